@@ -9,9 +9,8 @@ export type { Simulation } from "./engine/simulation.js";
 export type { World } from "./engine/world.js";
 export type { Crs } from "./geo/crs.js";
 export type { Cell, Place, Position } from "./geo/place.js";
-export { readRaster, readVector } from "./io/read.js";
-export type { Raster, RasterHit } from "./layers/raster.js";
-export type { GeoFeature, Vector, VectorHit } from "./layers/vector.js";
+export * from "./io/index.js";
+export * from "./layers/index.js";
 export { model } from "./model/model.js";
 export { grid, plane } from "./model/spaces.js";
 export type {

@@ -53,6 +53,11 @@ export class Frame {
   readonly rotated: boolean;
   /** Columns come round to their start: on a wrapped space, and on a map of the whole globe. */
   readonly wrapsX: boolean;
+  /**
+   * False for hexagons and a network's nodes, which are not in rows and columns. They have only `size`, `box`, the CRS,
+   * `cellAt`, the centres, `distance`, `sides` and `eachCellNear`.
+   */
+  readonly square: boolean = true;
 
   constructor(
     layout: Layout,

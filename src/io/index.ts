@@ -1,0 +1,1 @@
+export { readRaster, readVector } from "./read.js";
