@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import type { ColumnTable } from "arquero";
 import type { Population } from "../agents/population.js";
 import { checkWhole, messageOf } from "../base/errors.js";
+import { Job, supervisor } from "../base/interrupt.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
@@ -27,8 +27,6 @@ export interface Simulation<W> {
 
 /** The stream of code that draws between ticks. */
 const BETWEEN_TICKS = streamKey("between ticks");
-/** A long run lets other work in this often, in milliseconds. */
-const SLICE = 30;
 
 export class Run implements Simulation<AnyWorld> {
   readonly world: AnyWorld;
@@ -38,6 +36,8 @@ export class Run implements Simulation<AnyWorld> {
   private running = false;
   /** Set during a tick, and left so by one that does not finish. */
   private unfinished: string | undefined = undefined;
+  /** In milliseconds. It tells a slow tick from an endless one. */
+  private longestTick = 0;
 
   constructor(
     readonly plan: Plan,
@@ -54,6 +54,7 @@ export class Run implements Simulation<AnyWorld> {
 
   step(): void {
     this.checkIdle("step");
+    if (supervisor()?.takeInterrupt?.()) throw this.interruption();
     this.tick();
   }
 
@@ -65,27 +66,18 @@ export class Run implements Simulation<AnyWorld> {
   async advance(verb: string, steps: number, watch?: () => Promise<void>): Promise<void> {
     this.checkIdle(verb);
     checkWhole(`The number of steps to ${verb}`, steps);
-    let interrupted = false;
-    const interrupt = (): boolean => (interrupted = true);
+    const job = new Job(this.plan.title, steps, "ticks", () => (this.running = false));
     this.running = true;
-    try {
-      // A kernel is killed by an interrupt if the listener was added while its cell was still synchronous.
-      await setImmediate();
-      process.on("SIGINT", interrupt);
+    await job.run(async () => {
       if (watch) await watch();
-      for (let done = 0, rested = performance.now(); done < steps; done++) {
-        if (interrupted)
-          throw new Error(`Interrupted after tick ${this.world.clock.tick}. The simulation can go on from there.`);
+      while (job.done < steps && !job.interrupted) {
         this.tick();
+        job.done++;
         if (watch) await watch();
-        if (performance.now() - rested < SLICE) continue;
-        await setImmediate();
-        rested = performance.now();
+        if (job.tired) await job.rest();
       }
-    } finally {
-      process.off("SIGINT", interrupt);
-      this.running = false;
-    }
+      if (job.interrupted) throw this.interruption();
+    });
   }
 
   table(): ColumnTable {
@@ -103,12 +95,19 @@ export class Run implements Simulation<AnyWorld> {
       throw new Error(`${verb}() was called while a run() or play() is still going. Put \`await\` before that call.`);
   }
 
+  private interruption(): Error {
+    const message = `Interrupted after tick ${this.world.clock.tick}. The simulation can go on from there.`;
+    return Object.assign(new Error(message), { name: "Interrupted" });
+  }
+
   private tick(): void {
     const { clock } = this.stage;
     if (this.unfinished !== undefined)
       throw new Error(
         `The simulation cannot go on, since tick ${clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
       );
+    supervisor()?.expect?.(this.longestTick);
+    const began = performance.now();
     this.unfinished = "";
     try {
       clock.advance();
@@ -119,6 +118,7 @@ export class Run implements Simulation<AnyWorld> {
       throw error;
     }
     this.unfinished = undefined;
+    this.longestTick = Math.max(this.longestTick, performance.now() - began);
   }
 
   private finishTick(): void {

@@ -1,0 +1,82 @@
+// Long work that can be interrupted and tells its progress, to whoever runs it: a kernel or a command.
+import { setImmediate } from "node:timers/promises";
+
+/** A job lets other work in this often, in milliseconds. */
+const SLICE = 30;
+
+/** On the global object, since a notebook may import another copy of this package than the kernel's own. */
+const SUPERVISOR = Symbol.for("biotope.supervisor");
+const host = globalThis as { [SUPERVISOR]?: Supervisor };
+
+export interface Supervisor {
+  /** Hears of a job as it begins, after each slice of it, and once it has ended. */
+  follow(job: Job): void;
+  /** Hears of work that must be let finish, even if nothing awaits it. */
+  attend?(work: Promise<unknown>): void;
+  /** Work begins that is spoilt if it is cut short, and that has so far taken up to this long. */
+  expect?(milliseconds: number): void;
+  /** Whether an interrupt is waiting for the event loop. Whoever is told so must stop. */
+  takeInterrupt?(): boolean;
+}
+
+export function supervise(supervisor: Supervisor | undefined): void {
+  host[SUPERVISOR] = supervisor;
+}
+
+export function supervisor(): Supervisor | undefined {
+  return host[SUPERVISOR];
+}
+
+/** Keeps a notebook's cell open until the work is done, even if the cell forgot its `await`. */
+export function attended<T>(work: Promise<T>): Promise<T> {
+  supervisor()?.attend?.(work);
+  return work;
+}
+
+/** Work of `total` pieces, such as ticks or runs. It counts them in `done`, and stops when it is `interrupted`. */
+export class Job {
+  done = 0;
+  interrupted = false;
+  ended = false;
+  private rested = 0;
+  private readonly interrupt = (): boolean => (this.interrupted = true);
+
+  /** `unit` is plural. `release` is called once at the end, even of work that was cut short with no `finally`. */
+  constructor(
+    readonly title: string,
+    readonly total: number,
+    readonly unit: string,
+    private readonly release?: () => void,
+  ) {}
+
+  async run<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      // Stock tslab is killed by an interrupt if the listener was added while its cell was still synchronous.
+      await this.rest();
+      process.on("SIGINT", this.interrupt);
+      return await work();
+    } finally {
+      this.end();
+    }
+  }
+
+  /** Whether it is time to `rest`. */
+  get tired(): boolean {
+    return performance.now() - this.rested >= SLICE;
+  }
+
+  /** Tells the progress, and lets an interrupt in. */
+  async rest(): Promise<void> {
+    supervisor()?.follow(this);
+    await setImmediate();
+    this.rested = performance.now();
+  }
+
+  end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    process.off("SIGINT", this.interrupt);
+    this.release?.();
+    supervisor()?.follow(this);
+  }
+}
