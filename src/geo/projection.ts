@@ -116,28 +116,3 @@ export function checkMixable(what: string, own: Projection | undefined, space: P
         `raster's \`crs\` option. If the file's numbers are the space's own coordinates, read it with { crs: "none" }.`,
     );
 }
-
-/** The `crs` option is for a file that names none. One that contradicts the file is a mistake in one of them. */
-export function chooseProjection(
-  named: () => Projection | undefined,
-  option: string | undefined,
-  sample: Position,
-): Projection | undefined {
-  if (option === undefined) return named();
-  if (option === "none") return undefined;
-  const given = projectionOf(option);
-  let own;
-  try {
-    own = named();
-  } catch {
-    // The option is also the remedy for a CRS that cannot be read.
-    return given;
-  }
-  if (!own) return given;
-  const [a, b] = [own.toLonLat(...sample), given.toLonLat(...sample)];
-  if (Math.hypot(a[0] - b[0], a[1] - b[1]) < 0.01) return given;
-  throw new Error(
-    `The file is in ${own.name}, but the \`crs\` option says ${given.name}. ` +
-      `Leave the option out: a layer is brought into the space's CRS without it.`,
-  );
-}

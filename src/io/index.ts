@@ -1,1 +1,2 @@
-export { readRaster, readVector } from "./read.js";
+export { readRaster, readTable, readVector } from "./read.js";
+export { writeRaster, writeTable, writeVector } from "./save.js";

@@ -1,35 +1,74 @@
-import { stat } from "node:fs/promises";
-import { resolve } from "node:path";
-import { checkOptions, checkWhole, messageOf, mustBe } from "../base/errors.js";
-import type { Raster } from "../layers/raster.js";
+import { existsSync } from "node:fs";
+import type { ColumnTable } from "arquero";
+import { checkOptions, checkWhole, mustBe } from "../base/errors.js";
+import { tableOf } from "../base/table.js";
+import type { Frame } from "../geo/frame.js";
+import type { Raster, RasterLayer } from "../layers/raster.js";
 import type { GeoFeature, Vector } from "../layers/vector.js";
+import { filesAt, reading } from "./file.js";
+import { filesOf, formatOf } from "./formats.js";
 
-/** Reads a GeoTIFF. `band` counts from 1; `crs` is for a file that names none. */
-export async function readRaster(path: string, options: { band?: number; crs?: string } = {}): Promise<Raster> {
-  checkOptions("readRaster", options, ["band", "crs"]);
-  const band = checkWhole("band", options.band ?? 1, 1);
-  return reading(path, async (size) => (await import("./geotiff.js")).readGeoTiff(path, size, band, options.crs));
+/**
+ * Reads a GeoTIFF, an ESRI ASCII grid or a CSV grid, or the first slice of a series. `band` counts from 1; `crs` is for a
+ * file that names none; `window` is [west, south, east, north] in the file's CRS.
+ */
+export async function readRaster(
+  path: string,
+  options: { band?: number; crs?: string; window?: readonly number[] } = {},
+): Promise<Raster> {
+  return readRasterOver(path, undefined, options);
 }
 
-/** Reads GeoJSON. It is in longitude and latitude, unless it names a CRS or `crs` does. */
-export async function readVector(path: string, options: { crs?: string } = {}): Promise<Vector<GeoFeature>> {
-  checkOptions("readVector", options, ["crs"]);
-  return reading(path, async (size) => (await import("./geojson.js")).readGeoJson(path, size, options.crs));
+/** As `readRaster`, but with no `window` it may leave out cells that are not needed to resample onto `cover`. */
+export async function readRasterOver(
+  path: string,
+  cover: Frame | undefined,
+  options: { band?: number; crs?: string; window?: readonly number[] } = {},
+): Promise<RasterLayer> {
+  checkOptions("readRaster", options, ["band", "crs", "window"]);
+  const { band = 1, crs, window } = options;
+  if (window !== undefined && !(Array.isArray(window) && window.length === 4 && window.every(Number.isFinite)))
+    throw mustBe("`window`", "four numbers, [west, south, east, north]", window);
+  const { readFirst } = await import("./series.js");
+  return readFirst(path, { band: checkWhole("band", band, 1), crs, window: window as never, cover });
 }
 
-/** Puts the file's name on whatever goes wrong. */
-async function reading<T>(path: string, read: (size: number) => Promise<T>): Promise<T> {
-  if (typeof path !== "string") throw mustBe("A path", "a string", path);
-  try {
-    const file = await stat(path);
-    if (file.isDirectory()) throw new Error("It is a folder. Give the path of a file in it.");
-    if (file.size === 0) throw new Error("The file is empty. Copy or export it again.");
-    return await read(file.size);
-  } catch (cause) {
-    const missing = (cause as NodeJS.ErrnoException)?.code === "ENOENT";
-    const why = missing
-      ? `There is no file at ${resolve(path)}. Check the path, which starts from the working folder.`
-      : messageOf(cause);
-    throw new Error(`Cannot read "${path}". ${why}`);
-  }
+/**
+ * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, or a table with coordinates or WKT. `crs` is for a file that names
+ * none, and `layer` for one that has several.
+ */
+export async function readVector(
+  path: string,
+  options: { crs?: string; layer?: string } = {},
+): Promise<Vector<GeoFeature>> {
+  checkOptions("readVector", options, ["crs", "layer"]);
+  const records = await (await import("./records.js")).readRecords(path, options);
+  return (
+    records.vector ?? reading(path, async () => Promise.reject((await import("./located.js")).noGeometry(records)))
+  );
+}
+
+/** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
+export async function readTable(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
+  checkOptions("readTable", options, ["table"]);
+  const { openRecords } = await import("./records.js");
+  const { records } = await reading(path, () => openRecords(path, { layer: options.table, crs: "none" }, "table"));
+  const { columns, length, value } = records;
+  return tableOf(columns.map((name) => [name, Array.from({ length }, (_, row) => value(row, name))]));
+}
+
+/** Whether `readRaster` is the one to read it, rather than `readVector`. */
+export async function isRasterFile(path: string): Promise<boolean> {
+  return reading(path, async () => {
+    if (/[*?]/.test(path) && !existsSync(path)) return true;
+    const [file] = filesOf(filesAt(path).files, ["shapefile", "geopackage"], ["raster"], ["json"], ["csv"]);
+    if (!file || formatOf(file.name) !== "csv") return file !== undefined && formatOf(file.name) === "raster";
+    const [{ ASCII_SIGNATURE }, { isCsvGrid }, { textOf }] = await Promise.all([
+      import("./ascii.js"),
+      import("./csvgrid.js"),
+      import("./text.js"),
+    ]);
+    const text = textOf(file);
+    return /metadata\.csv$/i.test(file.name) || ASCII_SIGNATURE.test(text.slice(0, 1024)) || isCsvGrid(text);
+  });
 }

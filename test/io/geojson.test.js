@@ -60,7 +60,7 @@ suite("GeoJSON", () => {
       /Feature 2 has .* needs \[x, y\] in numbers/,
     );
     await assert.rejects(read(feature("Polygon", box(0, 0, 1, 1))), /Polygon needs a list/);
-    await assert.rejects(read({ type: "Topology" }), /"Topology"/);
+    await assert.rejects(read({ type: "Circle" }), /"Circle"/);
     await assert.rejects(read(null), /no geometry/);
     let nested = point.geometry;
     for (let i = 0; i < 1000; i++) nested = { type: "GeometryCollection", geometries: [nested] };

@@ -1,0 +1,86 @@
+import { inflateSync } from "node:zlib";
+import type { BaseDecoder } from "geotiff";
+import type { Image } from "./tiff.js";
+
+// TIFF's compressions. The two usual ones are here, as geotiff takes several times as long over them.
+
+const [LZW, DEFLATE, OLD_DEFLATE] = [5, 8, 32946];
+/** JPEG, PackBits, LERC and Zstandard. */
+const OTHERS = [7, 32773, 34887, 50000];
+const decoders = new Map<number, new (parameters: object) => BaseDecoder>();
+
+/** Gives at least the block's `size` bytes, unless it is damaged. They are good until the next call. */
+export type Decode = (packed: Buffer, size: number) => Uint8Array;
+
+export const needsCodecs = (compression: number): boolean => OTHERS.includes(compression);
+
+/** After this, every compression can be undone without waiting. */
+export async function loadCodecs(): Promise<void> {
+  const { getDecoder } = await import("geotiff");
+  for (const code of OTHERS) decoders.set(code, (await getDecoder(code, {} as never)).constructor as never);
+}
+
+/** `most` is the size of a whole block. */
+export function decoderOf(image: Image, most: number): Decode {
+  const compression = image.number("compression")!;
+  if (compression === DEFLATE || compression === OLD_DEFLATE)
+    // One chunk with a byte to spare is neither copied nor followed by another.
+    return (packed) => inflateSync(packed, { chunkSize: Math.max(most + 1, 64), maxOutputLength: most + 2 ** 16 });
+  if (compression === LZW) {
+    const out = new Uint8Array(most + 8);
+    return (packed, size) => out.subarray(0, undoLzw(packed, out, size));
+  }
+  const Decoder = decoders.get(compression);
+  if (!Decoder)
+    throw new Error(
+      `Its compression, number ${compression}, is not read. Convert it: gdal_translate -co COMPRESS=DEFLATE.`,
+    );
+  const decoder = new Decoder({
+    planarConfiguration: image.number("planar") ?? 1,
+    JPEGTables: image.bytes("jpegTables"),
+    LercParameters: image.numbers("lerc"),
+  });
+  return (packed) => new Uint8Array(decoder.decodeBlock(new Uint8Array(packed).buffer) as ArrayBuffer);
+}
+
+const [CLEAR, END, FIRST_FREE] = [256, 257, 258];
+/** A code stands for a stretch of the output so far: from its own start to one past the next code's. */
+const starts = new Int32Array(4098);
+
+/** Returns how many bytes it gave, up to `size`. `out` has 8 bytes to spare. */
+function undoLzw(packed: Uint8Array, out: Uint8Array, size: number): number {
+  const words = new DataView(out.buffer);
+  const length = packed.length;
+  let [at, read, bits, held, width, next] = [0, 0, 0, 0, 9, FIRST_FREE];
+  while (at < size) {
+    if (held < width) {
+      if (read + 1 < length) {
+        bits = (bits << 16) | (packed[read] << 8) | packed[read + 1];
+        read += 2;
+        held += 16;
+      } else if (read < length && held + 8 >= width) {
+        bits = (bits << 8) | packed[read++];
+        held += 8;
+      } else break;
+    }
+    held -= width;
+    const code = (bits >>> held) & ((1 << width) - 1);
+    starts[next] = at;
+    if (code < CLEAR) out[at++] = code;
+    else if (code >= FIRST_FREE) {
+      if (code >= next) break;
+      let from = starts[code];
+      const end = Math.min(size, at + starts[code + 1] + 1 - from);
+      if (at - from >= 4) for (; at < end; at += 4, from += 4) words.setInt32(at, words.getInt32(from, true), true);
+      else while (at < end) out[at++] = out[from++];
+      at = end;
+    } else if (code === END) break;
+    else {
+      width = 9;
+      next = FIRST_FREE;
+      continue;
+    }
+    if (next < 4097 && ++next >> width && width < 12) width++;
+  }
+  return at;
+}

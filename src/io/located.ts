@@ -1,0 +1,99 @@
+import { wktToGeoJSON } from "betterknown";
+import type { Geometry } from "geojson";
+import { describe, messageOf, quoted } from "../base/errors.js";
+import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
+import type { GeoFeature } from "../layers/vector.js";
+import { isMissing } from "./cells.js";
+import { projectionBeside } from "./crs.js";
+import { checkedGeometry, layerOf } from "./features.js";
+import type { InputFile } from "./file.js";
+import type { Records } from "./records.js";
+
+// Finds the geometry in a table's columns.
+
+/** Names of columns, in lower case and without spaces, punctuation or a unit in brackets. */
+const LONGITUDE = /^(decimal)?(lon|long|lng|longitude)(dd|deg|wgs84)?$/;
+const LATITUDE = /^(decimal)?(lat|latitude)(dd|deg|wgs84)?$/;
+const X = /^((point|pos|coord|utm)?x|x(pos|coord|coordinate)|easting)$/;
+const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
+const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;
+const WKT = /^\s*(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*(Z?M?)\s*(\(|EMPTY)/i;
+
+/** Null for an empty geometry. */
+export function parseWkt(text: string): Geometry | null {
+  try {
+    const bare = text
+      .trim()
+      .replace(/^SRID=\d+;\s*/i, "")
+      .replace(/\s+/g, " ")
+      .toUpperCase();
+    if (!WKT.test(bare) || bare.split("(").length !== bare.split(")").length) throw new Error();
+    const geometry = wktToGeoJSON(bare);
+    return geometry && checkedGeometry(geometry);
+  } catch {
+    const shown = describe(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+    throw new Error(`${shown} is not WKT. Write it as "POINT (15 45)", "LINESTRING (0 0, 1 1)" or the like.`);
+  }
+}
+
+export function withGeometry(records: Records, file: InputFile, crs: string | undefined): Records {
+  const found = geometryColumnsOf(records, crs);
+  if (!found) return records;
+  const { columns, named } = found;
+  const kept = records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
+  const features = Array.from({ length: records.length }, (_, row): GeoFeature => {
+    const properties = Object.fromEntries(kept.map((column) => [column, records.value(row, column)]));
+    try {
+      return { type: "Feature", geometry: geometryAt(records, row, columns), properties };
+    } catch (cause) {
+      throw new Error(`In ${records.where(row)}, ${messageOf(cause)}`);
+    }
+  });
+  const vector = layerOf(records.name, features, () => named ?? projectionBeside(file), crs, records.where);
+  return { ...records, vector, geometryColumns: columns };
+}
+
+export function noGeometry({ columns }: Records): Error {
+  return new Error(
+    `None of its columns (${quoted(columns)}) says where a row lies. Name two of them "lon" and "lat" or "x" and "y", or one "WKT".`,
+  );
+}
+
+function geometryColumnsOf(
+  records: Records,
+  crs: string | undefined,
+): { columns: string[]; named?: Projection } | undefined {
+  const matching = (pattern: RegExp): string[] =>
+    records.columns.filter((column) => pattern.test(column.toLowerCase().replace(/[([].*|[^a-z\d]/g, "")));
+  const firstOf = (column: string): string => {
+    for (let row = 0; row < records.length; row++)
+      if (!isMissing(records.text(row, column))) return records.text(row, column);
+    return "";
+  };
+  const pair = (x: RegExp, y: RegExp): string[] | undefined => {
+    // The shortest names, so that "x" goes before "xpos".
+    const columns = [x, y].map((pattern) => matching(pattern).sort((a, b) => a.length - b.length)[0]);
+    return columns.every(Boolean) ? columns : undefined;
+  };
+  const [lonLat, xy] = [pair(LONGITUDE, LATITUDE), pair(X, Y)];
+  const anyWkt = records.columns.filter((column) => WKT.test(firstOf(column)));
+  const wkt =
+    matching(SHAPE).find((column) => anyWkt.includes(column) || /^wkt$/i.test(column)) ??
+    (!lonLat && !xy && anyWkt.length === 1 ? anyWkt[0] : undefined);
+  const srid = wkt && WKT.exec(firstOf(wkt))?.[2];
+  if (wkt) return { columns: [wkt], named: srid && +srid > 0 ? projectionOf(srid) : undefined };
+  // With both pairs, a `crs` is that of x and y.
+  if (xy && (!lonLat || (crs !== undefined && !/4326|CRS:?84|WGS ?84$/i.test(crs)))) return { columns: xy };
+  return lonLat && { columns: lonLat, named: LON_LAT };
+}
+
+function geometryAt(records: Records, row: number, columns: string[]): Geometry | null {
+  if (columns.every((column) => isMissing(records.text(row, column)))) return null;
+  if (columns.length === 1) return parseWkt(records.text(row, columns[0]));
+  const coordinates = columns.map((column) => {
+    const number = records.number(row, column);
+    if (Number.isFinite(number)) return number!;
+    throw new Error(`"${column}" must be a number, not ${describe(records.text(row, column))}.`);
+  });
+  return { type: "Point", coordinates };
+}

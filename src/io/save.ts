@@ -1,0 +1,70 @@
+import { extname } from "node:path";
+import type { ColumnTable } from "arquero";
+import { mustBe } from "../base/errors.js";
+import { type Raster, RasterLayer } from "../layers/raster.js";
+import { type Vector, VectorLayer } from "../layers/vector.js";
+import type { Columns } from "./sink.js";
+import { writing } from "./write.js";
+
+/** Writes a GeoTIFF (.tif), an ESRI ASCII grid (.asc) or a CSV grid (.csv). */
+export async function writeRaster(path: string, raster: Raster): Promise<void> {
+  if (!(raster instanceof RasterLayer)) throw mustBe("What writeRaster writes", "a raster", raster);
+  const { saveRaster } = await import("./saveraster.js");
+  writing(path, () => saveRaster(path, raster));
+}
+
+/** Writes GeoJSON (.geojson), in longitude and latitude, or CSV (.csv) with WKT, in the vector's own CRS. */
+export async function writeVector(path: string, vector: Vector<unknown>): Promise<void> {
+  if (!(vector instanceof VectorLayer)) throw mustBe("What writeVector writes", "a vector", vector);
+  const { openFeatureSink } = await import("./sink.js");
+  const isCsv = writing(path, () => {
+    if (!/^\.((geo)?json|csv)$/i.test(extname(path))) throw new Error("A vector's path must end in .geojson or .csv.");
+    return /\.csv$/i.test(path);
+  });
+  if (!isCsv) {
+    const { features } = vector.toGeoJSON();
+    const sink = await openFeatureSink(path);
+    sink.append(features);
+    return sink.finish();
+  }
+  const [{ geoJSONToWkt }, { prjWriter }] = [await import("betterknown"), await import("./prj.js")];
+  const features = vector.featuresIn(vector.projection);
+  const names = new Set(features.flatMap(({ properties }) => Object.keys(properties)));
+  const writePrj = writing(path, () => prjWriter(path, vector.projection));
+  const ids =
+    !names.has("id") && features.some(({ id }) => id !== undefined)
+      ? [["id", features.map(({ id }) => id)] as const]
+      : [];
+  await writeColumns(path, {}, [
+    ["WKT", features.map(({ geometry }) => geometry && geoJSONToWkt(geometry))],
+    ...ids,
+    ...[...names].map(
+      (name) =>
+        [
+          /^wkt$/i.test(name) ? `${name}_2` : name,
+          features.map(({ properties }) => (Object.hasOwn(properties, name) ? properties[name] : null)),
+        ] as const,
+    ),
+  ]);
+  writing(path, writePrj);
+}
+
+/** Writes CSV (.csv), Parquet (.parquet) or SQLite (.sqlite). `table` names it in SQLite; the rest are for CSV. */
+export async function writeTable(
+  path: string,
+  table: ColumnTable,
+  options: { table?: string; delimiter?: string; header?: boolean; decimals?: number } = {},
+): Promise<void> {
+  if (typeof table?.columnNames !== "function") throw mustBe("What writeTable writes", "an Arquero table", table);
+  await writeColumns(
+    path,
+    options,
+    table.columnNames().map((name) => [name, table.array(name) as unknown[]]),
+  );
+}
+
+async function writeColumns(path: string, options: object, columns: Columns): Promise<void> {
+  const sink = await (await import("./sink.js")).openSink(path, options);
+  sink.append(columns);
+  await sink.finish();
+}

@@ -1,0 +1,126 @@
+import Flatbush from "flatbush";
+import type { Geometry } from "geojson";
+import { type Box, emptyBox, stretch } from "../geo/place.js";
+import type { GeoFeature, VectorLayer } from "../layers/vector.js";
+import { projectionBeside } from "./crs.js";
+import { readDbf } from "./dbf.js";
+import { eachFeature, layerOf } from "./features.js";
+import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "./file.js";
+
+const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
+const HEADER = 100;
+type Ring = number[][];
+
+export function readShapefile(name: string, file: InputFile, crs: string | undefined): VectorLayer<GeoFeature> {
+  const shp = bytesOf(file);
+  if (shp.length < HEADER || shp.readInt32BE(0) !== 9994)
+    throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
+  const [shx, dbf, cpg] = [".shx", ".dbf", ".cpg"]
+    .map((ending) => sideFile(file, ending))
+    .map((side) => side && bytesOf(side));
+  if (!dbf) throw new Error("Its .dbf file, which holds the features' properties, is missing. Put it beside the .shp.");
+  const rows = readDbf(dbf, cpg?.toString());
+  const starts = startsOf(shp, shx);
+  if (starts.length !== rows.length)
+    throw new Error(
+      `It has ${starts.length} shapes but its .dbf has ${rows.length} rows, so a file is cut short or from another set. ${COPY_AGAIN}`,
+    );
+  const features = eachFeature(
+    [...rows.keys()].filter((row) => rows[row]),
+    (row) => {
+      const start = starts[row] + 8;
+      const view = new DataView(
+        shp.buffer,
+        shp.byteOffset + start,
+        Math.min(2 * shp.readUInt32BE(start - 4), shp.length - start),
+      );
+      return { type: "Feature", geometry: shapeOf(view), properties: rows[row]! };
+    },
+  );
+  return layerOf(name, features, () => projectionBeside(file), crs);
+}
+
+/** An edited file has gaps and old shapes, which only its index passes over. */
+function startsOf(shp: Buffer, shx: Buffer | undefined): number[] {
+  const starts = [];
+  if (shx) for (let at = HEADER; at + 8 <= shx.length; at += 8) starts.push(2 * shx.readUInt32BE(at));
+  else for (let at = HEADER; at + 12 <= shp.length; at += 8 + 2 * shp.readUInt32BE(at + 4)) starts.push(at);
+  return starts;
+}
+
+function shapeOf(view: DataView): Geometry | null {
+  const int = (at: number): number => view.getUint32(at, true);
+  const code = int(0);
+  // Ten more has heights, and twenty more has measures, which are left out.
+  const kind = code < 30 ? code % 10 : -1;
+  const points = (at: number, count: number): Ring => {
+    const heights = at + 16 * count + (kind === POINT ? 0 : 16);
+    const list = [];
+    for (let i = 0; i < count; i++) {
+      const [x, y] = [view.getFloat64(at + 16 * i, true), view.getFloat64(at + 16 * i + 8, true)];
+      if (!(Math.abs(x) + Math.abs(y) < 1e300)) continue;
+      list.push(code - kind === 10 ? [x, y, view.getFloat64(heights + 8 * i, true)] : [x, y]);
+    }
+    return list;
+  };
+  if (code === 0) return null;
+  if (kind === POINT) return points(4, 1).map((coordinates): Geometry => ({ type: "Point", coordinates }))[0] ?? null;
+  if (kind === MULTIPOINT) return { type: "MultiPoint", coordinates: points(40, int(36)) };
+  if (kind !== LINE && kind !== POLYGON) throw new Error(`has shape type ${code}, which is no point, line or polygon`);
+  const count = int(36);
+  const all = points(44 + 4 * count, int(40));
+  const parts: Ring[] = [];
+  for (let i = 0; i < count; i++) parts.push(all.slice(int(44 + 4 * i), i + 1 < count ? int(48 + 4 * i) : undefined));
+  if (all.length === 0) return null;
+  if (kind === LINE)
+    return count === 1
+      ? { type: "LineString", coordinates: parts[0] }
+      : { type: "MultiLineString", coordinates: parts };
+  const polygons = polygonsOf(parts.filter(({ length }) => length > 0));
+  return polygons.length === 1
+    ? { type: "Polygon", coordinates: polygons[0] }
+    : { type: "MultiPolygon", coordinates: polygons };
+}
+
+/** A ring is a hole where the smallest ring round it is not one. Many writers get the direction of rings wrong. */
+function polygonsOf(rings: Ring[]): Ring[][] {
+  for (const ring of rings)
+    if (ring[0][0] !== ring.at(-1)![0] || ring[0][1] !== ring.at(-1)![1]) ring.push([...ring[0]]);
+  if (rings.length === 1) return [rings];
+  const index = new Flatbush(rings.length);
+  const sized = rings.map((ring) => {
+    const box: Box = emptyBox();
+    let area = 0;
+    ring.forEach(([x, y], i) => {
+      stretch(box, x, y);
+      if (i > 0) area += (x - ring[i - 1][0]) * (y + ring[i - 1][1]);
+    });
+    index.add(...box);
+    return { ring, box, area: Math.abs(area), polygon: undefined as Ring[] | undefined };
+  });
+  index.finish();
+  for (const inner of sized.toSorted((a, b) => b.area - a.area)) {
+    const [west, south, east, north] = inner.box;
+    const outer = index
+      .search(west, south, west, south)
+      .map((i) => sized[i])
+      .filter(({ area, box }) => area > inner.area && box[2] >= east && box[3] >= north)
+      .sort((a, b) => a.area - b.area)
+      .find(({ ring }) => holds(ring, inner.ring));
+    if (outer?.polygon) outer.polygon.push(inner.ring);
+    else inner.polygon = [inner.ring];
+  }
+  return sized.flatMap(({ polygon }) => (polygon ? [polygon] : []));
+}
+
+/** By the middle of a side, since rings may touch at a corner. */
+function holds(outer: Ring, inner: Ring): boolean {
+  const [first, second = first] = inner;
+  const [x, y] = [(first[0] + second[0]) / 2, (first[1] + second[1]) / 2];
+  let inside = false;
+  for (let i = 1; i < outer.length; i++) {
+    const [a, b] = [outer[i - 1], outer[i]];
+    if (a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) * (b[0] - a[0])) / (b[1] - a[1])) inside = !inside;
+  }
+  return inside;
+}
