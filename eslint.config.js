@@ -6,7 +6,7 @@ import ts from "typescript-eslint";
 const FOLDERS = "base random geo space layers agents io engine model experiment notebook kernel cli".split(" ");
 
 const importDirection = FOLDERS.map((folder, rank) => {
-  const later = `^\\.\\./(${[...FOLDERS.slice(rank + 1), "index\\.js"].join("|")})(/|$)`;
+  const later = `^(\\.\\./)+(${[...FOLDERS.slice(rank + 1), "index\\.js"].join("|")})(/|$)`;
   const message = `src/${folder} may import only from: ${FOLDERS.slice(0, rank).join(", ") || "itself"}.`;
   const source = `[source.value=/${later.replaceAll("/", "\\u002F")}/]`;
   const kinds = ["ImportDeclaration", "ImportExpression", "ExportNamedDeclaration", "ExportAllDeclaration"];

@@ -1,8 +1,3 @@
-import { inspect } from "node:util";
-import { deepCopy, IDENTITY } from "../base/copy.js";
-import { mustBe } from "../base/errors.js";
-import { compile, specialise } from "../base/specialise.js";
-import { PROJECTION } from "../geo/crs.js";
 import type { Cell, Place, Position } from "../geo/place.js";
 import type { Range } from "../space/range.js";
 import type { Herd } from "./breed.js";
@@ -12,7 +7,7 @@ import type { Agent } from "./types.js";
 /** While it lives, its slot; after that, minus one minus its last cell. */
 export const SLOT: unique symbol = Symbol("slot");
 export const BREED: unique symbol = Symbol("breed");
-const ID: unique symbol = Symbol("id");
+export const ID: unique symbol = Symbol("id");
 /** Its last position, where it died on a plane. */
 export const GRAVE: unique symbol = Symbol("grave");
 
@@ -20,12 +15,13 @@ export type Fields = Record<string, unknown>;
 export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: Herd; [GRAVE]: Position | undefined };
 export type AgentClass = new (breed: Herd, slot: number, id: number, from: Fields) => AnyAgent;
 type Test = (other: AnyAgent) => boolean;
+type Visit = (other: AnyAgent, dx: number, dy: number) => void;
 
 /**
  * The verbs. Each breed gets its own compiled copy of this function, so it uses only its parameters. It keeps to what
  * touches agents and users' callbacks, and leaves the rest to the breed, which works on slots.
  */
-function defineAgent(
+export function defineAgent(
   slotKey: typeof SLOT,
   breedKey: typeof BREED,
   idKey: typeof ID,
@@ -43,7 +39,7 @@ function defineAgent(
     const { hits, agents } = breed.population;
     const start = hits.top;
     const test = typeof first === "function" ? first : second;
-    breed.gather(
+    breed.sight.gather(
       living(agent, verb),
       among,
       typeof first === "function" ? (second as Range | undefined) : first,
@@ -135,6 +131,25 @@ function defineAgent(
       return this[breedKey].mover.moveTowards(living(this, "moveTowards"), target, distance);
     }
 
+    moveForward(distance: number, bearing?: number): boolean {
+      return this[breedKey].mover.moveForward(living(this, "moveForward"), distance, bearing);
+    }
+
+    turnTo(target: Place): void {
+      const breed = this[breedKey];
+      breed.headingOf(living(this, "turnTo"), "turnTo");
+      if (breed.space.distance(this, target) > 0)
+        (this as unknown as Fields).heading = breed.space.bearing(this, target);
+    }
+
+    travelTo(target: Place, speed: number, options?: object): boolean {
+      return this[breedKey].travel.travelTo(living(this, "travelTo"), target, speed, options);
+    }
+
+    narrow(ranges: { moves?: Range; sees?: Range }): void {
+      this[breedKey].narrow(living(this, "narrow"), ranges);
+    }
+
     wander(): void {
       this[breedKey].mover.wander(living(this, "wander"));
     }
@@ -152,7 +167,7 @@ function defineAgent(
     }
 
     perceptionField(range?: Range): Cell[] {
-      return this[breedKey].perceptionField(living(this, "perceptionField"), range);
+      return this[breedKey].sight.field(living(this, "perceptionField"), range);
     }
 
     neighbors(among: Selection, first?: Range | Test, second?: Test): AnyAgent[] {
@@ -168,7 +183,7 @@ function defineAgent(
     count(among: Selection, first?: Range | Test, second?: Test): number {
       const breed = this[breedKey];
       if (typeof first !== "function" && second === undefined && among?.filter === undefined)
-        return breed.countNear(living(this, "count"), among, first);
+        return breed.sight.count(living(this, "count"), among, first);
       const { hits } = breed.population;
       const start = hits.top;
       find(this, "count", among, first, second);
@@ -179,16 +194,17 @@ function defineAgent(
 
     pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
-      const quick = breed.seesOwnCell === true && first === undefined && among?.filter === undefined;
-      const slot = quick ? breed.pickInCell(living(this, "pick"), among) : draw(this, among, first, second);
+      const quick = breed.sight.ownCell === true && first === undefined && among?.filter === undefined;
+      const slot = quick ? breed.sight.pickInCell(living(this, "pick"), among) : draw(this, among, first, second);
       return breed.population.agents[slot];
     }
 
-    eachNeighbor(among: Selection, visit: (other: AnyAgent, dx: number, dy: number) => void): number {
+    eachNeighbor(among: Selection, first: Range | Visit, second?: Visit): number {
+      const visit = second ?? (first as Visit);
       const breed = this[breedKey];
       const { hits, agents } = breed.population;
       const start = hits.top;
-      breed.gather(living(this, "eachNeighbor"), among, undefined, true);
+      breed.sight.gather(living(this, "eachNeighbor"), among, second && (first as Range), true);
       const { slot, dx, dy, top } = hits;
       const filter = among.filter;
       let count = 0;
@@ -212,6 +228,7 @@ function defineAgent(
       const slot = breed.admitChild(living(this, "spawn"));
       const child = new Agent(breed, slot, id, this as unknown as Fields) as unknown as AnyAgent;
       breed.population.agents[slot] = child;
+      if (breed.bequeaths) breed.bequeath(this as unknown as AnyAgent, child);
       return changes === undefined ? child : breed.assign(child, changes);
     }
 
@@ -225,70 +242,6 @@ function defineAgent(
   }
   return Agent;
 }
-
-const VERBS = Object.getOwnPropertyNames((defineAgent(SLOT, BREED, ID, GRAVE, () => {}) as AgentClass).prototype);
-
-/** A breed's fields and class. It belongs to the model, so that every run uses code that is already optimised. */
-export class Species {
-  readonly defaults: Fields;
-  readonly fields: readonly string[];
-  private compiled: AgentClass | undefined = undefined;
-
-  constructor(breed: string, defaults: object) {
-    if (typeof defaults !== "object" || defaults === null || Array.isArray(defaults))
-      throw mustBe(`The fields of "${breed}"`, "an object of default values, such as { energy: 0 }", defaults);
-    this.defaults = deepCopy({ ...defaults });
-    this.fields = Object.keys(defaults);
-    const taken = this.fields.find((field) => VERBS.includes(field) || field === "__proto__");
-    if (taken)
-      throw new Error(
-        `"${breed}" cannot have a field named "${taken}": every agent has that already. Rename the field.`,
-      );
-  }
-
-  get Agent(): AgentClass {
-    return (this.compiled ??= this.compile());
-  }
-
-  private compile(): AgentClass {
-    // A line for each field, since a loop over their names is several times slower.
-    const lines = this.fields.map((field) => JSON.stringify(field)).map((key) => `to[${key}] = copy(from[${key}]);`);
-    const copier = compile(
-      `(deep) => { const copy = (v) => typeof v === "object" ? deep(v) : v; return (to, from) => { ${lines.join(" ")} }; }`,
-    ) as (deep: typeof deepCopy) => (to: object, from: Fields) => void;
-    const Agent = specialise(defineAgent)(SLOT, BREED, ID, GRAVE, copier(deepCopy)) as AgentClass;
-    // Notebook cells are not strict, and there an assignment to a bare getter would be dropped in silence.
-    for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(Agent.prototype)))
-      if (get) Object.defineProperty(Agent.prototype, name, { get, set: () => refuseAssignment(name) });
-    return Object.defineProperties(Agent.prototype, SHARED).constructor;
-  }
-}
-
-function refuseAssignment(name: string): never {
-  const remedy =
-    name === "alive" ? " Call die()." : name === "id" || name === "breed" ? "" : " Call moveTo() or moveBy().";
-  throw new TypeError(`An agent's ${name} cannot be assigned.${remedy}`);
-}
-
-const SHARED: PropertyDescriptorMap = {
-  [IDENTITY]: {
-    get(this: AnyAgent): string {
-      return `agent ${this.id}`;
-    },
-  },
-  [PROJECTION]: {
-    get(this: AnyAgent): unknown {
-      return this[BREED].space.frame.projection;
-    },
-  },
-  [inspect.custom]: {
-    value(this: AnyAgent, depth: number, options: object): string {
-      const title = `${this.alive ? "" : "dead "}${this[BREED].name} ${this.id}`;
-      const shown = Object.fromEntries([["x", this.x], ["y", this.y], ...Object.entries(this)]);
-      return depth < 0 ? `[${title}]` : `${title} ${inspect(shown, { ...options, depth: Math.min(depth ?? 2, 2) })}`;
-    },
-  },
-};
 
 export function isAgent(value: unknown): value is AnyAgent {
   return typeof value === "object" && value !== null && SLOT in value;

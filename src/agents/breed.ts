@@ -1,16 +1,23 @@
-import { checkFunction, mustBe, unknownName } from "../base/errors.js";
+import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import type { Cell } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import { Crowd } from "../space/crowd.js";
-import { checkRange, type Range, showRange } from "../space/range.js";
+import type { Habitat } from "../space/habitat.js";
+import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/slots.js";
-import type { Habitat } from "../space/space.js";
-import { type AnyAgent, type Fields, type Species } from "./agent.js";
-import { Selection, Team } from "./group.js";
+import { type AnyAgent, type Fields, GRAVE, SLOT } from "./agent.js";
+import { checkBreed, Selection, Team } from "./group.js";
+import type { Narrowing } from "./limits.js";
+import type { Ties } from "./links.js";
 import type { Mapping } from "./mapping.js";
 import { Mover } from "./mover.js";
 import { place } from "./placement.js";
 import type { Population } from "./population.js";
+import { Sight } from "./sight.js";
+import type { Species } from "./species.js";
+import { Travel } from "./travel.js";
+
+type Factory = ((cell: Cell) => Fields) | { build(cell: Cell): Fields };
 
 /** What a breed takes from the model, which it asks for before its first agent is built. */
 export interface Traits {
@@ -26,10 +33,11 @@ export class Herd extends Selection {
   readonly mover: Mover;
   /** The open groups that its agents may join. */
   readonly teams: Team[] = [];
-  sees: Range;
-  seesOwnCell = false;
-  /** Everyone is in the same cell, which is too many to walk through. */
-  private readonly oneCell: boolean;
+  readonly ties: Ties[] = [];
+  readonly sight: Sight;
+  /** Some agent has had a range of its own. */
+  narrowed = false;
+  private madeTravel: Travel | undefined = undefined;
   private defaults: Fields | undefined = undefined;
   private traits: Traits | undefined = undefined;
 
@@ -44,33 +52,42 @@ export class Herd extends Selection {
     population.breeds.push(this);
     this.space = population.space;
     this.slots = population.space.slots;
-    this.sees = population.space.nearby;
-    this.oneCell = population.space.size === 1;
     this.mover = new Mover(this);
+    this.sight = new Sight(this);
+  }
+
+  get travel(): Travel {
+    return (this.madeTravel ??= new Travel(this));
+  }
+
+  get travelled(): boolean {
+    return this.madeTravel !== undefined;
   }
 
   prepare(): Traits {
     if (this.traits) return this.traits;
-    const { moves, sees = this.sees } = (this.traits = this.readTraits());
-    this.mover.limit(moves === undefined ? undefined : checkRange(moves));
-    this.sees = checkRange(sees);
-    this.seesOwnCell = sees.shape !== "circle" && (sees.radius === 0 || this.oneCell) && this.space.binsByCell;
+    const { moves, sees } = (this.traits = this.readTraits());
+    this.mover.limit(moves);
+    this.sight.limit(sees);
     return this.traits;
   }
 
-  build(mapping: Mapping, factory?: (cell: Cell) => Fields, groups: readonly Team[] = []): AnyAgent[] {
+  build(mapping: Mapping, factory?: Factory, groups: readonly Team[] = []): AnyAgent[] {
     const { population, space, slots, species } = this;
     const { to, random, agents } = population;
     const traits = this.prepare();
     for (const group of groups) {
       if (!(group instanceof Team)) throw mustBe("Each group of build", "one made by .group()", group);
-      group.checkBreed(this, this);
+      checkBreed(group, this, this, "group");
     }
-    if (factory !== undefined) checkFunction("The factory of build", factory);
+    const make =
+      typeof factory === "object" && typeof factory?.build === "function" ? factory.build.bind(factory) : factory;
+    if (make !== undefined) checkFunction("The factory of build, or its `build`,", make);
     const { cells, spot } = place(mapping, space, random, population.size);
     // Before anyone is placed, so that a factory that throws leaves nothing half built.
     const before = population.nextId;
-    const values = factory && Array.from(cells, (cell) => this.checkFields(factory(cell), "the factory"));
+    const values =
+      typeof make !== "function" ? undefined : Array.from(cells, (cell) => this.checkFields(make(cell), "the factory"));
 
     if (space.room.limited && population.nextId !== before)
       throw new Error(
@@ -90,7 +107,7 @@ export class Herd extends Selection {
       batch[i] = slot;
     }
     values?.forEach((fields, i) => this.assign(built[i], fields));
-    for (const { crowd } of new Set(groups)) for (const slot of batch) crowd.add(slot);
+    for (const group of groups) for (const agent of built) group.add(agent);
     traits.init(batch);
     return built;
   }
@@ -108,71 +125,106 @@ export class Herd extends Selection {
     return agent;
   }
 
-  private admit(spot: Spot): number {
+  /** Gives a slot to one who is about to be made, with the next id. */
+  admit(spot: Spot): number {
     const { population, slots } = this;
     const slot = slots.take(population.nextId);
     population.nextId += population.idStep;
     slots.put(slot, spot);
     this.space.room.enter(spot.cell);
     this.crowd.add(slot);
+    if (population.journal !== undefined) this.noteBirth(slot);
     return slot;
+  }
+
+  private noteBirth(slot: number): void {
+    const { population, space, slots } = this;
+    const redo = (): void => {
+      const full = space.room.isFull(slots.cell[slot]);
+      this.enrol(slot, []);
+      if (full) population.agents[slot]!.die();
+    };
+    population.journal!.noteBirth(slot, { undo: () => this.withdraw(slot), redo });
   }
 
   admitChild(parent: number): number {
-    const { teams } = this;
     const { to } = this.population;
     this.slots.read(parent, to);
     if (this.space.room.isFull(to.cell)) this.refuseBirth(parent);
-    const slot = this.admit(to);
-    for (let i = 0; i < teams.length; i++) if (teams[i].crowd.has(parent)) teams[i].crowd.add(slot);
-    return slot;
+    return this.admit(to);
   }
 
-  dismiss(slot: number): void {
-    const { teams, slots } = this;
+  /** Whether a child has more to inherit than fields. */
+  get bequeaths(): boolean {
+    return this.teams.length > 0 || this.narrowed;
+  }
+
+  bequeath(parent: AnyAgent, child: AnyAgent): void {
+    for (const team of this.teams) if (team.has(parent)) team.add(child);
+    if (this.narrowed) this.setNarrowings(child, this.narrowingsOf(parent));
+  }
+
+  private enrol(slot: number, teams: readonly Team[]): void {
+    this.space.room.enter(this.slots.cell[slot]);
+    for (const { crowd } of [this, ...teams]) crowd.add(slot);
+  }
+
+  private withdraw(slot: number): void {
+    const { teams } = this;
     this.crowd.remove(slot);
     for (let i = 0; i < teams.length; i++) if (teams[i].crowd.has(slot)) teams[i].crowd.remove(slot);
-    this.space.room.leave(slots.cell[slot]);
-    this.population.agents[slot] = undefined;
-    slots.release(slot);
+    this.space.room.leave(this.slots.cell[slot]);
   }
 
-  gather(slot: number, among: Selection, range: Range | undefined, withOffsets: boolean): void {
-    this.space.gather(slot, this.sight(slot, range), this.crowdOf(among), this.population.hits, withOffsets);
+  /** For one who has just been marked as dead. */
+  dismiss(slot: number): void {
+    const { population, ties } = this;
+    if (population.journal !== undefined) return this.noteDeath(slot);
+    for (let i = 0; i < ties.length; i++) ties[i].drop(population.agents[slot]!);
+    this.withdraw(slot);
+    population.agents[slot] = undefined;
+    this.slots.release(slot);
   }
 
-  /** A random other in the agent's own cell, or 0: what hunters and their like ask for in every turn. */
-  pickInCell(slot: number, among: Selection): number {
-    const crowd = this.crowdOf(among);
-    const { random } = this.population;
-    return this.oneCell === true
-      ? crowd.drawOther(slot, random)
-      : crowd.bins(0).pick(this.slots.cell[slot], slot, random);
+  private noteDeath(slot: number): void {
+    const { agents, journal } = this.population;
+    const agent = agents[slot]!;
+    const teams = this.teams.filter(({ crowd }) => crowd.has(slot));
+    this.withdraw(slot);
+    const undo = (): void => {
+      agent[SLOT] = slot;
+      if (this.slots.free) agent[GRAVE] = undefined;
+      this.enrol(slot, teams);
+    };
+    journal!.note({ undo, redo: () => agent.alive && agent.die() });
   }
 
-  countNear(slot: number, among: Selection, range: Range | undefined): number {
-    return this.space.count(slot, this.sight(slot, range), this.crowdOf(among), this.population.hits);
+  narrow(slot: number, ranges: { moves?: Range; sees?: Range }): void {
+    checkOptions("narrow", ranges, ["moves", "sees"]);
+    const { moves, sees } = ranges;
+    this.setNarrowings(this.population.agents[slot]!, [
+      moves === undefined ? undefined : this.mover.limits.narrowing(slot, moves),
+      sees === undefined ? undefined : this.sight.limits.narrowing(slot, sees),
+    ]);
   }
 
-  perceptionField(slot: number, range: Range | undefined): Cell[] {
-    return this.space.cellsInRange(slot, this.sight(slot, range));
+  narrowingsOf(agent: AnyAgent): (Narrowing | undefined)[] {
+    return [this.mover, this.sight].map(({ limits }) => limits.narrowingOf(agent));
   }
 
-  private crowdOf(among: Selection): Crowd {
-    if (among?.population === this.population) return among.crowd;
-    throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
+  setNarrowings(agent: AnyAgent, narrowings: readonly (Narrowing | undefined)[]): void {
+    [this.mover, this.sight].forEach((part, i) => {
+      if (narrowings[i]) part.limits.narrow(agent, narrowings[i]);
+      part.refresh();
+    });
+    this.narrowed = true;
   }
 
-  private sight(slot: number, range: Range | undefined): Range {
-    return range === undefined ? this.sees : this.checkNarrows(slot, range, this.sees, "sees");
-  }
-
-  checkNarrows(slot: number, range: Range, declared: Range, method: "moves" | "sees"): Range {
-    if (this.space.narrows(slot, checkRange(range), declared)) return range;
-    throw new RangeError(
-      `${showRange(range)} reaches beyond ${showRange(declared)}, which is as far as "${this.name}" ${method}. ` +
-        `Give "${this.name}" a wider range in .${method}().`,
-    );
+  headingOf(slot: number, purpose: string): number {
+    const { heading } = this.population.agents[slot]!;
+    if (Number.isFinite(heading)) return heading as number;
+    if (heading !== undefined) throw mustBe("The field `heading`", "degrees clockwise from north", heading);
+    throw new Error(`"${this.name}" cannot ${purpose} without a heading. Give the breed the field \`heading: 0\`.`);
   }
 
   refuseDead(id: number, verb: string): never {

@@ -143,20 +143,42 @@ function shown(value: unknown): unknown {
 /** A group whose members the model chooses. */
 export class Team extends Selection {
   add(agent: AnyAgent): void {
-    this.checkBreed(isAgent(agent) ? agent[BREED] : undefined, agent);
+    checkBreed(this, isAgent(agent) ? agent[BREED] : undefined, agent, "group");
     if (!agent.alive) agent[BREED].refuseDead(agent.id, `join "${this.name}"`);
-    if (!this.crowd.has(agent[SLOT])) this.crowd.add(agent[SLOT]);
+    this.change(agent, true);
   }
 
   remove(agent: AnyAgent): void {
-    if (this.has(agent)) this.crowd.remove(agent[SLOT]);
+    if (isAgent(agent) && this.breeds.includes(agent[BREED]) && agent.alive) this.change(agent, false);
   }
 
-  checkBreed(breed: Herd | undefined, offered: unknown): void {
-    if (breed && this.breeds.includes(breed)) return;
-    const own = quoted(this.breeds.map(({ name }) => name));
-    throw new Error(
-      `"${this.name}" is for this simulation's ${own}, and cannot take ${describe(offered)}. List the breed in .group().`,
-    );
+  private change(agent: AnyAgent, joins: boolean): void {
+    const slot = agent[SLOT];
+    const was = this.crowd.has(slot);
+    this.put(slot, joins);
+    this.population.journal?.note({
+      undo: () => this.put(slot, was),
+      redo: () => agent.alive && this.put(slot, joins),
+    });
   }
+
+  private put(slot: number, isMember: boolean): void {
+    const { crowd } = this;
+    if (crowd.has(slot) === isMember) return;
+    if (isMember) crowd.add(slot);
+    else crowd.remove(slot);
+  }
+}
+
+export function checkBreed(
+  { name, breeds }: { name: string; breeds: readonly Herd[] },
+  breed: Herd | undefined,
+  offered: unknown,
+  method: "group" | "links",
+): void {
+  if (breed && breeds.includes(breed)) return;
+  const own = quoted(breeds.map((it) => it.name));
+  throw new Error(
+    `"${name}" is for this simulation's ${own}, and cannot take ${describe(offered)}. List the breed in .${method}().`,
+  );
 }

@@ -2,20 +2,27 @@ import { checkLength, mustBe } from "../base/errors.js";
 import { RIM } from "../geo/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
-import { checkRange, type Range, showRange } from "../space/range.js";
 import type { Crowd } from "../space/crowd.js";
+import type { Habitat, Stepper } from "../space/habitat.js";
+import type { Lattice } from "../space/lattice.js";
+import { NetworkSpace } from "../space/network.js";
+import type { Range, Reach } from "../space/range.js";
 import type { Room } from "../space/room.js";
-import type { Slots, Spot } from "../space/slots.js";
-import type { Habitat, Stepper } from "../space/space.js";
+import { type Slots, Spot } from "../space/slots.js";
 import type { Herd } from "./breed.js";
 import type { Team } from "./group.js";
+import { Limits } from "./limits.js";
 
-type Obstacle = "edge" | "range" | "crowd";
+type Obstacle = "edge" | "range" | "test" | "crowd";
 
 /** The moves of one breed, on any space. */
 export class Mover {
-  /** Undefined where the breed may go anywhere. */
-  range: Range | undefined = undefined;
+  limits: Limits;
+  /** The breed's own; undefined where it may go anywhere. */
+  range: Reach | undefined = undefined;
+  /** Every agent has the breed's range, and moves take effect at once. */
+  private plain = true;
+  private stepper: Stepper | undefined = undefined;
   private step: Stepper | undefined = undefined;
   private readonly space: Habitat;
   private readonly slots: Slots;
@@ -26,6 +33,7 @@ export class Mover {
   private readonly teams: readonly Team[];
 
   constructor(private readonly breed: Herd) {
+    this.limits = new Limits(breed, "moves", undefined);
     this.space = breed.space;
     this.slots = breed.slots;
     this.random = breed.population.random;
@@ -36,34 +44,78 @@ export class Mover {
   }
 
   limit(range: Range | undefined): void {
-    this.range = range;
-    this.step = this.space.stepper?.(range, this.random);
+    this.limits = new Limits(this.breed, "moves", range);
+    this.range = this.limits.range;
+    this.stepper = this.space.stepper?.(this.range, this.random);
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.plain = !this.limits.narrowed && this.breed.population.journal === undefined;
+    this.step = this.plain ? this.stepper : undefined;
+  }
+
+  private rangeOf(slot: number): Reach | undefined {
+    return this.plain === true ? this.range : this.limits.of(slot);
   }
 
   moveTo(slot: number, place: Place, surplus: undefined): void {
     if (surplus !== undefined) refuseTwoNumbers("moveTo");
     this.aim(slot, place);
-    this.move(slot, this.range);
+    this.arrive(slot);
   }
 
   moveBy(slot: number, dx: number, dy: number): void {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     this.space.aimBy(slot, dx, dy, this.to);
-    this.move(slot, this.rangeToCheck(dx * dx + dy * dy));
+    this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
   }
 
   moveTowards(slot: number, target: Place, distance: number): boolean {
+    const { space } = this;
     checkLength("The distance of moveTowards", distance);
-    const arrives = this.space.aimTowards(slot, target, distance, this.range, this.to);
-    this.move(slot, this.rangeToCheck(distance * distance));
+    if (space instanceof NetworkSpace) return this.breed.travel.moveTowards(slot, space, target, distance);
+    const arrives = (space as Lattice).aimTowards(slot, target, distance, this.rangeOf(slot), this.to);
+    this.move(slot, this.rangeToCheck(slot, distance * distance));
     return arrives;
   }
 
+  moveForward(slot: number, distance: number, bearing = this.breed.headingOf(slot, "moveForward")): boolean {
+    const { space } = this;
+    const { frame } = space;
+    if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
+      throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
+    if (space instanceof NetworkSpace) space.checkDirections();
+    let [east, north] = [Math.sin((bearing * Math.PI) / 180), Math.cos((bearing * Math.PI) / 180)];
+    // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
+    if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
+    const unit = frame.chebyshev ? Math.max(Math.abs(east), Math.abs(north)) : 1;
+    // A target more than half-way round a wrapped space would be nearer the other way.
+    const half = frame.wrap
+      ? 0.499 * Math.min(frame.width, frame.height) * Math.min(...frame.sides(space.x(slot), space.y(slot)))
+      : Infinity;
+    if (distance > 1000 * half)
+      throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
+    const most = half > 1 ? Math.floor(half) : half;
+    for (let left = distance; left > 0; left -= most) {
+      const length = Math.min(left, most);
+      const goal = frame.metric.shifted(space.x(slot), space.y(slot), (east * length) / unit, (north * length) / unit);
+      if (!this.moveTowards(slot, goal, this.slots.free ? length : this.allowance(slot, length))) return false;
+    }
+    return true;
+  }
+
+  /** The cell under a goal may lie farther off than the goal. A step that fits a circle still ends at its rim. */
+  private allowance(slot: number, length: number): number {
+    const range = this.rangeOf(slot);
+    return range?.shape === "circle" && length <= range.radius ? range.radius : Infinity;
+  }
+
   /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
-  private rangeToCheck(squaredLength: number): Range | undefined {
-    const { range } = this;
-    const fits = this.slots.free && range?.shape === "circle" && squaredLength <= range.radius * range.radius * RIM;
-    return fits ? undefined : range;
+  private rangeToCheck(slot: number, squaredLength: number): Reach | undefined {
+    const range = this.rangeOf(slot);
+    if (range === undefined || range.shape !== "circle" || range.test !== undefined) return range;
+    return this.space.exact === true && squaredLength <= range.radius * range.radius * RIM ? undefined : range;
   }
 
   wander(slot: number): void {
@@ -81,11 +133,12 @@ export class Mover {
   }
 
   private wanderWidely(slot: number): void {
-    if (this.space.aimAtRandom(slot, this.range, this.random, this.to)) this.relocate(slot, this.to);
+    if (this.space.aimAtRandom(slot, this.rangeOf(slot), this.random, this.to)) this.relocate(slot, this.to);
   }
 
   moveToEmpty(slot: number): void {
-    const { space, range, random, to } = this;
+    const { space, random, to } = this;
+    const range = this.rangeOf(slot);
     const occupants = this.breed.population.occupants();
     const cell = range === undefined ? space.room.randomEmpty(random) : this.emptyInRange(slot, range, occupants);
     if (cell < 0) return;
@@ -94,46 +147,70 @@ export class Mover {
     this.relocate(slot, to);
   }
 
-  private emptyInRange(slot: number, range: Range, occupants: Int32Array): Cell {
-    const cells = this.space.cellsInRange(slot, range).filter((cell) => occupants[cell] === 0);
+  private emptyInRange(slot: number, range: Reach, occupants: Int32Array): Cell {
+    const own = this.slots.cell[slot];
+    const cells = this.space.cellsInRange(slot, range).filter((cell) => occupants[cell] === 0 && range.lets(cell, own));
     return cells.length > 0 ? this.random.pick(cells) : -1;
   }
 
   canMoveTo(slot: number, place: Place, surplus: undefined): boolean {
     if (surplus !== undefined) refuseTwoNumbers("canMoveTo");
     this.aim(slot, place);
-    return this.obstacle(slot, this.range) === undefined;
+    return this.obstacle(slot, this.rangeOf(slot)) === undefined;
   }
 
-  mobilityField(slot: number, range: Range | undefined): Cell[] {
+  mobilityField(slot: number, asked: Range | undefined): Cell[] {
     const { space } = this;
-    const own = this.slots.cell[slot];
-    if (range !== undefined && this.range !== undefined) this.breed.checkNarrows(slot, range, this.range, "moves");
-    range = range === undefined ? this.range : checkRange(range);
+    const [own, moves] = [this.slots.cell[slot], this.rangeOf(slot)];
+    const range = asked === undefined ? moves : this.limits.inside(slot, asked, moves);
     const cells = range ? space.cellsInRange(slot, range) : Array.from({ length: space.size }, (_, cell) => cell);
-    return cells.filter((cell) => cell === own || space.room.takes(cell));
+    const test = asked === undefined ? undefined : range!.test;
+    return cells.filter(
+      (cell) =>
+        (cell === own || space.room.isOpen(cell)) && space.takes(slot, cell, moves) && (!test || test(cell, own)),
+    );
   }
 
   /** An agent can always move to its own cell. On a plane, it stays put if the centre is out of its reach. */
   private aim(slot: number, place: Place): void {
     this.space.aim(place, this.to);
-    if (place === this.slots.cell[slot] && this.obstacle(slot, this.range)) this.slots.read(slot, this.to);
+    if (place === this.slots.cell[slot] && this.obstacle(slot, this.rangeOf(slot))) this.slots.read(slot, this.to);
   }
 
-  private obstacle(slot: number, range: Range | undefined): Obstacle | undefined {
+  private obstacle(slot: number, range: Reach | undefined): Obstacle | undefined {
     const { space, to } = this;
     if (!space.admits(to)) return "edge";
     if (range !== undefined && !space.reaches(slot, range, to)) return "range";
+    if (range !== undefined && !range.lets(to.cell, this.slots.cell[slot])) return "test";
     return to.cell !== this.slots.cell[slot] && space.room.isFull(to.cell) ? "crowd" : undefined;
   }
 
-  private move(slot: number, range: Range | undefined): void {
+  /** Moves to the population's `to`, or throws. */
+  arrive(slot: number): void {
+    this.move(slot, this.rangeOf(slot));
+  }
+
+  private move(slot: number, range: Reach | undefined): void {
     const obstacle = this.obstacle(slot, range);
     if (obstacle !== undefined) throw this.refusal(slot, obstacle);
     this.relocate(slot, this.to);
   }
 
   private relocate(slot: number, to: Spot): void {
+    if (this.plain === false) this.note(slot, to);
+    this.put(slot, to);
+  }
+
+  private note(slot: number, to: Spot): void {
+    const { journal, agents } = this.breed.population;
+    if (!journal) return;
+    const [agent, before, after] = [agents[slot]!, new Spot(), Object.assign(new Spot(), to)];
+    this.slots.read(slot, before);
+    const fits = (): boolean => after.cell === this.slots.cell[slot] || !this.room.isFull(after.cell);
+    journal.note({ undo: () => this.put(slot, before), redo: () => agent.alive && fits() && this.put(slot, after) });
+  }
+
+  private put(slot: number, to: Spot): void {
     const { slots } = this;
     const from = slots.cell[slot];
     slots.put(slot, to);
@@ -162,8 +239,9 @@ export class Mover {
           ? `that is outside the space, which runs from ${showBox(space.frame.box)}. ${ask}`
           : `that is on no-data or outside \`within\`. ${ask}`,
       range: () =>
-        `that is beyond ${showRange(this.range!)}. ` +
+        `that is beyond ${this.rangeOf(slot)}. ` +
         `Choose a cell from its mobilityField(), or give "${breed.name}" a wider range in .moves().`,
+      test: () => `that cell fails the test of its range. ${ask}`,
       crowd: () => `that cell is full, at its capacity of ${space.room.capacity}. ${ask}`,
     }[obstacle]();
     const way = `from ${showPosition(space.x(slot), space.y(slot))} to ${showPosition(to.x, to.y)}`;

@@ -5,7 +5,7 @@ import { resample } from "../layers/resample.js";
 import type { Streams } from "../random/random.js";
 import type { Room } from "../space/room.js";
 import { Spot } from "../space/slots.js";
-import type { Habitat } from "../space/space.js";
+import type { Habitat } from "../space/habitat.js";
 import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
 
 export interface Placement {

@@ -1,10 +1,12 @@
 import type { Streams } from "../random/random.js";
+import type { Habitat } from "../space/habitat.js";
+import type { NetworkSpace } from "../space/network.js";
 import { Hits } from "../space/hits.js";
 import { Spot } from "../space/slots.js";
-import type { Habitat } from "../space/space.js";
 import { type AnyAgent, SLOT } from "./agent.js";
 import type { Herd } from "./breed.js";
 import type { Team } from "./group.js";
+import type { Journal } from "./journal.js";
 
 /** What all the breeds of one simulation share. */
 export class Population {
@@ -12,6 +14,10 @@ export class Population {
   readonly agents: (AnyAgent | undefined)[] = [undefined];
   readonly breeds: Herd[] = [];
   readonly teams: Team[] = [];
+  /** The layers of streets. */
+  readonly streets: NetworkSpace[] = [];
+  /** Set during a simultaneous behaviour. */
+  journal: Journal | undefined = undefined;
   readonly hits = new Hits();
   /** Where the agent that is moving or being born will go. */
   readonly to = new Spot();
@@ -22,7 +28,18 @@ export class Population {
   constructor(
     readonly space: Habitat,
     readonly random: Streams,
+    /** The present tick, in units of the clock and in seconds. */
+    readonly tickLength: () => { step: number; seconds: number },
   ) {}
+
+  keepJournal(journal: Journal | undefined): void {
+    this.journal = journal;
+    for (const { mover, sight } of this.breeds) [mover, sight].forEach((part) => part.refresh());
+  }
+
+  watch(agent: AnyAgent): void {
+    this.journal?.watch(agent[SLOT]);
+  }
 
   get size(): number {
     return this.breeds.reduce((sum, breed) => sum + breed.crowd.size, 0);

@@ -2,6 +2,7 @@ import type { ColumnTable } from "arquero";
 import type { Stats } from "../base/stats.js";
 import type { Cell, Place, Position } from "../geo/place.js";
 import type { Range } from "../space/range.js";
+import type { Network, RouteCost, SpacePlan } from "../space/space.js";
 import type { Mapping } from "./mapping.js";
 
 /** A plain object with the fields that its breed declares, and the verbs. */
@@ -25,9 +26,24 @@ export interface AgentVerbs<S> {
   moveBy(dx: number, dy: number): void;
   /**
    * At most `distance` straight towards the target, stopping short of an edge, no-data or a full cell; true once it is
-   * there. On a grid it takes whole cells, at least one.
+   * there. On a grid it takes whole cells, at least one. On a network it takes the shortest route.
    */
   moveTowards(target: Place, distance: number): boolean;
+  /**
+   * Straight on, stopping short as `moveTowards` does; true if it went the whole way. The bearing is in degrees
+   * clockwise from north, and by default is the agent's field `heading`.
+   */
+  moveForward(distance: number, bearing?: number): boolean;
+  /** Sets the agent's field `heading` to the target's bearing. */
+  turnTo(target: Place): void;
+  /**
+   * One tick's worth of the way there, round no-data or along streets and within their limits; true once it is there.
+   * `speed` is a distance (metres on a map) for each unit of the clock. It waits where closed edges or crowds bar the
+   * way, and throws where there is none at all.
+   */
+  travelTo(target: Place, speed: number, options?: { by?: RouteCost; along?: Network }): boolean;
+  /** Gives this agent ranges of its own, inside its breed's. A later call replaces them, and `spawn` passes them on. */
+  narrow(ranges: { moves?: Range; sees?: Range }): void;
   /**
    * To a random adjacent cell with room, within `moves`; on a plane where the breed has a `moves` range, to a random
    * point within it. Stays where there is none.
@@ -46,6 +62,7 @@ export interface AgentVerbs<S> {
   pick<T>(among: Group<T>, ...narrowing: Narrowing<T>): Agent<T> | undefined;
   /** Gives the shortest offset to each neighbour, and returns how many there were. */
   eachNeighbor<T>(among: Group<T>, visit: (other: Agent<T>, dx: number, dy: number) => void): number;
+  eachNeighbor<T>(among: Group<T>, range: Range, visit: (other: Agent<T>, dx: number, dy: number) => void): number;
   /** A copy, here, in the same groups: fields are deep-copied, short of other agents. It skips `init`, and first acts in the next tick. */
   spawn(changes?: Partial<S>): Agent<S>;
   /** A dead agent keeps its fields and last position, for those who still refer to it. */
@@ -87,5 +104,31 @@ export interface OpenGroup<S> extends Group<S> {
 export interface Breed<S> extends Group<S> {
   readonly name: string;
   /** For each cell, makes `mapping.countAt(cell)` agents from `factory`, adds them to `groups` and places them. */
-  build(mapping: Mapping, factory?: (cell: Cell) => Partial<S>, groups?: readonly OpenGroup<S>[]): Agent<S>[];
+  build(
+    mapping: Mapping,
+    factory?: ((cell: Cell) => Partial<S>) | { build(cell: Cell): Partial<S> },
+    groups?: readonly OpenGroup<S>[],
+  ): Agent<S>[];
+}
+
+/** Links of one kind between agents, apart from the space. A link goes when either end dies. */
+export interface Links<S> extends Iterable<{ from: Agent<S>; to: Agent<S>; weight: number }> {
+  readonly size: number;
+  /** Two agents have at most one link of a kind, each way if they are directed; adding it again sets its weight. */
+  add(from: Agent<S>, to: Agent<S>, weight?: number): void;
+  remove(from: Agent<S>, to: Agent<S>): void;
+  has(from: Agent<S>, to: Agent<S>): boolean;
+  /** Undefined where there is no link. */
+  weight(from: Agent<S>, to: Agent<S>): number | undefined;
+  /** Those that it links to, oldest first. */
+  of(agent: Agent<S>): Agent<S>[];
+  /** Those that link to it: the same, unless the links are directed. */
+  to(agent: Agent<S>): Agent<S>[];
+  /**
+   * Links each of the agents to every other, or in the shape of a network with a node for each. They are dealt to its
+   * nodes at random, or for `fromEdges` in the order given.
+   */
+  connect(agents: Iterable<Agent<S>>, shape?: SpacePlan): void;
+  /** One row a link: `from` and `to` as ids, and `weight`. */
+  table(): ColumnTable;
 }

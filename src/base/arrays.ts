@@ -1,5 +1,5 @@
 /** A longer array with the same values at its start. */
-export function grown<A extends Int32Array | Float64Array>(array: A, length: number): A {
+export function grown<A extends Uint8Array | Int32Array | Float64Array>(array: A, length: number): A {
   const longer = new (array.constructor as new (length: number) => A)(length);
   longer.set(array);
   return longer;

@@ -1,9 +1,12 @@
+import type { AnyAgent } from "../agents/agent.js";
 import { type Selection, Team } from "../agents/group.js";
+import { Journal } from "../agents/journal.js";
 import type { Population } from "../agents/population.js";
 import { sortedById } from "../space/crowd.js";
 import type { Activity } from "./plan.js";
 import type { Role, Stage } from "./stage.js";
 import type { Tiling } from "./tiles.js";
+import type { AnyWorld } from "./world.js";
 
 /**
  * Runs a behaviour tile by tile. Each tile takes its agents in order of id, shuffles them with a stream of its own and
@@ -13,6 +16,7 @@ import type { Tiling } from "./tiles.js";
 export class Behaviour {
   private readonly groups: Selection[];
   private readonly shuffled: boolean;
+  private readonly simultaneous: boolean;
   private readonly takeTurns: (slots: Int32Array, start: number, end: number) => void;
   private roster: Int32Array = new Int32Array(0);
 
@@ -27,13 +31,40 @@ export class Behaviour {
     const isMember = (slot: number): boolean => groups.some(({ crowd }) => crowd.has(slot));
     const canLeave = groups.some((group) => group instanceof Team);
     this.shuffled = order !== "fixed";
-    this.takeTurns = stage.turns(role.name, act, population.agents, canLeave ? isMember : undefined);
+    this.simultaneous = order === "simultaneous";
+    const inJournal = (me: AnyAgent, world: AnyWorld): void => population.journal!.turn(me, () => act(me, world));
+    this.takeTurns = stage.turns(
+      role.name,
+      this.simultaneous ? inJournal : act,
+      population.agents,
+      canLeave ? isMember : undefined,
+    );
   }
 
-  run(firstNewborn: number): void {
+  /** Returns how many were due. */
+  run(firstNewborn: number): number {
+    const size = this.enlist(firstNewborn);
+    if (this.simultaneous) this.runTogether(size);
+    else this.runTiles(size);
+    return size;
+  }
+
+  private runTogether(size: number): void {
+    const { population } = this;
+    const journal = new Journal(population);
+    for (let i = 0; i < size; i++) journal.watch(this.roster[i]);
+    population.keepJournal(journal);
+    try {
+      this.runTiles(size);
+    } finally {
+      population.keepJournal(undefined);
+    }
+    this.stage.attempt(this.role.name, () => journal.land());
+  }
+
+  private runTiles(size: number): void {
     const { population, tiling, role } = this;
     const { random, clock } = this.stage;
-    const size = this.enlist(firstNewborn);
     const { roster, starts } = tiling.deal(this.roster, size);
     const firstId = population.nextId;
     let idsUsed = 0;
@@ -45,7 +76,7 @@ export class Behaviour {
         if (starts[tile] === starts[tile + 1]) continue;
         random.enter(role.key, clock.tick, tile);
         population.nextId = firstId + tile;
-        if (this.shuffled) random.shuffle(roster, starts[tile], starts[tile + 1]);
+        if (this.shuffled) random.permute(roster, starts[tile], starts[tile + 1]);
         this.takeTurns(roster, starts[tile], starts[tile + 1]);
         idsUsed = Math.max(idsUsed, population.nextId - tile - firstId);
       }

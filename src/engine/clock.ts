@@ -4,6 +4,8 @@ import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js
 const MILLISECONDS = { milliseconds: 1, seconds: 1e3, minutes: 6e4, hours: 36e5, days: 864e5, weeks: 6048e5 };
 const MONTHS = { months: 1, years: 12 };
 
+const UNITS = [...Object.keys(MILLISECONDS), ...Object.keys(MONTHS)];
+
 export interface ClockOptions {
   /** ISO 8601, such as "2024-03-01" or "2024-03-01T06:00". It is UTC unless it gives an offset. */
   start: string;
@@ -16,32 +18,80 @@ export interface Calendar {
   readonly start: number;
   readonly milliseconds: number;
   readonly months: number;
+  /** Its length in the clock's own unit. */
+  readonly step: number;
 }
 
-export const DEFAULT_CALENDAR: Calendar = { start: 0, milliseconds: 1000, months: 0 };
+export const DEFAULT_CALENDAR: Calendar = { start: 0, milliseconds: 1000, months: 0, step: 1 };
 
 export function calendarOf(options: ClockOptions): Calendar {
   checkOptions("clock", options, ["start", "step", "unit"]);
   const { start, step, unit } = options;
-  checkChoice("The clock's unit", unit as string, [...Object.keys(MILLISECONDS), ...Object.keys(MONTHS)]);
+  checkChoice("The clock's unit", unit as string, UNITS);
+  return stepsOf(parseTime(start, "The clock's start"), step, unit);
+}
+
+function stepsOf(start: number, step: number, unit: ClockOptions["unit"]): Calendar {
   if (unit === "months" || unit === "years")
-    return {
-      start: parseTime(start),
-      milliseconds: 0,
-      months: checkWhole(`A step in ${unit}`, step, 1) * MONTHS[unit],
-    };
-  if (!(Number.isFinite(step) && step > 0)) throw mustBe("The clock's step", "a number above 0", step);
-  return { start: parseTime(start), milliseconds: step * MILLISECONDS[unit], months: 0 };
+    return { start, milliseconds: 0, months: checkWhole(`A step in ${unit}`, step, 1) * MONTHS[unit], step };
+  if (!(Number.isFinite(step) && step > 0)) throw mustBe(`A step in ${unit}`, "a number above 0", step);
+  return { start, milliseconds: step * MILLISECONDS[unit], months: 0, step };
+}
+
+const PERIOD = new RegExp(
+  `^\\s*(\\d+(?:\\.\\d+)?)?\\s*(${UNITS.map((unit) => unit.slice(0, -1)).join("|")})s?\\s*$`,
+  "i",
+);
+
+/** Steps of such as "6 hours", from `start`. */
+export function periodOf(what: string, text: string, start: number): Calendar {
+  const [, count = "1", unit] = PERIOD.exec(text) ?? [];
+  if (!unit) throw mustBe(what, `a number of ticks, or a time such as "6 hours"`, text);
+  return stepsOf(start, Number(count), `${unit.toLowerCase()}s` as ClockOptions["unit"]);
+}
+
+/** A date, or a time since the clock's start. */
+export function momentOf(what: string, text: string, calendar: Calendar): number {
+  if (PERIOD.test(text))
+    return parseFloat(text) === 0 ? calendar.start : timeAt(periodOf(what, text, calendar.start), 1);
+  checkDated(`${what} is a date`, calendar);
+  return parseTime(text, what);
+}
+
+export function checkDated(why: string, calendar: Calendar): void {
+  if (calendar === DEFAULT_CALENDAR) throw new Error(`${why}, but the model has no dates. Give it a .clock().`);
+}
+
+/** Months count from the start, and keep its day where they have it: 31 January, 29 February, 31 March. */
+export function timeAt({ start, milliseconds, months }: Calendar, steps: number): number {
+  if (months === 0) return start + Math.round(steps * milliseconds);
+  const time = new Date(start);
+  const day = time.getUTCDate();
+  time.setUTCMonth(time.getUTCMonth() + steps * months);
+  if (time.getUTCDate() !== day) time.setUTCDate(0);
+  return time.getTime();
+}
+
+/** Of a mean step, in milliseconds. */
+export function lengthOf({ milliseconds, months }: Calendar): number {
+  return milliseconds + (months * 365.2425 * MILLISECONDS.days) / 12;
+}
+
+/** The fewest steps, 0 or more, that reach a time. */
+export function stepsUntil(calendar: Calendar, time: number): number {
+  let steps = Math.max(0, Math.floor((time - calendar.start - 1) / lengthOf(calendar)) - 1);
+  while (timeAt(calendar, steps) < time) steps++;
+  return steps;
 }
 
 /** `Date.parse` alone would use the machine's time zone, guess at "01/02/2024" and accept 30 February. */
-function parseTime(text: string): number {
+function parseTime(text: string, what: string): number {
   const parts = /^(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?))? ?(Z|[+-]\d\d:?\d\d)?$/i.exec(text);
   const [, year, month = "", day = "", hour = "0", rest = ":00", zone = "Z"] = parts ?? [];
   const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
   const time = Date.parse(`${date}T${hour.padStart(2, "0")}${rest}${zone.toUpperCase()}`);
   if (Number.isNaN(time) || !new Date(date).toISOString().startsWith(date))
-    throw mustBe("The clock's start", `a real date, year first, such as "2024-03-01" or "2024-03-01T06:00"`, text);
+    throw mustBe(what, `a real date, year first, such as "2024-03-01" or "2024-03-01T06:00"`, text);
   return time;
 }
 
@@ -61,17 +111,18 @@ export class Clock {
     return this.#tick;
   }
 
-  /** Months count from the start, and keep its day where they have it: 31 January, 29 February, 31 March. */
   get time(): Date {
-    const { start, milliseconds, months } = this.#calendar;
-    const time = new Date(start + Math.round(this.#tick * milliseconds));
-    const day = time.getUTCDate();
-    time.setUTCMonth(time.getUTCMonth() + this.#tick * months);
-    if (time.getUTCDate() !== day) time.setUTCDate(0);
-    return time;
+    return new Date(timeAt(this.#calendar, this.#tick));
   }
 
-  advance(): void {
-    this.#tick++;
+  /** Of the present tick. */
+  length(): { step: number; seconds: number } {
+    const calendar = this.#calendar;
+    const milliseconds = calendar.milliseconds || timeAt(calendar, this.#tick) - timeAt(calendar, this.#tick - 1);
+    return { step: calendar.step, seconds: milliseconds / 1000 };
+  }
+
+  advance(ticks = 1): void {
+    this.#tick += ticks;
   }
 }

@@ -1,13 +1,11 @@
 import { createHash } from "node:crypto";
 import { types } from "node:util";
-import { Herd } from "../agents/breed.js";
-import { Team } from "../agents/group.js";
-import type { Population } from "../agents/population.js";
+import { isAgent } from "../agents/agent.js";
 import { identityOf } from "../base/copy.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
-import type { Plan } from "./plan.js";
-import type { Stage } from "./stage.js";
+import type { Run } from "./simulation.js";
+import { Contents, isGeometry, shapeOf, stateOf, vectorState } from "./state.js";
 
 /** Hashes values so that no two that differ are written alike. */
 class Hasher {
@@ -15,15 +13,19 @@ class Hasher {
   private readonly buffer = new Float64Array(1024);
   private used = 0;
   private readonly texts = new Map<string, number>();
+  /** In the order met. They wait their turn, since a chain of them may be longer than the stack. */
   private readonly objects = new Map<object, number>();
 
-  number(value: number): void {
+  /** `members` are hashed in their own place, and elsewhere only named. */
+  constructor(private readonly members: ReadonlySet<unknown>) {}
+
+  private number(value: number): void {
     if (this.used === this.buffer.length) this.flush();
     // NaN has many bit patterns, and machines differ in the one that they make.
     this.buffer[this.used++] = value === value ? value : NaN;
   }
 
-  text(text: string): void {
+  private text(text: string): void {
     const known = this.texts.get(text);
     this.number(known ?? -1 - text.length);
     if (known !== undefined) return;
@@ -32,37 +34,43 @@ class Hasher {
     this.hash.update(text, "utf16le");
   }
 
-  value(value: unknown): void {
+  private value(value: unknown): void {
     this.text(typeof value);
     if (typeof value === "number") return this.number(value);
     if (typeof value === "function") return this.text(value.name);
     if (typeof value !== "object" || value === null) return this.text(String(value));
+    if (isAgent(value) && value.alive) return this.number(value.id + 0.5);
     const identity = identityOf(value);
     this.text(identity ?? "");
-    if (identity === undefined || value instanceof RasterLayer || value instanceof VectorLayer) this.contents(value);
+    if (identity !== undefined && (this.members.has(value) || /^(group|edge) /.test(identity))) return;
+    const object = value instanceof Contents ? value.of : value;
+    this.number(this.objects.get(object) ?? this.objects.set(object, this.objects.size).size - 1);
   }
 
-  contents(object: object): void {
-    const known = this.objects.get(object);
-    this.number(known ?? -1);
-    if (known !== undefined) return;
-    this.objects.set(object, this.objects.size);
-    if (object instanceof RasterLayer) return object.values.forEach((value) => this.number(value));
-    if (object instanceof VectorLayer) return hashVector(this, object);
+  private contents(object: object): void {
+    if (object instanceof RasterLayer) return this.contents(object.values);
+    if (object instanceof VectorLayer) return this.contents(vectorState(object));
+    if (isGeometry(object)) return this.text(JSON.stringify(object));
     this.text(Object.prototype.toString.call(object));
     if (types.isDate(object) || types.isRegExp(object))
       return this.value(types.isDate(object) ? object.getTime() : String(object));
-    const listed = Array.isArray(object) || types.isTypedArray(object) || types.isSet(object);
-    const items: unknown[] = listed
-      ? [...object]
-      : types.isMap(object)
-        ? [...object].flat()
-        : Object.entries(object).flat();
+    if (types.isTypedArray(object)) {
+      this.number(object.length);
+      for (let i = 0; i < object.length; i++) this.number(Number(object[i]));
+      return;
+    }
+    const items: unknown[] = Array.isArray(object)
+      ? object
+      : types.isSet(object)
+        ? [...object]
+        : (types.isMap(object) ? [...object] : Object.entries(object)).flat();
     this.number(items.length);
     for (const item of items) this.value(item);
   }
 
-  finish(): string {
+  of(root: object): string {
+    this.value(root);
+    for (const object of this.objects.keys()) this.contents(object);
     this.flush();
     return this.hash.digest("hex");
   }
@@ -73,38 +81,7 @@ class Hasher {
   }
 }
 
-/** Covers all that later ticks depend on, short of the model's code. Measures only watch, so they are left out. */
-export function digestOf(plan: Plan, { world, random, clock }: Stage, population: Population): string {
-  const hasher = new Hasher();
-  const { layout, wrap } = population.space.frame;
-  hasher.value([random.seed, random.state, clock.tick, clock.time, population.nextId, world.params]);
-  hasher.value([{ ...layout, projection: layout.projection?.definition }, wrap]);
-  for (const { name } of plan.members) {
-    const member = world[name];
-    hasher.text(name);
-    if (member instanceof Team) hasher.value(member.members().map(({ id }) => id));
-    else if (member instanceof Herd) hashBreed(hasher, member);
-    else hasher.contents(member as object);
-  }
-  return hasher.finish();
-}
-
-function hashVector(hasher: Hasher, { raw, features }: VectorLayer<unknown>): void {
-  hasher.text(JSON.stringify(raw.map(({ geometry }) => geometry)));
-  features.forEach((feature, number) => {
-    if (feature === raw[number]) hasher.contents({ ...raw[number], geometry: null });
-    else if (typeof feature === "object" && feature !== null) hasher.contents(feature);
-    else hasher.value(feature);
-  });
-}
-
-function hashBreed(hasher: Hasher, breed: Herd): void {
-  const { fields } = breed.species;
-  hasher.value([fields, breed.size]);
-  for (const agent of breed.members()) {
-    hasher.number(agent.id);
-    hasher.number(agent.x);
-    hasher.number(agent.y);
-    for (const field of fields) hasher.value(agent[field]);
-  }
+/** Measures only watch, so they are left out. */
+export function digestOf(run: Run): string {
+  return new Hasher(new Set(Object.values(run.world))).of([shapeOf(run), stateOf(run)]);
 }

@@ -15,7 +15,7 @@ export interface Column {
 export class Measures {
   /** How many ticks have been taken in full. */
   rows = 0;
-  private readonly measures: { role: Role; take(world: AnyWorld): void; columns: Map<string, Column> }[];
+  private readonly measures: { name: string; role: Role; take(world: AnyWorld): void; columns: Map<string, Column> }[];
 
   constructor(
     measures: Plan["measures"],
@@ -24,6 +24,7 @@ export class Measures {
     this.measures = Object.entries(measures).map(([name, measure]) => {
       const columns = new Map<string, Column>();
       return {
+        name,
         role: roleOf(`the measure "${name}"`),
         take: (world) => this.record(name, measure(world), columns),
         columns,
@@ -51,6 +52,17 @@ export class Measures {
       throw mustBe("Its result", "a number, a string, a boolean or a record of numbers", result);
     for (const name of columns.keys()) put(name, 0);
     for (const [name, value] of Object.entries(result)) put(name, value);
+  }
+
+  /** Takes the place of all that has been taken. A measure that the saved run lacked has no values for its ticks. */
+  restore(saved: readonly Column[], rows: number): void {
+    this.rows = rows;
+    for (const { name, columns } of this.measures) {
+      const own = saved.filter(({ measure }) => measure === name);
+      if (own.length > 0) columns.clear();
+      for (const column of columns.values()) columns.set(column.name, { ...column, values: new Array(rows).fill(NaN) });
+      for (const column of own) columns.set(column.name, column);
+    }
   }
 
   get columns(): Column[] {

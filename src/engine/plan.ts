@@ -1,10 +1,14 @@
-import type { AnyAgent, Species } from "../agents/agent.js";
+import type { AnyAgent } from "../agents/agent.js";
 import type { Mapping } from "../agents/mapping.js";
+import type { Species } from "../agents/species.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster.js";
 import type { Resampling } from "../layers/resample.js";
 import type { GeoFeature, Vector } from "../layers/vector.js";
+import type { Recipe } from "../space/generators.js";
 import type { Range } from "../space/range.js";
+import type { NetworkPlan, SpacePlan } from "../space/space.js";
+import type { StreetOptions } from "../space/streets.js";
 import type { Calendar } from "./clock.js";
 import type { AnyWorld } from "./world.js";
 
@@ -24,13 +28,19 @@ export interface GridOptions {
   crs?: string;
 }
 
-export interface SpacePlan {
-  readonly kind: "space";
+export interface LatticePlan extends SpacePlan, GridOptions {
+  readonly shape: "grid" | "hexGrid" | "plane";
+  readonly cells: readonly [width: number, height: number] | Raster | string;
 }
 
-export interface LatticePlan extends SpacePlan, GridOptions {
-  readonly free: boolean;
-  readonly cells: readonly [width: number, height: number] | Raster | string;
+type FileOptions = { readonly crs?: string; readonly layer?: string };
+
+/** It has one of `recipe`, `lines` and `polygons`. */
+export interface GraphPlan extends NetworkPlan {
+  readonly recipe?: Recipe;
+  readonly lines?: readonly unknown[];
+  readonly polygons?: unknown;
+  readonly options: StreetOptions & FileOptions & { readonly capacity?: number };
 }
 
 export type Phase = "init" | "preTick" | "tick" | "postTick";
@@ -72,6 +82,27 @@ export interface BreedPlan extends Named {
   readonly mappings: readonly Setting<Mapping, AnyWorld>[];
   readonly moves?: Setting<Range, AnyWorld>;
   readonly sees?: Setting<Range, AnyWorld>;
+  /** For the agents that there are at the start: a random `count` of them, or all with one of `items` each. */
+  readonly starters: readonly Starter[];
+}
+
+export interface Starter {
+  readonly count?: Setting<number, AnyWorld>;
+  readonly items?: Setting<Iterable<unknown>, AnyWorld>;
+  readonly run: (me: AnyAgent, ...rest: unknown[]) => void;
+}
+
+export interface LinksPlan extends Named {
+  readonly kind: "links";
+  readonly breeds: readonly string[];
+  readonly directed: boolean;
+  readonly shape?: Setting<SpacePlan, AnyWorld>;
+}
+
+export interface StreetsPlan extends Named {
+  readonly kind: "streets";
+  readonly source: Setting<unknown, AnyWorld>;
+  readonly options: StreetOptions & FileOptions;
 }
 
 export interface GroupPlan extends Named {
@@ -80,17 +111,22 @@ export interface GroupPlan extends Named {
 }
 
 /** What joins the world by name. */
-export type Member = StatePlan | RasterPlan | VectorPlan | BreedPlan | GroupPlan;
+export type Member = StatePlan | RasterPlan | VectorPlan | StreetsPlan | BreedPlan | GroupPlan | LinksPlan;
 
 export interface Timing<W> {
   /** Default: the function's name, else the group's and an ordinal. Giving an earlier one's name replaces it in place. */
   name?: string;
-  /** Runs in ticks from, from + every, ... below until. The first tick is 1. */
-  from?: Setting<number, W>;
-  every?: Setting<number, W>;
-  until?: Setting<number, W>;
-  /** Default: "shuffled", anew in each tick. "fixed" is oldest first. */
-  order?: "shuffled" | "fixed";
+  /** Runs in ticks from, from + every, ... below until. The first tick is 1. Also a date, or a time since the start. */
+  from?: Setting<number | string, W>;
+  /** Ticks, or a time such as "6 hours", which counts from `from` or else from the clock's start. */
+  every?: Setting<number | string, W>;
+  until?: Setting<number | string, W>;
+  /**
+   * Default: "shuffled", anew in each tick. "fixed" is oldest first. In "simultaneous", an agent changes only itself and
+   * reads the others as they were when the behaviour began. Changes, moves, births, deaths and raster writes land after
+   * all have acted; a move or a birth into a cell that has filled by then is dropped.
+   */
+  order?: "shuffled" | "fixed" | "simultaneous";
 }
 
 export type Activity = Timing<AnyWorld> & { readonly name: string } & (
@@ -114,4 +150,7 @@ export interface Plan {
   readonly activities: readonly Activity[];
   readonly measures: Readonly<Record<string, (world: AnyWorld) => Measurement>>;
   readonly tiled: boolean;
+  readonly stops: readonly ((world: AnyWorld) => unknown)[];
+  /** Classes and functions that a checkpoint may name. */
+  readonly known: readonly object[];
 }

@@ -1,9 +1,10 @@
 import type { Population } from "../agents/population.js";
-import { checkWhole } from "../base/errors.js";
 import { Behaviour } from "./behaviour.js";
+import type { Calendar } from "./clock.js";
 import type { Activity, Member, Phase, Plan } from "./plan.js";
 import { roleOf, type Stage } from "./stage.js";
 import { Tiling } from "./tiles.js";
+import { dueTest, type When } from "./timing.js";
 
 export function hooksOf({ name, hooks }: Member, phase: Phase, stage: Stage): (() => void)[] {
   return hooks
@@ -14,7 +15,8 @@ export function hooksOf({ name, hooks }: Member, phase: Phase, stage: Stage): ((
     });
 }
 
-const STORING_PERIOD = 2;
+/** The population is stored anew once its agents have had about so many turns each, so passive ones cost nothing. */
+const TURNS_BETWEEN_STORINGS = 1.5;
 
 /** What happens in a tick, in order, between the clock's advance and the measures. */
 export class Schedule {
@@ -22,40 +24,41 @@ export class Schedule {
   private readonly tiling: Tiling;
   /** Agents from this id on were born in the present tick. */
   private firstNewborn = 0;
+  private turnsSinceStoring = Infinity;
+  private readonly calendar: Calendar;
 
   constructor(
     plan: Plan,
     private readonly stage: Stage,
     private readonly population: Population,
   ) {
+    this.calendar = plan.calendar;
     const hooks = (phase: Phase): (() => void)[] => plan.members.flatMap((member) => hooksOf(member, phase, stage));
     const tiling = (this.tiling = new Tiling(population, plan.tiled));
     const activities = plan.activities.map((activity) => {
       const role = roleOf(`the ${activity.kind} "${activity.name}"`);
       if (activity.kind === "event") return this.timed(activity, role.name, () => stage.perform(role, activity.act));
       const behaviour = new Behaviour(activity, role, stage, population, tiling);
-      return this.timed(activity, role.name, () => behaviour.run(this.firstNewborn));
+      return this.timed(activity, role.name, () => (this.turnsSinceStoring += behaviour.run(this.firstNewborn)));
     });
     this.steps = [...hooks("preTick"), ...hooks("tick"), ...activities, ...hooks("postTick")];
   }
 
-  private timed(activity: Activity, name: string, run: () => void): () => void {
+  private timed({ from, every, until }: Activity, name: string, run: () => void): () => void {
+    if (from === undefined && every === undefined && until === undefined) return run;
     const { stage } = this;
-    const read = (key: "from" | "every" | "until", usual: number, least: number): number => {
-      const value = stage.settle(`\`${key}\` of ${name}`, activity[key] ?? usual);
-      return value === Infinity && key !== "every" ? value : checkWhole(`\`${key}\` of ${name}`, value, least);
-    };
-    const [from, every, until] = [read("from", 1, 1), read("every", 1, 1), read("until", Infinity, 0)];
-    return () => {
-      const { tick } = stage.clock;
-      if (tick >= from && tick < until && (tick - from) % every === 0) run();
-    };
+    const read = (key: string, setting: Activity["from"]): When["from"] =>
+      stage.settle(`\`${key}\` of ${name}`, setting);
+    const when = { from: read("from", from), every: read("every", every), until: read("until", until) };
+    const isDue = dueTest(name, when, this.calendar);
+    return () => isDue(stage.clock.tick) && run();
   }
 
   /** Agents who share a tile act together, and are quicker to reach when they are stored together. */
   private storeByTile(): void {
     const { population, tiling } = this;
-    if (tiling.count === 1 || this.stage.clock.tick % STORING_PERIOD !== 1) return;
+    if (tiling.count === 1 || this.turnsSinceStoring < TURNS_BETWEEN_STORINGS * population.size) return;
+    this.turnsSinceStoring = 0;
     const living = population.livingSlots();
     population.rearrange(tiling.deal(living, living.length).roster.subarray(0, living.length));
   }

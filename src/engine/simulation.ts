@@ -1,28 +1,45 @@
 import type { ColumnTable } from "arquero";
 import type { Population } from "../agents/population.js";
 import { checkWhole, messageOf } from "../base/errors.js";
-import { Job, supervisor } from "../base/interrupt.js";
+import { attended, Job, supervisor } from "../base/interrupt.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
 import { Measures } from "./measures.js";
 import type { Plan } from "./plan.js";
 import { Schedule } from "./schedule.js";
-import type { Stage } from "./stage.js";
+import { roleOf, type Stage } from "./stage.js";
+import type { StartOptions } from "./start.js";
 import type { AnyWorld } from "./world.js";
 
 /** A model under way. */
 export interface Simulation<W> {
   readonly world: W;
   readonly seed: number;
+  /** Whether the model's `stopWhen` has ended it. It then takes no more ticks. */
+  readonly stopped: boolean;
   /** One tick. */
   step(): void;
-  /** Many ticks. An interrupt stops it between two of them, and the simulation can go on. */
-  run(steps: number): Promise<void>;
+  /** Many ticks. An interrupt stops it between two of them, and the simulation can go on. With `stopWhen`, it needs no `steps`. */
+  run(steps?: number): Promise<void>;
   /** `tick`, then the measures: one row for the start, and one for each tick since. */
   table(): ColumnTable;
   /** A hash of the whole state, in lower-case hex: equal digests mean equal simulations. */
   digest(): string;
+  /** Writes the whole state, for the model's `load`. An older file is replaced only by a whole one. */
+  save(path: string): Promise<void>;
+  /** `save` and `load`, in memory. With no new params or seed, the branch goes on exactly as this one would. */
+  branch(options?: {
+    seed?: number;
+    params?: W extends { params: infer P } ? Partial<P> : never;
+  }): Promise<Simulation<W>>;
+}
+
+const STOPPING = roleOf("stopWhen");
+
+export function checkSteps({ stops }: Plan, verb: string, steps: number | undefined): number {
+  if (stops.length > 0 && (steps === undefined || steps === Infinity)) return Infinity;
+  return checkWhole(`The number of steps to ${verb}`, steps!);
 }
 
 /** The stream of code that draws between ticks. */
@@ -30,10 +47,13 @@ const BETWEEN_TICKS = streamKey("between ticks");
 
 export class Run implements Simulation<AnyWorld> {
   readonly world: AnyWorld;
-  readonly seed: number;
+  readonly firstSeed: number;
+  stopped = false;
   readonly measures: Measures;
   private readonly schedule: Schedule;
   private running = false;
+  /** How many checkpoints are being taken. */
+  private holds = 0;
   /** Set during a tick, and left so by one that does not finish. */
   private unfinished: string | undefined = undefined;
   /** In milliseconds. It tells a slow tick from an endless one. */
@@ -41,36 +61,41 @@ export class Run implements Simulation<AnyWorld> {
 
   constructor(
     readonly plan: Plan,
-    private readonly stage: Stage,
+    readonly stage: Stage,
     readonly population: Population,
   ) {
     this.world = stage.world;
-    this.seed = stage.random.seed;
+    this.firstSeed = stage.random.seed;
     this.schedule = new Schedule(plan, stage, population);
     this.measures = new Measures(plan.measures, stage);
     population.tidy();
     this.finishTick();
   }
 
+  get seed(): number {
+    return this.stage.random.seed;
+  }
+
   step(): void {
     this.checkIdle("step");
+    if (this.stopped) return;
     if (supervisor()?.takeInterrupt?.()) throw this.interruption();
     this.tick();
   }
 
-  run(steps: number): Promise<void> {
+  run(steps?: number): Promise<void> {
     return this.advance("run", steps);
   }
 
   /** `watch` is called before the first tick and after each, and waited for. */
-  async advance(verb: string, steps: number, watch?: () => Promise<void>): Promise<void> {
+  async advance(verb: string, given: number | undefined, watch?: () => Promise<void>): Promise<void> {
     this.checkIdle(verb);
-    checkWhole(`The number of steps to ${verb}`, steps);
+    const steps = checkSteps(this.plan, verb, given);
     const job = new Job(this.plan.title, steps, "ticks", () => (this.running = false));
     this.running = true;
     await job.run(async () => {
       if (watch) await watch();
-      while (job.done < steps && !job.interrupted) {
+      while (job.done < steps && !job.interrupted && !this.stopped) {
         this.tick();
         job.done++;
         if (watch) await watch();
@@ -87,7 +112,36 @@ export class Run implements Simulation<AnyWorld> {
 
   digest(): string {
     this.checkIdle("digest");
-    return digestOf(this.plan, this.stage, this.population);
+    return digestOf(this);
+  }
+
+  save(path: string): Promise<void> {
+    return attended(this.checkpoint("save", ({ save }) => save(this, path)));
+  }
+
+  branch(options: StartOptions = {}): Promise<Run> {
+    return this.checkpoint("branch", ({ branch }) => branch(this, options));
+  }
+
+  /** No tick may come between the call and the taking of the state. */
+  private async checkpoint<T>(
+    verb: string,
+    use: (code: typeof import("./checkpoint/checkpoint.js")) => Promise<T>,
+  ): Promise<T> {
+    this.checkIdle(verb);
+    this.checkWhole(verb);
+    this.holds++;
+    try {
+      return await use(await import("./checkpoint/checkpoint.js"));
+    } finally {
+      this.holds--;
+    }
+  }
+
+  /** Once a checkpoint's state is in place. With no `random`, the seed is a new one. */
+  resume(random: number[] | undefined): void {
+    this.rest();
+    if (random) this.stage.random.state = random;
   }
 
   checkIdle(verb: string): void {
@@ -100,12 +154,17 @@ export class Run implements Simulation<AnyWorld> {
     return Object.assign(new Error(message), { name: "Interrupted" });
   }
 
-  private tick(): void {
-    const { clock } = this.stage;
+  private checkWhole(verb: string): void {
     if (this.unfinished !== undefined)
       throw new Error(
-        `The simulation cannot go on, since tick ${clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
+        `The simulation cannot ${verb}, since tick ${this.world.clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
       );
+  }
+
+  private tick(): void {
+    const { clock } = this.stage;
+    this.checkWhole("go on");
+    if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     supervisor()?.expect?.(this.longestTick);
     const began = performance.now();
     this.unfinished = "";
@@ -123,6 +182,11 @@ export class Run implements Simulation<AnyWorld> {
 
   private finishTick(): void {
     this.measures.take();
+    this.rest();
+  }
+
+  private rest(): void {
+    this.stopped = this.plan.stops.some((test) => this.stage.perform(STOPPING, test));
     this.stage.random.enter(BETWEEN_TICKS, this.stage.clock.tick);
   }
 }

@@ -1,36 +1,51 @@
 import { Herd, type Traits } from "../agents/breed.js";
 import { Team } from "../agents/group.js";
+import { Ties } from "../agents/links.js";
 import { Population } from "../agents/population.js";
 import { giveIdentity } from "../base/copy.js";
 import { checkOptions, describe, mustBe, unknownName } from "../base/errors.js";
 import type { Frame } from "../geo/frame.js";
 import { ownCopy } from "../layers/copy.js";
 import { Crowd } from "../space/crowd.js";
-import type { BreedPlan, LatticePlan, Member, Plan, RasterPlan, VectorPlan } from "./plan.js";
+import type { BreedPlan, LatticePlan, LinksPlan, Member, Starter, Plan, RasterPlan, VectorPlan } from "./plan.js";
 import { hooksOf } from "./schedule.js";
 import { Run } from "./simulation.js";
-import { makeRaster, makeSpace, onFrame, readFeatures } from "./sources.js";
+import { makeRaster, onFrame, readFeatures } from "./sources.js";
+import { makeSpace, makeStreets } from "./spaces.js";
 import { roleOf, Stage } from "./stage.js";
 import { type AnyWorld, emptyParams, join } from "./world.js";
 
 export const DEFAULT_SEED = 1;
-const ONE_CELL: LatticePlan = { kind: "space", free: false, cells: [1, 1] };
+const ONE_CELL: LatticePlan = { kind: "space", shape: "grid", cells: [1, 1] };
+const WIRING = roleOf("the edges of the space");
 
-export async function start(plan: Plan, options: { seed?: number; params?: object }): Promise<Run> {
+export interface StartOptions {
+  readonly seed?: number;
+  readonly params?: object;
+}
+
+export function checkSeed(seed: number): void {
+  if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
+}
+
+export async function start(plan: Plan, options: StartOptions): Promise<Run> {
   checkOptions("start", options, ["seed", "params"]);
   const { seed = DEFAULT_SEED } = options;
-  if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
+  checkSeed(seed);
   const stage = new Stage(plan, seed, paramsOf(plan, options.params ?? {}));
   const { world } = stage;
 
   const spacePlan = plan.space ? (stage.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
-  const space = await makeSpace(spacePlan).catch((error) => Promise.reject(stage.failure("the space", error)));
+  stage.random.enter(WIRING.key, 0);
+  const space = await makeSpace(spacePlan, stage.random).catch((error) =>
+    Promise.reject(stage.failure("the space", error)),
+  );
   giveIdentity(space, "space");
   join(world, "space", space);
   const frame = plan.space && space.frame;
 
   // These exist from the outset, so that layers which depend on each other can meet.
-  const population = new Population(space, stage.random);
+  const population = new Population(space, stage.random, () => stage.clock.length());
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
     if (member.kind === "breed")
@@ -40,12 +55,24 @@ export async function start(plan: Plan, options: { seed?: number; params?: objec
         new Herd(member.name, population, member.species, () => traitsOf(member, stage, population)),
       );
     if (member.kind === "group") join(world, member.name, teamOf(member.name, member.breeds, world, population));
+    if (member.kind === "links")
+      join(world, member.name, new Ties(member.name, population, breedsOf(member.breeds, world), member.directed));
   }
 
   for (const member of startOrder(plan.members)) {
     if (member.kind === "breed") populate(member, stage);
     else {
       if (member.kind === "raster" || member.kind === "vector") await load(member, stage, frame);
+      if (member.kind === "links") connect(member, stage);
+      if (member.kind === "streets") {
+        const source = stage.settle(`the source of "${member.name}"`, member.source);
+        const fail = (error: unknown): Promise<never> =>
+          Promise.reject(stage.failure(`the streets "${member.name}"`, error));
+        const streets = await makeStreets(member, source, frame).catch(fail);
+        giveIdentity(streets, `streets ${member.name}`);
+        population.streets.push(streets);
+        join(world, member.name, streets);
+      }
       for (const run of hooksOf(member, "init", stage)) run();
     }
   }
@@ -76,8 +103,12 @@ function stateOf(name: string, defaults: object): object {
   return state;
 }
 
+function breedsOf(names: readonly string[], world: AnyWorld): Herd[] {
+  return names.map((name) => world[name] as Herd);
+}
+
 function teamOf(name: string, breedNames: readonly string[], world: AnyWorld, population: Population): Team {
-  const breeds = breedNames.map((breed) => world[breed] as Herd);
+  const breeds = breedsOf(breedNames, world);
   const team = new Team(name, population, new Crowd(population.space.slots, population.space.frame), breeds, undefined);
   for (const { teams } of [population, ...breeds]) teams.push(team);
   return team;
@@ -97,11 +128,35 @@ function traitsOf({ name, moves, sees, hooks }: BreedPlan, stage: Stage, populat
   };
 }
 
-function populate({ name, mappings }: BreedPlan, stage: Stage): void {
+function populate({ name, mappings, starters }: BreedPlan, stage: Stage): void {
   const breed = stage.world[name] as Herd;
   stage.perform(roleOf(`the placing of "${name}"`), (world) => {
     breed.prepare();
     for (const mapping of mappings) breed.build(typeof mapping === "function" ? mapping(world) : mapping);
+    for (const starter of starters) initialise(breed, starter, world);
+  });
+}
+
+function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld): void {
+  if (count !== undefined) {
+    for (const me of world.random.sample(breed, typeof count === "function" ? count(world) : count)) run(me, world);
+    return;
+  }
+  const given = typeof items === "function" ? items(world) : items;
+  if (!given?.[Symbol.iterator]) throw mustBe("The items of initSequence", "a list", given);
+  const agents = breed.members().sort((a, b) => a.x - b.x || a.y - b.y || a.id - b.id);
+  const values: unknown[] = [];
+  for (const item of given) if (values.push(item) >= agents.length) break;
+  if (values.length < agents.length)
+    throw new Error(`initSequence has ${values.length} items for ${agents.length} agents. Give it one for each.`);
+  agents.forEach((me, i) => run(me, ownCopy(values[i]), world));
+}
+
+function connect({ name, breeds, shape }: LinksPlan, stage: Stage): void {
+  if (shape === undefined) return;
+  stage.perform(roleOf(`the linking of "${name}"`), (world) => {
+    const agents = breedsOf(breeds, world).flatMap((breed) => breed.members());
+    (world[name] as Ties).connect(agents, (typeof shape === "function" ? shape(world) : shape) as object);
   });
 }
 
@@ -111,7 +166,7 @@ async function load(member: RasterPlan | VectorPlan, stage: Stage, frame: Frame 
   const source = stage.settle<unknown>(`the source of "${name}"`, member.source);
   const fail = (error: unknown): Promise<never> => Promise.reject(stage.failure(role.name, error));
   if (kind === "vector") {
-    const vector = await readFeatures(member, source, frame).catch(fail);
+    const vector = await readFeatures(name, source, member.options, frame).catch(fail);
     join(
       stage.world,
       name,

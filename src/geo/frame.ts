@@ -130,6 +130,16 @@ export class Frame {
     return u >= 0 && u < this.width && v >= 0 && v < this.height ? (v | 0) * this.width + (u | 0) : -1;
   }
 
+  /** The cell in a column and a row that may lie beyond the edges; -1 where they do not wrap. */
+  cellIn(column: number, row: number): Cell {
+    const { width, height, wrapsX, wrap } = this;
+    if ((!wrapsX && (column < 0 || column >= width)) || (!wrap && (row < 0 || row >= height))) return -1;
+    return (wrapped(row, height) * width + wrapped(column, width)) | 0;
+  }
+
+  /** The cells beside one, where they are not `square`. */
+  neighbours?(cell: Cell): Cell[];
+
   centreX(cell: Cell): number {
     const row = (cell / this.width) | 0;
     return this.x(cell - row * this.width + 0.5, row + 0.5);
@@ -191,8 +201,9 @@ export class Frame {
     this.eachCell(Math.floor(u - columns), Math.floor(u + columns), Math.floor(v - rows), Math.floor(v + rows), visit);
   }
 
-  hasCellsOf({ layout: other }: Frame): boolean {
-    const { layout } = this;
+  hasCellsOf(frame: Frame): boolean {
+    if (!this.square || !frame.square) return frame === this;
+    const [layout, other] = [this.layout, frame.layout];
     const slack = 1e-6 * Math.hypot(layout.ux, layout.uy);
     const close = (key: "x0" | "y0" | "ux" | "uy" | "vx" | "vy", times: number): boolean =>
       Math.abs(layout[key] - other[key]) * times <= slack;

@@ -18,7 +18,7 @@ export function withActivity(plan: Plan, activity: Unnamed, timing: Timing<AnyWo
     "until",
     ...(activity.kind === "event" ? [] : ["order"]),
   ]);
-  if (timing.order !== undefined) checkChoice("order", timing.order, ["shuffled", "fixed"]);
+  if (timing.order !== undefined) checkChoice("order", timing.order, ["shuffled", "fixed", "simultaneous"]);
 
   const names = plan.activities.map(({ name }) => name);
   const name = timing.name ?? freeName(act.name, owner, names);

@@ -1,6 +1,7 @@
 import { types } from "node:util";
+import { deepCopy } from "../base/copy.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
-import type { BreedPlan, Hook, Member, Phase, RasterPlan, VectorPlan } from "../engine/plan.js";
+import type { BreedPlan, Hook, LinksPlan, Member, Phase, RasterPlan, Starter, VectorPlan } from "../engine/plan.js";
 import { RESAMPLINGS } from "../layers/resample.js";
 
 /** A tick is synchronous, so the rest of an async callback would run at some later time, and its errors nowhere. */
@@ -99,12 +100,38 @@ class BreedBuilder extends Builder<BreedPlan> {
     });
   }
 
+  initSample(count: Starter["count"], run: Starter["run"]): this {
+    return this.starter("initSample", { count: checkSetting("The count of initSample", count), run });
+  }
+
+  initSequence(items: Starter["items"], run: Starter["run"]): this {
+    checkSetting("The items of initSequence", items);
+    if (typeof items !== "function" && !Array.isArray(items))
+      throw mustBe("The items of initSequence", "a list, or a function that gives them", items);
+    return this.starter("initSequence", { items: deepCopy(items), run });
+  }
+
+  private starter(method: string, starter: Starter): this {
+    checkCallback(`The ${method} of "${this.member.name}"`, starter.run);
+    return this.with({ starters: [...this.member.starters, starter] });
+  }
+
   moves(range: BreedPlan["moves"]): this {
     return this.with({ moves: checkSetting(`The moves of "${this.member.name}"`, range) });
   }
 
   sees(range: BreedPlan["sees"]): this {
     return this.with({ sees: checkSetting(`The sees of "${this.member.name}"`, range) });
+  }
+}
+
+class LinksBuilder extends LayerBuilder<LinksPlan> {
+  directed(): this {
+    return this.with({ directed: true });
+  }
+
+  from(shape: LinksPlan["shape"]): this {
+    return this.with({ shape: checkSetting(`The shape of "${this.member.name}"`, shape) });
   }
 }
 
@@ -115,7 +142,14 @@ export function defined(member: Member, define: Define | undefined, others: read
   if (define === undefined) return member;
   if (member.kind === "group")
     throw new Error(`"${member.name}" is a group, which has nothing to extend. Extend its breed.`);
-  const Kind = { layer: LayerBuilder, raster: RasterBuilder, vector: VectorBuilder, breed: BreedBuilder }[member.kind];
+  const Kind = {
+    layer: LayerBuilder,
+    raster: RasterBuilder,
+    vector: VectorBuilder,
+    streets: LayerBuilder,
+    breed: BreedBuilder,
+    links: LinksBuilder,
+  }[member.kind];
   const names = others.filter(({ kind }) => kind !== "group").map(({ name }) => name);
   const builder = checkCallback(
     `The definition of "${member.name}"`,

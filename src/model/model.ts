@@ -1,14 +1,15 @@
 import type { ColumnTable } from "arquero";
-import { Species } from "../agents/agent.js";
+import { Species } from "../agents/species.js";
 import { deepCopy } from "../base/copy.js";
-import { checkOptions, checkWhole, mustBe, unknownName } from "../base/errors.js";
+import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
 import type { Member, Plan, Timing } from "../engine/plan.js";
-import type { Run } from "../engine/simulation.js";
-import { start } from "../engine/start.js";
+import { checkSteps, type Run } from "../engine/simulation.js";
+import { start, type StartOptions as Options } from "../engine/start.js";
 import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
 import { withActivity } from "./activities.js";
 import { checkCallback, checkSetting, type Define, defined } from "./members.js";
+import { checkStreetOptions } from "./networks.js";
 import type { Model } from "./types.js";
 
 /** An empty model. */
@@ -21,12 +22,13 @@ export function model(title: string): Model<World> {
     activities: [],
     measures: {},
     tiled: false,
+    stops: [],
+    known: [],
   };
   return new ModelBuilder(plan) as unknown as Model<World>;
 }
 
 type Names = string | readonly string[];
-type Options = { seed?: number; params?: object };
 
 const BARE = { dependsOn: [], hooks: [] };
 
@@ -80,14 +82,29 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
   agents(names: Names, fields: object, define?: Define): ModelBuilder {
     const species = new Species(listOf(names)[0], fields);
     return listOf(names).reduce<ModelBuilder>(
-      (model, name) => model.add({ ...BARE, kind: "breed", name, species, mappings: [] }, define),
+      (model, name) => model.add({ ...BARE, kind: "breed", name, species, mappings: [], starters: [] }, define),
       this,
     );
   }
 
   group(name: string, of: Names): ModelBuilder {
-    const breeds = groupsNamed(this.plan, of).flatMap((group) => (group.kind === "group" ? group.breeds : group.name));
-    return this.add({ ...BARE, kind: "group", name, breeds: [...new Set(breeds)] });
+    return this.add({ ...BARE, kind: "group", name, breeds: breedsIn(this.plan, of) });
+  }
+
+  links(name: string, between: Names, define?: Define): ModelBuilder {
+    const breeds = breedsIn(this.plan, between);
+    return this.add({ ...BARE, kind: "links", name, breeds, dependsOn: breeds, directed: false }, define);
+  }
+
+  streets(name: string, source: unknown, options: object = {}): ModelBuilder {
+    checkStreetOptions("streets", options);
+    return this.add({
+      ...BARE,
+      kind: "streets",
+      name,
+      source: checkSetting(`The source of "${name}"`, source),
+      options: { ...options },
+    });
   }
 
   behavior(names: Names, act: never, timing: Timing<AnyWorld> = {}): ModelBuilder {
@@ -105,6 +122,16 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return this.with({ measures: { ...this.plan.measures, ...columns } });
   }
 
+  stopWhen(test: (world: AnyWorld) => unknown): ModelBuilder {
+    return this.with({ stops: [...this.plan.stops, checkCallback("The test of stopWhen", test)] });
+  }
+
+  knows(...code: object[]): ModelBuilder {
+    return this.with({
+      known: [...this.plan.known, ...code.map((it) => checkFunction("What a model knows, unless it is a class,", it))],
+    });
+  }
+
   tiled(): ModelBuilder {
     return this.with({ tiled: true });
   }
@@ -113,10 +140,14 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return start(this.plan, options);
   }
 
-  async run(options: Options & { steps: number }): Promise<{ table: ColumnTable; digest: string; seed: number }> {
+  async load(path: string, options: Options = {}): Promise<Run> {
+    return (await import("../engine/checkpoint/checkpoint.js")).load(this.plan, path, options);
+  }
+
+  async run(options: Options & { steps?: number } = {}): Promise<{ table: ColumnTable; digest: string; seed: number }> {
     checkOptions("run", options, ["steps", "seed", "params"]);
     const { steps, ...rest } = options;
-    checkWhole("The number of steps to run", steps);
+    checkSteps(this.plan, "run", steps);
     const simulation = await start(this.plan, rest);
     // A clash of columns is better found before a long run than after it.
     simulation.measures.table();
@@ -158,4 +189,10 @@ function listOf(names: Names): readonly string[] {
 function groupsNamed({ members }: Plan, names: Names): Member[] {
   const groups = members.filter(({ kind }) => kind === "breed" || kind === "group");
   return listOf(names).map((name) => find(groups, name, "breed or group"));
+}
+
+function breedsIn(plan: Plan, names: Names): string[] {
+  return [
+    ...new Set(groupsNamed(plan, names).flatMap((group) => (group.kind === "group" ? group.breeds : group.name))),
+  ];
 }

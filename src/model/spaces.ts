@@ -1,7 +1,8 @@
 import { checkChoice, checkOptions, checkWhole } from "../base/errors.js";
-import type { GridOptions, LatticePlan, SpacePlan } from "../engine/plan.js";
+import type { GridOptions, LatticePlan } from "../engine/plan.js";
 import { checkSize } from "../geo/frame.js";
 import type { Raster } from "../layers/raster.js";
+import type { SpacePlan } from "../space/space.js";
 
 /** Agents sit on cells, which count from (0, 0) at the lower left. */
 export function grid(width: number, height: number, options?: GridOptions): SpacePlan;
@@ -9,6 +10,14 @@ export function grid(width: number, height: number, options?: GridOptions): Spac
 export function grid(like: Raster | string, options?: GridOptions): SpacePlan;
 export function grid(...args: unknown[]): SpacePlan {
   return lattice("grid", args);
+}
+
+/** Agents sit on hexagons whose centres are 1 apart. The first is at (0, 0), and odd rows lie half a cell farther east. */
+export function hexGrid(width: number, height: number, options?: Omit<GridOptions, "adjacency">): SpacePlan;
+/** Hexagons over a raster, in its CRS, as far apart as its columns. Those on no-data hold no agents. */
+export function hexGrid(like: Raster | string, options?: Omit<GridOptions, "adjacency">): SpacePlan;
+export function hexGrid(...args: unknown[]): SpacePlan {
+  return lattice("hexGrid", args);
 }
 
 /** Agents have free coordinates, in [0, width) × [0, height). Mappings scatter them within their cell. */
@@ -19,13 +28,19 @@ export function plane(...args: unknown[]): SpacePlan {
   return lattice("plane", args);
 }
 
-function lattice(shape: "grid" | "plane", args: unknown[]): LatticePlan {
+function lattice(shape: LatticePlan["shape"], args: unknown[]): LatticePlan {
   const sized = typeof args[0] !== "string" && typeof args[0] !== "object";
   const options = (args[sized ? 2 : 1] ?? {}) as GridOptions;
   const [width, height] = args as number[];
   if (sized)
     checkSize(checkWhole(`The width of a ${shape}`, width, 1), checkWhole(`The height of a ${shape}`, height, 1));
-  checkOptions(shape, options, ["wrap", "adjacency", "capacity", "within", ...(sized ? [] : ["crs"])]);
+  checkOptions(shape, options, [
+    "wrap",
+    ...(shape === "hexGrid" ? [] : ["adjacency"]),
+    "capacity",
+    "within",
+    ...(sized ? [] : ["crs"]),
+  ]);
   const { wrap = false, adjacency = 8, capacity = Infinity } = options;
   checkChoice("wrap", wrap, [true, false]);
   checkChoice("adjacency", adjacency, [4, 8]);
@@ -33,7 +48,7 @@ function lattice(shape: "grid" | "plane", args: unknown[]): LatticePlan {
   return {
     ...options,
     kind: "space",
-    free: shape === "plane",
+    shape,
     cells: sized ? [width, height] : (args[0] as Raster | string),
   };
 }

@@ -1,14 +1,17 @@
 import type { ColumnTable } from "arquero";
 import type { Mapping } from "../agents/mapping.js";
-import type { Agent, Breed, OpenGroup } from "../agents/types.js";
+import type { Agent, Breed, Links, OpenGroup } from "../agents/types.js";
 import type { ClockOptions } from "../engine/clock.js";
-import type { Measurement, Setting, SpacePlan, Timing } from "../engine/plan.js";
+import type { Measurement, Setting, Timing } from "../engine/plan.js";
 import type { Simulation } from "../engine/simulation.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster.js";
 import type { Resampling } from "../layers/resample.js";
 import type { GeoFeature, Vector } from "../layers/vector.js";
 import type { Range } from "../space/range.js";
+import type { Network, NetworkPlan, SpacePlan } from "../space/space.js";
+import type { StreetOptions } from "../space/streets.js";
+import type { FeatureSource, FileOptions } from "./networks.js";
 
 export interface LayerBuilder<L, W> {
   /** These layers or breeds start first. A cycle is allowed, and starts in declared order. */
@@ -50,10 +53,24 @@ export interface BreedBuilder<S, W> {
   place(mapping: Setting<Mapping, W>): this;
   /** Runs for each built agent, once its whole batch is placed and has its values from the factory. */
   init(run: (me: Agent<S>, world: W) => void): this;
+  /** At the start, after `init`: runs for exactly `count` of the agents, chosen at random. */
+  initSample(count: Setting<number, W>, run: (me: Agent<S>, world: W) => void): this;
+  /** At the start, after `init`: gives each agent the next item, in order of x, then y, then id. */
+  initSequence<T>(
+    items: readonly T[] | ((world: W) => Iterable<T>),
+    run: (me: Agent<S>, item: T, world: W) => void,
+  ): this;
   /** Mobility range. Default: anywhere. */
   moves(range: Setting<Range, W>): this;
   /** Perception range; a query may narrow it, not widen it. Default: its own and the adjacent cells. */
   sees(range: Setting<Range, W>): this;
+}
+
+export interface LinksBuilder<S, W> extends LayerBuilder<Links<S>, W> {
+  /** A link goes one way. */
+  directed(): this;
+  /** Links the agents that there are at the start in the shape of a network, which has a node for each. */
+  from(shape: Setting<NetworkPlan, W>): this;
 }
 
 export type WorldOf<M> = M extends Model<infer W> ? W : never;
@@ -61,11 +78,20 @@ export type AgentOf<M, N extends keyof WorldOf<M>> = Agent<StateOf<WorldOf<M>[N]
 
 type Define<B> = (builder: B) => B;
 type Names<N> = N | readonly N[];
-type GroupName<W> = { [K in keyof W]: W[K] extends { table(): unknown; size: number } ? K : never }[keyof W] & string;
+type GroupName<W> = {
+  [K in keyof W]: W[K] extends { table(): unknown; tally(field: never): unknown } ? K : never;
+}[keyof W] &
+  string;
 type StateOf<G> = G extends Breed<infer S> ? S : G extends OpenGroup<infer S> ? S : never;
 type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
 type BuilderOf<M, W> =
-  M extends Breed<infer S> ? BreedBuilder<S, W> : M extends Raster ? RasterBuilder<W> : LayerBuilder<M, W>;
+  M extends Breed<infer S>
+    ? BreedBuilder<S, W>
+    : M extends Raster
+      ? RasterBuilder<W>
+      : M extends Links<infer S>
+        ? LinksBuilder<S, W>
+        : LayerBuilder<M, W>;
 
 export interface StartOptions<W> {
   /** Default: 1. */
@@ -78,6 +104,7 @@ export interface Model<W> {
   /** A later call adds params and overrides defaults. */
   params<P extends object>(defaults: P): Model<W & { params: Readonly<P> }>;
   /** At most one a model. With none, each layer keeps its own cells and CRS. */
+  space(plan: Setting<NetworkPlan, W>): Model<{ readonly space: Network } & W>;
   space(plan: Setting<SpacePlan, W>): Model<W>;
   /** What `clock.time` reads. Default: seconds from 1970. */
   clock(options: ClockOptions): Model<W>;
@@ -93,6 +120,12 @@ export interface Model<W> {
     name: N,
     define: (vector: VectorBuilder<GeoFeature, W>) => VectorBuilder<F, W>,
   ): Model<W & Record<N, Vector<F>>>;
+  /** A network of lines on a plane or a grid, for `travelTo` to go `along`. */
+  streets<N extends string>(
+    name: N,
+    lines: Setting<FeatureSource | readonly FeatureSource[], W>,
+    options?: StreetOptions & FileOptions,
+  ): Model<W & Record<N, Network>>;
   /** Adds to an earlier layer or breed, which is how it refers to a later one. */
   extend<N extends keyof W & string>(name: N, define: Define<BuilderOf<W[N], W>>): Model<W>;
   /** One breed, or several alike. `fields` gives each agent's default values, and so their types. */
@@ -106,6 +139,12 @@ export interface Model<W> {
     name: N,
     of: Names<B>,
   ): Model<W & Record<N, OpenGroup<StateOf<W[B]>>>>;
+  /** Links of one kind between agents of these breeds, such as households or contacts. */
+  links<N extends string, B extends GroupName<W>>(
+    name: N,
+    between: Names<B>,
+    define?: Define<LinksBuilder<StateOf<W[B]>, W>>,
+  ): Model<W & Record<N, Links<StateOf<W[B]>>>>;
   /** Behaviours run in declared order. Several names are shuffled together. */
   behavior<N extends GroupName<W>>(
     names: Names<N>,
@@ -116,9 +155,15 @@ export interface Model<W> {
   event(act: (world: W) => void, timing?: Omit<Timing<W>, "order">): Model<W>;
   /** Columns of `table()`, taken at tick 0 and after every tick. A record gives a column a key, 0 where absent. */
   measure(columns: Record<string, (world: W) => Measurement>): Model<W>;
+  /** Ends the run once the test holds. It is asked at the start and after every tick. */
+  stopWhen(test: (world: W) => unknown): Model<W>;
+  /** Classes and functions that first enter the state during a run, so that a checkpoint can name them. */
+  knows(...code: (((...args: never[]) => unknown) | (abstract new (...args: never[]) => unknown))[]): Model<W>;
   /** Shuffles within tiles of the space, which is faster on large worlds. Meanwhile a group's `size` stands still. */
   tiled(): Model<W>;
   start(options?: StartOptions<W>): Promise<Simulation<W>>;
-  /** A whole run. */
-  run(options: StartOptions<W> & { steps: number }): Promise<{ table: ColumnTable; digest: string; seed: number }>;
+  /** Continues exactly where `save` left off; new params or a new seed make a branch. */
+  load(path: string, options?: StartOptions<W>): Promise<Simulation<W>>;
+  /** A whole run. With `stopWhen`, `steps` is the most, and may be left out. */
+  run(options?: StartOptions<W> & { steps?: number }): Promise<{ table: ColumnTable; digest: string; seed: number }>;
 }

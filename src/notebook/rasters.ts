@@ -1,6 +1,6 @@
 import type { Selection } from "../agents/group.js";
 import type { RasterLayer } from "../layers/raster.js";
-import type { Habitat } from "../space/space.js";
+import type { Habitat } from "../space/habitat.js";
 import { Picture, schemeColors } from "./picture.js";
 import type { Pixels, View } from "./view.js";
 

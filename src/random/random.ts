@@ -1,4 +1,5 @@
-import { mustBe } from "../base/errors.js";
+import { checkWhole, mustBe } from "../base/errors.js";
+import { beta, binomial, exponential, gamma, normal, poisson } from "./distributions.js";
 
 /** Seeded draws. Each behaviour, hook and measure has a stream of its own, so adding one leaves the others as they were. */
 export interface Random {
@@ -8,8 +9,21 @@ export interface Random {
   int(low: number, high: number): number;
   chance(probability: number): boolean;
   normal(mean?: number, deviation?: number): number;
-  /** Throws where there is nothing to pick. */
-  pick<T>(items: Iterable<T>): T;
+  /** A number whose logarithm is normal, with this mean and deviation. */
+  logNormal(mean?: number, deviation?: number): number;
+  /** A waiting time, given its mean (not its rate). */
+  exponential(mean?: number): number;
+  /** Its mean is shape × scale. */
+  gamma(shape: number, scale?: number): number;
+  beta(a: number, b: number): number;
+  poisson(mean: number): number;
+  binomial(trials: number, probability: number): number;
+  /** One item, in proportion to its `weight` if given; NaN (no-data) weighs nothing. Throws where there is none. */
+  pick<T>(items: Iterable<T>, weight?: (item: T) => number): T;
+  /** Exactly `count` different items, in random order. */
+  sample<T>(items: Iterable<T>, count: number): T[];
+  /** A new list, in random order. */
+  shuffle<T>(items: Iterable<T>): T[];
   /** The item with the highest score; ties are drawn at random. A score of NaN (no-data) never wins. */
   best<T>(items: Iterable<T>, score: (item: T) => number): T | undefined;
 }
@@ -45,7 +59,7 @@ export class Streams implements Random {
   private c = 0;
   private counter = 0;
 
-  constructor(readonly seed: number) {}
+  constructor(public seed: number) {}
 
   enter(key: StreamKey, tick: number, tile = 0): void {
     this.a = mix(key[0] ^ mix(this.seed));
@@ -58,6 +72,10 @@ export class Streams implements Random {
 
   get state(): number[] {
     return [this.a, this.b, this.c, this.counter];
+  }
+
+  set state([a, b, c, counter]: number[]) {
+    [this.a, this.b, this.c, this.counter] = [a | 0, b | 0, c | 0, counter | 0];
   }
 
   /** 32 random bits, signed. */
@@ -87,7 +105,7 @@ export class Streams implements Random {
     return ((this.word() >>> 5) * 2 ** 26 + (this.word() >>> 6)) * 2 ** -53;
   }
 
-  shuffle(items: Int32Array, start: number, end: number): void {
+  permute(items: Int32Array, start: number, end: number): void {
     for (let i = end - 1; i > start; i--) {
       const j = start + this.below(i - start + 1);
       const item = items[i];
@@ -125,14 +143,74 @@ export class Streams implements Random {
 
   normal(mean = 0, deviation = 1): number {
     if (!(deviation >= 0)) throw mustBe("The deviation of random.normal", "0 or more", deviation);
-    return mean + deviation * Math.sqrt(-2 * Math.log(1 - this.unit())) * Math.cos(2 * Math.PI * this.unit());
+    if (!Number.isFinite(mean)) throw mustBe("The mean of random.normal", "a finite number", mean);
+    return mean + deviation * normal(this);
   }
 
-  pick<T>(items: Iterable<T>): T {
-    if (!items?.[Symbol.iterator]) throw mustBe("What random.pick picks from", "a list or a group", items);
-    const drawn = (items as { [DRAW]?(random: Streams): T | undefined })[DRAW]?.(this);
+  logNormal(mean = 0, deviation = 1): number {
+    return Math.exp(this.normal(mean, deviation));
+  }
+
+  exponential(mean = 1): number {
+    return checkSize("The mean of random.exponential", mean) * exponential(this);
+  }
+
+  gamma(shape: number, scale = 1): number {
+    return checkSize("The scale of random.gamma", scale) * gamma(this, checkShape("random.gamma", shape));
+  }
+
+  beta(a: number, b: number): number {
+    return beta(this, checkShape("random.beta", a), checkShape("random.beta", b));
+  }
+
+  poisson(mean: number): number {
+    return poisson(this, checkSize("The mean of random.poisson", mean));
+  }
+
+  binomial(trials: number, probability: number): number {
+    if (typeof probability !== "number" || !(probability >= 0 && probability <= 1))
+      throw mustBe("The probability of random.binomial", "from 0 to 1", probability);
+    return binomial(this, checkWhole("The trials of random.binomial", trials), probability);
+  }
+
+  sample<T>(items: Iterable<T>, count: number): T[] {
+    const list = listOf("sample", items);
+    if (checkWhole("The count of a sample", count) > list.length)
+      throw new Error(`A sample of ${count} cannot be drawn from ${list.length}. Ask for no more than there are.`);
+    const moved = new Map<number, T>();
+    // A shuffle's first steps, with its swaps on the side, so that a small sample of a long list is quick.
+    const itemAt = (index: number): T => (moved.has(index) ? moved.get(index)! : list[index]);
+    return Array.from({ length: count }, (_, i) => {
+      const index = i + this.below(list.length - i);
+      const item = itemAt(index);
+      moved.set(index, itemAt(i));
+      return item;
+    });
+  }
+
+  shuffle<T>(items: Iterable<T>): T[] {
+    const list = listOf("shuffle", items);
+    const order = Int32Array.from(list.keys());
+    this.permute(order, 0, order.length);
+    return Array.from(order, (index) => list[index]);
+  }
+
+  private pickByWeight<T>(items: readonly T[], weight: (item: T) => number): T {
+    let total = 0;
+    const running = items.map((item) => {
+      const value = weight(item);
+      return (total += value === value ? checkSize("A weight of random.pick", value) : 0);
+    });
+    if (total === 0) throw new Error("random.pick was given nothing with a weight above 0. Check their sum first.");
+    const draw = this.float(0, total);
+    return items[running.findIndex((sum) => sum > draw)];
+  }
+
+  pick<T>(items: Iterable<T>, weight?: (item: T) => number): T {
+    if (weight !== undefined) return this.pickByWeight(listOf("pick", items), weight);
+    const drawn = (items as { [DRAW]?(random: Streams): T | undefined })?.[DRAW]?.(this);
     if (drawn !== undefined) return drawn;
-    const list = Array.isArray(items) ? items : [...items];
+    const list = listOf("pick", items);
     if (list.length === 0)
       throw new Error(
         "random.pick was given nothing to pick from. Check its size first; in a tiled behaviour, where a group's size stands still, use count().",
@@ -154,4 +232,19 @@ export class Streams implements Random {
     }
     return best;
   }
+}
+
+function listOf<T>(method: string, items: Iterable<T>): readonly T[] {
+  if (!items?.[Symbol.iterator]) throw mustBe(`What random.${method} draws from`, "a list or a group", items);
+  return Array.isArray(items) ? items : [...items];
+}
+
+function checkSize(what: string, value: number): number {
+  if (!(Number.isFinite(value) && value >= 0)) throw mustBe(what, "a finite number, 0 or more", value);
+  return value;
+}
+
+function checkShape(of: string, value: number): number {
+  if (!(Number.isFinite(value) && value > 0)) throw mustBe(`A shape of ${of}`, "a finite number above 0", value);
+  return value;
 }

@@ -141,7 +141,7 @@ export class Bins {
   }
 
   /** Adds everyone but `skip` in one bin. `hits` must have room for the whole crowd. */
-  private collectBin(bin: number, skip: number, hits: Hits): void {
+  collectBin(bin: number, skip: number, hits: Hits): void {
     const { next } = this;
     const found = hits.slot;
     let { top } = hits;

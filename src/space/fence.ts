@@ -21,8 +21,8 @@ export class Fence {
     polygons?.eachSegment(frame.box, (from, to, _, polygon) => polygon >= 0 && this.markCrossed(from, to));
     let [inside, stale, open] = [true, true, 0];
     for (let cell = 0; cell < frame.size; cell++) {
-      // Inside and outside can change only at a border, so one test serves a whole run of cells.
-      const crossed = mask[cell] === CROSSED;
+      // Inside and outside can change only at a border, so one test serves a whole run of square cells.
+      const crossed = mask[cell] === CROSSED || !frame.square;
       if (polygons && (crossed || stale || cell % frame.width === 0))
         inside = polygons.containing(frame.centreX(cell), frame.centreY(cell)).length > 0;
       stale = crossed;

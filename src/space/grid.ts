@@ -1,11 +1,20 @@
-import { type Frame, wrapped } from "../geo/frame.js";
+import type { Frame } from "../geo/frame.js";
 import { RIM, shortest } from "../geo/metric.js";
-import { type Cell, type Place, toPosition } from "../geo/place.js";
+import { type Cell, type Place, type Position, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
+import type { Stepper } from "./habitat.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
-import type { Range } from "./range.js";
+import type { Reach } from "./range.js";
 import type { Spot } from "./slots.js";
-import type { Stepper } from "./space.js";
+
+/** The cells on the way to a goal. */
+export interface Line {
+  readonly steps: number;
+  /** Its length is the distance from its start, and not the sum of its steps. */
+  readonly straight: boolean;
+  /** -1 past an edge. */
+  cellAfter(step: number): Cell;
+}
 
 /** Agents sit on the centres of cells. */
 export class Grid extends Lattice {
@@ -13,50 +22,16 @@ export class Grid extends Lattice {
     super(frame, options, false);
   }
 
-  x(slot: number): number {
-    return this.frame.centreX(this.slots.cell[slot]);
-  }
-
-  y(slot: number): number {
-    return this.frame.centreY(this.slots.cell[slot]);
-  }
-
-  protected aimAtPoint(x: number, y: number, to: Spot): void {
-    to.cell = this.frame.cellAt(x, y);
-    to.x = to.cell < 0 ? x : this.frame.centreX(to.cell);
-    to.y = to.cell < 0 ? y : this.frame.centreY(to.cell);
-  }
-
-  scatter(cell: Cell, _random: Streams, to: Spot): void {
-    to.cell = cell;
-  }
-
-  admits({ cell }: Spot): boolean {
-    return cell >= 0 && this.room.isOpen(cell);
-  }
-
-  /** The cell in a column and a row that may lie beyond the edges; -1 where they do not wrap. */
-  private cellIn(column: number, row: number): Cell {
-    const { width, height, wrapsX, wrap } = this.frame;
-    if ((!wrapsX && (column < 0 || column >= width)) || (!wrap && (row < 0 || row >= height))) return -1;
-    return (wrapped(row, height) * width + wrapped(column, width)) | 0;
-  }
-
-  private step(from: Cell, columns: number, rows: number): Cell {
-    const { width } = this.frame;
-    return this.cellIn((from % width) + columns, Math.floor(from / width) + rows);
-  }
-
-  private allows(slot: number, moves: Range | undefined, cell: Cell, to: Spot): boolean {
-    this.aim(cell, to);
-    return moves === undefined || this.reaches(slot, moves, to);
-  }
-
-  stepper(moves: Range | undefined, random: Streams): Stepper | undefined {
+  override stepper(moves: Reach | undefined, random: Streams): Stepper | undefined {
     const { width, height, wrapsX } = this.frame;
-    const { room } = this;
+    if (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)) return undefined;
     // On so small a wrapped grid, two steps lead to one cell.
-    if (moves?.shape === "circle" || moves?.radius === 0 || (wrapsX && Math.min(width, height) < 3)) return undefined;
+    return wrapsX && Math.min(width, height) < 3 ? undefined : this.stepperFor(moves, random);
+  }
+
+  protected stepperFor(moves: Reach | undefined, random: Streams): Stepper {
+    const { room, frame } = this;
+    const { width, height, wrapsX } = frame;
     const directions = this.adjacency === 4 || (moves?.shape === "vonNeumann" && moves.radius === 1) ? 3 : 7;
     const obstructed = this.fence !== undefined || room.limited;
     return (from) => {
@@ -66,49 +41,43 @@ export class Grid extends Lattice {
       const column = from - Math.imul(fromRow, width) + ((0b10_00_00_10_01_00_01_10 >> bits) & 3) - 1;
       const row = fromRow + ((0b00_00_10_10_00_01_10_01 >> bits) & 3) - 1;
       const inside = (column | row) >= 0 && column < width && row < height;
-      const cell = inside ? Math.imul(row, width) + column : wrapsX === true ? this.cellIn(column, row) : -1;
+      const cell = inside ? Math.imul(row, width) + column : wrapsX === true ? frame.cellIn(column, row) : -1;
       return obstructed === true && cell >= 0 && !room.takes(cell) ? -1 : cell;
     };
   }
 
-  aimAtRandom(slot: number, moves: Range | undefined, random: Streams, to: Spot): boolean {
-    const cells = this.adjacent(this.slots.cell[slot]).filter(
-      (cell) => this.room.takes(cell) && this.allows(slot, moves, cell, to),
-    );
-    if (cells.length > 0) to.cell = random.pick(cells);
-    return cells.length > 0;
+  protected lineTo(slot: number, [x, y]: Position, moves: Reach | undefined, probe: Spot): Line {
+    const { frame } = this;
+    const [column, row] = [this.slots.cell[slot] % frame.width, Math.floor(this.slots.cell[slot] / frame.width)];
+    const columns = shortest(Math.floor(frame.u(x, y)) - column, frame.wrapsX ? frame.width : Infinity);
+    const rows = shortest(Math.floor(frame.v(x, y)) - row, frame.wrap ? frame.height : Infinity);
+    const corner = frame.cellIn(column + Math.sign(columns), row + Math.sign(rows));
+    const straight = this.adjacency === 8 && (corner < 0 || this.reachesCell(slot, moves, corner, probe));
+    const steps = straight ? Math.max(Math.abs(columns), Math.abs(rows)) : Math.abs(columns) + Math.abs(rows);
+    const cellAfter = (step: number): Cell => {
+      const across = Math.round((Math.abs(columns) * step) / steps);
+      const up = straight ? Math.round((Math.abs(rows) * step) / steps) : step - across;
+      return frame.cellIn(column + Math.sign(columns) * across, row + Math.sign(rows) * up);
+    };
+    return { steps, straight, cellAfter };
   }
 
-  aimTowards(slot: number, target: Place, distance: number, moves: Range | undefined, to: Spot): boolean {
+  aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean {
     const { frame } = this;
     const start = this.slots.cell[slot];
-    const [x, y] = [this.x(slot), this.y(slot)];
     const goal = toPosition(target, this);
-    const [goalX, goalY] = [frame.ownX(goal[0]), frame.ownY(goal[1])];
-    const columns = shortest(
-      Math.floor(frame.u(goalX, goalY)) - (start % frame.width),
-      frame.wrapsX ? frame.width : Infinity,
-    );
-    const rows = shortest(
-      Math.floor(frame.v(goalX, goalY)) - Math.floor(start / frame.width),
-      frame.wrap ? frame.height : Infinity,
-    );
-    const corner = this.step(start, Math.sign(columns), Math.sign(rows));
-    const diagonals = this.adjacency === 8 && (corner < 0 || this.allows(slot, moves, corner, to));
-    const steps = diagonals ? Math.max(Math.abs(columns), Math.abs(rows)) : Math.abs(columns) + Math.abs(rows);
+    const { steps, straight, cellAfter } = this.lineTo(slot, [frame.ownX(goal[0]), frame.ownY(goal[1])], moves, to);
 
     let [reached, taken, length] = [start, 0, 0];
     for (; taken < steps && distance > 0; taken++) {
-      const across = Math.round((Math.abs(columns) * (taken + 1)) / steps);
-      const up = diagonals ? Math.round((Math.abs(rows) * (taken + 1)) / steps) : taken + 1 - across;
-      const cell = this.step(start, Math.sign(columns) * across, Math.sign(rows) * up);
-      if (cell < 0 || !this.room.takes(cell)) break;
-      length = diagonals ? this.distance(start, cell) : length + this.distance(reached, cell);
+      const cell = cellAfter(taken + 1);
+      if (cell < 0 || !this.takes(slot, cell, moves)) break;
+      length = straight ? this.distance(start, cell) : length + this.distance(reached, cell);
       if (taken > 0 && length > distance * RIM) break;
       // A distance that fits the range stops at its rim, whatever its shape. A longer one is the caller's to refuse.
-      if (moves && !this.allows(slot, moves, cell, to)) {
-        const longest = moves.shape === "circle" ? moves.radius : moves.radius * Math.max(...frame.sides(x, y));
-        if (taken > 0 && distance <= longest * RIM) break;
+      if (moves && !this.reachesCell(slot, moves, cell, to)) {
+        const side = moves.shape === "circle" ? 1 : Math.max(...frame.sides(this.x(slot), this.y(slot)));
+        if (taken > 0 && distance <= moves.radius * side * RIM) break;
       }
       reached = cell;
     }

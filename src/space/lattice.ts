@@ -1,26 +1,17 @@
-import type { Crs } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
-import { RIM, shortest, straightDistance } from "../geo/metric.js";
+import { RIM, shortest } from "../geo/metric.js";
 import type { Search } from "../geo/nearest.js";
-import {
-  type Cell,
-  type Place,
-  type Position,
-  refuseTwoNumbers,
-  showBox,
-  showPosition,
-  toPosition,
-} from "../geo/place.js";
-import type { Streams } from "../random/random.js";
+import type { Cell, Place, Position } from "../geo/place.js";
 import { FINEST_LEVEL, levelFor } from "./bins.js";
 import type { Crowd } from "./crowd.js";
+import { checkerboard, type Cut } from "./cut.js";
 import type { Fence } from "./fence.js";
+import { Frontier } from "./frontier.js";
+import { Habitat } from "./habitat.js";
 import { Hits } from "./hits.js";
-import { moore, type Range, vonNeumann } from "./range.js";
-import { Room } from "./room.js";
-import { shortestRoute } from "./route.js";
-import { Slots, Spot } from "./slots.js";
-import type { Habitat, Space } from "./space.js";
+import { Reach } from "./range.js";
+import type { Spot } from "./slots.js";
+import type { Route } from "./space.js";
 
 export interface LatticeOptions {
   readonly adjacency: 4 | 8;
@@ -31,14 +22,8 @@ export interface LatticeOptions {
 /** A crowd's bins of one size never number more than this, however many cells there are. */
 const MOST_BINS = 2 ** 24;
 
-/** What the grid and the plane share: rows of cells, ranges over them, and the search for neighbours. */
-export abstract class Lattice implements Habitat {
-  readonly size: number;
-  readonly crs: Crs | undefined;
-  readonly slots: Slots;
-  readonly room: Room;
-  readonly nearby: Range;
-  readonly fence: Fence | undefined;
+/** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
+export abstract class Lattice extends Habitat {
   readonly binsByCell: boolean;
   protected readonly adjacency: 4 | 8;
   /** Turns a circle's radius into cells, roughly: it only chooses the size of bins. */
@@ -46,97 +31,94 @@ export abstract class Lattice implements Habitat {
   private readonly finestLevel: number;
   /** The widest range that is counted from tallies. Each width costs memory, and time at every move. */
   private readonly widestTally: number;
-  private lastRange: Range | undefined = undefined;
+  private lastRange: Reach | undefined = undefined;
   private lastLevel = 0;
+  private frontier: Frontier | undefined = undefined;
+  private readonly nearby: Reach;
   /** For `explore`, which may be called from within any other query. */
   private readonly explored = new Hits();
 
-  constructor(
-    readonly frame: Frame,
-    { adjacency, capacity, fence }: LatticeOptions,
-    free: boolean,
-  ) {
-    this.size = frame.size;
-    this.crs = frame.crs;
-    this.slots = new Slots(free);
-    this.room = new Room(frame.size, capacity, fence);
-    this.nearby = adjacency === 4 ? vonNeumann(1) : moore(1);
-    this.fence = fence;
+  constructor(frame: Frame, { adjacency, capacity, fence }: LatticeOptions, free: boolean) {
+    super(frame, capacity, fence, free);
+    this.nearby = new Reach(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
     const [width, height] = frame.sides((frame.box[0] + frame.box[2]) / 2, (frame.box[1] + frame.box[3]) / 2);
     this.cellsPerLength = 1 / Math.sqrt(width * height);
     const unwrapped = frame.wrapsX ? (Math.min(frame.width, frame.height) - 1) >> 1 : Infinity;
-    this.widestTally = frame.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
+    this.widestTally = frame.square && frame.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
     this.binsByCell = frame.size <= MOST_BINS;
     const most = Math.min(Math.max(frame.size, MOST_BINS / 16), MOST_BINS);
     this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(Math.log2(frame.size / most) / 2)) | 0;
   }
 
-  abstract x(slot: number): number;
-  abstract y(slot: number): number;
-  protected abstract aimAtPoint(x: number, y: number, to: Spot): void;
-  abstract aimTowards(slot: number, target: Place, distance: number, moves: Range | undefined, to: Spot): boolean;
-  abstract aimAtRandom(slot: number, moves: Range | undefined, random: Streams, to: Spot): boolean;
-  abstract scatter(cell: Cell, random: Streams, to: Spot): void;
-  abstract admits(spot: Spot): boolean;
-
-  cellAt(place: Place, surplus?: never): Cell {
-    if (surplus !== undefined) refuseTwoNumbers("cellAt");
-    if (typeof place === "number") return this.frame.check(place);
-    const [x, y] = toPosition(place, this);
-    const cell = this.frame.cellAt(x, y);
-    if (cell >= 0) return cell;
-    throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${showBox(this.frame.box)}.`);
-  }
-
-  positionOf(cell: Cell): Position {
-    return this.frame.positionOf(cell);
-  }
-
-  contains(place: Place, surplus?: never): boolean {
-    if (surplus !== undefined) refuseTwoNumbers("contains");
-    const spot = new Spot();
-    this.aim(place, spot);
-    return this.admits(spot);
-  }
+  /** Goes straight. True where `to` is the target itself. */
+  abstract aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean;
 
   adjacent(cell: Cell): Cell[] {
     return this.cellsAround(this.frame.check(cell), this.nearby).filter((other) => other !== cell);
   }
 
-  distance(from: Place, to: Place): number {
-    const start = toPosition(from, this);
-    const end = toPosition(to, this);
-    return this.frame.distance(start[0], start[1], end[0], end[1]);
+  route(from: Place, to: Place): Route | undefined {
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    return this.room.isOpen(start) && this.room.isOpen(end) ? this.way(start, end) : undefined;
   }
 
-  route(from: Cell, to: Cell): ReturnType<Space["route"]> {
-    return shortestRoute(this, this.frame.check(from), this.frame.check(to));
-  }
-
-  aim(place: Place, to: Spot): void {
-    if (typeof place === "number") {
-      to.cell = this.frame.check(place);
-      to.x = this.frame.centreX(place);
-      to.y = this.frame.centreY(place);
-    } else {
-      const position = toPosition(place, this);
-      this.aimAtPoint(position[0], position[1], to);
+  /**
+   * A*: no way is shorter than the straight one, give or take the 0.5% of a ground distance. Its ends may be closed
+   * cells, since on a plane a part of such a cell can be inside a border.
+   */
+  way(from: Cell, to: Cell, passes?: (next: Cell, from: Cell) => boolean): Route | undefined {
+    const { frame } = this;
+    const gates = this.room.isOpen(to) ? [] : this.adjacent(to);
+    const frontier = (this.frontier ??= new Frontier(this.size));
+    const [goalX, goalY] = frame.positionOf(to);
+    frontier.begin();
+    frontier.reach(from, 0, -1, 0);
+    for (let cell; (cell = frontier.take(Infinity)) !== to;) {
+      if (cell < 0) return undefined;
+      const [x, y] = [frame.centreX(cell), frame.centreY(cell)];
+      for (const next of gates.includes(cell) ? [to] : this.adjacent(cell)) {
+        if (frontier.isSettled(next)) continue;
+        const [nextX, nextY] = [frame.centreX(next), frame.centreY(next)];
+        const length = frontier.cost[cell] + frame.distance(x, y, nextX, nextY);
+        if (frontier.improves(next, length) && (passes === undefined || passes(next, cell)))
+          frontier.reach(next, length, cell, 0.99 * frame.distance(nextX, nextY, goalX, goalY));
+      }
     }
+    const cells = [];
+    for (let cell = to; cell >= 0; cell = frontier.via[cell]) cells.push(cell);
+    return { cells: cells.reverse(), length: frontier.cost[to] };
   }
 
-  aimBy(slot: number, dx: number, dy: number, to: Spot): void {
-    if (this.crs === undefined) return this.aimAtPoint(this.x(slot) + dx, this.y(slot) + dy, to);
-    const position = this.frame.metric.shifted(this.x(slot), this.y(slot), dx, dy);
-    this.aimAtPoint(position[0], position[1], to);
+  /** Hops are a square or a diamond, less what lies behind closed cells. */
+  fit(range: Reach): Reach {
+    if (range.shape !== "hops") return range;
+    const shaped = range.as(this.nearby.shape);
+    if (this.fence === undefined || range.radius < 2) return shaped;
+    let [start, cells] = [-1, new Set<Cell>()];
+    return shaped.where((cell, from) => {
+      if (from !== start) [start, cells] = [from, this.cellsByHops(from, range.radius)];
+      return cells.has(cell);
+    });
   }
 
-  reaches(slot: number, range: Range, spot: Spot): boolean {
+  private cellsByHops(from: Cell, count: number): Set<Cell> {
+    const cells = new Set([from]);
+    for (let ring = [from]; count-- > 0 && ring.length > 0;)
+      ring = ring.flatMap((cell) => this.adjacent(cell).filter((next) => !cells.has(next) && cells.add(next)));
+    return cells;
+  }
+
+  cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
+    return checkerboard(this.frame, moves, sees);
+  }
+
+  reaches(slot: number, range: Reach, spot: Spot): boolean {
     if (range.shape !== "circle") return this.inSteps(this.slots.cell[slot], spot.cell, range);
-    return straightDistance(this.frame.metric, this.x(slot), this.y(slot), spot.x, spot.y) <= range.radius * RIM;
+    return this.inCircle(slot, range.radius, spot.x, spot.y);
   }
 
-  protected inSteps(from: Cell, to: Cell, range: Range): boolean {
+  protected inSteps(from: Cell, to: Cell, range: Reach): boolean {
     const { width, height, wrapsX, wrap } = this.frame;
     const fromRow = (from / width) | 0;
     const toRow = (to / width) | 0;
@@ -145,8 +127,7 @@ export abstract class Lattice implements Habitat {
     return spans(range, wrapsX ? shortest(columns, width) : columns, wrap ? shortest(rows, height) : rows);
   }
 
-  narrows(slot: number, inner: Range, outer: Range): boolean {
-    if (inner.shape === outer.shape || inner.radius === 0) return inner.radius <= outer.radius;
+  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
     if (inner.shape !== "circle" && outer.shape !== "circle")
       return spans(outer, inner.radius, inner.shape === "moore" ? inner.radius : 0);
     // On a plane, two points are up to a cell nearer or farther apart than their cells' centres.
@@ -169,20 +150,13 @@ export abstract class Lattice implements Habitat {
     return true;
   }
 
-  cellsInRange(slot: number, range: Range): Cell[] {
-    const { frame, room } = this;
-    const own = this.slots.cell[slot];
-    if (range.shape !== "circle") return this.cellsAround(own, range);
-    const cells: Cell[] = [];
-    const [x, y] = [this.x(slot), this.y(slot)];
-    frame.eachCellNear(x, y, range.radius, (cell) => {
-      const distance = straightDistance(frame.metric, x, y, frame.centreX(cell), frame.centreY(cell));
-      if (cell === own || (distance <= range.radius * RIM && room.isOpen(cell))) cells.push(cell);
-    });
-    return cells;
+  cellsInRange(slot: number, range: Reach): Cell[] {
+    return range.shape === "circle"
+      ? this.cellsInCircle(slot, range.radius)
+      : this.cellsAround(this.slots.cell[slot], range);
   }
 
-  private cellsAround(own: Cell, range: Range): Cell[] {
+  private cellsAround(own: Cell, range: Reach): Cell[] {
     const { frame, room } = this;
     const { radius } = range;
     const cells: Cell[] = [];
@@ -196,7 +170,7 @@ export abstract class Lattice implements Habitat {
   }
 
   /** Bins about as wide as the range: a few of them cover it, and hold few who are outside it. */
-  protected levelOf(range: Range): number {
+  protected levelOf(range: Reach): number {
     if (range !== this.lastRange) {
       const width = range.radius * (this.slots.free ? 1.7 : 0.7);
       const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
@@ -206,20 +180,27 @@ export abstract class Lattice implements Habitat {
     return this.lastLevel;
   }
 
-  gather(slot: number, range: Range, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
+  gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
     hits.reserve(crowd.size);
     const { frame } = this;
     const { radius } = range;
     const start = hits.top;
     const level = this.levelOf(range);
-    if (range.shape === "circle") this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot, hits);
-    else {
-      const row = (this.slots.cell[slot] / frame.width) | 0;
-      const column = this.slots.cell[slot] - row * frame.width;
-      crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot, hits);
-      if (level === 0 && range.shape === "moore" && !withOffsets) return;
+    if (range.shape === "circle") {
+      this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot, hits);
+      return this.measure(slot, radius, hits, start);
     }
-    this.keepInRange(slot, range, hits, start);
+    const { cell } = this.slots;
+    const row = (cell[slot] / frame.width) | 0;
+    const column = cell[slot] - row * frame.width;
+    crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot, hits);
+    if (level !== 0 || range.shape !== "moore") {
+      let kept = start;
+      for (let i = start; i < hits.top; i++)
+        if (this.inSteps(cell[slot], cell[hits.slot[i]], range)) hits.slot[kept++] = hits.slot[i];
+      hits.top = kept;
+    }
+    if (withOffsets) this.measure(slot, Infinity, hits, start);
   }
 
   private collectNear(
@@ -238,35 +219,11 @@ export abstract class Lattice implements Habitat {
     crowd.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip, hits);
   }
 
-  /** Drops the hits from `start` on that are out of range, and gives the others their offsets. */
-  private keepInRange(slot: number, range: Range, hits: Hits, start: number): void {
-    const { metric } = this.frame;
-    const { cell } = this.slots;
-    const x = this.x(slot);
-    const y = this.y(slot);
-    const isCircle = range.shape === "circle";
-    let kept = start;
-    for (let i = start; i < hits.top; i++) {
-      const other = hits.slot[i];
-      if (!isCircle && !this.inSteps(cell[slot], cell[other], range)) continue;
-      const distance = straightDistance(metric, x, y, this.x(other), this.y(other));
-      if (isCircle && distance > range.radius * RIM) continue;
-      hits.slot[kept] = other;
-      hits.dx[kept] = metric.dx;
-      hits.dy[kept++] = metric.dy;
-    }
-    hits.top = kept;
-  }
-
-  count(slot: number, range: Range, crowd: Crowd, hits: Hits): number {
+  override count(slot: number, range: Reach, crowd: Crowd, hits: Hits): number {
     // A range holds its radius as a float, which would make floats of the indexes.
     if (range.shape !== "circle" && range.radius <= this.widestTally)
       return this.countByRows(slot, range.radius | 0, range.shape === "moore", crowd);
-    const start = hits.top;
-    this.gather(slot, range, crowd, hits, false);
-    const count = hits.top - start;
-    hits.top = start;
-    return count;
+    return super.count(slot, range, crowd, hits);
   }
 
   private countByRows(slot: number, radius: number, square: boolean, crowd: Crowd): number {
@@ -308,7 +265,7 @@ export abstract class Lattice implements Habitat {
 }
 
 /** Whether a range of cells holds the one that many columns and rows away. */
-function spans({ shape, radius }: Range, columns: number, rows: number): boolean {
+function spans({ shape, radius }: Reach, columns: number, rows: number): boolean {
   columns = Math.abs(columns);
   rows = Math.abs(rows);
   return shape === "moore" ? columns <= radius && rows <= radius : columns + rows <= radius;

@@ -5,7 +5,7 @@ import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
 import type { Hits } from "./hits.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
-import type { Range } from "./range.js";
+import type { Reach } from "./range.js";
 import type { Spot } from "./slots.js";
 
 /** Random points tried before settling for the centre of a cell. */
@@ -21,17 +21,10 @@ export class Plane extends Lattice {
   constructor(frame: Frame, options: LatticeOptions) {
     super(frame, options, true);
     this.plain = frame.layout.plain;
+    this.exact = true;
   }
 
-  x(slot: number): number {
-    return this.slots.x[slot];
-  }
-
-  y(slot: number): number {
-    return this.slots.y[slot];
-  }
-
-  protected aimAtPoint(x: number, y: number, to: Spot): void {
+  override aimAtPoint(x: number, y: number, to: Spot): void {
     const { frame } = this;
     if (this.plain && x >= 0 && x < frame.width && y >= 0 && y < frame.height) {
       to.x = x;
@@ -44,15 +37,21 @@ export class Plane extends Lattice {
     to.cell = frame.cellAt(to.x, to.y);
   }
 
-  admits({ cell, x, y }: Spot): boolean {
+  override admits({ cell, x, y }: Spot): boolean {
     return cell >= 0 && (this.fence === undefined || this.fence.holds(cell, x, y));
   }
 
-  private takes(slot: number, spot: Spot): boolean {
-    return this.admits(spot) && (spot.cell === this.slots.cell[slot] || !this.room.isFull(spot.cell));
+  /** An agent may stand in the part of a closed cell that is inside a border. */
+  override takes(slot: number, cell: Cell, moves: Reach | undefined): boolean {
+    const own = this.slots.cell[slot];
+    return cell === own || (!this.room.isFull(cell) && (moves === undefined || moves.lets(cell, own)));
   }
 
-  scatter(cell: Cell, random: Streams, to: Spot): void {
+  private accepts(slot: number, spot: Spot, moves: Reach | undefined): boolean {
+    return this.admits(spot) && this.takes(slot, spot.cell, moves);
+  }
+
+  override scatter(cell: Cell, random: Streams, to: Spot): void {
     const { frame } = this;
     const row = (cell / frame.width) | 0;
     for (let tries = 0; tries < TRIES; tries++) {
@@ -64,23 +63,23 @@ export class Plane extends Lattice {
     this.aim(cell, to);
   }
 
-  aimAtRandom(slot: number, moves: Range | undefined, random: Streams, to: Spot): boolean {
+  override aimAtRandom(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
     const own = this.slots.cell[slot];
     for (let tries = 0; moves?.shape === "circle" && tries < TRIES; tries++) {
       const dx = 2 * random.unit() - 1;
       const dy = 2 * random.unit() - 1;
       if (dx * dx + dy * dy > 1) continue;
       this.aimBy(slot, dx * moves.radius, dy * moves.radius, to);
-      if (this.takes(slot, to) && this.reaches(slot, moves, to)) return true;
+      if (this.accepts(slot, to, moves) && this.reaches(slot, moves, to)) return true;
     }
     const around = moves ? this.cellsInRange(slot, moves) : this.adjacent(own);
-    const cells = around.filter((cell) => cell === own || !this.room.isFull(cell));
+    const cells = around.filter((cell) => this.takes(slot, cell, moves));
     if (cells.length === 0) return false;
     this.scatter(random.pick(cells), random, to);
     return this.admits(to) && (moves === undefined || this.reaches(slot, moves, to));
   }
 
-  aimTowards(slot: number, target: Place, distance: number, _moves: Range | undefined, to: Spot): boolean {
+  aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean {
     const { metric } = this.frame;
     const x = this.x(slot);
     const y = this.y(slot);
@@ -100,25 +99,25 @@ export class Plane extends Lattice {
       arrives ? this.aimAtPoint(goal[0], goal[1], to) : this.aimAtPoint(x + byX, y + byY, to);
 
     aimAtEnd();
-    if (to.cell >= 0 && this.fence === undefined && !this.room.limited) return arrives;
-    const clear = this.clearShare(slot, byX, byY, to);
+    if (to.cell >= 0 && this.fence === undefined && !this.room.limited && moves?.test === undefined) return arrives;
+    const clear = this.clearShare(slot, byX, byY, moves, to);
     aimAtEnd();
-    if (clear === 1 && this.takes(slot, to)) return arrives;
+    if (clear === 1 && this.accepts(slot, to, moves)) return arrives;
     const cells = Math.hypot(byX, byY) / Math.hypot(this.frame.layout.ux, this.frame.layout.uy);
     const share = Math.max(0, clear - CLEARANCE / cells);
     this.aimAtPoint(x + byX * share, y + byY * share, to);
-    if (!this.takes(slot, to)) this.slots.read(slot, to);
+    if (!this.accepts(slot, to, moves)) this.slots.read(slot, to);
     return false;
   }
 
   /** How much of a straight way comes before the first edge, border, no-data or full cell. */
-  private clearShare(slot: number, byX: number, byY: number, probe: Spot): number {
+  private clearShare(slot: number, byX: number, byY: number, moves: Reach | undefined, probe: Spot): number {
     const { frame, fence } = this;
     const x = this.x(slot);
     const y = this.y(slot);
     const isClear = (from: number, until: number): boolean => {
       this.aimAtPoint(x + (byX * (from + until)) / 2, y + (byY * (from + until)) / 2, probe);
-      return until - from < 1e-12 || this.takes(slot, probe);
+      return until - from < 1e-12 || this.accepts(slot, probe, moves);
     };
     const columns = lineCrossings(frame.u(x, y), frame.u(x + byX, y + byY));
     const rows = lineCrossings(frame.v(x, y), frame.v(x + byX, y + byY));
@@ -141,7 +140,7 @@ export class Plane extends Lattice {
     return 1;
   }
 
-  override gather(slot: number, range: Range, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
+  override gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
     if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, crowd, hits, withOffsets);
     hits.reserve(crowd.size);
     const { x, y } = this.slots;

@@ -1,0 +1,141 @@
+import { mustBe } from "../base/errors.js";
+import type { Cell } from "../geo/place.js";
+import type { Crowd } from "../space/crowd.js";
+import type { Habitat } from "../space/habitat.js";
+import type { Hits } from "../space/hits.js";
+import { hops, type Range, type Reach } from "../space/range.js";
+import type { Herd } from "./breed.js";
+import type { Selection } from "./group.js";
+import { Limits } from "./limits.js";
+import type { Population } from "./population.js";
+
+/** The queries of one breed, on any space. */
+export class Sight {
+  /** The breed's own. */
+  range: Reach;
+  limits: Limits;
+  /** Nothing but the shape of `range` decides what an agent sees. */
+  private plain = true;
+  /** And that is just its own cell. */
+  ownCell = false;
+  private readonly population: Population;
+  private readonly space: Habitat;
+  private readonly hits: Hits;
+  /** Everyone is in the same cell, which is too many to walk through. */
+  private readonly oneCell: boolean;
+
+  constructor(private readonly breed: Herd) {
+    this.population = breed.population;
+    this.space = breed.space;
+    this.hits = breed.population.hits;
+    this.oneCell = breed.space.size === 1;
+    this.limits = new Limits(breed, "sees", NEARBY);
+    this.range = this.limits.range!;
+  }
+
+  limit(range: Range = NEARBY): void {
+    this.limits = new Limits(this.breed, "sees", range);
+    this.range = this.limits.range!;
+    this.refresh();
+  }
+
+  refresh(): void {
+    const { range } = this;
+    this.plain = range.plain && !this.limits.narrowed && this.population.journal === undefined;
+    const small = range.shape !== "circle" && (range.radius === 0 || this.oneCell);
+    this.ownCell = this.plain && small && this.space.binsByCell;
+  }
+
+  /** Leaves the neighbours on the stack of hits. */
+  gather(slot: number, among: Selection, asked: Range | undefined, withOffsets: boolean): void {
+    const crowd = this.crowdOf(among);
+    if (asked === undefined && this.plain === true) this.space.gather(slot, this.range, crowd, this.hits, withOffsets);
+    else this.gatherIn(slot, crowd, this.rangesOf(slot, asked), withOffsets);
+  }
+
+  private gatherIn(slot: number, crowd: Crowd, ranges: readonly Reach[], withOffsets: boolean): void {
+    const { hits, space } = this;
+    const start = hits.top;
+    space.gather(slot, ranges[0], crowd, hits, withOffsets || ranges.some(({ angle }) => angle < 360));
+    if (!ranges.every(({ plain }) => plain)) {
+      const passes = this.testOf(slot, ranges);
+      let kept = start;
+      try {
+        for (let i = start, end = hits.top; i < end; i++) {
+          if (!passes(space.slots.cell[hits.slot[i]], hits.dx[i], hits.dy[i])) continue;
+          hits.slot[kept] = hits.slot[i];
+          hits.dx[kept] = hits.dx[i];
+          hits.dy[kept++] = hits.dy[i];
+        }
+      } finally {
+        hits.top = kept;
+      }
+    }
+    const { journal } = this.population;
+    for (let i = start; journal !== undefined && i < hits.top; i++) journal.watch(hits.slot[i]);
+  }
+
+  count(slot: number, among: Selection, asked: Range | undefined): number {
+    const { space, hits } = this;
+    const crowd = this.crowdOf(among);
+    if (asked === undefined && this.plain === true) return space.count(slot, this.range, crowd, hits);
+    return this.countIn(slot, crowd, this.rangesOf(slot, asked));
+  }
+
+  private countIn(slot: number, crowd: Crowd, ranges: readonly Reach[]): number {
+    const { space, hits } = this;
+    if (ranges.every(({ plain }) => plain)) return space.count(slot, ranges[0], crowd, hits);
+    const start = hits.top;
+    this.gatherIn(slot, crowd, ranges, false);
+    const count = hits.top - start;
+    hits.top = start;
+    return count;
+  }
+
+  /** A random other in the agent's own cell, or 0: what hunters and their like ask for in every turn. */
+  pickInCell(slot: number, among: Selection): number {
+    const crowd = this.crowdOf(among);
+    const { random } = this.population;
+    return this.oneCell === true
+      ? crowd.drawOther(slot, random)
+      : crowd.bins(0).pick(this.space.slots.cell[slot], slot, random);
+  }
+
+  field(slot: number, asked: Range | undefined): Cell[] {
+    const { space } = this;
+    const ranges = this.rangesOf(slot, asked);
+    const cells = space.cellsInRange(slot, ranges[0]);
+    if (ranges.every(({ plain }) => plain)) return cells;
+    const passes = this.testOf(slot, ranges);
+    const { frame } = space;
+    return cells.filter((cell) => {
+      if (cell === space.slots.cell[slot]) return passes(cell, 0, 0);
+      frame.metric.offset(space.x(slot), space.y(slot), frame.centreX(cell), frame.centreY(cell));
+      return passes(cell, frame.metric.dx, frame.metric.dy);
+    });
+  }
+
+  /** The first gives the shape; the tests and cones of all of them hold. */
+  private rangesOf(slot: number, asked: Range | undefined): Reach[] {
+    const own = this.limits.of(slot)!;
+    if (asked === undefined) return [own];
+    return [this.limits.inside(slot, asked, own), own];
+  }
+
+  private testOf(slot: number, ranges: readonly Reach[]): (cell: Cell, dx: number, dy: number) => boolean {
+    const own = this.space.slots.cell[slot];
+    const angle = Math.min(...ranges.map((range) => range.angle));
+    const heading = angle < 360 ? (this.breed.headingOf(slot, "see in a cone") * Math.PI) / 180 : 0;
+    const [east, north, least] = [Math.sin(heading), Math.cos(heading), Math.cos((angle * Math.PI) / 360) - 1e-9];
+    return (cell, dx, dy) =>
+      (angle === 360 || dx * east + dy * north >= least * Math.sqrt(dx * dx + dy * dy)) &&
+      ranges.every(({ test }) => test === undefined || test(cell, own));
+  }
+
+  private crowdOf(among: Selection): Crowd {
+    if (among?.population === this.population) return among.crowd;
+    throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
+  }
+}
+
+const NEARBY = hops(1);

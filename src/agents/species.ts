@@ -1,0 +1,84 @@
+import { inspect } from "node:util";
+import { deepCopy, IDENTITY } from "../base/copy.js";
+import { mustBe } from "../base/errors.js";
+import { compile, specialise } from "../base/specialise.js";
+import { PROJECTION } from "../geo/crs.js";
+import { type AgentClass, type AnyAgent, BREED, defineAgent, type Fields, GRAVE, ID, SLOT } from "./agent.js";
+
+/** All of an agent's fields at once, in their declared order. */
+interface Access {
+  read(agent: AnyAgent): unknown[];
+  write(agent: AnyAgent, values: readonly unknown[]): void;
+}
+
+const VERBS = Object.getOwnPropertyNames((defineAgent(SLOT, BREED, ID, GRAVE, () => {}) as AgentClass).prototype);
+
+/** A breed's fields and class. It belongs to the model, so that every run uses code that is already optimised. */
+export class Species {
+  readonly defaults: Fields;
+  readonly fields: readonly string[];
+  private compiled: AgentClass | undefined = undefined;
+  private compiledAccess: Access | undefined = undefined;
+
+  constructor(breed: string, defaults: object) {
+    if (typeof defaults !== "object" || defaults === null || Array.isArray(defaults))
+      throw mustBe(`The fields of "${breed}"`, "an object of default values, such as { energy: 0 }", defaults);
+    this.defaults = deepCopy({ ...defaults });
+    this.fields = Object.keys(defaults);
+    const taken = this.fields.find((field) => VERBS.includes(field) || field === "__proto__");
+    if (taken)
+      throw new Error(
+        `"${breed}" cannot have a field named "${taken}": every agent has that already. Rename the field.`,
+      );
+  }
+
+  get Agent(): AgentClass {
+    return (this.compiled ??= this.compile());
+  }
+
+  get access(): Access {
+    if (this.compiledAccess) return this.compiledAccess;
+    const fields = this.fields.map((field) => `it[${JSON.stringify(field)}]`);
+    const writes = fields.map((field, i) => `${field} = values[${i}];`).join(" ");
+    return (this.compiledAccess = compile(`{ read: (it) => [${fields}], write(it, values) { ${writes} } }`) as Access);
+  }
+
+  private compile(): AgentClass {
+    // A line for each field, since a loop over their names is several times slower.
+    const lines = this.fields.map((field) => JSON.stringify(field)).map((key) => `to[${key}] = copy(from[${key}]);`);
+    const copier = compile(
+      `(deep) => { const copy = (v) => typeof v === "object" ? deep(v) : v; return (to, from) => { ${lines.join(" ")} }; }`,
+    ) as (deep: typeof deepCopy) => (to: object, from: Fields) => void;
+    const Agent = specialise(defineAgent)(SLOT, BREED, ID, GRAVE, copier(deepCopy)) as AgentClass;
+    // Notebook cells are not strict, and there an assignment to a bare getter would be dropped in silence.
+    for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(Agent.prototype)))
+      if (get) Object.defineProperty(Agent.prototype, name, { get, set: () => refuseAssignment(name) });
+    return Object.defineProperties(Agent.prototype, SHARED).constructor;
+  }
+}
+
+function refuseAssignment(name: string): never {
+  const remedy =
+    name === "alive" ? " Call die()." : name === "id" || name === "breed" ? "" : " Call moveTo() or moveBy().";
+  throw new TypeError(`An agent's ${name} cannot be assigned.${remedy}`);
+}
+
+const SHARED: PropertyDescriptorMap = {
+  [IDENTITY]: {
+    get(this: AnyAgent): string {
+      return `agent ${this.id}`;
+    },
+  },
+  [PROJECTION]: {
+    get(this: AnyAgent): unknown {
+      return this[BREED].space.frame.projection;
+    },
+  },
+  [inspect.custom]: {
+    value(this: AnyAgent, depth: number, options: object): string {
+      const title = `${this.alive ? "" : "dead "}${this[BREED].name} ${this.id}`;
+      const shown = Object.fromEntries([["x", this.x], ["y", this.y], ...Object.entries(this)]);
+      return depth < 0 ? `[${title}]` : `${title} ${inspect(shown, { ...options, depth: Math.min(depth ?? 2, 2) })}`;
+    },
+  },
+};

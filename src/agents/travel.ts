@@ -1,0 +1,165 @@
+import { checkLength, checkOptions, mustBe } from "../base/errors.js";
+import { type Place, type Position, showPosition, toPosition } from "../geo/place.js";
+import { AGAINST } from "../space/graph.js";
+import type { Lattice } from "../space/lattice.js";
+import { NetworkSpace } from "../space/network.js";
+import { hasArrived, type Pace, type Ride, rideOn } from "../space/ride.js";
+import type { Stop } from "../space/router.js";
+import type { RouteCost } from "../space/space.js";
+import { planWalk, type Walk, walkOn } from "../space/walk.js";
+import type { AnyAgent } from "./agent.js";
+import type { Herd } from "./breed.js";
+
+/** A route under way. It is kept for as long as its goal and terms stay, and nothing else has moved the agent. */
+export interface Journey {
+  readonly goal: Position;
+  /** The network's name, and what the route keeps low. */
+  readonly along: string;
+  readonly by: string;
+  readonly position: Position;
+  readonly ride?: Ride;
+  readonly walk?: Walk;
+}
+
+const same = (a: Position, b: Position): boolean => a[0] === b[0] && a[1] === b[1];
+
+/** The journeys of one breed. */
+export class Travel {
+  readonly journeys = new WeakMap<AnyAgent, Journey>();
+
+  constructor(private readonly breed: Herd) {}
+
+  travelTo(slot: number, target: Place, speed: number, options: { by?: RouteCost; along?: unknown } = {}): boolean {
+    const { space, population } = this.breed;
+    checkLength("The speed of travelTo", speed);
+    checkOptions("travelTo", options, ["by", "along"]);
+    const { by, along = space } = options;
+    const { step, seconds } = population.tickLength();
+    if (along instanceof NetworkSpace && (along === space || population.streets.includes(along)))
+      return this.ride(slot, along, target, by, { distance: speed * step, perLimit: seconds / 3.6, whole: false });
+    if (along !== space) throw mustBe("`along`", "a network of this simulation, from .streets()", along);
+    if (by !== undefined && by !== "length")
+      throw new Error("Off a network, a route goes by length. Leave `by` out, or give `along`.");
+    return this.walk(slot, space as Lattice, target, speed * step);
+  }
+
+  /** `moveTowards` on a network. */
+  moveTowards(slot: number, network: NetworkSpace, target: Place, distance: number): boolean {
+    return this.ride(
+      slot,
+      network,
+      target,
+      undefined,
+      { distance, perLimit: Infinity, whole: !network.hasStreets },
+      true,
+    );
+  }
+
+  private current(slot: number, along: string): Journey | undefined {
+    const { space, population } = this.breed;
+    const journey = this.journeys.get(population.agents[slot]!);
+    return journey?.along === along && same(journey.position, [space.x(slot), space.y(slot)]) ? journey : undefined;
+  }
+
+  private keep(slot: number, journey: Omit<Journey, "position">): void {
+    const { space, population } = this.breed;
+    const { goal, along, by, ride, walk } = journey;
+    this.journeys.set(population.agents[slot]!, {
+      goal,
+      along,
+      by,
+      position: [space.x(slot), space.y(slot)],
+      ride,
+      walk,
+    });
+  }
+
+  private ride(
+    slot: number,
+    network: NetworkSpace,
+    target: Place,
+    by: RouteCost | undefined,
+    pace: Omit<Pace, "takes">,
+    waits = false,
+  ): boolean {
+    const { space, mover, population } = this.breed;
+    const isSpace = network === space;
+    const moves = mover.limits.of(slot);
+    const [goalX, goalY] = toPosition(target, space);
+    const goal: Position = [goalX, goalY];
+    const terms = typeof by === "function" ? "own" : by === "time" ? `time at ${pace.distance}` : (by ?? "length");
+    const journey = this.current(slot, network.name);
+    let ride = journey?.ride;
+    if (!ride || !same(journey!.goal, goal) || journey!.by !== terms || ride.version !== network.graph.version) {
+      const position: Position = [space.x(slot), space.y(slot)];
+      const own = space.slots.cell[slot];
+      const stop =
+        ride?.stop ??
+        (network.hasStreets ? network.stopNear(position, isSpace ? own : undefined) : network.stopAt(own));
+      const end = this.stopFor(network, target, goal);
+      let toll = network.tollOf(by, pace.distance / pace.perLimit);
+      const test = isSpace ? mover.limits.declared?.test : undefined;
+      if (test) toll = network.router.barring(toll, test);
+      const way = network.router.find(stop, end, toll);
+      if (!way && !waits && !network.router.find(stop, end, undefined, AGAINST))
+        throw this.noWay(position, goal, network);
+      // One that is part-way along an edge with no street to stand on has not lost what it has covered.
+      const onward = ride?.way && way && !network.hasStreets && ride.way.arcs[ride.leg] === way.arcs[0];
+      const astray = ride ? ride.astray : isSpace ? undefined : position;
+      ride = {
+        way,
+        version: network.graph.version,
+        leg: 0,
+        share: onward ? ride!.share : (way?.enter ?? 0),
+        stop,
+        astray,
+      };
+    }
+
+    const after = rideOn(network, ride, { ...pace, takes: (cell) => !isSpace || space.takes(slot, cell, moves) });
+    const { to } = population;
+    if (isSpace) [to.cell, to.x, to.y] = [after.stop.node, after.stop.x, after.stop.y];
+    else space.aim(after.astray ?? [after.stop.x, after.stop.y], to);
+    // A street may bridge no-data, where nobody can stand. The agent then shows up again on the other side.
+    const stands = space.admits(to);
+    const waiting = stands && !space.takes(slot, to.cell, moves);
+    if (stands && !waiting && after !== ride) mover.arrive(slot);
+    this.keep(slot, { goal, along: network.name, by: terms, ride: waiting ? ride : after });
+    return !waiting && hasArrived(after);
+  }
+
+  private stopFor(network: NetworkSpace, target: Place, goal: Position): Stop {
+    const isSpace = network === this.breed.space;
+    if (!network.hasStreets || (isSpace && typeof target === "number")) return network.stopAt(network.cellAt(target));
+    return network.stopNear(goal, isSpace && network.isOwnAgent(target) ? target.cell : undefined);
+  }
+
+  private walk(slot: number, space: Lattice, target: Place, distance: number): boolean {
+    const { mover, population } = this.breed;
+    const { to } = population;
+    space.aim(target, to);
+    const position: Position = [space.x(slot), space.y(slot)];
+    const goal: Position = [to.x, to.y];
+    if (!space.admits(to)) throw this.noWay(position, goal);
+    const journey = this.current(slot, "space");
+    const { declared } = mover.limits;
+    let walk = journey && same(journey.goal, goal) ? journey.walk : undefined;
+    if (!walk) {
+      walk = planWalk(space, slot, goal, declared, to);
+      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal))) throw this.noWay(position, goal);
+      // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
+      walk &&= { ...walk, spare: journey?.walk?.spare ?? 0 };
+    }
+    const after = walk && walkOn(space, slot, walk, distance, declared, to);
+    if (walk) mover.arrive(slot);
+    this.keep(slot, { goal, along: "space", by: "length", walk: after });
+    return after !== undefined && after.next === after.points.length;
+  }
+
+  private noWay(from: Position, to: Position, network?: NetworkSpace): Error {
+    const way = `There is no way from ${showPosition(...from)} to ${showPosition(...to)}`;
+    if (!network) return new Error(`${way}: an edge or no-data is between them. Ask space.route() first.`);
+    const remedy = network.hasStreets ? "Keep the largest with fromLines(lines, { connected: true }), or ask" : "Ask";
+    return new Error(`${way}: the network has ${network.pieces().length} unconnected pieces. ${remedy} route() first.`);
+  }
+}

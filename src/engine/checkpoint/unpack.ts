@@ -1,0 +1,179 @@
+import { type AnyAgent, GRAVE } from "../../agents/agent.js";
+import type { Herd } from "../../agents/breed.js";
+import { giveIdentity } from "../../base/copy.js";
+import { Frame, type Layout } from "../../geo/frame.js";
+import type { Position } from "../../geo/place.js";
+import { projectionOf } from "../../geo/projection.js";
+import { RasterLayer } from "../../layers/raster.js";
+import { VectorLayer } from "../../layers/vector.js";
+import type { Habitat } from "../../space/habitat.js";
+import type { NetworkSpace } from "../../space/network.js";
+import { Reach } from "../../space/range.js";
+import { blankAgent, markGeometry, restoreVector } from "../state.js";
+import type { AnyWorld } from "../world.js";
+import { type Known, UnknownCode } from "./known.js";
+import type { Node, Packed, Value } from "./nodes.js";
+
+const ARRAYS = [
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+];
+
+/** Turns data back into values. With no world, what refers to one is undefined. */
+export class Unpacker {
+  agents = new Map<number, AnyAgent>();
+  private readonly made = new Map<number, object>();
+  private readonly waiting: number[] = [];
+  private readonly finishing: (() => void)[] = [];
+
+  constructor(
+    private readonly packed: Packed,
+    private readonly known: Known,
+    private readonly world?: AnyWorld,
+  ) {}
+
+  /** With `into`, it fills that object and makes none. */
+  unpack(packed: Value, into?: unknown): unknown {
+    if (typeof into === "object" && into !== null && Array.isArray(packed) && packed[0] === "node") {
+      this.made.set(packed[1], into);
+      this.waiting.push(packed[1]);
+    }
+    const value = this.value(packed);
+    for (let number; (number = this.waiting.pop()) !== undefined;)
+      this.fill(this.made.get(number)!, this.packed.nodes[number]);
+    for (const finish of this.finishing.splice(0)) finish();
+    return value;
+  }
+
+  private value(packed: Value): unknown {
+    if (!Array.isArray(packed)) return packed;
+    const { world } = this;
+    switch (packed[0]) {
+      case "undefined":
+        return undefined;
+      case "number":
+        return Number(packed[1]);
+      case "bigint":
+        return BigInt(packed[1]);
+      case "code":
+        return this.code(packed[1]);
+      case "agent":
+        return this.agents.get(packed[1]);
+      case "member":
+        return packed[1] === "" ? world : world?.[packed[1]];
+      case "param":
+        return (world?.params as Record<string, unknown> | undefined)?.[packed[1]];
+      case "edge":
+        return (world?.[packed[1]] as NetworkSpace | undefined)?.edge(packed[2]);
+    }
+    const number = packed[1];
+    if (!this.made.has(number)) {
+      this.made.set(number, this.make(this.packed.nodes[number]));
+      this.waiting.push(number);
+    }
+    return this.made.get(number);
+  }
+
+  private code(name: string): object {
+    const code = this.known.named(name);
+    if (code) return code;
+    throw new UnknownCode(
+      `It refers to the class or function "${name.replace(/ [\da-f]{8}\b.*/, "")}", which this model lacks or has changed. ` +
+        "Give it, as it was, to the model's .knows().",
+    );
+  }
+
+  /** An empty one, so that others can refer to it before it is filled. */
+  private make({ type, items, detail, class: name }: Node): object {
+    const { world } = this;
+    switch (type) {
+      case "array":
+        return [];
+      case "map":
+        return new Map();
+      case "set":
+        return new Set();
+      case "date":
+        return new Date(0);
+      case "regexp":
+        return new RegExp(items[0] as string, items[1] as string);
+      case "range":
+        return new Reach("moore", 0);
+      case "geometry":
+        return markGeometry(structuredClone(detail) as object);
+      case "bytes": {
+        const [kind, blob] = detail as [string, number];
+        const { buffer } = new Uint8Array(this.packed.blobs[blob]);
+        const Typed = ARRAYS.find((it) => it.name === kind);
+        return Typed ? new Typed(buffer) : buffer;
+      }
+      case "dead": {
+        const [breed, id, cell, grave] = detail as [string, number, number, Position | null];
+        if (!world) return {};
+        const agent = blankAgent(world[breed] as Herd, ~cell, id);
+        if (grave) agent[GRAVE] = grave;
+        return agent;
+      }
+      case "vector": {
+        const [title, crs] = detail as [string, string | null];
+        return new VectorLayer(title, [], crs ? projectionOf(crs) : undefined, (feature) => feature);
+      }
+      case "raster": {
+        const [title, layout, wrap, chebyshev] = detail as [
+          string,
+          (Layout & { projection?: string }) | null,
+          boolean,
+          boolean,
+        ];
+        if (!layout && !world) return {};
+        const frame = layout
+          ? new Frame({ ...layout, projection: layout.projection && projectionOf(layout.projection) }, wrap, chebyshev)
+          : (world!.space as Habitat).frame;
+        return new RasterLayer(title, frame, new Float64Array(frame.size));
+      }
+      case "object":
+        if (name === undefined) return {};
+        return Object.create(name === null ? null : (this.code(name) as { prototype: object }).prototype);
+    }
+  }
+
+  private fill(object: object, node: Node): void {
+    const values = node.items.map((item) => this.value(item));
+    if (node.label !== undefined) giveIdentity(object, node.label);
+    if (Array.isArray(object)) {
+      object.length = 0;
+      for (const value of values) object.push(value);
+    } else if (object instanceof Map || object instanceof Set) {
+      object.clear();
+      if (object instanceof Set) for (const value of values) object.add(value);
+      else for (let i = 0; i < values.length; i += 2) object.set(values[i], values[i + 1]);
+    } else if (object instanceof Date) object.setTime(values[0] as number);
+    else if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
+    else if (object instanceof VectorLayer) this.finishing.push(() => restoreVector(object, values[0] as object));
+    else if (ArrayBuffer.isView(object))
+      new Uint8Array(object.buffer, object.byteOffset, object.byteLength).set(
+        this.packed.blobs[(node.detail as number[])[1]],
+      );
+    else if (/^(object|dead|range)$/.test(node.type)) fillObject(object as Record<string, unknown>, values);
+  }
+}
+
+function fillObject(object: Record<string, unknown>, entries: unknown[]): void {
+  // Deleting a key slows an object for good, so it is done only where the keys differ.
+  if (Object.keys(object).some((key, i) => key !== entries[2 * i]))
+    for (const key of Object.keys(object)) delete object[key];
+  for (let i = 0; i < entries.length; i += 2) {
+    const [key, value] = [entries[i] as string, entries[i + 1]];
+    if (Object.hasOwn(object, key) || !(key in object)) object[key] = value;
+    else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  }
+}

@@ -1,0 +1,109 @@
+import { mustBe } from "../base/errors.js";
+import { Frame, plainLayout } from "../geo/frame.js";
+import { HexFrame, hexagonsOver, plainHexagons } from "../geo/hexagons.js";
+import { showBox } from "../geo/place.js";
+import { turnsOf } from "../geo/projection.js";
+import { Shapes } from "../geo/shapes.js";
+import { readRaster, readVector } from "../io/read.js";
+import { RasterLayer } from "../layers/raster.js";
+import { resample } from "../layers/resample.js";
+import { type GeoFeature, mapGeometry, VectorLayer } from "../layers/vector.js";
+import type { Streams } from "../random/random.js";
+import { Fence } from "../space/fence.js";
+import { generate } from "../space/generators.js";
+import { Grid } from "../space/grid.js";
+import type { Habitat } from "../space/habitat.js";
+import { HexGrid } from "../space/hexgrid.js";
+import { NetworkSpace } from "../space/network.js";
+import { NodeFrame } from "../space/nodes.js";
+import { Plane } from "../space/plane.js";
+import { webOfPolygons } from "../space/regions.js";
+import { webOfLines } from "../space/streets.js";
+import type { GraphPlan, LatticePlan, StreetsPlan } from "./plan.js";
+import { onFrame, rasterFrom, readFeatures } from "./sources.js";
+
+// Turns the plan of a space into a simulation's own.
+
+export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams): Promise<Habitat> {
+  if (plan?.kind !== "space") throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
+  return plan.shape === "network" ? makeNetwork(plan, random) : makeLattice(plan);
+}
+
+async function makeNetwork({ recipe, lines, polygons, options }: GraphPlan, random: Streams): Promise<Habitat> {
+  const { capacity = Infinity } = options;
+  if (recipe) return new NetworkSpace("space", generate(recipe, random), capacity);
+  const { features, projection } = await merged(lines ?? [polygons], options, undefined);
+  const web = lines
+    ? webOfLines(features, projection, options)
+    : webOfPolygons(features, projection, options.tolerance);
+  return new NetworkSpace("space", web, capacity);
+}
+
+/** Streets on a space end where it does. */
+export async function makeStreets(
+  { name, options }: StreetsPlan,
+  source: unknown,
+  frame: Frame | undefined,
+): Promise<NetworkSpace> {
+  if (!frame || frame instanceof NodeFrame)
+    throw new Error(
+      "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
+    );
+  const { features, projection } = await merged([source].flat(), options, frame);
+  const web = webOfLines(features, projection, options, (x, y) => frame.cellAt(x, y) >= 0);
+  return new NetworkSpace(name, web, Infinity);
+}
+
+/** Copies of the features of all the sources, in the CRS of the frame or else of the first. */
+async function merged(
+  sources: readonly unknown[],
+  { crs, layer }: { crs?: string; layer?: string },
+  frame: Frame | undefined,
+): Promise<{ features: GeoFeature[]; projection: Frame["projection"] }> {
+  const vectors = await Promise.all(
+    sources.map((source) => readFeatures("the network", source, { crs, layer }, frame)),
+  );
+  const { projection } = frame ?? vectors[0];
+  const features = vectors.flatMap((vector) =>
+    frame ? onFrame(vector.name, vector, frame).raw : vector.featuresIn(projection),
+  );
+  return { features, projection };
+}
+
+async function makeLattice(plan: LatticePlan): Promise<Habitat> {
+  const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within, crs } = plan;
+  const like = Array.isArray(cells) ? undefined : await rasterFrom(cells, { crs });
+  if (like && !like.frame.square) throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
+  const layout = like?.frame.layout ?? plainLayout(...(cells as [number, number]), 0);
+  const { width, height, plain } = layout;
+  // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
+  const frame =
+    shape === "hexGrid"
+      ? new HexFrame(plain ? plainHexagons(width, height) : hexagonsOver(like!.frame), wrap)
+      : new Frame(
+          plain ? plainLayout(width, height, shape === "plane" ? 0 : -0.5) : layout,
+          wrap,
+          shape === "grid" && !layout.projection,
+        );
+  const fence = like || within !== undefined ? await makeFence(frame, like, within) : undefined;
+  return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
+}
+
+async function makeFence(frame: Frame, like: RasterLayer | undefined, within: unknown): Promise<Fence | undefined> {
+  if (typeof within === "string") within = await (/\.tiff?$/i.test(within) ? readRaster(within) : readVector(within));
+  const masks = like?.values.some(Number.isNaN) ? [resample(like, frame, "nearest")] : [];
+  let polygons;
+  if (within instanceof RasterLayer) masks.push(resample(within, frame, "nearest"));
+  else if (within instanceof VectorLayer) {
+    const { raw, shapes } = onFrame(within.name, within, frame);
+    const turned = (turn: number): GeoFeature["geometry"][] =>
+      raw.map(({ geometry }) => geometry && mapGeometry(geometry, (x, y) => [x + turn, y]));
+    const pastSeam = [frame.box, shapes.box].some(([west, , east]) => west < -180 || east > 180);
+    polygons = new Shapes((pastSeam ? turnsOf(frame.projection) : [0]).flatMap(turned));
+    if (!polygons.hasPolygons) throw new Error(`"${within.name}" has no polygon for agents to stay within.`);
+  } else if (within !== undefined) throw mustBe("`within`", "a path, a raster or a vector (await readVector)", within);
+  if (masks.length === 0 && !polygons) return undefined;
+  const fence = new Fence(frame, (cell) => masks.every((values) => values[cell] === values[cell]), polygons);
+  if (fence.openCells.length > 0) return fence;
+  throw new Error(`No cell of the space, which runs from ${showBox(frame.box)}, has data and its centre \`within\`.`);
+}

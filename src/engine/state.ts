@@ -1,0 +1,213 @@
+import { type AnyAgent, SLOT } from "../agents/agent.js";
+import { Herd } from "../agents/breed.js";
+import { Team } from "../agents/group.js";
+import type { Narrowing } from "../agents/limits.js";
+import { Ties } from "../agents/links.js";
+import type { Journey } from "../agents/travel.js";
+import { RasterLayer } from "../layers/raster.js";
+import { VectorLayer } from "../layers/vector.js";
+import type { GraphState } from "../space/graph.js";
+import { NetworkSpace } from "../space/network.js";
+import { Spot } from "../space/slots.js";
+import type { Run } from "./simulation.js";
+
+// All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
+
+/** What is inside an object that belongs to the world, and that everything else only refers to. */
+export class Contents {
+  constructor(readonly of: object) {}
+}
+
+const geometries = new WeakSet<object>();
+
+/** A layer's geometry is plain JSON, and far quicker to take whole than point by point. */
+export function markGeometry(geometry: object): object {
+  geometries.add(geometry);
+  return geometry;
+}
+
+export function isGeometry(object: object): boolean {
+  return geometries.has(object);
+}
+
+/** Who there is and where. It refers to nothing, so it is put back first. */
+export interface Roll {
+  readonly ids: Float64Array;
+  readonly cells: Int32Array;
+  readonly xs: Float64Array;
+  readonly ys: Float64Array;
+}
+
+interface BreedState {
+  readonly fields: Record<string, ArrayLike<unknown>>;
+  readonly extras: [index: number, narrowings: (Narrowing | undefined)[], journey: Journey | undefined][];
+}
+
+export interface State {
+  readonly tick: number;
+  readonly seed: number;
+  readonly random: number[];
+  readonly nextId: number;
+  readonly params: Record<string, unknown>;
+  readonly rolls: Record<string, Roll>;
+  /** By name, the space included. */
+  readonly members: Record<string, unknown>;
+}
+
+export function paramsState({ world }: Run): State["params"] {
+  const params = Object.entries(world.params as object).map(([name, value]) => [
+    name,
+    typeof value === "object" && value !== null ? new Contents(value) : value,
+  ]);
+  return Object.fromEntries(params);
+}
+
+export function stateOf(run: Run): State {
+  const { plan, stage, population, world } = run;
+  const graph = population.space instanceof NetworkSpace ? population.space.graph.state : undefined;
+  return {
+    tick: stage.clock.tick,
+    seed: stage.random.seed,
+    random: stage.random.state,
+    nextId: population.nextId,
+    params: paramsState(run),
+    rolls: Object.fromEntries(population.breeds.map((breed) => [breed.name, rollOf(breed)])),
+    members: Object.fromEntries([
+      ["space", graph],
+      ...plan.members.map(({ name }) => [name, memberState(world[name])]),
+    ]),
+  };
+}
+
+function rollOf(breed: Herd): Roll {
+  const { id, cell, x, y, free } = breed.slots;
+  const slots = breed.crowd.list.subarray(0, breed.crowd.end).filter((slot) => slot !== 0);
+  const gathered = (values: Float64Array, length: number): Float64Array =>
+    new Float64Array(length).map((_, i) => values[slots[i]]);
+  const placed = free ? slots.length : 0;
+  return {
+    ids: gathered(id, slots.length),
+    cells: slots.map((slot) => cell[slot]),
+    xs: gathered(x, placed),
+    ys: gathered(y, placed),
+  };
+}
+
+const idsOf = (agents: readonly AnyAgent[]): Float64Array =>
+  new Float64Array(agents.length).map((_, i) => agents[i].id);
+
+function memberState(member: unknown): unknown {
+  if (member instanceof Herd) return breedState(member);
+  if (member instanceof Team) return idsOf(member.members());
+  if (member instanceof NetworkSpace) return member.graph.state;
+  if (member instanceof RasterLayer) return member.values;
+  if (member instanceof VectorLayer) return vectorState(member);
+  if (!(member instanceof Ties)) return new Contents(member as object);
+  const links = member.list();
+  const weights = Float64Array.from(links, ({ weight }) => weight);
+  return { from: idsOf(links.map(({ from }) => from)), to: idsOf(links.map(({ to }) => to)), weights };
+}
+
+function breedState(breed: Herd): BreedState {
+  const agents = breed.members();
+  const columns = breed.species.fields.map((field) => {
+    const values = agents.map((agent) => agent[field]);
+    return [field, values.every((value) => typeof value === "number") ? new Float64Array(values) : values];
+  });
+  const extras: BreedState["extras"] = [];
+  for (let i = 0; (breed.narrowed || breed.travelled) && i < agents.length; i++) {
+    const [narrowings, journey] = [breed.narrowingsOf(agents[i]), breed.travel.journeys.get(agents[i])];
+    if (journey || narrowings.some(Boolean)) extras.push([i, narrowings, journey]);
+  }
+  return { fields: Object.fromEntries(columns), extras };
+}
+
+export function vectorState(vector: VectorLayer<unknown>): object {
+  for (const { geometry } of vector.raw) if (geometry) markGeometry(geometry);
+  return { raw: vector.raw, features: vector.features };
+}
+
+export function restoreVector(vector: VectorLayer<unknown>, state: object): void {
+  Object.assign(vector, state, { index: undefined });
+}
+
+/** Replaces the population with one of blank agents, and gives them by id. */
+export function restoreRolls({ population }: Run, rolls: State["rolls"]): Map<number, AnyAgent> {
+  for (const breed of population.breeds) for (const agent of breed.members()) agent.die();
+  population.tidy();
+  const byId = new Map<number, AnyAgent>();
+  const spot = new Spot();
+  for (const breed of population.breeds) {
+    const { ids, cells, xs, ys } = rolls[breed.name];
+    breed.slots.reserve(ids.length);
+    ids.forEach((id, i) => {
+      [spot.cell, spot.x, spot.y] = [population.space.frame.check(cells[i]), xs[i] ?? NaN, ys[i] ?? NaN];
+      population.nextId = id;
+      const agent = blankAgent(breed, breed.admit(spot), id);
+      byId.set(id, (population.agents[agent[SLOT]] = agent));
+    });
+  }
+  return byId;
+}
+
+export function blankAgent(breed: Herd, slot: number, id: number): AnyAgent {
+  // Small whole numbers are kept apart from floats, and the agents' class is quicker for seeing only those.
+  return new breed.species.Agent(breed, slot, id === (id | 0) ? id | 0 : id, breed.species.defaults);
+}
+
+/** For all but layers of plain state, which are filled in as they are read. */
+export function restoreMember(member: unknown, state: unknown, agents: Map<number, AnyAgent>): void {
+  if (member instanceof Herd) restoreBreed(member, state as BreedState);
+  else if (member instanceof Team) for (const id of state as Float64Array) member.add(agents.get(id)!);
+  else if (member instanceof NetworkSpace) member.restore(state as GraphState);
+  else if (member instanceof RasterLayer) member.values.set(state as Float64Array);
+  else if (member instanceof VectorLayer) restoreVector(member, state as object);
+  else if (member instanceof Ties) {
+    const { from, to, weights } = state as Record<string, Float64Array>;
+    weights.forEach((weight, i) => member.add(agents.get(from[i])!, agents.get(to[i])!, weight));
+  }
+}
+
+function restoreBreed(breed: Herd, { fields, extras }: BreedState): void {
+  const agents = breed.members();
+  const columns = breed.species.fields.map((field) => fields[field]);
+  agents.forEach((agent, i) =>
+    breed.species.access.write(
+      agent,
+      columns.map((column) => column[i]),
+    ),
+  );
+  for (const [index, narrowings, journey] of extras) {
+    if (narrowings.some(Boolean)) breed.setNarrowings(agents[index], narrowings);
+    if (journey) breed.travel.journeys.set(agents[index], journey);
+  }
+}
+
+/** What two models must have in common for the state of one to fit the other, a line for each part. */
+export function shapeOf({ plan, population, world }: Run): string[] {
+  const { frame, room, slots } = population.space;
+  const { start, milliseconds, months } = plan.calendar;
+  const cells = ({ width, height, box, projection, wrap }: typeof frame): string =>
+    `${width} × ${height} cells over [${box.map((edge) => +edge.toPrecision(9))}]${wrap ? ", wrapped" : ""}` +
+    (projection ? ` in ${projection.name}` : "");
+  const kind =
+    population.space instanceof NetworkSpace ? "network" : slots.free ? "plane" : frame.square ? "grid" : "hexGrid";
+  const listed = (names: readonly string[]): string => `[${[...names].sort().join(", ")}]`;
+  const members = plan.members.map((member) => {
+    const live = world[member.name];
+    const title = `the ${member.kind} "${member.name}"`;
+    if (member.kind === "breed") return `${title} with the fields ${listed(member.species.fields)}`;
+    if (member.kind === "group") return `${title} of ${listed(member.breeds)}`;
+    if (member.kind === "links")
+      return `${title} between ${listed(member.breeds)}${member.directed ? ", directed" : ""}`;
+    if (live instanceof RasterLayer || live instanceof NetworkSpace) return `${title} of ${cells(live.frame)}`;
+    if (member.kind !== "layer") return title;
+    const type = Object.prototype.toString.call(member.state).slice(8, -1);
+    return `${title} with ${type === "Object" ? `the fields ${listed(Object.keys(member.state))}` : `a state of type ${type}`}`;
+  });
+  return [
+    `a ${kind} of ${cells(frame)}, ${room.open} of them open${room.limited ? `, for ${room.capacity} agents each` : ""}`,
+    `a clock from ${new Date(start).toISOString()} in steps of ${months ? `${months} months` : `${milliseconds} ms`}`,
+    ...members,
+  ];
+}

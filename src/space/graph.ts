@@ -1,0 +1,133 @@
+import { grown } from "../base/arrays.js";
+import type { Cell } from "../geo/place.js";
+
+/** Why an arc cannot be taken. */
+export const AGAINST = 1;
+export const CLOSED = 2;
+
+/** Far above the streets of a country, and within what fits in memory. */
+export const MAX_EDGES = 100_000_000;
+
+/** Edge e is the arc 2e, from its start to its end, and the arc 2e + 1 back. Each node has a list of its arcs. */
+export class Graph {
+  edges = 0;
+  /** Counts the changes, so that what was worked out from the graph can tell that it is stale. */
+  version = 0;
+  /** By node; -1 ends a list. */
+  readonly first: Int32Array;
+  // By arc.
+  next: Int32Array = new Int32Array(16);
+  target: Int32Array = new Int32Array(16);
+  barred: Uint8Array = new Uint8Array(16);
+  // By edge. Speeds are in km/h, and `line` is the number of the feature that it came from, or -1.
+  length: Float64Array = new Float64Array(8);
+  speed: Float64Array = new Float64Array(8);
+  line: Int32Array = new Int32Array(8);
+  /** The nodes that `spread` has found. */
+  readonly found: Int32Array;
+  private readonly seen: Uint8Array;
+
+  constructor(readonly size: number) {
+    this.first = new Int32Array(size).fill(-1);
+    this.found = new Int32Array(size);
+    this.seen = new Uint8Array(size);
+  }
+
+  add(from: Cell, to: Cell, length: number, oneWay: boolean, speed = Infinity, line = -1): number {
+    const edge = this.edges++;
+    if (edge === this.length.length) this.grow(2 * edge);
+    this.length[edge] = length;
+    this.speed[edge] = speed;
+    this.line[edge] = line;
+    this.link(2 * edge, from, to, 0);
+    this.link(2 * edge + 1, to, from, oneWay ? AGAINST : 0);
+    this.version++;
+    return edge;
+  }
+
+  private link(arc: number, from: Cell, to: Cell, barred: number): void {
+    this.target[arc] = to;
+    this.barred[arc] = barred;
+    this.next[arc] = this.first[from];
+    this.first[from] = arc;
+  }
+
+  private grow(edges: number): void {
+    this.next = grown(this.next, 2 * edges);
+    this.target = grown(this.target, 2 * edges);
+    this.barred = grown(this.barred, 2 * edges);
+    this.length = grown(this.length, edges);
+    this.speed = grown(this.speed, edges);
+    this.line = grown(this.line, edges);
+  }
+
+  /** Barred ones too. */
+  arcsFrom(node: Cell): number[] {
+    const arcs = [];
+    for (let arc = this.first[node]; arc >= 0; arc = this.next[arc]) arcs.push(arc);
+    return arcs.reverse();
+  }
+
+  /** Leaves a node and those within `hops` of it in `found`, nearest first, and returns how many there are. */
+  spread(from: Cell, hops: number): number {
+    const { first, next, target, barred, found, seen } = this;
+    let count = 1;
+    seen[(found[0] = from)] = 1;
+    for (let i = 0; hops > 0 && i < count; hops--)
+      for (const end = count; i < end; i++)
+        for (let arc = first[found[i]]; arc >= 0; arc = next[arc])
+          if (barred[arc] === 0 && seen[target[arc]] === 0) seen[(found[count++] = target[arc])] = 1;
+    for (let i = 0; i < count; i++) seen[found[i]] = 0;
+    return count;
+  }
+
+  /** The strongly connected pieces, largest first, by Kosaraju's two walks. */
+  pieces(): Cell[][] {
+    const { size, next, target, barred } = this;
+    const cursor = this.first.slice();
+    const seen = new Uint8Array(size);
+    const finished: Cell[] = [];
+    for (let root = 0; root < size; root++)
+      for (const path = seen[root] ? [] : [root]; path.length > 0;) {
+        const node = path[path.length - 1];
+        const arc = cursor[node];
+        seen[node] = 1;
+        if (arc < 0) finished.push(path.pop()!);
+        else {
+          cursor[node] = next[arc];
+          if (barred[arc] === 0 && !seen[target[arc]]) path.push(target[arc]);
+        }
+      }
+    const pieces: Cell[][] = [];
+    for (const root of finished.reverse()) {
+      if (!seen[root]) continue;
+      const piece = [root];
+      seen[root] = 0;
+      for (const node of piece)
+        for (let arc = this.first[node]; arc >= 0; arc = next[arc]) {
+          if (barred[arc ^ 1] !== 0 || !seen[target[arc]]) continue;
+          seen[target[arc]] = 0;
+          piece.push(target[arc]);
+        }
+      pieces.push(piece.sort((a, b) => a - b));
+    }
+    return pieces.sort((a, b) => b.length - a.length || a[0] - b[0]);
+  }
+
+  get state(): GraphState {
+    const { edges, version } = this;
+    const [target, barred] = [this.target.subarray(0, 2 * edges), this.barred.subarray(0, 2 * edges)];
+    const [length, speed] = [this.length.subarray(0, edges), this.speed.subarray(0, edges)];
+    return { version, target, barred, length, speed, line: this.line.subarray(0, edges) };
+  }
+
+  set state({ version, target, barred, length, speed, line }: GraphState) {
+    this.edges = 0;
+    this.first.fill(-1);
+    line.forEach((_, e) => this.add(target[2 * e + 1], target[2 * e], length[e], false, speed[e], line[e]));
+    this.barred.set(barred);
+    this.version = version;
+  }
+}
+
+export type GraphState = Pick<Graph, "version" | "target" | "barred" | "length" | "speed" | "line">;

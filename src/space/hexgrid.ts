@@ -1,0 +1,59 @@
+import type { Frame } from "../geo/frame.js";
+import { type HexFrame, hexSteps } from "../geo/hexagons.js";
+import type { Cell, Position } from "../geo/place.js";
+import { RIM } from "../geo/metric.js";
+import type { Streams } from "../random/random.js";
+import { Grid, type Line } from "./grid.js";
+import type { Stepper } from "./habitat.js";
+import type { LatticeOptions } from "./lattice.js";
+import type { Reach } from "./range.js";
+
+/** A grid of hexagons. Every range of cells is the same here, and goes by the name of the diamond. */
+export class HexGrid extends Grid {
+  declare readonly frame: HexFrame;
+
+  constructor(frame: Frame, options: LatticeOptions) {
+    super(frame, { ...options, adjacency: 4 });
+  }
+
+  override fit(range: Reach): Reach {
+    return range.shape === "moore" ? range.as("vonNeumann") : super.fit(range);
+  }
+
+  protected override inSteps(from: Cell, to: Cell, range: Reach): boolean {
+    const row = (to / this.frame.width) | 0;
+    return hexSteps(this.frame.offsetTo(from, to - row * this.frame.width, row)) <= range.radius;
+  }
+
+  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
+    const [side] = this.frame.sides(this.x(slot), this.y(slot));
+    if (outer.shape === "circle") return inner.radius * side <= outer.radius * RIM;
+    // The nearest cell of a ring is in the middle of a side.
+    const ring = outer.radius + 1;
+    return inner.radius * RIM < side * Math.sqrt(0.75 * ring * ring + (ring % 2) / 4);
+  }
+
+  override adjacent(cell: Cell): Cell[] {
+    return this.frame.neighbours(this.frame.check(cell)).filter((other) => this.room.isOpen(other));
+  }
+
+  protected override stepperFor(_moves: Reach | undefined, random: Streams): Stepper {
+    const { frame, room } = this;
+    return (from) => {
+      const cell = frame.beside(from, random.below(6));
+      return cell >= 0 && room.takes(cell) ? cell : -1;
+    };
+  }
+
+  protected override lineTo(slot: number, [goalX, goalY]: Position): Line {
+    const { frame } = this;
+    const offset = frame.offsetTo(this.slots.cell[slot], ...frame.nearest(goalX, goalY));
+    const steps = hexSteps(offset);
+    const { ux, vy } = frame.layout;
+    // A hair to one side, since the line may run along a border.
+    const [x, y] = [this.x(slot) + 1e-6 * ux, this.y(slot) + 2e-6 * vy];
+    const cellAfter = (step: number): Cell =>
+      frame.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
+    return { steps, straight: true, cellAfter };
+  }
+}

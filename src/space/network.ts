@@ -1,0 +1,294 @@
+import { inspect } from "node:util";
+import { checkChoice, checkOptions, mustBe } from "../base/errors.js";
+import { PROJECTION } from "../geo/crs.js";
+import { RIM, shortest, straightDistance } from "../geo/metric.js";
+import type { Search } from "../geo/nearest.js";
+import { type Cell, type Place, type Position, toPosition } from "../geo/place.js";
+import type { Streams } from "../random/random.js";
+import type { Crowd } from "./crowd.js";
+import { blocks, type Cut } from "./cut.js";
+import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
+import type { Graph, GraphState } from "./graph.js";
+import { Habitat, type Stepper } from "./habitat.js";
+import type { Hits } from "./hits.js";
+import { NodeFrame, type Web } from "./nodes.js";
+import type { Reach } from "./range.js";
+import { Router, type Stop, type Toll } from "./router.js";
+import type { Spot } from "./slots.js";
+import type { Network, RouteCost } from "./space.js";
+
+/** A model's space, or a layer of streets on it. */
+export class NetworkSpace extends Habitat implements Network {
+  declare readonly frame: NodeFrame;
+  readonly binsByCell = true;
+  readonly graph: Graph;
+  readonly hasStreets: boolean;
+  private readonly isAbstract: boolean;
+  private readonly handles: GraphEdge[] = [];
+  private madeRouter: Router | undefined = undefined;
+  private costing = false;
+
+  constructor(
+    readonly name: string,
+    private readonly web: Web,
+    capacity: number,
+  ) {
+    super(new NodeFrame(web), capacity, undefined, web.kind === "streets");
+    this.graph = web.graph;
+    this.hasStreets = web.kind === "streets";
+    this.isAbstract = web.kind === "abstract";
+  }
+
+  get router(): Router {
+    if (this.costing) throw new Error("The cost of a route cannot itself ask for a route. Work that out beforehand.");
+    const { xs, ys } = this.web;
+    const [east, north] = this.frame.metric.reach(xs[0], ys[0], 1);
+    return (this.madeRouter ??= new Router(this.graph, xs, ys, east / north < Infinity ? east / north : 1));
+  }
+
+  override cellAt(place: Place, surplus?: never): Cell {
+    if (this.isOwnAgent(place)) return place.cell;
+    const cell = typeof place === "number" || !this.web.polygons ? -1 : this.nearestCell(...toPosition(place, this));
+    return cell < 0 ? super.cellAt(place, surplus) : cell;
+  }
+
+  isOwnAgent(place: Place): place is { cell: Cell; position: Position } {
+    return typeof place === "object" && place !== null && PROJECTION in place && this.name === "space";
+  }
+
+  private nearestCell(x: number, y: number): Cell {
+    const cell = this.frame.cellAt(x, y);
+    return cell < 0 && this.web.polygons && this.frame.isAbout(x, y) ? this.web.polygons.nearest(x, y) : cell;
+  }
+
+  override aim(place: Place, to: Spot): void {
+    if (!this.isOwnAgent(place)) return super.aim(place, to);
+    to.cell = place.cell;
+    [to.x, to.y] = place.position;
+  }
+
+  override aimAtPoint(x: number, y: number, to: Spot): void {
+    const cell = this.nearestCell(x, y);
+    if (cell >= 0) this.aim(cell, to);
+    else [to.cell, to.x, to.y] = [cell, x, y];
+  }
+
+  override aimBy(slot: number, dx: number, dy: number, to: Spot): void {
+    this.checkDirections();
+    super.aimBy(slot, dx, dy, to);
+  }
+
+  checkDirections(): void {
+    if (this.isAbstract)
+      throw new Error("This network has no directions to move in. Use moveTo(), moveTowards() or wander().");
+  }
+
+  override distance(from: Place, to: Place): number {
+    return this.isAbstract
+      ? this.frame.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
+      : super.distance(from, to);
+  }
+
+  adjacent(cell: Cell): Cell[] {
+    return this.frame.neighbours(this.frame.check(cell));
+  }
+
+  // Edges and routes.
+
+  edge(number: number): GraphEdge {
+    return (this.handles[number] ??= new GraphEdge(this.web, this.name, number));
+  }
+
+  edges(at?: Place): GraphEdge[] {
+    if (at === undefined) return Array.from({ length: this.graph.edges }, (_, number) => this.edge(number));
+    return [...new Set(this.graph.arcsFrom(this.cellAt(at)).map((arc) => this.edge(arc >> 1)))];
+  }
+
+  addEdge(from: Place, to: Place, options: { length?: number; speed?: number; oneWay?: boolean } = {}): GraphEdge {
+    checkOptions("addEdge", options, ["length", "speed", "oneWay"]);
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    if (start === end) throw new Error(`An edge must join two cells, and both of its ends are at cell ${start}.`);
+    const { length = this.isAbstract ? 1 : this.distance(start, end), oneWay = false } = options;
+    const speed = checkSpeed(options.speed ?? this.web.usualSpeed ?? Infinity);
+    checkChoice("oneWay", oneWay, [true, false]);
+    return this.edge(this.graph.add(start, end, checkEdgeLength(length), oneWay, speed));
+  }
+
+  pieces(): Cell[][] {
+    return this.graph.pieces();
+  }
+
+  route(from: Place, to: Place, options: { by?: RouteCost } = {}): ReturnType<Network["route"]> {
+    checkOptions("route", options, ["by"]);
+    const start = this.cellAt(from);
+    const way = this.router.find(this.stopAt(start), this.stopAt(this.cellAt(to)), this.tollOf(options.by, Infinity));
+    if (!way) return undefined;
+    const edges = way.arcs.map((arc) => this.edge(arc >> 1));
+    return {
+      cells: [start, ...way.arcs.map((arc) => this.graph.target[arc])],
+      length: edges.reduce((sum, { length }) => sum + length, 0),
+      seconds: edges.reduce((sum, { length, speed }) => sum + (3.6 * length) / speed, 0),
+      edges,
+    };
+  }
+
+  /** `top` is the traveller's own speed, in km/h. */
+  tollOf(by: RouteCost = "length", top: number): Toll {
+    if (typeof by === "function") return (arc) => this.costBy(by, arc);
+    if (checkChoice("Unless it is a function, `by`", by, ["length", "time", "hops"]) === "hops") return () => 1;
+    if (by === "length") return undefined;
+    if (top < Infinity || this.graph.speed.subarray(0, this.graph.edges).every((speed) => speed < Infinity)) return top;
+    throw new Error("A route by time needs a speed for every edge. Give fromLines() a `speed`, or set each edge's.");
+  }
+
+  private costBy(by: (edge: GraphEdge) => number, arc: number): number {
+    this.costing = true;
+    try {
+      const cost = by(this.edge(arc >> 1));
+      if (typeof cost === "number" && cost >= 0) return cost;
+      throw mustBe("The cost of an edge", "0 or more, or Infinity to bar it", cost);
+    } finally {
+      this.costing = false;
+    }
+  }
+
+  stopAt(node: Cell): Stop {
+    return { node, arc: -1, share: 0, x: this.frame.centreX(node), y: this.frame.centreY(node) };
+  }
+
+  /** Its node is the nearer end. */
+  stopOn(arc: number, share: number): Stop {
+    const { xs, ys } = this.web;
+    const [from, to] = [this.graph.target[arc ^ 1], this.graph.target[arc]];
+    const node = share > 0.5 ? to : from;
+    if (share <= 1e-12 || share >= 1 - 1e-12) return this.stopAt(node);
+    const x = xs[from] + share * shortest(xs[to] - xs[from], this.frame.metric.periodX);
+    return { node, arc, share, x, y: ys[from] + share * (ys[to] - ys[from]) };
+  }
+
+  /** The nearest point of a street, or of those that leave `cell`. */
+  stopNear(position: Position, cell?: Cell): Stop {
+    const [x, y] = position;
+    if (cell === undefined && !this.frame.isAbout(x, y)) this.cellAt(position);
+    if (cell !== undefined && x === this.frame.centreX(cell) && y === this.frame.centreY(cell))
+      return this.stopAt(cell);
+    const among = cell === undefined ? undefined : this.graph.arcsFrom(cell).map((arc) => arc >> 1);
+    const { segment, share } = this.frame.streets.closest(x, y, among);
+    return this.stopOn(2 * segment, share);
+  }
+
+  toGeoJSON(): ReturnType<Network["toGeoJSON"]> {
+    const lonLat = (cell: Cell): Position => this.crs?.toLonLat(cell) ?? this.positionOf(cell);
+    const features = this.edges().map(({ facts, properties }) => ({
+      type: "Feature",
+      geometry: { type: "LineString", coordinates: [lonLat(facts.from), lonLat(facts.to)] },
+      properties: { ...structuredClone(properties), ...facts, speed: facts.speed < Infinity ? facts.speed : null },
+    }));
+    return { type: "FeatureCollection", features };
+  }
+
+  restore(state: GraphState): void {
+    this.graph.state = state;
+    this.frame.forget();
+    this.madeRouter?.forget();
+  }
+
+  [inspect.custom](): string {
+    const sizes = this.pieces().map(({ length }) => length);
+    const pieces = sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes[0]}` : "connected";
+    return `network of ${this.size} cells and ${this.graph.edges} edges (${pieces})`;
+  }
+
+  // Ranges and queries.
+
+  fit(range: Reach): Reach {
+    return range.shape === "circle" ? range : range.as("hops");
+  }
+
+  override stepper(moves: Reach | undefined, random: Streams): Stepper | undefined {
+    if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
+      return undefined;
+    const { graph, room } = this;
+    return (from) => {
+      const count = graph.spread(from, 1) - 1;
+      const cell = count > 0 ? graph.found[1 + random.below(count)] : -1;
+      return cell >= 0 && room.takes(cell) ? cell : -1;
+    };
+  }
+
+  reaches(slot: number, range: Reach, { cell, x, y }: Spot): boolean {
+    const { graph } = this;
+    const [own, { radius }] = [this.slots.cell[slot], range];
+    if (range.shape !== "circle") return graph.found.lastIndexOf(cell, graph.spread(own, radius) - 1) >= 0;
+    return this.isAbstract
+      ? this.frame.lengthBetween(own, cell, radius * RIM) <= radius * RIM
+      : this.inCircle(slot, radius, x, y);
+  }
+
+  cellsInRange(slot: number, { shape, radius }: Reach): Cell[] {
+    const { graph } = this;
+    const own = this.slots.cell[slot];
+    if (shape !== "circle") return Array.from(graph.found.subarray(0, graph.spread(own, radius)));
+    return this.isAbstract ? this.frame.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
+  }
+
+  gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
+    hits.reserve(crowd.size);
+    const { graph } = this;
+    const bins = crowd.bins(0);
+    const start = hits.top;
+    if (range.shape !== "circle") {
+      const count = graph.spread(this.slots.cell[slot], range.radius);
+      for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot, hits);
+    } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot, hits);
+    else {
+      this.frame.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot, hits));
+      return this.measure(slot, range.radius, hits, start);
+    }
+    if (withOffsets || range.angle < 360) this.measure(slot, Infinity, hits, start);
+  }
+
+  search([x, y]: Position, crowd: Crowd): Search {
+    const { frame, slots } = this;
+    const from = this.isAbstract ? this.cellAt([x, y]) : -1;
+    return {
+      total: crowd.size,
+      firstRadius: frame.spacing,
+      within: (radius, offer) => {
+        const { head, next } = crowd.bins(0);
+        const found: [slot: number, distance: number][] = [];
+        frame.eachCellNear(x, y, radius, (cell) => {
+          for (let slot = head[cell]; slot !== 0; slot = next[slot])
+            found.push([
+              slot,
+              from < 0
+                ? straightDistance(frame.metric, x, y, this.x(slot), this.y(slot))
+                : frame.lengthBetween(from, cell, radius * RIM),
+            ]);
+        });
+        for (const [slot, distance] of found) offer(slot, distance, slots.id[slot]);
+      },
+    };
+  }
+
+  cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
+    const { graph, frame } = this;
+    const beside = (cell: Cell): Cell[] => graph.arcsFrom(cell).map((arc) => graph.target[arc]);
+    const shortestEdge = graph.length.subarray(0, graph.edges).reduce((least, it) => Math.min(least, it), Infinity);
+    const widen = (cells: Set<Cell>, ranges: readonly Reach[]): Set<Cell> => {
+      const widest = (circles: boolean): number =>
+        Math.max(0, ...ranges.filter(({ shape }) => (shape === "circle") === circles).map(({ radius }) => radius));
+      const [radius, wider] = [widest(true), new Set(cells)];
+      let hops = Math.max(widest(false), this.isAbstract ? Math.floor(radius / shortestEdge) || 0 : 0);
+      for (let ring = [...cells]; hops-- > 0 && ring.length > 0;)
+        ring = ring.flatMap((cell) => beside(cell).filter((next) => !wider.has(next) && wider.add(next)));
+      if (radius === 0 || this.isAbstract) return wider;
+      for (const cell of cells) {
+        const out = this.hasStreets ? Math.max(...beside(cell).map((next) => this.distance(cell, next))) / 2 : 0;
+        frame.eachCellNear(frame.centreX(cell), frame.centreY(cell), radius + out, (other) => wider.add(other));
+      }
+      return wider;
+    };
+    return blocks(this.size, beside, (cells) => widen(widen(new Set(cells), moves), sees));
+  }
+}

@@ -1,0 +1,170 @@
+import type { Cell } from "../geo/place.js";
+import { Frontier } from "./frontier.js";
+import { AGAINST, CLOSED, type Graph } from "./graph.js";
+
+/** A point of a graph: a share of the way along an arc, or a node, where `arc` is -1. */
+export interface Stop {
+  readonly node: Cell;
+  readonly arc: number;
+  readonly share: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The arcs of a way, of which the first is entered and the last is left at a share of its length. */
+export interface Way {
+  readonly arcs: number[];
+  readonly enter: number;
+  readonly leave: number;
+}
+
+/** What an arc costs: its length, its time at no more than a speed in km/h, or anything else. */
+export type Toll = undefined | number | ((arc: number) => number);
+
+/** Finds cheapest ways by A*. The straight line is its guide, scaled so that it overrates no edge. */
+export class Router {
+  private readonly frontier: Frontier;
+  private version = -1;
+  private lengthPerUnit = 0;
+  private topSpeed = 0;
+
+  /** A unit of y is as long as `aspect` units of x. */
+  constructor(
+    private readonly graph: Graph,
+    private readonly xs: Float64Array,
+    private readonly ys: Float64Array,
+    private readonly aspect: number,
+  ) {
+    this.frontier = new Frontier(graph.size);
+  }
+
+  forget(): void {
+    this.version = -1;
+  }
+
+  private straight(node: Cell, x: number, y: number): number {
+    const dx = this.xs[node] - x;
+    const dy = (this.ys[node] - y) * this.aspect;
+    return Math.sqrt(dx * dx + dy * dy);
+  }
+
+  private survey(): void {
+    const { edges, target, length, speed, version } = this.graph;
+    let [least, top] = [Infinity, 0];
+    for (let edge = 0; edge < edges; edge++) {
+      const end = target[2 * edge];
+      const ratio = length[edge] / this.straight(target[2 * edge + 1], this.xs[end], this.ys[end]);
+      if (ratio < least) least = ratio;
+      if (speed[edge] > top) top = speed[edge];
+    }
+    [this.lengthPerUnit, this.topSpeed, this.version] = [least < Infinity ? least * (1 - 1e-9) : 0, top, version];
+  }
+
+  private costOf(arc: number, toll: Toll): number {
+    if (typeof toll === "function") return toll(arc);
+    const { length, speed } = this.graph;
+    return toll === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], toll);
+  }
+
+  /** The same toll, but for arcs whose ends fail a test. */
+  barring(toll: Toll, passes: (to: Cell, from: Cell) => boolean): Toll {
+    const { graph } = this;
+    return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, toll) : Infinity);
+  }
+
+  /** `bars` are the reasons that keep a traveller off an arc. One who is on a closed edge may always leave it. */
+  find(from: Stop, to: Stop, toll: Toll, bars = AGAINST | CLOSED): Way | undefined {
+    const { frontier, graph } = this;
+    const { first, next, target, barred } = graph;
+    if (this.version !== graph.version) this.survey();
+    const pace = toll === undefined ? 1 : typeof toll === "number" ? Math.min(this.topSpeed, toll) : Infinity;
+    const guide = this.lengthPerUnit / pace || 0;
+    const { x, y } = to;
+    const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, toll) : 0);
+
+    let best: { cost: number; node?: Cell; last?: Stop; direct?: Stop } = { cost: Infinity };
+    const exits = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const entries = bothWays(to);
+    frontier.begin();
+    for (const exit of exits) {
+      const { arc, share } = exit;
+      const node = arc < 0 ? exit.node : target[arc];
+      // One who stands on an edge that their own cost bars must still get off it.
+      const cost = arc < 0 ? 0 : finiteOr(partOf(arc, 1 - share), 0);
+      if (frontier.improves(node, cost))
+        frontier.reach(node, cost, arc < 0 ? -1 : -2 - arc, guide * this.straight(node, x, y));
+      const last = entries.find((entry) => arc >= 0 && entry.arc === arc && entry.share >= share);
+      if (last) best = { cost: partOf(arc, last.share - share), last, direct: exit };
+    }
+    const gates = entries.map(({ arc, node }) => (arc < 0 ? node : barred[arc] & bars ? -1 : target[arc ^ 1]));
+    const [gate, otherGate = -1] = gates;
+
+    for (let node; (node = frontier.take(best.cost)) >= 0;) {
+      const spent = frontier.cost[node];
+      if (node === gate || node === otherGate) {
+        const last = entries[gates.indexOf(node)];
+        const cost = spent + (last.arc < 0 ? 0 : partOf(last.arc, last.share));
+        if (cost < best.cost) best = { cost, node, last };
+        if (last.arc < 0) break;
+      }
+      for (let arc = first[node]; arc >= 0; arc = next[arc]) {
+        const other = target[arc];
+        if ((barred[arc] & bars) !== 0 || frontier.isSettled(other)) continue;
+        const cost = spent + this.costOf(arc, toll);
+        if (frontier.improves(other, cost)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
+      }
+    }
+
+    const { node, last, direct } = best;
+    if (!last) return undefined;
+    const [arcs, leave] = last.arc < 0 ? [[], 1] : [[last.arc], last.share];
+    if (direct) return { arcs, enter: direct.share, leave };
+    let via = frontier.via[node!];
+    for (; via >= 0; via = frontier.via[target[via ^ 1]]) arcs.push(via);
+    if (via < -1) arcs.push(-2 - via);
+    return { arcs: arcs.reverse(), enter: via < -1 ? exits.find(({ arc }) => arc === -2 - via)!.share : 0, leave };
+  }
+}
+
+function finiteOr(value: number, instead: number): number {
+  return value < Infinity ? value : instead;
+}
+
+/** A stop on an edge, as seen along each of its arcs. */
+function bothWays(stop: Stop): Stop[] {
+  return stop.arc < 0 ? [stop] : [stop, { ...stop, arc: stop.arc ^ 1, share: 1 - stop.share }];
+}
+
+/** Lengths along the edges from one node. It goes on from where it was for as long as the node stays the same. */
+export class Ripple {
+  /** Those that it has reached, nearest first. */
+  readonly nodes: Cell[] = [];
+  private readonly frontier: Frontier;
+  private version = -1;
+
+  constructor(private readonly graph: Graph) {
+    this.frontier = new Frontier(graph.size);
+  }
+
+  /** Goes on until it has passed `radius` or reached `goal`. */
+  spread(from: Cell, radius: number, goal: Cell = -1): void {
+    const { frontier, nodes } = this;
+    const { first, next, target, barred, length, version } = this.graph;
+    if (nodes[0] !== from || this.version !== version) {
+      [nodes.length, this.version] = [0, version];
+      frontier.begin();
+      frontier.reach(from, 0, -1, 0);
+    }
+    for (let node; (goal < 0 || !frontier.isSettled(goal)) && (node = frontier.take(radius)) >= 0;) {
+      nodes.push(node);
+      for (let arc = first[node]; arc >= 0; arc = next[arc]) {
+        const cost = frontier.cost[node] + length[arc >> 1];
+        if (barred[arc] === 0 && frontier.improves(target[arc], cost)) frontier.reach(target[arc], cost, arc, 0);
+      }
+    }
+  }
+
+  lengthTo(node: Cell): number {
+    return this.frontier.isSettled(node) ? this.frontier.cost[node] : Infinity;
+  }
+}

@@ -1,0 +1,182 @@
+import type { Geometry } from "geojson";
+import { metricOf } from "../geo/ground.js";
+import { type Metric, straightDistance } from "../geo/metric.js";
+import type { Projection } from "../geo/projection.js";
+import { Segments } from "../geo/segments.js";
+import { Graph } from "./graph.js";
+import type { Web } from "./nodes.js";
+import { directionsOf, speedsOf, type StreetRules } from "./street-rules.js";
+
+export interface StreetOptions extends StreetRules {
+  /** A line's end joins a line that is within so many metres. Default: 0.5 on a map, else 0. */
+  tolerance?: number;
+  /** Join lines that cross with no point in common. By default one is taken to bridge the other. */
+  crossings?: boolean;
+  /** Keep only the largest piece in which every junction can reach every other. */
+  connected?: boolean;
+}
+
+export interface Shaped {
+  readonly geometry: Geometry | null;
+  readonly properties: Record<string, unknown>;
+}
+
+/** Straight pieces between numbered points. */
+interface Sketch {
+  readonly xs: number[];
+  readonly ys: number[];
+  pieces: { from: number; to: number; line: number }[];
+}
+
+/** Each point of a line is a node, so that every edge is straight. `keeps` says which points may be used. */
+export function webOfLines(
+  lines: readonly Shaped[],
+  projection: Projection | undefined,
+  options: StreetOptions,
+  keeps: (x: number, y: number) => boolean = () => true,
+): Web {
+  const metric = metricOf(projection);
+  const properties = lines.map((line) => Object.freeze(line.properties));
+  const directions = directionsOf(properties, options);
+  const { speeds, usual } = speedsOf(properties, options);
+  const { sketch, ends } = sketchOf(lines, keeps);
+  if (sketch.pieces.length === 0) throw new Error("There is no line to make streets of. Give it LineStrings.");
+  join(sketch, ends, metric, options.tolerance ?? (projection ? 0.5 : 0), options.crossings ?? false);
+
+  const build = (pieces: Sketch["pieces"]): { web: Web; numberOf: Int32Array } => {
+    const numberOf = new Int32Array(sketch.xs.length).fill(-1);
+    const points: number[] = [];
+    for (const { from, to } of pieces)
+      for (const point of [from, to]) if (numberOf[point] < 0) numberOf[point] = points.push(point) - 1;
+    const [xs, ys] = [sketch.xs, sketch.ys].map((all) => Float64Array.from(points, (point) => all[point]));
+    const graph = new Graph(points.length);
+    for (const { from, to, line } of pieces) {
+      const [start, end] = directions[line] < 0 ? [numberOf[to], numberOf[from]] : [numberOf[from], numberOf[to]];
+      // Many files hold a two-way street once for each direction, and closing one must not leave the other open.
+      if (
+        isJoined(graph, start, end, speeds[line]) &&
+        (directions[line] !== 0 || isJoined(graph, end, start, speeds[line]))
+      )
+        continue;
+      const length = straightDistance(metric, xs[start], ys[start], xs[end], ys[end]);
+      graph.add(start, end, length, directions[line] !== 0, speeds[line], line);
+    }
+    return { web: { kind: "streets", graph, xs, ys, projection, properties, usualSpeed: usual }, numberOf };
+  };
+  const { web, numberOf } = build(sketch.pieces);
+  if (!options.connected) return web;
+  const largest = new Set(web.graph.pieces()[0]);
+  if (largest.size < 2)
+    throw new Error("No two junctions can reach each other. Leave `connected` out, or ignore `oneWay`.");
+  return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to]))).web;
+}
+
+function isJoined({ first, next, target, barred, speed }: Graph, from: number, to: number, least: number): boolean {
+  for (let arc = first[from]; arc >= 0; arc = next[arc])
+    if (target[arc] === to && barred[arc] === 0 && speed[arc >> 1] >= least) return true;
+  return false;
+}
+
+function pathsOf(geometry: Geometry | null): number[][][] {
+  if (geometry?.type === "GeometryCollection") return geometry.geometries.flatMap(pathsOf);
+  if (geometry?.type === "LineString") return [geometry.coordinates];
+  return geometry?.type === "MultiLineString" ? geometry.coordinates : [];
+}
+
+function sketchOf(
+  lines: readonly Shaped[],
+  keeps: (x: number, y: number) => boolean,
+): { sketch: Sketch; ends: Set<number> } {
+  const sketch: Sketch = { xs: [], ys: [], pieces: [] };
+  const ends = new Set<number>();
+  const byX = new Map<number, Map<number, number>>();
+  const numberOf = ([x, y]: number[]): number => {
+    if (!keeps(x, y)) return -1;
+    const byY = byX.get(x) ?? byX.set(x, new Map()).get(x)!;
+    if (!byY.has(y)) byY.set(y, (sketch.xs.push(x), sketch.ys.push(y) - 1));
+    return byY.get(y)!;
+  };
+  lines.forEach(({ geometry }, line) => {
+    for (const points of pathsOf(geometry).map((path) => path.map(numberOf))) {
+      points.forEach((to, i) => {
+        const from = points[i - 1] ?? -1;
+        if (from >= 0 && to >= 0 && from !== to) sketch.pieces.push({ from, to, line });
+      });
+      for (const end of [points[0], points.at(-1)!]) if (end >= 0) ends.add(end);
+    }
+  });
+  return { sketch, ends };
+}
+
+/** Lines that were drawn by hand end near each other, or on the middle of another. */
+function join(sketch: Sketch, ends: Set<number>, metric: Metric, tolerance: number, crossings: boolean): void {
+  const { xs, ys, pieces } = sketch;
+  const coordinates = new Float64Array(4 * pieces.length);
+  const degree = new Int32Array(xs.length);
+  const lineAt = new Int32Array(xs.length);
+  pieces.forEach(({ from, to, line }, i) => {
+    coordinates.set([xs[from], ys[from], xs[to], ys[to]], 4 * i);
+    degree[from]++;
+    degree[to]++;
+    lineAt[from] = lineAt[to] = line;
+  });
+  const segments = new Segments(coordinates, metric);
+  const alias = new Map<number, number>();
+  const rootOf = (point: number): number => {
+    while (alias.has(point)) point = alias.get(point)!;
+    return point;
+  };
+  const merge = (a: number, b: number): unknown =>
+    rootOf(a) !== rootOf(b) && alias.set(Math.max(rootOf(a), rootOf(b)), Math.min(rootOf(a), rootOf(b)));
+  const splits = new Map<number, { share: number; point: number }[]>();
+  /** Makes a point part of a piece: as one of its ends, where it is near enough. */
+  const attach = (point: number, piece: number, share: number, maySplit: boolean): void => {
+    const end = share < 0.5 ? pieces[piece].from : pieces[piece].to;
+    const atEnd = straightDistance(metric, xs[point], ys[point], xs[end], ys[end]) <= slack;
+    if (atEnd && (maySplit || ends.has(end))) merge(point, end);
+    else if (maySplit) splits.set(piece, [...(splits.get(piece) ?? []), { share, point }]);
+  };
+  // Enough for rounding, where no tolerance is asked for.
+  const slack = Math.max(
+    tolerance,
+    1e-9 * straightDistance(metric, xs[0], ys[0], segments.index.maxX, segments.index.maxY),
+  );
+
+  for (const point of ends) {
+    const near = segments.near(xs[point], ys[point], slack);
+    // A line does not join itself at its next bend, nor a piece that the point is on already.
+    const own = near.map((piece) => pieces[piece]).filter(({ from, to }) => from === point || to === point);
+    const beside = new Set(own.flatMap(({ from, to }) => [from, to]));
+    for (const piece of near.sort((a, b) => a - b)) {
+      const { from, to, line } = pieces[piece];
+      if (beside.has(from) || beside.has(to) || (line === lineAt[point] && !ends.has(from) && !ends.has(to))) continue;
+      const { share, distance } = segments.closestOn(piece, xs[point], ys[point]);
+      // Two lines that meet above a third are a bridge, so only a dead end joins the middle of a line.
+      if (distance <= slack && degree[point] > 0) attach(point, piece, share, degree[point] === 1);
+    }
+  }
+  for (let first = 0; crossings && first < pieces.length; first++)
+    for (const second of segments.around(first).sort((a, b) => a - b)) {
+      const [{ from, to }, other] = [pieces[first], pieces[second]];
+      const apart = ![other.from, other.to].some((point) => point === from || point === to);
+      const shares = second > first && apart && segments.crossing(first, second);
+      if (!shares) continue;
+      xs.push(xs[from] + shares[0] * (xs[to] - xs[from]));
+      ys.push(ys[from] + shares[0] * (ys[to] - ys[from]));
+      attach(xs.length - 1, first, shares[0], true);
+      attach(xs.length - 1, second, shares[1], true);
+    }
+
+  // Where three lines cross at one place, each pair has made a point of its own.
+  for (const stops of splits.values())
+    stops
+      .sort((a, b) => a.share - b.share)
+      .forEach(({ point }, i) => {
+        const before = stops[i - 1]?.point ?? point;
+        if (straightDistance(metric, xs[point], ys[point], xs[before], ys[before]) <= slack) merge(point, before);
+      });
+  sketch.pieces = pieces.flatMap(({ from, to, line }, piece) => {
+    const points = [from, ...(splits.get(piece) ?? []).map(({ point }) => point), to].map(rootOf);
+    return points.flatMap((end, i) => (i > 0 && end !== points[i - 1] ? [{ from: points[i - 1], to: end, line }] : []));
+  });
+}

@@ -1,0 +1,69 @@
+import { RIM, shortest } from "../geo/metric.js";
+import type { Cell, Position } from "../geo/place.js";
+import type { Lattice } from "./lattice.js";
+import type { Reach } from "./range.js";
+import type { Spot } from "./slots.js";
+
+/** A way over a grid or a plane, and how far someone has come. It is plain data, and nothing changes it. */
+export interface Walk {
+  /** The centres of cells and then, on a plane, the goal. */
+  readonly points: readonly Position[];
+  readonly next: number;
+  /** What it has covered beyond where it stands, so that a slow walker on a grid keeps its speed. */
+  readonly spare: number;
+}
+
+/** Undefined where there is no way. Its first step is not into a full cell, so that walkers pass each other. */
+export function planWalk(
+  space: Lattice,
+  slot: number,
+  goal: Position,
+  moves: Reach | undefined,
+  probe: Spot,
+): Walk | undefined {
+  const { free, cell } = space.slots;
+  if (free && space.aimTowards(slot, goal, Infinity, moves, probe)) return { points: [goal], next: 0, spare: 0 };
+  const [from, to] = [cell[slot], space.cellAt(goal)];
+  const passes = (next: Cell, before: Cell): boolean =>
+    (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
+  const cells = space.way(from, to, passes)?.cells.slice(1, free ? -1 : undefined);
+  const points = cells?.map((it) => space.positionOf(it));
+  return points && { points: free ? [...points, goal] : points, next: 0, spare: 0 };
+}
+
+/** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
+export function walkOn(
+  space: Lattice,
+  slot: number,
+  walk: Walk,
+  distance: number,
+  moves: Reach | undefined,
+  to: Spot,
+): Walk | undefined {
+  const { points } = walk;
+  const { frame } = space;
+  let [x, y] = [space.x(slot), space.y(slot)];
+  let [next, spare] = [walk.next, walk.spare + distance];
+  const accepts = (u: number, v: number): boolean => {
+    space.aimAtPoint(u, v, to);
+    return space.admits(to) && space.takes(slot, to.cell, moves);
+  };
+  let blocked = false;
+  for (; next < points.length; next++) {
+    const [u, v] = points[next];
+    const length = frame.distance(x, y, u, v);
+    if (length > spare * RIM) {
+      const share = spare / length;
+      const between: Position = [
+        x + share * shortest(u - x, frame.metric.periodX),
+        y + share * shortest(v - y, frame.metric.periodY),
+      ];
+      if (space.slots.free && accepts(...between)) [[x, y], spare] = [between, 0];
+      break;
+    }
+    if ((blocked = !accepts(u, v))) break;
+    [x, y, spare] = [u, v, Math.max(0, spare - length)];
+  }
+  space.aimAtPoint(x, y, to);
+  return blocked ? undefined : { points, next, spare: next < points.length ? spare : 0 };
+}

@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { circle, grid, hexGrid, hops, model, network, plane, uniform } from "biotope";
+import { forAll, times } from "../support/checks.js";
+import { collection, feature, folder } from "../support/files.js";
+
+class Memory {
+  seen = new Map();
+  note(key) {
+    this.seen.set(key, (this.seen.get(key) ?? 0) + 1);
+  }
+}
+class Trip {
+  constructor(goal) {
+    this.goal = goal;
+  }
+}
+const [bold, shy] = [(n) => n + 1, (n) => n - 1];
+const blocks = collection(
+  ...times(4, (i) => [times(4, (j) => [3 * i, 3 * j]), times(4, (j) => [3 * j, 3 * i])])
+    .flat()
+    .map((points) => feature("LineString", points)),
+);
+const SPACES = [
+  grid(12, 12),
+  plane(12, 12, { wrap: true }),
+  hexGrid(12, 12),
+  network.smallWorld(40, 4, 0.2),
+  network.clustered(9, 8),
+  network.fromLines(blocks, { crs: "none" }),
+];
+
+/** A model that keeps every kind of state. */
+const busy = (space) =>
+  model("busy")
+    .params({ rate: 0.1, shared: { total: 0 } })
+    .space(space)
+    .knows(Trip, shy)
+    .layer("diary", { lines: [], when: new Date(0), odd: [NaN, -0, undefined, 5n, Infinity] })
+    .raster("food", (raster) => raster.fill((_, { random }) => random.normal()))
+    .vector("wells", (vector) => vector.from(collection(feature("Point", [1, 1], { visits: 0 }))))
+    .agents(
+      "ants",
+      {
+        memory: new Memory(),
+        friend: null,
+        trip: null,
+        mood: bold,
+        well: null,
+        purse: null,
+        edge: null,
+        bits: new Uint8Array(2),
+      },
+      (breed) =>
+        breed
+          .place(uniform(15))
+          .sees(({ ants }) => hops(2 + ants.size))
+          .init((me, { params }) => (me.purse = params.shared)),
+    )
+    .group("club", "ants")
+    .links("knows", "ants", (links) => links.from(network.ring(15)))
+    .behavior("ants", (me, { ants, club, knows, food, wells, diary, space, params, random }) => {
+      me.trip ??= new Trip(random.int(0, space.size - 1));
+      if (me.moveTowards(me.trip.goal, 0) || (space.route(me, me.trip.goal) && me.travelTo(me.trip.goal, 0.7)))
+        me.trip = null;
+      me.friend = random.chance(0.3) ? me.pick(ants) : me.friend;
+      me.memory.note(me.friend);
+      me.bits[0] = me.mood(me.bits[0]) + (me.friend?.bits[0] ?? 0);
+      me.purse.total += food.get(me.cell);
+      food.set(me.cell, random.normal());
+      (me.well = wells.features[0]).properties.visits++;
+      if (me.friend?.alive) knows.add(me, me.friend, random.float());
+      club[random.pick(["add", "remove"])](me);
+      if (space.edges && random.chance(0.1)) (me.edge = random.pick(space.edges())).open = random.chance(0.7);
+      if (space.edges && random.chance(0.02)) space.addEdge(0, random.int(1, space.size - 1));
+      if (random.chance(0.1)) {
+        me.narrow({ sees: hops(random.int(0, 2)) });
+        me.mood = shy;
+      }
+      if (random.chance(params.rate)) diary.lines.push(me.spawn());
+      if (random.chance(params.rate)) me.die();
+    })
+    .behavior("club", (me, { club, random, knows }) => (me.bits[1] = random.pick(club).id + knows.of(me).length), {
+      every: 2,
+    })
+    .measure({
+      size: ({ ants }) => ants.size,
+      bits: ({ ants }) => ({ [`of ${ants.size % 3}`]: 1 }),
+      total: ({ params }) => params.shared.total,
+    });
+
+const path = join(folder, "checkpoints", "run.biotope");
+
+suite("checkpoints", () => {
+  test("a saved or branched run goes on as the unbroken one does, on every space", () =>
+    forAll(
+      { seed: fc.nat(), space: fc.constantFrom(...SPACES), ticks: fc.nat(12), draws: fc.nat(3), tiled: fc.boolean() },
+      async ({ seed, space, ticks, draws, tiled }) => {
+        const it = tiled ? busy(space).tiled() : busy(space);
+        const unbroken = await it.start({ seed });
+        await unbroken.run(ticks);
+        times(draws, () => unbroken.world.random.normal());
+        [...unbroken.world.ants]
+          .reverse()
+          .slice(0, draws)
+          .forEach((me, i) => (i === 1 ? me.die() : unbroken.world.club.add(me)));
+        await unbroken.save(path);
+        const runs = [unbroken, await it.load(path), await (await unbroken.branch()).branch()];
+        const views = [];
+        for (const run of runs) {
+          const view = [run.digest(), run.world.random.normal()];
+          await run.run(10);
+          views.push([
+            ...view,
+            run.digest(),
+            run.table().objects(),
+            run.world.ants.table().select("id", "x", "y", "bits").objects(),
+            run.world.wells.features[0].properties,
+          ]);
+        }
+        assert.deepEqual(views.slice(1), [views[0], views[0]]);
+      },
+      50,
+    ));
+
+  test("it opens in another process, where a class that a start makes is known too", async () => {
+    const source = `import { model, uniform } from "biotope";
+      class Brain { constructor(n) { this.n = n; } next() { return ++this.n; } }
+      const it = model("m").agents("ants", { brain: null }, (b) => b.place(uniform(3)).init((me) => (me.brain = new Brain(me.id))))
+        .behavior("ants", (me, { random }) => (me.brain.n += random.int(0, me.brain.next())));
+      const sim = process.argv[2] ? await it.load(process.argv[1]) : await it.start({ seed: 9 });
+      if (!process.argv[2]) await sim.run(3), await sim.save(process.argv[1]);
+      await sim.run(3);
+      console.log(sim.digest(), sim.seed);`;
+    const output = (...more) =>
+      String(execFileSync(process.execPath, ["--input-type=module", "-e", source, path, ...more]));
+    assert.equal(output(), output("load"));
+  });
+
+  test("new params or a new seed make a branch that shares nothing", async () => {
+    const sim = await busy(SPACES[3]).start({ params: { rate: 0.05 } });
+    await sim.run(5);
+    const before = sim.digest();
+    const [calm, other, again] = await Promise.all([
+      sim.branch({ params: { rate: 0 } }),
+      sim.branch({ seed: 2 }),
+      sim.branch({ seed: 2 }),
+    ]);
+    const wiring = ({ world }) => world.space.edges().map(({ from, to }) => [from, to]);
+    assert.deepEqual([wiring(other), other.seed, other.world.params.rate], [wiring(sim), 2, 0.05]);
+    for (const run of [calm, other, again]) await run.run(8);
+    assert.equal(sim.digest(), before);
+    assert.deepEqual(
+      calm.table().array("size").slice(5),
+      times(9, () => sim.world.ants.size),
+    );
+    await sim.run(8);
+    assert.deepEqual([other.digest() === again.digest(), other.digest() === sim.digest()], [true, false]);
+  });
+
+  test("a long chain of objects, and keys such as __proto__, are data like any other", async () => {
+    const sim = await model("chain").layer("list", { head: null }).start();
+    times(50000, (i) => (sim.world.list.head = { i, next: sim.world.list.head }));
+    sim.world.list.odd = JSON.parse('{ "__proto__": { "polluted": true }, "constructor": 1 }');
+    const copy = await sim.branch();
+    assert.deepEqual([copy.digest(), copy.world.list.odd.polluted], [sim.digest(), undefined]);
+  });
+
+  const ants = (fields = { load: 0 }, side = 5) =>
+    model("ants")
+      .space(grid(side, side))
+      .agents("ants", fields, (breed) => breed.place(uniform(3)).sees(circle(1)));
+
+  test("a cut, damaged or foreign file is refused with the cause", async () => {
+    await (await ants().start()).save(path);
+    await assert.rejects(
+      ants({ weight: 0 }).load(path),
+      /Only the checkpoint has the breed "ants" with the fields \[load\]\. Only the model has .*\[weight\]/,
+    );
+    await assert.rejects(ants().raster("grass").load(path), /Only the model has the raster "grass"/);
+    await assert.rejects(ants(undefined, 6).load(path), /5 × 5 .*6 × 6/);
+    const bytes = readFileSync(path);
+    const refuses = (content, message) => (writeFileSync(path, content), assert.rejects(ants().load(path), message));
+    for (const length of [0, 10, 22, 200, bytes.length - 1])
+      await refuses(bytes.subarray(0, length), /run\.biotope.*cut short/);
+    await refuses(
+      bytes.map((byte, i) => (i === bytes.length - 40 ? byte ^ 1 : byte)),
+      /damaged/,
+    );
+    await refuses("Biotope checkpoint 2 and more", /format 2.*Upgrade/);
+  });
+
+  test("what cannot be stored is refused by name, and the older file stays", async () => {
+    const sim = await ants().start();
+    await sim.save(path);
+    const bytes = readFileSync(path);
+    const [me] = sim.world.ants;
+    for (const [value, message] of [
+      [() => 1, /"ants" holds the function .*knows/],
+      [new Trip(1), /the class Trip/],
+      [new WeakMap(), /WeakMap/],
+      [sim.world.ants.where(Boolean), /view/],
+    ]) {
+      me.load = value;
+      await assert.rejects(sim.save(path), message);
+    }
+    assert.deepEqual([readFileSync(path), readdirSync(join(path, ".."))], [bytes, ["run.biotope"]]);
+    me.load = 0;
+    const saving = sim.save(path);
+    assert.throws(() => sim.step(), /await/);
+    await saving;
+  });
+});
