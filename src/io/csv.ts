@@ -65,7 +65,7 @@ export function delimiterOf(text: string): string {
   const isOneColumn =
     lines.length > 1 && !/[\t;,|]/.test(lines[0]) && !isNumber(lines[0]) && lines.slice(1).every(isNumber);
   let [best, bestScore] = [NO_DELIMITER, 0];
-  for (const delimiter of isOneColumn && !lines[0].includes(" ") ? [] : DELIMITERS) {
+  for (const delimiter of isOneColumn ? [] : DELIMITERS) {
     const rows = sampleOf(text, delimiter);
     const split = rows.filter(({ width }) => width > 1);
     const width = commonest(split.map((row) => row.width));

@@ -16,23 +16,24 @@ const DATE_COLUMN = /^(date|time|date_?time|timestamp|start(_?(date|time))?|year
 const FILE_COLUMN = /^(file(_? ?name)?|path|source)$/i;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 const GAP = "[-_./ ]";
+const dayOfYear = (year: string, day: string): string =>
+  +day < 1 || +day > 366 ? "" : new Date(Date.UTC(+year, 0, +day)).toISOString();
 /** The ways that names hold dates, fullest first, and how to spell each for `parseTimes`. */
 const SPELLINGS: [pattern: string, spell: (...parts: string[]) => string][] = [
   [
-    `(\\d{4})${GAP}?(\\d\\d)${GAP}?(\\d\\d)(?:T|${GAP})?(\\d\\d)(?:[-_.:h]?(\\d\\d)(?:[-_.:m]?(\\d\\d))?)?`,
+    `(\\d{4})${GAP}?(\\d\\d)${GAP}?(\\d\\d)(?:T|${GAP})?(?!\\d{4}${GAP}\\d)(\\d\\d)(?:[-_.:h]?(\\d\\d)(?:[-_.:m]?(\\d\\d))?)?`,
     (y, m, d, h, min = "0", s = "0") => `${y}-${m}-${d} ${h}:${min}:${s}`,
   ],
   [`(\\d{4})${GAP}(\\d\\d?|${MONTH})${GAP}(\\d\\d?)`, (y, m, d) => `${y}-${m}-${d}`],
   [`(\\d{4})(\\d\\d)(\\d\\d)`, (y, m, d) => `${y}-${m}-${d}`],
   [`(\\d\\d?)${GAP}?(${MONTH})${GAP}?(\\d{4})`, (d, m, y) => `${y}-${m}-${d}`],
   [`(\\d\\d?)(${GAP})(\\d\\d?)\\2(\\d{4})`, (a, gap, b, y) => [a, b, y].join(gap === "." ? "." : "/")],
-  [
-    `(\\d{4})${GAP}?(?:doy)?([0-3]\\d\\d)`,
-    (y, day) => (+day < 1 || +day > 366 ? "" : new Date(Date.UTC(+y, 0, +day)).toISOString()),
-  ],
+  [`(\\d{4})(?:${GAP}?doy)?(\\d{3})`, dayOfYear],
   [`(\\d{4})(?:${GAP}(\\d)|${GAP}?(\\d\\d|${MONTH}))`, (y, short, m) => `${y}-${short ?? m}`],
   [`(\\d\\d?(?=${GAP})|${MONTH})${GAP}?(\\d{4})`, (m, y) => `${y}-${m}`],
   [`(\\d{4})`, (y) => y],
+  // Last, since the number after a year may be anything.
+  [`(\\d{4})${GAP}(\\d{3})`, dayOfYear],
 ];
 
 /** The one file of a plain raster, or the dated files of a series. */

@@ -27,7 +27,11 @@ export function parseWkt(text: string): Geometry | null {
       .replace(/^SRID=\d+;\s*/i, "")
       .replace(/\s+/g, " ")
       .toUpperCase();
-    if (!WKT.test(bare) || bare.split("(").length !== bare.split(")").length) throw new Error();
+    // The parser passes over whatever follows the first whole geometry.
+    let depth = 0;
+    for (const { 0: bracket, index } of bare.matchAll(/[()]/g))
+      if ((depth += bracket === "(" ? 1 : -1) === 0 && index < bare.length - 1) throw new Error();
+    if (!WKT.test(bare) || depth !== 0) throw new Error();
     const geometry = wktToGeoJSON(bare);
     return geometry && checkedGeometry(geometry);
   } catch {

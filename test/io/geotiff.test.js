@@ -128,7 +128,7 @@ suite("GeoTIFF", () => {
     await assert.rejects(readRaster(writeTiff(ROWS), { band: 2 }), /no band 2/);
     await assert.rejects(readRaster(writeTiff(ROWS), { bnad: 2 }), /"bnad"/);
     await assert.rejects(read(ROWS, { tags: { 256: [4, [100000]], 257: [4, [100000]] } }), /more than the limit/);
-    await assert.rejects(read(ROWS, { tags: { 256: [4, [30]] } }), /damaged/);
+    await assert.rejects(read(ROWS, { tags: { 256: [4, [30]] } }), /cut short/);
   });
 
   test("the tutorial's terrain has Cross Mountain, 1,077 m high, where it stands", async () => {

@@ -1,6 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import AdmZip from "adm-zip";
 
 export const folder = mkdtempSync(join(tmpdir(), "biotope test é "));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -71,7 +72,7 @@ export function tiffBytes(
     ...(doubles.length && { 34736: [DOUBLE, doubles] }),
     ...(noData !== undefined && { 42113: [TEXT, String(noData)] }),
     ...tags,
-  });
+  }).filter(([, entry]) => entry);
   const bytesOf = ([kind, values]) =>
     kind === TEXT ? Buffer.from(`${values}\0`) : encode({ 3: "Uint16", 4: "Uint32", 12: "Float64" }[kind], values);
   const long = entries.map(([, entry]) => bytesOf(entry)).filter(({ length }) => length > 4);
@@ -99,3 +100,33 @@ export function tiffBytes(
 export const writeTiff = (rows, options) => writeFile(".tif", tiffBytes(rows, options));
 export const rowsOf = (width, height, valueAt) =>
   Array.from({ length: height }, (_, row) => Array.from({ length: width }, (_, column) => valueAt(column, row)));
+
+/** A new folder of files, by their paths in it. */
+export function writeFolder(contents) {
+  const root = join(folder, `folder${files++}`);
+  mkdirSync(root);
+  for (const [name, content] of Object.entries(contents)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), content);
+  }
+  return root;
+}
+
+export function zipBytes(contents) {
+  const zip = new AdmZip();
+  for (const [name, content] of Object.entries(contents)) zip.addFile(name, Buffer.from(content));
+  return zip.toBuffer();
+}
+
+export const writeZip = (contents) => writeFile(".zip", zipBytes(contents));
+/** A path with no file at it yet. */
+export const newPath = (ending) => join(folder, `file${files++}${ending}`);
+
+/** An ESRI ASCII grid, whose `corner` is the lower left one. */
+export const asciiText = (rows, { corner = [0, 0], cell = 1, noData = -9999 } = {}) =>
+  `ncols ${rows[0].length}\nnrows ${rows.length}\nxllcorner ${corner[0]}\nyllcorner ${corner[1]}\n` +
+  `cellsize ${cell}\nNODATA_value ${noData}\n${rows.map((row) => `${row.join(" ")}\n`).join("")}`;
+
+/** A raster's values as a file has them, with the northern row first. */
+export const rowsIn = (raster) =>
+  rowsOf(raster.width, raster.height, (column, row) => raster.get((raster.height - 1 - row) * raster.width + column));
