@@ -112,8 +112,8 @@ function samplerOf(
   const [predictor = 1, size] = [image.number("predictor"), bits / 8];
   const mayBeShared = (predictor > 1 || !image.little) && (image.number("compression") ?? 1) === 1;
   const View = VIEWS[format]?.[bits];
-  if (!View && format === UNSIGNED && bits < 32)
-    return (bytes, rows) => unpackBits(bytes, rows, length, bits, bits === 24 && image.little);
+  if (!View && format === UNSIGNED && bits < 32 && bits !== 24)
+    return (bytes, rows) => unpackBits(bytes, rows, length, bits);
   if (
     image.numbers("bits")!.some((other) => other !== bits) ||
     !(View || (format === FLOAT ? bits === 16 : format < FLOAT && bits === 64))
@@ -160,14 +160,14 @@ function undoFloatPredictor(bytes: Uint8Array, length: number, size: number, str
 }
 
 /** Samples of any width, highest bit first, with each row starting on a byte. */
-function unpackBits(bytes: Uint8Array, rows: number, length: number, bits: number, lowByteFirst: boolean): Samples {
+function unpackBits(bytes: Uint8Array, rows: number, length: number, bits: number): Samples {
   const samples = new Uint32Array(rows * length);
   for (let row = 0, i = 0; row < rows; row++)
     for (let bit = 0, start = (row * bytes.length) / rows; bit < length * bits; i++) {
       let value = 0;
       for (const end = bit + bits; bit < end; bit++)
         value = (value << 1) | ((bytes[start + (bit >> 3)] >> (7 - (bit & 7))) & 1);
-      samples[i] = lowByteFirst ? ((value & 255) << 16) | (value & 0xff00) | (value >> 16) : value;
+      samples[i] = value;
     }
   return samples;
 }

@@ -2,6 +2,7 @@ import type { Position } from "../geo/place.js";
 import { epsgDefinition, type Projection, projectionOf } from "../geo/projection.js";
 import { geographicCodeOf } from "./datums.js";
 import { bytesOf, type InputFile, sideFile } from "./file.js";
+import { mended } from "./methods.js";
 
 // The CRS that a file names, in the ways that files name one.
 
@@ -42,7 +43,7 @@ export function projectionFromText(text: string): Projection | undefined {
   if (datum && wkt.startsWith("GEOGCS") && inGreenwichDegrees && !isShifted) return projectionOf(String(datum));
   // ESRI's text names a datum without saying how to leave it, and proj4 would take most for WGS 84.
   const shifted = shift && !isShifted ? wkt.replace(/SPHEROID\[[^[\]]*(\[[^\]]*\])?\]/, `$&,TOWGS84[${shift}]`) : wkt;
-  const projection = projectionOf(shifted.replace(/PROJECTION\["Gauss_Kruger"/, 'PROJECTION["Transverse_Mercator"'));
+  const projection = projectionOf(mended(shifted));
   const [, zone, half] = /^PROJCS\["[^"]*UTM[ _]zone[ _](\d+)([NS])/i.exec(wkt) ?? [];
   const utm = zone && utmOf(datum, +zone, half.toUpperCase() === "S");
   const [a, b] = utm ? [utm, projection].map((it) => it.toLonLat(4e5, 5e6)) : [];

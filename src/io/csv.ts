@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { isNumber, type Mark, markOf, tidy, toNumber, typed, unguarded } from "./cells.js";
+import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, typed, unguarded } from "./cells.js";
 import type { Records } from "./records.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
@@ -136,6 +136,28 @@ export function marksOf(columns: string[][], delimiter: string, where: (row: num
   });
 }
 
+/** One such cell may be a slip in the first row, which the column's user will name. */
+function hasUnits(columns: string[][]): boolean {
+  const isOdd = ([first]: string[]): boolean => !isNumber(first) && !isMissing(first);
+  if (columns[0].length < 3 || columns.filter(isOdd).length < 2) return false;
+  const numeric = columns.filter(
+    (cells) => isNumber(cells[1]) && cells.every((cell, row) => row === 0 || isNumber(cell) || isMissing(cell)),
+  );
+  return numeric.filter(isOdd).length > 1 && !numeric.some(([first]) => isNumber(first));
+}
+
+/** A spreadsheet's last row, which says that it is a total and is one. */
+function endsInTotals(columns: string[][], marks: Mark[]): boolean {
+  if (columns[0].length < 3 || !columns.some((cells) => /^((grand )?totals?|sum):?$/i.test(cells.at(-1)!)))
+    return false;
+  return columns.some((cells, i) => {
+    const [total, sum] = [cells.slice(-1), cells.slice(0, -1)].map((part) =>
+      part.reduce((sum, cell) => sum + (toNumber(cell, marks[i]) ?? 0), 0),
+    );
+    return total !== 0 && Math.abs(total - sum) < 1e-9 * Math.abs(total);
+  });
+}
+
 export function parseCsv(name: string, text: string): Records {
   const delimiter = delimiterOf(text);
   const header = headerOf(sampleOf(text, delimiter), delimiter);
@@ -166,6 +188,9 @@ export function parseCsv(name: string, text: string): Records {
 
   const where = (row: number): string => `line ${lines[row]}`;
   const marks = marksOf(cells, delimiter, where);
+  if (hasUnits(cells))
+    throw new Error(`Line ${lines[0]} has text wherever the rows below have numbers. If it gives units, remove it.`);
+  if (endsInTotals(cells, marks)) for (const list of [lines, ...cells]) list.pop();
   const columns = new Map<string, { cells: string[]; mark: Mark; values?: unknown[] }>();
   cells.forEach((column, i) => {
     if (!header.cells[i] && !column.some(Boolean)) return;

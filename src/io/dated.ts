@@ -46,7 +46,7 @@ export async function rasterFilesAt(path: string): Promise<InputFile | Dated[]> 
     return datedByName(files, fixed);
   }
   const { files, packed } = filesAt(path);
-  const list = packed ? files.find(({ name }) => /^metadata\.csv$/i.test(basename(name))) : files.find(isList);
+  const list = packed ? files.find(isMetadata) : files.find(isList);
   if (list) return listedIn(list);
   const rasters = packed ? filesOf(files, ["raster"], ["csv"]) : files;
   const isFolder = statSync(path).isDirectory();
@@ -60,8 +60,11 @@ export async function rasterFilesAt(path: string): Promise<InputFile | Dated[]> 
   }
 }
 
-function isList(file: InputFile): boolean {
+const isMetadata = ({ name }: InputFile): boolean => /^metadata\.csv$/i.test(basename(name));
+
+export function isList(file: InputFile): boolean {
   if (formatOf(file.name) !== "csv") return false;
+  if (isMetadata(file)) return true;
   const words = withContent(file, headOf)
     .replaceAll("\0", "")
     .split(/[^\w]+/);

@@ -41,7 +41,10 @@ export function readJson(
 }
 
 function parse(text: string): Json {
-  const lines = text.replaceAll("\x1e", "").trim();
+  let lines = text.replaceAll("\x1e", "").trim();
+  // Python writes these for a number that is missing, though JSON has no such words.
+  if (/:\s*(NaN|-?Infinity)\s*[,}]/.test(lines))
+    lines = lines.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g, (_, quoted) => quoted ?? "null");
   try {
     // No single value of JSON has one object straight after another.
     const isSequence = /^\{.*\}\s*\n\s*\{/.test(lines);

@@ -69,6 +69,6 @@ export async function isRasterFile(path: string): Promise<boolean> {
       import("./text.js"),
     ]);
     const text = textOf(file);
-    return /metadata\.csv$/i.test(file.name) || ASCII_SIGNATURE.test(text.slice(0, 1024)) || isCsvGrid(text);
+    return (await import("./dated.js")).isList(file) || ASCII_SIGNATURE.test(text.slice(0, 1024)) || isCsvGrid(text);
   });
 }

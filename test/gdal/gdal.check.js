@@ -51,6 +51,9 @@ const CRSS = [
   ["EPSG:5070", [-84, 36]],
   ["EPSG:2193", [174, -41]],
   ["EPSG:3031", [60, -75]],
+  ["EPSG:3413", [-40, 75]],
+  ["EPSG:3376", [116, 5]],
+  ["EPSG:3395", [20, 60]],
   ["EPSG:32736", [33, -20]],
   ["EPSG:6933", [33, -20]],
   ["ESRI:54009", [33, -20]],
@@ -87,7 +90,7 @@ suite("beside GDAL", () => {
       "-co COMPRESS=LZW -co PREDICTOR=2 -b 1 -b 1 -co TILED=YES",
       "-co COMPRESS=LERC_ZSTD -ot Float32 -co TILED=YES",
       "-co NBITS=16 -ot Float32",
-      "-co NBITS=24 -ot UInt32",
+      "-co NBITS=19 -ot UInt32",
       "-co PROFILE=BASELINE",
       "-of AAIGrid",
       "-of COG",
@@ -146,10 +149,8 @@ suite("beside GDAL", () => {
   test("a CRS that GDAL writes in a .prj puts a point where GDAL does", async () => {
     const wrong = [];
     for (const [crs, lonLat] of CRSS.filter(([crs]) => !/geos|towgs84|axis/.test(crs))) {
-      const raster = await readRaster(gdal("gdal_translate", ["-of AAIGrid -a_srs", crs], writeTiff([[1]]))).catch(
-        (e) => wrong.push(crs + e.message),
-      );
-      const off = raster.crs && apart(raster.crs.fromLonLat(lonLat), transform(crs, lonLat));
+      const raster = await readRaster(gdal("gdal_translate", ["-of AAIGrid -a_srs", crs], writeTiff([[1]])));
+      const off = apart(raster.crs.fromLonLat(lonLat), transform(crs, lonLat));
       if (!(off < 4)) wrong.push(`${crs}: ${off}`);
     }
     assert.deepEqual(wrong, []);
@@ -175,12 +176,7 @@ suite("beside GDAL", () => {
       for (const ending of [".tif", ".asc"]) {
         const path = newPath(ending);
         await writeRaster(path, raster);
-        let value;
-        try {
-          value = run("gdallocationinfo", "-valonly", "-wgs84", path, ...lonLat.map(String));
-        } catch (e) {
-          value = e.message;
-        }
+        const value = run("gdallocationinfo", "-valonly", "-wgs84", path, ...lonLat.map(String));
         if (+value !== 0.25) wrong.push(`${crs} ${ending}: ${value}`);
         if (
           (await readRaster(path)).at([x, y]) !== 0.25 ||

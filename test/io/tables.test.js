@@ -33,6 +33,7 @@ suite("reading tables", () => {
       'name,mass,code\nZoë,1.5,007\nAl,"1,200",12',
       '"name", "mass", "code"\n"Zoë", "1,5", "007"\n"Al", "1200", "12"',
       "  name  mass code\n  Zoë   1.5  007\n  Al    1200 12 \n",
+      `${clean}Total,1201.5,\n`,
       "name | mass | code\nZoë | 1.5 | 007\nAl | 1.2e3 | 12",
       "Herd of 2024, by mass\n\n# kg\nname,mass,code\n\nZoë,1.5,007\n,,\nAl,1200,12\n\n",
       ";;;\nHerd;;;\n;name;mass;code;\n;Zoë;1,5;007;\n;Al;1200;12;",
@@ -81,6 +82,7 @@ suite("reading tables", () => {
       ['a,b\n1,"two\n3,4', /Line 2 has a quote mark/],
       ["a,b,c\n1,2,3\n4,5,6\n7,8", /Line 4 has 2 of the 3 values/],
       ["a\tb\n1,234\tx", /"1,234", in line 2, could mark decimals or thousands/],
+      ["a,b\nkg,m\n1,2\n3,4", /Line 2 .* units/],
       ["1,2\n3,4", /Line 1 holds numbers, not names/],
       [Buffer.from("a,b\nZoë,1", "latin1"), /Line 2 is not UTF-8/],
     ])

@@ -144,6 +144,11 @@ suite("other vector formats", () => {
     await assert.rejects(readVector(writeFile(".gpkg", readFileSync(gpkg).subarray(0, 5000))), /cut short or damaged/);
   });
 
+  test("Python's NaN in GeoJSON is a missing value", async () => {
+    const text = JSON.stringify(feature("Point", [1, 2], { a: 0, b: '": NaN,' })).replace(":0", ": NaN");
+    assert.deepEqual((await readVector(writeFile(".json", text))).features[0].properties, { a: null, b: '": NaN,' });
+  });
+
   test("GeoJSON may have a feature to a line", async () => {
     const features = [feature("Point", [1, 2]), feature("Point", [3, 4])];
     assert.deepEqual(
