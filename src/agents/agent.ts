@@ -7,12 +7,12 @@ import type { Agent } from "./types.js";
 /** While it lives, its slot; after that, minus one minus its last cell. */
 export const SLOT: unique symbol = Symbol("slot");
 export const BREED: unique symbol = Symbol("breed");
+/** Its id. One that has died away from its cell's centre has its last position here too, which saves the living a word. */
 export const ID: unique symbol = Symbol("id");
-/** Its last position, where it died on a plane. */
-export const GRAVE: unique symbol = Symbol("grave");
+export type Grave = readonly [id: number, x: number, y: number];
 
 export type Fields = Record<string, unknown>;
-export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: Herd; [GRAVE]: Position | undefined };
+export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: Herd; [ID]: number | Grave };
 export type AgentClass = new (breed: Herd, slot: number, id: number, from: Fields) => AnyAgent;
 type Test = (other: AnyAgent) => boolean;
 type Visit = (other: AnyAgent, dx: number, dy: number) => void;
@@ -25,12 +25,11 @@ export function defineAgent(
   slotKey: typeof SLOT,
   breedKey: typeof BREED,
   idKey: typeof ID,
-  graveKey: typeof GRAVE,
   copyFields: (to: object, from: Fields) => void,
 ): unknown {
   function living(agent: Agent, verb: string): number {
     const slot = agent[slotKey];
-    return slot > 0 ? slot : agent[breedKey].refuseDead(agent[idKey], verb);
+    return slot > 0 ? slot : agent[breedKey].refuseDead(agent.id, verb);
   }
 
   /** Leaves the neighbours that pass on the stack of hits, from its old top. */
@@ -75,19 +74,18 @@ export function defineAgent(
   class Agent {
     declare [slotKey]: number;
     declare [breedKey]: Herd;
-    declare [idKey]: number;
-    declare [graveKey]: Position | undefined;
+    declare [idKey]: number | Grave;
 
     constructor(breed: Herd, slot: number, id: number, from: Fields) {
       this[slotKey] = slot;
       this[breedKey] = breed;
       this[idKey] = id;
-      if (breed.slots.free) this[graveKey] = undefined;
       copyFields(this, from);
     }
 
     get id(): number {
-      return this[idKey];
+      const id = this[idKey];
+      return typeof id === "number" ? id : id[0];
     }
 
     get breed(): Herd {
@@ -116,7 +114,9 @@ export function defineAgent(
     get position(): Position {
       const slot = this[slotKey];
       const { space } = this[breedKey];
-      return slot > 0 ? [space.x(slot), space.y(slot)] : (this[graveKey] ?? space.positionOf(~slot));
+      if (slot > 0) return [space.x(slot), space.y(slot)];
+      const grave = this[idKey];
+      return typeof grave === "number" ? space.positionOf(~slot) : [grave[1], grave[2]];
     }
 
     moveTo(place: Place, surplus?: never): void {
@@ -235,7 +235,7 @@ export function defineAgent(
     die(): void {
       const slot = living(this, "die");
       const breed = this[breedKey];
-      if (breed.slots.free) this[graveKey] = this.position;
+      if (breed.slots.free === true) this[idKey] = [this.id, this.x, this.y];
       this[slotKey] = ~breed.slots.cell[slot];
       breed.dismiss(slot);
     }

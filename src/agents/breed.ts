@@ -5,7 +5,7 @@ import { Crowd } from "../space/crowd.js";
 import type { Habitat } from "../space/habitat.js";
 import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/slots.js";
-import { type AnyAgent, type Fields, GRAVE, SLOT } from "./agent.js";
+import { type AnyAgent, type Fields, ID, SLOT } from "./agent.js";
 import { checkBreed, Selection, Team } from "./group.js";
 import type { Narrowing } from "./limits.js";
 import type { Ties } from "./links.js";
@@ -73,7 +73,7 @@ export class Herd extends Selection {
   }
 
   build(mapping: Mapping, factory?: Factory, groups: readonly Team[] = []): AnyAgent[] {
-    const { population, space, slots, species } = this;
+    const { population, space, species } = this;
     const { to, random, agents } = population;
     const traits = this.prepare();
     for (const group of groups) {
@@ -94,7 +94,7 @@ export class Herd extends Selection {
         "Where cells have a capacity, a factory cannot make agents itself. Make them in the breed's init.",
       );
 
-    slots.reserve(cells.length);
+    this.reserve(cells.length);
     const { Agent } = species;
     const defaults = (this.defaults ??= ownCopy(species.defaults));
     const built: AnyAgent[] = [];
@@ -110,6 +110,14 @@ export class Herd extends Selection {
     for (const group of groups) for (const agent of built) group.add(agent);
     traits.init(batch);
     return built;
+  }
+
+  reserve(more: number): void {
+    const { slots, population } = this;
+    slots.reserve(more);
+    this.crowd.reserve(more);
+    // Growing by pushes leaves up to half as much unused. V8 would make a dictionary of a longer array.
+    if (more > population.agents.length && slots.capacity < 2 ** 25) population.agents.length = slots.capacity;
   }
 
   checkFields(values: Fields, source: string): Fields {
@@ -193,7 +201,7 @@ export class Herd extends Selection {
     this.withdraw(slot);
     const undo = (): void => {
       agent[SLOT] = slot;
-      if (this.slots.free) agent[GRAVE] = undefined;
+      agent[ID] = agent.id;
       this.enrol(slot, teams);
     };
     journal!.note({ undo, redo: () => agent.alive && agent.die() });

@@ -11,7 +11,7 @@ import type { Journal } from "./journal.js";
 /** What all the breeds of one simulation share. */
 export class Population {
   /** By slot. */
-  readonly agents: (AnyAgent | undefined)[] = [undefined];
+  readonly agents: (AnyAgent | undefined)[] = new Array(1);
   readonly breeds: Herd[] = [];
   readonly teams: Team[] = [];
   /** The layers of streets. */

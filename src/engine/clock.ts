@@ -1,5 +1,6 @@
 import { IDENTITY } from "../base/copy.js";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
+import { parseTime } from "../base/time.js";
 
 const MILLISECONDS = { milliseconds: 1, seconds: 1e3, minutes: 6e4, hours: 36e5, days: 864e5, weeks: 6048e5 };
 const MONTHS = { months: 1, years: 12 };
@@ -82,17 +83,6 @@ export function stepsUntil(calendar: Calendar, time: number): number {
   let steps = Math.max(0, Math.floor((time - calendar.start - 1) / lengthOf(calendar)) - 1);
   while (timeAt(calendar, steps) < time) steps++;
   return steps;
-}
-
-/** `Date.parse` alone would use the machine's time zone, guess at "01/02/2024" and accept 30 February. */
-function parseTime(text: string, what: string): number {
-  const parts = /^(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?))? ?(Z|[+-]\d\d:?\d\d)?$/i.exec(text);
-  const [, year, month = "", day = "", hour = "0", rest = ":00", zone = "Z"] = parts ?? [];
-  const date = `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`;
-  const time = Date.parse(`${date}T${hour.padStart(2, "0")}${rest}${zone.toUpperCase()}`);
-  if (Number.isNaN(time) || !new Date(date).toISOString().startsWith(date))
-    throw mustBe(what, `a real date, year first, such as "2024-03-01" or "2024-03-01T06:00"`, text);
-  return time;
 }
 
 export class Clock {

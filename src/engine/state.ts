@@ -82,7 +82,7 @@ export function stateOf(run: Run): State {
 function rollOf(breed: Herd): Roll {
   const { id, cell, x, y, free } = breed.slots;
   const slots = breed.crowd.list.subarray(0, breed.crowd.end).filter((slot) => slot !== 0);
-  const gathered = (values: Float64Array, length: number): Float64Array =>
+  const gathered = (values: ArrayLike<number>, length: number): Float64Array =>
     new Float64Array(length).map((_, i) => values[slots[i]]);
   const placed = free ? slots.length : 0;
   return {
@@ -139,7 +139,7 @@ export function restoreRolls({ population }: Run, rolls: State["rolls"]): Map<nu
   const spot = new Spot();
   for (const breed of population.breeds) {
     const { ids, cells, xs, ys } = rolls[breed.name];
-    breed.slots.reserve(ids.length);
+    breed.reserve(ids.length);
     ids.forEach((id, i) => {
       [spot.cell, spot.x, spot.y] = [population.space.frame.check(cells[i]), xs[i] ?? NaN, ys[i] ?? NaN];
       population.nextId = id;

@@ -140,12 +140,13 @@ export class Bins {
     return slot;
   }
 
-  /** Adds everyone but `skip` in one bin. `hits` must have room for the whole crowd. */
+  /** Adds everyone but `skip` in one bin. */
   collectBin(bin: number, skip: number, hits: Hits): void {
     const { next } = this;
     const found = hits.slot;
     let { top } = hits;
     for (let slot = this.head[bin]; slot !== 0; slot = next[slot]) {
+      if (top === found.length) return (hits.grow(), this.collectBin(bin, skip, hits));
       found[top] = slot;
       if (slot !== skip) top++;
     }
@@ -185,6 +186,7 @@ export class Bins {
       const start = (row < rows ? row : row - rows) * columns;
       for (let column = firstColumn; column <= lastColumn; column++)
         for (let slot = head[start + (column < columns ? column : column - columns)]; slot !== 0; slot = next[slot]) {
+          if (top === found.length) return (hits.grow(), this.collectCircle(x, y, radius, skip, hits));
           let dx = xs[slot] - x;
           let dy = ys[slot] - y;
           if (Math.abs(dx) > halfWidth) dx += dx > 0 ? -width : width;

@@ -3,7 +3,7 @@ import type { Frame } from "../geo/frame.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import { Bins, FINEST_LEVEL } from "./bins.js";
-import { FIRST_CAPACITY, type Slots } from "./slots.js";
+import { FIRST_CAPACITY, type Ids, type Slots } from "./slots.js";
 import { RowTally } from "./tally.js";
 
 /** A set of slots: who is in a group, and where. Its indexes are made when a query first needs them. */
@@ -163,6 +163,12 @@ export class Crowd {
     return bins;
   }
 
+  /** Makes room for `more` at once, and no more than that. */
+  reserve(more: number): void {
+    if (this.end + more > 2 * this.list.length)
+      [this.list, this.ranks] = [grown(this.list, this.end + more), undefined];
+  }
+
   private makeRoom(): void {
     const { capacity } = this.slots;
     if (this.entry.length < capacity) this.entry = grown(this.entry, capacity);
@@ -174,7 +180,7 @@ export class Crowd {
 }
 
 /** Ids that lie close together, as those of a tick's newborns do, are put in place without comparing them. */
-export function sortedById(slots: Int32Array, id: Float64Array): number[] {
+export function sortedById(slots: Int32Array, id: Ids): number[] {
   const first = slots.reduce((least, slot) => Math.min(least, id[slot]), Infinity);
   const span = slots.reduce((most, slot) => Math.max(most, id[slot] - first + 1), 0);
   if (span > 32 * slots.length) return Array.from(slots).sort((a, b) => id[a] - id[b]);

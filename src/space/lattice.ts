@@ -181,7 +181,6 @@ export abstract class Lattice extends Habitat {
   }
 
   gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
-    hits.reserve(crowd.size);
     const { frame } = this;
     const { radius } = range;
     const start = hits.top;
@@ -253,7 +252,6 @@ export abstract class Lattice extends Habitat {
       within: (radius, offer) => {
         const hits = this.explored;
         hits.top = 0;
-        hits.reserve(crowd.size);
         let level = coarsest;
         while (level > finest && 2 ** (level - 2) > radius * this.cellsPerLength) level = Math.max(finest, level - 2);
         this.collectNear(x, y, radius, crowd, level, 0, hits);

@@ -233,7 +233,6 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
-    hits.reserve(crowd.size);
     const { graph } = this;
     const bins = crowd.bins(0);
     const start = hits.top;

@@ -142,7 +142,6 @@ export class Plane extends Lattice {
 
   override gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
     if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, crowd, hits, withOffsets);
-    hits.reserve(crowd.size);
     const { x, y } = this.slots;
     crowd.bins(this.levelOf(range)).collectCircle(x[slot], y[slot], range.radius * RIM, slot, hits);
   }

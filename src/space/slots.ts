@@ -8,6 +8,8 @@ export class Spot {
   y = NaN;
 }
 
+export type Ids = Int32Array | Float64Array;
+
 export const FIRST_CAPACITY = 256;
 
 /**
@@ -15,7 +17,8 @@ export const FIRST_CAPACITY = 256;
  * that a new array of slots is already empty.
  */
 export class Slots {
-  id: Float64Array = new Float64Array(FIRST_CAPACITY);
+  /** Floats only once an id is too large for an integer. */
+  id: Ids = new Int32Array(FIRST_CAPACITY);
   cell: Int32Array = new Int32Array(FIRST_CAPACITY);
   x: Float64Array;
   y: Float64Array;
@@ -44,6 +47,7 @@ export class Slots {
       slot = this.used++;
       if (slot === this.cell.length) this.reserve(1);
     }
+    if (id > 0x7fffffff && this.id instanceof Int32Array) this.id = new Float64Array(this.id);
     this.id[slot] = id;
     return slot;
   }
@@ -63,6 +67,7 @@ export class Slots {
   }
 
   release(slot: number): void {
+    if (this.spares === this.spare.length) this.spare = grown(this.spare, 2 * this.spares);
     this.spare[this.spares++] = slot;
   }
 
@@ -88,7 +93,6 @@ export class Slots {
     const capacity = Math.max(needed, 2 * this.capacity);
     this.id = grown(this.id, capacity);
     this.cell = grown(this.cell, capacity);
-    this.spare = grown(this.spare, capacity);
     if (!this.free) return;
     this.x = grown(this.x, capacity);
     this.y = grown(this.y, capacity);

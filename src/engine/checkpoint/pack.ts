@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { BREED, GRAVE, isAgent } from "../../agents/agent.js";
+import { BREED, ID, isAgent } from "../../agents/agent.js";
 import { Selection } from "../../agents/group.js";
 import { identityOf } from "../../base/copy.js";
 import { describe } from "../../base/errors.js";
@@ -83,7 +83,7 @@ export class Packer implements Packed {
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
     if (object instanceof Reach) return { type: "range", items: entries() };
     if (isAgent(object))
-      return { type: "dead", items: entries(), detail: [object[BREED].name, object.id, object.cell, object[GRAVE]] };
+      return { type: "dead", items: entries(), detail: [object[BREED].name, object.cell, object[ID]] };
     if (object instanceof VectorLayer)
       return { type: "vector", items: itemsOf([vectorState(object)]), detail: [object.name, object.projection?.name] };
     if (object instanceof RasterLayer) {

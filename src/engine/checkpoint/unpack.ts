@@ -1,8 +1,7 @@
-import { type AnyAgent, GRAVE } from "../../agents/agent.js";
+import { type AnyAgent, type Grave, ID } from "../../agents/agent.js";
 import type { Herd } from "../../agents/breed.js";
 import { giveIdentity } from "../../base/copy.js";
 import { Frame, type Layout } from "../../geo/frame.js";
-import type { Position } from "../../geo/place.js";
 import { projectionOf } from "../../geo/projection.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";
@@ -117,11 +116,8 @@ export class Unpacker {
         return Typed ? new Typed(buffer) : buffer;
       }
       case "dead": {
-        const [breed, id, cell, grave] = detail as [string, number, number, Position | null];
-        if (!world) return {};
-        const agent = blankAgent(world[breed] as Herd, ~cell, id);
-        if (grave) agent[GRAVE] = grave;
-        return agent;
+        const [breed, cell, id] = detail as [string, number, number | Grave];
+        return world ? Object.assign(blankAgent(world[breed] as Herd, ~cell, 0), { [ID]: id }) : {};
       }
       case "vector": {
         const [title, crs] = detail as [string, string | null];
