@@ -2,16 +2,17 @@ import type { ColumnTable } from "arquero";
 import { Selection } from "../agents/group.js";
 import type { Group } from "../agents/types.js";
 import { Run, type Simulation } from "../engine/simulation.js";
-import type { Raster } from "../layers/raster.js";
-import type { Vector } from "../layers/vector.js";
+import { type Raster, RasterLayer } from "../layers/raster.js";
+import { type Vector, VectorLayer } from "../layers/vector.js";
 import type { Panel } from "./drawing.js";
 import { Film } from "./film.js";
 import { histogramPanel } from "./histogram.js";
 import { linePanels, type Series, seriesOfRun, seriesOfTable } from "./lines.js";
-import { MapPlan, mapPanels, mapsOfEverything, memberNamed } from "./map.js";
+import { MapPlan, mapPanels, mapsOfEverything } from "./map.js";
 import type { AgentStyle } from "./markers.js";
 import { bundleOf, play, save, show } from "./outputs.js";
 import { Palette } from "./palette.js";
+import { memberNamed, type Scene, sceneOfLayer, sceneOfRun } from "./scene.js";
 
 type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & string;
 type GroupName<W> = NameOf<W, Pick<Group<unknown>, "size" | "table">>;
@@ -46,18 +47,22 @@ export interface MapBuilder<W> {
 
 /** Draws a simulation. It only reads, so watching a run never changes it. */
 export function chart<W>(simulation: Simulation<W>): Chart<W>;
+/** A map of a layer on its own. */
+export function chart(layer: Raster | Vector<unknown>): Chart<object>;
 /** The measures of finished runs; given several, a colour for each. */
 export function chart(
   runs: ColumnTable | { table: ColumnTable; digest: string } | Record<string, ColumnTable>,
 ): Chart<object>;
 export function chart(source: unknown): unknown {
-  if (source instanceof Run) return new ChartBuilder(source, [], []);
+  if (source instanceof Run) return new ChartBuilder(source, sceneOfRun(source), [], []);
+  if (source instanceof RasterLayer || source instanceof VectorLayer)
+    return new ChartBuilder([], sceneOfLayer(source), [], []).map();
   if (typeof (source as { digest?: unknown })?.digest === "string") source = (source as { table: unknown }).table;
   const isRecord = typeof source === "object" && source !== null && Object.getPrototypeOf(source) === Object.prototype;
   const series = isRecord
     ? Object.entries(source as Record<string, ColumnTable>).flatMap(([run, table]) => seriesOfTable(table, run))
     : seriesOfTable(source as ColumnTable);
-  return new ChartBuilder(series, [], []);
+  return new ChartBuilder(series, { title: "Measures", space: undefined, members: new Map() }, [], []);
 }
 
 class ChartBuilder implements Record<keyof Chart<object>, unknown> {
@@ -65,6 +70,7 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
 
   constructor(
     private readonly source: Run | readonly Series[],
+    private readonly scene: Scene,
     private readonly maps: readonly MapPlan[],
     private readonly others: readonly (() => Panel[])[],
   ) {}
@@ -75,14 +81,14 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   private get title(): string {
-    return this.source instanceof Run ? this.source.plan.title : "Measures";
+    return this.scene.title;
   }
 
   map(define?: (map: MapPlan) => MapPlan): ChartBuilder {
-    const maps = define ? [define(new MapPlan(this.run))] : mapsOfEverything(this.run);
+    const maps = define ? [define(new MapPlan(this.scene))] : mapsOfEverything(this.scene);
     if (!maps.every((map) => map instanceof MapPlan))
       throw new Error("The function given to map() must return its builder, as in (map) => map.raster(...).");
-    return new ChartBuilder(this.source, [...this.maps, ...maps], this.others);
+    return new ChartBuilder(this.source, this.scene, [...this.maps, ...maps], this.others);
   }
 
   lines(...names: string[]): ChartBuilder {
@@ -90,13 +96,13 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     const measures =
       source instanceof Run ? Object.keys(source.plan.measures) : [...new Set(source.map(({ measure }) => measure))];
     const panels = linePanels(() => (source instanceof Run ? seriesOfRun(source) : source), names, measures);
-    return new ChartBuilder(source, this.maps, [...this.others, () => panels]);
+    return new ChartBuilder(source, this.scene, this.maps, [...this.others, () => panels]);
   }
 
   histogram(name: string, field: string): ChartBuilder {
-    const group = memberNamed(this.run, name, "breed or group", Selection);
+    const group = memberNamed(this.scene, name, "breed or group", Selection);
     if (field !== "x" && field !== "y") group.checkField(field);
-    return new ChartBuilder(this.source, this.maps, [...this.others, () => [histogramPanel(group, field)]]);
+    return new ChartBuilder(this.source, this.scene, this.maps, [...this.others, () => [histogramPanel(group, field)]]);
   }
 
   async play(steps: number): Promise<void> {
@@ -137,7 +143,7 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       this.maps.length + this.others.length > 0 ? this : (source instanceof Run ? this.map() : this).lines();
     const palette = new Palette();
     const panels = [
-      ...(maps.length > 0 ? mapPanels(this.run, maps, palette) : []),
+      ...(maps.length > 0 ? mapPanels(this.scene, maps, palette) : []),
       ...others.flatMap((make) => make()),
     ];
     if (panels.length === 0)

@@ -1,6 +1,6 @@
+import { Herd } from "../agents/breed.js";
 import { Selection } from "../agents/group.js";
-import { checkOptions, unknownName } from "../base/errors.js";
-import type { Run } from "../engine/simulation.js";
+import { checkOptions } from "../base/errors.js";
 import { type Box, emptyBox, stretch } from "../geo/place.js";
 import { checkMixable, transformBetween } from "../geo/projection.js";
 import { RasterLayer } from "../layers/raster.js";
@@ -11,6 +11,7 @@ import { type AgentStyle, checkColor, Markers } from "./markers.js";
 import type { Palette } from "./palette.js";
 import { schemeColors } from "./picture.js";
 import { densityPicture, rasterPicture, reliefPicture, veilPicture } from "./rasters.js";
+import { memberNamed, namesOf, type Scene } from "./scene.js";
 import { View } from "./view.js";
 
 type Layer = RasterLayer | VectorLayer<unknown>;
@@ -22,27 +23,21 @@ interface Entry {
   subjects(view: View, earlier: readonly KeyEntry[], palette: Palette): (Subject & { key?: KeyEntry })[];
 }
 
-export function memberNamed<T>(run: Run, name: string, what: string, kind: abstract new (...args: never[]) => T): T {
-  const names = run.plan.members.map((member) => member.name).filter((known) => run.world[known] instanceof kind);
-  if (!names.includes(name)) throw unknownName(what, name, names);
-  return run.world[name] as T;
-}
-
 /** The layers of one map, from the bottom up. `MapBuilder` has the documentation. */
 export class MapPlan {
   constructor(
-    private readonly run: Run,
+    private readonly scene: Scene,
     readonly entries: readonly Entry[] = [],
   ) {}
 
   private with(member: Entry["member"], subjects: Entry["subjects"]): MapPlan {
-    return new MapPlan(this.run, [...this.entries, { member, subjects, underVeil: member instanceof RasterLayer }]);
+    return new MapPlan(this.scene, [...this.entries, { member, subjects, underVeil: member instanceof RasterLayer }]);
   }
 
   raster(name: string, style: { scheme?: string; relief?: string } = {}): MapPlan {
     checkOptions("raster", style, ["scheme", "relief"]);
-    const raster = memberNamed(this.run, name, "raster", RasterLayer);
-    const heights = style.relief === undefined ? [] : [memberNamed(this.run, style.relief, "raster", RasterLayer)];
+    const raster = memberNamed(this.scene, name, "raster", RasterLayer);
+    const heights = style.relief === undefined ? [] : [memberNamed(this.scene, style.relief, "raster", RasterLayer)];
     return this.with(raster, (view) => [
       rasterPicture(raster, view, style.scheme),
       ...heights.map((it) => reliefPicture(it, view)),
@@ -52,42 +47,40 @@ export class MapPlan {
   vector(name: string, style: { color?: string } = {}): MapPlan {
     checkOptions("vector", style, ["color"]);
     if (style.color !== undefined) checkColor(`The color of "${name}"`, style.color);
-    const vector = memberNamed<VectorLayer<unknown>>(this.run, name, "vector", VectorLayer);
+    const vector = memberNamed<VectorLayer<unknown>>(this.scene, name, "vector", VectorLayer);
     return this.with(vector, (view, earlier) => [new Features(vector, view, style.color, earlier)]);
   }
 
   agents(name: string, style: AgentStyle = {}): MapPlan {
     checkOptions("agents", style, ["color", "colors", "size"]);
-    const group = memberNamed(this.run, name, "breed or group", Selection);
+    const group = memberNamed(this.scene, name, "breed or group", Selection);
     return this.with(group, (view, _, palette) => [new Markers(group, view, style, palette)]);
   }
 
   density(name: string, style: { scheme?: string } = {}): MapPlan {
     checkOptions("density", style, ["scheme"]);
-    const group = memberNamed(this.run, name, "breed or group", Selection);
+    const group = memberNamed(this.scene, name, "breed or group", Selection);
     return this.with(group, (view) => [densityPicture(group, view, schemeColors(style.scheme ?? "yelloworangered"))]);
   }
 }
 
 /** A map for each raster, since one would hide another, each with every vector and breed. */
-export function mapsOfEverything(run: Run): MapPlan[] {
-  const named = (kind: string): string[] =>
-    run.plan.members.filter((member) => member.kind === kind).map(({ name }) => name);
-  let overlay = new MapPlan(run);
-  for (const name of named("vector")) overlay = overlay.vector(name);
-  if (run.plan.space) for (const name of named("breed")) overlay = overlay.agents(name);
-  const maps = named("raster").map(
-    (name) => new MapPlan(run, [...new MapPlan(run).raster(name).entries, ...overlay.entries]),
+export function mapsOfEverything(scene: Scene): MapPlan[] {
+  let overlay = new MapPlan(scene);
+  for (const name of namesOf(scene, VectorLayer)) overlay = overlay.vector(name);
+  if (scene.space) for (const name of namesOf(scene, Herd)) overlay = overlay.agents(name);
+  const maps = namesOf(scene, RasterLayer).map(
+    (name) => new MapPlan(scene, [...new MapPlan(scene).raster(name).entries, ...overlay.entries]),
   );
   return maps.length > 0 ? maps : overlay.entries.length > 0 ? [overlay] : [];
 }
 
 /** Maps of one space share their view, and the subjects of the entries that they have in common. */
-export function mapPanels(run: Run, plans: readonly MapPlan[], palette: Palette): Panel[] {
+export function mapPanels(scene: Scene, plans: readonly MapPlan[], palette: Palette): Panel[] {
   const side = plans.length > 1 ? 400 : 560;
-  const { space } = run.population;
-  const shared = run.plan.space && new View(space.frame.box, space.frame.projection, side);
-  const veil = shared && space.room.open < space.size ? [veilPicture(space, shared)] : [];
+  const { space } = scene;
+  const shared = space && new View(space.frame.box, space.frame.projection, side);
+  const veil = space && shared && space.room.open < space.size ? [veilPicture(space, shared)] : [];
   const made = new Map<Entry, ReturnType<Entry["subjects"]>>();
   return plans.map(({ entries }) => {
     const view =
