@@ -1,103 +1,108 @@
-import Flatbush from "flatbush";
 import FlatQueue from "flatqueue";
 import type { Geometry } from "geojson";
-import { type Metric, straightDistance } from "./metric.js";
-import { type Box, emptyBox, overlap, type Position, stretch } from "./place.js";
+import { type Boxed, Boxes } from "./boxes.js";
+import { type Metric, RIM, straightDistance } from "./metric.js";
+import { boxOf, partsOf, type Path } from "./parts.js";
+import { type Box, emptyBox, type Position, stretch } from "./place.js";
+import { cutsOf, eachCut, Ruler } from "./ruler.js";
 
 /** Lines are indexed in pieces of this many segments, so a query reads only the part of a long one that is near. */
 const PIECE = 8;
 /** A box that is likely to hold no more pieces than this is searched whole. */
 const FEW_PIECES = 128;
 
-interface Piece {
+interface Polygon extends Boxed {
   readonly shape: number;
-  /** Its polygon's number, or -1 for a line or a point. */
-  readonly polygon: number;
-  readonly path: number[][];
+  readonly number: number;
+}
+
+interface Piece extends Boxed {
+  readonly shape: number;
+  readonly polygon: Polygon | undefined;
+  readonly path: Path;
   readonly first: number;
   readonly last: number;
+  /** Another piece of the same shape. */
+  readonly next: Piece | undefined;
 }
 
 export interface Nearest {
+  shape: number;
   position: Position;
   distance: number;
 }
 
-/** Geometries, indexed. Queries answer with their numbers in the list that was given. */
-export class Shapes {
-  readonly box: Box = emptyBox();
-  /** How many geometries have a point at all. */
-  readonly count: number;
-  private readonly pieces: Piece[] = [];
-  private readonly polygons: { shape: number; box: Box }[] = [];
-  private readonly pieceIndex: Flatbush | undefined;
-  private readonly polygonIndex: Flatbush | undefined;
+type Within = Pick<Nearest, "distance">;
 
-  constructor(geometries: readonly (Geometry | null)[]) {
-    geometries.forEach((geometry, shape) => this.add(geometry, shape));
-    this.count = new Set(this.pieces.map(({ shape }) => shape)).size;
-    this.pieceIndex = indexOf(this.pieces, ({ path, first, last, polygon }) => {
-      const box = emptyBox();
-      for (let i = first; i <= last; i++) stretch(box, path[i][0], path[i][1]);
-      for (const outer of polygon < 0 ? [this.box] : [this.box, this.polygons[polygon].box]) {
-        stretch(outer, box[0], box[1]);
-        stretch(outer, box[2], box[3]);
-      }
-      return box;
-    });
-    this.polygonIndex = indexOf(this.polygons, ({ box }) => box);
+/** Geometries, indexed. Queries answer with their numbers: those in the list that was given, or those given to `set`. */
+export class Shapes {
+  /** Holds every geometry. It does not shrink when one goes. */
+  readonly box: Box = emptyBox();
+  private readonly byShape = new Map<number, Piece>();
+  private readonly pieces = new Boxes<Piece>();
+  private readonly polygons = new Boxes<Polygon>();
+  private polygonsMade = 0;
+
+  constructor(geometries: readonly (Geometry | null)[] = []) {
+    geometries.forEach((geometry, shape) => this.set(shape, geometry));
+  }
+
+  /** How many geometries have a point at all. */
+  get count(): number {
+    return this.byShape.size;
   }
 
   get hasPolygons(): boolean {
-    return this.polygonIndex !== undefined;
+    return this.polygons.size > 0;
   }
 
-  private add(geometry: Geometry | null, shape: number): void {
-    const addPath = (path: number[][], polygon = -1): void => {
-      if (!path[0]?.length) return;
-      for (let first = 0; first === 0 || first < path.length - 1; first += PIECE)
-        this.pieces.push({ shape, polygon, path, first, last: Math.min(first + PIECE, path.length - 1) });
+  /** Adds or replaces a geometry, or with null removes it. */
+  set(shape: number, geometry: Geometry | null): void {
+    for (let piece = this.byShape.get(shape); piece; piece = piece.next) {
+      this.pieces.remove(piece);
+      if (piece.polygon?.removed === false) this.polygons.remove(piece.polygon);
+    }
+    let next: Piece | undefined;
+    const addPath = (path: Path, polygon?: Polygon): void => {
+      for (let first = 0; first === 0 || first < path.length - 1; first += PIECE) {
+        const [box, last] = [emptyBox(), Math.min(first + PIECE, path.length - 1)];
+        for (let i = first; i <= last; i++) stretch(box, path[i][0], path[i][1]);
+        stretch(this.box, box[0], box[1]);
+        stretch(this.box, box[2], box[3]);
+        this.pieces.add((next = { box, removed: false, shape, polygon, path, first, last, next }));
+      }
     };
-    const addPolygon = (rings: number[][][]): void => {
-      if (!rings[0]?.length) return;
-      const polygon = this.polygons.push({ shape, box: emptyBox() }) - 1;
+    const { points, lines, polygons } = partsOf(geometry);
+    for (const point of points) addPath([point]);
+    for (const line of lines) addPath(line);
+    for (const rings of polygons) {
+      const polygon = { box: boxOf(rings), removed: false, shape, number: this.polygonsMade++ };
+      this.polygons.add(polygon);
       for (const ring of rings) addPath(ring, polygon);
-    };
-    switch (geometry?.type) {
-      case "Point":
-        return addPath([geometry.coordinates]);
-      case "MultiPoint":
-        return geometry.coordinates.forEach((point) => addPath([point]));
-      case "LineString":
-        return addPath(geometry.coordinates);
-      case "MultiLineString":
-        return geometry.coordinates.forEach((line) => addPath(line));
-      case "Polygon":
-        return addPolygon(geometry.coordinates);
-      case "MultiPolygon":
-        return geometry.coordinates.forEach(addPolygon);
-      case "GeometryCollection":
-        return geometry.geometries.forEach((part) => this.add(part, shape));
     }
+    if (next) this.byShape.set(shape, next);
+    else this.byShape.delete(shape);
   }
 
-  /** Visits the segments of the pieces that touch a box. A point is a segment of no length. */
+  /** Visits the segments of the pieces that touch a box. A point is a segment of no length; `polygon` may be -1. */
   eachSegment(box: Box, visit: (from: number[], to: number[], shape: number, polygon: number) => void): void {
-    for (const found of this.pieceIndex?.search(box[0], box[1], box[2], box[3]) ?? []) {
-      const { path, first, last, shape, polygon } = this.pieces[found];
-      if (first === last) visit(path[first], path[first], shape, polygon);
-      for (let i = first; i < last; i++) visit(path[i], path[i + 1], shape, polygon);
-    }
+    for (const { path, first, last, shape, polygon } of this.pieces.search(box))
+      for (let i = first; i === first || i < last; i++)
+        visit(path[i], path[Math.min(i + 1, last)], shape, polygon?.number ?? -1);
+  }
+
+  /** At least the geometries that touch a box. */
+  around(box: Box): Set<number> {
+    return new Set([...this.pieces.search(box), ...this.polygons.search(box)].map(({ shape }) => shape));
   }
 
   /** The geometries with a polygon around the point, in order. A point on a border is inside. */
   containing(x: number, y: number): number[] {
     const shapes: number[] = [];
-    for (const candidate of this.polygonIndex?.search(x, y, x, y) ?? []) {
-      const { shape, box } = this.polygons[candidate];
+    for (const { shape, box, number } of this.polygons.search([x, y, x, y])) {
       let [inside, onBorder] = [false, false];
       this.eachSegment([x, y, box[2], y], ([x0, y0], [x1, y1], _, polygon) => {
-        if (polygon !== candidate) return;
+        if (polygon !== number) return;
         const side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0);
         if (side === 0 && (x - x0) * (x - x1) <= 0 && (y - y0) * (y - y1) <= 0) onBorder = true;
         else if (y0 > y !== y1 > y && side > 0 === y1 > y0) inside = !inside;
@@ -110,53 +115,62 @@ export class Shapes {
   /** The nearest point of each geometry, for at least those within `radius`. */
   near(x: number, y: number, radius: number, metric: Metric): Map<number, Nearest> {
     const found = new Map<number, Nearest>();
-    const [east, north] = metric.reach(x, y, radius);
-    for (const u of images(x, east, metric.periodX, this.box[0], this.box[2]))
-      for (const v of images(y, north, metric.periodY, this.box[1], this.box[3])) {
-        for (const shape of this.containing(u, v)) found.set(shape, { position: [x, y], distance: 0 });
-        this.eachBoxNear(
-          u,
-          v,
-          metric,
-          () => radius,
-          (box) =>
-            this.eachSegment(box, (from, to, shape) => {
-              const nearest = nearestOnSegment(u, v, from, to, metric);
-              if (nearest.distance < (found.get(shape)?.distance ?? Infinity)) found.set(shape, nearest);
-            }),
-        );
-      }
+    const ruler = new Ruler(metric).standAt(x, y);
+    for (const shape of this.holding(x, y, metric)) found.set(shape, { shape, position: [x, y], distance: 0 });
+    this.eachPieceNear(x, y, metric, { distance: radius }, (piece) => {
+      if (!found.has(piece.shape)) found.set(piece.shape, { shape: piece.shape, position: [x, y], distance: Infinity });
+      improve(found.get(piece.shape)!, piece, ruler);
+    });
     return found;
   }
 
-  /** A radius that holds the nearest geometry, and seldom much more. */
-  guessDistance(x: number, y: number, metric: Metric): number {
-    const [found] = this.pieceIndex?.neighbors(x, y, 1) ?? [];
-    if (found === undefined) return Infinity;
-    let least = Infinity;
-    const measure = (from: number[], to: number[]): number =>
-      (least = Math.min(least, nearestOnSegment(x, y, from, to, metric).distance));
-    const { path, first, last } = this.pieces[found];
-    for (let i = first; i === first || i < last; i++) measure(path[i], path[Math.min(i + 1, last)]);
-    // The index compares coordinates, not metres, and from far outside the two may favour different ends of the layer.
-    if (!overlap([x, y, x, y], this.box))
-      this.eachBoxNear(
-        x,
-        y,
-        metric,
-        () => least,
-        (box) => this.eachSegment(box, measure),
-      );
-    // A search that doubles its radius cannot begin from 0.
-    return Math.max(least, 1e-3);
+  /** Of several at one distance, the one with the lowest number. */
+  nearest(x: number, y: number, metric: Metric): Nearest | undefined {
+    const inside = this.hasPolygons ? this.holding(x, y, metric)[0] : undefined;
+    const best: Nearest = { shape: inside ?? -1, position: [x, y], distance: inside === undefined ? Infinity : 0 };
+    const ruler = new Ruler(metric).standAt(x, y);
+    if (inside === undefined) {
+      // The index compares coordinates, not metres, so its answer only bounds the search.
+      const guess = this.pieces.near(x, y);
+      if (!guess) return undefined;
+      improve(best, guess, ruler);
+    }
+    this.eachPieceNear(x, y, metric, best, (piece) => improve(best, piece, ruler));
+    return best;
+  }
+
+  /** `containing`, for the point and its repeats on a globe or a wrapped space. */
+  holding(x: number, y: number, { periodX, periodY }: Metric): number[] {
+    const shapes: number[] = [];
+    if (!this.hasPolygons) return shapes;
+    for (const u of images(x, 0, periodX, this.box[0], this.box[2]))
+      for (const v of images(y, 0, periodY, this.box[1], this.box[3]))
+        for (const shape of this.containing(u, v)) if (!shapes.includes(shape)) shapes.push(shape);
+    return shapes.sort((a, b) => a - b);
+  }
+
+  /** Visits at least the pieces within a distance, which may shrink meanwhile. */
+  private eachPieceNear(x: number, y: number, metric: Metric, within: Within, visit: (piece: Piece) => void): void {
+    const reach = metric.reach(x, y, within.distance);
+    for (const u of images(x, reach[0], metric.periodX, this.box[0], this.box[2]))
+      for (const v of images(y, reach[1], metric.periodY, this.box[1], this.box[3]))
+        this.eachBoxNear(u, v, reach, metric, within, (box) => this.pieces.search(box).forEach(visit));
   }
 
   /**
    * Covers the part of the layer that is in a circle with boxes, nearest first; the radius may shrink meanwhile. The one
    * box around a circle that only grazes the layer could hold all of it.
    */
-  private eachBoxNear(x: number, y: number, metric: Metric, radius: () => number, visit: (box: Box) => void): void {
-    const [east, north] = metric.reach(x, y, radius());
+  private eachBoxNear(
+    x: number,
+    y: number,
+    reach: Position,
+    metric: Metric,
+    within: Within,
+    visit: (box: Box) => void,
+  ): void {
+    const east = reach[0];
+    const north = reach[1];
     const whole = this.box;
     const around: Box = [
       Math.max(x - east, whole[0]),
@@ -165,12 +179,12 @@ export class Shapes {
       Math.min(y + north, whole[3]),
     ];
     const area = (box: Box): number => (box[2] - box[0]) * (box[3] - box[1]);
-    const isFull = (box: Box): boolean => area(box) * this.pieces.length > FEW_PIECES * area(whole);
-    if (!overlap(around, whole)) return;
-    if (!isFull(around) || radius() === Infinity) return visit(around);
+    const isFull = (box: Box): boolean => area(box) * this.pieces.size > FEW_PIECES * area(whole);
+    if (!(around[0] <= around[2] && around[1] <= around[3])) return;
+    if (!isFull(around) || within.distance === Infinity) return visit(around);
 
     const queue = new FlatQueue<Box>();
-    for (queue.push(around, 0); queue.length > 0 && queue.peekValue()! <= radius();) {
+    for (queue.push(around, 0); queue.length > 0 && queue.peekValue()! <= within.distance * RIM;) {
       const box = queue.pop()!;
       if (!isFull(box)) visit(box);
       else for (const quarter of quarters(box)) queue.push(quarter, leastDistance(x, y, quarter, metric));
@@ -195,14 +209,6 @@ function leastDistance(x: number, y: number, [west, south, east, north]: Box, me
   return 0.998 * straightDistance(metric, x, y, u, v) - 1.1 * toCorner;
 }
 
-function indexOf<T>(items: readonly T[], boxOf: (item: T) => Box): Flatbush | undefined {
-  if (items.length === 0) return undefined;
-  const index = new Flatbush(items.length);
-  for (const item of items) index.add(...boxOf(item));
-  index.finish();
-  return index;
-}
-
 /** The coordinate, and its repeats one period away where they reach into low..high. */
 function images(value: number, reach: number, period: number, low: number, high: number): number[] {
   if (period === Infinity) return [value];
@@ -211,17 +217,18 @@ function images(value: number, reach: number, period: number, low: number, high:
   return [middle, middle - period, middle + period].filter((image) => image + reach >= low && image - reach <= high);
 }
 
-function nearestOnSegment(x: number, y: number, from: number[], to: number[], metric: Metric): Nearest {
-  const [alongX, alongY] = [to[0] - from[0], to[1] - from[1]];
-  let share = 0;
-  if (alongX !== 0 || alongY !== 0) {
-    // Measures the segment by the scale at the point, where a step along it is too short to wrap or bend.
-    const step = 1e-3;
-    metric.offset(x, y, x + alongX * step, y + alongY * step);
-    const { dx, dy } = metric;
-    metric.offset(x, y, x + (x - from[0]) * step, y + (y - from[1]) * step);
-    share = Math.min(1, Math.max(0, (metric.dx * dx + metric.dy * dy) / (dx * dx + dy * dy) || 0));
-  }
-  const position: Position = share === 1 ? [to[0], to[1]] : [from[0] + alongX * share, from[1] + alongY * share];
-  return { position, distance: straightDistance(metric, x, y, position[0], position[1]) };
+/** Ties go by number and then by position, so that the answer does not depend on the state of the index. */
+function improve(best: Nearest, { path, first, last, shape }: Piece, ruler: Ruler): void {
+  const measure = (x0: number, y0: number, x1: number, y1: number): void => {
+    const distance = ruler.to(x0, y0, x1, y1);
+    if (distance > best.distance) return;
+    const { position } = best;
+    if (distance === best.distance && (shape - best.shape || ruler.x - position[0] || ruler.y - position[1]) >= 0)
+      return;
+    best.shape = shape;
+    best.distance = distance;
+    best.position = [ruler.x, ruler.y];
+  };
+  if (first === last) measure(path[first][0], path[first][1], path[first][0], path[first][1]);
+  for (let i = first; i < last; i++) eachCut(path[i], path[i + 1], cutsOf(path[i], path[i + 1], ruler.metric), measure);
 }

@@ -1,2 +1,3 @@
-export type { Raster, RasterHit } from "./raster.js";
-export type { GeoFeature, Vector, VectorHit } from "./vector.js";
+export type { JoinOptions } from "./join.js";
+export type { Raster, RasterHit } from "./raster-types.js";
+export type { GeoFeature, Shape, Vector, VectorHit } from "./vector-types.js";

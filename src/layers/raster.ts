@@ -1,34 +1,16 @@
 import { IDENTITY } from "../base/copy.js";
-import { mustBe } from "../base/errors.js";
+import { checkLength, mustBe } from "../base/errors.js";
 import { copiesOf } from "../base/specialise.js";
 import { type Stats, statsOf } from "../base/stats.js";
 import { type Crs, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
-import { type Cell, type Place, type Position, refuseTwoNumbers } from "../geo/place.js";
+import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../geo/place.js";
+import { Link } from "./link.js";
+import type { Raster, RasterHit } from "./raster-types.js";
+import { alike, resample, type Resampling, suitable } from "./resample.js";
 
-/** A number for each cell. Values are in real units (a file's scale and offset applied); no-data reads as NaN. */
-export interface Raster {
-  readonly width: number;
-  readonly height: number;
-  readonly crs: Crs | undefined;
-  get(cell: Cell): number;
-  set(cell: Cell, value: number): void;
-  /** NaN outside the raster. */
-  at(place: Place): number;
-  /** Rewrites every cell that has data. Meanwhile `get` reads the values from before, as a cellular automaton needs. */
-  update(next: (value: number, cell: Cell) => number): void;
-  stats(): Stats;
-  /** Cells with data whose centres are within `radius`, nearest first. -1 lifts the radius or the limit. */
-  explore(from: Place, radius?: number, limit?: number, where?: (value: number) => boolean): RasterHit[];
-}
-
-export interface RasterHit {
-  cell: Cell;
-  position: Position;
-  value: number;
-  distance: number;
-}
+export type { Raster, RasterHit };
 
 type Refuse = (value: unknown, cell: Cell) => never;
 
@@ -64,67 +46,142 @@ const updateLoop = copiesOf(updateCells);
 const fillLoop = copiesOf(fillGaps);
 
 export class RasterLayer implements Raster {
-  readonly width: number;
-  readonly height: number;
-  readonly crs: Crs | undefined;
+  /** The cells and CRS in which it is spoken to: the model's, even where it keeps its own. */
+  space: Frame;
+  /** How its source is resampled: chosen once, so that all time slices are treated alike. */
+  private method: Resampling | undefined = undefined;
+  private link: Link | undefined = undefined;
   private spare: Float64Array | undefined = undefined;
   private updating = false;
 
   constructor(
     /** The layer's name, or the file's. */
     readonly name: string,
-    readonly frame: Frame,
+    public frame: Frame,
     public values: Float64Array,
     /** The layer's entry in its model, with which compiled loops are kept from run to run. */
     private readonly owner: object = RasterLayer,
   ) {
-    this.width = frame.width;
-    this.height = frame.height;
-    this.crs = frame.crs;
+    this.space = frame;
+  }
+
+  get width(): number {
+    return this.frame.width;
+  }
+
+  get height(): number {
+    return this.frame.height;
+  }
+
+  get crs(): Crs | undefined {
+    return this.space.crs;
+  }
+
+  get extent(): Box {
+    return [...(this.link ?? this.frame).box];
+  }
+
+  get cellSize(): Position {
+    const { box } = this.frame;
+    return this.frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
   }
 
   get [IDENTITY](): string {
     return `raster ${this.name}`;
   }
 
+  /** Takes the values of a source, such as the next time slice, in place of its own. */
+  replace(source: RasterLayer, method = this.method): void {
+    if (this.updating) this.refuseWrite();
+    const { space } = this;
+    const same = alike(source.frame, space);
+    this.method = same ? method : (method ?? suitable(source, space));
+    const keeps = method === "none" && !same;
+    const link = !keeps
+      ? undefined
+      : this.link && alike(source.frame, this.frame)
+        ? this.link
+        : new Link(source, space);
+    this.values = link ? source.values.slice() : resample(source, space, this.method);
+    this.link = link;
+    this.frame = link?.own ?? space;
+    if (this.spare?.length !== this.values.length) this.spare = undefined;
+  }
+
+  /** Another raster on the same cells. */
+  derive(name: string, values: Float64Array): RasterLayer {
+    const raster = new RasterLayer(name, this.frame, values);
+    raster.space = this.space;
+    raster.link = this.link;
+    return raster;
+  }
+
+  cellAt(place: Place, surplus?: never): Cell {
+    if (surplus !== undefined) refuseTwoNumbers("cellAt");
+    const [x, y] = positionFor(this.name, this.space.projection, place, this.space);
+    const cell = typeof place === "number" ? place : this.space.cellAt(x, y);
+    if (cell < 0)
+      throw new Error(`${showPosition(x, y)} is outside "${this.name}". Test a place first with .at(place).`);
+    return cell;
+  }
+
+  positionOf(cell: Cell): Position {
+    return this.space.positionOf(cell);
+  }
+
   get(cell: Cell, surplus?: never): number {
     if (surplus !== undefined) refuseTwoNumbers("get");
+    if (this.link !== undefined) return this.values[this.ownCell(cell)] ?? NaN;
     return (typeof cell === "number" ? this.values[cell] : undefined) ?? this.refuseCell(cell);
   }
 
   set(cell: Cell, value: number, surplus?: never): void {
     if (surplus !== undefined) refuseTwoNumbers("set");
-    if (typeof cell !== "number" || this.values[cell] === undefined) this.refuseCell(cell);
+    const own = this.ownCell(cell);
     if (typeof value !== "number") this.refuseValue(value, cell);
     if (this.updating) this.refuseWrite();
-    this.values[cell] = value;
+    if (own < 0) this.refuseEmpty(cell);
+    this.values[own] = value;
   }
 
   at(place: Place, surplus?: never): number {
     if (surplus !== undefined) refuseTwoNumbers("at");
-    if (typeof place === "number") return this.get(place);
-    const position = positionFor(this.name, this.frame.projection, place, this.frame);
-    const cell = this.frame.cellAt(position[0], position[1]);
-    return cell < 0 ? NaN : this.values[cell];
+    const own = this.ownCellAt(place);
+    return own < 0 ? NaN : this.values[own];
+  }
+
+  increase(place: Place, amount: number, surplus?: never): number {
+    if (surplus !== undefined) refuseTwoNumbers("increase");
+    const own = this.ownCellAt(place);
+    if (typeof amount !== "number" || amount !== amount) throw mustBe("The amount of increase", "a number", amount);
+    if (this.updating) this.refuseWrite();
+    if (own < 0 || this.values[own] !== this.values[own]) this.refuseEmpty(place);
+    return (this.values[own] += amount);
+  }
+
+  reduce(place: Place, amount: number, surplus?: never): number {
+    if (surplus !== undefined) refuseTwoNumbers("reduce");
+    const own = this.ownCellAt(place);
+    checkLength("The amount of reduce", amount);
+    if (this.updating) this.refuseWrite();
+    if (own < 0 || !(this.values[own] > 0)) return 0;
+    const taken = Math.min(amount, this.values[own]);
+    this.values[own] -= taken;
+    return taken;
   }
 
   update(next: (value: number, cell: Cell) => number): void {
-    if (this.updating) this.refuseWrite();
-    const before = this.values;
-    const after = (this.spare ??= new Float64Array(before.length));
-    this.updating = true;
-    try {
-      updateLoop(this.owner)(before, after, next, (value, cell) => this.refuseValue(value, cell));
-    } finally {
-      this.updating = false;
-    }
-    this.values = after;
-    this.spare = before;
+    const named = this.link?.names;
+    const loop = updateLoop(this.owner);
+    const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
+    this.rewrite((from, to) => loop(from, to, each, (value, cell) => this.refuseValue(value, cell)));
   }
 
   /** Gives a value to each cell that has none. */
   fill<W>(valueAt: (cell: Cell, world: W) => number, world: W): void {
-    fillLoop(valueAt)(this.values, valueAt, world as never, (value, cell) => this.refuseValue(value, cell));
+    const named = this.link?.names;
+    const each = named ? (own: Cell): number => valueAt(named[own], world) : valueAt;
+    fillLoop(valueAt)(this.values, each, world as never, (value, cell) => this.refuseValue(value, cell));
   }
 
   stats(): Stats {
@@ -132,8 +189,9 @@ export class RasterLayer implements Raster {
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: (value: number) => boolean): RasterHit[] {
-    const { frame, values } = this;
-    const [x, y] = positionFor(this.name, frame.projection, from, frame);
+    const { frame, values, link } = this;
+    const position = positionFor(this.name, this.space.projection, from, this.space);
+    const [x, y] = link ? link.inward(position[0], position[1]) : position;
     const search: Search = {
       total: frame.size,
       firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
@@ -142,17 +200,53 @@ export class RasterLayer implements Raster {
           offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
         ),
     };
-    const matches = (cell: Cell): boolean => values[cell] === values[cell] && (!where || where(values[cell]));
+    const matches = (cell: Cell): boolean =>
+      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell]));
     return nearestFirst(search, radius, limit, matches, (cell, distance) => ({
-      cell,
-      position: frame.positionOf(cell),
+      cell: link ? link.names[cell] : cell,
+      position: link ? link.positionOf(cell) : frame.positionOf(cell),
       value: values[cell],
       distance,
     }));
   }
 
+  /** Nothing changes unless `write` finishes. */
+  private rewrite(write: (from: Float64Array, to: Float64Array) => void): void {
+    if (this.updating) this.refuseWrite();
+    const before = this.values;
+    const after = (this.spare ??= new Float64Array(before.length));
+    this.updating = true;
+    try {
+      write(before, after);
+    } finally {
+      this.updating = false;
+    }
+    this.values = after;
+    this.spare = before;
+  }
+
+  /** Where a cell's value is in `values`; -1 if a raster with its own cells does not reach it. */
+  private ownCell(cell: Cell): number {
+    if (typeof cell !== "number" || (cell | 0) !== cell || cell < 0 || cell >= this.space.size) this.refuseCell(cell);
+    return this.link === undefined ? cell : this.link.under[cell];
+  }
+
+  /** Where a place's value is in `values`; -1 outside. */
+  ownCellAt(place: Place): number {
+    if (typeof place === "number") return this.ownCell(place);
+    const position = positionFor(this.name, this.space.projection, place, this.space);
+    return (this.link ?? this.frame).cellAt(position[0], position[1]);
+  }
+
+  private refuseEmpty(place: Place): never {
+    const where = showPosition(...positionFor(this.name, this.space.projection, place, this.space));
+    throw new Error(
+      `"${this.name}" has no data at ${where} to change. Test the place with .at(place), or .fill() the raster.`,
+    );
+  }
+
   private refuseCell(cell: unknown): never {
-    const { message } = mustBe(`A cell of "${this.name}"`, `a whole number from 0 to ${this.frame.size - 1}`, cell);
+    const { message } = mustBe(`A cell of "${this.name}"`, `a whole number from 0 to ${this.space.size - 1}`, cell);
     throw new Error(`${message} For a position, use .at(position) or space.cellAt(position).`);
   }
 
@@ -163,4 +257,17 @@ export class RasterLayer implements Raster {
   private refuseWrite(): never {
     throw new Error(`"${this.name}" cannot be changed during its own update(). Return each cell's new value instead.`);
   }
+}
+
+/** A model's own layer on `frame`, made from a source, which stays as it is. */
+export function layerOn(
+  name: string,
+  source: RasterLayer,
+  frame: Frame,
+  method: Resampling | undefined,
+  owner?: object,
+): RasterLayer {
+  const layer = new RasterLayer(name, frame, new Float64Array(0), owner);
+  layer.replace(source, method);
+  return layer;
 }

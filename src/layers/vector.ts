@@ -1,145 +1,293 @@
-import { createRequire } from "node:module";
 import type { Geometry } from "geojson";
-import { giveIdentity, IDENTITY } from "../base/copy.js";
+import { giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
+import { checkFunction, describe, mustBe } from "../base/errors.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { metricOf } from "../geo/ground.js";
 import type { Metric } from "../geo/metric.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
-import { type Place, type Position, refuseTwoNumbers, showPosition } from "../geo/place.js";
-import {
-  checkMixable,
-  LON_LAT,
-  type Projection,
-  type Transform,
-  transformBetween,
-  turnsOf,
-} from "../geo/projection.js";
+import { boxOf, partsOf, pathsOf } from "../geo/parts.js";
+import { type Place, type Position, refuseTwoNumbers } from "../geo/place.js";
+import { LON_LAT, type Projection } from "../geo/projection.js";
+import { type Scatter, scatterIn } from "../geo/scatter.js";
 import { type Nearest, Shapes } from "../geo/shapes.js";
+import type { Random } from "../random/random.js";
+import { mapGeometry, reprojection, rewound } from "./geometry.js";
+import { join, type JoinOptions, type Rows } from "./join.js";
+import { featureFrom, type Home, homes, isPlace, type Relation, related } from "./region.js";
+import { Roll, takeOut } from "./roll.js";
+import type { GeoFeature, Shape, Vector, VectorHit } from "./vector-types.js";
 
-export interface GeoFeature {
-  type: "Feature";
-  id?: string | number;
-  /** GeoJSON, in the layer's CRS. */
-  geometry: Geometry | null;
-  properties: Record<string, unknown>;
+export { mapGeometry, rewound };
+export type { GeoFeature, Vector, VectorHit };
+
+interface Entry<F> extends Home {
+  /** Never reused. It is in the feature's identity, and is its number in the index. */
+  readonly number: number;
+  readonly feature: F;
+  /** Its place in `raw` and `features`. */
+  at: number;
+  scatter: Scatter | undefined;
 }
 
-/** Points, lines and polygons, each standing for an `F`. */
-export interface Vector<F> {
-  readonly crs: Crs | undefined;
-  readonly features: readonly F[];
-  /**
-   * Features that touch the circle, nearest first. Position and distance are of the nearest point: 0 inside a polygon.
-   * -1 lifts the radius or the limit.
-   */
-  explore(from: Place, radius?: number, limit?: number, where?: (feature: F) => boolean): VectorHit<F>[];
-  /** The polygons that hold the place, their borders included. */
-  containing(place: Place): F[];
-  /** RFC 7946: longitude and latitude. */
-  toGeoJSON(): { type: "FeatureCollection"; features: GeoFeature[] };
-}
-
-export interface VectorHit<F> {
-  feature: F;
-  position: Position;
-  distance: number;
+/** What a checkpoint keeps, beside `raw` and `features`. */
+export interface Numbering {
+  readonly numbers: readonly number[];
+  readonly next: number;
 }
 
 export class VectorLayer<F> implements Vector<F> {
   readonly crs: Crs | undefined;
-  readonly features: readonly F[];
-  private readonly metric: Metric;
+  readonly metric: Metric;
+  private entries: Entry<F>[] = [];
+  private raws: GeoFeature[] = [];
+  private roll = new Roll<F>([]);
+  private next = 0;
   private index: Shapes | undefined = undefined;
+  private readonly byNumber = new Map<number, Entry<F>>();
+  /** Made when first needed. Null stands for a value that `as` gave to several features. */
+  private byFeature: Map<F, Entry<F> | null> | undefined = undefined;
 
   constructor(
     /** The layer's name, or the file's. */
     readonly name: string,
-    readonly raw: readonly GeoFeature[],
+    raw: readonly GeoFeature[],
     readonly projection: Projection | undefined,
-    make: (feature: GeoFeature) => F,
+    private readonly make: (feature: GeoFeature) => F,
     /** The model's cells, where it has a space. */
-    private readonly frame?: Frame,
+    readonly frame?: Frame,
   ) {
     this.crs = crsOf(projection, frame);
     this.metric = frame?.metric ?? metricOf(projection);
-    this.features = Object.freeze(raw.map((feature) => make(feature)));
-    this.features.forEach((feature, number) => giveIdentity(feature, `feature ${number} of ${name}`));
+    this.restore(
+      raw,
+      raw.map((feature) => make(feature)),
+    );
   }
 
   get [IDENTITY](): string {
     return `vector ${this.name}`;
   }
 
+  get raw(): readonly GeoFeature[] {
+    return this.raws;
+  }
+
+  get features(): readonly F[] {
+    return this.roll.view;
+  }
+
+  get numbering(): Numbering {
+    return { numbers: this.entries.map(({ number }) => number), next: this.next };
+  }
+
+  /** Takes the place of all features. With no numbering, as for a new time slice, they are numbered on from the last. */
+  restore(raw: readonly GeoFeature[], features: readonly F[], numbering?: Numbering): void {
+    this.index = this.byFeature = undefined;
+    this.byNumber.clear();
+    this.raws = [...raw];
+    this.roll = new Roll([...features]);
+    this.entries = raw.map((it, at) =>
+      this.enter(it, features[at], numbering?.numbers[at] ?? this.next++, at, !!numbering),
+    );
+    this.next = numbering?.next ?? this.next;
+  }
+
+  /** Its shapes have the features' numbers, which are their places in `raw` only until the first change. */
   get shapes(): Shapes {
-    return (this.index ??= new Shapes(this.raw.map(({ geometry }) => geometry)));
+    if (this.index) return this.index;
+    const shapes = new Shapes();
+    for (const { number, raw } of this.entries) shapes.set(number, raw.geometry);
+    return (this.index = shapes);
+  }
+
+  /** The raw feature behind an object that `as` made. */
+  rawOf(feature: F): GeoFeature {
+    return this.entryOf(feature).raw;
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: (feature: F) => boolean): VectorHit<F>[] {
-    const { shapes, metric, features } = this;
+    const { shapes, metric } = this;
     const [x, y] = positionFor(this.name, this.projection, from, this.frame);
+    if (radius === -1 && limit === 1 && !where) {
+      const nearest = shapes.nearest(x, y, metric);
+      return nearest ? [this.hitOf(nearest)] : [];
+    }
     let found: Map<number, Nearest>;
     const search: Search = {
       total: shapes.count,
-      firstRadius: shapes.guessDistance(x, y, metric),
+      // A search that doubles its radius cannot begin from 0.
+      firstRadius: limit === -1 ? Infinity : Math.max(1.5 * (shapes.nearest(x, y, metric)?.distance ?? Infinity), 1e-3),
       within(reach, offer) {
         found = shapes.near(x, y, reach, metric);
-        for (const [shape, { distance }] of found) offer(shape, distance, shape);
+        for (const { shape, distance } of found.values()) offer(shape, distance, shape);
       },
     };
-    return nearestFirst(search, radius, limit, where && ((shape) => where(features[shape])), (shape, distance) => ({
-      feature: features[shape],
-      position: found.get(shape)!.position,
-      distance,
-    }));
+    const passes = where && ((shape: number): boolean => where(this.byNumber.get(shape)!.feature));
+    return nearestFirst(search, radius, limit, passes, (shape) => this.hitOf(found.get(shape)!));
   }
 
-  containing(place: Place, surplus?: never): F[] {
+  nearest(from: Place, where?: (feature: F) => boolean): VectorHit<F> | undefined {
+    return this.explore(from, -1, 1, where === undefined ? where : checkFunction("The test of nearest", where))[0];
+  }
+
+  containing(shape: Shape, surplus?: never): F[] {
     if (surplus !== undefined) refuseTwoNumbers("containing");
-    const [x, y] = positionFor(this.name, this.projection, place, this.frame);
-    const shapes = new Set(turnsOf(this.projection).flatMap((turn) => this.shapes.containing(x + turn, y)));
-    return [...shapes].map((shape) => this.features[shape]);
+    if (!isPlace(shape)) return this.related(shape, (feature, region) => region.isInside(feature));
+    const [x, y] = positionFor(this.name, this.projection, shape, this.frame);
+    return this.shapes.holding(x, y, this.metric).map((number) => this.byNumber.get(number)!.feature);
   }
 
-  toGeoJSON(): { type: "FeatureCollection"; features: GeoFeature[] } {
-    const features = this.featuresIn(this.projection && LON_LAT);
+  intersecting(shape: Shape): F[] {
+    return this.related(shape, (feature, region) => feature.intersects(region));
+  }
+
+  inside(shape: Shape): F[] {
+    return this.related(shape, (feature, region) => feature.isInside(region));
+  }
+
+  crossing(shape: Shape): F[] {
+    return this.related(shape, (feature, region) => feature.crosses(region));
+  }
+
+  insert(shape: Shape, properties: Record<string, unknown> = {}): F {
+    if (typeof properties === "number") refuseTwoNumbers("insert");
+    if (typeof properties !== "object") throw mustBe("The properties of a feature", "an object", properties);
+    if ((shape as { type?: string })?.type === "FeatureCollection")
+      throw new Error("insert() takes one feature. Call it for each of the collection's `features`.");
+    const given = featureFrom(shape, this);
+    const raw = { ...given, properties: structuredClone({ ...given.properties, ...properties }) };
+    const feature = this.make(raw);
+    const entry = this.enter(raw, feature, this.next++, this.raws.length, false);
+    this.entries.push(entry);
+    this.raws.push(raw);
+    this.roll.push(feature);
+    this.byFeature?.set(feature, this.byFeature.has(feature) ? null : entry);
+    this.index?.set(entry.number, raw.geometry);
+    return feature;
+  }
+
+  move(feature: F, to: Shape, surplus?: never): void {
+    if (surplus !== undefined) refuseTwoNumbers("move");
+    const entry = this.entryOf(feature);
+    const old = entry.raw.geometry;
+    let { geometry } = featureFrom(to, this);
+    if (isPlace(to) && old && old.type !== "Point") {
+      const [west, south, east, north] = boxOf(pathsOf(partsOf(old)));
+      const [x, y] = (geometry as { coordinates: number[] }).coordinates;
+      geometry = mapGeometry(old, (u, v) => [u + x - (west + east) / 2, v + y - (south + north) / 2]);
+    }
+    entry.raw.geometry = geometry;
+    entry.scatter = undefined;
+    this.claim(geometry, entry);
+    this.index?.set(entry.number, geometry);
+  }
+
+  remove(feature: F): void {
+    const { number, at } = this.entryOf(feature);
+    this.entries.at(-1)!.at = at;
+    takeOut(this.entries, at);
+    takeOut(this.raws, at);
+    this.roll.removeAt(at);
+    this.byNumber.delete(number);
+    this.byFeature!.delete(feature);
+    this.index?.set(number, null);
+  }
+
+  filter(test: (feature: F) => boolean): VectorLayer<F> {
+    checkFunction("The test of filter", test);
+    const kept = this.entries.filter(({ feature }) => test(feature));
+    const copies = this.featuresIn(
+      this.projection,
+      kept.map(({ raw }) => raw),
+    );
+    const layer = new VectorLayer(`${this.name} (filtered)`, [], this.projection, this.make, this.frame);
+    // The user's own objects may have changed since they were made, so they are shared and not made again.
+    layer.restore(
+      copies,
+      kept.map(({ feature, raw }, i) => (feature === raw ? (copies[i] as F) : feature)),
+    );
+    return layer;
+  }
+
+  join(table: Rows, key: string, options: JoinOptions = {}): VectorLayer<F> {
+    const joined = join(this.name, this.featuresIn(this.projection), table, key, options);
+    return new VectorLayer(`${this.name} (joined)`, joined, this.projection, this.make, this.frame);
+  }
+
+  randomPoint(feature: F, random: Random): Position {
+    if (typeof random?.float !== "function")
+      throw mustBe("The second argument of randomPoint", "the world's `random`", random);
+    const entry = this.entryOf(feature);
+    entry.scatter ??= scatterIn(entry.raw.geometry, this.metric);
+    if (!entry.scatter)
+      throw new Error(`Feature ${entry.at + 1} of "${this.name}" has no geometry to draw a point from.`);
+    const [x, y] = entry.scatter(random);
+    return this.frame ? [this.frame.ownX(x), this.frame.ownY(y)] : [x, y];
+  }
+
+  toGeoJSON(): { type: "FeatureCollection"; features: GeoFeature[] };
+  toGeoJSON<G extends Geometry>(feature: F): GeoFeature<G>;
+  toGeoJSON(...one: F[]): object {
+    const features = this.featuresIn(this.projection && LON_LAT, one.length > 0 ? [this.rawOf(one[0])] : this.raws);
     for (const { geometry } of features) if (geometry) rewound(geometry);
-    return { type: "FeatureCollection", features };
+    return one.length > 0 ? features[0] : { type: "FeatureCollection", features };
   }
 
   /** Copies of the raw features, in another CRS. */
-  featuresIn(projection: Projection | undefined): GeoFeature[] {
-    checkMixable(`"${this.name}"`, this.projection, projection);
-    const transform = transformBetween(this.projection, projection);
-    const placed: Transform = (x, y) => {
-      const position = transform(x, y);
-      if (position[0] === position[0]) return position;
-      throw new Error(
-        `"${this.name}" has the point ${showPosition(x, y)}, which ${projection!.name} cannot show. Clip it to the model's region.`,
-      );
-    };
-    return this.raw.map((feature) => ({
-      ...feature,
-      geometry: feature.geometry && mapGeometry(feature.geometry, placed),
-      properties: structuredClone(feature.properties),
-    }));
+  featuresIn(projection: Projection | undefined, raw: readonly GeoFeature[] = this.raws): GeoFeature[] {
+    const reproject = reprojection(this.name, this.projection, projection);
+    return raw.map((it) => ({ ...it, geometry: reproject(it.geometry), properties: structuredClone(it.properties) }));
+  }
+
+  private enter(raw: GeoFeature, feature: F, number: number, at: number, relabel: boolean): Entry<F> {
+    const entry: Entry<F> = { layer: this, raw, number, feature, at, scatter: undefined };
+    this.byNumber.set(number, entry);
+    this.claim(raw.geometry, entry);
+    if (
+      typeof feature === "object" &&
+      feature !== null &&
+      (relabel || Object.is(feature, raw) || !identityOf(feature))
+    ) {
+      giveIdentity(feature, `feature ${number} of ${this.name}`);
+      homes.set(feature, entry);
+    }
+    return entry;
+  }
+
+  /** Without this, a feature's geometry would pass for plain GeoJSON, in longitude and latitude. */
+  private claim(geometry: Geometry | null, { raw }: Home): void {
+    if (geometry && this.projection && this.projection !== LON_LAT)
+      homes.set(geometry, { layer: this, raw: { type: raw.type, geometry, properties: {} } });
+  }
+
+  private entryOf(feature: F): Entry<F> {
+    if (!this.byFeature) {
+      this.byFeature = new Map();
+      for (const entry of this.entries)
+        this.byFeature.set(entry.feature, this.byFeature.has(entry.feature) ? null : entry);
+    }
+    const entry = this.byFeature.get(feature);
+    if (entry) return entry;
+    throw new Error(
+      entry === null
+        ? `Several features of "${this.name}" are ${describe(feature)}. Let .as() make an object for each.`
+        : `${describe(feature)} is not a feature of "${this.name}": it is a copy, or has been removed. Give one of its \`features\`, or a hit's \`feature\`.`,
+    );
+  }
+
+  private hitOf({ shape, position, distance }: Nearest): VectorHit<F> {
+    return { feature: this.byNumber.get(shape)!.feature, position, distance };
+  }
+
+  private related(shape: Shape, holds: Relation): F[] {
+    const geometryOf = (number: number): Geometry => this.byNumber.get(number)!.raw.geometry!;
+    const numbers = related(this.shapes, geometryOf, featureFrom(shape, this).geometry, this.metric, holds);
+    return numbers.map((number) => this.byNumber.get(number)!.feature);
   }
 }
 
-/** Turns outer rings counter-clockwise and holes clockwise, in place. Turf is slow to load, so only polygons load it. */
-export function rewound(geometry: Geometry): Geometry {
-  if (geometry.type === "GeometryCollection") geometry.geometries.forEach(rewound);
-  else if (geometry.type.endsWith("Polygon") && geometry.coordinates.length > 0)
-    createRequire(import.meta.url)("@turf/turf").rewind(geometry, { mutate: true });
-  return geometry;
-}
-
-export function mapGeometry(geometry: Geometry, transform: Transform): Geometry {
-  if (geometry.type === "GeometryCollection")
-    return { type: geometry.type, geometries: geometry.geometries.map((part) => mapGeometry(part, transform)) };
-  const map = (nested: unknown[]): unknown[] =>
-    typeof nested[0] === "number"
-      ? [...transform(nested[0], nested[1] as number), ...nested.slice(2)]
-      : nested.map((inner) => map(inner as unknown[]));
-  return { type: geometry.type, coordinates: map(geometry.coordinates) } as Geometry;
+export function checkVector<F>(what: string, vector: Vector<F>): VectorLayer<F> {
+  if (vector instanceof VectorLayer) return vector;
+  throw mustBe(what, "a vector: a layer of the world, or from await readVector", vector);
 }

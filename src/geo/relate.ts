@@ -1,0 +1,124 @@
+import type { Geometry } from "geojson";
+import { eachSegmentOf, type Parts, partsOf, type Path, pathsOf } from "./parts.js";
+import type { Box } from "./place.js";
+import { Shapes } from "./shapes.js";
+
+// How two geometries lie to each other. Turf's predicates refuse many pairs of types, and compare every pair of segments.
+
+// Where a point is, for a geometry: flags, so that a set of points is their union.
+const OUTSIDE = 1;
+/** On a polygon's ring, or at a line's end. */
+const BORDER = 2;
+const INSIDE = 4;
+
+/** A geometry, ready to be compared with others. */
+export class Figure {
+  readonly box: Box;
+  private readonly parts: Parts;
+  private readonly shapes: Shapes;
+  /** What is this near to a line is on it, which allows for rounding. */
+  private readonly slack: number;
+
+  constructor(geometry: Geometry | null) {
+    this.parts = partsOf(geometry);
+    this.shapes = new Shapes([geometry]);
+    this.box = this.shapes.box;
+    this.slack = 1e-12 * Math.max(...this.box.map(Math.abs));
+  }
+
+  intersects(other: Figure): boolean {
+    const meets = BORDER | INSIDE;
+    return (this.trace(other, meets) & meets || other.trace(this, meets) & meets) !== 0;
+  }
+
+  /** No point of this is outside the other. */
+  isInside(other: Figure): boolean {
+    if (this.shapes.count === 0 || this.trace(other, OUTSIDE) & OUTSIDE) return false;
+    if (!this.shapes.hasPolygons) return true;
+    // The rings are inside, but may go round a hole, or be one.
+    const holes = other.parts.polygons.flatMap((rings) => rings.slice(1));
+    return (
+      !(other.trace(this, INSIDE, holes) & INSIDE) && this.cores().every(([x, y]) => other.locate(x, y) !== OUTSIDE)
+    );
+  }
+
+  /** They meet in more than their borders, and neither is inside the other. */
+  crosses(other: Figure): boolean {
+    return (this.enters(other) || other.enters(this)) && !this.isInside(other) && !other.isInside(this);
+  }
+
+  private enters(other: Figure): boolean {
+    if (this.cores().some(([x, y]) => other.locate(x, y) === INSIDE)) return true;
+    // A ring that runs through a polygon has its own polygon's inside beside it; one that meets a line need not.
+    const { points, lines } = this.parts;
+    const paths = other.shapes.hasPolygons ? pathsOf(this.parts) : pathsOf({ points, lines, polygons: [] });
+    return (this.trace(other, INSIDE, paths, true) & INSIDE) !== 0;
+  }
+
+  /** Where the paths' points are for the other. It stops looking once it has met one of `enough`. */
+  private trace(other: Figure, enough: number, paths: Path[] = pathsOf(this.parts), withoutEnds = false): number {
+    let met = 0;
+    eachSegmentOf(paths, ([x0, y0], [x1, y1]) => {
+      if (met & enough) return;
+      const [dx, dy] = [x1 - x0, y1 - y0];
+      const cuts = [0, 1];
+      // Between the places where the other meets it, a segment is all on one side.
+      other.shapes.eachSegment(other.padded(x0, y0, x1, y1), (from, to) => {
+        const [a, b] = [from, to].map(([x, y]) => dx * (y - y0) - dy * (x - x0));
+        const along = (share: number): number =>
+          ((from[0] + (to[0] - from[0]) * share - x0) * dx + (from[1] + (to[1] - from[1]) * share - y0) * dy) /
+          (dx * dx + dy * dy);
+        const slack = other.slack * Math.hypot(dx, dy);
+        const shares = [a * b < 0 ? a / (a - b) : NaN, Math.abs(a) <= slack ? 0 : NaN, Math.abs(b) <= slack ? 1 : NaN];
+        for (const cut of shares.map(along)) if (cut > 0 && cut < 1) cuts.push(cut);
+      });
+      cuts.sort((a, b) => a - b);
+      for (let i = 0; i < 2 * cuts.length - 1; i++) {
+        const share = (cuts[i >> 1] + cuts[(i + 1) >> 1]) / 2;
+        const [x, y] = [x0 + dx * share, y0 + dy * share];
+        if (!(withoutEnds && this.endsAt(x, y))) met |= other.locate(x, y);
+      }
+    });
+    return met;
+  }
+
+  private locate(x: number, y: number): number {
+    let [onRing, onLine] = [false, false];
+    this.shapes.eachSegment(this.padded(x, y, x, y), ([x0, y0], [x1, y1], _, polygon) => {
+      const [dx, dy] = [x1 - x0, y1 - y0];
+      const share = Math.min(1, Math.max(0, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy) || 0));
+      if (Math.hypot(x0 + dx * share - x, y0 + dy * share - y) > this.slack) return;
+      if (polygon < 0) onLine = true;
+      else onRing = true;
+    });
+    if (onRing) return BORDER;
+    if (this.shapes.containing(x, y).length > 0) return INSIDE;
+    return !onLine ? OUTSIDE : this.endsAt(x, y) ? BORDER : INSIDE;
+  }
+
+  /** Where two lines join, neither ends. */
+  private endsAt(x: number, y: number): boolean {
+    const isHere = (point: number[]): number => +(Math.hypot(point[0] - x, point[1] - y) <= this.slack);
+    return this.parts.lines.reduce((ends, line) => ends + isHere(line[0]) + isHere(line.at(-1)!), 0) % 2 === 1;
+  }
+
+  /** A point well inside each polygon: on a level between two corners' levels, half-way from one ring to the next. */
+  private cores(): number[][] {
+    return this.parts.polygons.flatMap((rings) => {
+      const levels = [...new Set(rings.flat().map((point) => point[1]))].sort((a, b) => a - b);
+      const y = (levels[(levels.length >> 1) - 1] + levels[levels.length >> 1]) / 2;
+      const xs: number[] = [];
+      eachSegmentOf(
+        rings,
+        ([x0, y0], [x1, y1]) => y0 > y !== y1 > y && xs.push(x0 + ((x1 - x0) * (y - y0)) / (y1 - y0)),
+      );
+      xs.sort((a, b) => a - b);
+      return xs.length > 1 ? [[(xs[0] + xs[1]) / 2, y]] : [];
+    });
+  }
+
+  padded(x0: number, y0: number, x1: number, y1: number): Box {
+    const { slack } = this;
+    return [Math.min(x0, x1) - slack, Math.min(y0, y1) - slack, Math.max(x0, x1) + slack, Math.max(y0, y1) + slack];
+  }
+}
