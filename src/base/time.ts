@@ -56,10 +56,12 @@ function resolve(
 ): number[] | { index: number; fault: "unreal" | "unclear" | "mixed" } {
   const [dayFirst, monthFirst]: number[][] = [[], []];
   let [dayFits, monthFits] = [true, true];
-  let readings: Readings = [NaN, NaN];
+  // Columns repeat their dates.
+  const seen = new Map<string | Date, Readings>();
   for (let index = 0; index < times.length; index++) {
-    if (index === 0 || times[index] !== times[index - 1]) readings = readingsOf(times[index]);
-    const [day, month] = readings;
+    if (seen.size > 10_000) seen.clear();
+    if (!seen.has(times[index])) seen.set(times[index], readingsOf(times[index]));
+    const [day, month] = seen.get(times[index])!;
     if (day !== day && month !== month) return { index, fault: "unreal" };
     dayFits &&= day === day;
     monthFits &&= month === month;

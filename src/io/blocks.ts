@@ -115,7 +115,7 @@ function samplerOf(
   if (!View && format === UNSIGNED && bits < 32 && bits !== 24)
     return (bytes, rows) => unpackBits(bytes, rows, length, bits);
   if (
-    image.numbers("bits")!.some((other) => other !== bits) ||
+    image.numbers("bits")?.some((other) => other !== bits) ||
     !(View || (format === FLOAT ? bits === 16 : format < FLOAT && bits === 64))
   )
     throw new Error("Its cells are complex numbers, or of an unusual size. Convert it: gdal_translate -ot Float64.");

@@ -9,6 +9,7 @@ const NUMBERS: Record<Mark, RegExp> = {
   ",": /^[-+−]?((\d+|[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+)(,\d+)?|,\d+)(e[-+]?\d+)?$|^([-+]?inf(inity)?|nan)$/i,
 };
 const MISSING = /^(|NA|N\/A|n\/a|#N\/A|null|NULL|None)$/;
+export const TOTAL = /^((grand )?totals?|sum):?$/i;
 const TRUTH = /^(true|false)$/i;
 /** A number would lose their zeros, or their last digits. */
 const isCode = (text: string): boolean => /^[-+]?0\d/.test(text) || (/^\d{16,}$/.test(text) && String(+text) !== text);
@@ -56,7 +57,7 @@ export function typed(cells: readonly string[], mark: Mark): unknown[] {
 /** A spreadsheet would run it as a formula, or it would be read back as something other than this text. */
 function needsGuard(text: string): boolean {
   const bare = text.replace(/^'+/, "");
-  if (/^[-=+@＝＋－＠]/.test(bare) || bare !== bare.trim()) return true;
+  if (/^[-=+@＝＋－＠]/.test(bare) || bare !== bare.trim() || TOTAL.test(bare)) return true;
   return (
     isMissing(bare) ||
     isNumber(bare) ||

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { inflateSync } from "node:zlib";
 import type { BaseDecoder } from "geotiff";
+import { lzwDecoder } from "./lzw.js";
 import type { Image } from "./tiff.js";
 
 // TIFF's compressions. The two usual ones are here, as geotiff takes several times as long over them.
@@ -25,10 +26,7 @@ export function decoderOf(image: Image, most: number, compression = image.number
   if (compression === DEFLATE || compression === OLD_DEFLATE)
     // One chunk with a byte to spare is neither copied nor followed by another.
     return (packed) => inflateSync(packed, { chunkSize: Math.max(most + 1, 64), maxOutputLength: most + 2 ** 16 });
-  if (compression === LZW) {
-    const out = new Uint8Array(most + 8);
-    return (packed, size) => out.subarray(0, undoLzw(packed, out, size));
-  }
+  if (compression === LZW) return lzwDecoder(most);
   if (compression === LERC) return lercDecoder(image, most);
   const Decoder = decoders.get(compression);
   if (!Decoder)
@@ -54,46 +52,4 @@ function lercDecoder(image: Image, most: number): Decode {
     mask?.forEach((hasData, cell) => hasData || samples.fill(NaN, cell * stride, (cell + 1) * stride));
     return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
   };
-}
-
-const [CLEAR, END, FIRST_FREE] = [256, 257, 258];
-/** A code stands for a stretch of the output so far: from its own start to one past the next code's. */
-const starts = new Int32Array(4098);
-
-/** Returns how many bytes it gave, up to `size`. `out` has 8 bytes to spare. */
-function undoLzw(packed: Uint8Array, out: Uint8Array, size: number): number {
-  const words = new DataView(out.buffer);
-  const length = packed.length;
-  let [at, read, bits, held, width, next] = [0, 0, 0, 0, 9, FIRST_FREE];
-  while (at < size) {
-    if (held < width) {
-      if (read + 1 < length) {
-        bits = (bits << 16) | (packed[read] << 8) | packed[read + 1];
-        read += 2;
-        held += 16;
-      } else if (read < length && held + 8 >= width) {
-        bits = (bits << 8) | packed[read++];
-        held += 8;
-      } else break;
-    }
-    held -= width;
-    const code = (bits >>> held) & ((1 << width) - 1);
-    starts[next] = at;
-    if (code < CLEAR) out[at++] = code;
-    else if (code >= FIRST_FREE) {
-      if (code >= next) break;
-      let from = starts[code];
-      const end = Math.min(size, at + starts[code + 1] + 1 - from);
-      if (at - from >= 4) for (; at < end; at += 4, from += 4) words.setInt32(at, words.getInt32(from, true), true);
-      else while (at < end) out[at++] = out[from++];
-      at = end;
-    } else if (code === END) break;
-    else {
-      width = 9;
-      next = FIRST_FREE;
-      continue;
-    }
-    if (next < 4097 && ++next >> width && width < 12) width++;
-  }
-  return at;
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, typed, unguarded } from "./cells.js";
+import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, TOTAL, typed, unguarded } from "./cells.js";
 import type { Records } from "./records.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
@@ -7,6 +7,8 @@ const DELIMITERS = ["\t", ";", ",", "|", " "];
 /** No text has this, so each line is one cell. */
 const NO_DELIMITER = "\0";
 const SAMPLE_ROWS = 200;
+/** Rows that stop early are filled up, so a small file can claim many. */
+const MAX_VALUES = 100_000_000;
 
 export interface Row {
   /** Without the empty ones at the end. */
@@ -148,8 +150,7 @@ function hasUnits(columns: string[][]): boolean {
 
 /** A spreadsheet's last row, which says that it is a total and is one. */
 function endsInTotals(columns: string[][], marks: Mark[]): boolean {
-  if (columns[0].length < 3 || !columns.some((cells) => /^((grand )?totals?|sum):?$/i.test(cells.at(-1)!)))
-    return false;
+  if (columns[0].length < 3 || !columns.some((cells) => TOTAL.test(cells.at(-1)!))) return false;
   return columns.some((cells, i) => {
     const [total, sum] = [cells.slice(-1), cells.slice(0, -1)].map((part) =>
       part.reduce((sum, cell) => sum + (toNumber(cell, marks[i]) ?? 0), 0),
@@ -175,7 +176,8 @@ export function parseCsv(name: string, text: string): Records {
           `Put quotes round any value that holds the separator, ${JSON.stringify(delimiter)}.`,
       );
     for (let i = 0; i < header.width; i++) cells[i].push(row.cells[i] ?? "");
-    lines.push(row.line);
+    if (lines.push(row.line) * header.width > MAX_VALUES)
+      throw new Error(`It has more than the limit of ${MAX_VALUES} values. Split it.`);
   });
   // Hand-typed rows may stop early, but only the last doing so is a sign of damage, and spaces hide which value is left out.
   if (
@@ -196,7 +198,7 @@ export function parseCsv(name: string, text: string): Records {
     if (!header.cells[i] && !column.some(Boolean)) return;
     const given = unguarded(header.cells[i] || `column${i + 1}`);
     let unique = given;
-    for (let copy = 2; columns.has(unique); copy++) unique = `${given}_${copy}`;
+    for (let copy = i + 1; columns.has(unique); copy++) unique = `${given}_${copy}`;
     columns.set(unique, { cells: column, mark: marks[i] });
   });
   return {

@@ -41,16 +41,23 @@ export function readJson(
 }
 
 function parse(text: string): Json {
-  let lines = text.replaceAll("\x1e", "").trim();
-  // Python writes these for a number that is missing, though JSON has no such words.
-  if (/:\s*(NaN|-?Infinity)\s*[,}]/.test(lines))
-    lines = lines.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity/g, (_, quoted) => quoted ?? "null");
   try {
-    // No single value of JSON has one object straight after another.
-    const isSequence = /^\{.*\}\s*\n\s*\{/.test(lines);
-    return JSON.parse(isSequence ? `[${lines.replace(/\}\s*\n\s*\{/g, "},{")}]` : lines);
+    return JSON.parse(text);
   } catch (error) {
-    const cause = /^[{[]/.test(lines) ? "It is cut short, or is not valid JSON" : "It is not GeoJSON";
+    // Python writes NaN for a missing number, and a sequence has one object straight after another.
+    const mended = text
+      .replaceAll("\x1e", "")
+      .replace(
+        /("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity|(\}\s*\{)/g,
+        (_, quoted, seam) => quoted ?? (seam ? "},{" : "null"),
+      );
+    try {
+      const items = JSON.parse(`[${mended}]`);
+      if (items.length > 0) return items.length === 1 ? items[0] : items;
+    } catch {
+      // The first error has the right position.
+    }
+    const cause = /^\s*[{[]/.test(text) ? "It is cut short, or is not valid JSON" : "It is not GeoJSON";
     throw new Error(`${cause} (${messageOf(error).replace(/[^ -~]+/g, " ")}). Export it again as GeoJSON.`);
   }
 }

@@ -12,7 +12,7 @@ const TYPES = {
   text: "STRING",
   mixed: "STRING",
 } as const;
-const MAX_VALUES = 500_000_000;
+const MAX_VALUES = 100_000_000;
 
 export async function readParquet(input: InputFile): Promise<Map<string, unknown[]>> {
   const file = new Uint8Array(bytesOf(input)).buffer;

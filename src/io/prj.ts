@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { basename, extname } from "node:path";
 import type { Projection } from "../geo/projection.js";
 import { projectionBeside } from "./crs.js";
-import { filesOnDisk, sideFile } from "./file.js";
+import { bytesOf, filesOnDisk, sideFile } from "./file.js";
 import { writeWith } from "./write.js";
 
 // Writes a CRS as WKT 1, which no library here does.
@@ -97,6 +97,7 @@ export function wktOf(projection: Projection): string {
 /** Checks that the .prj beside `path` is free to take this CRS, and returns the step that writes it. */
 export function prjWriter(path: string, projection: Projection | undefined): () => void {
   const [file] = filesOnDisk([path]);
+  const wkt = projection && wktOf(projection);
   const old = sideFile(file, ".prj");
   const target = old?.name ?? `${path.slice(0, -extname(path).length)}.prj`;
   const sharer =
@@ -105,9 +106,8 @@ export function prjWriter(path: string, projection: Projection | undefined): () 
       .map((ending) => sideFile(file, ending))
       .find((it) => it && basename(it.name) !== basename(path));
   if (sharer) {
-    if (projectionBeside(file) === projection) return () => {};
+    if (String(bytesOf(old)) === wkt || projectionBeside(file) === projection) return () => {};
     throw new Error(`It would share "${target}" with "${sharer.name}", which is in another CRS. Give it another name.`);
   }
-  const wkt = projection && wktOf(projection);
   return () => (wkt ? writeWith(target, (output) => output.write(wkt)) : existsSync(target) && rmSync(target));
 }

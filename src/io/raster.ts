@@ -64,7 +64,7 @@ export function rasterOf(
 ): RasterLayer {
   const { width, height, bands } = stored;
   if (band > bands) throw new Error(`It has no band ${band}. Choose from 1 to ${bands}.`);
-  const { placement, projection: named, coding } = described(file, stored, band - 1);
+  const { placement, projection: named, coding, readMask } = described(file, stored, band - 1);
   const whole = { ...plainLayout(width, height, -0.5), y0: height - 0.5, vy: -1, ...placement, plain: !placement };
   if (!(Math.abs(whole.ux * whole.vy - whole.uy * whole.vx) > 0) || !Number.isFinite(whole.x0 + whole.y0))
     throw damaged("its cells have no size");
@@ -86,7 +86,7 @@ export function rasterOf(
   const layout = upright(frame, area);
   checkSize(layout.width, layout.height);
   stored.check?.();
-  const values = readValues(stored, band - 1, area, coding, whole.vy < 0);
+  const values = readValues({ ...stored, readMask }, band - 1, area, coding, whole.vy < 0);
   if (whole.ux < 0)
     for (let start = 0; start < values.length; start += layout.width)
       values.subarray(start, start + layout.width).reverse();
@@ -164,6 +164,7 @@ function decode(
 ): void {
   for (let i = from; i < to; i++) {
     const value = values[i];
-    values[i] = (value <= high && value >= low) || value === rounded ? NaN : value * scale + offset;
+    if ((value <= high && value >= low) || value === rounded) values[i] = NaN;
   }
+  if (scale !== 1 || offset !== 0) for (let i = from; i < to; i++) values[i] = values[i] * scale + offset;
 }

@@ -27,7 +27,8 @@ export function saveRaster(path: string, { frame, values }: RasterLayer): void {
     writePrj();
   } else throw new Error("A raster's path must end in .tif, .asc or .csv.");
 
-  // One that is left from an earlier file would overrule this one's place, CRS and statistics.
+  // Side files that are left from an earlier raster would overrule this one's place, CRS and cells.
+  for (const stale of [".msk", ".ovr"]) rmSync(path + stale, { force: true });
   const side = `${path}.aux.xml`;
   if (ending !== ".csv" || frame.layout.plain) return rmSync(side, { force: true });
   const srs = frame.projection

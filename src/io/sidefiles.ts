@@ -1,7 +1,8 @@
 import { findTagByName, findTagsByName, getAttribute } from "xml-utils";
 import type { Projection } from "../geo/projection.js";
 import { projectionBeside, projectionFromText } from "./crs.js";
-import { bytesOf, endingOf, type InputFile, sideFile } from "./file.js";
+import { bytesOf, endingOf, type InputFile, sideFile, withContent } from "./file.js";
+import { openGeoTiff } from "./geotiff.js";
 import { type Coding, numberOf, type Placement, type Stored } from "./stored.js";
 
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
@@ -10,6 +11,7 @@ export interface Described {
   placement: Placement | undefined;
   projection(): Projection | undefined;
   coding: Coding;
+  readMask: Stored["readMask"];
 }
 
 /** In GDAL's order: the .aux.xml, then the file itself, then a world file or .prj. */
@@ -26,6 +28,7 @@ export function described(file: InputFile, stored: Stored, band: number): Descri
     const text = findTagByName(bandXml, name)?.inner;
     return text ? numberOf(text) : undefined;
   });
+  const mask = sideFile(file, "+.msk");
   const own = stored.coding?.(band) ?? {};
   const [x0, ux, vx, y0, uy, vy] = transform?.split(",").map(Number) ?? [];
   return {
@@ -35,6 +38,9 @@ export function described(file: InputFile, stored: Stored, band: number): Descri
         ? projectionFromText(srs.replace(/&(\w+);/g, (all, name) => ENTITIES[name] ?? all))
         : (stored.projection?.() ?? projectionBeside(file)),
     coding: { noData: noData ?? own.noData, scale: scale ?? own.scale, offset: offset ?? own.offset },
+    readMask:
+      stored.readMask ??
+      (mask && ((area, put) => withContent(mask, (content) => openGeoTiff(content).read(0, area, put)))),
   };
 }
 

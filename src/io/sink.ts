@@ -138,8 +138,9 @@ function csvWriter(
   if (decimals !== undefined && checkWhole("`decimals`", decimals) > 100)
     throw mustBe("`decimals`", "100 or less", decimals);
   // Any usual separator is quoted, since a spreadsheet may split at another than ours and find a formula after it.
+  let separators = /[",;|\t\r\n]/;
   const quote = (text: string): string =>
-    /[",;|\t\r\n]/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
+    separators.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
   const cellOf = (given: unknown): string => {
     if (typeof given === "number")
       return decimals === undefined || Number.isInteger(given) ? String(given) : given.toFixed(decimals);
@@ -149,6 +150,8 @@ function csvWriter(
   const output = new Output(path);
   return {
     append({ names, columns, isFirst }) {
+      // With nothing else to go by, a reader would split at spaces.
+      if (names.length === 1) separators = /[",;|\s]/;
       if (isFirst && header) output.write(`${names.map(cellOf).join(delimiter)}\n`);
       for (let row = 0; row < columns[0].length; row++) {
         let line = cellOf(columns[0][row]);

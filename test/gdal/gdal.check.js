@@ -127,6 +127,7 @@ suite("beside GDAL", () => {
     const alpha = gdal("gdalwarp", `${warp} -dstalpha`, bytes);
     for (const [path, tolerance] of [
       [alpha, 0],
+      [gdal("gdal_translate", "-b 1 -mask 4 --config GDAL_TIFF_INTERNAL_MASK NO", alpha), 0],
       [gdal("gdal_translate", "-b 1 -mask 4 --config GDAL_TIFF_INTERNAL_MASK YES", alpha), 0],
       [
         gdal("gdalwarp", `${warp} -dstnodata -1 -co TILED=YES -co BLOCKXSIZE=32 -co BLOCKYSIZE=32 -co SPARSE_OK=YES`),

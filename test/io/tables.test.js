@@ -123,6 +123,26 @@ suite("writing tables", () => {
     );
   });
 
+  test("tables that look like a spreadsheet's habits read back whole", async () => {
+    for (const columns of [
+      { "my site": ["plot 1", "plot 2"] },
+      { n: [1, null, 2] },
+      { of: ["a", "b", "Total"], n: [1, 2, 3] },
+      { 1: [2], 3: [4] },
+      { a: [], b: [] },
+    ])
+      for (const ending of ENDINGS) {
+        const path = newPath(ending);
+        await writeTable(path, table(columns));
+        const back = await readTable(path);
+        assert.deepEqual(
+          [back.columnNames(), back.objects()],
+          [Object.keys(columns), table(columns).objects()],
+          ending,
+        );
+      }
+  });
+
   test("text is never a formula, and names are never SQL", async () => {
     const name = `=x"); drop table t; --`;
     const data = table({ [name]: ["=SUM(A1)", "a;=1"], n: [-1, 2] });
