@@ -11,8 +11,8 @@ export class Coverage {
     private readonly height: number,
   ) {}
 
-  /** `ring` is u0, v0, u1, v1, … in columns and rows, either way round. Areas are in cells. */
-  each(ring: Float64Array, visit: (cell: Cell, area: number) => void): void {
+  /** `ring` is u0, v0, u1, v1, … in columns and rows, either way round, and so is each hole. Areas are in cells. */
+  each(ring: Float64Array, visit: (cell: Cell, area: number) => void, holes?: readonly Float64Array[]): void {
     let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
     for (let i = 0; i < ring.length; i += 2) {
       west = Math.min(west, ring[i]);
@@ -30,8 +30,9 @@ export class Coverage {
     if (this.changes.length < length) this.changes = new Float64Array(2 * length);
     const { changes } = this;
     for (let i = 0; i < length; i++) changes[i] = 0;
-    for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
-      this.addEdge(ring[j] - firstColumn, ring[j + 1] - firstRow, ring[i] - firstColumn, ring[i + 1] - firstRow);
+    this.addRing(ring, firstColumn, firstRow, false);
+    const turn = holes?.length ? turnOf(ring) : 0;
+    if (holes) for (const hole of holes) this.addRing(hole, firstColumn, firstRow, turnOf(hole) === turn);
 
     const dust = 1e-9 * Math.min(1, (east - west) * (north - south));
     for (let row = 0; row < rows; row++)
@@ -39,6 +40,14 @@ export class Coverage {
         area += changes[row * (columns + 1) + column];
         if (Math.abs(area) > dust) visit((firstRow + row) * this.width + firstColumn + column, Math.abs(area));
       }
+  }
+
+  private addRing(ring: Float64Array, column: number, row: number, backwards: boolean): void {
+    for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
+      const from = backwards ? i : j;
+      const to = backwards ? j : i;
+      this.addEdge(ring[from] - column, ring[from + 1] - row, ring[to] - column, ring[to + 1] - row);
+    }
   }
 
   private addEdge(u0: number, v0: number, u1: number, v1: number): void {
@@ -68,4 +77,12 @@ export class Coverage {
       from = until;
     }
   }
+}
+
+/** 1 for a ring that runs counter-clockwise, and -1 for one that runs clockwise. */
+function turnOf(ring: Float64Array): number {
+  let twice = 0;
+  for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
+    twice += (ring[i] + ring[j] - 2 * ring[0]) * (ring[i + 1] - ring[j + 1]);
+  return Math.sign(twice);
 }

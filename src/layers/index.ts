@@ -1,3 +1,3 @@
 export type { JoinOptions } from "./join.js";
-export type { Raster, RasterHit } from "./raster-types.js";
+export type { PathOptions, Raster, RasterHit, RasterPath } from "./raster-types.js";
 export type { GeoFeature, Shape, Vector, VectorHit } from "./vector-types.js";

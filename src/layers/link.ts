@@ -1,7 +1,7 @@
 import { Frame } from "../geo/frame.js";
-import { type Box, type Cell, emptyBox, type Position, stretch } from "../geo/place.js";
+import { type Box, type Cell, type Position } from "../geo/place.js";
 import { type Cells, resample } from "./resample.js";
-import { pointMapper } from "./warp.js";
+import { extentIn, pointMapper } from "./warp.js";
 
 /** Ties a raster that keeps its own cells to the model's. */
 export class Link {
@@ -13,7 +13,7 @@ export class Link {
   /** 1 for each of the raster's cells that is in the space. */
   readonly meets: Uint8Array;
   /** The raster's extent in the model's CRS. */
-  readonly box: Box = emptyBox();
+  readonly box: Box;
   readonly inward: (x: number, y: number) => Position;
   private readonly outward: (x: number, y: number) => Position;
 
@@ -44,13 +44,7 @@ export class Link {
       this.meets[cell] = +(isRead || (nearest >= 0 && u === x && v === y));
       if (!isRead || this.under[nearest] === cell) this.names[cell] = Math.max(0, nearest);
     }
-    const { box } = own;
-    for (let i = 0; i <= 16; i++)
-      for (let j = 0; j <= 16; j++)
-        stretch(
-          this.box,
-          ...this.outward(box[0] + ((box[2] - box[0]) * i) / 16, box[1] + ((box[3] - box[1]) * j) / 16),
-        );
+    this.box = extentIn(own, space);
   }
 
   /** The raster's cell at a position of the model's; -1 outside. */

@@ -31,6 +31,51 @@ export interface Raster {
   increase(place: Place, amount: number): number;
   /** Takes from the cell at a place, stopping at 0, and returns what was taken. */
   reduce(place: Place, amount: number): number;
+  /** In place, each cell gives `rate` of its value equally to its neighbours. The total is kept. */
+  diffuse(rate: number): void;
+
+  // These give a new raster on the same cells, with no data where this one has none.
+
+  /** Map algebra. `others` are brought onto these cells, and where any has no data, so has the result. */
+  map<R extends Raster[]>(
+    compute: (value: number, ...others: { [K in keyof R]: number }) => number | boolean,
+    ...others: R
+  ): Raster;
+  /** Keeps the cells that features cover, where another raster has data other than 0, or whose values pass a test. */
+  mask(keep: Vector<unknown> | Raster | ((value: number, cell: Cell) => boolean)): Raster;
+  /** A statistic of the cells with data in a range round each cell. */
+  focal(statistic: keyof Stats, range: Range): Raster;
+  /** Degrees, by Horn's method; no data on the rim. */
+  slope(): Raster;
+  /** The bearing of the way down, in degrees clockwise from the map's north; no data on the flat. */
+  aspect(): Raster;
+  /** From each centre to the nearest feature, or to the nearest centre of a cell that passes; Infinity if there is none. */
+  distanceTo(target: Vector<unknown> | ((value: number, cell: Cell) => boolean)): Raster;
+  /**
+   * Each cell gets the `value` (a number, a property's name or a function; default 1) of the last feature that covers its
+   * centre, passes through it or lies in it. Other cells get `background` (default 0).
+   */
+  rasterize<F>(vector: Vector<F>, value?: number | string | ((feature: F) => number), background?: number): Raster;
+
+  /** One row a zone: its properties, then the statistics, each cell weighted by its share inside the zone. */
+  zonal(zones: Vector<unknown>): ColumnTable;
+  /** The way of least cost, both ends included; undefined where there is none. No-data cannot be passed. */
+  path(from: Place, to: Place, options?: PathOptions): RasterPath | undefined;
+}
+
+export interface PathOptions {
+  /** The cost of a unit of length in a cell. Default: its value or, with `passable`, 1. */
+  cost?: (value: number, cell: Cell) => number;
+  passable?: (value: number, cell: Cell) => boolean;
+  /** Default: 8. A diagonal step needs both cells beside it to be passable. */
+  adjacency?: 4 | 8;
+}
+
+export interface RasterPath {
+  cells: Cell[];
+  positions: Position[];
+  length: number;
+  cost: number;
 }
 
 export interface RasterHit {

@@ -1,49 +1,29 @@
+import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../base/copy.js";
-import { checkLength, mustBe } from "../base/errors.js";
-import { copiesOf } from "../base/specialise.js";
+import { checkChoice, checkFunction, checkLength, mustBe } from "../base/errors.js";
 import { type Stats, statsOf } from "../base/stats.js";
 import { type Crs, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
 import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../geo/place.js";
+import { checkRange, type Range } from "../space/range.js";
+import { partsOn } from "./burn.js";
+import { diffuse } from "./diffuse.js";
+import { distanceToCells, distanceToFeatures } from "./distance.js";
+import { focal, STATISTICS } from "./focal.js";
 import { Link } from "./link.js";
-import type { Raster, RasterHit } from "./raster-types.js";
+import { fillLoop, mapLoop, updateLoop } from "./loops.js";
+import { findPath } from "./path.js";
+import { rasterize } from "./rasterize.js";
+import { terrain } from "./terrain.js";
+import { checkVector, type Vector } from "./vector.js";
+import { zonal } from "./zonal.js";
+import type { PathOptions, Raster, RasterHit, RasterPath } from "./raster-types.js";
 import { alike, resample, type Resampling, suitable } from "./resample.js";
 
 export type { Raster, RasterHit };
 
-type Refuse = (value: unknown, cell: Cell) => never;
-
-function updateCells(
-  from: Float64Array,
-  to: Float64Array,
-  next: (value: number, cell: Cell) => number,
-  refuse: Refuse,
-): void {
-  for (let cell = 0; cell < from.length; cell++) {
-    const old = from[cell];
-    const value = old === old ? next(old, cell) : old;
-    if (typeof value !== "number") refuse(value, cell);
-    to[cell] = value;
-  }
-}
-
-function fillGaps(
-  values: Float64Array,
-  valueAt: (cell: Cell, world: never) => number,
-  world: never,
-  refuse: Refuse,
-): void {
-  for (let cell = 0; cell < values.length; cell++) {
-    if (values[cell] === values[cell]) continue;
-    const value = valueAt(cell, world);
-    if (typeof value !== "number") refuse(value, cell);
-    values[cell] = value;
-  }
-}
-
-const updateLoop = copiesOf(updateCells);
-const fillLoop = copiesOf(fillGaps);
+type Test = (value: number, cell: Cell) => boolean;
 
 export class RasterLayer implements Raster {
   /** The cells and CRS in which it is spoken to: the model's, even where it keeps its own. */
@@ -203,11 +183,104 @@ export class RasterLayer implements Raster {
     const matches = (cell: Cell): boolean =>
       values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell]));
     return nearestFirst(search, radius, limit, matches, (cell, distance) => ({
-      cell: link ? link.names[cell] : cell,
-      position: link ? link.positionOf(cell) : frame.positionOf(cell),
+      cell: this.cellOf(cell),
+      position: this.centreOf(cell),
       value: values[cell],
       distance,
     }));
+  }
+
+  diffuse(rate: number): void {
+    if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
+    this.rewrite((from, to) => diffuse(this.frame, from, to, rate));
+  }
+
+  map(compute: (value: number, ...others: never) => number | boolean, ...others: Raster[]): RasterLayer {
+    checkFunction("The first argument of map", compute);
+    const layers = [this, ...others].map((other) => this.valuesOf("Each further argument of map", other));
+    const result = this.derive(`${this.name} (mapped)`, new Float64Array(this.frame.size));
+    mapLoop(compute, layers.length)(layers, result.values, compute, (value, cell) => result.refuseValue(value, cell));
+    return result;
+  }
+
+  mask(keep: Vector<unknown> | Raster | Test): RasterLayer {
+    const { values } = this;
+    const kept =
+      typeof keep === "function"
+        ? values.map((value, own) => +(value === value && !!keep(value, this.cellOf(own))))
+        : keep instanceof RasterLayer
+          ? this.valuesOf("A mask", keep, "nearest")
+          : rasterize(this, checkVector("A mask that is no raster or function", keep as Vector<unknown>), 1, 0);
+    return this.derive(
+      `${this.name} (masked)`,
+      values.map((value, own) => (kept[own] ? value : NaN)),
+    );
+  }
+
+  focal(statistic: keyof Stats, range: Range): RasterLayer {
+    checkChoice("The statistic of focal", statistic, STATISTICS);
+    return this.derive(
+      `focal ${statistic} of ${this.name}`,
+      focal(this.squares("focal"), this.values, statistic, checkRange(range)),
+    );
+  }
+
+  slope(): RasterLayer {
+    return this.derive(`slope of ${this.name}`, terrain(this.squares("slope"), this.values, "slope"));
+  }
+
+  aspect(): RasterLayer {
+    return this.derive(`aspect of ${this.name}`, terrain(this.squares("aspect"), this.values, "aspect"));
+  }
+
+  distanceTo(target: Vector<unknown> | Test): RasterLayer {
+    const { frame, values } = this;
+    if (typeof target === "function")
+      return this.derive(
+        `distance in ${this.name}`,
+        distanceToCells(frame, values, (own) => target(values[own], this.cellOf(own))),
+      );
+    const vector = checkVector("A target of distanceTo that is no function", target);
+    return this.derive(`distance to ${vector.name}`, distanceToFeatures(frame, values, partsOn(vector, frame)));
+  }
+
+  rasterize<F>(vector: Vector<F>, value: number | string | ((feature: F) => number) = 1, background = 0): RasterLayer {
+    const layer = checkVector("The first argument of rasterize", vector);
+    return this.derive(`${layer.name} (rasterized)`, rasterize(this, layer, value, background));
+  }
+
+  zonal(zones: Vector<unknown>): ColumnTable {
+    this.squares("zonal");
+    return zonal(this, checkVector("The zones of zonal", zones));
+  }
+
+  path(from: Place, to: Place, options: PathOptions = {}): RasterPath | undefined {
+    return findPath(this, from, to, options);
+  }
+
+  /** The model's cell that stands for one of `values`. */
+  cellOf(own: number): Cell {
+    return this.link ? this.link.names[own] : own;
+  }
+
+  /** The centre of one of `values`, in the model's CRS. */
+  centreOf(own: number): Position {
+    return (this.link ?? this.frame).positionOf(own);
+  }
+
+  /** Another raster's values on these cells. A model's layer is resampled as its own source was. */
+  private valuesOf(what: string, other: Raster, method?: Resampling): Float64Array {
+    if (!(other instanceof RasterLayer))
+      throw mustBe(what, "a raster: a layer of the world, or from await readRaster", other);
+    return alike(other.frame, this.frame) ? other.values : resample(other, this.frame, method ?? other.method);
+  }
+
+  private squares(operation: string): Frame {
+    if (this.frame.square) return this.frame;
+    throw new Error(
+      `${operation}() needs rows and columns, and "${this.name}" is on hexagons or a network. ` +
+        `Use it on the raster from readRaster, or on a layer with { resample: "none" }.`,
+    );
   }
 
   /** Nothing changes unless `write` finishes. */

@@ -1,9 +1,10 @@
 import { Coverage } from "../geo/coverage.js";
 import type { Frame } from "../geo/frame.js";
+import { HexFrame } from "../geo/hexagons.js";
 import type { Cell } from "../geo/place.js";
 import { nearestRepeat } from "../geo/ruler.js";
 import type { Cells } from "./resample.js";
-import { pointMapper, rowMapper, windowOver } from "./warp.js";
+import { extentIn, pointMapper, rowMapper, windowOver } from "./warp.js";
 
 // Resampling by area: each cell is dealt out to those that it overlaps.
 
@@ -162,22 +163,43 @@ function areaBeyond(ring: Float64Array, u: number, v: number): number {
 
 /** Onto hexagons or a network: in parts much smaller than the target's cells, each to the cell under its centre. */
 function dealInParts({ frame, values }: Cells, target: Frame, dealer: Dealer): void {
-  const [west, south, east, north] = windowOver(frame, target);
-  if (west === east) return;
-  const cuts = Math.ceil(8 * Math.sqrt(target.size / ((east - west) * (north - south) || 1)));
+  // A space that was laid over a raster has a ragged rim, which must not lose any of it.
+  const whole = isLaidOver(target, frame);
+  const [west, south, east, north] = whole ? [0, 0, frame.width, frame.height] : windowOver(frame, target);
+  if (west === east || south === north) return;
+  const cuts = Math.ceil(12 * Math.sqrt(target.size / ((east - west) * (north - south))));
   const centres = rowMapper(frame, target, west + 0.5 / cuts, 1 / cuts);
   const points = new Float64Array(2 * (east - west) * cuts);
-  const { box, wrap } = target;
+  const { box } = target;
+  const onRim = (x: number, y: number): Cell => {
+    if (!(target instanceof HexFrame)) return -1;
+    const [column, row] = target.nearest(x, y);
+    return target.cellIn(
+      Math.max(0, Math.min(target.width - 1, column)),
+      Math.max(0, Math.min(target.height - 1, row)),
+    );
+  };
   for (let line = south * cuts; line < north * cuts; line++) {
     centres((line + 0.5) / cuts, points);
     for (let i = 0; 2 * i < points.length; i++) {
-      const [x, y] = [points[2 * i], points[2 * i + 1]];
-      if (x !== x || (wrap && !(x >= box[0] && x < box[2] && y >= box[1] && y < box[3]))) continue;
-      const cell = target.cellAt(x, y);
+      const x = points[2 * i];
+      const y = points[2 * i + 1];
+      if (x !== x || !(whole || (x >= box[0] && x < box[2] && y >= box[1] && y < box[3]))) continue;
+      let cell = target.cellAt(x, y);
+      if (cell < 0 && whole) cell = onRim(x, y);
       dealer.value = values[Math.floor(line / cuts) * frame.width + west + Math.floor(i / cuts)];
       if (cell >= 0) dealer.deal(cell, 1 / cuts ** 2);
     }
   }
+}
+
+/** Whether the source reaches at most a cell beyond the target. */
+function isLaidOver(target: Frame, source: Frame): boolean {
+  const [west, south, east, north] = target.box;
+  const [x, y] = [(west + east) / 2, (south + north) / 2];
+  const [padX, padY] = target.metric.reach(x, y, Math.max(...target.sides(x, y)));
+  const box = extentIn(source, target);
+  return box[0] >= west - padX && box[1] >= south - padY && box[2] <= east + padX && box[3] <= north + padY;
 }
 
 /** From hexagons or a network: equally to the cells whose centres it holds, or else to the one under its own. */

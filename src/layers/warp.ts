@@ -89,24 +89,36 @@ function sameCrs(from: Frame, to: Frame, first: number, step: number, v: number,
   }
 }
 
+const STEPS = 16;
+
+/** Points all over one frame's box, row by row, in the CRS of another. */
+function lattice(from: Frame, to: Frame): Position[] {
+  const transform = pointMapper(from, to);
+  const [west, south, east, north] = from.box;
+  const points: Position[] = [];
+  for (let j = 0; j <= STEPS; j++)
+    for (let i = 0; i <= STEPS; i++)
+      points.push(transform(west + ((east - west) * i) / STEPS, south + ((north - south) * j) / STEPS));
+  return points;
+}
+
+export function extentIn(from: Frame, to: Frame): Box {
+  const box = emptyBox();
+  for (const [x, y] of lattice(from, to)) stretch(box, x, y);
+  return box;
+}
+
 /** Whole columns and rows of `source`, from the first to just past the last, that hold all of it that meets `target`. */
 export function windowOver(source: Frame, target: Frame): Box {
-  const STEPS = 16;
-  const transform = pointMapper(target, source);
-  const [west, south, east, north] = target.box;
+  const points = lattice(target, source).map(([x, y]) => [source.u(x, y), source.v(x, y)]);
   const box = emptyBox();
-  const points: Position[] = [];
   // The outline bends between the points by less than they are apart. A point that cannot be placed makes this NaN.
   let [padU, padV] = [0, 0];
-  for (let j = 0; j <= STEPS; j++)
-    for (let i = 0; i <= STEPS; i++) {
-      const [x, y] = transform(west + ((east - west) * i) / STEPS, south + ((north - south) * j) / STEPS);
-      const [u, v] = [source.u(x, y), source.v(x, y)];
-      for (const before of [i > 0 && points.at(-1), j > 0 && points.at(-1 - STEPS)])
-        if (before) [padU, padV] = [Math.max(padU, Math.abs(u - before[0])), Math.max(padV, Math.abs(v - before[1]))];
-      points.push([u, v]);
-      stretch(box, u, v);
-    }
+  points.forEach(([u, v], i) => {
+    for (const before of [i % (STEPS + 1) > 0 && points[i - 1], points[i - STEPS - 1]])
+      if (before) [padU, padV] = [Math.max(padU, Math.abs(u - before[0])), Math.max(padV, Math.abs(v - before[1]))];
+    stretch(box, u, v);
+  });
   if (Number.isNaN(padU + padV)) return [0, 0, source.width, source.height];
   const within = (value: number, length: number): number => Math.min(length, Math.max(0, value));
   return [

@@ -3,20 +3,7 @@ import fc from "fast-check";
 import { grid, model, plane, readRaster } from "biotope";
 import { forAll, near, randomOf, times } from "../support/checks.js";
 import { rowsOf, writeTiff } from "../support/files.js";
-
-const utm = (rows, cell, options) =>
-  writeTiff(rows, { epsg: 32633, corner: [500000, 4000000 + rows.length * cell], cell, ...options });
-const ones = (width, height) => rowsOf(width, height, () => 1);
-const valuesOf = (raster) => times(raster.width * raster.height, (cell) => raster.get(cell));
-
-async function onto(space, path, options) {
-  return (
-    await model("resampled")
-      .space(space)
-      .raster("layer", (raster) => raster.from(path, options))
-      .start()
-  ).world;
-}
+import { ones, onto, utm, valuesOf } from "./support.js";
 
 suite("rasters", () => {
   test("update reads the values from before: a glider crosses a wrapped grid", async () => {

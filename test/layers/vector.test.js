@@ -1,13 +1,9 @@
 import assert from "node:assert/strict";
 import * as turf from "@turf/turf";
-import { at, grid, model, plane, readRaster, readVector } from "biotope";
+import { at, grid, plane, readRaster, readVector } from "biotope";
 import { antWorld, near, randomOf, times } from "../support/checks.js";
 import { box, collection, feature, writeJson, writeTiff } from "../support/files.js";
-
-async function layerOf(source, space) {
-  const base = space ? model("features").space(space) : model("features");
-  return (await base.vector("layer", (vector) => vector.from(source)).start()).world.layer;
-}
+import { layerOf } from "./support.js";
 
 /** Stars with holes, long crooked lines and points, at 60° north, where a degree of longitude is half one of latitude. */
 function scatteredFeatures(random) {

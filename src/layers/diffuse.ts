@@ -1,0 +1,65 @@
+import type { Frame } from "../geo/frame.js";
+
+/** Each cell offers `rate` of its value equally to its eight neighbours, and keeps the shares that have nowhere to go. */
+export function diffuse(frame: Frame, from: Float64Array, to: Float64Array, rate: number): void {
+  if (!frame.square) return alongLinks(frame, from, to, rate);
+  const { width, height } = frame;
+  const share = rate / 8;
+  for (let row = 0; row < height; row++) {
+    const isInner = row > 0 && row < height - 1 && width > 2;
+    if (isInner) diffuseInside(from, to, row * width + 1, (row + 1) * width - 1, width, share);
+    for (let column = 0; column < width; column += isInner ? width - 1 : 1)
+      to[row * width + column] = onRim(frame, from, column, row, share);
+  }
+}
+
+function diffuseInside(
+  from: Float64Array,
+  to: Float64Array,
+  start: number,
+  end: number,
+  width: number,
+  share: number,
+): void {
+  // Sums of three cells in a column, each of which serves three cells in turn.
+  let west = from[start - 1 - width] + from[start - 1] + from[start - 1 + width];
+  let middle = from[start - width] + from[start] + from[start + width];
+  for (let cell = start; cell < end; cell++) {
+    const east = from[cell + 1 - width] + from[cell + 1] + from[cell + 1 + width];
+    const own = from[cell];
+    let gain = west + middle + east - 9 * own;
+    if (gain !== gain && own === own) {
+      gain = 0;
+      for (let row = cell - width; row <= cell + width; row += width)
+        for (let other = row - 1; other <= row + 1; other++) gain += from[other] - own || 0;
+    }
+    to[cell] = own + share * gain;
+    west = middle;
+    middle = east;
+  }
+}
+
+function onRim(frame: Frame, from: Float64Array, column: number, row: number, share: number): number {
+  const own = from[row * frame.width + column];
+  let gain = 0;
+  for (let j = -1; j <= 1; j++)
+    for (let i = -1; i <= 1; i++) {
+      const other = frame.cellIn(column + i, row + j);
+      if (other >= 0) gain += from[other] - own || 0;
+    }
+  return own + share * gain;
+}
+
+/** A link carries the share of its busier end, so that an even field stays even. */
+function alongLinks(frame: Frame, from: Float64Array, to: Float64Array, rate: number): void {
+  // Asked for each time, since a network's links may change.
+  const links = Array.from({ length: frame.size }, (_, cell) => frame.neighbours!(cell));
+  to.set(from);
+  for (let cell = 0; cell < from.length; cell++)
+    for (const other of links[cell]) {
+      if (Number.isNaN(from[cell] + from[other])) continue;
+      const flow = (rate * from[cell]) / Math.max(links[cell].length, links[other].length);
+      to[cell] -= flow;
+      to[other] += flow;
+    }
+}
