@@ -30,7 +30,8 @@ export function supervisor(): Supervisor | undefined {
 /** Keeps a notebook's cell open until the work is done, even if the cell forgot its `await`. */
 export function attended<T>(work: Promise<T>): Promise<T> {
   supervisor()?.attend?.(work);
-  return work;
+  // A promise of its own, so that a failure which nobody awaits is still reported.
+  return work.then();
 }
 
 /** Work of `total` pieces, such as ticks or runs. It counts them in `done`, and stops when it is `interrupted`. */

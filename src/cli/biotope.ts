@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { messageOf } from "../base/errors.js";
+import type { ReportOptions } from "../kernel/report.js";
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const program = new Command("biotope").description("Spatial agent-based modelling in TypeScript notebooks");
 
@@ -9,9 +12,34 @@ program
   .description("run a notebook, and write it with its outputs and as a page that works offline")
   .argument("<notebook>", "the .ipynb file, which is left unchanged")
   .option("--out <dir>", "the folder for both files", "out")
-  .action(async (notebook: string, { out }: { out: string }) => {
+  .option("--param <name=value>", 'override a name in the cell tagged "parameters" (repeatable)', collect)
+  .option("--hide-code", "start the page with its code folded away")
+  .action(async (notebook: string, options: ReportOptions) => {
     const { report } = await import("../kernel/report.js");
-    if (!(await report(notebook, out))) process.exitCode = 1;
+    if (!(await report(notebook, options))) process.exitCode = 1;
+  });
+
+program
+  .command("new")
+  .description("make a project with one notebook")
+  .argument("<dir>", "a new or empty folder")
+  .action(async (folder: string) => (await import("./new.js")).newProject(folder));
+
+program
+  .command("lab")
+  .description("open JupyterLab here, with the Biotope kernel")
+  .argument("[arguments...]", "for JupyterLab, such as a notebook or --port=8890")
+  .allowUnknownOption()
+  .action(async (options: string[]) => {
+    process.exitCode = await (await import("./lab.js")).lab(options);
+  });
+
+program
+  .command("install-kernel")
+  .description("register the Biotope kernel for JupyterLab and VS Code")
+  .action(async () => {
+    const { installKernel } = await import("../kernel/spec.js");
+    console.log(`Registered the kernel "Biotope" in ${await installKernel()}`);
   });
 
 await program.parseAsync().catch((error) => program.error(messageOf(error)));

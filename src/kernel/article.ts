@@ -2,40 +2,66 @@
 import { stripVTControlCharacters } from "node:util";
 import Anser from "anser";
 import { chartHtml, escapeHtml, htmlPage } from "../notebook/page.js";
-import { type Cell, type Display, type Notebook, type Output, textOf } from "./ipynb.js";
+import { Contents } from "./contents.js";
+import { type Cell, type Display, hasTag, type Notebook, type Output, textOf } from "./ipynb.js";
 import { codeHtml, firstHeading, imageUrl, markdownHtml, type Surroundings } from "./markdown.js";
+import { mathsStyle } from "./maths.js";
 import type { FailedCell } from "./run.js";
+
+const CODE_SWITCH = `<script>addEventListener("DOMContentLoaded", () => {
+  if (!document.querySelector("details.code")) return;
+  document.querySelector("main").insertAdjacentHTML("afterbegin", '<p class="switch"><button></button></p>');
+  const button = document.querySelector(".switch button");
+  const anyOpen = () => document.querySelector(".code[open]") !== null;
+  const label = () => (button.textContent = anyOpen() ? "Hide code" : "Show code");
+  button.onclick = () => {
+    const open = !anyOpen();
+    for (const cell of document.querySelectorAll("details.code")) cell.open = open;
+  };
+  addEventListener("toggle", label, true);
+  label();
+})</script>`;
 
 /** `name` is the title of a notebook with no heading. */
 export function articleHtml(
   { cells }: Notebook,
   name: string,
   around: Surroundings,
-  failed?: FailedCell,
+  { failed, hideCode = false }: { failed?: FailedCell; hideCode?: boolean } = {},
 ): Promise<string> {
   const headings = cells.map((cell) => cell.cell_type === "markdown" && firstHeading(textOf(cell.source)));
-  const parts = cells.flatMap((cell) => cellHtml(cell, around));
+  const contents = new Contents();
+  const parts = cells.flatMap((cell) => cellHtml(cell, around, contents, hideCode));
+  const navigation = contents.html();
+  // Before the first section, and so under the title and any words that introduce it.
+  const [, first] = /href="#([^"]*)"/.exec(navigation) ?? [];
+  let body = parts.join("\n");
+  const at = body.indexOf(` id="${first}"`) - "<h2".length;
+  if (navigation) body = body.slice(0, at) + navigation + body.slice(at);
   if (failed) {
     const link = `<a href="#cell-${failed.count}">Cell ${failed.count} failed</a>`;
     const [summary] = stripVTControlCharacters(`${failed.ename}: ${failed.evalue}`).split("\n");
-    parts.unshift(`<p class="failure">${link}, and the run ended there.\n${escapeHtml(summary)}</p>`);
+    body = `<p class="failure">${link}, and the run ended there.\n${escapeHtml(summary)}</p>${body}`;
   }
-  return htmlPage(headings.find(Boolean) || name, parts.join("\n"));
+  return htmlPage(headings.find(Boolean) || name, body, CODE_SWITCH + mathsStyle(body));
 }
 
-function cellHtml(cell: Cell, around: Surroundings): string[] {
+function cellHtml(cell: Cell, around: Surroundings, contents: Contents, hideCode: boolean): string[] {
   const source = textOf(cell.source);
   if (!source.trim()) return [];
   if (cell.cell_type !== "code") {
-    const html = cell.cell_type === "raw" ? textHtml(source) : markdownHtml(source, around, cell.attachments);
+    const html =
+      cell.cell_type === "raw" ? textHtml(source) : contents.anchored(markdownHtml(source, around, cell.attachments));
     return [`<section class="prose">${html}</section>`];
   }
   const count = cell.execution_count;
   const attributes = count
     ? `class="code" id="cell-${count}" data-count="${count}"`
     : `class="code not-run" data-count="not run"`;
+  const hidden = hideCode || hasTag(cell, "hide-input") || cell.metadata?.jupyter?.source_hidden;
+  const open = !hidden || cell.outputs.some((output) => output.output_type === "error");
   return [
-    `<section ${attributes}>${codeHtml(source)}</section>`,
+    `<details ${attributes}${open ? " open" : ""}><summary>Code</summary>${codeHtml(source)}</details>`,
     ...cell.outputs.map((output) => outputHtml(output, around)),
   ];
 }
@@ -51,6 +77,7 @@ function displayHtml({ data, metadata }: Display, around: Surroundings): string 
   if (chart && typeof data[chart] === "object") return chartHtml(data[chart] as object);
   if ("text/html" in data) return boxed(textOf(data["text/html"]));
   if ("text/markdown" in data) return boxed(markdownHtml(textOf(data["text/markdown"]), around));
+  if ("text/latex" in data) return boxed(markdownHtml(textOf(data["text/latex"]), around));
   const url = imageUrl(data);
   if (url) {
     const { width } = Object(metadata[url.slice("data:".length, url.indexOf(";"))]);

@@ -1,5 +1,5 @@
 // Starts a kernel and speaks Jupyter's protocol to it.
-import { type ChildProcess, fork } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
@@ -7,6 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Dealer, Subscriber } from "zeromq";
+import type { Bar } from "./progress.js";
+import { KERNEL_ARGUMENTS } from "./spec.js";
 
 export interface Message {
   type: string;
@@ -59,18 +61,28 @@ export class Kernel {
   }
 
   /** Runs a cell, and resolves to whether it succeeded. Rejects if the kernel dies. */
-  execute(code: string, listener: Listener): Promise<boolean> {
+  execute(code: string, listener: Listener, showProgress?: (bars: Bar[]) => void): Promise<boolean> {
     const request = { code, silent: false, store_history: true, user_expressions: {}, allow_stdin: false };
     const finished = new Promise<boolean>((resolve) => {
       let [status, idle]: [unknown, boolean] = [undefined, false];
       this.send("execute_request", request, (message) => {
-        if (message.type === "execute_reply") status = message.content.status;
+        const { progress } = Object(message.content.metadata);
+        if (progress) showProgress?.(progress);
+        else if (message.type === "execute_reply") status = message.content.status;
         else if (message.type === "status") idle = message.content.execution_state === "idle";
-        else listener(message);
+        else if (message.type !== "execute_input") listener(message);
         if (status && idle) resolve(status === "ok");
       });
     });
     return this.whileAlive(finished);
+  }
+
+  /** Any other request, such as "complete", and the content of its reply. */
+  ask(verb: string, content: object): Promise<Message["content"]> {
+    const replied = new Promise<Message["content"]>((resolve) =>
+      this.send(`${verb}_request`, content, (reply) => reply.type === `${verb}_reply` && resolve(reply.content)),
+    );
+    return this.whileAlive(replied);
   }
 
   /** Ends the kernel: by asking, or by force if a cell has left it too busy to hear. */
@@ -87,8 +99,7 @@ export class Kernel {
   }
 
   private launch(connectionFile: string, cwd: string, signal: AbortSignal): ChildProcess {
-    const launcher = new URL("launcher.js", import.meta.url);
-    const child = fork(launcher, [connectionFile], {
+    const child = spawn(process.execPath, [...KERNEL_ARGUMENTS, connectionFile], {
       cwd,
       signal,
       killSignal: "SIGKILL",

@@ -2,13 +2,18 @@
 // forms wrong, such as `{ seed }`, `const { a: b } = earlier` and `[a, b] = aSet`.
 import { SourceMap } from "node:module";
 import { type Insertion, insert, offsetBefore } from "./insertions.js";
+import type { Names } from "./names.js";
 import { identifiersIn, parseModule, shareNames } from "./share.js";
 import { ts } from "./tslab.js";
 
 export interface CompiledCell {
   /** The body of an async function of `exports` and `require`. It leaves its last value in `__tslab__.value`. */
   code: string;
+  /** Those that it declares. */
   names: string[];
+  /** Every identifier in its source. */
+  written: Set<string>;
+  endsInCall: boolean;
   /** The line of the source behind a place in `code`. Everything counts from 0. */
   sourceLine(line: number, column: number): number | undefined;
 }
@@ -23,27 +28,32 @@ const OPTIONS: ts.CompilerOptions = {
 };
 
 /** `earlier` are the names from other cells, and `isValue` tells an imported value from an imported type. */
-export function compileCell(source: string, earlier: Set<string>, isValue: (name: string) => boolean): CompiledCell {
+export function compileCell(source: string, earlier: Names, isValue: (name: string) => boolean): CompiledCell {
   const file = parseModule(source);
-  const imported = file.statements.filter(ts.isImportDeclaration).flatMap(({ importClause, end }) => {
-    const bindings = importClause ? identifiersIn(importClause) : [];
-    return bindings
-      .filter((node) => node === (node.parent as ts.NamedDeclaration).name && isValue(node.text))
-      .map(({ text: name }) => ({ name, at: end, text: `; exports.${name} = ${name};` }));
-  });
-  const { outputText, sourceMapText } = ts.transpileModule(insert(file.text, [...imported, ...keepLastValue(file)]), {
+  const imported = file.statements.filter(ts.isImportDeclaration).flatMap((node) => importsOf(node, isValue));
+  const last = lastExpression(file);
+  const changes = [
+    ...imported.flatMap(({ insertions }) => insertions),
+    ...(last ? passed(last, "__tslab__.value = ") : []),
+    ...watched(file, false),
+  ];
+  const { outputText, sourceMapText } = ts.transpileModule(insert(file.text, changes), {
     compilerOptions: OPTIONS,
   });
   const plain = outputText.replace(/\n\/\/# sourceMappingURL=.*$/, "");
-  const { insertions, names } = shareNames(plain, new Set(identifiersIn(file).map(({ text }) => text)), earlier);
+  const written = new Set(identifiersIn(file).map(({ text }) => text));
+  const shared = [...written].filter((name) => earlier.has(name)).concat(imported.map(({ name }) => name));
+  const { insertions, names } = shareNames(plain, written, new Set(shared));
   const code = insert(plain, insertions);
   return {
     code,
     names: [...names, ...imported.map(({ name }) => name)],
+    written,
+    endsInCall: last !== undefined && ts.isCallExpression(last),
     sourceLine(line, column) {
-      const shared = parseModule(code);
-      if (line >= shared.getLineStarts().length - 1) return undefined;
-      const offset = offsetBefore(shared.getLineStarts()[line] + column, insertions);
+      const final = parseModule(code);
+      if (line >= final.getLineStarts().length - 1) return undefined;
+      const offset = offsetBefore(final.getLineStarts()[line] + column, insertions);
       const { character } = parseModule(plain).getLineAndCharacterOfPosition(offset);
       const entry = new SourceMap(JSON.parse(sourceMapText!)).findEntry(line, character);
       return "originalLine" in entry && entry.generatedLine === line ? entry.originalLine : undefined;
@@ -51,11 +61,47 @@ export function compileCell(source: string, earlier: Set<string>, isValue: (name
   };
 }
 
-function keepLastValue(file: ts.SourceFile): Insertion[] {
+/** Each imported value gets another local name, so that the cell's own uses of it go through `exports` too. */
+function importsOf(
+  { importClause, moduleSpecifier, end }: ts.ImportDeclaration,
+  isValue: (name: string) => boolean,
+): { name: string; insertions: Insertion[] }[] {
+  const isFile = (moduleSpecifier as ts.StringLiteral).text.startsWith(".");
+  return (importClause ? identifiersIn(importClause) : [])
+    .filter((node) => node === (node.parent as ts.NamedDeclaration).name && isValue(node.text))
+    .map(({ text: name, parent, end: at }) => {
+      const local = `${name}$imported`;
+      const rename = ts.isImportSpecifier(parent) && !parent.propertyName ? ` as ${local}` : "$imported";
+      const share = isFile ? `__tslab__.link("${name}", () => ${local})` : `exports.${name} = ${local}`;
+      const insertions = [
+        { at, text: rename },
+        { at: end, text: `; ${share};` },
+      ];
+      return { name, insertions };
+    });
+}
+
+function lastExpression(file: ts.SourceFile): ts.Expression | undefined {
   const last = file.statements.findLast((node) => !ts.isExportDeclaration(node) && !ts.isEmptyStatement(node));
-  if (!last || !ts.isExpressionStatement(last)) return [];
+  return last && ts.isExpressionStatement(last) ? last.expression : undefined;
+}
+
+function passed(expression: ts.Expression, to: string): Insertion[] {
   return [
-    { at: last.getStart(), text: "__tslab__.value = (" },
-    { at: last.expression.end, text: ")" },
+    { at: expression.getStart(), text: ` ${to}(` },
+    { at: expression.end, text: ")" },
   ];
+}
+
+/** A function's source may be sent to another thread, which has no helpers. */
+const helper = (name: string): string => `(globalThis.__tslab__?.${name} ?? ((value) => value))`;
+
+/** Lets the session end a cell at any `await`, and see the promises that the cell drops. */
+function watched(node: ts.Node, inFunction: boolean, found: Insertion[] = []): Insertion[] {
+  if (ts.isAwaitExpression(node)) found.push(...passed(node.expression, helper("wait")));
+  if (ts.isForOfStatement(node) && node.awaitModifier) found.push(...passed(node.expression, helper("each")));
+  if (!inFunction && ts.isExpressionStatement(node) && ts.isCallExpression(node.expression))
+    found.push(...passed(node.expression, "__tslab__.attend"));
+  node.forEachChild((child) => void watched(child, inFunction || ts.isFunctionLike(node), found));
+  return found;
 }

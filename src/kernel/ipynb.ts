@@ -1,4 +1,5 @@
 // The notebook format, nbformat 4.
+import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { describe, messageOf } from "../base/errors.js";
 
@@ -22,7 +23,7 @@ export type Output =
 
 interface BaseCell {
   id: string;
-  metadata: object;
+  metadata: { tags?: unknown; jupyter?: { source_hidden?: boolean } };
   source: string | string[];
 }
 
@@ -49,6 +50,19 @@ export interface Notebook {
 /** The format keeps text either whole or as a list of lines. */
 export function textOf(text: unknown): string {
   return [text].flat().join("");
+}
+
+export function hasTag({ metadata }: Cell, tag: string): boolean {
+  return [metadata?.tags].flat().includes(tag);
+}
+
+/** Indented as Jupyter does it, but for outputs in JSON: a line for each number would triple the size of a chart. */
+export function notebookText(notebook: object): string {
+  const mark = randomUUID();
+  const compact: string[] = [];
+  const hold = (key: string, value: unknown): unknown =>
+    /^application\/(.*\+)?json$/.test(key) ? mark + (compact.push(JSON.stringify(value)) - 1) : value;
+  return `${JSON.stringify(notebook, hold, 1).replace(new RegExp(`"${mark}(\\d+)"`, "g"), (_, n) => compact[n])}\n`;
 }
 
 /** Reads a notebook, leaving out the outputs of any earlier run. */

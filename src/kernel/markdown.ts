@@ -9,8 +9,9 @@ import xss, { type IWhiteList } from "xss";
 import { messageOf } from "../base/errors.js";
 import { escapeHtml } from "../notebook/page.js";
 import { type Bundle, textOf } from "./ipynb.js";
+import { withMaths } from "./maths.js";
 
-/** Where relative paths start, and who hears of a picture that could not be put in the page. */
+/** Where relative paths start, and who hears of a picture or a formula that could not be put in the page. */
 export interface Surroundings {
   folder: string;
   warn(message: string): void;
@@ -43,9 +44,13 @@ const TAGS: IWhiteList = { ...whiteList, span: ["class"], ol: ["start"], input: 
 // A section holds each cell, so it is not the cell's to close.
 delete TAGS.section;
 
-/** Tags that only format are kept. Any other, such as `<script>` or the one in `Array<number>`, is shown as text. */
 export function markdownHtml(text: string, around: Surroundings, attachments: Record<string, Bundle> = {}): string {
-  return filterXSS(marked.parse(text, { async: false }), {
+  return withMaths(text, (plain) => filtered(marked.parse(plain, { async: false }), around, attachments), around.warn);
+}
+
+/** Tags that only format are kept. Any other, such as `<script>` or the one in `Array<number>`, is shown as text. */
+function filtered(html: string, around: Surroundings, attachments: Record<string, Bundle>): string {
+  return filterXSS(html, {
     whiteList: TAGS,
     onTagAttr(tag, name, value) {
       const address = value.replaceAll("&amp;", "&").replaceAll("&#39;", "'");

@@ -3,12 +3,21 @@ import { statSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { writeWhole } from "../io/write.js";
 import { articleHtml } from "./article.js";
-import { readNotebook } from "./ipynb.js";
+import { notebookText, readNotebook } from "./ipynb.js";
 import { runNotebook } from "./run.js";
 
+export interface ReportOptions {
+  out: string;
+  /** Each is "name=value". */
+  param?: string[];
+  hideCode?: boolean;
+}
+
 /** Runs a notebook, writes it with its outputs and as a page, and tells whether every cell succeeded. */
-export async function report(path: string, out: string): Promise<boolean> {
+export async function report(path: string, { out, param = [], hideCode }: ReportOptions): Promise<boolean> {
   const notebook = await readNotebook(path);
+  // Loaded only here, since it needs the compiler.
+  if (param.length > 0) notebook.cells = (await import("./parameters.js")).withParameters(notebook.cells, param);
   const { name } = parse(path);
   const [ipynb, html] = [".ipynb", ".html"].map((extension) => resolve(out, name + extension));
   for (const target of [ipynb, html]) checkTarget(target, path);
@@ -22,9 +31,9 @@ export async function report(path: string, out: string): Promise<boolean> {
   const failed = await runNotebook(notebook, folder, stop.signal);
   if (failed) console.error(`Cell ${failed.count} of "${path}" failed.\n${failed.traceback.join("\n")}`);
 
-  await writeWhole(ipynb, `${JSON.stringify(notebook, null, 1)}\n`);
+  await writeWhole(ipynb, notebookText(notebook));
   console.log(`Notebook: ${ipynb}`);
-  await writeWhole(html, await articleHtml(notebook, name, { folder, warn: console.warn }, failed));
+  await writeWhole(html, await articleHtml(notebook, name, { folder, warn: console.warn }, { failed, hideCode }));
   console.log(`Report:   ${html}`);
   return !failed;
 }

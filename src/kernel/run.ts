@@ -1,7 +1,8 @@
 import { messageOf } from "../base/errors.js";
-import { Kernel } from "./client.js";
+import { Kernel, type Message } from "./client.js";
 import { type CodeCell, type Failure, type Notebook, type Output, textOf } from "./ipynb.js";
 import { OutputRecorder } from "./outputs.js";
+import { showInTerminal } from "./progress.js";
 
 export interface FailedCell extends Failure {
   /** Its execution count: its place among the code cells that are not empty. */
@@ -27,7 +28,8 @@ export async function runNotebook(
     for (const [index, cell] of cells.entries()) {
       running = cell;
       cell.execution_count = index + 1;
-      if (await kernel.execute(textOf(cell.source), (message) => recorder.record(cell.outputs, message))) continue;
+      const record = (message: Message): void => recorder.record(cell.outputs, message);
+      if (await kernel.execute(textOf(cell.source), record, showInTerminal)) continue;
       const failure = cell.outputs.find((output): output is Output & Failure => output.output_type === "error");
       if (!failure) throw new Error("The kernel refused the cell without giving a reason.");
       return { ...failure, count: index + 1 };
@@ -40,6 +42,7 @@ export async function runNotebook(
     running.outputs.push({ output_type: "error", ...failure });
     return { ...failure, count: running.execution_count! };
   } finally {
+    showInTerminal([]);
     await kernel.stop();
   }
 }

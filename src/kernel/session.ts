@@ -1,26 +1,26 @@
-// Runs the cells of one notebook on tslab's converter and executor.
+// Runs cells, with tslab's compiler to check them and to keep their types.
 import { setImmediate } from "node:timers/promises";
+import { runInThisContext } from "node:vm";
+import { attended } from "../base/interrupt.js";
 import { compileCell } from "./compile.js";
 import { bundleOf } from "./display.js";
+import type { Bundle, Failure } from "./ipynb.js";
+import { Names } from "./names.js";
+import type { Send } from "./publisher.js";
+import { RunningCell } from "./running.js";
+import type { Supervision } from "./supervision.js";
 import { CompileError, failureOf, type RanCell, scriptName } from "./traceback.js";
 import { converters, executors, ts } from "./tslab.js";
 
-/** Where tslab's executor finds what it hands to a cell. */
-declare const __tslab__: { exports: object; value?: unknown };
-
-type Publish = (type: "execute_result" | "error", content: object) => void;
+/** Where tslab's executor keeps what it hands to a cell. Compiled cells find their helpers there too. */
+declare const __tslab__: { require: unknown; value?: unknown };
 
 export class Session {
   readonly executor: executors.Executor;
   private readonly cells: RanCell[] = [];
-  /** The value of every top-level name. tslab's own holder is a Proxy, which makes hot callbacks tens of times slower. */
-  private readonly shared: Record<string, unknown> = {};
-  /** The names that cells have declared and run to their end with, as tslab's types have them. */
-  private readonly names = new Set<string>();
-  private thrown: unknown;
-  private failRunningCell?: (reason: unknown) => void;
+  private readonly names = new Names();
 
-  constructor() {
+  constructor(private readonly supervision: Supervision) {
     // A file written into a watched folder would make every later cell fail.
     ts.sys.watchDirectory = () => ({ close() {} });
     const stock = converters.createConverter({ isJS: false, isBrowser: false });
@@ -29,70 +29,88 @@ export class Session {
       convert: (declarations, source) => this.compile(this.checked(stock.convert(declarations, source))),
       addModule: (...module) => this.checked({ diagnostics: stock.addModule(...module) }).diagnostics,
     };
-    this.executor = executors.createExecutor(
-      process.cwd(),
-      { node: converter, browser: converter, close: stock.close },
-      { log: console.log, error: (thrown) => (this.thrown = thrown) },
-    );
-    __tslab__.exports = this.shared;
+    const { close } = stock;
+    this.executor = executors.createExecutor(process.cwd(), { node: converter, browser: converter, close }, console);
+    Object.assign(__tslab__, this.helpers());
   }
 
-  /** Runs a cell, publishes its last value or its error, and tells whether it succeeded. */
-  async run(source: string, publish: Publish): Promise<boolean> {
-    const count = this.cells.push({ source });
+  /** Runs a cell, and gives its last value or its error. `count` is the number that errors call it by. */
+  async run(source: string, count: number, publish: Send): Promise<{ data?: Bundle; failure?: Failure }> {
+    const cell: RanCell = { source, count };
+    this.cells.push(cell);
+    const running = (this.supervision.cell = new RunningCell(publish));
     try {
-      const failed = new Promise<never>((_, reject) => (this.failRunningCell = reject));
-      const value = await Promise.race([this.evaluate(source), failed]);
-      if (value.length > 0) {
-        const data = await Promise.race([bundleOf(value[0]), failed]);
-        publish("execute_result", { execution_count: count, data, metadata: {} });
-      }
-      return true;
+      return { data: await running.oversee(this.evaluate(cell, running)) };
     } catch (error) {
-      publish("error", failureOf(error, this.cells));
-      return false;
+      return { failure: failureOf(error, this.cells) };
     } finally {
-      this.failRunningCell = undefined;
+      this.supervision.cell = undefined;
     }
-  }
-
-  /** Fails the running cell, if there is one. */
-  interrupt(reason: unknown): void {
-    this.failRunningCell?.(reason);
-    this.executor.interrupt();
   }
 
   /** For an error from a timer, or from a promise that nobody awaits. */
   reportStray(error: unknown): void {
-    if (this.failRunningCell) this.interrupt(error);
-    else console.error(`Uncaught ${failureOf(error, this.cells).traceback.join("\n")}`);
+    const { cell } = this.supervision;
+    const { ename, traceback } = failureOf(error, this.cells);
+    if (cell) cell.abandon(error);
+    // A run that was stopped because its cell had failed is no news.
+    else if (ename !== "Interrupted") console.error(`Uncaught ${traceback.join("\n")}`);
   }
 
-  /** The last value comes in an array, since a bare promise would be awaited. */
-  private async evaluate(source: string): Promise<unknown[]> {
-    __tslab__.value = undefined;
-    if (!(await this.executor.execute(source))) throw this.thrown;
-    const { value } = __tslab__;
-    for (const name of this.cells.at(-1)!.compiled?.names ?? []) this.names.add(name);
-    // Node reports an unhandled rejection only between turns of the event loop.
+  private async evaluate(cell: RanCell, running: RunningCell): Promise<Bundle | undefined> {
+    await this.executor.execute(cell.source);
+    // An interrupt may have come meanwhile.
     await setImmediate();
-    return value === undefined ? [] : [value];
+    this.supervision.whenFree();
+    if (!cell.compiled || running.abandoned) return undefined;
+    __tslab__.value = undefined;
+    const body = `(async function (exports, require) {\n${cell.compiled.code}\n})`;
+    const exports = this.names.viewOf(cell.compiled.written);
+    await runInThisContext(body, scriptName(this.cells.length))(exports, __tslab__.require);
+    const last = cell.compiled.endsInCall ? await __tslab__.value : __tslab__.value;
+    await running.settled();
+    return last === undefined ? undefined : bundleOf(last);
+  }
+
+  /** See compile.ts for where a cell calls each. */
+  private helpers(): object {
+    const { supervision, names } = this;
+    const wait = async (work: unknown): Promise<unknown> => {
+      const { cell } = supervision;
+      try {
+        return await work;
+      } finally {
+        if (cell?.abandoned) await new Promise(() => {});
+      }
+    };
+    return {
+      wait,
+      link: (name: string, get: () => unknown) => names.link(name, get),
+      attend: (result: unknown) => (result instanceof Promise ? attended(result) : result),
+      async *each(source: AsyncIterable<unknown>) {
+        const { cell } = supervision;
+        for await (const item of source) {
+          if (cell?.abandoned) break;
+          yield item;
+        }
+        if (cell?.abandoned) await new Promise(() => {});
+      },
+    };
   }
 
   private checked(result: converters.ConvertResult): converters.ConvertResult {
     if (result.diagnostics.length === 0) return result;
-    throw new CompileError(result.diagnostics, this.cells.length, this.cells.at(-1)!.source);
+    throw new CompileError(result.diagnostics, this.cells.at(-1)!);
   }
 
   private compile(result: converters.ConvertResult): converters.ConvertResult {
     const cell = this.cells.at(-1)!;
+    const { names } = this;
     // tslab's output exports every value that the cell declares or imports, and no type.
-    cell.compiled = compileCell(cell.source, this.names, (name) => result.output!.includes(`exports.${name} = `));
-    for (const name of cell.compiled.names) if (!Object.hasOwn(this.shared, name)) this.shared[name] = undefined;
-    // V8 turns an object of many names into a hash table. Enumerating an heir of it restores fixed offsets.
-    for (const name in Object.create(this.shared)) if (name) break;
-    const output = `\n${cell.compiled.code}\n//# sourceURL=${scriptName(this.cells.length)}`;
-    // Every cell is async, because tslab overlooks some forms of `await`.
-    return { ...result, output, hasToplevelAwait: true, lastExpressionVar: undefined };
+    cell.compiled = compileCell(cell.source, names, (name) => result.output!.includes(`exports.${name} = `));
+    for (const name of cell.compiled.names) names.declare(name, cell.count);
+    // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
+    // It also keeps clear of the signal handlers, which it would swap.
+    return { ...result, output: undefined };
   }
 }

@@ -14,10 +14,36 @@ const CHART = '<figure class="chart">';
 const DRAW = `{
   const [view, spec] = document.currentScript.parentNode.children;
   const actions = { export: true, source: false, compiled: false, editor: false };
-  vegaEmbed(view, JSON.parse(spec.textContent), { mode: "vega-lite", renderer: "svg", actions }).catch((error) => {
-    view.textContent = "This chart cannot be drawn: " + error.message;
-  });
+  vegaEmbed(view, JSON.parse(spec.textContent), { mode: "vega-lite", renderer: "svg", actions }).then(
+    () => view.querySelectorAll(".vega-bind input[type=range]").forEach(addPlayButton),
+    (error) => (view.textContent = "This chart cannot be drawn: " + error.message),
+  );
 }`;
+
+/** Ten steps a second, and longer steps where the whole would take over 15 seconds. */
+const PLAY = `<script>function addPlayButton(slider) {
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Play" });
+  const [min, max, step] = [+slider.min, +slider.max, +slider.step || 1];
+  let timer;
+  const stop = () => {
+    timer = clearTimeout(timer);
+    button.textContent = "Play";
+  };
+  const go = (value) => {
+    const before = slider.value;
+    slider.value = value;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    if (+slider.value >= max || (timer && slider.value === before)) return stop();
+    timer = setTimeout(() => go(+slider.value + step * Math.ceil((max - min) / step / 150)), 100);
+  };
+  button.onclick = () => {
+    if (timer) return stop();
+    button.textContent = "Pause";
+    go(+slider.value + step > max ? min : slider.value);
+  };
+  slider.addEventListener("input", (event) => event.isTrusted && stop());
+  slider.closest(".vega-bind").prepend(button);
+}</script>`;
 
 /** A fragment for `htmlPage` that draws a Vega-Lite spec. */
 export function chartHtml(spec: object): string {
@@ -33,8 +59,8 @@ async function inlineLibrary(name: string): Promise<string> {
   return `<script>${code.replace(/^\/\/# sourceMappingURL=.*/m, "")}</script>`;
 }
 
-/** A whole page. `title` is text and `body` is HTML. */
-export async function htmlPage(title: string, body: string): Promise<string> {
+/** A whole page. `title` is text; `body` and `head` are HTML. */
+export async function htmlPage(title: string, body: string, head = ""): Promise<string> {
   const libraries = body.includes(CHART) ? ["vega", "vega-lite", "vega-embed"] : [];
   const scripts = await Promise.all(libraries.map(inlineLibrary));
   return `<!doctype html>
@@ -45,7 +71,7 @@ export async function htmlPage(title: string, body: string): Promise<string> {
 <title>${escapeHtml(title)}</title>
 <link rel="icon" href="data:,">
 <style>${STYLE}</style>
-${scripts.join("\n")}
+${scripts.join("\n")}${scripts.length > 0 ? PLAY : ""}${head}
 </head>
 <body>
 <main>
@@ -78,9 +104,20 @@ code { padding: 0.1em 0.3em; border-radius: 4px; background: var(--paper); font:
 pre { margin: 0; padding: 0.75rem 1rem; overflow-x: auto; font: 0.82rem/1.55 var(--mono); tab-size: 2; }
 pre code { padding: 0; background: none; font: inherit; }
 .code pre, .prose pre { border: 1px solid var(--line); border-radius: 6px; background: var(--paper); }
+button {
+  padding: 0.2rem 0.7rem; border: 1px solid var(--line); border-radius: 6px; color: var(--accent);
+  background: var(--paper); font: inherit; font-size: 0.85rem; cursor: pointer;
+}
+.switch { height: 0; margin-block: 0; text-align: right; translate: 0 -1.5rem; }
+nav { margin: 1.5rem 0; font-size: 0.95rem; }
+nav ol { margin: 0.25rem 0; padding: 0 0 0 1rem; border-left: 3px solid var(--line); list-style: none; }
+nav .minor { padding-left: 1.25rem; }
+nav a { text-decoration: none; }
+.katex-display { padding-block: 0.2rem; overflow: auto hidden; }
 .code { position: relative; margin-top: 1.25rem; }
-.code::before {
-  content: attr(data-count); position: absolute; top: 0.9rem; right: calc(100% + 0.75rem);
+.code summary { width: fit-content; color: var(--faint); font-size: 0.75rem; cursor: pointer; }
+.code[open]::before {
+  content: attr(data-count); position: absolute; top: 2.1rem; right: calc(100% + 0.75rem);
   color: var(--faint); font: 0.75rem/1.4 var(--mono); white-space: nowrap;
 }
 .code.not-run { opacity: 0.55; }
@@ -99,7 +136,9 @@ caption { caption-side: bottom; padding: 0.4rem 0.9rem; color: var(--faint); tex
 main > figure { width: fit-content; min-width: var(--column); max-width: 100%; margin-block: 1.5rem; overflow-x: auto; }
 figure > img { display: block; }
 .vega-bindings { margin-top: 0.5rem; color: var(--faint); font-size: 0.9rem; }
-.vega-bind label { display: flex; align-items: center; gap: 0.75rem; max-width: min(36rem, 100vw - 2rem); }
+.vega-bind { display: flex; align-items: center; gap: 0.75rem; }
+.vega-bind button { min-width: 4.2rem; }
+.vega-bind label { flex: 1; display: flex; align-items: center; gap: 0.75rem; max-width: min(36rem, 100vw - 2rem); }
 .vega-bind input[type="range"] { flex: 1; min-width: 0; accent-color: var(--accent); cursor: pointer; }
 .vega-bind input + span { min-width: 4ch; color: var(--ink); font-variant-numeric: tabular-nums; }
 .hljs-comment { color: var(--faint); font-style: italic; }
@@ -119,11 +158,22 @@ figure > img { display: block; }
 .ansi-italic { font-style: italic; }
 .ansi-underline { text-decoration: underline; }
 @media (max-width: 58rem) {
-  .code::before { top: 0.15rem; right: 0.4rem; font-size: 0.65rem; }
+  .code[open]::before { top: 0.15rem; right: 0.4rem; font-size: 0.65rem; }
 }
+@page { margin: 18mm; }
 @media print {
-  pre { white-space: pre-wrap; }
+  :root { --column: 100%; }
+  body { font-size: 10.5pt; print-color-adjust: exact; }
+  main { padding: 0; }
+  pre { font-size: 8pt; white-space: pre-wrap; overflow-wrap: anywhere; }
+  table { font-size: 8.5pt; }
+  th, td { padding-inline: 0.5em; overflow-wrap: anywhere; }
+  pre, table, .output, main > figure { overflow: visible; }
   .output > pre { max-height: none; }
-  figure { break-inside: avoid; }
+  .switch, summary, .code:not([open]), .code[open]::before, .vega-bindings, .vega-embed details { display: none; }
+  .chart .vega-embed.has-actions { display: block; padding: 0; }
+  figure svg, figure img { max-width: 100%; max-height: 23cm; height: auto; object-fit: contain; }
+  h1, h2, h3, h4 { break-after: avoid; }
+  figure, tr, nav { break-inside: avoid; }
 }
 `;

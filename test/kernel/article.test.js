@@ -3,7 +3,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { articleHtml } from "../../dist/kernel/article.js";
+import { notebookText } from "../../dist/kernel/ipynb.js";
 import { OutputRecorder } from "../../dist/kernel/outputs.js";
+import { withParameters } from "../../dist/kernel/parameters.js";
 
 const markdown = (source, attachments) => ({ cell_type: "markdown", source, attachments });
 const code = (source, ...outputs) => ({ cell_type: "code", source, execution_count: 1, outputs });
@@ -46,6 +48,29 @@ suite("the report's page", () => {
     assert.doesNotMatch(body, /javascript:/);
   });
 
+  test("maths is set, with its fonts, and prices and code are left alone", async () => {
+    const formulas = async (source) =>
+      [...(await page(markdown(source))).body.matchAll(/x-tex">([^<]*)/g)].map(([, tex]) => tex.trim());
+    assert.deepEqual(await formulas("$a_1 * b_2 * c$, $ d $ and \\\\(e\\\\)"), ["a_1 * b_2 * c", "d", "e"]);
+    assert.deepEqual(await formulas("So\n$$\nx\n=\n- y\n$$\nand $$z$$"), ["x\n=\n- y", "z"]);
+    assert.equal((await formulas("\\begin{align}a &= 1 \\\\\n\nb &= 2\\end{align}")).length, 1);
+    assert.deepEqual(await formulas("From $5 to $10, or $5-$10. \\$x\\$ `$y$`\n\n```\n$$z$$\n```"), []);
+    assert.doesNotMatch((await page(markdown("None"))).html, /font-face/);
+    const { html, body, warnings } = await page(markdown("$x$ $\\nope{<b>}$ $\\href{javascript:go()}{y}$"));
+    assert.doesNotMatch(html, /url\((?!data:)/);
+    assert.doesNotMatch(body, /<b>|href=/);
+    assert.match(warnings.join(), /^The formula "\\nope\{<b>\}" is shown as it was typed/);
+  });
+
+  test("the contents stand before the first section, and link to each", async () => {
+    const { body } = await page(markdown("# Title\nIntro\n## A & B\n### Run\n#### Deep"), markdown("## Run"));
+    assert.match(body, /Intro<\/p>\n<nav.*<\/nav><h2/);
+    const links = [...body.matchAll(/href="#([^"]*)"/g)].map(([, id]) => id);
+    assert.deepEqual(links, ["A-&amp;-B", "Run", "Run-2"]);
+    for (const id of links) assert.ok(body.includes(` id="${id}">`));
+    assert.doesNotMatch((await page(markdown("# Title\n## Only"))).body, /<nav/);
+  });
+
   test("pictures are inlined, and one that cannot be is named", async () => {
     writeFileSync(join(folder, "l'île 1.png"), "map");
     const source = `![](<l'île 1.png>) <img width=9 src="l'île 1.png"> ![](attachment:a%20b.png) ![](gone.png)`;
@@ -69,13 +94,60 @@ suite("the report's page", () => {
     assert.deepEqual(JSON.parse(/<script type="application\/json">([^<]*)<\/script>/.exec(one.body)[1]), spec);
     assert.doesNotMatch(one.body, /AAAA/);
     const libraries = ({ html }) => html.slice(0, html.lastIndexOf("</head>")).split("</script>").length - 1;
-    assert.deepEqual([none, one, two].map(libraries), [0, 3, 3]);
+    assert.deepEqual([none, one, two].map(libraries), [1, 5, 5]);
   });
 
   test("a picture has the width that its metadata gives", async () => {
     const { body } = await page(code("1", display({ "image/png": "AAAA" }, { "image/png": { width: 300 } })));
     assert.match(body, /<img src="data:image\/png;base64,AAAA" alt="" width="300">/);
   });
+});
+
+suite("parameters", () => {
+  const tagged = (source, tag) => ({ cell_type: "code", source, metadata: { tags: [tag] } });
+  const defaults = tagged(
+    `const zip = "37766", rate = -0.5, wrap = false, seeds = [1];
+    let mode: "a" | "b" = "a", steps = 10;
+    const twice = 2 * rate, { n } = { n: twice }, other = 3;`,
+    "parameters",
+  );
+
+  test("a value is read as its default is written, and what derives from it follows", () => {
+    const given = ["zip=01234", " rate = 1_000", "wrap=True", "seeds=[2,3]", 'mode=b";`${x}=', "steps=1e3"];
+    const cells = withParameters([defaults, tagged("stale", "injected-parameters"), code("last")], given);
+    assert.deepEqual([cells.length, cells[1].metadata.tags], [3, ["injected-parameters"]]);
+    assert.deepEqual(cells[1].source.split("\n").slice(1), [
+      'const zip: any = "01234";',
+      "const rate: any = 1000;",
+      "const wrap: any = true;",
+      "const seeds: any = [2,3];",
+      'let mode: "a" | "b" = "b\\";`${x}=";',
+      "let steps = 1000;",
+      "const twice = 2 * rate;",
+      "const { n } = { n: twice };",
+    ]);
+  });
+
+  test("a setting that would do nothing, or the wrong thing, is refused", () => {
+    for (const [settings, message] of [
+      [["rat=1"], /does not declare "rat". It has "zip", "rate"/],
+      [["rate"], /name=value/],
+      [["rate=1", "rate=2"], /given twice/],
+      [["rate=1,5"], /must be a number/],
+      [["rate="], /must be a number/],
+      [["wrap=no"], /true or false/],
+      [["seeds=1,2"], /a list in JSON/],
+    ])
+      assert.throws(() => withParameters([defaults], settings), message);
+    assert.throws(() => withParameters([code("const a = 1")], ["a=2"]), /no code cells have the tag/);
+  });
+});
+
+test("a notebook's file has a chart on one line, and loses nothing", () => {
+  const spec = { values: [1, 2, "$& \n"] };
+  const notebook = { cells: [code("1", display({ "application/vnd.vegalite.v5+json": spec }))] };
+  assert.deepEqual(JSON.parse(notebookText(notebook)), notebook);
+  assert.ok(notebookText(notebook).includes(JSON.stringify(spec)));
 });
 
 suite("recorded outputs", () => {

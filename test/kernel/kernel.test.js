@@ -1,64 +1,20 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { Kernel } from "../../dist/kernel/client.js";
-import { OutputRecorder } from "../../dist/kernel/outputs.js";
+import { useKernel } from "./support.js";
 
 suite("the kernel", () => {
-  let folder, kernel;
-  let count = 0;
-
-  suiteSetup(async () => {
-    folder = mkdtempSync(join(tmpdir(), "kernel é "));
-    symlinkSync(resolve("node_modules"), join(folder, "node_modules"), "junction");
-    kernel = new Kernel(() => {});
-    await kernel.start(folder, new AbortController().signal);
-  });
-
-  suiteTeardown(async () => {
-    await kernel.stop();
-    rmSync(folder, { recursive: true });
-  });
-
-  async function run(code, listen = () => {}) {
-    const [outputs, recorder] = [[], new OutputRecorder()];
-    count++;
-    const ok = await kernel.execute(code, (message) => {
-      recorder.record(outputs, message);
-      listen(message);
-    });
-    // For 200 ms after a failure, tslab turns away the cells that were queued behind it.
-    if (!ok) await setTimeout(250);
-    return { ok, outputs };
-  }
-
-  /** Runs cells, and returns what the last one displays. */
-  async function shown(...cells) {
-    let last;
-    for (const code of cells) {
-      last = await run(code);
-      assert.ok(last.ok, last.outputs.at(-1)?.traceback?.join("\n"));
-    }
-    return last.outputs.at(-1)?.data;
-  }
-
-  const text = async (...cells) => (await shown(...cells))?.["text/plain"];
-
-  async function failure(code, listen) {
-    const { ok, outputs } = await run(code, listen);
-    assert.equal(ok, false);
-    assert.equal(outputs.at(-1).output_type, "error");
-    return { ...outputs.at(-1), trace: outputs.at(-1).traceback.join("\n") };
-  }
+  const it = useKernel();
+  const { run, shown, text, failure } = it;
 
   test("the last expression is a result, unless it is undefined", async () => {
     const { outputs } = await run("1 + 1;;  // two");
     const data = { "text/plain": "2" };
-    assert.deepEqual(outputs, [{ output_type: "execute_result", execution_count: count, data, metadata: {} }]);
+    assert.deepEqual(outputs, [{ output_type: "execute_result", execution_count: it.count, data, metadata: {} }]);
     assert.equal(await text("null"), "null");
-    assert.equal(await text("Promise.resolve(1)"), "Promise { 1 }");
+    assert.equal(await text("Promise.resolve(1)"), "1");
+    assert.equal(await text("const never = new Promise(() => {}); never"), "Promise { <pending> }");
     for (const code of ["undefined", "1; const quiet = 2", "// nothing", "type Id = number"]) {
       assert.deepEqual(await run(code), { ok: true, outputs: [] });
     }
@@ -66,8 +22,8 @@ suite("the kernel", () => {
 
   test("imports reach later cells, and can be redefined there", async () => {
     const imports = `import path, { basename as base, type ParsedPath } from "node:path"
-      import * as os from "node:os"; import { Feature } from "geojson"`;
-    const use = `const feature: Feature = null; [base("a/b"), path.extname("c.d"), typeof os.EOL]`;
+      import * as os from "node:os"; import { ColumnTable } from "biotope"`;
+    const use = `const none: ColumnTable = null; [base("a/b"), path.extname("c.d"), typeof os.EOL]`;
     assert.equal(await text(imports, use), "[ 'b', '.d', 'string' ]");
     assert.equal(await text("const base = 3", "base"), "3");
     assert.equal(await text(`import { dirname as base } from "node:path"`, `base("a/b")`), "a");
@@ -134,22 +90,109 @@ suite("the kernel", () => {
     assert.equal(await text("saved"), "1");
   });
 
-  test("names live in a plain object with fixed offsets, however many a cell adds", async () => {
+  test("a failed cell keeps the names that it reached, and its others do not pass for undefined", async () => {
+    await failure("const reached = 1; let empty; JSON.parse('{'); let beyond = 2");
+    assert.equal(await text("[reached, empty]"), "[ 1, undefined ]");
+    assert.match((await failure("beyond + 1")).evalue, /^beyond has no value, since cell \d+ stopped before it/);
+    assert.equal(await text("beyond = 3", "beyond"), "3");
+  });
+
+  test("an imported name is one variable too, and follows its file", async () => {
+    writeFileSync(join(it.folder, "tally.ts"), "export let tally = 0; export default () => ++tally;");
+    await shown(`import bump, { tally, tally as same } from "./tally"; const read = () => ({ tally, same })`);
+    assert.equal(await text("bump(); [tally, read()]"), "[ 1, { tally: 1, same: 1 } ]");
+    assert.equal(await text("const tally = 9; read()"), "{ tally: 9, same: 1 }");
+  });
+
+  test("an async function's source runs elsewhere", async () => {
+    const copy = "require('node:vm').runInNewContext(`(${async (n: number) => 1 + (await n)})(2)`)";
+    assert.equal(await text(`await ${copy}`), "3");
+  });
+
+  test("a cell is checked as TypeScript 5.0 sees the package, and can load it and its charts", async () => {
+    await shown(`import { grid, model, uniform } from "biotope"; import { chart } from "biotope/notebook";
+      const flock = model("Flock <&>").params({ herd: 4 }).space(grid(5, 6, { wrap: true }))
+        .raster("grass", (raster) => raster.fill((cell) => cell).tick(() => {}))
+        .vector("wells", (vector) => vector.from({ type: "FeatureCollection", features: [
+          { type: "Feature", properties: {}, geometry: { type: "Point", coordinates: [1, 2] } }] }))
+        .agents("sheep", { wool: 0 }, (breed) => breed.place(uniform(4)))
+        .behavior("sheep", function grow(me) { me.wool++ }, { every: 2 })
+        .measure({ heads: ({ sheep }) => sheep.size });
+      const sim = await flock.start()`);
+    assert.match((await failure(`flock.behavior("sheep", (me) => me.wol)`)).evalue, /'wol' does not exist/);
+  });
+
+  test("a model shows its parts and its schedule, whatever their kinds", async () => {
+    const data = await shown("flock");
+    assert.deepEqual(data["text/plain"].replace(/ +/g, " ").split("\n"), [
+      "Flock <&>",
+      "Params:",
+      " herd 4",
+      "World:",
+      " space grid 5 × 6 cells; wrap: true",
+      " grass raster",
+      " wells vector from: FeatureCollection",
+      " sheep breed fields: wool; placed: uniform(4)",
+      "Each tick, in order:",
+      " grass tick of the raster",
+      " grow behaviour every: 2; of: sheep",
+      " heads measure",
+    ]);
+    assert.match(data["text/html"], /Flock &lt;&amp;&gt;.*>grow</);
+    const novel = `({ behavior() {}, start() {}, plan: { ...(flock as any).plan, members: [
+      { kind: "pipes", name: "mains", hooks: [], ends: ["a", "b"] }] } })`;
+    assert.match(await text(novel), /mains +pipes +ends: a, b/);
+  });
+
+  test("a simulation shows as a map, or says why it cannot", async () => {
+    const data = await shown("sim");
+    assert.equal(data["text/plain"], "Flock <&>, at tick 0");
+    assert.ok("image/png" in data);
+    assert.match(await text(`await model("Void").start()`), /^Void, at tick 0\nIt is not drawn.*nothing to draw/);
+  });
+
+  test("completion and inspection know earlier cells, doc comments and wide characters", async () => {
+    const at = (verb, code) => it.kernel.ask(verb, { code: code.replace("|", ""), cursor_pos: [...code].indexOf("|") });
+    const { matches, cursor_start: start, cursor_end: end } = await at("complete", `"🐑🐑"; sim.world.she|.size`);
+    assert.deepEqual([matches, start, end], [["sheep"], 16, 19]);
+    for (const code of [`"🐑🐑🐑"; sim.s|tep()`, "sim.step(|", "sim.step(String(1), |)"])
+      assert.match((await at("inspect", code)).data["text/plain"], /^One tick\.[^]*step\(\): void/);
+    assert.equal((await at("inspect", "|")).found, false);
+  });
+
+  test("every request is answered, and none is counted or printed unless it asks for that", async () => {
+    let late = 0;
+    await run("", () => late++);
+    assert.deepEqual(await it.kernel.ask("comm_info", {}), { status: "ok", comms: {} });
+    assert.equal((await it.kernel.ask("debug", {})).status, "error");
+    assert.equal((await it.kernel.ask("execute", { code: "console.log(1)", silent: true })).execution_count, it.count);
+    assert.equal(late, 0);
+  });
+
+  test("cells that wait behind a failure are turned away, and the next one is not", async () => {
+    const [, behind] = await Promise.all([run("throw 1"), it.kernel.ask("execute", { code: "const sneaked = 1" })]);
+    assert.equal(behind.status, "aborted");
+    assert.match((await failure("sneaked")).evalue, /Cannot find name/);
+  });
+
+  test("a cell reaches names through a plain object with fixed offsets, which later cells do not change", async () => {
     const names = Array.from({ length: 300 }, (_, n) => `const name${n} = ${n};`).join("\n");
     const check = `require("node:v8").setFlagsFromString("--allow-natives-syntax");
       [require("node:util").types.isProxy(exports), new Function("o", "return %HasFastProperties(o)")(exports)]`;
     assert.equal(await text(names + check), "[ false, true ]");
+    const keys = await text("const keysOf = () => Object.keys(exports).join(); keysOf()");
+    assert.equal(await text("const added = 1; keysOf()"), keys);
   });
 
   test("writing beside an imported file does no harm, and edits to one are picked up", async () => {
-    writeFileSync(join(folder, "lib.js"), "export const one = 1;");
-    writeFileSync(join(folder, "typed.ts"), "export const version: number = 1;");
+    writeFileSync(join(it.folder, "lib.js"), "export const one = 1;");
+    writeFileSync(join(it.folder, "typed.ts"), "export const version: number = 1;");
     await shown(`import { one } from "./lib"; import { version } from "./typed"`);
     await shown(
       `require("node:fs").writeFileSync("result.json", "{}"); await new Promise((go) => setTimeout(go, 300))`,
     );
     assert.equal(await text("one + version"), "2");
-    writeFileSync(join(folder, "typed.ts"), "export const version: number = 2;");
+    writeFileSync(join(it.folder, "typed.ts"), "export const version: number = 2;");
     while ((await text(`import { version } from "./typed"; version`)) !== "2") await setTimeout(100);
   });
 
@@ -159,6 +202,16 @@ suite("the kernel", () => {
     assert.deepEqual(outputs, [{ output_type: "stream", name: "stdout", text: lines }]);
   });
 
+  test("text arrives while its cell is busy, in order, and whole", async () => {
+    const { outputs } = await run(
+      `for (let n = 0; n < 500; n++) console.log(n); while (!require("node:fs").existsSync("seen"));
+      console.error("🐑".repeat(40000)); for (const byte of Buffer.from("é")) process.stdout.write(Buffer.of(byte));
+      await new Promise((written) => process.stdout.write("!", written))`,
+      ({ content }) => content.text?.endsWith("499\n") && writeFileSync(join(it.folder, "seen"), ""),
+    );
+    assert.deepEqual([outputs[1].text, outputs[2].text], [`${"🐑".repeat(40000)}\n`, "é!"]);
+  });
+
   test("an error names the cells and lines that led to it, and nothing of the kernel", async () => {
     await shown(`interface Sheep {\n  energy: number;\n}\n\nconst cost = 1;\nfunction graze(me: Sheep) {
       return Math.max(cost, cost, cost,\n me.energy,\n cost);\n}`);
@@ -166,8 +219,8 @@ suite("the kernel", () => {
     assert.equal(ename, "TypeError");
     assert.deepEqual(traceback, [
       "TypeError: Cannot read properties of null (reading 'energy')",
-      `    at cell ${count - 1}, line 8, in graze\n      me.energy,`,
-      `    at cell ${count}, line 3\n      [null].map(graze)`,
+      `    at cell ${it.count - 1}, line 8, in graze\n      me.energy,`,
+      `    at cell ${it.count}, line 3\n      [null].map(graze)`,
     ]);
   });
 
@@ -184,13 +237,13 @@ suite("the kernel", () => {
     assert.deepEqual([ok, outputs.length, outputs[0].ename], [false, 1, "CompileError"]);
     assert.match(
       outputs[0].evalue,
-      new RegExp(`not assignable to type 'number'.\n +at cell ${count}, line 2\n +const n`),
+      new RegExp(`not assignable to type 'number'.\n +at cell ${it.count}, line 2\n +const n`),
     );
     assert.equal((await failure(`/** @module broken */\nexport const n: number = "one";`)).ename, "CompileError");
   });
 
   test("a type error in an imported file is not blamed on the cell", async () => {
-    writeFileSync(join(folder, "wrong.ts"), `const text = { n: "one" };\nexport const count: { n: number } = text;`);
+    writeFileSync(join(it.folder, "wrong.ts"), `const text = { n: "one" };\nexport const count: { n: number } = text;`);
     assert.match((await failure(`import "./wrong";\n1`)).evalue, /at line 2 of an imported file$/);
   });
 
@@ -200,18 +253,6 @@ suite("the kernel", () => {
       (await failure(`await new Promise(() => setTimeout(() => { throw new Error("late") }))`)).evalue,
       "late",
     );
-  });
-
-  test("an interrupt stops a cell and keeps the names", async function () {
-    // Windows has no signal that one process can send and another can catch.
-    if (process.platform === "win32") this.skip();
-    const pid = Number(await text("const survivor = 1; process.pid"));
-    for (const wait of ["for (;;);", "await new Promise(() => {})"]) {
-      // Node swaps its signal handlers just as a cell first waits, so the interrupt must not race with that.
-      const interrupt = ({ type }) => type === "stream" && setTimeout(200).then(() => process.kill(pid, "SIGINT"));
-      assert.match((await failure(`console.log("waiting"); ${wait}`, interrupt)).evalue, /interrupted/);
-    }
-    assert.equal(await text("survivor"), "1");
   });
 
   test("a value can display itself", async () => {

@@ -1,0 +1,88 @@
+// `biotope new`: a project with one notebook.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { writeWhole } from "../io/write.js";
+import { notebookText } from "../kernel/ipynb.js";
+import { KERNELSPEC } from "../kernel/spec.js";
+
+const NOTEBOOK = "notebooks/model.ipynb";
+
+const INTRODUCTION = `# Rabbits on a meadow
+
+Rabbits hop about and eat the grass, which grows back. Change a rule, and run the cells again.`;
+
+const PARAMETERS = `const steps = 60;
+const regrowth = 0.02;`;
+
+const MODEL = `import { grid, model, uniform } from "biotope";
+import { chart } from "biotope/notebook";
+
+const meadow = model("Rabbits on a meadow")
+  .params({ regrowth })
+  .space(grid(40, 40, { wrap: true }))
+  .raster("grass", (raster) =>
+    raster.fill(1).tick((grass, { params }) => grass.update((now) => Math.min(1, now + params.regrowth))),
+  )
+  .agents("rabbits", { energy: 2 }, (breed) => breed.place(uniform(30)))
+  .behavior("rabbits", function hop(me, { grass, random }) {
+    me.moveBy(random.pick([-1, 0, 1]), random.pick([-1, 0, 1]));
+    me.energy += grass.get(me.cell) - 0.3;
+    grass.set(me.cell, 0);
+    if (me.energy < 0) me.die();
+    else if (me.energy > 6) {
+      me.energy /= 2;
+      me.spawn();
+    }
+  })
+  .measure({ rabbits: ({ rabbits }) => rabbits.size });
+
+meadow`;
+
+const RUN = `const sim = await meadow.start({ seed: 1 });
+await chart(sim).play(steps);`;
+
+export async function newProject(folder: string): Promise<void> {
+  const isEmpty = (): boolean =>
+    statSync(folder).isDirectory() && readdirSync(folder).every((name) => [".git", ".DS_Store"].includes(name));
+  if (existsSync(folder) && !isEmpty())
+    throw new Error(`Cannot make a project in "${folder}": something is there already. Name a new or empty folder.`);
+
+  const code = (source: string, metadata = {}): object => ({
+    cell_type: "code",
+    execution_count: null,
+    metadata,
+    outputs: [],
+    source,
+  });
+  const cells = [
+    { cell_type: "markdown", metadata: {}, source: INTRODUCTION },
+    code(PARAMETERS, { tags: ["parameters"] }),
+    code(MODEL),
+    code(RUN),
+  ].map((cell, index) => ({ ...cell, id: `cell-${index + 1}` }));
+  const manifest = {
+    name: (
+      basename(resolve(folder))
+        .toLowerCase()
+        .match(/[a-z\d]+/g) ?? ["model"]
+    ).join("-"),
+    private: true,
+    type: "module",
+    scripts: { lab: "biotope lab", report: `biotope report ${NOTEBOOK}` },
+    // This very copy, which npm links without the network.
+    dependencies: { biotope: `file:${resolve(fileURLToPath(new URL("../..", import.meta.url)))}` },
+  };
+  const files = {
+    "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
+    ".gitignore": "node_modules\nout\n.ipynb_checkpoints\n",
+    [NOTEBOOK]: notebookText({ cells, metadata: { kernelspec: KERNELSPEC }, nbformat: 4, nbformat_minor: 5 }),
+  };
+  for (const [name, text] of Object.entries(files)) await writeWhole(join(folder, name), text);
+
+  const install = "npm install --no-audit --no-fund --ignore-scripts --install-links=false --loglevel=error";
+  if (spawnSync(install, { cwd: folder, shell: true, stdio: ["ignore", "ignore", "inherit"] }).status !== 0)
+    throw new Error(`The project is in "${folder}", but npm could not install Biotope. Run \`npm install\` there.`);
+  console.log(`Made ${join(folder, NOTEBOOK)}. In "${folder}", run \`npm run lab\` or \`npm run report\`.`);
+}

@@ -1,0 +1,63 @@
+// What the kernel tells an editor: about itself, and about the code under the cursor.
+import { type executors, jupyter, ts } from "./tslab.js";
+
+type Handler = jupyter.JupyterHandlerImpl;
+type Reply<Method extends keyof Handler> = ReturnType<Handler[Method]>;
+type Cursor = { code: string; cursor_pos: number };
+
+/** TypeScript's kinds by the names that editors have icons for. */
+const KINDS: Record<string, string> = { method: "function", const: "instance", let: "instance", alias: "module" };
+
+/** Jupyter counts code points, and TypeScript counts UTF-16 units. */
+const unitsBefore = ({ code, cursor_pos: points }: Cursor): number => [...code].slice(0, points).join("").length;
+const pointsBefore = (code: string, units: number): number => [...code.slice(0, units)].length;
+
+export class Assistant extends jupyter.JupyterHandlerImpl {
+  constructor(private readonly compiler: executors.Executor) {
+    super(compiler, false);
+  }
+
+  override handleKernel(): Reply<"handleKernel"> {
+    const stock = super.handleKernel();
+    const own = { status: "ok", implementation: "biotope", banner: `Biotope, with TypeScript ${ts.version}` };
+    return { ...stock, ...own, language_info: { ...stock.language_info, version: ts.version } };
+  }
+
+  override handleComplete(cursor: Cursor): Reply<"handleComplete"> {
+    const { start, end, candidates, original } = this.compiler.complete(cursor.code, unitsBefore(cursor));
+    const [from, to] = [start, end].map((units) => pointsBefore(cursor.code, units));
+    const kinds = new Map(original?.entries.map(({ name, kind }) => [name, KINDS[kind] ?? kind]));
+    const types = candidates.map((text) => ({ start: from, end: to, text, type: kinds.get(text) }));
+    const metadata = { _jupyter_types_experimental: types } as never;
+    return { status: "ok", matches: candidates, cursor_start: from, cursor_end: to, metadata };
+  }
+
+  /** The name under the cursor; or, among the arguments of a call, the function. */
+  override handleInspect(cursor: Cursor): Reply<"handleInspect"> {
+    const at = unitsBefore(cursor);
+    const callee = calleeAround(cursor.code, at);
+    const info = this.compiler.inspect(cursor.code, at) ?? (callee && this.compiler.inspect(cursor.code, callee));
+    if (!info) return { status: "ok", found: false, data: {}, metadata: {} };
+    const tags = (info.tags ?? []).map(({ name, text }) => `@${name} ${ts.displayPartsToString(text)}`);
+    const comment = [ts.displayPartsToString(info.documentation), ...tags].filter(Boolean).join("\n\n");
+    // The comment comes first, since the type of a model can fill a screen.
+    const signature = ts.displayPartsToString(info.displayParts);
+    const data = {
+      "text/plain": `${comment}\n\n${signature}`.trim(),
+      "text/markdown": `${comment}\n\n\`\`\`typescript\n${signature}\n\`\`\``.trim(),
+    };
+    return { status: "ok", found: true, data, metadata: {} };
+  }
+}
+
+/** The end of the function's name in the innermost call that is open at an offset. */
+function calleeAround(code: string, at: number): number | undefined {
+  let found;
+  const visit = (node: ts.Node): void => {
+    // What is typed so far has no closing bracket, which leaves the end of the arguments at the end of the call.
+    if (ts.isCallExpression(node) && node.arguments.end === node.end) found = node.expression.end;
+    node.forEachChild(visit);
+  };
+  visit(ts.createSourceFile("cell.ts", code.slice(0, at).trimEnd(), ts.ScriptTarget.ES2022));
+  return found;
+}

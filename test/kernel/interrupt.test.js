@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { Job } from "../../dist/base/interrupt.js";
+import { Progress } from "../../dist/kernel/progress.js";
+import { useKernel } from "./support.js";
+
+// Windows has no signal that one process can send and another can catch.
+(process.platform === "win32" ? suite.skip : suite)("interrupts and long runs in the kernel", () => {
+  const it = useKernel();
+  const { run, shown, text, failure } = it;
+  let pid;
+  const signal = () => process.kill(pid, "SIGINT");
+  /** Interrupts each time that the cell prints: "now", or that it waits for a tick. */
+  const interrupted = (code) => failure(code, ({ type }) => type === "stream" && signal());
+
+  suiteSetup(async () => {
+    pid = Number(
+      await text(`import { grid, model, uniform } from "biotope"; import { chart } from "biotope/notebook";
+      const now = () => console.log("now");
+      const pause = (ms = 0) => new Promise((go) => setTimeout(go, ms));
+      const ants = model("Ants").space(grid(9, 9)).agents("ants", { n: 0 }, (breed) => breed.place(uniform(5)))
+        .behavior("ants", (me, { random }) => { me.n += random.float() });
+      const calling = ants.event(now, { from: 3, until: 4 });
+      process.pid`),
+    );
+  });
+
+  const SAME_AS_UNBROKEN = `await sim.run(2); sim.digest() === (await ants.run({ steps: sim.world.clock.tick })).digest`;
+
+  test("a run stops between ticks, keeps the names of its cell, and goes on as if unbroken", async () => {
+    for (const go of ["await sim.run(1e12)", "for (;;) sim.step()", "void sim.run(1e12)"]) {
+      const { trace } = await interrupted(`const sim = await calling.start(); ${go}; const unreached = 1`);
+      assert.match(trace, /^Interrupted: .*after tick \d+\. The simulation can go on/);
+      assert.equal(await text(SAME_AS_UNBROKEN), "true");
+    }
+  });
+
+  test("a slow tick is let finish", async () => {
+    const { evalue } = await failure(
+      `const slow = () => { now(); while (!require("node:fs").existsSync("go")); };
+      const sim = await ants.event(slow, { until: 2 }).start(); await sim.run(1e12)`,
+      ({ content }) => {
+        if (content.text === "now\n") signal();
+        else if (/^Waiting for the tick/.test(content.text)) writeFileSync(join(it.folder, "go"), "");
+      },
+    );
+    assert.match(evalue, /after tick 1\./);
+    assert.equal(await text(SAME_AS_UNBROKEN), "true");
+  });
+
+  test("an endless behaviour is stopped, with its place, and its simulation refuses to go on", async () => {
+    const { trace } = await interrupted(`const stuck = await ants.behavior("ants", function spin() {
+      now(); for (;;);\n}).start(); await stuck.run(5)`);
+    assert.match(trace, /stopped within a tick.*\n +at cell \d+, line 2, in spin/);
+    assert.match((await failure("await stuck.run(1)")).evalue, /tick 1 has not finished/);
+    assert.equal(await text(`process.listenerCount("SIGINT")`), "1");
+  });
+
+  test("an endless loop is stopped wherever it is, and the event loop is left sound", async () => {
+    await shown(`const spin = () => { now(); for (;;); }`);
+    const inCallback = (timer) => `await new Promise(() => { ${timer}(spin); ${timer}(() => {}) })`;
+    for (const code of ["spin()", "await pause(); spin()", inCallback("setTimeout"), inCallback("setImmediate")]) {
+      assert.match((await interrupted(code)).trace, /^Interrupted: .*\n +at cell \d+, line 1, in .*spin/);
+      assert.equal(await text("await pause(1); await new Promise(setImmediate); 1"), "1");
+    }
+  });
+
+  test("an interrupted cell does not go on behind the next", async () => {
+    await shown(`import { setInterval as ticker } from "node:timers/promises"; let turns = 0;
+      async function poll() { for (;;) try { turns++; await pause() } catch {} }`);
+    for (const loop of ["await poll()", "for await (const _ of ticker(1)) turns++"]) {
+      await interrupted(`now(); ${loop}`);
+      assert.equal(await text("const before = turns; await pause(30); turns - before"), "0");
+    }
+  });
+
+  test("an interrupt in the instant of the first await is never lost, and a storm of them is survived", async () => {
+    for (let turn = 0; turn < 8; turn++) {
+      const code = `process.kill(process.pid, "SIGINT"); for (let n = 0; n < ${4 ** turn}; n++); await pause(1e6)`;
+      assert.equal((await failure(code)).ename, "Interrupted");
+    }
+    for (let n = 0; n < 100; n++) await setTimeout(2, signal());
+    while (!(await run("await pause(50)")).ok);
+    assert.equal(await text("process.pid"), String(pid));
+  });
+
+  test("a long run shows its progress, which then goes; an interrupt also comes as a message", async () => {
+    const seen = [];
+    const follow = (bars) => seen.push(bars) === 1 && it.kernel.ask("interrupt", {});
+    assert.equal(await it.kernel.execute("await ants.run({ steps: 1e12 })", () => {}, follow), false);
+    assert.match(seen[0][0].text, /^Ants: [\d,]+ of 1,000,000,000,000 ticks, .+ left$/);
+    assert.deepEqual(seen.at(-1), []);
+  });
+
+  test("a cell waits for a run or a play that it forgot to await", async () => {
+    await shown("const sim = await ants.start(); function go() { sim.run(3) }", "go(); 1");
+    assert.equal(await text("sim.table().numRows()"), "4");
+    assert.ok("image/png" in (await shown("chart(sim).play(2); const after = 1")));
+    assert.match(await text("ants.run({ steps: 2, seed: 8 })"), /seed: 8/);
+    assert.match((await failure("ants.run({ steps: -1 }); 1")).evalue, /must be a whole number/);
+  });
+});
+
+test("progress appears after a second, with the time left at the pace so far", () => {
+  let [now, shown] = [0, []];
+  const progress = new Progress(
+    (bars) => shown.push(bars.map(({ text }) => text).join()),
+    () => now,
+  );
+  const job = new Job("Sweep", 10000, "runs");
+  for ([now, job.done] of [
+    [0, 0],
+    [900, 1],
+    [2000, 2],
+    [2100, 3],
+    [10000, 400],
+    [20000, 8000],
+  ])
+    progress.follow(job);
+  job.end();
+  progress.follow(job);
+  assert.deepEqual(shown, [
+    "Sweep: 2 of 10,000 runs, 2 h 47 min left",
+    "Sweep: 400 of 10,000 runs, 4 min 0 s left",
+    "Sweep: 8,000 of 10,000 runs, 5 s left",
+    "",
+  ]);
+});
