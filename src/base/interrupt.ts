@@ -34,7 +34,7 @@ export function attended<T>(work: Promise<T>): Promise<T> {
   return work.then();
 }
 
-/** Work of `total` pieces, such as ticks or runs. It counts them in `done`, and stops when it is `interrupted`. */
+/** Work of `total` ticks or runs, perhaps Infinity. It counts them in `done`, and stops when it is `interrupted`. */
 export class Job {
   done = 0;
   interrupted = false;

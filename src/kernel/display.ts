@@ -30,7 +30,10 @@ export async function bundleOf(value: unknown): Promise<Bundle> {
 
 /** With no bars it is empty, which takes no room. */
 export function progressBundle(bars: Bar[]): { data: Bundle; metadata: object } {
-  const html = bars.map(({ share, text }) => `<div><progress value="${share}"></progress> ${escapeHtml(text)}</div>`);
+  const html = bars.map(
+    ({ share, text }) =>
+      `<div><progress${share === undefined ? "" : ` value="${share}"`}></progress> ${escapeHtml(text)}</div>`,
+  );
   const data = { "text/html": html.join(""), "text/plain": bars.map(({ text }) => text).join("\n") };
   return { data: bars.length > 0 ? data : {}, metadata: { progress: bars } };
 }

@@ -5,7 +5,8 @@ import type { Job, Supervisor } from "../base/interrupt.js";
 const [DELAY, PERIOD] = [1000, 250];
 
 export interface Bar {
-  share: number;
+  /** Absent where the end is not known. */
+  share?: number;
   /** Such as "Deer: 120 of 1,000 ticks, 2 min 10 s left". */
   text: string;
 }
@@ -53,6 +54,8 @@ export function showInTerminal(bars: Bar[]): void {
 }
 
 function barOf({ title, done, total, unit }: Job, elapsed: number): Bar {
+  if (total === Infinity)
+    return { text: `${title}: ${done.toLocaleString("en")} ${unit} in ${durationText(elapsed / 1000)}` };
   const left = done > 0 ? `, ${durationText((elapsed / 1000 / done) * (total - done))} left` : "";
   const text = `${title}: ${done.toLocaleString("en")} of ${total.toLocaleString("en")} ${unit}${left}`;
   return { share: done / (total || 1), text };

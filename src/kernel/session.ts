@@ -15,6 +15,17 @@ import { converters, executors, ts } from "./tslab.js";
 /** Where tslab's executor keeps what it hands to a cell. Compiled cells find their helpers there too. */
 declare const __tslab__: { require: unknown; value?: unknown };
 
+const UNNAMED_TYPE = /cannot be named without a reference to '(.+?)'\. This/;
+
+/** tslab refuses a cell whose types come from a dependency of a linked package, unless that is imported too. */
+function convertNaming(stock: converters.Converter, declarations: string, source: string): converters.ConvertResult {
+  const result = stock.convert(declarations, source);
+  const [path] = result.diagnostics.flatMap(({ messageText }) => UNNAMED_TYPE.exec(messageText)?.[1] ?? []);
+  const alias = `__tslab_${path?.replace(/\W/g, "_")}`;
+  if (!path || declarations.includes(`${alias} `)) return result;
+  return convertNaming(stock, `import * as ${alias} from ${JSON.stringify(path)};\n${declarations}`, source);
+}
+
 export class Session {
   readonly executor: executors.Executor;
   private readonly cells: RanCell[] = [];
@@ -26,7 +37,7 @@ export class Session {
     const stock = converters.createConverter({ isJS: false, isBrowser: false });
     const converter: converters.Converter = {
       ...stock,
-      convert: (declarations, source) => this.compile(this.checked(stock.convert(declarations, source))),
+      convert: (declarations, source) => this.compile(this.checked(convertNaming(stock, declarations, source))),
       addModule: (...module) => this.checked({ diagnostics: stock.addModule(...module) }).diagnostics,
     };
     const { close } = stock;

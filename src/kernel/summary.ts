@@ -1,7 +1,6 @@
 // A model as tables: what its world holds, and what happens in a tick.
 import { describe } from "../base/errors.js";
 import type { Phase, Plan } from "../engine/plan.js";
-import { type Range, showRange } from "../space/range.js";
 
 export interface Section {
   heading: string;
@@ -26,6 +25,7 @@ export function summaryOf(plan: Plan): Section[] {
         ...plan.activities.map(entry),
         ...hooks("postTick"),
         ...Object.keys(measures).map((name) => [name, "measure", ""]),
+        ...plan.stops.map(({ name }) => [name, "stopWhen", ""]),
       ],
     },
   ].filter(({ rows }) => rows.length > 0);
@@ -33,10 +33,10 @@ export function summaryOf(plan: Plan): Section[] {
 
 function spaceOf(space: object): [kind: string, details: string] {
   if (typeof space === "function") return ["set at the start", ""];
-  if (!("cells" in space)) return ["network", detailsOf(space)];
-  const { free, cells, ...rest } = space as { free?: boolean; cells: unknown };
+  if (!("cells" in space)) return ["network", settingText(space)];
+  const { shape, cells, ...rest } = space as { shape: string; cells: unknown };
   const size = Array.isArray(cells) ? `${cells.join(" × ")} cells` : `the cells of ${settingText(cells)}`;
-  return [free ? "plane" : "grid", [size, detailsOf(rest)].filter(Boolean).join("; ")];
+  return [shape, [size, detailsOf(rest)].filter(Boolean).join("; ")];
 }
 
 /** The words for a plan's keys, where they differ. */
@@ -47,10 +47,9 @@ const LABELS: Record<string, string> = {
   groups: "of",
   breeds: "of",
   dependsOn: "starts after",
-  from: "from tick",
-  until: "until tick",
+  from: "starts",
 };
-const UNSAID = ["name", "kind", "hooks", "act", "make", "fill"];
+const UNSAID = ["name", "kind", "hooks", "act", "make", "fill", "starters"];
 
 /** Whatever a part of the plan says, so that a new kind of part needs nothing here. */
 function detailsOf(part: object): string {
@@ -58,6 +57,7 @@ function detailsOf(part: object): string {
     .flatMap(([key, value]) => {
       if (key === "options") return detailsOf(value ?? {}) || [];
       const text = UNSAID.includes(key) ? "" : settingText(value);
+      if (typeof value === "boolean") return value ? key : [];
       return text ? `${LABELS[key] ?? key}: ${text}` : [];
     })
     .join("; ");
@@ -66,10 +66,11 @@ function detailsOf(part: object): string {
 function settingText(value: unknown): string {
   if (typeof value === "function") return "set at the start";
   if (typeof value !== "object" || value === null) return String(value ?? "");
-  if (Array.isArray(value)) return value.map(settingText).join(", ");
-  const { kind, by, count, fields, name, type } = value as Record<string, unknown>;
-  if (kind === "range") return showRange(value as Range);
-  if (kind === "mapping") return `${by}(${count ?? "…"})`;
+  if (Array.isArray(value)) return value.length > 20 ? `${value.length} items` : value.map(settingText).join(", ");
+  const { kind, by, count, size, fields, name, type } = value as Record<string, unknown>;
+  if (kind === "range") return String(value);
+  if (kind === "space") return detailsOf({ ...value, shape: undefined }).replace(/^recipe: /, "");
+  if (by) return `${by}(${count ?? size ?? "…"})`;
   if (Array.isArray(fields)) return fields.join(", ");
   return String(name ?? type ?? Object.keys(value).join(", "));
 }

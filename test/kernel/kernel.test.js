@@ -120,6 +120,7 @@ suite("the kernel", () => {
         .measure({ heads: ({ sheep }) => sheep.size });
       const sim = await flock.start()`);
     assert.match((await failure(`flock.behavior("sheep", (me) => me.wol)`)).evalue, /'wol' does not exist/);
+    assert.match((await failure(`sim.world.wells.features[0].geometry.typo`)).evalue, /'typo' does not exist/);
   });
 
   test("a model shows its parts and its schedule, whatever their kinds", async () => {
@@ -129,7 +130,7 @@ suite("the kernel", () => {
       "Params:",
       " herd 4",
       "World:",
-      " space grid 5 × 6 cells; wrap: true",
+      " space grid 5 × 6 cells; wrap",
       " grass raster",
       " wells vector from: FeatureCollection",
       " sheep breed fields: wool; placed: uniform(4)",
@@ -149,6 +150,15 @@ suite("the kernel", () => {
     assert.equal(data["text/plain"], "Flock <&>, at tick 0");
     assert.ok("image/png" in data);
     assert.match(await text(`await model("Void").start()`), /^Void, at tick 0\nIt is not drawn.*nothing to draw/);
+  });
+
+  test("so does a raster or a vector", async () => {
+    const [raster, vector] = [await shown("sim.world.grass"), await shown("sim.world.wells")];
+    assert.deepEqual(
+      [raster["text/plain"], vector["text/plain"]],
+      ["A raster of 5 × 6 cells", "A vector of 1 feature"],
+    );
+    assert.ok("image/png" in raster && "image/png" in vector);
   });
 
   test("completion and inspection know earlier cells, doc comments and wide characters", async () => {
