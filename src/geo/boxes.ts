@@ -18,6 +18,8 @@ export class Boxes<T extends Boxed> {
   private trees: { items: T[]; index: Flatbush; isLive: (at: number) => boolean }[] = [];
   private loose: T[] = [];
   private removals = 0;
+  /** How often queries have met a removed item. */
+  private waded = 0;
 
   add(item: T): void {
     this.loose.push(item);
@@ -26,30 +28,49 @@ export class Boxes<T extends Boxed> {
 
   remove(item: T): void {
     item.removed = true;
-    if (++this.removals <= --this.size) return;
-    this.loose = [...this.trees.flatMap(({ items }) => items), ...this.loose].filter(({ removed }) => !removed);
-    this.trees = [];
-    this.removals = 0;
+    if (++this.removals > --this.size) this.sweep();
   }
 
   /** The items whose boxes touch this one, in no particular order. */
   search(box: Box): T[] {
-    if (this.loose.length > LOOSE) this.pack();
+    this.tidy();
     const found: T[] = [];
-    for (const { items, index } of this.trees)
-      for (const at of index.search(box[0], box[1], box[2], box[3])) if (!items[at].removed) found.push(items[at]);
+    for (const { items, index, isLive } of this.trees)
+      for (const at of index.search(box[0], box[1], box[2], box[3])) if (isLive(at)) found.push(items[at]);
     for (const item of this.loose) if (overlap(item.box, box) && !item.removed) found.push(item);
     return found;
   }
 
-  /** An item whose box is near the point: the nearest of the largest tree that has any. */
-  near(x: number, y: number): T | undefined {
+  /** The item whose box is nearest to the point, in coordinates. */
+  nearest(x: number, y: number): T | undefined {
+    this.tidy();
+    let best: T | undefined;
+    let least = Infinity;
+    const offer = (item: T): void => {
+      if (item.removed) return;
+      const { box } = item;
+      const squared = Math.max(0, box[0] - x, x - box[2]) ** 2 + Math.max(0, box[1] - y, y - box[3]) ** 2;
+      if (squared >= least) return;
+      best = item;
+      least = squared;
+    };
+    for (const { items, index, isLive } of this.trees)
+      for (const at of index.neighbors(x, y, 1, Math.sqrt(least), this.removals > 0 ? isLive : undefined))
+        offer(items[at]);
+    this.loose.forEach(offer);
+    return best;
+  }
+
+  private tidy(): void {
+    // Where the nearest item is removed again and again, each query wades through all that went before.
+    if (this.waded > 4 * this.size + LOOSE) this.sweep();
     if (this.loose.length > LOOSE) this.pack();
-    for (const { items, index, isLive } of this.trees) {
-      const found = index.neighbors(x, y, 1, Infinity, this.removals > 0 ? isLive : undefined);
-      if (found.length > 0) return items[found[0]];
-    }
-    return this.loose.find(({ removed }) => !removed);
+  }
+
+  private sweep(): void {
+    this.loose = this.loose.concat(...this.trees.map(({ items }) => items)).filter(({ removed }) => !removed);
+    this.trees = [];
+    this.removals = this.waded = 0;
   }
 
   private pack(): void {
@@ -63,6 +84,10 @@ export class Boxes<T extends Boxed> {
     const index = new Flatbush(items.length, 8);
     for (const { box } of items) index.add(box[0], box[1], box[2], box[3]);
     index.finish();
-    this.trees.push({ items, index, isLive: (at) => !items[at].removed });
+    const isLive = (at: number): boolean => {
+      if (items[at].removed) this.waded++;
+      return !items[at].removed;
+    };
+    this.trees.push({ items, index, isLive });
   }
 }

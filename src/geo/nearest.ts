@@ -5,6 +5,8 @@ import { RIM } from "./metric.js";
 export interface Search {
   /** A radius that is likely to hold the nearest item. */
   readonly firstRadius: number;
+  /** No item is nearer than this. From far away, doubling only what lies beyond it keeps the rings small. */
+  readonly clear?: number;
   /** How many items there are in all. */
   readonly total: number;
   /** Offers, once each, at least the items within `radius`. Of two at one distance, the lower `rank` comes first. */
@@ -29,6 +31,7 @@ export function nearestFirst<H>(
   const farthest = radius === -1 ? Infinity : radius * RIM;
   const wanted = limit === -1 ? Infinity : limit;
 
+  const { clear = 0 } = search;
   const hits: H[] = [];
   let inner = -1;
   let outer = wanted >= search.total ? farthest : Math.min(farthest, search.firstRadius);
@@ -43,7 +46,7 @@ export function nearestFirst<H>(
     ring.sort((a, b) => a.distance - b.distance || a.rank - b.rank);
     for (let i = 0; i < ring.length && hits.length < wanted; i++) hits.push(hitOf(ring[i].item, ring[i].distance));
     if (inside >= search.total) break;
-    [inner, outer] = [outer, Math.min(farthest, outer * 2 || Infinity)];
+    [inner, outer] = [outer, Math.min(farthest, outer > clear ? 2 * outer - clear : Infinity)];
   }
   return hits;
 }

@@ -131,12 +131,18 @@ export class Shapes {
     const ruler = new Ruler(metric).standAt(x, y);
     if (inside === undefined) {
       // The index compares coordinates, not metres, so its answer only bounds the search.
-      const guess = this.pieces.near(x, y);
+      const guess = this.pieces.nearest(x, y);
       if (!guess) return undefined;
       improve(best, guess, ruler);
     }
     this.eachPieceNear(x, y, metric, best, (piece) => improve(best, piece, ruler));
     return best;
+  }
+
+  /** About how far apart the geometries would be, were they spread evenly. */
+  spacing(metric: Metric): number {
+    const [west, south, east, north] = this.box;
+    return straightDistance(metric, west, south, (west + east) / 2, (south + north) / 2) / Math.sqrt(this.count);
   }
 
   /** `containing`, for the point and its repeats on a globe or a wrapped space. */
@@ -154,20 +160,20 @@ export class Shapes {
     const reach = metric.reach(x, y, within.distance);
     for (const u of images(x, reach[0], metric.periodX, this.box[0], this.box[2]))
       for (const v of images(y, reach[1], metric.periodY, this.box[1], this.box[3]))
-        this.eachBoxNear(u, v, reach, metric, within, (box) => this.pieces.search(box).forEach(visit));
+        this.eachPieceRound(u, v, reach, metric, within, visit);
   }
 
   /**
    * Covers the part of the layer that is in a circle with boxes, nearest first; the radius may shrink meanwhile. The one
    * box around a circle that only grazes the layer could hold all of it.
    */
-  private eachBoxNear(
+  private eachPieceRound(
     x: number,
     y: number,
     reach: Position,
     metric: Metric,
     within: Within,
-    visit: (box: Box) => void,
+    visit: (piece: Piece) => void,
   ): void {
     const east = reach[0];
     const north = reach[1];
@@ -178,18 +184,24 @@ export class Shapes {
       Math.min(x + east, whole[2]),
       Math.min(y + north, whole[3]),
     ];
-    const area = (box: Box): number => (box[2] - box[0]) * (box[3] - box[1]);
-    const isFull = (box: Box): boolean => area(box) * this.pieces.size > FEW_PIECES * area(whole);
     if (!(around[0] <= around[2] && around[1] <= around[3])) return;
-    if (!isFull(around) || within.distance === Infinity) return visit(around);
+    if (!this.isFull(around) || within.distance === Infinity) return this.pieces.search(around).forEach(visit);
 
     const queue = new FlatQueue<Box>();
     for (queue.push(around, 0); queue.length > 0 && queue.peekValue()! <= within.distance * RIM;) {
       const box = queue.pop()!;
-      if (!isFull(box)) visit(box);
+      if (!this.isFull(box)) this.pieces.search(box).forEach(visit);
       else for (const quarter of quarters(box)) queue.push(quarter, leastDistance(x, y, quarter, metric));
     }
   }
+
+  private isFull(box: Box): boolean {
+    return areaOf(box) * this.pieces.size > FEW_PIECES * areaOf(this.box);
+  }
+}
+
+function areaOf(box: Box): number {
+  return (box[2] - box[0]) * (box[3] - box[1]);
 }
 
 function quarters([west, south, east, north]: Box): Box[] {
@@ -214,21 +226,23 @@ function images(value: number, reach: number, period: number, low: number, high:
   if (period === Infinity) return [value];
   reach = Math.min(reach, period / 2);
   const middle = value + period * Math.round(((low + high) / 2 - value) / period);
+  if (middle - period + reach < low && middle + period - reach > high) return [middle];
   return [middle, middle - period, middle + period].filter((image) => image + reach >= low && image - reach <= high);
 }
 
+function improve(best: Nearest, { path, first, last, shape, box }: Piece, ruler: Ruler): void {
+  if (first === last) return offer(best, shape, ruler, ruler.to(box[0], box[1], box[0], box[1]));
+  for (let i = first; i < last; i++)
+    eachCut(path[i], path[i + 1], cutsOf(path[i], path[i + 1], ruler.metric), (x0, y0, x1, y1) =>
+      offer(best, shape, ruler, ruler.to(x0, y0, x1, y1)),
+    );
+}
+
 /** Ties go by number and then by position, so that the answer does not depend on the state of the index. */
-function improve(best: Nearest, { path, first, last, shape }: Piece, ruler: Ruler): void {
-  const measure = (x0: number, y0: number, x1: number, y1: number): void => {
-    const distance = ruler.to(x0, y0, x1, y1);
-    if (distance > best.distance) return;
-    const { position } = best;
-    if (distance === best.distance && (shape - best.shape || ruler.x - position[0] || ruler.y - position[1]) >= 0)
-      return;
-    best.shape = shape;
-    best.distance = distance;
-    best.position = [ruler.x, ruler.y];
-  };
-  if (first === last) measure(path[first][0], path[first][1], path[first][0], path[first][1]);
-  for (let i = first; i < last; i++) eachCut(path[i], path[i + 1], cutsOf(path[i], path[i + 1], ruler.metric), measure);
+function offer(best: Nearest, shape: number, { x, y }: Ruler, distance: number): void {
+  if (distance > best.distance) return;
+  if (distance === best.distance && (shape - best.shape || x - best.position[0] || y - best.position[1]) >= 0) return;
+  best.shape = shape;
+  best.distance = distance;
+  best.position = [x, y];
 }

@@ -91,6 +91,14 @@ class Slider {
         const value = at < 0 ? NaN : values[start + at];
         line[i] = value !== value ? none : counts ? 1 : sign * value;
       }
+      if (width <= 5) {
+        for (let i = 0; i < into.length; i++) {
+          let folded = into[i];
+          for (let j = i; j < i + width; j++) folded = both(adds, folded, line[j]);
+          into[i] = folded;
+        }
+        continue;
+      }
       for (let block = 0; block < length; block += width) {
         const end = Math.min(block + width, length);
         for (let i = end - 1, tail = none; i >= block; i--) tails[i] = tail = both(adds, tail, line[i]);

@@ -1,44 +1,12 @@
-import { Coverage } from "../geo/coverage.js";
 import type { Frame } from "../geo/frame.js";
 import { HexFrame } from "../geo/hexagons.js";
 import type { Cell } from "../geo/place.js";
-import { nearestRepeat } from "../geo/ruler.js";
+import { Dealer } from "./dealer.js";
+import { Quads } from "./quads.js";
 import type { Cells } from "./resample.js";
 import { extentIn, pointMapper, rowMapper, windowOver } from "./warp.js";
 
 // Resampling by area: each cell is dealt out to those that it overlaps.
-
-/** The totals or the means so far. */
-class Dealer {
-  touched = false;
-  /** What is being dealt: for a sum, the amount in each unit of area. */
-  value = 0.5;
-  private readonly weights: Float64Array | Float32Array | undefined;
-
-  constructor(
-    private readonly result: Float64Array,
-    readonly sums: boolean,
-    sourceSize: number,
-  ) {
-    // Where there are many cells and each gets few parts, single floats weigh them well enough in half the memory.
-    const lean = result.length > 2 ** 22 && 16 * result.length > sourceSize;
-    this.weights = sums ? undefined : new (lean ? Float32Array : Float64Array)(result.length);
-  }
-
-  deal(cell: Cell, area: number): void {
-    const { result, weights, value } = this;
-    this.touched = true;
-    if (value !== value) return;
-    const old = result[cell];
-    if (weights === undefined) result[cell] = old === old ? old + value * area : value * area;
-    else {
-      const weight = weights[cell] + area;
-      weights[cell] = weight;
-      const step = value - old;
-      result[cell] = step - step === 0 ? old + (step * area) / weight : old === old ? old + value : value;
-    }
-  }
-}
 
 /** Fills `result`, which starts as NaN, and says whether the two frames meet. */
 export function share(source: Cells, target: Frame, method: "mean" | "sum", result: Float64Array): boolean {
@@ -58,107 +26,6 @@ function dealExactly({ frame, values }: Cells, target: Frame, dealer: Dealer): v
     quads.dealRow(below, above, values.subarray(row * frame.width + west, row * frame.width + east));
     [below, above] = [above, below];
   }
-}
-
-/** Deals cells that are given by their corners in the target's columns and rows. */
-class Quads {
-  private readonly ring = new Float64Array(8);
-  private readonly beyond = new Float64Array(16);
-  private readonly coverage: Coverage;
-  private readonly period: number;
-  private readonly visit = (cell: Cell, area: number): void => this.dealer.deal(cell, area);
-
-  constructor(
-    private readonly target: Frame,
-    private readonly dealer: Dealer,
-  ) {
-    this.coverage = new Coverage(target.width, target.height);
-    this.period = target.projection?.inDegrees && !target.rotated ? 360 / target.layout.ux : Infinity;
-  }
-
-  dealRow(below: Float64Array, above: Float64Array, values: Float64Array): void {
-    const { ring, dealer, period } = this;
-    const { width, height } = this.target;
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      if (value !== value && dealer.touched) continue;
-      const u0 = (ring[0] = below[2 * i]);
-      const v0 = (ring[1] = below[2 * i + 1]);
-      const u1 = (ring[2] = nearestRepeat(below[2 * i + 2], u0, period));
-      const v1 = (ring[3] = below[2 * i + 3]);
-      const u2 = (ring[4] = nearestRepeat(above[2 * i + 2], u0, period));
-      const v2 = (ring[5] = above[2 * i + 3]);
-      const u3 = (ring[6] = nearestRepeat(above[2 * i], u0, period));
-      const v3 = (ring[7] = above[2 * i + 1]);
-      const signed = ((u2 - u0) * (v3 - v1) - (u3 - u1) * (v2 - v0)) / 2;
-      const area = Math.abs(signed);
-      if (!(area > 0)) continue;
-      dealer.value = dealer.sums ? value / area : value;
-      const west = least(u0, u1, u2, u3);
-      const east = -least(-u0, -u1, -u2, -u3);
-      const south = least(v0, v1, v2, v3);
-      const north = -least(-v0, -v1, -v2, -v3);
-      if (west >= 0 && south >= 0 && east < width && north < height) {
-        const columns = (east | 0) - (west | 0) + 1;
-        const rows = (north | 0) - (south | 0) + 1;
-        if (columns * rows === 1) dealer.deal((south | 0) * width + (west | 0), area);
-        else if (columns <= 3 && rows <= 3) this.dealSmall(west | 0, south | 0, columns, rows, signed);
-        else this.coverage.each(ring, this.visit);
-        continue;
-      }
-      if (north <= 0 || south >= height) continue;
-      if (east > 0 && west < width) this.coverage.each(ring, this.visit);
-      // A cell that hangs over the seam of the globe goes on from its other side.
-      const over = east > period ? -period : west + period < width ? period : 0;
-      if (over === 0) continue;
-      for (let corner = 0; corner < 8; corner += 2) ring[corner] += over;
-      this.coverage.each(ring, this.visit);
-    }
-  }
-
-  /** From the area that lies north-east of each corner of the few cells that the ring touches. */
-  private dealSmall(column: number, row: number, columns: number, rows: number, signed: number): void {
-    const { ring, beyond, dealer } = this;
-    for (let j = 0; j <= rows; j++)
-      for (let i = 0; i <= columns; i++)
-        beyond[4 * j + i] =
-          i === columns || j === rows ? 0 : i + j === 0 ? signed : areaBeyond(ring, column + i, row + j);
-    const dust = 1e-9 * Math.abs(signed);
-    for (let j = 0; j < rows; j++)
-      for (let i = 0, at = 4 * j; i < columns; i++, at++) {
-        const area = Math.abs(beyond[at] - beyond[at + 1] - beyond[at + 4] + beyond[at + 5]);
-        if (area > dust) dealer.deal((row + j) * this.target.width + column + i, area);
-      }
-  }
-}
-
-function least(a: number, b: number, c: number, d: number): number {
-  const first = a < b ? a : b;
-  const second = c < d ? c : d;
-  return first < second ? first : second;
-}
-
-/** The signed area of a ring of four corners that is east of `u` and north of `v`, by Green's theorem. */
-function areaBeyond(ring: Float64Array, u: number, v: number): number {
-  let twice = 0;
-  for (let i = 0, j = 6; i < 8; j = i, i += 2) {
-    let u0 = ring[j] - u;
-    let v0 = ring[j + 1] - v;
-    let u1 = ring[i] - u;
-    let v1 = ring[i + 1] - v;
-    if ((v0 <= 0 && v1 <= 0) || (u0 <= 0 && u1 <= 0)) continue;
-    if (v0 < 0) {
-      u0 += ((u1 - u0) * v0) / (v0 - v1);
-      v0 = 0;
-    } else if (v1 < 0) {
-      u1 += ((u0 - u1) * v1) / (v1 - v0);
-      v1 = 0;
-    }
-    if (u0 >= 0 && u1 >= 0) twice += (u0 + u1) * (v1 - v0);
-    else if (u0 > 0) twice += ((u0 * u0) / (u0 - u1)) * (v1 - v0);
-    else if (u1 > 0) twice += ((u1 * u1) / (u1 - u0)) * (v1 - v0);
-  }
-  return twice / 2;
 }
 
 /** Onto hexagons or a network: in parts much smaller than the target's cells, each to the cell under its centre. */

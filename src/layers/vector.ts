@@ -1,5 +1,5 @@
 import type { Geometry } from "geojson";
-import { giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
+import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
 import { checkFunction, describe, mustBe } from "../base/errors.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
@@ -113,11 +113,14 @@ export class VectorLayer<F> implements Vector<F> {
       const nearest = shapes.nearest(x, y, metric);
       return nearest ? [this.hitOf(nearest)] : [];
     }
+    const clear = limit === -1 ? 0 : (shapes.nearest(x, y, metric)?.distance ?? 0);
+    const spacing = limit === -1 || shapes.count === 0 ? Infinity : shapes.spacing(metric);
     let found: Map<number, Nearest>;
     const search: Search = {
       total: shapes.count,
-      // A search that doubles its radius cannot begin from 0.
-      firstRadius: limit === -1 ? Infinity : Math.max(1.5 * (shapes.nearest(x, y, metric)?.distance ?? Infinity), 1e-3),
+      clear,
+      // A search that doubles its step cannot begin from 0.
+      firstRadius: clear + Math.max(clear > 0 && clear < spacing ? clear : spacing / 16, 1e-9 * (1 + clear)),
       within(reach, offer) {
         found = shapes.near(x, y, reach, metric);
         for (const { shape, distance } of found.values()) offer(shape, distance, shape);
@@ -156,7 +159,7 @@ export class VectorLayer<F> implements Vector<F> {
     if ((shape as { type?: string })?.type === "FeatureCollection")
       throw new Error("insert() takes one feature. Call it for each of the collection's `features`.");
     const given = featureFrom(shape, this);
-    const raw = { ...given, properties: structuredClone({ ...given.properties, ...properties }) };
+    const raw = { ...given, properties: deepCopy({ ...given.properties, ...properties }) };
     const feature = this.make(raw);
     const entry = this.enter(raw, feature, this.next++, this.raws.length, false);
     this.entries.push(entry);

@@ -75,6 +75,30 @@ suite("vectors", () => {
     }
   });
 
+  test("explore looks at few features beyond those that it returns, from anywhere", async () => {
+    const random = await randomOf(3);
+    const layer = await layerOf(
+      collection(...times(20000, () => feature("Point", [random.float(0, 1), random.float(50, 51)]))),
+    );
+    for (const from of [[0.5, 50.5], layer.features[7].geometry.coordinates, [3, 50.5], [-20, 30]]) {
+      let seen = 0;
+      assert.equal(layer.explore(from, -1, 5, () => ++seen > 0).length, 5);
+      assert.ok(seen < 100, `${seen} features were tested from ${from}`);
+    }
+  });
+
+  test("taking the nearest again and again empties a layer in order", async () => {
+    const random = await randomOf(4);
+    const layer = await layerOf(
+      collection(...times(1500, () => feature("Point", [random.float(0, 1), random.float(50, 51)]))),
+    );
+    for (const expected of layer.explore([0.3, 50.4])) {
+      assert.deepEqual(layer.nearest([0.3, 50.4]), expected);
+      layer.remove(expected.feature);
+    }
+    assert.deepEqual(layer.explore([0.3, 50.4], -1, 2), []);
+  });
+
   test("a radius is a circle on the ground", async () => {
     const layer = await layerOf(collection(feature("Point", [10.0017, 60]), feature("Point", [10, 60.00095])));
     const hits = layer.explore([10, 60], 100);
