@@ -1,10 +1,11 @@
 // So that a notebook can name the type of a table, wherever Arquero is installed.
 export type { ColumnTable } from "arquero";
-export { at, type Mapping, uniform, weighted } from "./agents/mapping.js";
+export { at, census, inside, type Mapping, type RowOptions, rows, uniform, weighted } from "./agents/mapping.js";
 export type { Agent, AgentHit, AgentVerbs, Breed, Group, Links, OpenGroup } from "./agents/types.js";
 export type { Stats } from "./base/stats.js";
 export type { ClockOptions } from "./engine/clock.js";
-export type { GridOptions, Setting, Timing } from "./engine/plan.js";
+export type { GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./engine/plan.js";
+export type { Output } from "./engine/outputs.js";
 export type { Simulation } from "./engine/simulation.js";
 export type { World } from "./engine/world.js";
 export type { Crs } from "./geo/crs.js";

@@ -83,7 +83,7 @@ export class Herd extends Selection {
     const make =
       typeof factory === "object" && typeof factory?.build === "function" ? factory.build.bind(factory) : factory;
     if (make !== undefined) checkFunction("The factory of build, or its `build`,", make);
-    const { cells, spot } = place(mapping, space, random, population.size);
+    const { cells, xs, ys, values: given } = place(mapping, this);
     // Before anyone is placed, so that a factory that throws leaves nothing half built.
     const before = population.nextId;
     const values =
@@ -100,13 +100,14 @@ export class Herd extends Selection {
     const built: AnyAgent[] = [];
     const batch = new Int32Array(cells.length);
     for (let i = 0; i < cells.length; i++) {
-      if (!spot) space.scatter(cells[i], random, to);
+      if (xs === undefined) space.scatter(cells[i], random, to);
+      else [to.cell, to.x, to.y] = [cells[i], xs[i], ys![i]];
       const id = population.nextId;
-      const slot = this.admit(spot ?? to);
+      const slot = this.admit(to);
       built.push((agents[slot] = new Agent(this, slot, id, defaults)));
       batch[i] = slot;
     }
-    values?.forEach((fields, i) => this.assign(built[i], fields));
+    for (const list of [given, values]) list?.forEach((fields, i) => this.assign(built[i], fields));
     for (const group of groups) for (const agent of built) group.add(agent);
     traits.init(batch);
     return built;

@@ -1,37 +1,114 @@
 import { mustBe } from "../base/errors.js";
-import { type Cell, showPosition } from "../geo/place.js";
-import type { RasterLayer } from "../layers/raster.js";
+import { type Cell, type Position, showPosition } from "../geo/place.js";
+import { recordsOf } from "../layers/located.js";
+import { RasterLayer } from "../layers/raster.js";
+import { featureFrom } from "../layers/region.js";
 import { resample } from "../layers/resample.js";
+import { VectorLayer } from "../layers/vector.js";
 import type { Streams } from "../random/random.js";
 import type { Room } from "../space/room.js";
 import { Spot } from "../space/slots.js";
 import type { Habitat } from "../space/habitat.js";
+import type { Fields } from "./agent.js";
+import type { Herd } from "./breed.js";
+import { apportion, Intake } from "./intake.js";
 import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
+import { Sites, Spots } from "./sites.js";
 
 export interface Placement {
-  /** A cell for each agent, ascending. */
+  /** A cell for each agent. */
   readonly cells: Int32Array;
-  /** Where they all stand, if the mapping gave a position. */
-  readonly spot?: Spot;
+  /** Where they stand, if the mapping gave positions. */
+  readonly xs?: ArrayLike<number>;
+  readonly ys?: ArrayLike<number>;
+  /** For their fields. */
+  readonly values?: Fields[];
 }
 
 /** Changes nothing but the random stream, so a mapping that does not fit places nobody. */
-export function place(mapping: Mapping, space: Habitat, random: Streams, population: number): Placement {
+export function place(mapping: Mapping, breed: Herd): Placement {
+  const { space, random, size } = breed.population;
   if (typeof (mapping as { countAt?: unknown })?.countAt === "function")
     return { cells: counted(mapping as { countAt(cell: Cell): number }, space) };
   const plan = mapping as MappingPlan;
   if (plan?.kind !== "mapping")
-    throw mustBe("A mapping", "uniform(n), weighted(n, raster), at(place) or { countAt }", mapping);
-  if (plan.by === "uniform") return { cells: drawUniform(plan.count, plan.maxPerCell, space.room, random, population) };
-  if (plan.by === "weighted") return { cells: drawWeighted(plan.count, plan.weights, space, random) };
+    throw mustBe(
+      "A mapping",
+      "made by uniform(), weighted(), at(), inside(), rows() or census(), or { countAt }",
+      mapping,
+    );
+  if ("source" in plan && typeof plan.source === "string")
+    throw new Error(
+      `build() cannot wait for "${plan.source}" to be read. Give the path to .place(), or read the file first.`,
+    );
+  switch (plan.by) {
+    case "uniform":
+      return { cells: drawUniform(plan.count, plan.maxPerCell, space.room, random, size) };
+    case "weighted":
+      return { cells: drawWeighted(plan.count, plan.source as RasterLayer, space, random) };
+    case "at":
+      return placeAt(plan.place, plan.count, space);
+    case "inside":
+      return placeInside(plan.source as object, plan.count, space, random);
+    case "rows":
+      return new Intake(recordsOf(plan.source, plan.options.crs), breed, plan.options).placeEach(plan.count);
+    case "placed":
+      return plan.placement;
+  }
+  const { source, column, per, options } = plan;
+  if (source instanceof RasterLayer !== (column === undefined))
+    throw new Error("census() takes a raster alone, or zones with the `column` that has their counts.");
+  if (column !== undefined) return new Intake(recordsOf(source, options.crs), breed, options).placeCounted(column, per);
+  const counts = apportion(weightsOn(source as RasterLayer, space), per, random);
+  return { cells: counted({ countAt: (cell) => counts[cell] }, space) };
+}
+
+function placeAt(where: Cell | Position, count: number, space: Habitat): Placement {
   const spot = new Spot();
-  space.aim(plan.place, spot);
+  space.aim(where, spot);
   if (!space.admits(spot))
     throw new Error(
       `${showPosition(spot.x, spot.y)} is outside the space or on no-data. Choose a place that space.contains().`,
     );
-  checkFits(plan.count, space.room.left(spot.cell), ` at ${showPosition(spot.x, spot.y)}`);
-  return { cells: new Int32Array(plan.count).fill(spot.cell), spot: typeof plan.place === "number" ? undefined : spot };
+  checkFits(count, space.room.left(spot.cell), ` at ${showPosition(spot.x, spot.y)}`);
+  const cells = new Int32Array(count).fill(spot.cell);
+  if (typeof where === "number" || !space.slots.free) return { cells };
+  return { cells, xs: new Float64Array(count).fill(spot.x), ys: new Float64Array(count).fill(spot.y) };
+}
+
+function placeInside(source: object, count: number, space: Habitat, random: Streams): Placement {
+  const { frame } = space;
+  const { projection, metric } = frame;
+  const shapes = Array.isArray(source) && typeof source[0] !== "number" ? source : [source];
+  const features =
+    source instanceof VectorLayer
+      ? source.featuresIn(projection)
+      : shapes.map((shape) => featureFrom(shape, { name: "inside", projection, metric, frame }));
+  const geometries = features.flatMap(({ geometry }) => geometry ?? []);
+  const sites = new Sites([{ type: "GeometryCollection", geometries }], space, () => "The area of inside()");
+  const spots = new Spots(space);
+  while (spots.cells.length < count) {
+    const fault = sites.place(0, spots, random);
+    if (fault === "full") checkFits(count, spots.cells.length, " inside those features");
+    if (fault) throw sites.refusal(0, fault, "");
+  }
+  return { cells: Int32Array.from(spots.cells), xs: spots.xs, ys: spots.ys };
+}
+
+/** A raster's amounts on the space's cells: 0 for no-data, and where no agent may be. */
+function weightsOn(raster: RasterLayer, space: Habitat): Float64Array {
+  const weights = raster.frame === space.frame ? raster.values.slice() : resample(raster, space.frame, "sum");
+  for (let cell = 0; cell < space.size; cell++) {
+    const weight = weights[cell];
+    if (weight !== weight || !space.room.isOpen(cell)) weights[cell] = 0;
+    else if (weight < 0 || weight === Infinity)
+      throw mustBe(
+        `The weight in "${raster.name}" at ${showPosition(...space.positionOf(cell))}`,
+        "finite and 0 or more",
+        weight,
+      );
+  }
+  return weights;
 }
 
 function checkFits(count: number, room: number, where: string): void {
@@ -98,7 +175,13 @@ class Batch {
   }
 }
 
-function drawUniform(count: number, maxPerCell: number, room: Room, random: Streams, population: number): Int32Array {
+export function drawUniform(
+  count: number,
+  maxPerCell: number,
+  room: Room,
+  random: Streams,
+  population: number,
+): Int32Array {
   const batch = new Batch(room, maxPerCell, count);
   if (count + population > room.open) {
     let left = 0;
@@ -110,19 +193,13 @@ function drawUniform(count: number, maxPerCell: number, room: Room, random: Stre
 }
 
 function drawWeighted(count: number, raster: RasterLayer, space: Habitat, random: Streams): Int32Array {
-  const weights = raster.frame === space.frame ? raster.values : resample(raster, space.frame, "sum");
+  const weights = weightsOn(raster, space);
   const batch = new Batch(space.room, Infinity, count);
   const running = new Float64Array(space.size);
   while (batch.size < count) {
     let [total, left] = [0, 0];
     for (let cell = 0; cell < space.size; cell++) {
       const weight = weights[cell];
-      if (weight < 0 || weight === Infinity)
-        throw mustBe(
-          `The weight in "${raster.name}" at ${showPosition(...space.positionOf(cell))}`,
-          "finite and 0 or more",
-          weight,
-        );
       if (weight > 0 && batch.left(cell) > 0) {
         total += weight;
         left += batch.left(cell);

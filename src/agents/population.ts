@@ -27,6 +27,8 @@ export class Population {
 
   constructor(
     readonly space: Habitat,
+    /** Otherwise everyone shares one cell, and positions in files mean nothing. */
+    readonly hasSpace: boolean,
     readonly random: Streams,
     /** The present tick, in units of the clock and in seconds. */
     readonly tickLength: () => { step: number; seconds: number },

@@ -5,7 +5,7 @@ import { parseTime } from "../base/time.js";
 const MILLISECONDS = { milliseconds: 1, seconds: 1e3, minutes: 6e4, hours: 36e5, days: 864e5, weeks: 6048e5 };
 const MONTHS = { months: 1, years: 12 };
 
-const UNITS = [...Object.keys(MILLISECONDS), ...Object.keys(MONTHS)];
+export const UNITS = [...Object.keys(MILLISECONDS), ...Object.keys(MONTHS)];
 
 export interface ClockOptions {
   /** ISO 8601, such as "2024-03-01" or "2024-03-01T06:00". It is UTC unless it gives an offset. */
@@ -21,9 +21,11 @@ export interface Calendar {
   readonly months: number;
   /** Its length in the clock's own unit. */
   readonly step: number;
+  /** The model has said when it starts. */
+  readonly dated: boolean;
 }
 
-export const DEFAULT_CALENDAR: Calendar = { start: 0, milliseconds: 1000, months: 0, step: 1 };
+export const DEFAULT_CALENDAR: Calendar = { start: 0, milliseconds: 1000, months: 0, step: 1, dated: false };
 
 export function calendarOf(options: ClockOptions): Calendar {
   checkOptions("clock", options, ["start", "step", "unit"]);
@@ -32,11 +34,17 @@ export function calendarOf(options: ClockOptions): Calendar {
   return stepsOf(parseTime(start, "The clock's start"), step, unit);
 }
 
-function stepsOf(start: number, step: number, unit: ClockOptions["unit"]): Calendar {
+export function stepsOf(start: number, step: number, unit: ClockOptions["unit"]): Calendar {
   if (unit === "months" || unit === "years")
-    return { start, milliseconds: 0, months: checkWhole(`A step in ${unit}`, step, 1) * MONTHS[unit], step };
+    return {
+      start,
+      milliseconds: 0,
+      months: checkWhole(`A step in ${unit}`, step, 1) * MONTHS[unit],
+      step,
+      dated: true,
+    };
   if (!(Number.isFinite(step) && step > 0)) throw mustBe(`A step in ${unit}`, "a number above 0", step);
-  return { start, milliseconds: step * MILLISECONDS[unit], months: 0, step };
+  return { start, milliseconds: step * MILLISECONDS[unit], months: 0, step, dated: true };
 }
 
 const PERIOD = new RegExp(
@@ -60,7 +68,7 @@ export function momentOf(what: string, text: string, calendar: Calendar): number
 }
 
 export function checkDated(why: string, calendar: Calendar): void {
-  if (calendar === DEFAULT_CALENDAR) throw new Error(`${why}, but the model has no dates. Give it a .clock().`);
+  if (!calendar.dated) throw new Error(`${why}, but the model has no dates. Give it a .clock().`);
 }
 
 /** Months count from the start, and keep its day where they have it: 31 January, 29 February, 31 March. */

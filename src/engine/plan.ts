@@ -1,5 +1,5 @@
 import type { AnyAgent } from "../agents/agent.js";
-import type { Mapping } from "../agents/mapping.js";
+import type { Mapping, RowOptions } from "../agents/mapping.js";
 import type { Species } from "../agents/species.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster.js";
@@ -9,7 +9,9 @@ import type { Recipe } from "../space/generators.js";
 import type { Range } from "../space/range.js";
 import type { NetworkPlan, SpacePlan } from "../space/space.js";
 import type { StreetOptions } from "../space/streets.js";
-import type { Calendar } from "./clock.js";
+import type { Calendar, ClockOptions } from "./clock.js";
+import type { DatedOptions } from "./dated.js";
+import type { Outside } from "./timeline.js";
 import type { AnyWorld } from "./world.js";
 
 /** A value, or a function of the world that gives it once, when the simulation starts. */
@@ -33,7 +35,12 @@ export interface LatticePlan extends SpacePlan, GridOptions {
   readonly cells: readonly [width: number, height: number] | Raster | string;
 }
 
-type FileOptions = { readonly crs?: string; readonly layer?: string };
+export interface FileOptions {
+  /** For a file that names none. */
+  crs?: string;
+  /** For a file that has several. */
+  layer?: string;
+}
 
 /** It has one of `recipe`, `lines` and `polygons`. */
 export interface GraphPlan extends NetworkPlan {
@@ -62,17 +69,41 @@ export interface StatePlan extends Named {
   readonly state: object;
 }
 
+/** A path for each date. */
+export type Dates = Readonly<Record<string, string>>;
+
+export interface RasterOptions {
+  /**
+   * By default, whole numbers are resampled by "nearest", and others by "bilinear", or by "mean" onto larger cells. "sum"
+   * keeps the total, as counts need. With "none" it keeps its own cells, and a model cell reads and writes the one under
+   * its centre.
+   */
+  resample?: Resampling;
+  /** For a file that names none. */
+  crs?: string;
+  band?: number;
+  /** Makes a time series of a file's bands: a date for each, or the first and the step. */
+  bands?: readonly string[] | ClockOptions;
+  /** At a time that a series does not cover. Default: "error". */
+  outside?: Outside;
+}
+
+export interface VectorOptions extends DatedOptions, FileOptions {
+  /** At a time that a series does not cover. Default: "error". */
+  outside?: Outside;
+}
+
 export interface RasterPlan extends Named {
   readonly kind: "raster";
-  readonly source?: Setting<Raster | string, AnyWorld>;
-  readonly options?: { readonly resample?: Resampling; readonly crs?: string; readonly band?: number };
+  readonly source?: Setting<Raster | Dates | string, AnyWorld>;
+  readonly options?: RasterOptions;
   readonly fill?: number | ((cell: Cell, world: AnyWorld) => number);
 }
 
 export interface VectorPlan extends Named {
   readonly kind: "vector";
   readonly source?: Setting<object | string, AnyWorld>;
-  readonly options?: { readonly crs?: string };
+  readonly options?: VectorOptions;
   readonly make?: (feature: GeoFeature) => unknown;
 }
 
@@ -84,6 +115,7 @@ export interface BreedPlan extends Named {
   readonly sees?: Setting<Range, AnyWorld>;
   /** For the agents that there are at the start: a random `count` of them, or all with one of `items` each. */
   readonly starters: readonly Starter[];
+  readonly arrivals: readonly { readonly source: Setting<unknown, AnyWorld>; readonly options: RowOptions }[];
 }
 
 export interface Starter {
@@ -153,4 +185,6 @@ export interface Plan {
   readonly stops: readonly ((world: AnyWorld) => unknown)[];
   /** Classes and functions that a checkpoint may name. */
   readonly known: readonly object[];
+  /** As MARS has it: grids and tables with no CRS are in longitude and latitude. */
+  readonly assumesLonLat?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { Population } from "../agents/population.js";
 import { Behaviour } from "./behaviour.js";
-import type { Calendar } from "./clock.js";
+import { timeAt } from "./clock.js";
 import type { Activity, Member, Phase, Plan } from "./plan.js";
 import { roleOf, type Stage } from "./stage.js";
 import { Tiling } from "./tiles.js";
@@ -25,14 +25,12 @@ export class Schedule {
   /** Agents from this id on were born in the present tick. */
   private firstNewborn = 0;
   private turnsSinceStoring = Infinity;
-  private readonly calendar: Calendar;
 
   constructor(
     plan: Plan,
     private readonly stage: Stage,
     private readonly population: Population,
   ) {
-    this.calendar = plan.calendar;
     const hooks = (phase: Phase): (() => void)[] => plan.members.flatMap((member) => hooksOf(member, phase, stage));
     const tiling = (this.tiling = new Tiling(population, plan.tiled));
     const activities = plan.activities.map((activity) => {
@@ -50,7 +48,7 @@ export class Schedule {
     const read = (key: string, setting: Activity["from"]): When["from"] =>
       stage.settle(`\`${key}\` of ${name}`, setting);
     const when = { from: read("from", from), every: read("every", every), until: read("until", until) };
-    const isDue = dueTest(name, when, this.calendar);
+    const isDue = dueTest(name, when, stage.calendar);
     return () => isDue(stage.clock.tick) && run();
   }
 
@@ -63,8 +61,17 @@ export class Schedule {
     population.rearrange(tiling.deal(living, living.length).roster.subarray(0, living.length));
   }
 
+  /** Throws where a time series has nothing for the next tick, while the simulation is still whole. */
+  check(): void {
+    const { followers, calendar, clock } = this.stage;
+    for (let i = 0; i < followers.length; i++) followers[i].check?.(timeAt(calendar, clock.tick + 1));
+  }
+
   tick(): void {
+    const { followers, calendar, clock } = this.stage;
     this.storeByTile();
+    for (let i = 0; i < followers.length; i++)
+      followers[i].follow(timeAt(calendar, clock.tick - 1), timeAt(calendar, clock.tick));
     this.firstNewborn = this.population.nextId;
     for (const step of this.steps) {
       this.population.tidy();

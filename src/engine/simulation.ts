@@ -1,11 +1,12 @@
 import type { ColumnTable } from "arquero";
 import type { Population } from "../agents/population.js";
-import { checkWhole, messageOf } from "../base/errors.js";
+import { checkOptions, checkWhole, messageOf } from "../base/errors.js";
 import { attended, Job, supervisor } from "../base/interrupt.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
 import { Measures } from "./measures.js";
+import type { Files, Outputs } from "./outputs.js";
 import type { Plan } from "./plan.js";
 import { Schedule } from "./schedule.js";
 import { roleOf, type Stage } from "./stage.js";
@@ -21,7 +22,7 @@ export interface Simulation<W> {
   /** One tick. */
   step(): void;
   /** Many ticks. An interrupt stops it between two of them, and the simulation can go on. With `stopWhen`, it needs no `steps`. */
-  run(steps?: number): Promise<void>;
+  run(steps?: number, options?: { outputs?: Outputs<W> }): Promise<void>;
   /** `tick`, then the measures: one row for the start, and one for each tick since. */
   table(): ColumnTable;
   /** A hash of the whole state, in lower-case hex: equal digests mean equal simulations. */
@@ -83,8 +84,15 @@ export class Run implements Simulation<AnyWorld> {
     this.tick();
   }
 
-  run(steps?: number): Promise<void> {
-    return this.advance("run", steps);
+  async run(steps?: number, options: { outputs?: readonly unknown[] } = {}): Promise<void> {
+    checkOptions("run", options, ["outputs"]);
+    if (options.outputs === undefined) return this.advance("run", steps);
+    let files: Files | undefined;
+    const write = async (): Promise<void> => {
+      files ??= await (await import("./outputs.js")).Files.open(this, options.outputs as never);
+      await files.take();
+    };
+    return attended(this.advance("run", steps, write).finally(() => files?.finish()));
   }
 
   /** `watch` is called before the first tick and after each, and waited for. */
@@ -165,6 +173,7 @@ export class Run implements Simulation<AnyWorld> {
     const { clock } = this.stage;
     this.checkWhole("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
+    this.schedule.check();
     supervisor()?.expect?.(this.longestTick);
     const began = performance.now();
     this.unfinished = "";

@@ -4,7 +4,7 @@ import { HexFrame, hexagonsOver, plainHexagons } from "../geo/hexagons.js";
 import { showBox } from "../geo/place.js";
 import { turnsOf } from "../geo/projection.js";
 import { Shapes } from "../geo/shapes.js";
-import { readRaster, readVector } from "../io/read.js";
+import { isRasterFile } from "../io/read.js";
 import { RasterLayer } from "../layers/raster.js";
 import { resample } from "../layers/resample.js";
 import { type GeoFeature, mapGeometry, VectorLayer } from "../layers/vector.js";
@@ -19,20 +19,24 @@ import { NodeFrame } from "../space/nodes.js";
 import { Plane } from "../space/plane.js";
 import { webOfPolygons } from "../space/regions.js";
 import { webOfLines } from "../space/streets.js";
-import type { GraphPlan, LatticePlan, StreetsPlan } from "./plan.js";
-import { onFrame, rasterFrom, readFeatures } from "./sources.js";
+import type { FileOptions, GraphPlan, LatticePlan, StreetsPlan } from "./plan.js";
+import { onFrame, type Sources } from "./sources.js";
 
 // Turns the plan of a space into a simulation's own.
 
-export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams): Promise<Habitat> {
+export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams, sources: Sources): Promise<Habitat> {
   if (plan?.kind !== "space") throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
-  return plan.shape === "network" ? makeNetwork(plan, random) : makeLattice(plan);
+  return plan.shape === "network" ? makeNetwork(plan, random, sources) : makeLattice(plan, sources);
 }
 
-async function makeNetwork({ recipe, lines, polygons, options }: GraphPlan, random: Streams): Promise<Habitat> {
+async function makeNetwork(
+  { recipe, lines, polygons, options }: GraphPlan,
+  random: Streams,
+  sources: Sources,
+): Promise<Habitat> {
   const { capacity = Infinity } = options;
   if (recipe) return new NetworkSpace("space", generate(recipe, random), capacity);
-  const { features, projection } = await merged(lines ?? [polygons], options, undefined);
+  const { features, projection } = await merged(lines ?? [polygons], options, sources);
   const web = lines
     ? webOfLines(features, projection, options)
     : webOfPolygons(features, projection, options.tolerance);
@@ -43,26 +47,26 @@ async function makeNetwork({ recipe, lines, polygons, options }: GraphPlan, rand
 export async function makeStreets(
   { name, options }: StreetsPlan,
   source: unknown,
-  frame: Frame | undefined,
+  sources: Sources,
 ): Promise<NetworkSpace> {
+  const { frame } = sources;
   if (!frame || frame instanceof NodeFrame)
     throw new Error(
       "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
     );
-  const { features, projection } = await merged([source].flat(), options, frame);
+  const { features, projection } = await merged([source].flat(), options, sources);
   const web = webOfLines(features, projection, options, (x, y) => frame.cellAt(x, y) >= 0);
   return new NetworkSpace(name, web, Infinity);
 }
 
 /** Copies of the features of all the sources, in the CRS of the frame or else of the first. */
 async function merged(
-  sources: readonly unknown[],
-  { crs, layer }: { crs?: string; layer?: string },
-  frame: Frame | undefined,
+  given: readonly unknown[],
+  options: FileOptions,
+  sources: Sources,
 ): Promise<{ features: GeoFeature[]; projection: Frame["projection"] }> {
-  const vectors = await Promise.all(
-    sources.map((source) => readFeatures("the network", source, { crs, layer }, frame)),
-  );
+  const { frame } = sources;
+  const vectors = await Promise.all(given.map((source) => sources.vector("the network", source, options)));
   const { projection } = frame ?? vectors[0];
   const features = vectors.flatMap((vector) =>
     frame ? onFrame(vector.name, vector, frame).raw : vector.featuresIn(projection),
@@ -70,9 +74,9 @@ async function merged(
   return { features, projection };
 }
 
-async function makeLattice(plan: LatticePlan): Promise<Habitat> {
+async function makeLattice(plan: LatticePlan, sources: Sources): Promise<Habitat> {
   const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within, crs } = plan;
-  const like = Array.isArray(cells) ? undefined : await rasterFrom(cells, { crs });
+  const like = Array.isArray(cells) ? undefined : await sources.raster(cells, { crs });
   if (like && !like.frame.square) throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
   const layout = like?.frame.layout ?? plainLayout(...(cells as [number, number]), 0);
   const { width, height, plain } = layout;
@@ -85,12 +89,20 @@ async function makeLattice(plan: LatticePlan): Promise<Habitat> {
           wrap,
           shape === "grid" && !layout.projection,
         );
-  const fence = like || within !== undefined ? await makeFence(frame, like, within) : undefined;
+  const fence = like || within !== undefined ? await makeFence(frame, like, within, sources) : undefined;
   return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
 }
 
-async function makeFence(frame: Frame, like: RasterLayer | undefined, within: unknown): Promise<Fence | undefined> {
-  if (typeof within === "string") within = await (/\.tiff?$/i.test(within) ? readRaster(within) : readVector(within));
+async function makeFence(
+  frame: Frame,
+  like: RasterLayer | undefined,
+  within: unknown,
+  sources: Sources,
+): Promise<Fence | undefined> {
+  if (typeof within === "string")
+    within = await ((await isRasterFile(within))
+      ? sources.raster(within, {}, frame)
+      : sources.vector("within", within));
   const masks = like?.values.some(Number.isNaN) ? [resample(like, frame, "nearest")] : [];
   let polygons;
   if (within instanceof RasterLayer) masks.push(resample(within, frame, "nearest"));

@@ -3,8 +3,10 @@ import { ModelError } from "../base/errors.js";
 import { copiesOf } from "../base/specialise.js";
 import { showPosition } from "../geo/place.js";
 import { type StreamKey, streamKey, Streams } from "../random/random.js";
-import { Clock } from "./clock.js";
+import { type Calendar, Clock } from "./clock.js";
+import type { Slices } from "./dated.js";
 import type { Plan, Setting } from "./plan.js";
+import type { Follower } from "./timeline.js";
 import { type AnyWorld, emptyWorld, join } from "./world.js";
 
 /** A part of the model that runs the user's code. Its name is in its errors, and seeds its random stream. */
@@ -55,9 +57,14 @@ export class Stage {
   readonly world: AnyWorld;
   readonly clock: Clock;
   readonly random: Streams;
+  readonly calendar: Calendar;
+  /** Time series and timetables, and the state of the vectors among them. */
+  readonly followers: Follower[] = [];
+  readonly slices = new Map<string, Slices>();
 
   constructor(plan: Plan, seed: number, params: object) {
     this.world = emptyWorld(plan.members);
+    this.calendar = plan.calendar;
     this.clock = new Clock(plan.calendar);
     this.random = new Streams(seed);
     join(this.world, "random", this.random);
@@ -70,6 +77,16 @@ export class Stage {
     return this.attempt(role.name, run);
   }
 
+  /** Between ticks, and leaves their stream as it was. */
+  aside<T>(role: Role, run: (world: AnyWorld) => T): T {
+    const { state } = this.random;
+    try {
+      return this.perform(role, run);
+    } finally {
+      this.random.state = state;
+    }
+  }
+
   /** Goes on with the stream that is in use. */
   attempt<T>(name: string, run: (world: AnyWorld) => T): T {
     try {
@@ -77,6 +94,10 @@ export class Stage {
     } catch (error) {
       throw this.failure(name, error);
     }
+  }
+
+  awaiting<T>(name: string, work: Promise<T>): Promise<T> {
+    return work.catch((error) => Promise.reject(this.failure(name, error)));
   }
 
   settle<T>(name: string, setting: Setting<T, AnyWorld>): T {

@@ -1,16 +1,17 @@
-import { Herd, type Traits } from "../agents/breed.js";
+import { Herd } from "../agents/breed.js";
 import { Team } from "../agents/group.js";
 import { Ties } from "../agents/links.js";
 import { Population } from "../agents/population.js";
 import { giveIdentity } from "../base/copy.js";
 import { checkOptions, describe, mustBe, unknownName } from "../base/errors.js";
-import type { Frame } from "../geo/frame.js";
 import { ownCopy } from "../layers/copy.js";
 import { Crowd } from "../space/crowd.js";
-import type { BreedPlan, LatticePlan, LinksPlan, Member, Starter, Plan, RasterPlan, VectorPlan } from "./plan.js";
+import { loadRaster, loadVector } from "./layers.js";
+import type { LatticePlan, Member, Plan } from "./plan.js";
+import { breedsOf, connect, populate, traitsOf } from "./populate.js";
 import { hooksOf } from "./schedule.js";
 import { Run } from "./simulation.js";
-import { makeRaster, onFrame, readFeatures } from "./sources.js";
+import { Sources } from "./sources.js";
 import { makeSpace, makeStreets } from "./spaces.js";
 import { roleOf, Stage } from "./stage.js";
 import { type AnyWorld, emptyParams, join } from "./world.js";
@@ -35,17 +36,16 @@ export async function start(plan: Plan, options: StartOptions): Promise<Run> {
   const stage = new Stage(plan, seed, paramsOf(plan, options.params ?? {}));
   const { world } = stage;
 
+  const sources = new Sources(plan.assumesLonLat ?? false);
   const spacePlan = plan.space ? (stage.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
   stage.random.enter(WIRING.key, 0);
-  const space = await makeSpace(spacePlan, stage.random).catch((error) =>
-    Promise.reject(stage.failure("the space", error)),
-  );
+  const space = await stage.awaiting("the space", makeSpace(spacePlan, stage.random, sources));
   giveIdentity(space, "space");
   join(world, "space", space);
-  const frame = plan.space && space.frame;
+  sources.frame = plan.space && space.frame;
 
   // These exist from the outset, so that layers which depend on each other can meet.
-  const population = new Population(space, stage.random, () => stage.clock.length());
+  const population = new Population(space, plan.space !== undefined, stage.random, () => stage.clock.length());
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
     if (member.kind === "breed")
@@ -60,21 +60,25 @@ export async function start(plan: Plan, options: StartOptions): Promise<Run> {
   }
 
   for (const member of startOrder(plan.members)) {
-    if (member.kind === "breed") populate(member, stage);
-    else {
-      if (member.kind === "raster" || member.kind === "vector") await load(member, stage, frame);
-      if (member.kind === "links") connect(member, stage);
-      if (member.kind === "streets") {
-        const source = stage.settle(`the source of "${member.name}"`, member.source);
-        const fail = (error: unknown): Promise<never> =>
-          Promise.reject(stage.failure(`the streets "${member.name}"`, error));
-        const streets = await makeStreets(member, source, frame).catch(fail);
-        giveIdentity(streets, `streets ${member.name}`);
-        population.streets.push(streets);
-        join(world, member.name, streets);
-      }
-      for (const run of hooksOf(member, "init", stage)) run();
+    const { kind, name } = member;
+    if (kind === "breed") {
+      await populate(member, stage, sources);
+      continue;
     }
+    if (kind === "links") connect(member, stage);
+    else if (kind !== "layer" && kind !== "group") {
+      const role = roleOf(`the ${kind} "${name}"`);
+      const source = stage.settle<unknown>(`the source of "${name}"`, member.source);
+      if (kind === "raster") await stage.awaiting(role.name, loadRaster(member, source, role, stage, sources));
+      else if (kind === "vector") await stage.awaiting(role.name, loadVector(member, source, role, stage, sources));
+      else {
+        const streets = await stage.awaiting(role.name, makeStreets(member, source, sources));
+        giveIdentity(streets, `streets ${name}`);
+        population.streets.push(streets);
+        join(world, name, streets);
+      }
+    }
+    for (const run of hooksOf(member, "init", stage)) run();
   }
   return new Run(plan, stage, population);
 }
@@ -103,83 +107,11 @@ function stateOf(name: string, defaults: object): object {
   return state;
 }
 
-function breedsOf(names: readonly string[], world: AnyWorld): Herd[] {
-  return names.map((name) => world[name] as Herd);
-}
-
 function teamOf(name: string, breedNames: readonly string[], world: AnyWorld, population: Population): Team {
   const breeds = breedsOf(breedNames, world);
   const team = new Team(name, population, new Crowd(population.space.slots, population.space.frame), breeds, undefined);
   for (const { teams } of [population, ...breeds]) teams.push(team);
   return team;
-}
-
-function traitsOf({ name, moves, sees, hooks }: BreedPlan, stage: Stage, population: Population): Traits {
-  const inits = hooks.map(({ run }) => stage.turns(`the init of "${name}"`, run as never, population.agents));
-  // This may be asked for in the middle of another callback, whose stream must go on.
-  const read = <T>(method: string, setting: T | ((world: AnyWorld) => T)): T =>
-    typeof setting === "function"
-      ? stage.attempt(`the ${method} of "${name}"`, setting as (world: AnyWorld) => T)
-      : setting;
-  return {
-    moves: read("moves", moves),
-    sees: read("sees", sees),
-    init: (slots) => inits.forEach((run) => run(slots, 0, slots.length)),
-  };
-}
-
-function populate({ name, mappings, starters }: BreedPlan, stage: Stage): void {
-  const breed = stage.world[name] as Herd;
-  stage.perform(roleOf(`the placing of "${name}"`), (world) => {
-    breed.prepare();
-    for (const mapping of mappings) breed.build(typeof mapping === "function" ? mapping(world) : mapping);
-    for (const starter of starters) initialise(breed, starter, world);
-  });
-}
-
-function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld): void {
-  if (count !== undefined) {
-    for (const me of world.random.sample(breed, typeof count === "function" ? count(world) : count)) run(me, world);
-    return;
-  }
-  const given = typeof items === "function" ? items(world) : items;
-  if (!given?.[Symbol.iterator]) throw mustBe("The items of initSequence", "a list", given);
-  const agents = breed.members().sort((a, b) => a.x - b.x || a.y - b.y || a.id - b.id);
-  const values: unknown[] = [];
-  for (const item of given) if (values.push(item) >= agents.length) break;
-  if (values.length < agents.length)
-    throw new Error(`initSequence has ${values.length} items for ${agents.length} agents. Give it one for each.`);
-  agents.forEach((me, i) => run(me, ownCopy(values[i]), world));
-}
-
-function connect({ name, breeds, shape }: LinksPlan, stage: Stage): void {
-  if (shape === undefined) return;
-  stage.perform(roleOf(`the linking of "${name}"`), (world) => {
-    const agents = breedsOf(breeds, world).flatMap((breed) => breed.members());
-    (world[name] as Ties).connect(agents, (typeof shape === "function" ? shape(world) : shape) as object);
-  });
-}
-
-async function load(member: RasterPlan | VectorPlan, stage: Stage, frame: Frame | undefined): Promise<void> {
-  const { name, kind } = member;
-  const role = roleOf(`the ${kind} "${name}"`);
-  const source = stage.settle<unknown>(`the source of "${name}"`, member.source);
-  const fail = (error: unknown): Promise<never> => Promise.reject(stage.failure(role.name, error));
-  if (kind === "vector") {
-    const vector = await readFeatures(name, source, member.options, frame).catch(fail);
-    join(
-      stage.world,
-      name,
-      stage.perform(role, () => onFrame(name, vector, frame, member.make)),
-    );
-    return;
-  }
-  const raster = await makeRaster(member, source, frame).catch(fail);
-  join(stage.world, name, raster);
-  const { fill } = member;
-  if (typeof fill === "function") stage.perform(role, (world) => raster.fill(fill, world));
-  else if (fill !== undefined)
-    raster.values.forEach((value, cell, values) => (values[cell] = value === value ? value : fill));
 }
 
 /** As written, but each after those that it depends on. The members of a cycle keep their written order. */

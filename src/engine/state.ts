@@ -52,6 +52,8 @@ export interface State {
   readonly rolls: Record<string, Roll>;
   /** By name, the space included. */
   readonly members: Record<string, unknown>;
+  /** What each vector series is showing. */
+  readonly series: Record<string, unknown>;
 }
 
 export function paramsState({ world }: Run): State["params"] {
@@ -71,6 +73,7 @@ export function stateOf(run: Run): State {
     random: stage.random.state,
     nextId: population.nextId,
     params: paramsState(run),
+    series: Object.fromEntries([...stage.slices].map(([name, { shown }]) => [name, shown])),
     rolls: Object.fromEntries(population.breeds.map((breed) => [breed.name, rollOf(breed)])),
     members: Object.fromEntries([
       ["space", graph],
@@ -124,11 +127,12 @@ function breedState(breed: Herd): BreedState {
 
 export function vectorState(vector: VectorLayer<unknown>): object {
   for (const { geometry } of vector.raw) if (geometry) markGeometry(geometry);
-  return { raw: vector.raw, features: vector.features };
+  return { raw: [...vector.raw], features: [...vector.features], numbering: vector.numbering };
 }
 
 export function restoreVector(vector: VectorLayer<unknown>, state: object): void {
-  Object.assign(vector, state, { index: undefined });
+  const { raw, features, numbering } = state as Pick<VectorLayer<unknown>, "raw" | "features" | "numbering">;
+  vector.restore(raw, features, numbering);
 }
 
 /** Replaces the population with one of blank agents, and gives them by id. */

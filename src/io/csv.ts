@@ -1,6 +1,6 @@
 import Papa from "papaparse";
-import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, TOTAL, typed, unguarded } from "./cells.js";
-import type { Records } from "./records.js";
+import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, TOTAL, typed, unguarded } from "../base/cells.js";
+import type { Records } from "../layers/records.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
 const DELIMITERS = ["\t", ";", ",", "|", " "];

@@ -1,5 +1,5 @@
 import { describe } from "../base/errors.js";
-import { isMissing, isNumber, toNumber } from "./cells.js";
+import { isMissing, isNumber, toNumber } from "../base/cells.js";
 import { delimiterOf, eachRow, marksOf, type Row, sampleOf } from "./csv.js";
 import type { Stored } from "./stored.js";
 

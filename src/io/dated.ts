@@ -12,7 +12,7 @@ export interface Dated {
   readonly file: InputFile;
 }
 
-const DATE_COLUMN = /^(date|time|date_?time|timestamp|start(_?(date|time))?|year)$/i;
+const DATE_COLUMN = /^(date|time|date_?time|timestamp|start(_?(date|time))?|(valid_?)?from|year)$/i;
 const FILE_COLUMN = /^(file(_? ?name)?|path|source)$/i;
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 const GAP = "[-_./ ]";
@@ -60,7 +60,7 @@ export async function rasterFilesAt(path: string): Promise<InputFile | Dated[]> 
   }
 }
 
-const isMetadata = ({ name }: InputFile): boolean => /^metadata\.csv$/i.test(basename(name));
+export const isMetadata = ({ name }: InputFile): boolean => /^metadata\.csv$/i.test(basename(name));
 
 export function isList(file: InputFile): boolean {
   if (formatOf(file.name) !== "csv") return false;
@@ -75,7 +75,7 @@ export function isList(file: InputFile): boolean {
 }
 
 /** MARS's metadata.csv. */
-async function listedIn(list: InputFile): Promise<Dated[]> {
+export async function listedIn(list: InputFile): Promise<Dated[]> {
   const [{ parseCsv }, { textOf }] = [await import("./csv.js"), await import("./text.js")];
   const name = basename(list.name);
   const table = parseCsv(name, textOf(list));
@@ -97,7 +97,7 @@ async function listedIn(list: InputFile): Promise<Dated[]> {
 }
 
 /** Dates are looked for in the part of each path that follows `folder`. */
-function datedByName(files: InputFile[], folder: string): Dated[] {
+export function datedByName(files: InputFile[], folder: string): Dated[] {
   const names = files.map(({ name }) => (folder ? relative(folder, name) : name).replaceAll("\\", "/"));
   let unclear: string[] | undefined;
   for (const [pattern, spell] of SPELLINGS) {
@@ -117,12 +117,12 @@ function datedByName(files: InputFile[], folder: string): Dated[] {
   }
   const shown = quoted(names.slice(0, 5)) + (names.length > 5 ? " and more" : "");
   throw new Error(
-    `The names of its rasters (${shown}) do not each hold a date of their own. Name them like "rain_2024-03-01.tif", or give the path of one.`,
+    `The names of its files (${shown}) do not each hold a date of their own. Name them like "rain_2024-03-01.tif", or give the path of one.`,
   );
 }
 
 /** The paths that match a pattern with * and ?, in any of its parts. */
-function matching(pattern: string): string[] {
+export function matching(pattern: string): string[] {
   const fixed = pattern.replace(/[^/\\]*[*?].*/, "");
   let paths = [fixed || "."];
   for (const part of pattern.slice(fixed.length).split(/[/\\]/)) {

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { messageOf } from "../base/errors.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
-import { checkedGeometry, eachFeature, type GeometryJson, layerOf } from "./features.js";
+import { checkedGeometry, eachFeature, type GeometryJson, layerOf } from "../layers/features.js";
 import type { InputFile } from "./file.js";
 import type { Choose } from "./records.js";
 import { textOf } from "./text.js";

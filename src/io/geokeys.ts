@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { epsgDefinition, LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
-import { projectionFromText } from "./crs.js";
+import { projectionFromText } from "../geo/naming.js";
 import { type Image, TAGS } from "./tiff.js";
 
 const require = createRequire(import.meta.url);

@@ -1,8 +1,8 @@
 import type { Geometry } from "geojson";
 import { epsgDefinition, type Projection, projectionOf } from "../geo/projection.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
-import { projectionFromText } from "./crs.js";
-import { checkedGeometry, eachFeature, layerOf, MAX_NESTING } from "./features.js";
+import { projectionFromText } from "../geo/naming.js";
+import { checkedGeometry, eachFeature, layerOf, MAX_NESTING } from "../layers/features.js";
 import type { InputFile } from "./file.js";
 import type { Choose } from "./records.js";
 import { columnsOf, identifier, withDatabase } from "./sqlite.js";

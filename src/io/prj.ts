@@ -2,8 +2,8 @@ import { existsSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, extname } from "node:path";
 import type { Projection } from "../geo/projection.js";
-import { projectionBeside } from "./crs.js";
 import { bytesOf, filesOnDisk, sideFile } from "./file.js";
+import { projectionBeside } from "./prjfile.js";
 import { writeWith } from "./write.js";
 
 // Writes a CRS as WKT 1, which no library here does.

@@ -3,7 +3,7 @@ import type { Box } from "../geo/place.js";
 import { RasterLayer } from "../layers/raster.js";
 import { ASCII_SIGNATURE, openAscii } from "./ascii.js";
 import { loadCodecs } from "./codecs.js";
-import { chooseProjection } from "./crs.js";
+import { chooseProjection } from "../geo/naming.js";
 import { type Content, COPY_AGAIN, damaged, headOf, type InputFile } from "./file.js";
 import { formatOf } from "./formats.js";
 import { openGeoTiff } from "./geotiff.js";

@@ -3,6 +3,7 @@ import type { ColumnTable } from "arquero";
 import { checkOptions, checkWhole, mustBe } from "../base/errors.js";
 import { tableOf } from "../base/table.js";
 import type { Frame } from "../geo/frame.js";
+import { noGeometry } from "../layers/located.js";
 import type { Raster, RasterLayer } from "../layers/raster.js";
 import type { GeoFeature, Vector } from "../layers/vector.js";
 import { filesAt, reading } from "./file.js";
@@ -43,16 +44,16 @@ export async function readVector(
 ): Promise<Vector<GeoFeature>> {
   checkOptions("readVector", options, ["crs", "layer"]);
   const records = await (await import("./records.js")).readRecords(path, options);
-  return (
-    records.vector ?? reading(path, async () => Promise.reject((await import("./located.js")).noGeometry(records)))
-  );
+  return records.vector ?? reading(path, async () => Promise.reject(noGeometry(records)));
 }
 
 /** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
 export async function readTable(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
   checkOptions("readTable", options, ["table"]);
   const { openRecords } = await import("./records.js");
-  const { records } = await reading(path, () => openRecords(path, { layer: options.table, crs: "none" }, "table"));
+  const records = await reading(path, async () =>
+    (await openRecords(path, filesAt(path), { layer: options.table, crs: "none" }, "table")).read(),
+  );
   const { columns, length, value } = records;
   return tableOf(columns.map((name) => [name, Array.from({ length }, (_, row) => value(row, name))]));
 }

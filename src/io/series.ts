@@ -8,14 +8,14 @@ import { cannotRead, endingOf, filesAt, type InputFile, reading, withContent } f
 import { filesOf } from "./formats.js";
 import { openerFor, rasterOf, type RasterOptions, readRasterFile } from "./raster.js";
 
-export interface Series {
+export interface Series<Layer = RasterLayer> {
   readonly name: string;
   /** When each slice starts, ascending, in milliseconds. */
   readonly times: number[];
   /** Equal where slices are the same. */
   readonly keys: string[];
   /** Reads and decodes it afresh. */
-  slice(index: number): RasterLayer;
+  slice(index: number): Layer;
 }
 
 export interface SeriesOptions extends RasterOptions {
@@ -46,8 +46,9 @@ export async function readFirst(path: string, options: RasterOptions): Promise<R
   return reading(path, () => readRasterFile(path, found, options));
 }
 
-async function seriesOf(name: string, given: Slice[], options: SeriesOptions): Promise<Series> {
-  const keyOf = ({ file, band }: Slice): string => (band ? `${file.name}, band ${band}` : file.name);
+const keyOf = ({ file, band }: Slice): string => (band ? `${file.name}, band ${band}` : file.name);
+
+export function inOrder<S extends Slice>(name: string, given: S[]): S[] {
   const slices = given
     .toSorted((a, b) => a.time - b.time)
     .filter((slice, i, sorted) => {
@@ -59,7 +60,12 @@ async function seriesOf(name: string, given: Slice[], options: SeriesOptions): P
         `${both} both start at ${new Date(slice.time).toISOString()}. Give each a time of its own.`,
       );
     });
-  if (slices.length === 0) throw cannotRead(name, "It lists no rasters. Add a row for each date.");
+  if (slices.length === 0) throw cannotRead(name, "It lists no files. Add a row for each date.");
+  return slices;
+}
+
+async function seriesOf(name: string, given: Slice[], options: SeriesOptions): Promise<Series> {
+  const slices = inOrder(name, given);
   if (options.bandTime && !slices[0].band)
     throw cannotRead(name, "Its files have dates already. Leave out the times of bands.");
   const files = slices.map(({ file }) => file);
@@ -93,15 +99,8 @@ async function bandsOf(file: InputFile, { band, bandTime }: SeriesOptions): Prom
 }
 
 async function datedByKey(source: Record<string, string>): Promise<Dated[]> {
-  const entries = Object.entries(source ?? {});
-  if (entries.length === 0 || Array.isArray(source))
-    throw mustBe("A series", `a path, a pattern, or dates with paths, such as { "2024-03-01": "march.tif" }`, source);
-  const times = parseTimes(
-    entries.map(([date]) => date),
-    (i) => `The date of ${describe(entries[i][1])}`,
-  );
   const dated = [];
-  for (const [i, [, path]] of entries.entries()) {
+  for (const { time, path } of datedPaths(source)) {
     const file = await reading(path, () => {
       const { files, packed } = filesAt(path);
       const rasters = packed ? filesOf(files, ["raster"], ["csv"]) : files;
@@ -110,7 +109,18 @@ async function datedByKey(source: Record<string, string>): Promise<Dated[]> {
       // Zips may all have a file of one name, and names tell slices apart.
       return packed ? { ...rasters[0], name: `${path}/${rasters[0].name}` } : rasters[0];
     });
-    dated.push({ time: times[i], file });
+    dated.push({ time, file });
   }
   return dated;
+}
+
+export function datedPaths(source: Record<string, string>): { time: number; path: string }[] {
+  const entries = Object.entries(source ?? {});
+  if (entries.length === 0 || Array.isArray(source))
+    throw mustBe("A series", `a path, a pattern, or dates with paths, such as { "2024-03-01": "march.tif" }`, source);
+  const times = parseTimes(
+    entries.map(([date]) => date),
+    (i) => `The date of ${describe(entries[i][1])}`,
+  );
+  return entries.map(([, path], i) => ({ time: times[i], path }));
 }

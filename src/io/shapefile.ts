@@ -2,10 +2,10 @@ import Flatbush from "flatbush";
 import type { Geometry } from "geojson";
 import { type Box, emptyBox, stretch } from "../geo/place.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
-import { projectionBeside } from "./crs.js";
 import { readDbf } from "./dbf.js";
-import { eachFeature, layerOf } from "./features.js";
+import { eachFeature, layerOf } from "../layers/features.js";
 import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "./file.js";
+import { projectionBeside } from "./prjfile.js";
 
 const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
 const HEADER = 100;

@@ -1,7 +1,8 @@
 import { findTagByName, findTagsByName, getAttribute } from "xml-utils";
 import type { Projection } from "../geo/projection.js";
-import { projectionBeside, projectionFromText } from "./crs.js";
+import { projectionFromText } from "../geo/naming.js";
 import { bytesOf, endingOf, type InputFile, sideFile, withContent } from "./file.js";
+import { projectionBeside } from "./prjfile.js";
 import { openGeoTiff } from "./geotiff.js";
 import { type Coding, numberOf, type Placement, type Stored } from "./stored.js";
 

@@ -1,7 +1,7 @@
 import { basename, extname } from "node:path";
 import { checkOptions, checkWhole, mustBe, quoted } from "../base/errors.js";
 import type { GeoFeature } from "../layers/vector.js";
-import { guarded } from "./cells.js";
+import { guarded } from "../base/cells.js";
 import { formatOf } from "./formats.js";
 import { asText, Spool, toJson, toValue } from "./spool.js";
 import { Output, writeWith, writing } from "./write.js";

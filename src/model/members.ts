@@ -1,7 +1,9 @@
 import { types } from "node:util";
+import { checkRowOptions, type RowOptions } from "../agents/mapping.js";
 import { deepCopy } from "../base/copy.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import type { BreedPlan, Hook, LinksPlan, Member, Phase, RasterPlan, Starter, VectorPlan } from "../engine/plan.js";
+import { OUTSIDES } from "../engine/timeline.js";
 import { RESAMPLINGS } from "../layers/resample.js";
 
 /** A tick is synchronous, so the rest of an async callback would run at some later time, and its errors nowhere. */
@@ -64,7 +66,8 @@ class LayerBuilder<M extends Member> extends Builder<M> {
 
 class RasterBuilder extends LayerBuilder<RasterPlan> {
   from(source: RasterPlan["source"], options: RasterPlan["options"] = {}): this {
-    checkOptions("from", options, ["resample", "crs", "band"]);
+    checkOptions("from", options, ["resample", "crs", "band", "bands", "outside"]);
+    checkChoice("outside", options.outside ?? "error", OUTSIDES);
     if (options.resample !== undefined) checkChoice("resample", options.resample, RESAMPLINGS);
     return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
   }
@@ -81,7 +84,8 @@ class RasterBuilder extends LayerBuilder<RasterPlan> {
 
 class VectorBuilder extends LayerBuilder<VectorPlan> {
   from(source: VectorPlan["source"], options: VectorPlan["options"] = {}): this {
-    checkOptions("from", options, ["crs"]);
+    checkOptions("from", options, ["crs", "layer", "time", "id", "outside"]);
+    checkChoice("outside", options.outside ?? "error", OUTSIDES);
     return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
   }
 
@@ -97,6 +101,13 @@ class BreedBuilder extends Builder<BreedPlan> {
   place(mapping: BreedPlan["mappings"][number]): this {
     return this.with({
       mappings: [...this.member.mappings, checkSetting(`The place of "${this.member.name}"`, mapping)],
+    });
+  }
+
+  arrivals(source: unknown, options: RowOptions = {}): this {
+    checkSetting(`The arrivals of "${this.member.name}"`, source);
+    return this.with({
+      arrivals: [...this.member.arrivals, { source, options: checkRowOptions("arrivals", options) }],
     });
   }
 

@@ -28,6 +28,10 @@ export function model(title: string): Model<World> {
   return new ModelBuilder(plan) as unknown as Model<World>;
 }
 
+export function planOf(value: unknown): Plan | undefined {
+  return value instanceof ModelBuilder ? value.plan : undefined;
+}
+
 type Names = string | readonly string[];
 
 const BARE = { dependsOn: [], hooks: [] };
@@ -82,7 +86,8 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
   agents(names: Names, fields: object, define?: Define): ModelBuilder {
     const species = new Species(listOf(names)[0], fields);
     return listOf(names).reduce<ModelBuilder>(
-      (model, name) => model.add({ ...BARE, kind: "breed", name, species, mappings: [], starters: [] }, define),
+      (model, name) =>
+        model.add({ ...BARE, kind: "breed", name, species, mappings: [], starters: [], arrivals: [] }, define),
       this,
     );
   }
@@ -144,14 +149,16 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return (await import("../engine/checkpoint/checkpoint.js")).load(this.plan, path, options);
   }
 
-  async run(options: Options & { steps?: number } = {}): Promise<{ table: ColumnTable; digest: string; seed: number }> {
-    checkOptions("run", options, ["steps", "seed", "params"]);
-    const { steps, ...rest } = options;
+  async run(
+    options: Options & { steps?: number; outputs?: readonly unknown[] } = {},
+  ): Promise<{ table: ColumnTable; digest: string; seed: number }> {
+    checkOptions("run", options, ["steps", "seed", "params", "outputs"]);
+    const { steps, outputs, ...rest } = options;
     checkSteps(this.plan, "run", steps);
     const simulation = await start(this.plan, rest);
     // A clash of columns is better found before a long run than after it.
     simulation.measures.table();
-    await simulation.run(steps);
+    await simulation.run(steps, { outputs });
     return { table: simulation.table(), digest: simulation.digest(), seed: simulation.seed };
   }
 }

@@ -1,5 +1,5 @@
 import { checkChoice, checkLength, checkOptions, checkWhole, mustBe } from "../base/errors.js";
-import type { GraphPlan } from "../engine/plan.js";
+import type { FileOptions, GraphPlan } from "../engine/plan.js";
 import { checkSize } from "../geo/frame.js";
 import { type Cell, type Position, toPosition } from "../geo/place.js";
 import type { Vector } from "../layers/vector.js";
@@ -19,7 +19,6 @@ type Directed = NetworkOptions & {
 };
 type Degree = number | ((random: Random) => number);
 export type FeatureSource = Vector<unknown> | { type: "FeatureCollection"; features: unknown[] } | string;
-export type FileOptions = { crs?: string; layer?: string };
 
 /** Spaces whose cells are the nodes of a graph. Those with a size also give the shape of links. */
 export const network = {

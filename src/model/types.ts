@@ -1,17 +1,17 @@
 import type { ColumnTable } from "arquero";
-import type { Mapping } from "../agents/mapping.js";
+import type { Mapping, RowOptions, RowSource } from "../agents/mapping.js";
 import type { Agent, Breed, Links, OpenGroup } from "../agents/types.js";
 import type { ClockOptions } from "../engine/clock.js";
-import type { Measurement, Setting, Timing } from "../engine/plan.js";
+import type { Dates, FileOptions, Measurement, RasterOptions, Setting, Timing, VectorOptions } from "../engine/plan.js";
+import type { Outputs } from "../engine/outputs.js";
 import type { Simulation } from "../engine/simulation.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster.js";
-import type { Resampling } from "../layers/resample.js";
 import type { GeoFeature, Vector } from "../layers/vector.js";
 import type { Range } from "../space/range.js";
 import type { Network, NetworkPlan, SpacePlan } from "../space/space.js";
 import type { StreetOptions } from "../space/streets.js";
-import type { FeatureSource, FileOptions } from "./networks.js";
+import type { FeatureSource } from "./networks.js";
 
 export interface LayerBuilder<L, W> {
   /** These layers or breeds start first. A cycle is allowed, and starts in declared order. */
@@ -28,20 +28,17 @@ export interface LayerBuilder<L, W> {
 
 export interface RasterBuilder<W> extends LayerBuilder<Raster, W> {
   /**
-   * Brought onto the model's cells and CRS. By default, whole numbers are resampled by "nearest", and others by
-   * "bilinear", or by "mean" onto larger cells. "sum" keeps the total, as counts need.
+   * Brought onto the model's cells and CRS. A MARS zip, a pattern of dated files and a path for each date are time series,
+   * which follow the clock; a new slice discards writes.
    */
-  from(source: Setting<Raster | string, W>, options?: { resample?: Resampling; crs?: string; band?: number }): this;
+  from(source: Setting<Raster | Dates | string, W>, options?: RasterOptions): this;
   /** The value of every cell; with `from`, of those that it leaves without data. */
   fill(value: number | ((cell: Cell, world: W) => number)): this;
 }
 
 export interface VectorBuilder<F, W> extends LayerBuilder<Vector<F>, W> {
-  /** Brought into the model's CRS. */
-  from(
-    source: Setting<Vector<GeoFeature> | { type: "FeatureCollection"; features: unknown[] } | string, W>,
-    options?: { crs?: string },
-  ): this;
+  /** Brought into the model's CRS. Dated files, and features with a `time`, follow the clock. */
+  from(source: Setting<FeatureSource | Dates, W>, options?: VectorOptions): this;
   /** Queries then return these objects in place of raw features. */
   as<G>(make: (feature: GeoFeature) => G): VectorBuilder<G, W>;
 }
@@ -51,7 +48,9 @@ export interface BreedBuilder<S, W> {
   dependsOn(...layers: (keyof W & string)[]): this;
   /** The agents that there are at the start. Each call adds more. */
   place(mapping: Setting<Mapping, W>): this;
-  /** Runs for each built agent, once its whole batch is placed and has its values from the factory. */
+  /** Agents who come during the run, by a table of `startTime`, `endTime`, `spawningIntervalInMinutes` and `spawningAmount`. */
+  arrivals(source: Setting<RowSource, W>, options?: RowOptions): this;
+  /** Runs for each built agent, once its whole batch is placed and has its values from the factory or the file. */
   init(run: (me: Agent<S>, world: W) => void): this;
   /** At the start, after `init`: runs for exactly `count` of the agents, chosen at random. */
   initSample(count: Setting<number, W>, run: (me: Agent<S>, world: W) => void): this;
@@ -165,5 +164,7 @@ export interface Model<W> {
   /** Continues exactly where `save` left off; new params or a new seed make a branch. */
   load(path: string, options?: StartOptions<W>): Promise<Simulation<W>>;
   /** A whole run. With `stopWhen`, `steps` is the most, and may be left out. */
-  run(options?: StartOptions<W> & { steps?: number }): Promise<{ table: ColumnTable; digest: string; seed: number }>;
+  run(
+    options?: StartOptions<W> & { steps?: number; outputs?: Outputs<W> },
+  ): Promise<{ table: ColumnTable; digest: string; seed: number }>;
 }

@@ -1,6 +1,6 @@
-import type { Geometry } from "geojson";
 import { metricOf } from "../geo/ground.js";
 import { straightDistance } from "../geo/metric.js";
+import { partsOf } from "../geo/parts.js";
 import type { Position } from "../geo/place.js";
 import type { Projection } from "../geo/projection.js";
 import { Segments } from "../geo/segments.js";
@@ -10,17 +10,6 @@ import type { Web } from "./nodes.js";
 import type { Shaped } from "./streets.js";
 
 type Rings = number[][][];
-
-function polygonsOf(geometry: Geometry | null): Rings[] {
-  if (geometry?.type === "GeometryCollection") return geometry.geometries.flatMap(polygonsOf);
-  const polygons =
-    geometry?.type === "Polygon"
-      ? [geometry.coordinates]
-      : geometry?.type === "MultiPolygon"
-        ? geometry.coordinates
-        : [];
-  return polygons.filter((rings) => rings[0]?.length > 3);
-}
 
 /** Feature n is node n, joined to those whose borders come within `tolerance` of its own, if only at a corner. */
 export function webOfPolygons(
@@ -33,7 +22,7 @@ export function webOfPolygons(
   const ends: number[] = [];
   const owners: number[] = [];
   const centres = features.map(({ geometry }, feature) => {
-    const polygons = polygonsOf(geometry);
+    const polygons = partsOf(geometry).polygons;
     if (polygons.length === 0) throw new Error(`Feature ${feature + 1} is not a polygon. Filter it out, or mend it.`);
     for (const ring of polygons.flat())
       for (let i = 1; i < ring.length; i++) {
@@ -71,7 +60,7 @@ export function webOfPolygons(
 }
 
 /** The centroid of the largest part or, where that is outside it, the middle of its widest span at that height. */
-function pointInside(polygons: Rings[]): Position {
+export function pointInside(polygons: Rings[]): Position {
   const parts = polygons.map((rings) => ({ rings, ...centroidOf(rings[0]) }));
   const { rings, x, y } = parts.reduce((largest, part) => (part.area > largest.area ? part : largest));
   const crossings = rings

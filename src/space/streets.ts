@@ -1,6 +1,7 @@
 import type { Geometry } from "geojson";
 import { metricOf } from "../geo/ground.js";
 import { type Metric, straightDistance } from "../geo/metric.js";
+import { partsOf } from "../geo/parts.js";
 import type { Projection } from "../geo/projection.js";
 import { Segments } from "../geo/segments.js";
 import { Graph } from "./graph.js";
@@ -77,12 +78,6 @@ function isJoined({ first, next, target, barred, speed }: Graph, from: number, t
   return false;
 }
 
-function pathsOf(geometry: Geometry | null): number[][][] {
-  if (geometry?.type === "GeometryCollection") return geometry.geometries.flatMap(pathsOf);
-  if (geometry?.type === "LineString") return [geometry.coordinates];
-  return geometry?.type === "MultiLineString" ? geometry.coordinates : [];
-}
-
 function sketchOf(
   lines: readonly Shaped[],
   keeps: (x: number, y: number) => boolean,
@@ -97,7 +92,7 @@ function sketchOf(
     return byY.get(y)!;
   };
   lines.forEach(({ geometry }, line) => {
-    for (const points of pathsOf(geometry).map((path) => path.map(numberOf))) {
+    for (const points of partsOf(geometry).lines.map((path) => path.map(numberOf))) {
       points.forEach((to, i) => {
         const from = points[i - 1] ?? -1;
         if (from >= 0 && to >= 0 && from !== to) sketch.pieces.push({ from, to, line });

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { checkOptions, messageOf, mustBe } from "../../base/errors.js";
 import { writeWhole } from "../../io/write.js";
+import type { Slices } from "../dated.js";
 import type { Column } from "../measures.js";
 import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
@@ -20,6 +21,7 @@ interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "nextId"> 
   readonly params: Record<string, Value>;
   readonly rolls: Value;
   readonly members: Record<string, Value>;
+  readonly series: Value;
   readonly measures: Value;
   readonly nodes: Node[];
 }
@@ -75,7 +77,7 @@ async function bytesOf(run: Run): Promise<Buffer> {
 
 function packed(run: Run, known: Known): Buffer {
   const packer = new Packer(run.world, known);
-  const { params, rolls, members, ...numbers } = stateOf(run);
+  const { params, rolls, members, series, ...numbers } = stateOf(run);
   const each = (values: object, title: (name: string) => string): Record<string, Value> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, packer.pack(value, title(name))]));
   const checkpoint: Checkpoint = {
@@ -86,6 +88,7 @@ function packed(run: Run, known: Known): Buffer {
     params: each(params, (name) => `The param "${name}"`),
     rolls: packer.pack(rolls, ""),
     members: each(members, (name) => `"${name}"`),
+    series: packer.pack(series, ""),
     measures: packer.pack(run.measures.columns, "A measure"),
     nodes: packer.nodes,
   };
@@ -103,9 +106,12 @@ async function resume(plan: Plan, bytes: Buffer, { seed, params: given = {} }: S
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
   const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, known).unpack(value)]));
   const run = await start(plan, { seed: saved.firstSeed, params: { ...given, ...params } });
+  const { world, stage, population } = run;
+  // A slice may have other cells than the first, and they must be in place to take the saved values.
+  stage.clock.advance(saved.tick);
+  for (const follower of stage.followers) if (follower.check) follower.follow(plan.calendar.start, +stage.clock.time);
   checkShape(saved.shape, shapeOf(run));
 
-  const { world, stage, population } = run;
   const isUnknown = (name: unknown): boolean => typeof name === "string" && !known.named(name);
   if (
     saved.nodes.some(
@@ -122,8 +128,9 @@ async function resume(plan: Plan, bytes: Buffer, { seed, params: given = {} }: S
     const state = unpacker.unpack(value, isPlain ? world[name] : undefined);
     if (!isPlain) restoreMember(world[name], state, unpacker.agents);
   }
+  const series = unpacker.unpack(saved.series) as Record<string, Slices["shown"]>;
+  for (const [name, slices] of stage.slices) slices.shown = series[name] ?? new Map();
   population.nextId = saved.nextId;
-  stage.clock.advance(saved.tick);
   run.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
   stage.random.seed = seed ?? saved.seed;
   run.resume(stage.random.seed === saved.seed ? saved.random : undefined);

@@ -1,4 +1,4 @@
-import { tryTimes } from "../base/time.js";
+import { tryTimes } from "./time.js";
 
 // What the text in a CSV's cells stands for, and how to write text so that it stands for itself.
 

@@ -2,8 +2,8 @@ import type { Geometry } from "geojson";
 import { describe } from "../base/errors.js";
 import { type Position, showPosition } from "../geo/place.js";
 import type { Projection } from "../geo/projection.js";
-import { type GeoFeature, VectorLayer } from "../layers/vector.js";
-import { chooseProjection } from "./crs.js";
+import { type GeoFeature, VectorLayer } from "./vector.js";
+import { chooseProjection } from "../geo/naming.js";
 
 // What every vector format goes through.
 

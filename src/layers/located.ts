@@ -1,13 +1,12 @@
-import { wktToGeoJSON } from "betterknown";
+import { createRequire } from "node:module";
+import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
-import { describe, messageOf, quoted } from "../base/errors.js";
+import { isMissing } from "../base/cells.js";
+import { describe, messageOf, mustBe, quoted } from "../base/errors.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
-import type { GeoFeature } from "../layers/vector.js";
-import { isMissing } from "./cells.js";
-import { projectionBeside } from "./crs.js";
 import { checkedGeometry, layerOf } from "./features.js";
-import type { InputFile } from "./file.js";
-import type { Records } from "./records.js";
+import { type Records, recordsOfColumns, recordsOfVector } from "./records.js";
+import { type GeoFeature, VectorLayer } from "./vector.js";
 
 // Finds the geometry in a table's columns.
 
@@ -18,6 +17,9 @@ const X = /^((point|pos|coord|utm)?x|x(pos|coord|coordinate)|easting)$/;
 const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
 const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;
 const WKT = /^\s*(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*(Z?M?)\s*(\(|EMPTY)/i;
+
+type Wkt = typeof import("betterknown");
+let wkt: Wkt | undefined;
 
 /** Null for an empty geometry. */
 export function parseWkt(text: string): Geometry | null {
@@ -32,7 +34,7 @@ export function parseWkt(text: string): Geometry | null {
     for (const { 0: bracket, index } of bare.matchAll(/[()]/g))
       if ((depth += bracket === "(" ? 1 : -1) === 0 && index < bare.length - 1) throw new Error();
     if (!WKT.test(bare) || depth !== 0) throw new Error();
-    const geometry = wktToGeoJSON(bare);
+    const geometry = (wkt ??= createRequire(import.meta.url)("betterknown") as Wkt).wktToGeoJSON(bare);
     return geometry && checkedGeometry(geometry);
   } catch {
     const shown = describe(text.length > 60 ? `${text.slice(0, 60)}…` : text);
@@ -40,8 +42,38 @@ export function parseWkt(text: string): Geometry | null {
   }
 }
 
-export function withGeometry(records: Records, file: InputFile, crs: string | undefined): Records {
-  const found = geometryColumnsOf(records, crs);
+/** A vector, a table or a list of rows, with the geometry that it has. */
+export function recordsOf(source: unknown, crs: string | undefined): Records {
+  if (source instanceof VectorLayer) {
+    if (crs === undefined) return recordsOfVector(source);
+    throw new Error(`"${source.name}" has been read already. Give \`crs\` to readVector instead.`);
+  }
+  const table = source as ColumnTable & Records;
+  if (typeof table?.where === "function" && Array.isArray(table.columns)) return table;
+  const columns = new Map<string, ArrayLike<unknown>>();
+  if (typeof table?.columnNames === "function")
+    for (const name of table.columnNames()) columns.set(name, table.array(name));
+  else if (
+    Array.isArray(source) &&
+    source.every((row) => typeof row === "object" && row !== null && row.type !== "Feature")
+  )
+    for (const name of new Set(source.flatMap((row) => Object.keys(row))))
+      columns.set(
+        name,
+        source.map((row) => row[name]),
+      );
+  else throw mustBe("The source of rows", "a path, a vector, an Arquero table or a list of rows", source);
+  return located(recordsOfColumns("the table", columns), crs);
+}
+
+/** `own` gives the CRS that its file names. `given` are x and y or a column of WKT, where they have other names than the usual. */
+export function located(
+  records: Records,
+  crs: string | undefined,
+  own?: () => Projection | undefined,
+  given?: string[],
+): Records {
+  const found = given ? { columns: given, named: undefined } : geometryColumnsOf(records, crs);
   if (!found) return records;
   const { columns, named } = found;
   const kept = records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
@@ -53,7 +85,7 @@ export function withGeometry(records: Records, file: InputFile, crs: string | un
       throw new Error(`In ${records.where(row)}, ${messageOf(cause)}`);
     }
   });
-  const vector = layerOf(records.name, features, () => named ?? projectionBeside(file), crs, records.where);
+  const vector = layerOf(records.name, features, () => named ?? own?.(), crs, records.where);
   return { ...records, vector, geometryColumns: columns };
 }
 
@@ -81,11 +113,11 @@ function geometryColumnsOf(
   };
   const [lonLat, xy] = [pair(LONGITUDE, LATITUDE), pair(X, Y)];
   const anyWkt = records.columns.filter((column) => WKT.test(firstOf(column)));
-  const wkt =
+  const shape =
     matching(SHAPE).find((column) => anyWkt.includes(column) || /^wkt$/i.test(column)) ??
     (!lonLat && !xy && anyWkt.length === 1 ? anyWkt[0] : undefined);
-  const srid = wkt && WKT.exec(firstOf(wkt))?.[2];
-  if (wkt) return { columns: [wkt], named: srid && +srid > 0 ? projectionOf(srid) : undefined };
+  const srid = shape && WKT.exec(firstOf(shape))?.[2];
+  if (shape) return { columns: [shape], named: srid && +srid > 0 ? projectionOf(srid) : undefined };
   // With both pairs, a `crs` is that of x and y.
   if (xy && (!lonLat || (crs !== undefined && !/4326|CRS:?84|WGS ?84$/i.test(crs)))) return { columns: xy };
   return lonLat && { columns: lonLat, named: LON_LAT };

@@ -1,26 +1,12 @@
-import type { Position } from "../geo/place.js";
-import { epsgDefinition, type Projection, projectionOf } from "../geo/projection.js";
+import type { Position } from "./place.js";
+import { epsgDefinition, type Projection, projectionOf } from "./projection.js";
 import { geographicCodeOf } from "./datums.js";
-import { bytesOf, type InputFile, sideFile } from "./file.js";
 import { mended } from "./methods.js";
 
 // The CRS that a file names, in the ways that files name one.
 
 /** The code of UTM zone 0 on a datum, north of the equator. */
 const UTM_CODES: Record<number, number> = { 4326: 32600, 4269: 26900, 4267: 26700, 4258: 25800 };
-
-/** From the file's .prj. */
-export function projectionBeside(file: InputFile): Projection | undefined {
-  const side = sideFile(file, ".prj");
-  const text = side && new TextDecoder().decode(bytesOf(side)).trim();
-  try {
-    return text ? projectionFromText(text) : undefined;
-  } catch (cause) {
-    throw new Error(`Biotope cannot compute the CRS in "${side!.name}". Say what it is in with the \`crs\` option.`, {
-      cause,
-    });
-  }
-}
 
 /** As `projectionOf`, and makes up for what proj4 misses in WKT. Undefined for local coordinates. */
 export function projectionFromText(text: string): Projection | undefined {

@@ -1,0 +1,141 @@
+import { mustBe } from "../base/errors.js";
+import { parseTimes } from "../base/time.js";
+import type { Series } from "../io/series.js";
+import { layerOn, RasterLayer } from "../layers/raster.js";
+import { type GeoFeature, VectorLayer } from "../layers/vector.js";
+import { calendarOf, checkDated, timeAt } from "./clock.js";
+import { datedFeatures, datedFiles, type FeatureSeries, Slices } from "./dated.js";
+import type { RasterPlan, VectorPlan } from "./plan.js";
+import { onFrame, type Sources } from "./sources.js";
+import type { Role, Stage } from "./stage.js";
+import { following, type Outside, Timeline } from "./timeline.js";
+import { join } from "./world.js";
+
+// Brings a plan's rasters and vectors into the world, and has those that are time series follow the clock.
+
+const isDatedPaths = (source: unknown): source is Record<string, string> =>
+  typeof source === "object" &&
+  source !== null &&
+  Object.getPrototypeOf(source) === Object.prototype &&
+  !("type" in source);
+
+export async function loadRaster(
+  plan: RasterPlan,
+  source: unknown,
+  role: Role,
+  stage: Stage,
+  sources: Sources,
+): Promise<void> {
+  const { name, fill, options = {} } = plan;
+  const { frame } = sources;
+  const fillGaps = (raster: RasterLayer): void => {
+    const { values } = raster;
+    if (typeof fill === "function") stage.perform(role, (world) => raster.fill(fill, world));
+    else
+      for (let cell = 0; fill !== undefined && cell < values.length; cell++)
+        if (values[cell] !== values[cell]) values[cell] = fill;
+  };
+  const enter = (raster: RasterLayer): void => {
+    join(stage.world, name, raster);
+    fillGaps(raster);
+  };
+  if (plan.source === undefined) {
+    if (!frame) throw new Error("It has no cells. Give the model a .space(), or the raster a .from().");
+    return enter(new RasterLayer(name, frame, new Float64Array(frame.size).fill(fill === undefined ? 0 : NaN), plan));
+  }
+
+  // A raster that keeps its own cells keeps all of them.
+  const cover = options.resample === "none" ? undefined : frame;
+  const series = await rasterSeries(source, plan, cover);
+  if (!series) {
+    checkNoSeries(options.outside ?? options.bands);
+    const raster = await sources.raster(source, options, cover);
+    return enter(layerOn(name, raster, frame ?? raster.frame, options.resample, plan));
+  }
+  const timeline = timelineOf(series, options.outside, stage);
+  // Where rows share a file, it is decoded once for as long as they last.
+  let held: { key: string; raster: RasterLayer } | undefined;
+  const slice = (index: number): RasterLayer => {
+    const key = series.keys[index];
+    const raster = held?.key === key ? held.raster : sources.placed(series.slice(index), options.crs);
+    held = series.keys[index + 1] === key ? { key, raster } : undefined;
+    return raster;
+  };
+  const first = slice(timeline.at(+stage.clock.time).index);
+  const layer = layerOn(name, first, frame ?? first.frame, options.resample, plan);
+  enter(layer);
+  stage.followers.push(
+    following(timeline, (index) => {
+      stage.attempt(role.name, () => layer.replace(slice(index)));
+      fillGaps(layer);
+    }),
+  );
+}
+
+async function rasterSeries(
+  source: unknown,
+  { options = {} }: RasterPlan,
+  cover: Sources["frame"],
+): Promise<Series<RasterLayer> | undefined> {
+  if (typeof source !== "string" && !isDatedPaths(source)) return undefined;
+  const { crs, band, bands } = options;
+  const dates = Array.isArray(bands) ? parseTimes(bands, (i) => `The date of band ${i + 1}`) : undefined;
+  const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
+  const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
+  const series = await (await import("../io/series.js")).openSeries(source, { crs, band, cover, bandTime });
+  if (dates && series!.times.length !== dates.length)
+    throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);
+  return series;
+}
+
+export async function loadVector(
+  plan: VectorPlan,
+  source: unknown,
+  role: Role,
+  stage: Stage,
+  sources: Sources,
+): Promise<void> {
+  const { name, make, options = {} } = plan;
+  const { crs, layer: part, time, id, outside } = options;
+  const { frame } = sources;
+  const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
+  const files = mayBeDated
+    ? await (await import("../io/vectorseries.js")).openVectorSeries(source, { crs, layer: part })
+    : undefined;
+  const all = files ? files.slice(0) : await sources.vector(name, source, options);
+  if (!files && time === undefined) {
+    checkNoSeries(outside ?? id);
+    return join(
+      stage.world,
+      name,
+      stage.perform(role, () => onFrame(name, all, frame, make)),
+    );
+  }
+
+  const placed = onFrame<GeoFeature>(all.name, all, frame);
+  const series = files ? datedFiles(files, options) : datedFeatures(placed, options);
+  const timeline = timelineOf(series, outside, stage);
+  const layer = new VectorLayer(name, [], placed.projection, make ?? ((it) => it), frame);
+  const slices = new Slices(layer, make);
+  const show = (index: number): void => stage.perform(role, () => slices.show(series.slice(index)));
+  show(timeline.at(+stage.clock.time).index);
+  join(stage.world, name, layer);
+  stage.slices.set(name, slices);
+  stage.followers.push(following(timeline, show));
+}
+
+function timelineOf(
+  { name, times, end }: Omit<FeatureSeries, "slice">,
+  outside: Outside | undefined,
+  stage: Stage,
+): Timeline {
+  checkDated(`"${name}" is a time series`, stage.calendar);
+  return new Timeline(name, times, outside, end);
+}
+
+function checkNoSeries(option: unknown): void {
+  if (option !== undefined)
+    throw new Error(
+      "Its source has no dates, but its options are those of a time series. Give it dates, or leave them out.",
+    );
+}

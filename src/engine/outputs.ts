@@ -1,0 +1,145 @@
+import { resolve } from "node:path";
+import type { AnyAgent } from "../agents/agent.js";
+import { Selection } from "../agents/group.js";
+import { Ties } from "../agents/links.js";
+import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../base/errors.js";
+import { writeRaster, writeVector } from "../io/save.js";
+import { openSink } from "../io/sink.js";
+import { RasterLayer } from "../layers/raster.js";
+import { VectorLayer } from "../layers/vector.js";
+import { recordAgents, type Recorder } from "./recorders.js";
+import type { Run } from "./simulation.js";
+import { dueTest } from "./timing.js";
+import type { AnyWorld } from "./world.js";
+
+/** A file, or a file for each tick, that a run writes as it goes. */
+export interface Output<W, N = string, A = AnyAgent> {
+  /** A breed, a group, links, a raster or a vector. */
+  of: N;
+  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. */
+  to: string;
+  /** Ticks, or a time such as "1 day"; tick 0 is included. Default: 1. */
+  every?: number | string;
+  /** Just these ticks. */
+  ticks?: readonly number[];
+  /** The names of fields, or a function for each column. Default: the position and every field. */
+  columns?: readonly string[] | Record<string, (me: A, world: W) => unknown>;
+  where?: (me: A, world: W) => unknown;
+  /** A row for an agent only when it differs from its last. */
+  changes?: boolean;
+  /** GeoJSON lines of [longitude, latitude, 0, Unix seconds], as kepler.gl plays them. A line ends where a column changes. */
+  trips?: boolean;
+  /** For CSV, as in `writeTable`. */
+  delimiter?: string;
+  header?: boolean;
+  decimals?: number;
+}
+
+export type Outputs<W> = readonly {
+  [N in keyof W & string]: Output<W, N, W[N] extends Iterable<infer A> ? A : never>;
+}[keyof W & string][];
+
+/** A scenario spells the columns that say when as MARS does. */
+export const STAMPS: unique symbol = Symbol("stamps");
+export type AnyOutput = Output<AnyWorld> & { [STAMPS]?: Record<string, (world: AnyWorld) => unknown> };
+
+const FOR_AGENTS = ["columns", "where", "changes", "trips"];
+const FOR_TABLES = ["delimiter", "header", "decimals"];
+
+/** The files of one call of `run`. */
+export class Files {
+  private readonly open: { isDue(tick: number): boolean; recorder: Recorder }[] = [];
+
+  private constructor(private readonly run: Run) {}
+
+  static async open(run: Run, outputs: readonly AnyOutput[]): Promise<Files> {
+    const files = new Files(run);
+    await files.begin(outputs);
+    return files;
+  }
+
+  /** Fails before any tick is taken, and then leaves every file as it was. */
+  private async begin(outputs: readonly AnyOutput[]): Promise<void> {
+    if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
+    const taken = new Set<string>();
+    try {
+      for (const output of outputs) {
+        checkOptions("an output", output, ["of", "to", "every", "ticks", ...FOR_AGENTS, ...FOR_TABLES]);
+        if (typeof output.to !== "string") throw mustBe("An output's `to`", "a path", output.to);
+        const target = resolve(output.to) + (/\.(sqlite3?|db)$/i.test(output.to) ? ` ${output.of}` : "");
+        if (taken.has(target)) throw new Error(`Two outputs go to "${output.to}". Give each a file of its own.`);
+        taken.add(target);
+        this.open.push({ isDue: this.timingOf(output), recorder: await this.recorderOf(output) });
+      }
+    } catch (error) {
+      for (const { recorder } of this.open.splice(0)) await recorder.abort?.();
+      throw error;
+    }
+  }
+
+  private timingOf({ of, every, ticks }: AnyOutput): (tick: number) => boolean {
+    if (ticks === undefined) {
+      const from = typeof every === "string" ? undefined : (every ?? 1);
+      const isDue = dueTest(`the output of "${of}"`, { from, every, until: undefined }, this.run.plan.calendar);
+      return (tick) => tick === 0 || isDue(tick);
+    }
+    if (every !== undefined || !Array.isArray(ticks))
+      throw mustBe("An output's `ticks`", "a list, given in place of `every`", ticks);
+    const listed = new Set(ticks.map((tick) => checkWhole("Each of an output's `ticks`", tick)));
+    return (tick) => listed.has(tick);
+  }
+
+  private async recorderOf(output: AnyOutput): Promise<Recorder> {
+    const { world, plan } = this.run;
+    const { of, to, delimiter, header, decimals } = output;
+    const isKind = (name: string): boolean =>
+      [Selection, Ties, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
+    const names = plan.members.map(({ name }) => name).filter(isKind);
+    if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
+    const member = world[of];
+    const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
+    if (isLayer !== to.includes("{tick}"))
+      throw new Error(
+        `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
+      );
+    const stamps = output[STAMPS] ?? {
+      tick: ({ clock }) => clock.tick,
+      ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
+    };
+    if (member instanceof Selection) {
+      if (output.where !== undefined) checkFunction("An output's `where`", output.where);
+      for (const key of ["changes", "trips"] as const)
+        checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
+      return recordAgents(this.run, member, output, stamps);
+    }
+    checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
+    if (isLayer) {
+      const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
+      return {
+        take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
+      };
+    }
+    const sink = await openSink(to, { table: of, delimiter, header, decimals });
+    const append = (links: ReturnType<Ties["list"]>): void =>
+      sink.append([
+        ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
+        ["from", links.map(({ from }) => from.id)],
+        ["to", links.map((link) => link.to.id)],
+        ["weight", links.map(({ weight }) => weight)],
+      ]);
+    append([]);
+    return { take: () => append((member as Ties).list()), finish: sink.finish, abort: sink.abort };
+  }
+
+  async take(): Promise<void> {
+    const { tick } = this.run.world.clock;
+    for (const { isDue, recorder } of this.open) if (isDue(tick)) await recorder.take();
+  }
+
+  /** After an error or an interrupt too, so that the ticks so far are kept. One file's failure does not lose the others. */
+  async finish(): Promise<void> {
+    const failures: unknown[] = [];
+    for (const { recorder } of this.open.splice(0)) await recorder.finish?.().catch((error) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+  }
+}

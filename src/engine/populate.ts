@@ -1,0 +1,79 @@
+import type { Herd, Traits } from "../agents/breed.js";
+import type { Ties } from "../agents/links.js";
+import type { Population } from "../agents/population.js";
+import { mustBe } from "../base/errors.js";
+import { ownCopy } from "../layers/copy.js";
+import { arrivalsOf } from "./arrivals.js";
+import type { BreedPlan, LinksPlan, Starter } from "./plan.js";
+import type { Sources } from "./sources.js";
+import { roleOf, type Stage } from "./stage.js";
+import type { AnyWorld } from "./world.js";
+
+// Makes the agents and links that there are at the start.
+
+export function breedsOf(names: readonly string[], world: AnyWorld): Herd[] {
+  return names.map((name) => world[name] as Herd);
+}
+
+export function traitsOf({ name, moves, sees, hooks }: BreedPlan, stage: Stage, population: Population): Traits {
+  const inits = hooks.map(({ run }) => stage.turns(`the init of "${name}"`, run as never, population.agents));
+  // This may be asked for in the middle of another callback, whose stream must go on.
+  const read = <T>(method: string, setting: T | ((world: AnyWorld) => T)): T =>
+    typeof setting === "function"
+      ? stage.attempt(`the ${method} of "${name}"`, setting as (world: AnyWorld) => T)
+      : setting;
+  return {
+    moves: read("moves", moves),
+    sees: read("sees", sees),
+    init: (slots) => inits.forEach((run) => run(slots, 0, slots.length)),
+  };
+}
+
+export async function populate(
+  { name, mappings, starters, arrivals }: BreedPlan,
+  stage: Stage,
+  sources: Sources,
+): Promise<void> {
+  const breed = stage.world[name] as Herd;
+  const role = roleOf(`the placing of "${name}"`);
+  stage.perform(role, () => breed.prepare());
+  for (const setting of mappings) {
+    const given = typeof setting === "function" ? stage.attempt(role.name, setting) : setting;
+    const hasPath = typeof (given as { source?: unknown })?.source === "string" && "kind" in given;
+    const mapping = hasPath ? await stage.awaiting(role.name, sources.mapping(given as never)) : given;
+    stage.attempt(role.name, () => breed.build(mapping));
+  }
+  for (const starter of starters) stage.attempt(role.name, (world) => initialise(breed, starter, world));
+  for (const [index, { source, options }] of arrivals.entries()) {
+    const title = `the arrivals${index > 0 ? ` (number ${index + 1})` : ""} of "${name}"`;
+    const records = await stage.awaiting(
+      title,
+      sources.records(stage.settle(`the source of ${title}`, source), options),
+    );
+    const located = { ...options, crs: sources.crsOfColumns(options.crs) };
+    stage.followers.push(stage.attempt(title, () => arrivalsOf(records, breed, located, roleOf(title), stage)));
+  }
+}
+
+function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld): void {
+  if (count !== undefined) {
+    for (const me of world.random.sample(breed, typeof count === "function" ? count(world) : count)) run(me, world);
+    return;
+  }
+  const given = typeof items === "function" ? items(world) : items;
+  if (!given?.[Symbol.iterator]) throw mustBe("The items of initSequence", "a list", given);
+  const agents = breed.members().sort((a, b) => a.x - b.x || a.y - b.y || a.id - b.id);
+  const values: unknown[] = [];
+  for (const item of given) if (values.push(item) >= agents.length) break;
+  if (values.length < agents.length)
+    throw new Error(`initSequence has ${values.length} items for ${agents.length} agents. Give it one for each.`);
+  agents.forEach((me, i) => run(me, ownCopy(values[i]), world));
+}
+
+export function connect({ name, breeds, shape }: LinksPlan, stage: Stage): void {
+  if (shape === undefined) return;
+  stage.perform(roleOf(`the linking of "${name}"`), (world) => {
+    const agents = breedsOf(breeds, world).flatMap((breed) => breed.members());
+    (world[name] as Ties).connect(agents, (typeof shape === "function" ? shape(world) : shape) as object);
+  });
+}

@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { register } from "node:module";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { quoted } from "../base/errors.js";
+import type { Plan } from "../engine/plan.js";
+import { planOf } from "../model/model.js";
+
+/** The one model that a TypeScript or JavaScript module exports, or its default one. Types are not checked. */
+export async function readModel(path: string): Promise<Plan> {
+  if (!/\.[cm]?js$|\.m?ts$/.test(path) || !existsSync(path))
+    throw new Error(`There is no TypeScript or JavaScript file at ${resolve(path)}. Give one that exports a model.`);
+  register("./modelhooks.js", import.meta.url);
+  process.setSourceMapsEnabled(true);
+  const exported: Record<string, unknown> = await import(pathToFileURL(path).href);
+  const names = Object.keys(exported).filter((name) => planOf(exported[name]));
+  if (names.includes("default")) return planOf(exported.default)!;
+  if (new Set(names.map((name) => exported[name])).size === 1) return planOf(exported[names[0]])!;
+  throw new Error(
+    names.length === 0
+      ? `"${path}" exports no model. Add one, as in: export const herd = model("Herd")...`
+      : `"${path}" exports the models ${quoted(names)}. Export one, or make one the default.`,
+  );
+}

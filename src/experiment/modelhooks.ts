@@ -1,0 +1,34 @@
+// Node's hooks for loading a model's module. They run on a thread of their own.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import type { LoadHook, ResolveHook } from "node:module";
+import { fileURLToPath } from "node:url";
+
+const isTypeScript = (url: string | undefined): boolean => /^file:.*\.m?ts$/.test(url ?? "");
+
+export const resolve: ResolveHook = (specifier, context, next) => {
+  // A model must be made by the copy of the library that runs it, wherever its file lies.
+  if (/^biotope(\/|$)/.test(specifier)) return next(specifier, { ...context, parentURL: import.meta.url });
+  if (!isTypeScript(context.parentURL) || !specifier.startsWith(".")) return next(specifier, context);
+  const spellings = [specifier, specifier.replace(/js$/, "ts"), `${specifier}.ts`, `${specifier}.js`];
+  return next(
+    spellings.find((it) => /\.\w+$/.test(it) && existsSync(new URL(it, context.parentURL))) ?? specifier,
+    context,
+  );
+};
+
+export const load: LoadHook = async (url, context, next) => {
+  if (!isTypeScript(url)) return next(url, context);
+  const { default: ts } = await import("@tslab/typescript-for-tslab");
+  const fileName = fileURLToPath(url);
+  const { outputText, diagnostics = [] } = ts.transpileModule(await readFile(fileName, "utf8"), {
+    fileName,
+    reportDiagnostics: true,
+    compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ES2022, inlineSourceMap: true },
+  });
+  for (const { file, start = 0, messageText } of diagnostics)
+    throw new Error(
+      `In "${fileName}", line ${file!.getLineAndCharacterOfPosition(start).line + 1}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
+    );
+  return { format: "module", source: outputText, shortCircuit: true };
+};

@@ -1,0 +1,266 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { census, grid, hexGrid, inside, model, network, plane, readTable, readVector, rows } from "biotope";
+import { antWorld, assertFits, forAll, near, times } from "../support/checks.js";
+import { box, collection, feature, rowsOf, writeFile, writeJson, writeTiff } from "../support/files.js";
+
+const csv = (...lines) => writeFile(".csv", lines.join("\n"));
+const started = async (space, fields, define, seed) =>
+  (await (space ? model("data").space(space) : model("data")).agents("ants", fields, define).start({ seed })).world;
+const placed = async (space, fields, mapping, seed) => [
+  ...(await started(space, fields, (breed) => breed.place(mapping), seed)).ants,
+];
+const UTM = writeTiff(
+  rowsOf(10, 10, () => 1),
+  { epsg: 32633, corner: [499000, 4984000], cell: 200 },
+);
+
+suite("agents from data", () => {
+  test("a row is an agent at its own position, and columns fill fields by name and type", async () => {
+    const path = csv(
+      "lat;lon;Herd ID;is_leading;ages;code;born;note",
+      "45;15;7;TRUE;[15, 35];007;31/01/2020;x",
+      "45,001;15,002;8;no;[];12;01/02/2020;y",
+    );
+    const fields = { herdId: 0, isLeading: false, ages: [0], code: "", born: new Date(0), energy: 5, remark: "" };
+    for (const source of [path, await readTable(path), await readVector(path)]) {
+      const [first, second] = await placed(plane(UTM), fields, rows(source, { columns: { remark: "note" } }));
+      near(first.position, [500000, 4982950.4], 0.01);
+      const expected = {
+        herdId: 7,
+        isLeading: true,
+        ages: [15, 35],
+        code: "007",
+        born: new Date("2020-01-31"),
+        energy: 5,
+        remark: "x",
+      };
+      assert.deepEqual(Object.fromEntries(Object.entries(first)), expected);
+      assert.deepEqual([second.isLeading, second.ages, second.born], [false, [], new Date("2020-02-01")]);
+    }
+  });
+
+  test("rows go round to reach a count, share nothing, and with no position lie anywhere", async () => {
+    const ants = await placed(
+      grid(50, 50),
+      { tags: [""], n: 0 },
+      rows(
+        [
+          { n: 1, tags: ["a"] },
+          { n: 2, tags: [] },
+        ],
+        { count: 5 },
+      ),
+    );
+    assert.deepEqual(
+      ants.map(({ n }) => n),
+      [1, 2, 1, 2, 1],
+    );
+    assert.notEqual(ants[0].tags, ants[2].tags);
+    const many = await placed(grid(50, 50), { n: 0 }, rows(times(2000, (n) => ({ n }))));
+    near(many.slice(0, 1000).reduce((sum, { y }) => sum + y, 0) / 1000, 24.5, 2);
+  });
+
+  test("a line's agent is half-way along it, and a polygon's inside it", async () => {
+    const horseshoe = [
+      [0, 2],
+      [3, 2],
+      [3, 9],
+      [2, 9],
+      [2, 3],
+      [1, 3],
+      [1, 9],
+      [0, 9],
+      [0, 2],
+    ];
+    const shapes = await readVector(
+      writeJson(
+        collection(
+          feature("LineString", [
+            [0, 0],
+            [2, 0],
+            [2, 6],
+          ]),
+          feature("Polygon", [horseshoe]),
+        ),
+      ),
+      { crs: "none" },
+    );
+    const [walker, dweller] = await placed(plane(10, 10), {}, rows(shapes));
+    assert.deepEqual([walker.position, shapes.containing(dweller).length], [[2, 2], 1]);
+  });
+
+  test("a value that does not fit names the file, the row and the column, and nobody is made", async () => {
+    const refuses = (fields, lines, message, options) =>
+      assert.rejects(placed(grid(5, 5, { capacity: 1 }), fields, rows(csv(...lines), options)), message);
+    await refuses(
+      { age: 0 },
+      ["Ants", "", "x,y,age", "1,1,3", "2,2,true"],
+      /\.csv", line 5, the column "age" has "true", but the field "age" of "ants" needs a number/,
+    );
+    await refuses({ age: 0 }, ["x,y,age", "1,1,"], /line 2.*no value.*NaN/);
+    await refuses({ old: false }, ["x,y,old", "1,1,maybe"], /line 2.*true or false/);
+    await refuses({ ages: [0] }, ["x;y;ages", "1;1;['a']"], /line 2.*list of numbers/);
+    await refuses({}, ["x,y", "1,1", "9,1"], /line 3, at \(9, 1\), is .*outside.*skipOutside/);
+    await refuses({}, ["x,y", "1,1", "1,1"], /line 3.*no room/);
+    await refuses({ age: 0 }, ["years,size", "1,2"], /No column/);
+    await refuses({ age: 0 }, ["x,y", "1,2"], /no column .* named "years"/, { columns: { age: "years" } });
+    await assert.rejects(placed(plane(UTM), {}, rows(csv("x,y", "500000,4983000"))), /no CRS.*`crs`/);
+    const kept = await placed(
+      grid(5, 5),
+      { age: NaN },
+      rows(csv("x,y,age", "1,1,NA", "9,1,2", "2,2,4"), { skipOutside: true, count: 3 }),
+    );
+    assert.deepEqual(
+      kept.map(({ age }) => age),
+      [NaN, 4, NaN],
+    );
+  });
+
+  test("a population raster gives exactly its total, with each cell rounded up or down", () =>
+    forAll(
+      { seed: fc.nat(), scale: fc.constantFrom(1, 0.37, 0.01), per: fc.constantFrom(1, 3) },
+      async ({ seed, scale, per }) => {
+        const valueAt = (column, row) => (column === row ? -1 : scale * ((7 * column + 3 * row) % 11));
+        const path = writeTiff(rowsOf(6, 5, valueAt), { type: "Float64", corner: [0, 5], noData: -1 });
+        const amounts = times(30, (cell) => Math.max(0, valueAt(cell % 6, 4 - Math.floor(cell / 6))) / per);
+        const total = Math.round(amounts.reduce((a, b) => a + b));
+        const ants = await placed(plane(6, 5), {}, census(path, { per }), seed);
+        assert.equal(ants.length, total);
+        const stretch = total / amounts.reduce((a, b) => a + b);
+        amounts.forEach((amount, cell) =>
+          assert.ok(Math.abs(ants.filter((me) => me.cell === cell).length - amount * stretch) < 1 - 1e-9),
+        );
+        const finer = writeTiff(
+          rowsOf(20, 20, () => 1),
+          { corner: [-1, 6], cell: 0.37 },
+        );
+        assert.equal((await placed(hexGrid(finer), {}, census(path, { per }), seed)).length, total);
+      },
+      20,
+    ));
+
+  const zones = collection(
+    feature("Polygon", [box(-0.5, -0.5, 3.5, 9.5)], { name: "west", people: 40 }),
+    feature("Polygon", [box(6.1, 1.1, 6.3, 1.2)], { name: "hamlet", people: "1" }),
+  );
+
+  test("each zone gets its own count, inside it, even up to the capacity", async () => {
+    const vector = await readVector(writeJson(zones), { crs: "none" });
+    for (const space of [grid(10, 10, { capacity: 1 }), plane(10, 10)]) {
+      const { ants } = await started(space, { name: "" }, (breed) => breed.place(census(vector, { column: "People" })));
+      assert.deepEqual(ants.tally("name"), { west: 40, hamlet: 1 });
+      assert.equal(
+        ants.count(({ name, x }) => name === "west" && x <= 3.5),
+        40,
+      );
+    }
+    await assert.rejects(
+      placed(grid(10, 9, { capacity: 1 }), {}, census(vector, { column: "people" })),
+      /feature 1.*no room/,
+    );
+    await assert.rejects(
+      placed(grid(10, 10), {}, census(vector, { column: "name" })),
+      /feature 1, the column "name" has "west"/,
+    );
+  });
+
+  test("inside() spreads agents evenly over features, on every space", async () => {
+    const parts = [feature("Polygon", [box(0, 0, 1, 1)]), feature("Polygon", [box(4, 0, 7, 1)])];
+    const ants = await placed(plane(10, 10), {}, inside(4000, parts));
+    assertFits(
+      [0, 4, 5, 6].map((x) => ants.filter(({ cell }) => cell === x).length),
+      [1000, 1000, 1000, 1000],
+    );
+    const triangle = feature("Polygon", [
+      [
+        [-0.6, -0.6],
+        [6.7, -0.6],
+        [-0.6, 6.7],
+        [-0.6, -0.6],
+      ],
+    ]);
+    const streets = network.fromLines(
+      collection(
+        ...times(9, (y) =>
+          feature(
+            "LineString",
+            times(9, (x) => [x, y]),
+          ),
+        ),
+      ),
+      { crs: "none" },
+    );
+    for (const space of [grid(9, 9), hexGrid(9, 9), plane(9, 9), streets])
+      assert.ok((await placed(space, {}, inside(200, triangle))).every(({ x, y }) => x + y <= 6.1));
+    assert.equal((await placed(grid(9, 9, { capacity: 1 }), {}, inside(28, triangle))).length, 28);
+    await assert.rejects(
+      placed(grid(9, 9, { capacity: 1 }), {}, inside(29, triangle)),
+      /29 agents do not fit.*room for 28/,
+    );
+    await assert.rejects(
+      placed(grid(9, 9), {}, inside(1, feature("Polygon", [box(20, 20, 21, 21)]))),
+      /outside the space/,
+    );
+    const { ants: late } = await antWorld(grid(9, 9));
+    assert.throws(() => late.build(inside(1, "zones.shp")), /cannot wait/);
+  });
+});
+
+suite("arrivals", () => {
+  const HEADER = "startTime,endTime,spawningIntervalInMinutes,spawningAmount";
+  async function arrive(lines, steps, clock, fields = {}) {
+    const sim = await model("arrivals")
+      .space(plane(10, 10))
+      .clock({ start: "2018-01-01", ...clock })
+      .agents("ants", { turns: 0, ...fields }, (breed) => breed.arrivals(csv(...lines)))
+      .behavior("ants", (me) => me.turns++)
+      .start();
+    await sim.run(steps);
+    return sim;
+  }
+  const count = async (row, hours, step = 1, unit = "minutes") =>
+    (await arrive([HEADER, row], (hours * (unit === "hours" ? 1 : 60)) / step, { step, unit })).world.ants.size;
+
+  test("a row fires from its start, short of its end, whatever the clock's step", async () => {
+    for (const [step, unit] of [
+      [1, "minutes"],
+      [7, "hours"],
+    ]) {
+      assert.equal(await count("7:00,18:00,30,1", 14, step, unit), 14);
+      assert.equal(await count("5:00,14:00,60,2", 14, step, unit), 18);
+      assert.equal(await count("7:00,8:00,0,3", 56, step, unit), 9);
+      assert.equal(await count("7:00,7:00,30,1", 14, step, unit), 1);
+      assert.equal(await count("22:00,2:00,60,1", 28, step, unit), 6);
+      assert.equal(await count("01-01-2018T07:00,02-01-2018T07:00,360,1", 70, step, unit), 4);
+    }
+  });
+
+  test("they come at their place with their values, act in that tick, and go on from a checkpoint", async () => {
+    const lines = [`${HEADER},Xpos,Ypos,InitEnergy`, "2018-01-01T00:00:00,2018-01-06T23:00:00,1440,1,4,4,40"];
+    const sim = await arrive(lines, 3, { step: 1, unit: "days" }, { initEnergy: 0 });
+    assert.deepEqual(
+      [...sim.world.ants].map((me) => [me.x, me.y, me.initEnergy, me.turns]),
+      [
+        [4, 4, 40, 3],
+        [4, 4, 40, 2],
+        [4, 4, 40, 1],
+      ],
+    );
+    const branch = await sim.branch();
+    for (const run of [sim, branch]) await run.run(9);
+    assert.deepEqual([branch.world.ants.size, branch.digest()], [6, sim.digest()]);
+  });
+
+  test("sources and destinations are drawn from their geometry", async () => {
+    const lines = [
+      `${HEADER};source;destination`.replaceAll(",", ";"),
+      "0:00;1:00;0;50;POLYGON ((0 0, 2 0, 2 2, 0 2, 0 0));LINESTRING (5 9, 8 9)",
+    ];
+    const ants = [...(await arrive(lines, 1, { step: 1, unit: "hours" }, { destination: [0, 0] })).world.ants];
+    assert.equal(new Set(ants.map(({ x }) => x)).size, 50);
+    assert.ok(ants.every(({ x, y, destination: [u, v] }) => x <= 2 && y <= 2 && u >= 5 && u <= 8 && v === 9));
+    await assert.rejects(count("7:00,soon,30,1", 1), /line 2, the column "endTime"/);
+    await assert.rejects(count("7:00,8:00,30,1.5", 1), /line 2, the column "spawningAmount"/);
+  });
+});
