@@ -52,7 +52,7 @@ export function compileCell(source: string, earlier: Names, isValue: (name: stri
     endsInCall: last !== undefined && ts.isCallExpression(last),
     sourceLine(line, column) {
       const final = parseModule(code);
-      if (line >= final.getLineStarts().length - 1) return undefined;
+      if (line < 0 || line >= final.getLineStarts().length - 1) return undefined;
       const offset = offsetBefore(final.getLineStarts()[line] + column, insertions);
       const { character } = parseModule(plain).getLineAndCharacterOfPosition(offset);
       const entry = new SourceMap(JSON.parse(sourceMapText!)).findEntry(line, character);

@@ -110,7 +110,7 @@ function tableBundle(table: ColumnTable): Bundle {
   }
   const [head, ...body] = html;
   return {
-    "text/html": `<table><caption>${caption}</caption><thead>${head}</thead><tbody>${body.join("")}</tbody></table>`,
+    "text/html": `<table><caption style="caption-side: bottom; text-align: left; white-space: nowrap">${caption}</caption><thead>${head}</thead><tbody>${body.join("")}</tbody></table>`,
     "text/plain": [...plain, caption].join("\n"),
   };
 }

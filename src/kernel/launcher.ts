@@ -24,6 +24,10 @@ process.on("exit", () => {
   if (process.connected !== false) sleep(100);
 });
 
+// A Jupyter that is killed cannot end its kernels.
+const parent = process.ppid;
+if (process.env.JPY_PARENT_PID) setInterval(() => process.ppid === parent || process.exit(), 1000);
+
 // The rest serves `biotope report`, which starts the kernel with a channel to it. Jupyter opens none.
 process.on("disconnect", () => process.exit());
 process.send?.({ shell: server.shell.lastEndpoint, iopub: server.iopub.lastEndpoint });

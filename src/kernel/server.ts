@@ -7,6 +7,7 @@ import { Assistant } from "./assistant.js";
 import type { Send } from "./publisher.js";
 import type { Session } from "./session.js";
 import type { Supervision } from "./supervision.js";
+import { failureOf } from "./traceback.js";
 import { jupyter } from "./tslab.js";
 
 type Request = Parameters<jupyter.ZmqServer["handleExecute"]>[1];
@@ -65,8 +66,10 @@ export class Server extends jupyter.ZmqServer {
 
   override async handleExecute(socket: Router, request: Request): Promise<void> {
     const { failures } = this;
-    const reply = this.queue.then(() => (failures === this.failures ? this.execute(request) : { status: "aborted" }));
-    this.queue = reply.catch(() => {});
+    const reply = (this.queue = this.queue
+      .then(() => (failures === this.failures ? this.execute(request) : { status: "aborted" }))
+      // The client waits for a reply, whatever has gone wrong.
+      .catch((error) => ({ status: "error", ...failureOf(error, []) })));
     this.sender(socket, request)("execute_reply", { execution_count: this.count, ...(await reply) });
   }
 

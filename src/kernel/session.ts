@@ -15,6 +15,11 @@ import { converters, executors, ts } from "./tslab.js";
 /** Where tslab's executor keeps what it hands to a cell. Compiled cells find their helpers there too. */
 declare const __tslab__: { require: unknown; value?: unknown };
 
+/** Node's list of immediates is left broken when the watchdog ends a callback in it, but not one that runs after. */
+const safeImmediate = new Proxy(globalThis.setImmediate, {
+  apply: (plain, _, [callback, ...rest]) => plain(() => queueMicrotask(() => callback(...rest))),
+});
+
 const UNNAMED_TYPE = /cannot be named without a reference to '(.+?)'\. This/;
 
 /** tslab refuses a cell whose types come from a dependency of a linked package, unless that is imported too. */
@@ -75,9 +80,9 @@ export class Session {
     this.supervision.whenFree();
     if (!cell.compiled || running.abandoned) return undefined;
     __tslab__.value = undefined;
-    const body = `(async function (exports, require) {\n${cell.compiled.code}\n})`;
+    const body = `((setImmediate) => async function (exports, require) {\n${cell.compiled.code}\n})`;
     const exports = this.names.viewOf(cell.compiled.written);
-    await runInThisContext(body, scriptName(this.cells.length))(exports, __tslab__.require);
+    await runInThisContext(body, scriptName(this.cells.length))(safeImmediate)(exports, __tslab__.require);
     const last = cell.compiled.endsInCall ? await __tslab__.value : __tslab__.value;
     await running.settled();
     return last === undefined ? undefined : bundleOf(last);

@@ -25,7 +25,7 @@ export function summaryOf(plan: Plan): Section[] {
         ...plan.activities.map(entry),
         ...hooks("postTick"),
         ...Object.keys(measures).map((name) => [name, "measure", ""]),
-        ...plan.stops.map(({ name }) => [name, "stopWhen", ""]),
+        ...plan.stops.map(({ name }) => [name || "stop", "stopWhen", ""]),
       ],
     },
   ].filter(({ rows }) => rows.length > 0);

@@ -58,7 +58,7 @@ export function failureOf(thrown: unknown, cells: RanCell[]): Failure {
     return { ename: "Thrown", evalue, traceback: [`Thrown: ${evalue}`] };
   }
   const [ename, evalue] = [String(thrown.name), String(thrown.message)];
-  const traceback = [`${ename}: ${evalue}`, ...userFrames(thrown, cells)];
+  const traceback = [evalue.startsWith(`${ename} `) ? evalue : `${ename}: ${evalue}`, ...userFrames(thrown, cells)];
   const chain = new Set([thrown]);
   for (const { cause } of chain) if (cause instanceof Error) chain.add(cause);
   for (const cause of chain) {

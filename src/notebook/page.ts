@@ -130,7 +130,8 @@ nav a { text-decoration: none; }
 .failure a { color: var(--alarm); font-weight: 650; }
 table { display: block; max-width: 100%; overflow-x: auto; border-collapse: collapse; font-size: 0.9rem; }
 th, td { padding: 0.3rem 0.9rem; border-bottom: 1px solid var(--line); font-variant-numeric: tabular-nums; }
-th { border-bottom: 2px solid var(--faint); font-weight: 650; }
+th { font-weight: 650; }
+thead th { border-bottom: 2px solid var(--faint); }
 th:not([align]) { text-align: left; }
 caption { caption-side: bottom; padding: 0.4rem 0.9rem; color: var(--faint); text-align: left; white-space: nowrap; }
 main > figure { width: fit-content; min-width: var(--column); max-width: 100%; margin-block: 1.5rem; overflow-x: auto; }
@@ -160,14 +161,16 @@ figure > img { display: block; }
 @media (max-width: 58rem) {
   .code[open]::before { top: 0.15rem; right: 0.4rem; font-size: 0.65rem; }
 }
-@page { margin: 18mm; }
+@page { margin: 18mm; @bottom-center { content: counter(page); color: #667275; font: 9pt sans-serif; } }
 @media print {
   :root { --column: 100%; }
   body { font-size: 10.5pt; print-color-adjust: exact; }
   main { padding: 0; }
-  pre { font-size: 8pt; white-space: pre-wrap; overflow-wrap: anywhere; }
+  pre { orphans: 6; widows: 6; font-size: 8pt; white-space: pre-wrap; overflow-wrap: anywhere; }
   table { font-size: 8.5pt; }
-  th, td { padding-inline: 0.5em; overflow-wrap: anywhere; }
+  nav { font-size: inherit; }
+  th, td { padding-inline: 0.5em; }
+  tr:has(> :nth-child(7)) > * { overflow-wrap: anywhere; }
   pre, table, .output, main > figure { overflow: visible; }
   .output > pre { max-height: none; }
   .switch, summary, .code:not([open]), .code[open]::before, .vega-bindings, .vega-embed details { display: none; }

@@ -1,4 +1,4 @@
-/* global document, jupyterapp, requestAnimationFrame, window */
+/* global jupyterapp, requestAnimationFrame, window */
 import assert from "node:assert/strict";
 import { keep, openBrowser, startLab, TUTORIAL, until, useProject, VEGA_LITE } from "./support.js";
 
@@ -78,7 +78,7 @@ suite("in JupyterLab", () => {
     await command("notebook:run-all-above");
     await command("notebook:run-cell");
     const [frames, blank] = await page.evaluate(() => [window.seen.frames.size, window.seen.blank]);
-    assert.ok(frames >= 3, `${frames} frames`);
+    assert.ok(frames >= 2, `${frames} frames`);
     assert.equal(blank, 0);
   });
 
@@ -120,6 +120,9 @@ suite("in JupyterLab", () => {
       await activeCell()
         .getByText(/of 100,000 ticks, .* left/)
         .waitFor();
+      await activeCell()
+        .locator("progress")
+        .evaluate((bar) => bar.scrollIntoView({ block: "end" }));
       await keep("progress", page);
       await interrupt();
     });

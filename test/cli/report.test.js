@@ -9,12 +9,13 @@ const COMMAND = resolve("dist/cli/biotope.js");
 const STALE = { output_type: "stream", name: "stdout", text: "stale" };
 
 suite("biotope report", () => {
-  let folder;
+  let folder, extra;
   const at = (...path) => join(folder, ...path);
   const read = (...path) => fs.readFileSync(at(...path), "utf8");
   const cellsOf = (...path) => JSON.parse(read(...path)).cells;
 
   setup(() => {
+    extra = {};
     folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "forêt d'été ")));
     for (const name of ["notes", "temp"]) fs.mkdirSync(at(name));
   });
@@ -32,7 +33,7 @@ suite("biotope report", () => {
   }
 
   function report(path = "notes/a.ipynb", ...options) {
-    const env = { ...process.env, TMPDIR: at("temp"), TEMP: at("temp") };
+    const env = { ...process.env, TMPDIR: at("temp"), TEMP: at("temp"), ...extra };
     let child;
     const result = new Promise((done) => {
       child = execFile(
@@ -94,6 +95,16 @@ suite("biotope report", () => {
     assert.match(read("new", "résultats", "a.html"), /<title>Sheep<\/title>[^]*\n42<\/pre>/);
     assert.equal(read("notes", "a.ipynb"), source);
     assertKernelGone();
+  });
+
+  test("keeps the kernel's key from other users", async function () {
+    if (process.platform === "win32") this.skip();
+    notebook("process.env.MODE");
+    const spy = `if (/connection/.test(process.argv[2])) process.env.MODE = (require("fs").statSync(process.argv[2]).mode & 0o777).toString(8)`;
+    fs.writeFileSync(at("spy.cjs"), spy);
+    extra = { NODE_OPTIONS: `--require "${at("spy.cjs")}"` };
+    await report();
+    assert.equal(cellsOf("out", "a.ipynb")[0].outputs[0].data["text/plain"], "600");
   });
 
   test("stops at a cell that throws", async () => {

@@ -32,7 +32,7 @@ import { useKernel } from "./support.js";
   test("a run stops between ticks, keeps the names of its cell, and goes on as if unbroken", async () => {
     for (const go of ["await sim.run(1e12)", "for (;;) sim.step()", "void sim.run(1e12)"]) {
       const { trace } = await interrupted(`const sim = await calling.start(); ${go}; const unreached = 1`);
-      assert.match(trace, /^Interrupted: .*after tick \d+\. The simulation can go on/);
+      assert.match(trace, /^Interrupted after tick \d+\. The simulation can go on/);
       assert.equal(await text(SAME_AS_UNBROKEN), "true");
     }
   });
@@ -60,11 +60,12 @@ import { useKernel } from "./support.js";
 
   test("an endless loop is stopped wherever it is, and the event loop is left sound", async () => {
     await shown(`const spin = () => { now(); for (;;); }`);
-    const inCallback = (timer) => `await new Promise(() => { ${timer}(spin); ${timer}(() => {}) })`;
+    const inCallback = (timer) => `await new Promise(() => { ${timer}(() => {}); ${timer}(spin); ${timer}(() => {}) })`;
     for (const code of ["spin()", "await pause(); spin()", inCallback("setTimeout"), inCallback("setImmediate")]) {
       assert.match((await interrupted(code)).trace, /^Interrupted: .*\n +at cell \d+, line 1, in .*spin/);
       assert.equal(await text("await pause(1); await new Promise(setImmediate); 1"), "1");
     }
+    assert.equal((await interrupted("now(); for (;;) await null")).ename, "Interrupted");
   });
 
   test("an interrupted cell does not go on behind the next", async () => {
