@@ -3,7 +3,6 @@ import { type Cell, type Position, showPosition } from "../geo/place.js";
 import { recordsOf } from "../layers/located.js";
 import { RasterLayer } from "../layers/raster.js";
 import { featureFrom } from "../layers/region.js";
-import { resample } from "../layers/resample.js";
 import { VectorLayer } from "../layers/vector.js";
 import type { Streams } from "../random/random.js";
 import type { Room } from "../space/room.js";
@@ -14,6 +13,7 @@ import type { Herd } from "./breed.js";
 import { apportion, Intake } from "./intake.js";
 import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
 import { Sites, Spots } from "./sites.js";
+import { peopleOn, weightsOn } from "./weights.js";
 
 export interface Placement {
   /** A cell for each agent. */
@@ -59,7 +59,7 @@ export function place(mapping: Mapping, breed: Herd): Placement {
   if (source instanceof RasterLayer !== (column === undefined))
     throw new Error("census() takes a raster alone, or zones with the `column` that has their counts.");
   if (column !== undefined) return new Intake(recordsOf(source, options.crs), breed, options).placeCounted(column, per);
-  const counts = apportion(weightsOn(source as RasterLayer, space), per, random);
+  const counts = apportion(peopleOn(source as RasterLayer, space), per, random);
   return { cells: counted({ countAt: (cell) => counts[cell] }, space) };
 }
 
@@ -93,22 +93,6 @@ function placeInside(source: object, count: number, space: Habitat, random: Stre
     if (fault) throw sites.refusal(0, fault, "");
   }
   return { cells: Int32Array.from(spots.cells), xs: spots.xs, ys: spots.ys };
-}
-
-/** A raster's amounts on the space's cells: 0 for no-data, and where no agent may be. */
-function weightsOn(raster: RasterLayer, space: Habitat): Float64Array {
-  const weights = raster.frame === space.frame ? raster.values.slice() : resample(raster, space.frame, "sum");
-  for (let cell = 0; cell < space.size; cell++) {
-    const weight = weights[cell];
-    if (weight !== weight || !space.room.isOpen(cell)) weights[cell] = 0;
-    else if (weight < 0 || weight === Infinity)
-      throw mustBe(
-        `The weight in "${raster.name}" at ${showPosition(...space.positionOf(cell))}`,
-        "finite and 0 or more",
-        weight,
-      );
-  }
-  return weights;
 }
 
 function checkFits(count: number, room: number, where: string): void {

@@ -67,7 +67,7 @@ function needsGuard(text: string): boolean {
 }
 
 export function guarded(text: string): string {
-  return needsGuard(text) ? `'${text}` : text;
+  return text !== "" && needsGuard(text) ? `'${text}` : text;
 }
 
 export function unguarded(cell: string): string {

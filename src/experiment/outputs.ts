@@ -132,7 +132,7 @@ function agentOptions(
     : [];
   const sorted = [...named, ...placed].sort(([a], [b]) => a.localeCompare(b, "en"));
   const tick = ({ clock }: AnyWorld): number => clock.tick;
-  const time = ({ clock }: AnyWorld): string => clock.time.toISOString().replace("Z", "0000");
+  const time = ({ clock }: AnyWorld): Date => clock.time;
   return {
     ...chosen,
     columns: Object.fromEntries([...sorted, ["ID", (me: AnyAgent) => me.id]]),

@@ -140,6 +140,30 @@ suite("agents from data", () => {
       20,
     ));
 
+  test("nobody is lost where a coast cuts the raster's cells, and an inland border shares them by area", async () => {
+    const island = writeTiff(
+      rowsOf(5, 5, (column, row) => (column % 4 && row % 4 ? 100 : -1)),
+      { corner: [0, 20], cell: 4, noData: -1 },
+    );
+    const land = (low, high) =>
+      grid(
+        writeTiff(
+          rowsOf(20, 20, (...at) => (at.every((it) => it >= low && it < high) ? 1 : -1)),
+          { corner: [0, 20], noData: -1 },
+        ),
+      );
+    for (const [low, high] of [
+      [6, 15],
+      [8, 13],
+    ])
+      assert.equal((await placed(land(low, high), {}, census(island))).length, 900);
+    const country = writeTiff(
+      rowsOf(5, 5, () => 160),
+      { corner: [0, 20], cell: 4 },
+    );
+    assert.equal((await placed(land(6, 15), {}, census(country))).length, 810);
+  });
+
   const zones = collection(
     feature("Polygon", [box(-0.5, -0.5, 3.5, 9.5)], { name: "west", people: 40 }),
     feature("Polygon", [box(6.1, 1.1, 6.3, 1.2)], { name: "hamlet", people: "1" }),

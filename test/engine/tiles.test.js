@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { circle, grid, model, moore, plane, uniform } from "biotope";
+import { circle, grid, hexGrid, hops, model, moore, network, plane, uniform } from "biotope";
 import { loadModel } from "../../bench/models.js";
 import { assertFits, near, times } from "../support/checks.js";
+import { collection, feature } from "../support/files.js";
 
 suite("tiled order", () => {
   test("everyone acts once a tick, though they cross seams, and newborns get ids of their own", async () => {
@@ -60,5 +61,50 @@ suite("tiled order", () => {
       return runs.flatMap(({ table }) => table.array("sheep")).reduce((sum, count) => sum + count);
     };
     near((await meanSheep(wolfSheep.tiled())) / (await meanSheep(wolfSheep)), 1, 0.03);
+  });
+});
+
+suite("tiles on hexagons and networks", () => {
+  const line = (points) => feature("LineString", points);
+  const blocks = times(70, (i) => [line(times(70, (j) => [i, j])), line(times(70, (j) => [j, i]))]).flat();
+  const streets = network.fromLines(collection(...blocks), { crs: "none" });
+
+  test("everyone acts once a tick, and no cell is within reach of two tiles of one colour", async () => {
+    for (const [plan, range] of [
+      [hexGrid(130, 64, { wrap: true }), hops(2)],
+      [network.ring(6000, 2, { directed: true }), circle(2)],
+      [network.clustered(6000, 3), hops(1)],
+      [streets, circle(1.5)],
+    ]) {
+      const sim = await model("tiles")
+        .space(plan)
+        .agents("ants", { turns: 0, reached: [0] }, (breed) =>
+          breed
+            .place({ countAt: () => 1 })
+            .moves(range)
+            .sees(range),
+        )
+        .behavior("ants", (me) => {
+          me.turns++;
+          me.wander();
+          me.reached = me.perceptionField();
+        })
+        .tiled()
+        .start();
+      const starts = new Map([...sim.world.ants].map((me) => [me, me.cell]));
+      sim.step();
+      const { cut } = sim.schedule.tiling;
+      assert.ok(cut.colours.some(({ length }) => length > 1));
+      const reachers = new Map();
+      for (const [me, start] of starts) {
+        assert.equal(me.turns, 1);
+        const tile = cut.tileOf(start);
+        const colour = cut.colours.findIndex((tiles) => tiles.includes(tile));
+        for (const key of me.reached.map((cell) => `${colour} ${cell}`)) {
+          assert.equal(reachers.get(key) ?? tile, tile);
+          reachers.set(key, tile);
+        }
+      }
+    }
   });
 });

@@ -117,7 +117,8 @@ suite("writing tables", () => {
       async ({ rows, ending }) => {
         const path = newPath(ending);
         await writeTable(path, from(rows));
-        assert.deepEqual(await rowsAt(path), rows);
+        const expected = rows.map((row) => (ending === ".csv" ? { ...row, text: row.text || null } : row));
+        assert.deepEqual(await rowsAt(path), expected);
       },
       100,
     );
