@@ -1,11 +1,13 @@
 import { Coverage } from "../geo/coverage.js";
 import type { Frame } from "../geo/frame.js";
-import type { Cell } from "../geo/place.js";
+import type { Cell, Position } from "../geo/place.js";
 import { nearestRepeat } from "../geo/ruler.js";
 import type { Dealer } from "./dealer.js";
 
 /** A smaller share of a cell is the work of rounding. */
 const DUST = 1e-9;
+/** A torn cell is cut into this many parts each way. */
+const CUTS = 8;
 
 /** Deals cells that are given by their corners in the target's columns and rows. */
 export class Quads {
@@ -19,6 +21,8 @@ export class Quads {
   constructor(
     private readonly target: Frame,
     private readonly dealer: Dealer,
+    /** Where a point of the row in hand lies, exactly. Given if the target's projection may tear a cell apart. */
+    private readonly locate?: (u: number, v: number) => Position,
   ) {
     this.coverage = new Coverage(target.width, target.height);
     this.period = target.projection?.inDegrees && !target.rotated ? 360 / target.layout.ux : Infinity;
@@ -88,8 +92,13 @@ export class Quads {
       if (v < south) south = v;
       if (v > north) north = v;
     }
-    const signed = ((ring[4] - ring[0]) * (ring[7] - ring[3]) - (ring[6] - ring[2]) * (ring[5] - ring[1])) / 2;
-    if (!(Math.abs(signed) > 0) || north <= 0 || south >= height) return;
+    const signed = areaOf(ring);
+    if (signed === 0 || north <= 0 || south >= height) return;
+    // A corner that the projection cannot place, as Mercator cannot a pole, makes the area NaN.
+    const isWide = east - west > 3 || north - south > 3 || signed !== signed;
+    if (this.locate && isWide && east > 0 && west < width && this.isTorn(i + 0.5, 0.5))
+      return this.dealTorn(values[i], i);
+    if (signed !== signed) return;
     dealer.value = dealer.sums ? values[i] / Math.abs(signed) : values[i];
     if (west >= 0 && south >= 0 && east < width && north < height) {
       const columns = (east | 0) - (west | 0) + 1;
@@ -107,6 +116,43 @@ export class Quads {
     this.coverage.each(ring, this.visit);
   }
 
+  /** A cell on the edge of a projection's world has corners on both sides of the map, and its middle is not between them. */
+  private isTorn(u: number, v: number): boolean {
+    const { ring } = this;
+    const middle = this.locate!(u, v);
+    const off = [0, 1].map(
+      (axis) => middle[axis] - (ring[axis] + ring[2 + axis] + ring[4 + axis] + ring[6 + axis]) / 4,
+    );
+    return !(
+      5 * Math.hypot(...off) <
+      Math.hypot(ring[4] - ring[0], ring[5] - ring[1], ring[6] - ring[2], ring[7] - ring[3])
+    );
+  }
+
+  /** In small parts, of which the few that are torn too go whole to where their middles are. */
+  private dealTorn(value: number, i: number): void {
+    const { ring, dealer, target } = this;
+    for (let part = 0; part < CUTS ** 2; part++) {
+      const [u, v] = [i + ((part % CUTS) + 0.5) / CUTS, (Math.floor(part / CUTS) + 0.5) / CUTS];
+      // Just short of its corners, which may be on the very edge.
+      const half = 0.49999 / CUTS;
+      ring.set(
+        [
+          [-1, -1],
+          [1, -1],
+          [1, 1],
+          [-1, 1],
+        ].flatMap(([x, y]) => this.locate!(u + x * half, v + y * half)),
+      );
+      const area = this.isTorn(u, v) ? 0 : Math.abs(areaOf(ring));
+      dealer.value = dealer.sums ? value / CUTS ** 2 / (area || DUST) : value;
+      const [column, row] = this.locate!(u, v).map(Math.floor);
+      if (area > 0) this.coverage.each(ring, this.visit);
+      else if (column >= 0 && column < target.width && row >= 0 && row < target.height)
+        dealer.deal(row * target.width + column, DUST);
+    }
+  }
+
   /** From the area that lies north-east of each corner of the few cells that the ring touches. The first is given. */
   private dealSmall(column: number, row: number, columns: number, rows: number): void {
     const { ring, beyond, dealer } = this;
@@ -122,6 +168,10 @@ export class Quads {
         if (area > dust) dealer.deal((row + j) * this.target.width + column + i, area);
       }
   }
+}
+
+function areaOf(ring: Float64Array): number {
+  return ((ring[4] - ring[0]) * (ring[7] - ring[3]) - (ring[6] - ring[2]) * (ring[5] - ring[1])) / 2;
 }
 
 /** The signed area of a ring of four corners that is east of `u` and north of `v`, by Green's theorem. */

@@ -1,6 +1,6 @@
 import type { Frame } from "../geo/frame.js";
 import { HexFrame } from "../geo/hexagons.js";
-import type { Cell } from "../geo/place.js";
+import type { Cell, Position } from "../geo/place.js";
 import { Dealer } from "./dealer.js";
 import { Quads } from "./quads.js";
 import type { Cells } from "./resample.js";
@@ -18,10 +18,17 @@ export function share(source: Cells, target: Frame, method: "mean" | "sum", resu
 function dealExactly({ frame, values }: Cells, target: Frame, dealer: Dealer): void {
   const [west, south, east, north] = windowOver(frame, target);
   const corners = rowMapper(frame, target, west);
-  const quads = new Quads(target, dealer);
+  const transform = pointMapper(frame, target);
+  let row = south;
+  const locate = (u: number, v: number): Position => {
+    const [x, y] = transform(frame.x(west + u, row + v), frame.y(west + u, row + v));
+    return [target.u(x, y), target.v(x, y)];
+  };
+  const mayTear = frame.projection !== target.projection && !target.projection!.inDegrees;
+  const quads = new Quads(target, dealer, mayTear ? locate : undefined);
   let [below, above] = [0, 1].map(() => new Float64Array(2 * (east - west + 1)));
   corners(south, below);
-  for (let row = south; row < north; row++) {
+  for (; row < north; row++) {
     corners(row + 1, above);
     quads.dealRow(below, above, values.subarray(row * frame.width + west, row * frame.width + east));
     [below, above] = [above, below];

@@ -33,7 +33,7 @@ suite("operations beside GDAL", () => {
     dem = await readRaster(path);
     const options = `-burn 1 -ot Byte -tr 100 100 -te ${dem.extent.join(" ")}`;
     burn = (source, more = "") =>
-      gdal(`gdal_rasterize ${options}${more}`, gdal("ogr2ogr -t_srs EPSG:32616", source, "shp"));
+      gdal(`gdal_rasterize ${options}${more}`, gdal("ogr2ogr -t_srs EPSG:32616", source, "gpkg"));
   });
 
   test("slope and aspect are gdaldem's", async () => {

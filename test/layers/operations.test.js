@@ -142,7 +142,12 @@ suite("raster operations", () => {
   });
 
   test("distances agree with a scan of all cells, and with each centre's nearest feature", async () => {
-    for (const space of [...spaces(), plane(70, 50, { wrap: true }), plane(utm(ones(70, 50), 30))]) {
+    for (const space of [
+      ...spaces(),
+      plane(70, 50, { wrap: true }),
+      plane(utm(ones(70, 50), 30)),
+      ...[0.05, 0.6].map((cell) => plane(writeTiff(ones(50, 40), { epsg: 4326, corner: [5, 72], cell }))),
+    ]) {
       const { field, space: cells, random } = await fieldOn(space);
       const values = valuesOf(field);
       const limit = values.length > 1000 ? 8.9 : 8;
@@ -310,8 +315,10 @@ suite("resampling", () => {
       100,
     );
     const source = await readRaster(path);
-    for (const side of [37, 70, 100, 160, 900]) {
-      const [c, s] = [0.8 * side, 0.6 * side];
+    for (const [side, turn] of [37, 70, 100, 160, 900].flatMap((side) =>
+      [0, 0.05, -0.2, 0.64].map((turn) => [side, turn]),
+    )) {
+      const [c, s] = [Math.cos(turn) * side, Math.sin(turn) * side];
       const space = grid(writeTiff(ones(5, 4), { epsg: 32633, matrix: [c, s, 499950, s, -c, 4001000] }));
       const [sums, means] = [
         await onto(space, path, { resample: "sum" }),
@@ -335,6 +342,33 @@ suite("resampling", () => {
         1e-6,
       );
     }
+  });
+
+  test("a cell on the far side of the globe is not smeared over the map", async () => {
+    // Longitudes from 0, with a corner or a middle on the edge of Web Mercator's world.
+    for (const west of [0, -5]) {
+      const rows = rowsOf(36, 10, (column) => (column > 15 && column < 21 ? 1000 : 1));
+      const path = writeTiff(rows, { epsg: 4326, corner: [west, 60], cell: 10 });
+      const london = grid(writeTiff(ones(6, 6), { epsg: 3857, corner: [-3e4, 6.73e6], cell: 1e4 }));
+      assert.equal((await onto(london, path, { resample: "mean" })).layer.stats().max, 1);
+      const world = grid(
+        writeTiff(ones(80, 80), { epsg: 3857, corner: [-20037508.343, 20037508.343], cell: 500937.7086 }),
+      );
+      const { layer } = await onto(world, path, { resample: "sum" });
+      near(layer.stats().sum, 10 * 5031, 1e-3);
+      assert.ok(layer.at([0, 0]) < 1);
+      const means = (await onto(world, path, { resample: "mean" })).layer;
+      near(
+        [-2.002e7, 0, 2.002e7].map((x) => means.at([x, 0])),
+        [1000, 1, 1000],
+      );
+    }
+  });
+
+  test("cells that reach a pole still cover the top of a Mercator map", async () => {
+    const globe = writeTiff(ones(12, 6), { epsg: 4326, corner: [-180, 90], cell: 30 });
+    const arctic = grid(writeTiff(ones(5, 5), { epsg: 3857, corner: [0, 1.2e7], cell: 1e6 }));
+    assert.equal((await onto(arctic, globe, { resample: "mean" })).layer.stats().count, 25);
   });
 
   test("a wrapped space takes only what lies under it", async () => {
