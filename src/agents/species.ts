@@ -17,8 +17,9 @@ const VERBS = Object.getOwnPropertyNames((defineAgent(SLOT, BREED, ID, () => {})
 export class Species {
   readonly defaults: Fields;
   readonly fields: readonly string[];
-  private compiled: AgentClass | undefined = undefined;
-  private compiledAccess: Access | undefined = undefined;
+  // Not enumerable, so that they are no part of the model that goes to a worker.
+  declare private compiled: AgentClass | undefined;
+  declare private compiledAccess: Access | undefined;
 
   constructor(breed: string, defaults: object) {
     if (typeof defaults !== "object" || defaults === null || Array.isArray(defaults))
@@ -33,14 +34,15 @@ export class Species {
   }
 
   get Agent(): AgentClass {
-    return (this.compiled ??= this.compile());
+    return this.compiled ?? Object.defineProperty(this, "compiled", { value: this.compile() }).compiled!;
   }
 
   get access(): Access {
     if (this.compiledAccess) return this.compiledAccess;
     const fields = this.fields.map((field) => `it[${JSON.stringify(field)}]`);
     const writes = fields.map((field, i) => `${field} = values[${i}];`).join(" ");
-    return (this.compiledAccess = compile(`{ read: (it) => [${fields}], write(it, values) { ${writes} } }`) as Access);
+    const value = compile(`{ read: (it) => [${fields}], write(it, values) { ${writes} } }`);
+    return Object.defineProperty(this, "compiledAccess", { value }).compiledAccess!;
   }
 
   private compile(): AgentClass {

@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { messageOf } from "../base/errors.js";
 import type { ReportOptions } from "../kernel/report.js";
+import type { RunOptions } from "./run.js";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -18,6 +19,17 @@ program
     const { report } = await import("../kernel/report.js");
     if (!(await report(notebook, options))) process.exitCode = 1;
   });
+
+program
+  .command("run")
+  .description("run a model, and print its digest")
+  .argument("<model>", "a TypeScript or JavaScript module that exports one model")
+  .option("--config <file>", "a MARS config.json")
+  .option("--steps <n>", "how many ticks")
+  .option("--seed <n>", "the seed (default: 1)")
+  .option("--param <name=value>", "override a param (repeatable)", collect)
+  .option("--out <dir>", "the folder for outputs", "out")
+  .action(async (path: string, options: RunOptions) => (await import("./run.js")).run(path, options));
 
 program
   .command("new")

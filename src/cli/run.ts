@@ -4,9 +4,9 @@ import { describe, mustBe, unknownName } from "../base/errors.js";
 import { supervise } from "../base/interrupt.js";
 import type { Plan } from "../engine/plan.js";
 import { start } from "../engine/start.js";
-import { converted } from "../experiment/draft.js";
+import { converted } from "../experiment/scenario/draft.js";
 import { readModel } from "../experiment/modelfile.js";
-import { readScenario } from "../experiment/scenario.js";
+import { readScenario } from "../experiment/scenario/scenario.js";
 import { writeTable } from "../io/save.js";
 import { Progress, showInTerminal } from "../kernel/progress.js";
 

@@ -2,6 +2,7 @@ import type { AnyAgent } from "../agents/agent.js";
 import { type Selection, Team } from "../agents/group.js";
 import { Journal } from "../agents/journal.js";
 import type { Population } from "../agents/population.js";
+import { RasterLayer } from "../layers/raster.js";
 import { sortedById } from "../space/crowd.js";
 import type { Activity } from "./plan.js";
 import type { Role, Stage } from "./stage.js";
@@ -53,11 +54,14 @@ export class Behaviour {
     const { population } = this;
     const journal = new Journal(population);
     for (let i = 0; i < size; i++) journal.watch(this.roster[i]);
+    const rasters = Object.values(this.stage.world).filter((member) => member instanceof RasterLayer);
     population.keepJournal(journal);
+    for (const raster of rasters) raster.journal = journal.note;
     try {
       this.runTiles(size);
     } finally {
       population.keepJournal(undefined);
+      for (const raster of rasters) raster.journal = undefined;
     }
     this.stage.attempt(this.role.name, () => journal.land());
   }

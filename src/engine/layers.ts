@@ -46,7 +46,7 @@ export async function loadRaster(
 
   // A raster that keeps its own cells keeps all of them.
   const cover = options.resample === "none" ? undefined : frame;
-  const series = await rasterSeries(source, plan, cover);
+  const series = await rasterSeries(source, plan, cover, sources);
   if (!series) {
     checkNoSeries(options.outside ?? options.bands);
     const raster = await sources.raster(source, options, cover);
@@ -76,13 +76,16 @@ async function rasterSeries(
   source: unknown,
   { options = {} }: RasterPlan,
   cover: Sources["frame"],
+  sources: Sources,
 ): Promise<Series<RasterLayer> | undefined> {
   if (typeof source !== "string" && !isDatedPaths(source)) return undefined;
   const { crs, band, bands } = options;
   const dates = Array.isArray(bands) ? parseTimes(bands, (i) => `The date of band ${i + 1}`) : undefined;
   const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
   const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
-  const series = await (await import("../io/series.js")).openSeries(source, { crs, band, cover, bandTime });
+  const series = await sources.series(source, ["raster", crs, band, bands, cover], async () =>
+    (await import("../io/series.js")).openSeries(source, { crs, band, cover, bandTime }),
+  );
   if (dates && series!.times.length !== dates.length)
     throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);
   return series;
@@ -100,7 +103,9 @@ export async function loadVector(
   const { frame } = sources;
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
   const files = mayBeDated
-    ? await (await import("../io/vectorseries.js")).openVectorSeries(source, { crs, layer: part })
+    ? await sources.series(source, ["vector", crs, part], async () =>
+        (await import("../io/vectorseries.js")).openVectorSeries(source, { crs, layer: part }),
+      )
     : undefined;
   const all = files ? files.slice(0) : await sources.vector(name, source, options);
   if (!files && time === undefined) {

@@ -70,7 +70,7 @@ export class Measures {
   }
 
   /** `tick`, then copies of the columns. */
-  table(): [string, unknown[]][] {
+  table(ticks = Array.from({ length: this.rows }, (_, tick) => tick)): [string, unknown[]][] {
     const sources = new Map([["tick", "the tick"]]);
     const columns = this.columns.map(({ name, measure, values }): [string, unknown[]] => {
       if (sources.has(name))
@@ -78,8 +78,8 @@ export class Measures {
           `The table would have two columns named "${name}", from ${sources.get(name)} and the measure "${measure}". A record's keys name its columns, so give them different keys or names.`,
         );
       sources.set(name, `the measure "${measure}"`);
-      return [name, values.slice(0, this.rows)];
+      return [name, ticks.map((tick) => values[tick])];
     });
-    return [["tick", Array.from({ length: this.rows }, (_, tick) => tick)], ...columns];
+    return [["tick", ticks], ...columns];
   }
 }

@@ -8,6 +8,7 @@ import { digestOf } from "./digest.js";
 import { Measures } from "./measures.js";
 import type { Files, Outputs } from "./outputs.js";
 import type { Plan } from "./plan.js";
+import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import { Schedule } from "./schedule.js";
 import { roleOf, type Stage } from "./stage.js";
 import type { StartOptions } from "./start.js";
@@ -53,6 +54,7 @@ export class Run implements Simulation<AnyWorld> {
   readonly measures: Measures;
   private readonly schedule: Schedule;
   private running = false;
+  private isWitnessed = false;
   /** How many checkpoints are being taken. */
   private holds = 0;
   /** Set during a tick, and left so by one that does not finish. */
@@ -64,6 +66,7 @@ export class Run implements Simulation<AnyWorld> {
     readonly plan: Plan,
     readonly stage: Stage,
     readonly population: Population,
+    readonly origin: Pick<Provenance, "paths" | "startedAt"> & { readonly given: object },
   ) {
     this.world = stage.world;
     this.firstSeed = stage.random.seed;
@@ -75,6 +78,20 @@ export class Run implements Simulation<AnyWorld> {
 
   get seed(): number {
     return this.stage.random.seed;
+  }
+
+  get [PROVENANCE](): Provenance {
+    const { plan, seed, origin, world } = this;
+    const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
+    const params = { ...plan.params, ...Object.fromEntries(given) };
+    return { ...origin, kind: "run", plan, seed, params, ticks: world.clock.tick, runs: 1, digest: this.digest() };
+  }
+
+  /** For a simulation that the user holds: whoever keeps records hears of it now, and whenever it goes on. */
+  witnessed(): this {
+    this.isWitnessed = true;
+    supervisor()?.witness?.(this, () => recordOf(this));
+    return this;
   }
 
   step(): void {
@@ -128,7 +145,7 @@ export class Run implements Simulation<AnyWorld> {
   }
 
   branch(options: StartOptions = {}): Promise<Run> {
-    return this.checkpoint("branch", ({ branch }) => branch(this, options));
+    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options)).witnessed());
   }
 
   /** No tick may come between the call and the taking of the state. */
@@ -174,6 +191,7 @@ export class Run implements Simulation<AnyWorld> {
     this.checkWhole("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
+    if (this.isWitnessed && supervisor()?.witness) this.witnessed();
     supervisor()?.expect?.(this.longestTick);
     const began = performance.now();
     this.unfinished = "";

@@ -5,11 +5,15 @@ import { Frame } from "../geo/frame.js";
 import { overlap, showBox } from "../geo/place.js";
 import { LON_LAT, turnsOf } from "../geo/projection.js";
 import { isRasterFile, readRasterOver, readVector } from "../io/read.js";
+import type { Series } from "../io/series.js";
 import { recordsOf } from "../layers/located.js";
 import { RasterLayer } from "../layers/raster.js";
 import type { Records } from "../layers/records.js";
 import { type GeoFeature, VectorLayer } from "../layers/vector.js";
 import type { FileOptions } from "./plan.js";
+
+/** In bytes, for each series. */
+const KEPT_SLICES = 500_000_000;
 
 const asIs = (feature: GeoFeature): GeoFeature => feature;
 
@@ -17,17 +21,62 @@ const asIs = (feature: GeoFeature): GeoFeature => feature;
 export class Sources {
   /** The space's, once the model has one. */
   frame: Frame | undefined = undefined;
+  /** As the model gave them. */
+  readonly paths = new Set<string>();
 
   /** In a MARS scenario with geographic data, what has no CRS is in longitude and latitude. */
-  constructor(readonly assumesLonLat: boolean) {}
+  constructor(
+    readonly assumesLonLat: boolean,
+    /** What earlier runs have read. Nothing in it is ever changed. */
+    readonly cache: Map<string, Promise<unknown>> | undefined,
+  ) {}
+
+  /** `key` holds all else that the result depends on. */
+  read<T>(source: string | Record<string, string>, key: unknown[], read: () => Promise<T>): Promise<T> {
+    for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
+    if (!this.cache) return read();
+    const name = JSON.stringify([source, key], (_, it) => (it instanceof Frame ? [it.box, it.layout, it.square] : it));
+    if (!this.cache.has(name)) this.cache.set(name, read());
+    return this.cache.get(name) as Promise<T>;
+  }
 
   /** It may leave out the cells that `cover` does not need. */
   async raster(source: unknown, { crs, band }: { crs?: string; band?: number }, cover?: Frame): Promise<RasterLayer> {
-    if (typeof source === "string") return this.placed(await readRasterOver(source, cover, { crs, band }), crs);
+    if (typeof source === "string")
+      return this.placed(
+        await this.read(source, ["raster", crs, band, cover], () => readRasterOver(source, cover, { crs, band })),
+        crs,
+      );
     if (!(source instanceof RasterLayer))
       throw mustBe("A raster's source", "a path or a raster (await readRaster)", source);
     checkUnread(source.name, { crs, band }, "readRaster");
     return source;
+  }
+
+  isRaster(path: string): Promise<boolean> {
+    return this.read(path, ["kind"], () => isRasterFile(path));
+  }
+
+  /** With a cache, slices are kept too, for as long as they fit in a budget. */
+  async series<L extends object>(
+    source: string | Record<string, string>,
+    key: unknown[],
+    open: () => Promise<Series<L> | undefined>,
+  ): Promise<Series<L> | undefined> {
+    return this.read(source, ["series", ...key], async () => {
+      const series = await open();
+      if (!series || !this.cache) return series;
+      const [kept, { keys }] = [new Map<string, L>(), series];
+      let bytes = 0;
+      const slice = (index: number): L => {
+        const layer = kept.get(keys[index]) ?? series.slice(index);
+        if (kept.has(keys[index]) || bytes > KEPT_SLICES) return layer;
+        bytes +=
+          layer instanceof RasterLayer ? layer.values.byteLength : 1000 * (layer as VectorLayer<unknown>).raw.length;
+        return kept.set(keys[index], layer).get(keys[index])!;
+      };
+      return { ...series, slice };
+    });
   }
 
   placed(raster: RasterLayer, crs: string | undefined): RasterLayer {
@@ -40,7 +89,9 @@ export class Sources {
 
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     if (typeof source === "string") {
-      const vector = (await readVector(source, { crs, layer })) as VectorLayer<GeoFeature>;
+      const vector = (await this.read(source, ["vector", crs, layer], () =>
+        readVector(source, { crs, layer }),
+      )) as VectorLayer<GeoFeature>;
       return vector.projection || crs !== undefined || !this.assumesLonLat
         ? vector
         : this.vector(name, source, { layer, crs: LON_LAT.name });
@@ -69,16 +120,18 @@ export class Sources {
   async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
     if (typeof source !== "string") return recordsOf(source, crs);
     const { readRecords } = await import("../io/records.js");
-    const records = await readRecords(source, { crs, layer });
+    const inCrs = (crs?: string): Promise<Records> =>
+      this.read(source, ["records", crs, layer], () => readRecords(source, { crs, layer }));
+    const records = await inCrs(crs);
     const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);
-    return assumed ? readRecords(source, { layer, crs: assumed }) : records;
+    return assumed ? inCrs(assumed) : records;
   }
 
   /** The same mapping, with what its path leads to. */
   async mapping(plan: MappingPlan & { source: string; options: RowOptions }): Promise<MappingPlan> {
     const { by, source, options } = plan;
     const isRaster =
-      by === "weighted" || (by === "census" && plan.column === undefined && (await isRasterFile(source)));
+      by === "weighted" || (by === "census" && plan.column === undefined && (await this.isRaster(source)));
     const read = isRaster
       ? this.raster(source, options, this.frame)
       : by === "inside"

@@ -4,7 +4,6 @@ import { HexFrame, hexagonsOver, plainHexagons } from "../geo/hexagons.js";
 import { showBox } from "../geo/place.js";
 import { turnsOf } from "../geo/projection.js";
 import { Shapes } from "../geo/shapes.js";
-import { isRasterFile } from "../io/read.js";
 import { RasterLayer } from "../layers/raster.js";
 import { resample } from "../layers/resample.js";
 import { type GeoFeature, mapGeometry, VectorLayer } from "../layers/vector.js";
@@ -100,7 +99,7 @@ async function makeFence(
   sources: Sources,
 ): Promise<Fence | undefined> {
   if (typeof within === "string")
-    within = await ((await isRasterFile(within))
+    within = await ((await sources.isRaster(within))
       ? sources.raster(within, {}, frame)
       : sources.vector("within", within));
   const masks = like?.values.some(Number.isNaN) ? [resample(like, frame, "nearest")] : [];

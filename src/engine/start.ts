@@ -29,14 +29,15 @@ export function checkSeed(seed: number): void {
   if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
 }
 
-export async function start(plan: Plan, options: StartOptions): Promise<Run> {
+export async function start(plan: Plan, options: StartOptions, cache?: Sources["cache"]): Promise<Run> {
   checkOptions("start", options, ["seed", "params"]);
   const { seed = DEFAULT_SEED } = options;
   checkSeed(seed);
   const stage = new Stage(plan, seed, paramsOf(plan, options.params ?? {}));
   const { world } = stage;
+  const startedAt = Date.now();
 
-  const sources = new Sources(plan.assumesLonLat ?? false);
+  const sources = new Sources(plan.assumesLonLat ?? false, cache);
   const spacePlan = plan.space ? (stage.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
   stage.random.enter(WIRING.key, 0);
   const space = await stage.awaiting("the space", makeSpace(spacePlan, stage.random, sources));
@@ -80,18 +81,25 @@ export async function start(plan: Plan, options: StartOptions): Promise<Run> {
     }
     for (const run of hooksOf(member, "init", stage)) run();
   }
-  return new Run(plan, stage, population);
+  return new Run(plan, stage, population, { paths: sources.paths, startedAt, given: options.params ?? {} });
 }
 
-function paramsOf({ params: defaults }: Plan, given: object): object {
-  const params = { ...defaults };
+export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {
+  if (!Object.hasOwn(defaults, name)) throw unknownName("param", name, Object.keys(defaults));
+  const usual = defaults[name];
+  if (
+    value !== undefined &&
+    /number|boolean/.test(typeof usual) &&
+    (typeof value !== typeof usual || Number.isNaN(value))
+  )
+    throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
+}
+
+function paramsOf(plan: Plan, given: object): object {
+  const params = { ...plan.params };
   for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(defaults, name)) throw unknownName("param", name, Object.keys(defaults));
-    if (value === undefined) continue;
-    const usual = defaults[name];
-    if (/number|boolean/.test(typeof usual) && (typeof value !== typeof usual || Number.isNaN(value)))
-      throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
-    params[name] = value;
+    checkParam(plan, name, value);
+    if (value !== undefined) params[name] = value;
   }
   // Key by key, since a spread copy has a new hidden class each time, which slows every callback that reads it. Each
   // starts undefined, or V8 would keep a float in a form that it must allocate again for each call that is given it.

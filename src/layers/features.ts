@@ -1,24 +1,10 @@
-import type { Geometry } from "geojson";
-import { describe } from "../base/errors.js";
 import { type Position, showPosition } from "../geo/place.js";
 import type { Projection } from "../geo/projection.js";
+import type { GeometryJson } from "./geometry.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
 import { chooseProjection } from "../geo/naming.js";
 
 // What every vector format goes through.
-
-export const MAX_NESTING = 16;
-
-/** How many arrays lie around each position. */
-const DEPTHS = new Map(
-  Object.entries({ Point: 0, MultiPoint: 1, LineString: 1, MultiLineString: 2, Polygon: 2, MultiPolygon: 3 }),
-);
-
-export interface GeometryJson {
-  type?: string;
-  geometries?: GeometryJson[];
-  coordinates?: unknown;
-}
 
 /** `named` gives the file's own CRS, and `crs` is the option. */
 export function layerOf(
@@ -67,29 +53,4 @@ export function eachFeature<T>(items: Iterable<T>, make: (item: T) => GeoFeature
       throw new Error(`Feature ${index + 1} ${cause}. Mend it, or export the data again.`);
     }
   });
-}
-
-/** A copy with its rings closed. Its errors complete a sentence that starts "Feature 3". */
-export function checkedGeometry(json: GeometryJson, nesting = 0): Geometry {
-  const { type } = json ?? {};
-  if (type === "GeometryCollection" && Array.isArray(json.geometries)) {
-    if (nesting === MAX_NESTING) throw new Error(`nests its collections more than ${MAX_NESTING} deep`);
-    return { type, geometries: json.geometries.map((part) => checkedGeometry(part, nesting + 1)) };
-  }
-  const depth = DEPTHS.get(type!);
-  if (depth === undefined) throw new Error(`has the type ${describe(type)}, which is no geometry of GeoJSON`);
-
-  const copy = (nested: unknown, left: number): unknown[] => {
-    if (!Array.isArray(nested)) throw new Error(`has ${describe(nested)} where its ${type} needs a list`);
-    if (left === 0) {
-      if (!(Number.isFinite(nested[0]) && Number.isFinite(nested[1])) && (nested.length > 0 || depth > 0))
-        throw new Error(`has ${describe(nested)} where its ${type} needs [x, y] in numbers`);
-      return [...nested];
-    }
-    const list = nested.map((inner) => copy(inner, left - 1));
-    const isRing = left === 1 && type!.endsWith("Polygon") && list.length > 0;
-    if (isRing && (list[0][0] !== list.at(-1)![0] || list[0][1] !== list.at(-1)![1])) list.push([...list[0]]);
-    return list;
-  };
-  return { type, coordinates: copy(json.coordinates, depth) } as Geometry;
 }

@@ -5,8 +5,6 @@ import { checkMixable, type Projection, type Transform, transformBetween } from 
 import { nearestRepeat } from "../geo/ruler.js";
 import { turf } from "../geo/scatter.js";
 
-const MAX_NESTING = 16;
-
 /** Turns outer rings counter-clockwise and holes clockwise, in place. */
 export function rewound(geometry: Geometry): Geometry {
   if (geometry.type === "GeometryCollection") geometry.geometries.forEach(rewound);
@@ -71,32 +69,6 @@ function isClosed(ring: number[][]): boolean {
   return ring[0]?.[0] === ring.at(-1)?.[0] && ring[0]?.[1] === ring.at(-1)?.[1];
 }
 
-/** Refuses what is no geometry, and shows `visit` each point of what is. */
-export function checkGeometry(given: unknown, visit: (point: number[]) => void, nesting = 0): Geometry {
-  const geometry = given as Geometry;
-  if (geometry?.type === "GeometryCollection" && Array.isArray(geometry.geometries) && nesting < MAX_NESTING) {
-    for (const part of geometry.geometries) checkGeometry(part, visit, nesting + 1);
-    return geometry;
-  }
-  const [, multi, kind] = /^(Multi)?(Point|LineString|Polygon)$/.exec(geometry?.type) ?? [];
-  if (!kind)
-    throw mustBe("A shape", "a feature, a GeoJSON geometry, a place or a box [west, south, east, north]", given);
-  const check = (nested: unknown, depth: number): void => {
-    if (!Array.isArray(nested) || (depth === 0 && !(Number.isFinite(nested[0]) && Number.isFinite(nested[1]))))
-      throw new Error(
-        `The ${geometry.type} has ${describe(nested)} where it needs ${depth ? "a list" : "[x, y] in numbers"}.`,
-      );
-    if (depth === 0) return visit(nested);
-    for (const inner of nested) check(inner, depth - 1);
-  };
-  check(
-    (geometry as { coordinates: unknown }).coordinates,
-    ["Point", "LineString", "Polygon"].indexOf(kind) + (multi ? 1 : 0),
-  );
-  if (closes(geometry)) return geometry;
-  throw new Error(`The ${geometry.type} has a ring that is not closed. End it with its first point.`);
-}
-
 /** On a globe or a wrapped space, a box whose east is less than its west crosses the seam. */
 export function boxPolygon(box: readonly number[], period: number): Geometry {
   const [west, south, , north] = box as Box;
@@ -115,4 +87,42 @@ export function boxPolygon(box: readonly number[], period: number): Geometry {
       ],
     ],
   };
+}
+
+export const MAX_NESTING = 16;
+
+/** How many arrays lie around each position. */
+const DEPTHS = new Map(
+  Object.entries({ Point: 0, MultiPoint: 1, LineString: 1, MultiLineString: 2, Polygon: 2, MultiPolygon: 3 }),
+);
+
+export interface GeometryJson {
+  type?: string;
+  geometries?: GeometryJson[];
+  coordinates?: unknown;
+}
+
+/** A copy with its rings closed. Its errors complete a sentence that starts "Feature 3". */
+export function checkedGeometry(json: GeometryJson, nesting = 0): Geometry {
+  const { type } = json ?? {};
+  if (type === "GeometryCollection" && Array.isArray(json.geometries)) {
+    if (nesting === MAX_NESTING) throw new Error(`nests its collections more than ${MAX_NESTING} deep`);
+    return { type, geometries: json.geometries.map((part) => checkedGeometry(part, nesting + 1)) };
+  }
+  const depth = DEPTHS.get(type!);
+  if (depth === undefined) throw new Error(`has the type ${describe(type)}, which is no geometry of GeoJSON`);
+
+  const copy = (nested: unknown, left: number): unknown[] => {
+    if (!Array.isArray(nested)) throw new Error(`has ${describe(nested)} where its ${type} needs a list`);
+    if (left === 0) {
+      if (!(Number.isFinite(nested[0]) && Number.isFinite(nested[1])) && (nested.length > 0 || depth > 0))
+        throw new Error(`has ${describe(nested)} where its ${type} needs [x, y] in numbers`);
+      return [...nested];
+    }
+    const list = nested.map((inner) => copy(inner, left - 1));
+    const isRing = left === 1 && type!.endsWith("Polygon") && list.length > 0;
+    if (isRing && (list[0][0] !== list.at(-1)![0] || list[0][1] !== list.at(-1)![1])) list.push([...list[0]]);
+    return list;
+  };
+  return { type, coordinates: copy(json.coordinates, depth) } as Geometry;
 }

@@ -4,7 +4,8 @@ import type { Geometry } from "geojson";
 import { isMissing } from "../base/cells.js";
 import { describe, messageOf, mustBe, quoted } from "../base/errors.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
-import { checkedGeometry, layerOf } from "./features.js";
+import { layerOf } from "./features.js";
+import { checkedGeometry } from "./geometry.js";
 import { type Records, recordsOfColumns, recordsOfVector } from "./records.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
 

@@ -1,4 +1,5 @@
 import type { ColumnTable } from "arquero";
+import type { Change } from "../base/change.js";
 import { IDENTITY } from "../base/copy.js";
 import { checkChoice, checkFunction, checkLength, mustBe } from "../base/errors.js";
 import { type Stats, statsOf } from "../base/stats.js";
@@ -33,6 +34,8 @@ export class RasterLayer implements Raster {
   private link: Link | undefined = undefined;
   private spare: Float64Array | undefined = undefined;
   private updating = false;
+  /** Set during a simultaneous behaviour. */
+  journal: ((change: Change) => void) | undefined = undefined;
 
   constructor(
     /** The layer's name, or the file's. */
@@ -121,6 +124,7 @@ export class RasterLayer implements Raster {
     if (typeof value !== "number") this.refuseValue(value, cell);
     if (this.updating) this.refuseWrite();
     if (own < 0) this.refuseEmpty(cell);
+    if (this.journal !== undefined) this.note(own, "set", value);
     this.values[own] = value;
   }
 
@@ -136,6 +140,7 @@ export class RasterLayer implements Raster {
     if (typeof amount !== "number" || amount !== amount) throw mustBe("The amount of increase", "a number", amount);
     if (this.updating) this.refuseWrite();
     if (own < 0 || this.values[own] !== this.values[own]) this.refuseEmpty(place);
+    if (this.journal !== undefined) this.note(own, "increase", amount);
     return (this.values[own] += amount);
   }
 
@@ -146,6 +151,7 @@ export class RasterLayer implements Raster {
     if (this.updating) this.refuseWrite();
     if (own < 0 || !(this.values[own] > 0)) return 0;
     const taken = Math.min(amount, this.values[own]);
+    if (this.journal !== undefined) this.note(own, "reduce", taken);
     this.values[own] -= taken;
     return taken;
   }
@@ -283,8 +289,23 @@ export class RasterLayer implements Raster {
     );
   }
 
+  /** Amounts land one after another, so that two agents who each add 1 add 2. */
+  private note(own: number, verb: "set" | "increase" | "reduce", amount: number): void {
+    const before = this.values[own];
+    const redo = (): void => {
+      const now = this.values[own];
+      this.values[own] =
+        verb === "set" ? amount : verb === "increase" ? now + amount : now - Math.max(0, Math.min(now, amount));
+    };
+    this.journal!({ undo: () => (this.values[own] = before), redo });
+  }
+
   /** Nothing changes unless `write` finishes. */
   private rewrite(write: (from: Float64Array, to: Float64Array) => void): void {
+    if (this.journal)
+      throw new Error(
+        `"${this.name}" cannot be changed as a whole in a simultaneous behaviour. Do that in a hook or an event.`,
+      );
     if (this.updating) this.refuseWrite();
     const before = this.values;
     const after = (this.spare ??= new Float64Array(before.length));

@@ -1,13 +1,14 @@
 import type { Geometry } from "geojson";
+import { messageOf } from "../base/errors.js";
 import { positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import type { Metric } from "../geo/metric.js";
 import { shiftsOnto } from "../geo/parts.js";
-import { type Place, showPosition } from "../geo/place.js";
+import { type Place, type Position, showPosition } from "../geo/place.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import { Figure } from "../geo/relate.js";
 import type { Shapes } from "../geo/shapes.js";
-import { boxPolygon, checkGeometry, mapGeometry, reprojection } from "./geometry.js";
+import { boxPolygon, checkedGeometry, mapGeometry, reprojection } from "./geometry.js";
 import type { GeoFeature, Shape } from "./vector-types.js";
 
 // The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
@@ -63,16 +64,27 @@ export function featureFrom(shape: Shape, layer: Layer): GeoFeature {
   const { id, geometry, properties } = feature;
   const named = json.crs ? projectionOf(String(json.crs.properties?.name)) : layer.projection && LON_LAT;
   const projection = (geometry && homes.get(geometry)?.layer.projection) ?? named;
-  const checkDegrees = ([x, y]: number[]): void => {
+  const checkDegrees = (x: number, y: number): Position => {
     if (projection?.inDegrees && (Math.abs(x) > 360.001 || Math.abs(y) > 90.001))
       throw new Error(
         `GeoJSON is in longitude and latitude, which ${showPosition(x, y)} cannot be. Give Turf features from ` +
           `toGeoJSON(feature), and convert positions with crs.toLonLat.`,
       );
+    return [x, y];
   };
-  const checked = geometry === null ? null : checkGeometry(geometry, checkDegrees);
+  const checked = geometry === null ? null : mapGeometry(shapeOf(geometry), checkDegrees);
   const placed = reprojection("The shape", projection, layer.projection)(checked);
   return { type: "Feature", ...(id === undefined ? {} : { id }), geometry: placed, properties: properties ?? {} };
+}
+
+function shapeOf(geometry: Geometry | undefined): Geometry {
+  try {
+    return checkedGeometry(geometry!);
+  } catch (error) {
+    throw new Error(
+      `The shape ${messageOf(error)}. Give a feature, a GeoJSON geometry, a place or a box [west, south, east, north].`,
+    );
+  }
 }
 
 export type Relation = (feature: Figure, region: Figure) => boolean;

@@ -4,6 +4,7 @@ import { deepCopy } from "../base/copy.js";
 import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
 import type { Member, Plan, Timing } from "../engine/plan.js";
+import { PROVENANCE, withProvenance } from "../engine/record.js";
 import { checkSteps, type Run } from "../engine/simulation.js";
 import { start, type StartOptions as Options } from "../engine/start.js";
 import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
@@ -37,7 +38,7 @@ type Names = string | readonly string[];
 const BARE = { dependsOn: [], hooks: [] };
 
 /** `Model` has the types and the documentation. */
-class ModelBuilder implements Record<keyof Model<World>, unknown> {
+export class ModelBuilder implements Record<keyof Model<World>, unknown> {
   constructor(readonly plan: Plan) {}
 
   private with(changes: Partial<Plan>): ModelBuilder {
@@ -141,12 +142,13 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return this.with({ tiled: true });
   }
 
-  start(options: Options = {}): Promise<Run> {
-    return start(this.plan, options);
+  async start(options: Options = {}): Promise<Run> {
+    return (await start(this.plan, options)).witnessed();
   }
 
   async load(path: string, options: Options = {}): Promise<Run> {
-    return (await import("../engine/checkpoint/checkpoint.js")).load(this.plan, path, options);
+    const { load } = await import("../engine/checkpoint/checkpoint.js");
+    return (await load(this.plan, path, options)).witnessed();
   }
 
   async run(
@@ -159,7 +161,8 @@ class ModelBuilder implements Record<keyof Model<World>, unknown> {
     // A clash of columns is better found before a long run than after it.
     simulation.measures.table();
     await simulation.run(steps, { outputs });
-    return { table: simulation.table(), digest: simulation.digest(), seed: simulation.seed };
+    const provenance = simulation[PROVENANCE];
+    return withProvenance({ table: simulation.table(), digest: provenance.digest, seed: simulation.seed }, provenance);
   }
 }
 

@@ -82,7 +82,7 @@ type GroupName<W> = {
 }[keyof W] &
   string;
 type StateOf<G> = G extends Breed<infer S> ? S : G extends OpenGroup<infer S> ? S : never;
-type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
+export type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
 type BuilderOf<M, W> =
   M extends Breed<infer S>
     ? BreedBuilder<S, W>

@@ -97,6 +97,30 @@ suite("simultaneous order", () => {
     assertEven(ends, 2);
   });
 
+  test("raster writes land after all have acted, and amounts add up", async () => {
+    const world = await stepped(
+      model("trail")
+        .raster("scent", (raster) => raster.fill(5))
+        .raster("food", (raster) => raster.fill(3))
+        .raster("last")
+        .space(grid(1, 1))
+        .agents("ants", { smelt: [0] }, (breed) => breed.place(uniform(4)))
+        .behavior(
+          "ants",
+          (me, { scent, food, last }) => {
+            me.smelt = [scent.get(0), scent.increase(me, 1), food.reduce(me, 1), last.get(0)];
+            last.set(0, 9);
+          },
+          together,
+        ),
+    );
+    assert.deepEqual(
+      world.ants.table().array("smelt"),
+      times(4, () => [5, 6, 1, 0]),
+    );
+    assert.deepEqual([world.scent.get(0), world.food.get(0), world.last.get(0)], [9, 0, 9]);
+  });
+
   test("an object that agents share stays shared, and a write to another agent is an error", async () => {
     const home = { rooms: 2 };
     const pair = model("pair").agents(["ants", "bees"], { home: {}, load: 0 }, (breed) =>

@@ -182,16 +182,10 @@ suite("vector operations", () => {
     for (const bad of [
       undefined,
       {},
-      feature("Polygon", [
-        [
-          [0, 0],
-          [1, 1],
-        ],
-      ]),
       feature("LineString", [0, 0]),
       [3, 3, 1, 1],
     ])
-      assert.throws(() => layer.insert(bad), /must be|needs|not closed/);
+      assert.throws(() => layer.insert(bad), /must be|needs|no geometry/);
     assert.equal(layer.features.length, 3);
   });
 

@@ -52,12 +52,18 @@ function knownTo({ known: listed, params, members }: Plan): Known {
   const defaults = members.map((it) =>
     it.kind === "breed" ? it.species.defaults : it.kind === "layer" ? it.state : null,
   );
-  new Packer(undefined, known, true).pack([listed, params, defaults], "");
+  learn(known, undefined, [listed, params, defaults]);
   return known;
 }
 
 function learnFrom(started: Run, known: Known): void {
-  new Packer(started.world, known, true).pack(stateOf(started), "");
+  learn(known, started.world, stateOf(started));
+}
+
+function learn(known: Known, world: Run["world"] | undefined, value: unknown): void {
+  known.learning = true;
+  new Packer(world, known).pack(value, "");
+  known.learning = false;
 }
 
 async function bytesOf(run: Run): Promise<Buffer> {
@@ -112,7 +118,7 @@ async function resume(plan: Plan, bytes: Buffer, { seed, params: given = {} }: S
   for (const follower of stage.followers) if (follower.check) follower.follow(plan.calendar.start, +stage.clock.time);
   checkShape(saved.shape, shapeOf(run));
 
-  const isUnknown = (name: unknown): boolean => typeof name === "string" && !known.named(name);
+  const isUnknown = (name: unknown): boolean => typeof name === "string" && !known.has(name);
   if (
     saved.nodes.some(
       (node) =>

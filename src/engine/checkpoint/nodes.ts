@@ -25,7 +25,8 @@ export interface Node {
     | "raster"
     | "vector"
     | "dead"
-    | "range";
+    | "range"
+    | "described";
   /** The items of a list, or keys and values in turn. */
   readonly items: Value[];
   /** Whatever else its type needs, as plain JSON. */

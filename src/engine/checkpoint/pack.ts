@@ -9,10 +9,20 @@ import { GraphEdge } from "../../space/edge.js";
 import { Reach } from "../../space/range.js";
 import { Contents, isGeometry, vectorState } from "../state.js";
 import type { AnyWorld } from "../world.js";
-import { type Known, UnknownCode } from "./known.js";
 import type { Node, Packed, Value } from "./nodes.js";
 
-/** Turns values into data. One that is `learning` only looks for classes and functions, and refuses nothing. */
+/** What becomes of functions and classes, and of what cannot be packed. */
+export interface Codebook {
+  nameOf(code: object, kind: "function" | "class", where: string): string;
+  /** `what` ends in a remedy. If this returns, null stands for the value. */
+  refuse(where: string, what: string): void;
+  /** Whether an object, such as a library's, goes by name as a function does. */
+  isCode?(object: object): boolean;
+  /** Otherwise a getter is packed as its value. */
+  readonly keepsAccessors?: boolean;
+}
+
+/** Turns values into data. */
 export class Packer implements Packed {
   readonly nodes: Node[] = [];
   readonly blobs: Uint8Array[] = [];
@@ -23,8 +33,7 @@ export class Packer implements Packed {
 
   constructor(
     private readonly world: AnyWorld | undefined,
-    private readonly known: Known,
-    private readonly learning = false,
+    private readonly book: Codebook,
   ) {
     for (const [name, value] of Object.entries(world?.params ?? {})) this.references.set(value, ["param", name]);
     for (const [name, member] of Object.entries(world ?? {})) this.references.set(member, ["member", name]);
@@ -44,23 +53,31 @@ export class Packer implements Packed {
     return packed;
   }
 
+  /** An object of keys and values that are packed already. Call it between calls of `pack`. */
+  objectOf(items: Value[]): Value {
+    this.waiting.push({});
+    return ["node", this.nodes.push({ type: "object", items }) - 1];
+  }
+
   private value(value: unknown): Value {
     if (value === null || typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "number")
       return Object.is(value, -0) ? ["number", "-0"] : Number.isFinite(value) ? value : ["number", String(value)];
     if (value === undefined) return ["undefined"];
     if (typeof value === "bigint") return ["bigint", String(value)];
-    if (typeof value === "function") return ["code", this.nameOf(value, "function")];
+    if (typeof value === "function") return ["code", this.book.nameOf(value, "function", this.where)];
     if (typeof value !== "object") return this.refuse(`a symbol, ${describe(value)}. Use a string`);
     if (isAgent(value)) {
       if (this.world?.[value[BREED].name] !== value[BREED])
         return this.refuse("an agent of another simulation. Keep its id");
       if (value.alive) return ["agent", value.id];
     }
-    if (value instanceof GraphEdge) return ["edge", value.network, value.number];
+    if (value instanceof GraphEdge && this.world) return ["edge", value.network, value.number];
     const reference = this.references.get(value);
     if (reference) return reference;
-    if (value instanceof Selection) return this.refuse("a view made by where(). Make it where it is used");
+    if (this.book.isCode?.(value)) return ["code", this.book.nameOf(value, "function", this.where)];
+    if (value instanceof Selection)
+      return this.refuse("a view made by where(), or a group of another simulation. Make it where it is used");
     const object = value instanceof Contents ? value.of : value;
     if (!this.numbers.has(object)) this.numbers.set(object, this.waiting.push(object) - 1);
     return ["node", this.numbers.get(object)!];
@@ -87,31 +104,32 @@ export class Packer implements Packed {
     if (object instanceof VectorLayer)
       return { type: "vector", items: itemsOf([vectorState(object)]), detail: [object.name, object.projection?.name] };
     if (object instanceof RasterLayer) {
-      const { frame, name, values } = object;
-      const onSpace = frame === (this.world?.space as { frame?: unknown })?.frame;
-      const layout = onSpace ? null : { ...frame.layout, projection: frame.projection?.name };
+      const { frame, space, name, values } = object;
+      // One that was made from a layer is made again from it, since its cells may be hexagons, nodes or that layer's own.
+      const members = Object.entries(this.world ?? {});
+      const [like] =
+        members.find(([, it]) => it instanceof RasterLayer && it.frame === frame && it.space === space) ?? [];
+      if (like === undefined && (!frame.square || space !== frame))
+        this.refuse("a raster on the cells of another simulation. Read it from a file");
+      const layout = like ?? { ...frame.layout, projection: frame.projection?.name };
       return { type: "raster", items: itemsOf([values]), detail: [name, layout, frame.wrap, frame.chebyshev] };
     }
+    const accessors = Object.entries(this.book.keepsAccessors ? Object.getOwnPropertyDescriptors(object) : {});
+    if (accessors.some(([, { get, set }]) => get ?? set) && Object.getPrototypeOf(object) === Object.prototype)
+      return { type: "described", items: itemsOf(accessors.flat()) };
     const prototype = Object.getPrototypeOf(object);
     if (prototype === null) return { type: "object", items: entries(), class: null };
     if (Object.getPrototypeOf(prototype) === null) return { type: "object", items: entries() };
     const { constructor } = prototype;
-    if (/\[native code\]|\bthis\.#/.test(String(constructor)))
+    if (/\[native code\]|\bthis\.#/.test(String(constructor))) {
       this.refuse(`a ${constructor.name}, whose state is hidden. Use an object with public fields`);
-    return { type: "object", items: entries(), class: this.nameOf(constructor, "class") };
-  }
-
-  private nameOf(code: object & { name?: string }, kind: string): string {
-    const name = this.learning ? this.known.learn(code) : this.known.nameOf(code);
-    if (name !== undefined) return name;
-    throw new UnknownCode(
-      `${this.where} holds the ${kind} ${code.name || "(with no name)"}, and a checkpoint holds no code. ` +
-        `Define it outside any callback, and give it to the model's .knows().`,
-    );
+      return { type: "object", items: [] };
+    }
+    return { type: "object", items: entries(), class: this.book.nameOf(constructor, "class", this.where) };
   }
 
   private refuse(what: string): null {
-    if (this.learning) return null;
-    throw new Error(`${this.where} holds ${what} instead: a checkpoint cannot store it.`);
+    this.book.refuse(this.where, what);
+    return null;
   }
 }

@@ -5,12 +5,10 @@ import { Frame, type Layout } from "../../geo/frame.js";
 import { projectionOf } from "../../geo/projection.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";
-import type { Habitat } from "../../space/habitat.js";
 import type { NetworkSpace } from "../../space/network.js";
 import { Reach } from "../../space/range.js";
 import { blankAgent, markGeometry, restoreVector } from "../state.js";
 import type { AnyWorld } from "../world.js";
-import { type Known, UnknownCode } from "./known.js";
 import type { Node, Packed, Value } from "./nodes.js";
 
 const ARRAYS = [
@@ -36,7 +34,7 @@ export class Unpacker {
 
   constructor(
     private readonly packed: Packed,
-    private readonly known: Known,
+    private readonly known: { named(name: string): object },
     private readonly world?: AnyWorld,
   ) {}
 
@@ -64,7 +62,7 @@ export class Unpacker {
       case "bigint":
         return BigInt(packed[1]);
       case "code":
-        return this.code(packed[1]);
+        return this.known.named(packed[1]);
       case "agent":
         return this.agents.get(packed[1]);
       case "member":
@@ -82,13 +80,29 @@ export class Unpacker {
     return this.made.get(number);
   }
 
-  private code(name: string): object {
-    const code = this.known.named(name);
-    if (code) return code;
-    throw new UnknownCode(
-      `It refers to the class or function "${name.replace(/ [\da-f]{8}\b.*/, "")}", which this model lacks or has changed. ` +
-        "Give it, as it was, to the model's .knows().",
-    );
+  /** Makes a test of whether all that has been unpacked is still as it is now. */
+  watch(): () => boolean {
+    const partsOf = (object: object): ArrayLike<unknown> => {
+      if (object instanceof VectorLayer) return [object.numbering.next, object.raw.length];
+      if (object instanceof Map || object instanceof Set) return [...object.entries()].flat();
+      return Array.isArray(object) ? object : object instanceof Date ? [+object] : Object.values(object);
+    };
+    const bytesOf = (object: object): Buffer | undefined => {
+      const view =
+        object instanceof RasterLayer ? object.values : object instanceof ArrayBuffer ? new Uint8Array(object) : object;
+      return ArrayBuffer.isView(view) ? Buffer.from(view.buffer, view.byteOffset, view.byteLength) : undefined;
+    };
+    const watched = [...this.made].filter(([number]) => !/described|geometry/.test(this.packed.nodes[number].type));
+    const tests = watched.map(([, object]): (() => boolean) => {
+      const bytes = bytesOf(object) && Buffer.from(bytesOf(object)!);
+      if (bytes) return () => bytes.equals(bytesOf(object)!);
+      const before = Array.from(partsOf(object));
+      return () => {
+        const now = partsOf(object);
+        return now.length === before.length && before.every((part, i) => Object.is(part, now[i]));
+      };
+    });
+    return () => tests.every((test) => test());
   }
 
   /** An empty one, so that others can refer to it before it is filled. */
@@ -126,19 +140,26 @@ export class Unpacker {
       case "raster": {
         const [title, layout, wrap, chebyshev] = detail as [
           string,
-          (Layout & { projection?: string }) | null,
+          (Layout & { projection?: string }) | string,
           boolean,
           boolean,
         ];
-        if (!layout && !world) return {};
-        const frame = layout
-          ? new Frame({ ...layout, projection: layout.projection && projectionOf(layout.projection) }, wrap, chebyshev)
-          : (world!.space as Habitat).frame;
+        if (typeof layout === "string") {
+          const like = world?.[layout] as RasterLayer | undefined;
+          return like?.derive(title, new Float64Array(like.values.length)) ?? {};
+        }
+        const frame = new Frame(
+          { ...layout, projection: layout.projection && projectionOf(layout.projection) },
+          wrap,
+          chebyshev,
+        );
         return new RasterLayer(title, frame, new Float64Array(frame.size));
       }
+      case "described":
+        return {};
       case "object":
         if (name === undefined) return {};
-        return Object.create(name === null ? null : (this.code(name) as { prototype: object }).prototype);
+        return Object.create(name === null ? null : (this.known.named(name) as { prototype: object }).prototype);
     }
   }
 
@@ -159,6 +180,11 @@ export class Unpacker {
       new Uint8Array(object.buffer, object.byteOffset, object.byteLength).set(
         this.packed.blobs[(node.detail as number[])[1]],
       );
+    else if (node.type === "described")
+      for (let i = 0; i < values.length; i += 2)
+        this.finishing.push(() =>
+          Object.defineProperty(object, values[i] as string, values[i + 1] as PropertyDescriptor),
+        );
     else if (/^(object|dead|range)$/.test(node.type)) fillObject(object as Record<string, unknown>, values);
   }
 }

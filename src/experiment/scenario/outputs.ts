@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
-import type { AnyAgent } from "../agents/agent.js";
-import { findName } from "../agents/columns.js";
-import { describe } from "../base/errors.js";
-import { type AnyOutput, STAMPS } from "../engine/outputs.js";
-import type { BreedPlan, Member } from "../engine/plan.js";
-import type { AnyWorld } from "../engine/world.js";
+import type { AnyAgent } from "../../agents/agent.js";
+import { findName } from "../../agents/columns.js";
+import { describe } from "../../base/errors.js";
+import { type AnyOutput, STAMPS } from "../../engine/outputs.js";
+import type { BreedPlan, Member } from "../../engine/plan.js";
+import type { AnyWorld } from "../../engine/world.js";
 import type { Section } from "./config.js";
 import type { Draft } from "./draft.js";
 

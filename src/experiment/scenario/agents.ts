@@ -1,8 +1,8 @@
-import { findName } from "../agents/columns.js";
-import { checkCount, type MappingPlan, rows, uniform } from "../agents/mapping.js";
-import { Species } from "../agents/species.js";
-import type { Activity, BreedPlan, Member } from "../engine/plan.js";
-import type { AnyWorld } from "../engine/world.js";
+import { findName } from "../../agents/columns.js";
+import { checkCount, type MappingPlan, rows, uniform } from "../../agents/mapping.js";
+import { Species } from "../../agents/species.js";
+import type { Activity, BreedPlan, Member } from "../../engine/plan.js";
+import type { AnyWorld } from "../../engine/world.js";
 import type { Section } from "./config.js";
 import { type Draft, settingsOf } from "./draft.js";
 

@@ -1,8 +1,8 @@
-import { findName } from "../agents/columns.js";
-import { deepCopy } from "../base/copy.js";
-import { describe, quoted } from "../base/errors.js";
-import { parseTime } from "../base/time.js";
-import type { Member, Plan } from "../engine/plan.js";
+import { findName } from "../../agents/columns.js";
+import { deepCopy } from "../../base/copy.js";
+import { describe, quoted } from "../../base/errors.js";
+import { parseTime } from "../../base/time.js";
+import type { Member, Plan } from "../../engine/plan.js";
 import type { Section } from "./config.js";
 
 /** A value as the type of a default has it, from JSON or from text. Undefined where it does not fit. */

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { describe } from "../base/errors.js";
-import { reading } from "../io/file.js";
+import { describe } from "../../base/errors.js";
+import { reading } from "../../io/file.js";
 
 /** Far above any scenario that is written by hand or by a script, short of data that belongs in files. */
 const MAX_BYTES = 100_000_000;

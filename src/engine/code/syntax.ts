@@ -1,0 +1,112 @@
+import { type AnyNode, parse } from "acorn";
+import { analyze } from "eslint-scope";
+
+/** A name that a function takes from outside itself. */
+export interface FreeName {
+  assigned: boolean;
+  /** Needed as soon as a class is made, as its superclass is. */
+  early: boolean;
+  /** Where it is only ever used as `name.member`: those members, and whether each is assigned. */
+  members: Map<string, boolean> | undefined;
+}
+
+export interface Syntax {
+  /** An expression that gives the function. A class's static fields are left out, since their values travel. */
+  readonly expression: string;
+  readonly names: Map<string, FreeName>;
+  /** Why a copy of it would not behave alike. */
+  readonly fault: string | undefined;
+  /** It makes a date of the present moment. */
+  readonly readsDate: boolean;
+}
+
+const METHOD = "((it) => it.value ?? it.get ?? it.set)(Object.values(Object.getOwnPropertyDescriptors({ ";
+
+export function syntaxOf(source: string): Syntax | undefined {
+  for (const [before, after] of [
+    ["(", "\n)"],
+    ["({ ", "\n})"],
+  ]) {
+    let program;
+    try {
+      program = parse(before + source + after, { ecmaVersion: "latest", ranges: true });
+    } catch {
+      continue;
+    }
+    const { cuts, ...found } = survey(program);
+    const text = cuts.reduceRight(
+      (rest, [start, end]) => `${rest.slice(0, start - before.length)};${rest.slice(end - before.length)}`,
+      source,
+    );
+    return { ...found, expression: before === "(" ? `(${text}\n)` : `${METHOD}${text}\n}))[0])` };
+  }
+  return undefined;
+}
+
+function survey(program: AnyNode): Omit<Syntax, "expression"> & { cuts: [number, number][] } {
+  const parents = new Map<AnyNode, AnyNode>();
+  const cuts: [number, number][] = [];
+  const early: AnyNode[] = [];
+  const top = (program as { body: { expression: AnyNode }[] } & AnyNode).body[0].expression;
+  let fault: string | undefined;
+  const visit = (node: AnyNode, ownsThis: boolean, inClass: boolean): void => {
+    if (!ownsThis && (node.type === "ThisExpression" || node.type === "MetaProperty"))
+      fault = "is an arrow function that uses an outer `this`";
+    if (node.type === "Super" && !inClass) fault = "uses `super` outside its class";
+    if (node.type === "ImportExpression") fault = "calls import()";
+    if (node === top && node.type === "ClassExpression") {
+      if (node.superClass) early.push(node.superClass);
+      for (const member of node.body.body) {
+        const isStatic = member.type === "StaticBlock" || (member.type === "PropertyDefinition" && member.static);
+        if (member.type !== "StaticBlock" && member.computed) early.push(member.key);
+        if (isStatic && member.type !== "StaticBlock" && member.key.type === "PrivateIdentifier")
+          fault = "has a static #private field";
+        if (isStatic) cuts.push([member.start, member.end]);
+      }
+    }
+    const isClass = node.type === "ClassBody";
+    const inner = ownsThis || isClass || node.type === "FunctionExpression" || node.type === "FunctionDeclaration";
+    for (const child of Object.values(node).flat() as AnyNode[])
+      if (typeof child?.type === "string") {
+        parents.set(child, node);
+        visit(child, inner, inClass || isClass);
+      }
+  };
+  visit(program, false, false);
+
+  const isAssigned = (node: AnyNode): boolean => {
+    const parent = parents.get(node)!;
+    if (/^(AssignmentExpression|AssignmentPattern|ForInStatement|ForOfStatement)$/.test(parent.type))
+      return (parent as { left?: unknown }).left === node;
+    if (parent.type === "Property") return parent.value === node && parents.get(parent)!.type === "ObjectPattern";
+    return /^(UpdateExpression|ArrayPattern|RestElement)$/.test(parent.type);
+  };
+  const within = (node: AnyNode, [start, end]: [number, number]): boolean => node.start >= start && node.end <= end;
+  const names = new Map<string, FreeName>();
+  let readsDate = false;
+  const { globalScope } = analyze(program as never, { ecmaVersion: 2022, ignoreEval: true, fallback: "iteration" });
+  for (const reference of globalScope!.through) {
+    const node = reference.identifier as AnyNode & { name: string };
+    if (cuts.some((cut) => within(node, cut))) continue;
+    if (node.name === "eval" || node.name === "arguments") fault = `uses an outer \`${node.name}\``;
+    const free = names.get(node.name) ?? { assigned: false, early: false, members: new Map() };
+    const parent = parents.get(node)!;
+    const member = parent.type === "MemberExpression" && parent.object === node ? keyOf(parent) : undefined;
+    free.assigned ||= reference.isWrite();
+    free.early ||= early.some(({ start, end }) => within(node, [start, end]));
+    if (member === undefined) free.members = undefined;
+    else free.members?.set(member, free.members.get(member) || isAssigned(parent));
+    readsDate ||=
+      node.name === "Date" &&
+      (parent.type === "NewExpression"
+        ? parent.arguments.length === 0
+        : parent.type === "CallExpression" && parent.callee === node);
+    names.set(node.name, free);
+  }
+  return { names, fault, readsDate, cuts };
+}
+
+function keyOf({ computed, property }: AnyNode & { type: "MemberExpression" }): string | undefined {
+  if (!computed) return property.type === "Identifier" ? property.name : undefined;
+  return property.type === "Literal" ? String(property.value) : undefined;
+}

@@ -1,0 +1,275 @@
+import { createHash } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { ColumnTable } from "arquero";
+import { checkWhole, describe, mustBe, unknownName } from "../base/errors.js";
+import { Job } from "../base/interrupt.js";
+import { tableOf } from "../base/table.js";
+import type { Plan } from "../engine/plan.js";
+import { type RunRecord, versions, withProvenance } from "../engine/record.js";
+import { checkSteps } from "../engine/simulation.js";
+import { checkSeed, DEFAULT_SEED, start } from "../engine/start.js";
+import type { Pool } from "./pool.js";
+import type { Store } from "./store.js";
+import { Bench, type Outcome, type Terms, type Trial } from "./trial.js";
+
+export interface RunsOptions {
+  /** With `stopWhen`, the most; it may then be left out. */
+  steps?: number;
+  /** Default: 1. */
+  seed?: number;
+  /** Default: all cores. With 1, the model itself runs on this thread. The result is the same. */
+  workers?: number;
+  /** A folder. Finished runs are kept in it, and are not run again while the model and its files stay the same. */
+  store?: string;
+}
+
+export const RUNS_OPTIONS = ["steps", "seed", "workers", "store"];
+export const MAX_RUNS = 10_000_000;
+
+export interface Experiment {
+  readonly kind: Exclude<RunRecord["kind"], "run">;
+  readonly keep: Terms["keep"];
+  /** Infinity where it is not known beforehand. */
+  readonly runs: number;
+  /** The values of params that are objects or functions. */
+  readonly objects?: readonly unknown[];
+  /** Columns of the model's table that it needs. */
+  readonly measures?: readonly string[];
+}
+
+export type Columns = [name: string, values: unknown[]][];
+type Params = Trial["params"];
+
+export const isObject = (value: unknown): boolean =>
+  typeof value === "function" || (typeof value === "object" && value !== null);
+const hashOf = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+export function checkRuns(runs: number): number {
+  if (runs > MAX_RUNS && runs < Infinity)
+    throw new Error(`${runs} runs are more than the limit of ${MAX_RUNS}. Ask for fewer at a time.`);
+  return runs;
+}
+
+/** Gives `work` a lab, and makes a table of what it returns. */
+export async function conduct(
+  plan: Plan,
+  options: RunsOptions,
+  experiment: Experiment,
+  work: (lab: Lab) => Promise<Columns>,
+): Promise<ColumnTable> {
+  const { seed = DEFAULT_SEED, workers = availableParallelism(), store } = options;
+  checkSeed(seed);
+  if (checkWhole("`workers`", workers, 1) > 1024) throw mustBe("`workers`", "at most 1024", workers);
+  if (store !== undefined && (typeof store !== "string" || store === ""))
+    throw mustBe("`store`", "the path of a folder", store);
+  const terms = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
+  const job = new Job(plan.title, checkRuns(experiment.runs), "runs");
+  const lab = new Lab(plan, seed, terms, job);
+  const startedAt = Date.now();
+  const columns = await job.run(async () => {
+    try {
+      await checkMeasures(plan, experiment.measures ?? []);
+      await lab.open(experiment.objects ?? [], workers, store);
+      return await work(lab);
+    } finally {
+      await lab.close();
+    }
+  });
+  const hash = createHash("sha256");
+  for (const [name, values] of columns) hash.update(JSON.stringify([name, values.map((value) => lab.textOf(value))]));
+  const ticks = terms.steps < Infinity ? terms.steps : null;
+  const provenance = {
+    kind: experiment.kind,
+    plan,
+    params: plan.params,
+    paths: lab.paths,
+    startedAt,
+    seed,
+    ticks,
+    runs: job.done,
+  };
+  return withProvenance(tableOf(columns), { ...provenance, digest: hash.digest("hex") });
+}
+
+/** A measure that gives a record has columns of other names, and may gain more in a run. */
+async function checkMeasures(plan: Plan, names: readonly string[]): Promise<void> {
+  const missing = names.filter((name) => !Object.hasOwn(plan.measures, name));
+  if (missing.length === 0) return;
+  const { columns } = (await start(plan, {})).measures;
+  const isPlain = (measure: string): boolean => columns.some((it) => it.name === measure && it.measure === measure);
+  if (Object.keys(plan.measures).every(isPlain)) throw unknownName("measure", missing[0], Object.keys(plan.measures));
+}
+
+/** Where an experiment's runs are taken: here or on workers, and from a store where it has them. */
+export class Lab {
+  readonly paths = new Set<string>();
+  private readonly objects = new Map<unknown, { number: number; hash: string }>();
+  /** The measures that some run has had. */
+  private readonly seen = new Set<string>();
+  private store: Store | undefined = undefined;
+  private pool: Pool | undefined = undefined;
+  private bench: Bench | undefined = undefined;
+
+  constructor(
+    private readonly plan: Plan,
+    readonly seed: number,
+    private readonly terms: Terms,
+    private readonly job: Job,
+  ) {}
+
+  async open(objects: readonly unknown[], workers: number, folder: string | undefined): Promise<void> {
+    const { plan, terms, job } = this;
+    if (workers > 1 || folder !== undefined || objects.length > 0) {
+      const { survey } = await import("../engine/code/parcel.js");
+      const { model, values, whole } = await survey(
+        plan,
+        objects.map((value) => ["a value of a param", value]),
+      );
+      objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
+      // What cannot be sent cannot be hashed either, so a store could not tell that it had changed.
+      const unseen = whole.faults.filter(
+        (fault) => workers > 1 || (folder !== undefined && !fault.includes(" assigns to ")),
+      );
+      if (unseen.length > 0)
+        throw new Error(
+          `The model cannot be ${workers > 1 ? "sent to workers" : "kept in a store"}. ${unseen.join(" ")} Or run it with { workers: 1 }${folder ? " and no store" : ""}.`,
+        );
+      if (folder !== undefined) {
+        const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, versions().biotope])).toString(
+          "hex",
+          0,
+          16,
+        );
+        this.store = new (await import("./store.js")).Store(join(folder, `${name}.jsonl`));
+        this.store.open();
+      }
+      if (workers > 1)
+        this.pool = new (await import("./pool.js")).Pool(workers, {
+          parcel: whole.parcel,
+          terms,
+          storePath: this.store?.path,
+        });
+    }
+    if (!this.pool)
+      this.bench = new Bench(terms, this.store, () => (job.tired || job.interrupted ? this.rest() : undefined));
+  }
+
+  async close(): Promise<void> {
+    await this.pool?.close();
+    this.store?.close();
+  }
+
+  private async rest(): Promise<void> {
+    await this.job.rest();
+    if (!this.job.interrupted) return;
+    const kept = this.store
+      ? "They are in the store, and it can go on from there."
+      : "With a `store`, finished runs are kept.";
+    throw Object.assign(new Error(`Interrupted after ${this.job.done} runs. ${kept}`), { name: "Interrupted" });
+  }
+
+  textOf(value: unknown): string {
+    return isObject(value) ? (this.objects.get(value)?.hash ?? "") : `${typeof value} ${String(value)}`;
+  }
+
+  /** All of a run's params, but for objects that it leaves at their defaults. */
+  private keyOf(given: Params): string {
+    const params = { ...this.plan.params, ...given };
+    return JSON.stringify(
+      Object.keys(params)
+        .sort()
+        .map((name) => [name, this.textOf(params[name])]),
+    );
+  }
+
+  /** From the experiment's seed, and nothing else but these. */
+  seedFor(replicate: number | string, params?: Params): number {
+    return hashOf(`${this.seed} ${replicate} ${params ? this.keyOf(params) : ""}`).readUIntBE(0, 6);
+  }
+
+  async run(given: readonly Trial[]): Promise<Outcome[]> {
+    const { job, store, pool, bench } = this;
+    const trials = store
+      ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).toString("hex", 0, 16) }))
+      : given;
+    const stored = await store?.find(new Set(trials.map(({ key }) => key!)), this.paths);
+    const outcomes = trials.map(({ key }) => stored?.get(key!) as Outcome);
+    const left = [...outcomes.keys()].filter((index) => !outcomes[index]);
+    job.done += trials.length - left.length;
+    let names: string[] = [];
+    const keep = (index: number, outcome: Outcome): void => {
+      // Nearly all runs have the same columns, and can share their names.
+      if (outcome.names.length !== names.length || outcome.names.some((name, i) => name !== names[i]))
+        names = outcome.names;
+      outcomes[left[index]] = { ...outcome, names };
+      job.done++;
+    };
+    if (bench) {
+      for (const [index, at] of left.entries()) {
+        keep(index, await bench.take(this.plan, trials[at]));
+        if (job.tired || job.interrupted) await this.rest();
+      }
+      bench.paths.forEach((path) => this.paths.add(path));
+    } else if (left.length > 0) {
+      const sendable = (trial: Trial): Trial => {
+        const params = Object.entries(trial.params).map(([name, it]) => [
+          name,
+          isObject(it) ? [this.objects.get(it)!.number] : it,
+        ]);
+        return { ...trial, params: Object.fromEntries(params) };
+      };
+      const running = pool!.run(
+        left.map((at) => sendable(trials[at])),
+        (report) => {
+          for (const [index, outcome] of report.outcomes) keep(index, outcome);
+          report.paths?.forEach((path) => this.paths.add(path));
+        },
+      );
+      await this.waitFor(running);
+    }
+    return outcomes;
+  }
+
+  /** Shows progress and heeds an interrupt meanwhile. */
+  private async waitFor(work: Promise<void>): Promise<void> {
+    let settled = false;
+    const ended = work.then(
+      () => (settled = true),
+      () => (settled = true),
+    );
+    while (!settled) {
+      await Promise.race([ended, setTimeout(100, undefined, { ref: false })]);
+      await this.rest();
+    }
+    return work;
+  }
+
+  /** A number for each kept tick of each measure, measure by measure. An estimate cannot do without any of its runs. */
+  async numbers(trials: readonly Trial[], measures: readonly string[]): Promise<number[][]> {
+    const outcomes = await this.run(trials);
+    outcomes.forEach(({ error }, i) => {
+      if (error !== undefined) throw new Error(`${failureOf(trials[i], error)} Narrow the ranges, or mend the model.`);
+    });
+    for (const measure of measures) {
+      if (outcomes.some(({ names }) => names.includes(measure))) this.seen.add(measure);
+      if (!this.seen.has(measure))
+        throw unknownName("measure", measure, new Set(outcomes.flatMap(({ names }) => names.slice(1))));
+    }
+    return outcomes.map(({ names, columns }, i) =>
+      measures.flatMap((measure) =>
+        (columns[names.indexOf(measure)] ?? columns[0].map(() => 0)).map((value) => {
+          if (typeof value !== "string" && Number.isFinite(Number(value))) return Number(value);
+          throw new Error(
+            failureOf(trials[i], `The measure "${measure}" is ${describe(value)}, and must be a finite number.`),
+          );
+        }),
+      ),
+    );
+  }
+}
+
+export function failureOf({ params, seed }: Trial, error: string): string {
+  return `The run with the params ${describe(params)} and the seed ${seed} failed. ${error}`;
+}

@@ -1,0 +1,58 @@
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../base/errors.js";
+import type { Parcel } from "../engine/code/parcel.js";
+import type { Outcome, Terms, Trial } from "./trial.js";
+
+export interface Setup {
+  /** Of the plan, and then the values of params that are objects. A trial gives one of those as [its number]. */
+  readonly parcel: Parcel;
+  readonly terms: Terms;
+  readonly storePath: string | undefined;
+}
+
+export interface Batch {
+  readonly trials: readonly Trial[];
+  /** Shared by all workers. */
+  readonly next: Int32Array;
+}
+
+export interface Report {
+  readonly outcomes: [index: number, outcome: Outcome][];
+  /** Only in a batch's last. */
+  readonly paths: string[] | undefined;
+}
+
+/** Threads that last for a whole experiment, so that each reads its files and warms its code once. */
+export class Pool {
+  private readonly workers: Worker[] = [];
+
+  constructor(
+    private readonly size: number,
+    private readonly setup: Setup,
+  ) {}
+
+  async run(trials: readonly Trial[], hear: (report: Report) => void): Promise<void> {
+    // The model goes as text, so a worker needs none of the loaders that this process may have.
+    while (this.workers.length < Math.min(this.size, trials.length))
+      this.workers.push(new Worker(new URL("worker.js", import.meta.url), { workerData: this.setup, execArgv: [] }));
+    const batch: Batch = { trials, next: new Int32Array(new SharedArrayBuffer(4)) };
+    const work = (worker: Worker): Promise<void> =>
+      new Promise((resolve, reject) => {
+        const fail = (why: string): void =>
+          reject(new Error(`A worker has stopped: ${why}. With { workers: 1 } the model runs on this thread.`));
+        for (const event of ["message", "error", "exit"]) worker.removeAllListeners(event);
+        worker.on("error", (error) => fail(messageOf(error).replace(/\.$/, "")));
+        worker.on("exit", (code) => fail(`it exited with the code ${code}`));
+        worker.on("message", (report: Report) => {
+          hear(report);
+          if (report.paths) resolve();
+        });
+        worker.postMessage(batch);
+      });
+    await Promise.all(this.workers.map(work));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.terminate()));
+  }
+}

@@ -1,0 +1,191 @@
+import type { ColumnTable } from "arquero";
+import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
+import { attended } from "../base/interrupt.js";
+import type { Plan } from "../engine/plan.js";
+import type { Simulation } from "../engine/simulation.js";
+import { checkParam, DEFAULT_SEED, start } from "../engine/start.js";
+import type { Model, ParamsOf } from "../model/types.js";
+import { checkRuns, type Columns, conduct, failureOf, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
+import { checkModel, Cube, type Ranges } from "./ranges.js";
+import { latinHypercube, sobolPoints, streamFor } from "./sequences.js";
+import type { Outcome, Trial } from "./trial.js";
+
+/** Each call returns a new sweep, whose cases are each earlier one with each of its own. */
+export interface Sweep<W> {
+  /** Every combination of these values. Varying a param again replaces its values. */
+  vary(values: { [K in keyof ParamsOf<W>]?: readonly ParamsOf<W>[K][] }): this;
+  /** Just these combinations. */
+  cases(cases: readonly ParamsOf<W>[]): this;
+  /** So many points that fill the ranges evenly. A larger "sobol" sample begins with a smaller one. Default: "latin". */
+  sample(ranges: Ranges<W>, count: number, method?: "latin" | "sobol"): this;
+  replicates(count: number): this;
+  /**
+   * One row a run, in the order of the values given: the varied params, `replicate`, `seed` and the last tick's measures.
+   * With `every`, a row for each tick that is a multiple of it, and for the last. With `commonSeeds`, all cases of a
+   * replicate have one seed. A run that throws has its message in the column `error`.
+   */
+  run(options?: RunsOptions & { every?: number; commonSeeds?: boolean }): Promise<ColumnTable>;
+  /** The run of one row, at its start. */
+  replay(row: object): Promise<Simulation<W>>;
+}
+
+export function sweep<W>(model: Model<W>): Sweep<W> {
+  return new SweepBuilder(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
+}
+
+type Params = Record<string, unknown>;
+
+/** Cases of some params, which may depend on the sweep's seed. */
+interface Factor {
+  readonly names: readonly string[];
+  readonly count: number;
+  cases(seed: number): readonly Params[];
+}
+
+class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
+  constructor(
+    private readonly plan: Plan,
+    private readonly factors: readonly Factor[],
+    private readonly repeats: number,
+  ) {}
+
+  private with(factor: Factor): SweepBuilder {
+    const index = this.factors.findIndex(({ names }) => names.some((name) => factor.names.includes(name)));
+    if (index >= 0 && String(this.factors[index].names) !== String(factor.names))
+      throw new Error(
+        `"${factor.names.find((name) => this.factors[index].names.includes(name))}" is varied already, with other params. Vary it in one place.`,
+      );
+    return new SweepBuilder(
+      this.plan,
+      index < 0 ? [...this.factors, factor] : this.factors.with(index, factor),
+      this.repeats,
+    );
+  }
+
+  vary(values: Record<string, readonly unknown[]>): SweepBuilder {
+    if (typeof values !== "object" || values === null)
+      throw mustBe("The argument of vary", "a list for each param", values);
+    return Object.entries(values).reduce<SweepBuilder>((earlier, [name, list]) => {
+      if (!Array.isArray(list) || list.length === 0)
+        throw mustBe(`The values of "${name}"`, "a list of one or more", list);
+      return earlier.cases(list.map((value) => ({ [name]: value })));
+    }, this);
+  }
+
+  cases(given: readonly Params[]): SweepBuilder {
+    if (!Array.isArray(given) || given.length === 0 || !given.every(isObject))
+      throw mustBe("The cases", "a list of one or more sets of params", given);
+    for (const params of given) for (const name in params) checkParam(this.plan, name, params[name]);
+    const names = [...new Set(given.flatMap((params) => Object.keys(params)))];
+    const cases = given.map((params) =>
+      Object.fromEntries(
+        names.map((name) => [name, params[name] === undefined ? this.plan.params[name] : params[name]]),
+      ),
+    );
+    return this.with({ names, count: cases.length, cases: () => cases });
+  }
+
+  sample(ranges: object, count: number, method: "latin" | "sobol" = "latin"): SweepBuilder {
+    const cube = new Cube(this.plan, ranges);
+    const { names } = cube;
+    checkWhole("The size of a sample", count, 1);
+    const points =
+      checkChoice("The method of a sample", method, ["latin", "sobol"]) === "latin" ? latinHypercube : sobolPoints;
+    const cases = (seed: number): Params[] =>
+      points(count, names.length, streamFor(seed, `the sample of ${names}`)).map((point) => cube.paramsAt(point));
+    return this.with({ names, count, cases });
+  }
+
+  replicates(count: number): SweepBuilder {
+    return new SweepBuilder(this.plan, this.factors, checkWhole("The number of replicates", count, 1));
+  }
+
+  async run(options: Parameters<Sweep<object>["run"]>[0] = {}): Promise<ColumnTable> {
+    checkOptions("a sweep's run", options, [...RUNS_OPTIONS, "every", "commonSeeds"]);
+    const { plan, factors, repeats } = this;
+    const { every, commonSeeds = false, seed = DEFAULT_SEED } = options;
+    checkChoice("commonSeeds", commonSeeds, [true, false]);
+    const keep = every === undefined ? 0 : checkWhole("`every`", every, 1);
+    const runs = checkRuns(factors.reduce((product, { count }) => product * count, repeats));
+    if (Object.keys(plan.measures).length === 0)
+      throw new Error("The model has nothing to sweep for. Give it a .measure().");
+    const lists = factors.map((factor) => factor.cases(seed));
+    const cases = lists.reduce(
+      (earlier, list) => earlier.flatMap((params) => list.map((more) => ({ ...params, ...more }))),
+      [{}],
+    );
+    const objects = [...new Set(lists.flat().flatMap((params) => Object.values(params).filter(isObject)))];
+    const own = [...this.varied, "replicate", "seed"];
+    const showsTick = keep > 0 || plan.stops.length > 0;
+
+    return attended(
+      conduct(plan, options, { kind: "sweep", keep, runs, objects }, async (lab) => {
+        const names = [...own, ...(showsTick ? ["tick"] : [])];
+        const measures = Object.keys(plan.measures).some((name) => own.includes(name))
+          ? (await start(plan, { params: cases[0] })).measures.columns
+          : [];
+        checkDistinct([...names, ...measures.map(({ name }) => name)]);
+        const trials = cases.flatMap((params) =>
+          Array.from({ length: repeats }, (_, i) => ({
+            params,
+            seed: lab.seedFor(i + 1, commonSeeds ? undefined : params),
+          })),
+        );
+        return this.columnsOf(trials, await lab.run(trials), showsTick);
+      }),
+    );
+  }
+
+  private get varied(): string[] {
+    return this.factors.flatMap(({ names }) => names);
+  }
+
+  private columnsOf(trials: readonly Trial[], outcomes: readonly Outcome[], showsTick: boolean): Columns {
+    const failed = [...outcomes.keys()].filter((i) => outcomes[i].error !== undefined);
+    const first = failed.length > 0 ? failureOf(trials[failed[0]], outcomes[failed[0]].error!) : "";
+    if (failed.length === trials.length) throw new Error(`Every run of the sweep failed. ${first}`);
+    if (first) console.error(`${failed.length} of ${trials.length} runs failed; the column "error" says why. ${first}`);
+
+    const column = (name: string, valueAt: (run: number, row: number) => unknown): Columns[number] => {
+      const values: unknown[] = [];
+      outcomes.forEach(({ columns }, run) => {
+        for (let row = 0; row < (columns[0]?.length ?? 1); row++) values.push(valueAt(run, row));
+      });
+      return [name, values];
+    };
+    const measured = [...new Set([...new Set(outcomes.map(({ names }) => names))].flat())].slice(showsTick ? 0 : 1);
+    const columns = [
+      ...this.varied.map((name) => column(name, (run) => trials[run].params[name])),
+      column("replicate", (run) => (run % this.repeats) + 1),
+      column("seed", (run) => trials[run].seed),
+      // As within one run, a record's key is 0 where it is absent.
+      ...measured.map((name) =>
+        column(name, (run, row) => {
+          const { names, columns: own, error } = outcomes[run];
+          return error === undefined ? (own[names.indexOf(name)]?.[row] ?? 0) : null;
+        }),
+      ),
+      ...(first ? [column("error", (run) => outcomes[run].error ?? null)] : []),
+    ];
+    checkDistinct(columns.map(([name]) => name));
+    return columns;
+  }
+
+  async replay(row: Params): Promise<unknown> {
+    const missing = [...this.varied, "seed"].find((name) => !isObject(row) || !(name in row));
+    if (missing)
+      throw mustBe(
+        "The argument of replay",
+        `a row of the sweep's table, with its "${missing}", such as table.object(0)`,
+        row,
+      );
+    const params = Object.fromEntries(this.varied.map((name) => [name, row[name]]));
+    return (await start(this.plan, { seed: row.seed as number, params })).witnessed();
+  }
+}
+
+function checkDistinct(names: readonly string[]): void {
+  const twice = names.find((name, i) => names.indexOf(name) < i);
+  if (twice !== undefined)
+    throw new Error(`The sweep's table would have two columns named "${twice}". Rename the measure or the param.`);
+}
