@@ -1,160 +1,219 @@
 import type { ColumnTable } from "arquero";
 import { Selection } from "../agents/group.js";
-import type { Group } from "../agents/types.js";
-import { Run, type Simulation } from "../engine/simulation.js";
+import { checkFunction, checkOptions, mustBe } from "../base/errors.js";
+import { attended } from "../base/interrupt.js";
+import { checkSteps, Run, type Simulation } from "../engine/simulation.js";
 import { type Raster, RasterLayer } from "../layers/raster.js";
 import { type Vector, VectorLayer } from "../layers/vector.js";
-import type { Panel } from "./drawing.js";
+import { mapPanels } from "./atlas.js";
+import { openOutput } from "./display.js";
+import type { Panel, Spec } from "./drawing.js";
 import { Film } from "./film.js";
 import { histogramPanel } from "./histogram.js";
-import { linePanels, type Series, seriesOfRun, seriesOfTable } from "./lines.js";
-import { MapPlan, mapPanels, mapsOfEverything } from "./map.js";
-import type { AgentStyle } from "./markers.js";
-import { bundleOf, play, save, show } from "./outputs.js";
+import { COLOR_OPTIONS } from "./hue.js";
+import { linePanels, type Maker, phasePanel, sharePanels } from "./lines.js";
+import { MapPlan, mapsOfEverything } from "./map.js";
+import { bundleOf, save, show } from "./outputs.js";
 import { Palette } from "./palette.js";
-import { memberNamed, type Scene, sceneOfLayer, sceneOfRun } from "./scene.js";
+import { play } from "./play.js";
+import { scatterPanel } from "./scatter.js";
+import { emptyScene, memberNamed, type Scene, sceneOfLayer, sceneOfRun } from "./scene.js";
+import { type History, historyOfRun, historyOfRuns, lastTickOf } from "./series.js";
+import { checkSettings, merged, TOP_LEVEL, tunedPanel } from "./settings.js";
+import type { Chart, ColorStyle, RasterStyle } from "./types.js";
 
-type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & string;
-type GroupName<W> = NameOf<W, Pick<Group<unknown>, "size" | "table">>;
-type FieldOf<G> = G extends Group<infer S> ? keyof S & string : never;
-
-/** Each call returns a new chart. With no panel named, it has a map of everything and the measures over time. */
-export interface Chart<W> {
-  /** With no layer named: a map for each raster, with every vector and breed on it. */
-  map(define?: (map: MapBuilder<W>) => MapBuilder<W>): this;
-  /** A line of straight segments for each measure. Those named share a panel; by default each has its own. */
-  lines(...measures: string[]): this;
-  /** How many agents have each value of a field. */
-  histogram<N extends GroupName<W>>(group: N, field: FieldOf<W[N]> | "x" | "y"): this;
-  /** Steps the simulation, redrawing after each step, and leaves a chart with a slider over the run. */
-  play(steps: number): Promise<void>;
-  show(): Promise<void>;
-  /** The present state as plain Vega-Lite JSON. */
-  spec(): Promise<object>;
-  /** .svg, .png, .html or .json. Straight after `play`, the HTML has its slider. */
-  save(path: string): Promise<void>;
-}
-
-/** Layers are drawn in the order given, the last on top. */
-export interface MapBuilder<W> {
-  /** `scheme` is one of Vega's. `relief` names a raster of heights in metres, whose hills then shade this one. */
-  raster(name: NameOf<W, Raster>, style?: { scheme?: string; relief?: NameOf<W, Raster> }): this;
-  vector(name: NameOf<W, Pick<Vector<unknown>, "features">>, style?: { color?: string }): this;
-  agents(name: GroupName<W>, style?: AgentStyle): this;
-  /** Agents per cell. */
-  density(name: GroupName<W>, style?: { scheme?: string }): this;
-}
+/** A run's table, or what `model.run()` gives. */
+type Finished = ColumnTable | { table: ColumnTable; digest: string };
+type AnyRun = Finished | Pick<Simulation<unknown>, "table" | "digest">;
 
 /** Draws a simulation. It only reads, so watching a run never changes it. */
 export function chart<W>(simulation: Simulation<W>): Chart<W>;
-/** A map of a layer on its own. */
-export function chart(layer: Raster | Vector<unknown>): Chart<object>;
+/** A map of a raster on its own. With `relief`, its values are heights in metres, and shade it. */
+export function chart(raster: Raster, style?: RasterStyle<boolean>): Chart<object>;
+/** A map of a vector on its own. With a property as its `color`, it is a choropleth. */
+export function chart(vector: Pick<Vector<unknown>, "features">, style?: ColorStyle): Chart<object>;
 /** The measures of finished runs; given several, a colour for each. */
-export function chart(
-  runs: ColumnTable | { table: ColumnTable; digest: string } | Record<string, ColumnTable>,
-): Chart<object>;
-export function chart(source: unknown): unknown {
-  if (source instanceof Run) return new ChartBuilder(source, sceneOfRun(source), [], []);
-  if (source instanceof RasterLayer || source instanceof VectorLayer)
-    return new ChartBuilder([], sceneOfLayer(source), [], []).map();
-  if (typeof (source as { digest?: unknown })?.digest === "string") source = (source as { table: unknown }).table;
-  const isRecord = typeof source === "object" && source !== null && Object.getPrototypeOf(source) === Object.prototype;
-  const series = isRecord
-    ? Object.entries(source as Record<string, ColumnTable>).flatMap(([run, table]) => seriesOfTable(table, run))
-    : seriesOfTable(source as ColumnTable);
-  return new ChartBuilder(series, { title: "Measures", space: undefined, members: new Map() }, [], []);
+export function chart(runs: Finished | Record<string, AnyRun> | readonly AnyRun[]): Chart<object>;
+export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle): unknown {
+  if (source instanceof RasterLayer || source instanceof VectorLayer) {
+    const scene = sceneOfLayer(source);
+    const { relief, ...rest } = (style ?? {}) as RasterStyle<boolean>;
+    const empty = new MapPlan(scene);
+    const map =
+      source instanceof RasterLayer
+        ? empty.raster(scene.title, { ...rest, relief: relief ? scene.title : undefined })
+        : empty.vector(scene.title, style);
+    return new ChartBuilder({ scene, history: historyOfRuns({}), everything: () => [map] });
+  }
+  if (style !== undefined)
+    throw new Error("chart() takes a style only with a raster or a vector. Style others in map().");
+  if (source instanceof Run) {
+    const scene = sceneOfRun(source);
+    return new ChartBuilder({
+      run: source,
+      scene,
+      history: historyOfRun(source),
+      everything: () => mapsOfEverything(scene),
+    });
+  }
+  const history = historyOfRuns(source);
+  return new ChartBuilder({ scene: emptyScene("Measures", lastTickOf(history)), history, everything: () => [] });
 }
+
+interface Source {
+  readonly run?: Run;
+  readonly scene: Scene;
+  readonly history: History;
+  everything(): MapPlan[];
+}
+
+/** What one call has added, with the user's settings for it. */
+type Part = ({ readonly maps: readonly MapPlan[] } | { readonly make: Maker }) & { readonly settings?: Spec };
 
 class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   private played: Film | undefined = undefined;
 
   constructor(
-    private readonly source: Run | readonly Series[],
-    private readonly scene: Scene,
-    private readonly maps: readonly MapPlan[],
-    private readonly others: readonly (() => Panel[])[],
+    private readonly source: Source,
+    private readonly parts: readonly Part[] = [],
+    private readonly settings: Spec = {},
   ) {}
 
-  private get run(): Run {
-    if (this.source instanceof Run) return this.source;
-    throw new Error("A chart of tables has only lines, and nothing to play. For more, chart a simulation.");
+  private with(part: Part): ChartBuilder {
+    return new ChartBuilder(this.source, [...this.parts, part], this.settings);
   }
 
-  private get title(): string {
-    return this.scene.title;
+  private runFor(verb: string): Run {
+    if (this.source.run) return this.source.run;
+    throw new Error(`${verb}() needs a simulation, and this chart has none. Use chart(await model.start()).`);
+  }
+
+  private groupWith(verb: string, name: string, fields: readonly string[]): Selection {
+    this.runFor(verb);
+    const group = memberNamed(this.source.scene, name, "breed or group", Selection);
+    for (const field of fields) if (field !== "x" && field !== "y") group.checkField(field);
+    return group;
   }
 
   map(define?: (map: MapPlan) => MapPlan): ChartBuilder {
-    const maps = define ? [define(new MapPlan(this.scene))] : mapsOfEverything(this.scene);
+    const { scene, everything } = this.source;
+    if (scene.members.size === 0) this.runFor("map");
+    const maps =
+      define === undefined ? everything() : [checkFunction("What map() is given", define)(new MapPlan(scene))];
     if (!maps.every((map) => map instanceof MapPlan))
       throw new Error("The function given to map() must return its builder, as in (map) => map.raster(...).");
-    return new ChartBuilder(this.source, this.scene, [...this.maps, ...maps], this.others);
+    return this.with({ maps });
   }
 
   lines(...names: string[]): ChartBuilder {
-    const { source } = this;
-    const measures =
-      source instanceof Run ? Object.keys(source.plan.measures) : [...new Set(source.map(({ measure }) => measure))];
-    const panels = linePanels(() => (source instanceof Run ? seriesOfRun(source) : source), names, measures);
-    return new ChartBuilder(source, this.scene, this.maps, [...this.others, () => panels]);
+    return this.with({ make: linePanels(this.source.history, names) });
+  }
+
+  shares(...names: string[]): ChartBuilder {
+    return this.with({ make: sharePanels(this.source.history, names) });
+  }
+
+  phase(x: string, y: string): ChartBuilder {
+    return this.with({ make: phasePanel(this.source.history, x, y) });
   }
 
   histogram(name: string, field: string): ChartBuilder {
-    const group = memberNamed(this.scene, name, "breed or group", Selection);
-    if (field !== "x" && field !== "y") group.checkField(field);
-    return new ChartBuilder(this.source, this.scene, this.maps, [...this.others, () => [histogramPanel(group, field)]]);
+    const group = this.groupWith("histogram", name, [field]);
+    return this.with({ make: () => [histogramPanel(group, field)] });
   }
 
-  async play(steps: number): Promise<void> {
-    const { run } = this;
-    run.checkIdle("play");
-    const film = (this.played = this.newFilm());
-    await play(run, steps, film);
+  scatter(name: string, x: string, y: string, style: ColorStyle = {}): ChartBuilder {
+    checkOptions("scatter", style, COLOR_OPTIONS);
+    const group = this.groupWith("scatter", name, [x, y]);
+    return this.with({ make: (palette) => [scatterPanel(group, { x, y }, style, palette)] });
   }
 
-  async show(): Promise<void> {
-    await show(this.present("show"), this.title);
+  vegaLite(settings: object): ChartBuilder {
+    const last = this.parts.at(-1);
+    const entries = Object.entries(checkSettings(settings));
+    const stray = last
+      ? undefined
+      : entries.find(([key]) => ["mark", "encoding", "layer", "width", "height"].includes(key));
+    if (stray)
+      throw new Error(`\`${stray[0]}\` is a setting of one panel. Call vegaLite() after map(), lines() or the like.`);
+    const [whole, own] = [true, false].map((top) =>
+      Object.fromEntries(entries.filter(([key]) => (!last || TOP_LEVEL.includes(key)) === top)),
+    );
+    const parts = this.parts.map((part, i) =>
+      i === this.parts.length - 1 ? { ...part, settings: merged(part.settings ?? {}, own) } : part,
+    );
+    return new ChartBuilder(this.source, parts, merged(this.settings, whole));
+  }
+
+  play(given?: number, options: { pace?: number } = {}): Promise<void> {
+    const start = async (): Promise<void> => {
+      const run = this.runFor("play");
+      run.checkIdle("play");
+      const steps = checkSteps(run.plan, "play", given);
+      checkOptions("play", options, ["pace"]);
+      const { pace } = options;
+      if (pace !== undefined && !(typeof pace === "number" && pace > 0))
+        throw mustBe("The pace", "ticks a second, above 0", pace);
+      const kept = (this.played = this.newFilm());
+      const output = openOutput();
+      await play(run, steps, { kept, pace, live: output && { output, film: this.newFilm(kept.palette) } });
+    };
+    return attended(start());
+  }
+
+  show(): Promise<void> {
+    return attended((async () => show(this.present("show"), this.source.scene.title))());
   }
 
   async spec(): Promise<object> {
-    return this.present("spec").still();
+    return this.present("spec").interactive();
   }
 
-  async save(path: string): Promise<void> {
-    const replay = /\.html$/i.test(path) && this.played && this.played.lastTick === this.tick;
-    await save(path, replay ? this.played! : this.present("save"), this.title);
+  save(path: string): Promise<void> {
+    const { scene, run } = this.source;
+    const start = async (): Promise<void> => {
+      run?.checkIdle("save");
+      const played = this.played?.lastTick === scene.tick() ? this.played : undefined;
+      await save(path, scene.title, () => this.present("save"), played);
+    };
+    return attended(start());
   }
 
   /** Shows a chart that is the last value of a cell. */
   [Symbol.for("Jupyter.display")](): Promise<object> {
-    return bundleOf(this.present("show"), this.title).then(({ data }) => data);
+    return bundleOf(this.present("show"), this.source.scene.title).then(({ data }) => data);
   }
 
-  private get tick(): number {
-    const { source } = this;
-    return source instanceof Run
-      ? source.world.clock.tick
-      : Math.max(0, ...source.map(({ ticks }) => ticks.at(-1) ?? 0));
-  }
-
-  private newFilm(): Film {
-    const { source } = this;
-    const { maps, others } =
-      this.maps.length + this.others.length > 0 ? this : (source instanceof Run ? this.map() : this).lines();
-    const palette = new Palette();
-    const panels = [
-      ...(maps.length > 0 ? mapPanels(this.scene, maps, palette) : []),
-      ...others.flatMap((make) => make()),
-    ];
-    if (panels.length === 0)
+  private newFilm(palette = new Palette()): Film {
+    const { run, scene, history, everything } = this.source;
+    const parts: readonly Part[] =
+      this.parts.length > 0 ? this.parts : [{ maps: everything() }, { make: linePanels(history, []) }];
+    const count = parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
+    const size = count > 1 ? [400, 400] : [run ? 560 : 700, 560];
+    // Maps come first, so that their breeds and categories get the first colours.
+    const maps = parts.flatMap((part) =>
+      "maps" in part ? mapPanels(scene, part.maps, size, part.settings ?? {}, palette) : [],
+    );
+    const others = parts.flatMap((part) =>
+      ("make" in part ? part.make(palette) : []).map((panel): Panel => ({
+        ...panel,
+        draw: (layersOf, sheet) => tunedPanel(panel.draw(layersOf, sheet), part.settings ?? {}),
+      })),
+    );
+    if (maps.length + others.length === 0)
       throw new Error("There is nothing to draw. Give the model a layer, agents in a space, or a measure.");
-    return new Film(source instanceof Run ? this.title : undefined, panels, palette);
+    return new Film(
+      { title: run && scene.title, calendar: run?.plan.calendar, settings: this.settings },
+      [...maps, ...others],
+      palette,
+    );
   }
 
+  /** After a `play`, it has the colours that the run had. */
   private present(verb: string): Film {
-    if (this.source instanceof Run) this.source.checkIdle(verb);
-    const film = this.newFilm();
-    film.capture(this.tick);
+    this.source.run?.checkIdle(verb);
+    const film = this.newFilm(this.played?.palette);
+    film.capture(this.source.scene.tick());
     return film;
   }
 }

@@ -1,71 +1,85 @@
 import type { Geometry } from "geojson";
-import { mapGeometry, rewound, type VectorLayer } from "../layers/vector.js";
-import type { Spec, Subject } from "./drawing.js";
-import type { View } from "./view.js";
+import { partsOf } from "../geo/parts.js";
+import { checkMixable, transformBetween } from "../geo/projection.js";
+import { mapGeometry, type VectorLayer } from "../layers/vector.js";
+import { type Columns, MOST_MARKS, numberOf, type Value } from "./drawing.js";
+import { Figures, figureSubject, KINDS } from "./figures.js";
+import { coloringOf, labelOf } from "./hue.js";
+import { type Drawn, type Easel, SYMBOLS } from "./key.js";
+import type { ColorStyle } from "./types.js";
 
-/** How a layer appears in the map's key. */
-export interface KeyEntry {
-  readonly label: string;
-  readonly color: string;
-  readonly shape: string;
-}
-
-const LINE = "M-1.3,-0.25h2.6v0.5h-2.6z";
-const OUTLINE = "M-1,-1h2v2h-2zM-0.7,-0.7v1.4h1.4v-1.4z";
 const USUAL = {
-  Polygon: { colors: ["#333333", "#7b3294", "#8c510a", "#01665e"], shape: OUTLINE },
-  LineString: { colors: ["#1c74c4", "#8c510a", "#c51b7d", "#01665e"], shape: LINE },
-  Point: { colors: ["#6a3d9a", "#01665e", "#c51b7d", "#8c510a"], shape: "circle" },
+  polygons: { colors: ["#333333", "#7b3294", "#8c510a", "#01665e"], shape: SYMBOLS.outline },
+  lines: { colors: ["#1c74c4", "#8c510a", "#c51b7d", "#01665e"], shape: SYMBOLS.line },
+  points: { colors: ["#6a3d9a", "#01665e", "#c51b7d", "#8c510a"], shape: "circle" },
 };
-type Kind = keyof typeof USUAL;
+const MOST_TIPS = 5;
 
-/** A vector layer on a map. It is drawn in pixels, where no way of winding a ring can flood the globe. */
-export class Features implements Subject<null> {
-  readonly key: KeyEntry;
-  private readonly layers: Spec[];
+type Facts = Record<string, unknown>;
 
-  constructor(vector: VectorLayer<unknown>, view: View, color: string | undefined, earlier: readonly KeyEntry[]) {
-    const parts = vector.featuresIn(view.projection).flatMap(({ geometry }) => partsOf(geometry));
-    const kinds = (Object.keys(USUAL) as Kind[]).filter((kind) => parts.some(({ type }) => type.endsWith(kind)));
-    const usual = USUAL[kinds[0] ?? "Point"];
-    this.key = {
-      label: vector.name,
-      color: color ?? usual.colors[earlier.filter(({ shape }) => shape === usual.shape).length % usual.colors.length],
-      shape: usual.shape,
-    };
-    const tenths = (pixel: number): number => Math.round(pixel * 10) / 10;
-    this.layers = kinds.map((kind) => {
-      const geometries = parts
-        .filter(({ type }) => type.endsWith(kind))
-        .map((part) => rewound(mapGeometry(part, (x, y) => view.toPixel(x, y).map(tenths) as [number, number])));
-      const fill = kind === "LineString" ? null : this.key.color;
-      return {
-        data: { values: [{ type: "Feature", geometry: { type: "GeometryCollection", geometries } }] },
-        projection: { type: "identity", scale: 1, translate: [0, 0], pointRadius: 2.5 },
-        mark: {
-          type: "geoshape",
-          clip: true,
-          aria: false,
-          fill,
-          fillOpacity: kind === "Point" ? 1 : 0.04,
-          stroke: this.key.color,
-          strokeWidth: 1.3,
-          strokeJoin: "round",
-        },
-      };
+/** A vector layer, as it is in each frame. */
+export function featuresOf(
+  vector: VectorLayer<unknown>,
+  name: string,
+  style: ColorStyle,
+  { view, palette, earlier, bare }: Easel,
+): Drawn {
+  checkMixable(`"${name}"`, vector.projection, view.projection);
+  const transform = transformBetween(vector.projection, view.projection);
+  const figures = new Figures(view);
+  const numbers = new WeakMap<Geometry, number>();
+  const figureOf = (geometry: Geometry): number => {
+    if (!numbers.has(geometry))
+      numbers.set(
+        geometry,
+        figures.add(partsOf(vector.projection === view.projection ? geometry : mapGeometry(geometry, transform))),
+      );
+    return numbers.get(geometry)!;
+  };
+
+  // The fields of the objects that `as` made come before the file's properties.
+  const sourcesAt = (i: number): Facts[] =>
+    vector.features[i] === vector.raw[i]
+      ? [vector.raw[i].properties]
+      : [Object(vector.features[i]), vector.raw[i].properties];
+  const valueAt = (i: number, field: string): unknown => sourcesAt(i).find((facts) => field in facts)?.[field];
+  const named = new Set<string>();
+  for (let i = 0; i < vector.raw.length; i++)
+    for (const facts of sourcesAt(i))
+      for (const field in facts) if (typeof facts[field] !== "object" || facts[field] === null) named.add(field);
+
+  const parts = vector.raw.slice(0, 100).map(({ geometry }) => partsOf(geometry));
+  const kind = KINDS.find((it) => parts.some((part) => part[it].length > 0)) ?? "points";
+  const { colors, shape } = USUAL[kind];
+  const usual = (): string => colors[earlier.filter((entry) => entry.shape === shape).length % colors.length];
+  const coloring = coloringOf(name, [...named], { ...style, soft: kind === "polygons" }, palette, usual);
+  const { color, field, hue } = coloring;
+  const isName = (it: string): number => Number(/name|^id$/i.test(it));
+  const tips = [...named]
+    .filter((it) => it !== field)
+    .sort((a, b) => isName(b) - isName(a))
+    .slice(0, MOST_TIPS);
+
+  const read = (): Columns => {
+    const { raw } = vector;
+    const shown = [...raw.keys()].filter((i) => {
+      const figure = raw[i].geometry && figures.list[figureOf(raw[i].geometry!)];
+      return figure && KINDS.some((it) => figure[it].length > 0);
     });
-  }
-
-  sample(): null {
-    return null;
-  }
-
-  draw(): Spec[] {
-    return this.layers;
-  }
+    const columns: Columns = { figure: shown.map((i) => figureOf(raw[i].geometry!)) };
+    if (field !== undefined) columns.color = hue.column(shown.map((i) => valueAt(i, field)));
+    if (shown.length <= MOST_MARKS / 2)
+      tips.forEach((tip, n) => (columns[`tip${n}`] = shown.map((i) => tipOf(valueAt(i, tip)))));
+    return columns;
+  };
+  // A fill, however faint, would take the pointer from the raster under it.
+  const marks = bare && color ? { polygons: { fill: null } } : {};
+  return {
+    subjects: [figureSubject(figures, { coloring, marks, tips: tips.map((tip, n) => [tip, `tip${n}`]) }, read)],
+    key: () => (color ? [{ label: name, color, shape }] : []),
+  };
 }
 
-function partsOf(geometry: Geometry | null): Geometry[] {
-  if (geometry?.type === "GeometryCollection") return geometry.geometries.flatMap(partsOf);
-  return geometry?.coordinates.length ? [geometry] : [];
+function tipOf(value: unknown): Value {
+  return typeof value === "number" || value == null ? numberOf(value) : labelOf(value).slice(0, 60);
 }

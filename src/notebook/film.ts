@@ -1,124 +1,156 @@
-import { type Panel, Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
+import { isDeepStrictEqual } from "node:util";
+import { type Calendar, DEFAULT_CALENDAR, timeAt } from "../engine/clock.js";
+import { arrange } from "./arrange.js";
+import { literal } from "./codes.js";
+import { type Panel, type Purpose, Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
 import type { Palette } from "./palette.js";
+import { merged } from "./settings.js";
 
-/** The most that a played chart adds to a notebook, in characters of JSON, short of its measures and its still picture. */
-const BUDGET = 4_000_000;
+/** The most that a played chart adds to a notebook, in characters, with its picture. Only its measures can pass it. */
+export const BUDGET = 4_600_000;
 
-const CONFIG = {
-  font: "DejaVu Sans, Verdana, sans-serif",
-  view: { stroke: null },
-  title: {
-    anchor: "start",
-    fontSize: 12,
-    fontWeight: "normal",
-    color: "#222",
-    subtitleColor: "#666",
-    subtitleFontSize: 11,
-  },
-  axis: {
-    labelColor: "#555",
-    titleColor: "#555",
-    titleFontWeight: "normal",
-    domainColor: "#999",
-    tickColor: "#999",
-    gridColor: "#e8e8e8",
-  },
-  legend: {
-    orient: "bottom",
-    titleFontWeight: "normal",
-    labelColor: "#444",
-    gradientLength: 150,
-    gradientThickness: 10,
-    offset: 12,
-    labelLimit: 220,
-    titleLimit: 260,
-    layout: { bottom: { anchor: "start", margin: 24 } },
-  },
-};
+interface Frame {
+  readonly tick: number;
+  readonly samples: readonly unknown[];
+}
+
+export interface Heading {
+  readonly title: string | undefined;
+  /** Of a simulation, whose tick is then shown. */
+  readonly calendar: Calendar | undefined;
+  /** The user's own, for the whole chart. */
+  readonly settings: Spec;
+}
 
 /** The frames of a chart: what each of its subjects showed at some ticks. */
 export class Film {
   private readonly subjects: Subject[];
-  private readonly frames: { tick: number; samples: unknown[] }[] = [];
+  private frames: Frame[] = [];
 
   constructor(
-    private readonly title: string | undefined,
+    private readonly heading: Heading,
     private readonly panels: readonly Panel[],
-    private readonly palette: Palette,
+    readonly palette: Palette,
   ) {
     this.subjects = [...new Set(panels.flatMap(({ subjects }) => subjects))];
+  }
+
+  get ticks(): number[] {
+    return this.frames.map(({ tick }) => tick);
   }
 
   get lastTick(): number | undefined {
     return this.frames.at(-1)?.tick;
   }
 
+  /** Its frames' size, as a share of what no notebook could take even compressed. */
+  get load(): number {
+    return [...new Set(this.frames.flatMap(({ samples }) => samples))].reduce((sum: number, it) => sum + loadOf(it), 0);
+  }
+
+  follow(): void {
+    for (const subject of this.subjects) subject.follow?.();
+  }
+
   capture(tick: number): void {
     const previous = this.frames.at(-1)?.samples;
-    this.frames.push({ tick, samples: this.subjects.map((subject, i) => subject.sample(previous?.[i])) });
+    const samples = this.subjects.map((subject, i) => {
+      const sample = subject.sample();
+      return isDeepStrictEqual(sample, previous?.[i]) ? previous![i] : sample;
+    });
+    this.frames.push({ tick, samples });
   }
 
-  /** Forgets the last frame, which was only for a look. */
-  discard(): void {
-    this.frames.pop();
+  keep(test: (tick: number) => boolean): void {
+    this.frames = this.frames.filter(({ tick }) => test(tick));
   }
 
-  /** The last frame, with time axes that run to `endTick`. */
+  /** The last frame, as a picture shows it, with time axes that run to `endTick`. */
   still(endTick = this.lastTick!): Spec {
-    const subtitle = this.title === undefined ? undefined : `Tick ${this.lastTick}`;
-    return this.compose(this.frames.slice(-1), new Sheet(endTick, false, this.palette), subtitle);
+    return this.compose(this.frames.slice(-1), { endTick, hovers: false });
   }
 
-  /** Every frame that fits in the budget, under a slider. */
-  withSlider(): Spec {
-    const [first, last] = [this.frames[0].tick, this.lastTick!];
-    if (first === last) return this.still();
-    for (let stride = 1; ;) {
-      const frames = this.frames.filter((_, i) => i % stride === 0 || i === this.frames.length - 1);
-      const gap = frames[1].tick - first;
-      const note = gap > 1 && this.subjects.length > 0 ? `  ·  maps and histograms change every ${gap} ticks` : "";
-      const sheet = new Sheet(last, true, this.palette);
-      const spec = this.compose(frames, sheet, { expr: `'Tick ' + tick + '${note}'` });
-      const size = JSON.stringify(sheet.datasets).length;
-      if (size <= BUDGET || frames.length === 2)
-        return {
-          ...spec,
-          params: [
-            { name: "tick", value: last, bind: { input: "range", min: first, max: last, step: 1, name: "Tick " } },
-          ],
-        };
-      stride = Math.max(stride + 1, Math.floor((stride * size) / BUDGET));
+  /** All frames, as pictures show them, under the param `tick`. */
+  reel(): Spec {
+    return this.compose(this.frames, { endTick: this.lastTick!, hovers: false });
+  }
+
+  /** With tooltips, and a slider over as many evenly spaced frames as fit in `room` characters. */
+  interactive(room = BUDGET): Spec {
+    const { length } = this.frames;
+    const every = (stride: number): { spec: Spec; size: number; count: number } => {
+      const frames = this.frames.filter((_, i) => i % stride === 0 || i === length - 1);
+      const spec = this.compose(frames, { endTick: this.lastTick!, hovers: true }, true);
+      return { spec, size: length > 2 ? JSON.stringify(packed(spec), null, 3).length : 0, count: frames.length };
+    };
+    if (length <= 2) return every(1).spec;
+    // Pictures are slow to encode, so a few frames tell how many to try.
+    const ends = every(length);
+    for (let stride = Math.max(1, Math.floor(length / 4)), tried = every(stride), first = true; ; first = false) {
+      if (tried.size <= room && (!first || stride === 1)) return tried.spec;
+      const each = Math.max(1, tried.size - ends.size) / (tried.count - 2);
+      const fitting = Math.ceil((length - 1) / Math.max(1, 1 + (room - ends.size) / each));
+      stride = first ? fitting : Math.max(stride + 1, fitting);
+      if (stride >= length - 1) return ends.spec;
+      tried = every(stride);
     }
   }
 
-  private compose(frames: Film["frames"], sheet: Sheet, subtitle: unknown): Spec {
+  private compose(frames: readonly Frame[], use: Pick<Purpose, "endTick" | "hovers">, tellsThinning = false): Spec {
+    const [first, tick] = [frames[0].tick, frames.at(-1)!.tick];
+    const hasSlider = first < tick;
+    const sheet = new Sheet({ ...use, tick, hasSlider }, this.palette);
     const layersOf = (subject: Subject): Spec[] => subject.draw(shotsOf(frames, this.subjects.indexOf(subject)), sheet);
     const [maps, others] = [true, false].map((isMap) =>
       this.panels.filter((panel) => panel.isMap === isMap).map((panel) => panel.draw(layersOf, sheet)),
     );
-    if (maps.length === 0) for (const panel of others) Object.assign(panel, { width: 400, height: 240 });
-    // A few small panels stand beside one map; otherwise they go under the maps.
-    const beside = maps.length === 1 && others.length > 0 && others.length <= 4;
-    const rows = beside
-      ? [[maps[0], stack("vconcat", others)]]
-      : [...inRows(maps, 2), ...inRows(others, others.length === 4 || maps.length === 0 ? 2 : 3)];
-    return {
-      $schema: "https://vega.github.io/schema/vega-lite/v5.json",
-      ...(this.title !== undefined && { title: { text: this.title, subtitle, fontSize: 16, offset: 12 } }),
-      background: "white",
-      padding: 10,
-      ...stack(
-        "vconcat",
-        rows.map((row) => stack("hconcat", row)),
-      ),
-      datasets: sheet.datasets,
-      config: CONFIG,
-    };
+    const { title, calendar, settings } = this.heading;
+    const thinned = tellsThinning && frames.length <= tick - first && this.subjects.some(({ silent }) => !silent);
+    const subtitle = calendar && (hasSlider ? { expr: captions(calendar, frames, thinned) } : caption(calendar, tick));
+    const spec = arrange(maps, others, title, subtitle, sheet);
+    const bind = { input: "range", min: first, max: tick, step: 1, name: "Tick " };
+    return merged({ ...spec, ...(hasSlider && { params: [{ name: "tick", value: tick, bind }] }) }, settings);
   }
 }
 
+/** With each data set as JSON text, which Vega reads as well. Notebooks are saved with a line for each number of a list. */
+export function packed(spec: Spec): Spec {
+  const texts = Object.entries(spec.datasets as Spec).map(([name, rows]) => [
+    name,
+    typeof rows === "string" ? rows : JSON.stringify(rows),
+  ]);
+  return { ...spec, datasets: Object.fromEntries(texts) };
+}
+
+/** How much of an ISO date tells a calendar's ticks apart. */
+function dateLength({ start, milliseconds, months }: Calendar): number {
+  const isWhole = (unit: number): boolean => start % unit === 0 && milliseconds % unit === 0;
+  return months > 0 ? 7 : isWhole(86_400_000) ? 10 : isWhole(60_000) ? 16 : 19;
+}
+
+function caption(calendar: Calendar, tick: number): string {
+  if (calendar === DEFAULT_CALENDAR) return `Tick ${tick}`;
+  const date = new Date(timeAt(calendar, tick)).toJSON()?.slice(0, dateLength(calendar)).replace("T", " ");
+  return `Tick ${tick}  ·  ${date}`;
+}
+
+/** `caption` as an expression of the slider's tick. */
+function captions(calendar: Calendar, frames: readonly Frame[], thinned: boolean): string {
+  const { start, milliseconds, months } = calendar;
+  const time =
+    months > 0
+      ? `utc(utcyear(${start}), utcmonth(${start}) + ${months} * tick, 1)`
+      : `${start} + ${milliseconds} * tick`;
+  const date = ` + '  ·  ' + slice(utcFormat(${time}, '%Y-%m-%d %H:%M:%S'), 0, ${dateLength(calendar)})`;
+  const shown = frames
+    .map(({ tick }, i) => (frames[i + 1] ? `tick < ${frames[i + 1].tick} ? ${tick} : ` : tick))
+    .join("");
+  const note = ` + ${literal(`  ·  thinned to ${frames.length} frames; this one is of tick `)} + (${shown})`;
+  return `'Tick ' + tick${calendar === DEFAULT_CALENDAR ? "" : date}${thinned ? note : ""}`;
+}
+
 /** A sample that stays the same over several frames is one shot. */
-function shotsOf(frames: Film["frames"], subject: number): Shot<unknown>[] {
+function shotsOf(frames: readonly Frame[], subject: number): Shot<unknown>[] {
   const changes = frames.filter(({ samples }, i) => i === 0 || samples[subject] !== frames[i - 1].samples[subject]);
   const end = frames.at(-1)!.tick + 1;
   return changes.map(({ tick, samples }, i) => ({
@@ -128,16 +160,11 @@ function shotsOf(frames: Film["frames"], subject: number): Shot<unknown>[] {
   }));
 }
 
-function inRows(panels: Spec[], length: number): Spec[][] {
-  return Array.from({ length: Math.ceil(panels.length / length) }, (_, row) =>
-    panels.slice(row * length, (row + 1) * length),
+function loadOf(sample: unknown): number {
+  if (ArrayBuffer.isView(sample)) return sample.byteLength / 150e6;
+  if (Array.isArray(sample)) return (2.5 * sample.length) / BUDGET;
+  return Object.values(typeof sample === "object" ? (sample ?? {}) : {}).reduce(
+    (sum: number, it) => sum + loadOf(it),
+    0,
   );
-}
-
-function stack(direction: "hconcat" | "vconcat", panels: Spec[]): Spec {
-  return {
-    [direction]: panels,
-    spacing: 24,
-    resolve: { scale: { color: "independent", shape: "independent", size: "independent" } },
-  };
 }

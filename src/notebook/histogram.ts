@@ -7,11 +7,12 @@ import {
   roundStep,
   type Sheet,
   type Shot,
-  SIDE_HEIGHT,
-  SIDE_WIDTH,
+  SIDE_AXIS,
   type Spec,
   type Subject,
+  tooltipOf,
 } from "./drawing.js";
+import { inOrder } from "./hue.js";
 
 /** How many agents have each value. Numbers are cut down to fine bins, which nest in whatever bins the run ends up with. */
 type Counts = Map<number | string, number>;
@@ -27,7 +28,9 @@ function add<K>(counts: Map<K, number>, key: K, count: number): void {
 class Histogram implements Subject<Counts> {
   private readonly extent = new Extent();
   private readonly categories = new Set<string>();
-  private whole = true;
+
+  /** The tallest bar so far, by the width of the bins. */
+  private readonly tallest = new Map<number, number>();
 
   constructor(
     private readonly group: Selection,
@@ -44,7 +47,7 @@ class Histogram implements Subject<Counts> {
     }
     const numbers = values.filter(Number.isFinite) as number[];
     this.extent.include(numbers);
-    this.whole &&= numbers.every(Number.isInteger);
+
     const fine = 10 ** Math.floor(Math.log10((this.extent.max - this.extent.min) / (10 * MOST_BINS)));
     for (const value of numbers) add(counts, fine > 0 ? binOf(value, fine) * fine : value, 1);
     return counts;
@@ -52,12 +55,12 @@ class Histogram implements Subject<Counts> {
 
   draw(shots: readonly Shot<Counts>[], sheet: Sheet): Spec[] {
     const [low, high] = this.extent.domain;
-    const step = Math.max(this.whole ? 1 : 0, roundStep((high - low) / MOST_BINS));
+    const step = Math.max(this.extent.whole ? 1 : 0, roundStep((high - low) / MOST_BINS));
     const byCategory = this.categories.size > 0;
     // A bar for one whole number stands over it.
-    const shift = this.whole && step === 1 ? 0.5 : 0;
+    const shift = this.extent.whole && step === 1 ? 0.5 : 0;
     const edge = (bin: number): number => +(bin * step - shift).toPrecision(14);
-    let most = 1;
+    let most = this.tallest.get(step) ?? 1;
     const binned = shots.map(({ sample, ...ticks }) => {
       const bins: Counts = new Map();
       for (const [value, count] of sample) add(bins, byCategory ? String(value) : binOf(value as number, step), count);
@@ -67,14 +70,16 @@ class Histogram implements Subject<Counts> {
         keys.map((key) => (byCategory ? key : edge((key as number) + offset)));
       return { ...ticks, sample: { start: ends(0), end: ends(1), count: [...bins.values()] } };
     });
+    this.tallest.set(step, most);
+    const names = [...this.categories].sort(inOrder);
     const x = byCategory
       ? {
           x: {
             field: "start",
             type: "nominal",
             title: null,
-            scale: { domain: [...this.categories].sort() },
-            axis: { labelAngle: [...this.categories].join("  ").length > 36 ? -45 : 0 },
+            scale: { domain: names },
+            axis: { labelAngle: names.join("  ").length > 36 ? -45 : 0 },
           },
         }
       : {
@@ -84,7 +89,7 @@ class Histogram implements Subject<Counts> {
             bin: "binned",
             title: null,
             scale: { domain: [edge(binOf(low, step)), edge(binOf(high, step) + 1)], nice: false, zero: false },
-            axis: { tickCount: 6, format: NUMBER_FORMAT, ...(this.whole && { tickMinStep: 1 }) },
+            axis: { tickCount: 6, format: NUMBER_FORMAT, ...(this.extent.whole && { tickMinStep: 1 }) },
           },
           x2: { field: "end" },
         };
@@ -94,10 +99,21 @@ class Histogram implements Subject<Counts> {
       title: null,
       stack: null,
       scale: { domain: [0, most], nice: true },
-      axis: { tickCount: 4, tickMinStep: 1 },
+      axis: { ...SIDE_AXIS, tickMinStep: 1 },
     };
+    const { palette } = sheet;
+    const tint = byCategory &&
+      names.every((name) => palette.has(name)) && {
+        color: { field: "start", type: "nominal", scale: palette.scale(names), legend: null },
+      };
+    const range = byCategory ? "datum.start" : shift ? "datum.start + 0.5" : "datum.start + ' to under ' + datum.end";
+    const tooltip = tooltipOf([
+      [this.field, `(${range})`],
+      [this.group.name, "datum.count"],
+    ]);
+    const color = palette.has(this.group.name) ? palette.colorOf(this.group.name) : NEUTRAL;
     const data = sheet.timed(this, binned, (bars) => bars, { flatten: ["start", "end", "count"] });
-    return [{ ...data, mark: { type: "bar", color: NEUTRAL }, encoding: { ...x, y } }];
+    return [{ ...data, mark: { type: "bar", aria: false, color, tooltip }, encoding: { ...x, y, ...tint } }];
   }
 }
 
@@ -106,11 +122,6 @@ export function histogramPanel(group: Selection, field: string): Panel {
   return {
     isMap: false,
     subjects: [histogram],
-    draw: (layersOf) => ({
-      title: `${group.name} by ${field}`,
-      width: SIDE_WIDTH,
-      height: SIDE_HEIGHT,
-      ...layersOf(histogram)[0],
-    }),
+    draw: (layersOf) => ({ title: { text: `${group.name} by ${field}` }, layer: layersOf(histogram) }),
   };
 }

@@ -1,2 +1,2 @@
-export { chart, type Chart, type MapBuilder } from "./chart.js";
-export type { AgentStyle } from "./markers.js";
+export { chart } from "./chart.js";
+export type { AgentStyle, Chart, ColorStyle, MapBuilder, RasterStyle, Shading } from "./types.js";

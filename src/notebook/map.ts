@@ -1,148 +1,126 @@
 import { Herd } from "../agents/breed.js";
 import { Selection } from "../agents/group.js";
-import { checkOptions } from "../base/errors.js";
-import { type Box, emptyBox, stretch } from "../geo/place.js";
-import { checkMixable, transformBetween } from "../geo/projection.js";
+import { Ties } from "../agents/links.js";
+import { checkOptions, checkWhole } from "../base/errors.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
-import type { Panel, Spec, Subject } from "./drawing.js";
-import { Features, type KeyEntry } from "./features.js";
-import { type AgentStyle, checkColor, Markers } from "./markers.js";
-import type { Palette } from "./palette.js";
-import { schemeColors } from "./picture.js";
-import { densityPicture, rasterPicture, reliefPicture, veilPicture } from "./rasters.js";
+import { NetworkSpace } from "../space/network.js";
+import type { Spec } from "./drawing.js";
+import { featuresOf } from "./features.js";
+import { COLOR_OPTIONS } from "./hue.js";
+import type { Drawn, Easel } from "./key.js";
+import { agentsOf } from "./markers.js";
+import { edgesOf, linksOf } from "./networks.js";
+import { checkColor } from "./palette.js";
+import { densitySubject, rasterSubject, reliefPicture } from "./rasters.js";
 import { memberNamed, namesOf, type Scene } from "./scene.js";
-import { View } from "./view.js";
+import { checkSettings, merged } from "./settings.js";
+import { Trails } from "./trails.js";
+import type { AgentStyle, ColorStyle, MapBuilder, RasterStyle, Shading } from "./types.js";
 
-type Layer = RasterLayer | VectorLayer<unknown>;
-
-interface Entry {
-  readonly member: Layer | Selection;
-  /** Agents are drawn over the veil on the cells that they may not enter, and rasters under it. */
-  readonly underVeil: boolean;
-  subjects(view: View, earlier: readonly KeyEntry[], palette: Palette): (Subject & { key?: KeyEntry })[];
+export interface Entry {
+  readonly member: object;
+  readonly settings: Spec;
+  draw(easel: Easel): Drawn;
 }
 
+const LINK_COLORS = ["#5f6b73", "#7b3294", "#8c510a", "#01665e"];
+
 /** The layers of one map, from the bottom up. `MapBuilder` has the documentation. */
-export class MapPlan {
+export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
   constructor(
     private readonly scene: Scene,
     readonly entries: readonly Entry[] = [],
   ) {}
 
-  private with(member: Entry["member"], subjects: Entry["subjects"]): MapPlan {
-    return new MapPlan(this.scene, [...this.entries, { member, subjects, underVeil: member instanceof RasterLayer }]);
+  private with(member: object, draw: Entry["draw"]): MapPlan {
+    return new MapPlan(this.scene, [...this.entries, { member, draw, settings: {} }]);
   }
 
-  raster(name: string, style: { scheme?: string; relief?: string } = {}): MapPlan {
-    checkOptions("raster", style, ["scheme", "relief"]);
+  raster(name: string, style: RasterStyle = {}): MapPlan {
+    checkOptions("raster", style, ["scheme", "domain", "categories", "colors", "relief"]);
     const raster = memberNamed(this.scene, name, "raster", RasterLayer);
-    const heights = style.relief === undefined ? [] : [memberNamed(this.scene, style.relief, "raster", RasterLayer)];
-    return this.with(raster, (view) => [
-      rasterPicture(raster, view, style.scheme),
-      ...heights.map((it) => reliefPicture(it, view)),
-    ]);
+    const { relief } = style;
+    const heights = relief === undefined ? [] : [memberNamed(this.scene, relief, "raster", RasterLayer)];
+    return this.with(raster, ({ view, palette }) => ({
+      subjects: [rasterSubject(raster, name, view, style, palette), ...heights.map((it) => reliefPicture(it, view))],
+    }));
   }
 
-  vector(name: string, style: { color?: string } = {}): MapPlan {
-    checkOptions("vector", style, ["color"]);
-    if (style.color !== undefined) checkColor(`The color of "${name}"`, style.color);
+  vector(name: string, style: ColorStyle = {}): MapPlan {
+    checkOptions("vector", style, COLOR_OPTIONS);
     const vector = memberNamed<VectorLayer<unknown>>(this.scene, name, "vector", VectorLayer);
-    return this.with(vector, (view, earlier) => [new Features(vector, view, style.color, earlier)]);
+    return this.with(vector, (easel) => featuresOf(vector, name, style, easel));
+  }
+
+  network(name: string, style: { color?: string } = {}): MapPlan {
+    checkOptions("network", style, ["color"]);
+    const network = memberNamed(this.scene, name, "network or layer of streets", NetworkSpace);
+    if (style.color !== undefined) checkColor(`The color of "${name}"`, style.color);
+    return this.with(network, ({ view }) => edgesOf(network.frame.web, view, name, style.color));
+  }
+
+  links(name: string, style: { color?: string } = {}): MapPlan {
+    checkOptions("links", style, ["color"]);
+    const ties = memberNamed(this.scene, name, "kind of link", Ties);
+    const usual = LINK_COLORS[namesOf(this.scene, Ties).indexOf(name) % LINK_COLORS.length];
+    const color = checkColor(`The color of "${name}"`, style.color ?? usual);
+    return this.with(ties, ({ seating }) => linksOf(ties, seating(), color));
   }
 
   agents(name: string, style: AgentStyle = {}): MapPlan {
-    checkOptions("agents", style, ["color", "colors", "size"]);
+    checkOptions("agents", style, [...COLOR_OPTIONS, "size", "shape", "trail"]);
     const group = memberNamed(this.scene, name, "breed or group", Selection);
-    return this.with(group, (view, _, palette) => [new Markers(group, view, style, palette)]);
+    const ticks = checkWhole(`The trail of "${name}", in ticks,`, style.trail ?? 0);
+    const trails = ticks > 0 ? new Trails(group, ticks, this.scene.tick) : undefined;
+    return this.with(group, ({ seating, palette }) => agentsOf(group, seating(), style, palette, trails));
   }
 
-  density(name: string, style: { scheme?: string } = {}): MapPlan {
-    checkOptions("density", style, ["scheme"]);
+  density(name: string, style: Shading = {}): MapPlan {
+    checkOptions("density", style, ["scheme", "domain"]);
     const group = memberNamed(this.scene, name, "breed or group", Selection);
-    return this.with(group, (view) => [densityPicture(group, view, schemeColors(style.scheme ?? "yelloworangered"))]);
+    if (!this.scene.space) throw new Error("The model has no space, and so no density. Give it a .space().");
+    return this.with(group, ({ view }) => ({
+      subjects: [densitySubject(group, view, { scheme: "yelloworangered", ...style })],
+    }));
+  }
+
+  vegaLite(settings: object): MapPlan {
+    const last = this.entries.at(-1);
+    if (!last) throw new Error("Within map(), vegaLite() follows a layer. For the whole map, call it after map().");
+    const checked = checkSettings(settings);
+    checkOptions("a layer's vegaLite", checked, ["mark", "encoding", "transform", "params"]);
+    return new MapPlan(this.scene, [
+      ...this.entries.slice(0, -1),
+      { ...last, settings: merged(last.settings, checked) },
+    ]);
   }
 }
 
-/** A map for each raster, since one would hide another, each with every vector and breed. */
+/** A map for each raster, since one would hide another, each with everything else. */
 export function mapsOfEverything(scene: Scene): MapPlan[] {
-  let overlay = new MapPlan(scene);
-  for (const name of namesOf(scene, VectorLayer)) overlay = overlay.vector(name);
-  if (scene.space) for (const name of namesOf(scene, Herd)) overlay = overlay.agents(name);
-  const maps = namesOf(scene, RasterLayer).map(
-    (name) => new MapPlan(scene, [...new MapPlan(scene).raster(name).entries, ...overlay.entries]),
-  );
-  return maps.length > 0 ? maps : overlay.entries.length > 0 ? [overlay] : [];
-}
-
-/** Maps of one space share their view, and the subjects of the entries that they have in common. */
-export function mapPanels(scene: Scene, plans: readonly MapPlan[], palette: Palette): Panel[] {
-  const side = plans.length > 1 ? 400 : 560;
-  const { space } = scene;
-  const shared = space && new View(space.frame.box, space.frame.projection, side);
-  const veil = space && shared && space.room.open < space.size ? [veilPicture(space, shared)] : [];
-  const made = new Map<Entry, ReturnType<Entry["subjects"]>>();
-  return plans.map(({ entries }) => {
-    const view =
-      shared ??
-      viewOfLayers(
-        entries.map(({ member }) => member),
-        side,
-      );
-    const key: KeyEntry[] = [];
-    for (const entry of entries) {
-      if (!shared || !made.has(entry)) made.set(entry, entry.subjects(view, key, palette));
-      key.push(...made.get(entry)!.flatMap((subject) => subject.key ?? []));
-    }
-    const under = entries.findLastIndex(({ underVeil }) => underVeil) + 1;
-    const subjectsOf = (some: readonly Entry[]): ReturnType<Entry["subjects"]> =>
-      some.flatMap((entry) => made.get(entry)!);
-    const subjects = [...subjectsOf(entries.slice(0, under)), ...veil, ...subjectsOf(entries.slice(under))];
-    return { isMap: true, subjects, draw: (layersOf) => mapSpec(view, subjects.flatMap(layersOf), key) };
-  });
-}
-
-/** With no space, a map holds all its layers, in the CRS of the first. */
-function viewOfLayers(members: readonly Entry["member"][], side: number): View {
-  if (members.length === 0 || members.some((member) => member instanceof Selection))
-    throw new Error("The model has no space, so a map can show only its rasters and vectors. Give it a .space().");
-  const extents = (members as Layer[]).map((layer) =>
-    layer instanceof RasterLayer ? layer.frame : { projection: layer.projection, box: layer.shapes.box },
-  );
-  const { projection } = extents[0];
-  const box = emptyBox();
-  extents.forEach((extent, i) => {
-    checkMixable(`"${members[i].name}"`, extent.projection, projection);
-    const transform = transformBetween(extent.projection, projection);
-    if (extent.box[0] <= extent.box[2])
-      for (const x of [0, 2]) for (const y of [1, 3]) stretch(box, ...transform(extent.box[x], extent.box[y]));
-  });
-  return new View(members.some((member) => member instanceof RasterLayer) ? box : padded(box), projection, side);
-}
-
-function padded([west, south, east, north]: Box): Box {
-  if (west > east) return [0, 0, 1, 1];
-  const margin = Math.max(east - west, north - south) / 20 || 0.01;
-  return [west - margin, south - margin, east + margin, north + margin];
-}
-
-function mapSpec(view: View, layers: Spec[], key: readonly KeyEntry[]): Spec {
-  const outline = {
-    data: { values: [{}] },
-    mark: { type: "rect", fill: null, stroke: "#999", aria: false },
-    encoding: view.whole,
-  };
-  const domain = key.map(({ label }) => label);
-  const entry = (range: string[]): Spec => ({ field: "label", type: "nominal", title: null, scale: { domain, range } });
-  const legend = {
-    data: { values: [] },
-    mark: { type: "point", filled: true, opacity: 1 },
-    encoding: { color: entry(key.map(({ color }) => color)), shape: entry(key.map(({ shape }) => shape)) },
-  };
-  return {
-    width: view.width,
-    height: view.height,
-    layer: [...layers, outline, ...view.scaleBar(), ...(key.length > 0 ? [legend] : [])],
-    resolve: { scale: { color: "independent", shape: "independent", size: "independent" } },
-  };
+  const empty = new MapPlan(scene);
+  const all = (kind: Parameters<typeof namesOf>[1], add: (name: string) => MapPlan): Entry[] =>
+    namesOf(scene, kind).flatMap((name) => (name === "space" ? [] : add(name).entries));
+  const isLinked = (breed: unknown): boolean =>
+    [...scene.members.values()].some((it) => it instanceof Ties && it.breeds.includes(breed as Herd));
+  const layers = [
+    ...all(VectorLayer, (name) => empty.vector(name)),
+    ...all(NetworkSpace, (name) => empty.network(name)),
+  ];
+  const agents = [
+    ...all(Ties, (name) => empty.links(name)),
+    ...all(Herd, (name) => empty.agents(name)).filter(({ member }) => scene.space || isLinked(member)),
+  ];
+  // Agents in no space are on no layer, so they have a map of their own.
+  const overlay = scene.space ? [...layers, ...agents] : layers;
+  const rasters = all(RasterLayer, (name) => empty.raster(name));
+  const bases =
+    rasters.length > 0
+      ? rasters.map((it) => [it])
+      : overlay.length > 0 || scene.space instanceof NetworkSpace
+        ? [[]]
+        : [];
+  const maps = [...bases.map((base) => [...base, ...overlay]), ...(!scene.space && agents.length > 0 ? [agents] : [])];
+  return maps.map((entries) => new MapPlan(scene, entries));
 }

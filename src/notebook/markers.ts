@@ -1,167 +1,171 @@
-import { color as parseColor, rgb } from "d3-color";
 import type { Selection } from "../agents/group.js";
-import { mustBe, quoted } from "../base/errors.js";
-import { Extent, type Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
-import type { KeyEntry } from "./features.js";
+import { checkChoice, mustBe } from "../base/errors.js";
+import { NodeFrame } from "../space/nodes.js";
+import { crowdSubject } from "./crowds.js";
+import {
+  type Columns,
+  Either,
+  Extent,
+  MOST_MARKS,
+  numberOf,
+  type Sheet,
+  type Shot,
+  type Spec,
+  type Subject,
+  tooltipOf,
+} from "./drawing.js";
+import { type Coloring, coloringOf, inOrder, labelOf } from "./hue.js";
+import type { Drawn } from "./key.js";
 import type { Palette } from "./palette.js";
-import type { Picture } from "./picture.js";
-import { densityPicture } from "./rasters.js";
-import type { View } from "./view.js";
+import { looseDiameter, type Seating } from "./seating.js";
+import type { Trails } from "./trails.js";
+import type { AgentStyle, ColorStyle } from "./types.js";
 
-export interface AgentStyle {
-  /** A CSS colour, or a field to colour by. */
-  color?: string;
-  /** The colour for each value of that field. */
-  colors?: Record<string, string>;
-  /** A diameter in pixels, or a field to size by. */
-  size?: string | number;
-}
+const SHAPES: Record<string, string> = {
+  circle: "circle",
+  triangle: "triangle-up",
+  square: "square",
+  diamond: "diamond",
+  cross: "cross",
+  arrow: "M0,-1.5L0.95,1.1L0,0.5L-0.95,1.1Z",
+};
+const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
 
-/** A larger crowd is drawn as its density. */
-const MOST_MARKS = 20_000;
-
-type Columns = Record<string, (number | string | null)[]>;
-type Sample = { columns: Columns } | { density: Float32Array };
-
-export function checkColor(what: string, color: string, fields: readonly string[] = []): string {
-  if (parseColor(color)) return color;
-  throw mustBe(what, `a CSS colour${fields.length ? ` or one of the fields ${quoted(fields)}` : ""}`, color);
+export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Palette): Coloring {
+  const { color = "", colors, scheme, domain } = style;
+  const categorical = group.breeds.some(({ species }) => typeof (species.defaults[color] ?? 0) !== "number");
+  const paint = { color: style.color, colors, scheme, domain, categorical };
+  const coloring = coloringOf(group.name, group.fields, paint, palette, () => palette.colorOf(group.name));
+  if (coloring.color) palette.choose(group.name, coloring.color);
+  return coloring;
 }
 
 /** A group's agents on a map. */
-export class Markers implements Subject<Sample> {
-  /** Undefined where a field gives the colours, and so has a legend of its own. */
-  readonly key: KeyEntry | undefined;
-  private readonly colorField: string | undefined;
-  private readonly shades = new Extent();
+export function agentsOf(
+  group: Selection,
+  seating: Seating,
+  style: AgentStyle,
+  palette: Palette,
+  trails?: Trails,
+): Drawn {
+  const coloring = coloringOfGroup(group, style, palette);
+  const { color } = coloring;
+  const markers = new Markers(group, seating, style, coloring);
+  seating.groups.add(group);
+  const body = new Either(
+    markers,
+    () => group.crowd.size > MOST_MARKS,
+    () => crowdSubject(group, seating, coloring),
+  );
+  return {
+    subjects: [...(trails?.subjects(seating, color ?? "#555") ?? []), body],
+    key: () => (color && markers.shape && markers.used ? [{ label: group.name, color, shape: markers.shape }] : []),
+  };
+}
+
+class Markers implements Subject<Columns> {
+  /** Undefined where a field chooses it. */
+  readonly shape: string | undefined;
+  used = false;
+  /** The field behind each column. */
+  private readonly fields: Record<string, string> = {};
   private readonly sizes = new Extent();
-  private readonly categories = new Set<string>();
-  private density: Picture | undefined = undefined;
+  private readonly shapes = new Set<string>();
   private most = 0;
 
   constructor(
     private readonly group: Selection,
-    private readonly view: View,
+    private readonly seating: Seating,
     private readonly style: AgentStyle,
-    palette: Palette,
+    private readonly coloring: Coloring,
   ) {
-    const { color = palette.colorOf(group.name), colors, size } = style;
-    const what = `The color of "${group.name}"`;
-    if (group.fields.includes(color)) this.colorField = color;
-    else this.key = { label: group.name, color: checkColor(what, color, group.fields), shape: "circle" };
-    if (this.key) palette.choose(group.name, color);
-    if (colors && this.key)
-      throw new Error(`\`colors\` for "${group.name}" needs \`color\` to name the field whose values they are for.`);
-    for (const [value, color] of Object.entries(colors ?? {})) {
-      palette.choose(value, checkColor(`${what} for "${value}"`, color));
-      this.categories.add(value);
-    }
-    if (typeof size === "string") group.checkField(size);
+    const heads = group.fields.includes("heading") && !seating.view.abstract;
+    const { size, shape = heads ? "arrow" : "circle" } = style;
+    if (coloring.field !== undefined) this.fields.color = coloring.field;
+    if (typeof size === "string") group.checkField((this.fields.size = size));
+    else if (size !== undefined && !(size > 0 && size < Infinity))
+      throw mustBe(`The size of "${group.name}"`, "pixels above 0, or a field", size);
+    checkChoice(`The shape of "${group.name}"`, shape, [...Object.keys(SHAPES), ...group.fields]);
+    if (group.fields.includes(shape)) this.fields.shape = shape;
+    else this.shape = SHAPES[shape];
+    if (shape === "arrow") group.checkField((this.fields.angle = "heading"));
   }
 
-  sample(): Sample {
-    const { group, view, colorField } = this;
-    if (group.crowd.size > MOST_MARKS)
-      return { density: (this.density ??= densityPicture(group, view, this.haze())).sample(undefined) };
-    const members = group.members();
+  sample(): Columns {
+    const { seating, fields } = this;
+    const { view } = seating;
+    const members = this.group.members();
+    const valuesOf = (field: string): unknown[] => members.map((agent) => agent[field]);
+    this.used = true;
     this.most = Math.max(this.most, members.length);
-    const columns: Columns = { x: members.map(({ x }) => view.round(x)), y: members.map(({ y }) => view.round(y)) };
-    const numbers = (values: unknown[], extent: Extent): (number | null)[] => {
-      const short = values.map((value) =>
-        Number.isInteger(value) ? (value as number) : +Number(value).toPrecision(7),
-      );
-      extent.include(short);
-      return short.map((value) => (Number.isFinite(value) ? value : null));
+    const seats = members.map((agent) => seating.of(agent));
+    const columns: Columns = {
+      id: members.map(({ id }) => id),
+      x: seats.map(([x]) => view.round(x)),
+      y: seats.map(([, y]) => view.round(y)),
     };
-    if (colorField !== undefined) {
-      const values = members.map((agent) => agent[colorField]);
-      const numeric =
-        !this.style.colors &&
-        group.breeds.every(({ species }) => typeof (species.defaults[colorField] ?? 0) === "number");
-      columns.color =
-        numeric && !values.some((value) => typeof value === "string")
-          ? numbers(values, this.shades)
-          : values.map(String);
-      for (const value of columns.color) if (typeof value === "string") this.categories.add(value);
+    if (seating.spreads) columns.room = seats.map(([, , room]) => room);
+    if ("color" in fields) columns.color = this.coloring.hue.column(valuesOf(fields.color));
+    if ("size" in fields) this.sizes.include((columns.size = valuesOf(fields.size).map(numberOf)));
+    if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
+    if ("shape" in fields) {
+      const labels = (columns.shape = valuesOf(fields.shape).map(labelOf));
+      for (const label of [...new Set(labels)].sort(inOrder)) this.shapes.add(label);
     }
-    const { size } = this.style;
-    if (typeof size === "string")
-      columns.size = numbers(
-        members.map((agent) => agent[size]),
-        this.sizes,
-      );
-    return { columns };
+    return columns;
   }
 
-  draw(shots: readonly Shot<Sample>[], sheet: Sheet): Spec[] {
-    const { view, group, style } = this;
-    const fields = [
-      "x",
-      "y",
-      ...(this.colorField ? ["color"] : []),
-      ...(typeof style.size === "string" ? ["size"] : []),
-    ];
-    const marked = shots.flatMap(({ sample, ...ticks }) =>
-      "columns" in sample ? [{ ...ticks, sample: sample.columns }] : [],
-    );
-    const crowded = shots.flatMap(({ sample, ...ticks }) =>
-      "density" in sample ? [{ ...ticks, sample: sample.density }] : [],
-    );
-    const diameter = typeof style.size === "number" ? style.size : this.diameter();
-    const titleOf = (field: string): string =>
-      field === "color" ? this.colorField! : field === "size" ? String(style.size) : field;
-    const marks = {
-      ...sheet.timed(this, marked, (columns) => columns, { flatten: fields }),
-      mark: {
-        type: "circle",
-        aria: false,
-        invalid: null,
-        opacity: 1,
-        color: this.key?.color,
-        size: diameter ** 2,
-        stroke: this.key ? "white" : "#333",
-        strokeWidth: Math.min(0.8, diameter / 9),
-      },
-      encoding: {
-        ...view.position({ field: "x" }, { field: "y" }),
-        ...(this.colorField && {
-          color: { field: "color", title: `${this.colorField} of ${group.name}`, ...this.colorScale(sheet.palette) },
-        }),
-        ...(typeof style.size === "string" && {
-          size: {
-            field: "size",
-            type: "quantitative",
-            title: `${style.size} of ${group.name}`,
-            scale: { domain: this.sizes.domain, range: [4, 4 * diameter ** 2] },
-            legend: { symbolFillColor: this.key?.color ?? "#999" },
-          },
-        }),
-        tooltip: fields.map((field) => ({ field, title: titleOf(field), type: "nominal" })),
-      },
+  draw(shots: readonly Shot<Columns>[], sheet: Sheet): Spec[] {
+    const { group, fields, seating } = this;
+    const { color, hue } = this.coloring;
+    const { view } = seating;
+    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter();
+    const shrinks = seating.spreads && this.style.size === undefined;
+    const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
+    const titleOf = (field: string): string => `${field} of ${group.name}`;
+    const legend = { symbolFillColor: color ?? "#999", symbolStrokeWidth: 0 };
+    const encoding: Spec = view.position({ field: "x" }, { field: "y" });
+    if ("color" in fields) encoding.color = hue.channel("color");
+    if ("angle" in fields) encoding.angle = { field: "angle", type: "quantitative", scale: null };
+    if ("size" in fields) {
+      const [low, high] = this.sizes.rounded;
+      const scale = { domain: [Math.min(0, low), high], range: [4, Math.min(20, 2 * diameter) ** 2] };
+      const sizes = { ...legend, tickCount: 3 };
+      encoding.size = { field: "size", type: "quantitative", title: titleOf(fields.size), scale, legend: sizes };
+    }
+    if ("shape" in fields) {
+      const domain = [...this.shapes];
+      const scale = { domain, range: domain.map((_, i) => IN_TURN[i % IN_TURN.length]) };
+      const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
+      encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
+    }
+    const shown = { ...(!seating.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
+    const tips = Object.entries(shown).map(([column, field]) => [field, `datum.${column}`] as const);
+    const mark = {
+      type: "point",
+      filled: true,
+      aria: false,
+      invalid: null,
+      opacity: 1,
+      color,
+      shape: this.shape,
+      size: shrinks ? { expr: `pow(${width}, 2)` } : diameter ** 2,
+      stroke: color ? "white" : "#333",
+      strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
+      tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
     };
-    return [...(crowded.length ? this.density!.draw(crowded, sheet) : []), ...(marked.length ? [marks] : [])];
-  }
-
-  /** The group's colour from clear to nearly solid, so that what lies under a crowd still shows. */
-  private haze(): string[] {
-    return Array.from({ length: 24 }, (_, i) =>
-      rgb(this.key?.color ?? "#333")
-        .copy({ opacity: i / 28 })
-        .formatRgb(),
-    );
+    return [{ ...sheet.columns(this, shots), mark, encoding }];
   }
 
   /** Most of a cell on a grid, and otherwise as large as leaves the map visible. */
   private diameter(): number {
-    const { width, height } = this.view;
-    const { frame, slots } = this.group.population.space;
-    const cell = slots.free ? 0 : Math.min(18, (0.85 * width) / frame.width);
-    return Math.max(cell, Math.min(7, Math.max(2.5, 0.45 * Math.sqrt((width * height) / (this.most + 1)))));
-  }
+    const { view, radius } = this.seating;
+    const { frame } = this.group.population.space;
 
-  private colorScale(palette: Palette): Spec {
-    if (this.categories.size > 0) return { type: "nominal", scale: palette.scale([...this.categories]) };
-    const noData = { test: "datum.color === null", value: "#ffffff" };
-    return { type: "quantitative", scale: { domain: this.shades.domain, scheme: "plasma" }, condition: noData };
+    // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
+    if (frame instanceof NodeFrame && frame.web.polygons)
+      return +Math.min(7, Math.max(2.5, radius * Math.sqrt(frame.size / (this.most + frame.size)))).toFixed(1);
+    const cell = frame instanceof NodeFrame ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
+    return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
   }
 }

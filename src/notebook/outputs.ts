@@ -1,25 +1,20 @@
 import { extname } from "node:path";
-import { checkChoice } from "../base/errors.js";
-import type { Run } from "../engine/simulation.js";
+import { checkChoice, mustBe } from "../base/errors.js";
 import { writeWhole } from "../io/write.js";
 import { type Bundle, openOutput } from "./display.js";
-import type { Spec } from "./drawing.js";
-import type { Film } from "./film.js";
+import { BUDGET, type Film, packed } from "./film.js";
+import { toGif } from "./gif.js";
 import { chartHtml, htmlPage } from "./page.js";
 import { toPng, toSvg } from "./render.js";
 
-/** A longer run keeps evenly spaced frames. */
-const MOST_FRAMES = 150;
-/** Between those, the output is still redrawn this often, in milliseconds. */
-const PATIENCE = 1000;
-
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
 export async function bundleOf(film: Film, title: string): Promise<Bundle> {
-  const { bytes, width, height } = await toPng(film.still());
+  const { bytes, width, height } = await toPng(await toSvg(film.still()), 1);
+  const png = Buffer.from(bytes).toString("base64");
   return {
     data: {
-      "application/vnd.vegalite.v5+json": film.withSlider(),
-      "image/png": Buffer.from(bytes).toString("base64"),
+      "application/vnd.vegalite.v5+json": packed(film.interactive(BUDGET - png.length)),
+      "image/png": png,
       "text/plain": title,
     },
     metadata: { "image/png": { width, height } },
@@ -32,37 +27,21 @@ export async function show(film: Film, title: string): Promise<void> {
   output(await bundleOf(film, title));
 }
 
-/** Frames go out as SVG, since a Vega-Lite output flickers when it is replaced. */
-export async function play(run: Run, steps: number, film: Film): Promise<void> {
-  const output = openOutput();
-  const { clock } = run.world;
-  const [first, stride] = [clock.tick, Math.ceil(steps / MOST_FRAMES)];
-  let drawn = performance.now();
-  try {
-    await run.advance("play", steps, async () => {
-      const kept = clock.tick === first + steps || (clock.tick - first) % stride === 0;
-      if (!kept && !(output && performance.now() - drawn > PATIENCE)) return;
-      film.capture(clock.tick);
-      output?.({
-        data: { "image/svg+xml": await toSvg(film.still(first + steps)), "text/plain": `Tick ${clock.tick}` },
-        metadata: {},
-      });
-      if (!kept) film.discard();
-      drawn = performance.now();
-    });
-  } finally {
-    // A run that is interrupted or fails still leaves what it has shown.
-    if (output && film.lastTick !== undefined) output(await bundleOf(film, run.plan.title));
-  }
-}
-
-export async function save(path: string, film: Film, title: string): Promise<void> {
-  const formats: Record<string, (spec: Spec) => Promise<string | Uint8Array>> = {
-    ".svg": toSvg,
-    ".png": async (spec) => (await toPng(spec)).bytes,
-    ".html": (spec) => htmlPage(title, chartHtml(spec)),
-    ".json": async (spec) => JSON.stringify(spec),
+/** `played` is the run that has led to the present state, if the chart has just played one. */
+export async function save(path: string, title: string, present: () => Film, played: Film | undefined): Promise<void> {
+  const formats: Record<string, () => Promise<string | Uint8Array>> = {
+    ".svg": () => toSvg(present().still()),
+    ".png": async () => (await toPng(await toSvg(present().still()))).bytes,
+    ".html": () => htmlPage(title, chartHtml((played ?? present()).interactive())),
+    ".json": async () => JSON.stringify(present().interactive()),
+    ".gif": () => {
+      if (played) return toGif(played, title);
+      throw new Error(
+        "A GIF shows the run that this chart has just played. Keep the chart in a variable, and await its play() first.",
+      );
+    },
   };
+  if (typeof path !== "string") throw mustBe("A path", "a string", path);
   const ending = checkChoice(`The ending of "${path}"`, extname(path).toLowerCase(), Object.keys(formats));
-  await writeWhole(path, await formats[ending](ending === ".html" ? film.withSlider() : film.still()));
+  await writeWhole(path, await formats[ending]());
 }

@@ -1,85 +1,110 @@
 import { rgb } from "d3-color";
 import { encode } from "fast-png";
-import { interpolateColors, scheme } from "vega-scale";
-import { mustBe } from "../base/errors.js";
-import { Extent, type Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
-import type { Pixels, View } from "./view.js";
+import { type Columns, type Sheet, type Shot, type Spec, type Subject, tidy, tooltipOf } from "./drawing.js";
+import type { Hue } from "./hue.js";
+import type { View } from "./view.js";
 
-/** More steps than this are not seen, and make the notebook larger. */
-const LEVELS = 48;
-
-type Rgba = [number, number, number, number];
-
-/** Light enough at both ends for lines and agents to stand out on it. */
-const SAND_TO_GREEN = ["#f6ecd2", "#dfe0a4", "#aecd85", "#76b06e", "#3f8f5e"];
-
-export function schemeColors(name: string | undefined): string[] {
-  const colors = name === undefined ? interpolateColors(SAND_TO_GREEN) : scheme(name);
-  if (!colors) throw mustBe("A scheme", `one of Vega's, such as "greens", "blues", "viridis" or "redblue"`, name);
-  return Array.from({ length: LEVELS }, (_, i) =>
-    typeof colors === "function" ? colors(i / (LEVELS - 1)) : colors[Math.floor((i * colors.length) / LEVELS)],
-  );
+/** A value for each pixel, from the top left of the view to its bottom right. NaN is transparent. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly values: Float32Array;
 }
 
-export interface Paint {
-  /** From the low end of the scale to the high. */
-  readonly colors: readonly string[];
-  /** With none there is no legend. */
-  readonly title?: string;
-  /** Default: what the values have spanned. */
-  readonly domain?: [number, number];
-}
+/** What a PNG's palette holds beside no-data. Categories repeat their colours after a divisor of this. */
+const MOST_COLORS = 240;
+/** So many cells along a side have a tooltip each. More share fewer, since every frame stores them. */
+const [MOST_TILES, SHARED_TILES] = [50, 32];
 
-/** Values drawn as one image, since a mark for each cell is slow. NaN is transparent. */
-export class Picture implements Subject<Float32Array> {
-  readonly extent = new Extent();
-  private readonly palette: Rgba[];
-  private readonly encoded = new WeakMap<Float32Array, { domain: string; url: string }>();
+/** Values drawn as one image, since a mark for each cell is slow. */
+export class Picture implements Subject<Bitmap> {
+  private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string }>();
+  private readonly probes = {};
 
+  /** `sample` tells `hue` of the values that it meets. */
   constructor(
     private readonly view: View,
-    private readonly pixels: Pixels,
-    private readonly paint: Paint,
-    /** A value for each pixel. It may widen `extent` by values that no pixel shows. */
-    private readonly read: (extent: Extent) => Float32Array,
-  ) {
-    const colors = paint.colors.map((color) => rgb(color));
-    this.palette = [
-      [0, 0, 0, 0],
-      ...colors.map(({ r, g, b, opacity }): Rgba => [r || 0, g || 0, b || 0, Math.round(255 * opacity)]),
-    ];
-  }
+    private readonly hue: Hue,
+    readonly sample: () => Bitmap,
+  ) {}
 
-  sample(previous: Float32Array | undefined): Float32Array {
-    const values = this.read(this.extent);
-    if (previous && Buffer.from(values.buffer).equals(Buffer.from(previous.buffer))) return previous;
-    this.extent.include(values);
-    return values;
-  }
-
-  draw(shots: readonly Shot<Float32Array>[], sheet: Sheet): Spec[] {
-    const { colors, title, domain = this.extent.domain } = this.paint;
+  draw(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec[] {
+    const { hue, view } = this;
     const image = {
-      ...sheet.timed(this, shots, (values) => ({ url: this.urlOf(values, domain) })),
+      ...sheet.timed(this, shots, (bitmap) => ({ url: this.urlOf(bitmap) })),
       mark: { type: "image", aspect: false, smooth: false, aria: false },
-      encoding: { ...this.view.whole, url: { field: "url", type: "nominal" } },
+      encoding: { ...view.whole, url: { field: "url", type: "nominal" } },
     };
-    if (title === undefined) return [image];
-    const color = { field: "value", type: "quantitative", title, scale: { domain, range: colors, interpolate: "rgb" } };
-    return [image, { data: { values: [] }, mark: { type: "circle", opacity: 1 }, encoding: { color } }];
+    if (hue.title === undefined) return [image];
+    const legend = {
+      data: { values: [] },
+      mark: { type: "square", opacity: 1 },
+      encoding: { color: hue.channel("value") },
+    };
+    return [image, legend, ...(sheet.purpose.hovers ? [this.tooltips(shots, sheet)] : [])];
   }
 
-  private urlOf(values: Float32Array, [low, high]: [number, number]): string {
-    const domain = `${low} ${high}`;
-    if (this.encoded.get(values)?.domain === domain) return this.encoded.get(values)!.url;
-    const last = this.paint.colors.length - 1;
+  /** An image has one tooltip for all its pixels, so clear tiles lie over it, each with the value at its middle. */
+  private tooltips(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec {
+    const { hue, view } = this;
+    const [across, down] = [shots[0].sample.width, shots[0].sample.height].map((length) =>
+      length <= MOST_TILES ? length : SHARED_TILES,
+    );
+    const names = [...hue.categories.keys()];
+    const probe = ({ width, height, values }: Bitmap): Columns => ({
+      value: Array.from({ length: across * down }, (_, i) => {
+        const [column, row] = [
+          (((i % across) + 0.5) * width) / across,
+          ((Math.floor(i / across) + 0.5) * height) / down,
+        ];
+        const value = values[Math.floor(row) * width + Math.floor(column)];
+        return !Number.isFinite(value) ? null : hue.categorical ? names[value] : tidy(value, 4);
+      }),
+    });
+    const [column, row] = [`(datum.place - 1) % ${across}`, `floor((datum.place - 1) / ${across})`];
+    const [wide, high] = [view.width / across, view.height / down];
+    const exact = across === shots[0].sample.width && down === shots[0].sample.height;
+    return {
+      ...sheet.columns(
+        this.probes,
+        shots.map((shot) => ({ ...shot, sample: probe(shot.sample) })),
+        { window: [{ op: "row_number", as: "place" }] },
+        { filter: "datum.value !== null" },
+      ),
+      mark: {
+        type: "rect",
+        aria: false,
+        fill: "transparent",
+        x: { expr: `${column} * ${wide}` },
+        x2: { expr: `(${column} + 1) * ${wide}` },
+        y: { expr: `${row} * ${high}` },
+        y2: { expr: `(${row} + 1) * ${high}` },
+        tooltip: tooltipOf([[`${hue.title}${exact ? "" : " near here"}`, "datum.value"]]),
+      },
+    };
+  }
+
+  private urlOf(bitmap: Bitmap): string {
+    const { categorical, domain } = this.hue;
+    const scale = categorical ? "" : domain.join();
+    if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
+    const { width, height, values } = bitmap;
+    const colors = this.hue.colors.slice(0, MOST_COLORS).map((color) => rgb(color));
+    const palette = [
+      [0, 0, 0, 0],
+      ...colors.map(({ r, g, b, opacity }) => [r || 0, g || 0, b || 0, Math.round(255 * opacity)]),
+    ];
+    const [low, last] = [domain[0], colors.length - 1];
+    const slope = last / (domain[1] - low);
     const data = new Uint8Array(values.length);
-    for (let i = 0; i < values.length; i++)
-      if (values[i] === values[i]) data[i] = 1.5 + last * Math.min(1, Math.max(0, (values[i] - low) / (high - low)));
-    const { width, height } = this.pixels;
-    const png = encode({ width, height, data, channels: 1, palette: this.palette }, { zlib: { level: 6 } });
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      if (value !== value) continue;
+      data[i] = categorical ? 1 + (value % MOST_COLORS) : 1.5 + Math.min(last, Math.max(0, (value - low) * slope));
+    }
+    const png = encode({ width, height, data, channels: 1, palette }, { zlib: { level: 6 } });
     const url = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
-    this.encoded.set(values, { domain, url });
+    this.encoded.set(bitmap, { scale, url });
     return url;
   }
 }

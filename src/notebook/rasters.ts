@@ -1,73 +1,168 @@
+// The layers of a map that have a value for each cell.
 import type { Selection } from "../agents/group.js";
+import { mustBe } from "../base/errors.js";
+import type { Frame } from "../geo/frame.js";
+import type { Cell } from "../geo/place.js";
 import type { RasterLayer } from "../layers/raster.js";
 import type { Habitat } from "../space/habitat.js";
-import { Picture, schemeColors } from "./picture.js";
-import type { Pixels, View } from "./view.js";
+import { NodeFrame } from "../space/nodes.js";
+import { type Subject, tidy } from "./drawing.js";
+import { Hue } from "./hue.js";
+import { type Drawn, SYMBOLS } from "./key.js";
+import { nodeValues } from "./networks.js";
+import type { Palette } from "./palette.js";
+import { type Bitmap, Picture } from "./picture.js";
+import { Lines, strokes } from "./strokes.js";
+import type { RasterStyle, Shading } from "./types.js";
+import type { View } from "./view.js";
 
-// The layers of a map that are pictures.
-
-function atPixels({ cells }: Pixels, valueAt: (cell: number) => number): Float32Array {
+function atPixels(view: View, frame: Frame, valueAt: (cell: Cell) => number): Bitmap {
+  const { width, height, cells } = view.pixelsOf(frame);
   const values = new Float32Array(cells.length);
   for (let i = 0; i < cells.length; i++) values[i] = cells[i] < 0 ? NaN : valueAt(cells[i]);
-  return values;
+  return { width, height, values };
 }
 
-export function rasterPicture(raster: RasterLayer, view: View, scheme?: string): Picture {
-  const pixels = view.pixelsOf(raster.frame);
-  return new Picture(view, pixels, { colors: schemeColors(scheme), title: raster.name }, (extent) => {
-    const { values } = raster;
-    extent.include(values);
-    return atPixels(pixels, (cell) => values[cell]);
+export function rasterSubject(
+  raster: RasterLayer,
+  title: string,
+  view: View,
+  style: RasterStyle,
+  palette: Palette,
+): Subject {
+  const { categories, scheme, domain } = style;
+  if (
+    categories !== undefined &&
+    categories !== true &&
+    (typeof categories !== "object" || !Object.keys(categories).every((key) => Number.isFinite(+key)))
+  )
+    throw mustBe(`The categories of "${title}"`, 'true, or a name for each value, as in { 11: "water" }', categories);
+  const names = new Map(Object.entries(categories ?? {}).map(([value, name]) => [+value, String(name)]));
+  const nameOf = (value: number): string => names.get(value) ?? String(tidy(value, 7));
+  const colors =
+    style.colors &&
+    Object.fromEntries(Object.entries(style.colors).map(([key, color]) => [names.get(+key) ?? key, color]));
+  const hue = new Hue(
+    { title, scheme, domain, colors, categorical: categories !== undefined, names: [...names.values()], soft: true },
+    palette,
+  );
+  const { frame } = raster;
+  if (frame instanceof NodeFrame)
+    return nodeValues(frame.web, view, hue, () =>
+      Array.from(raster.values, (value) => (hue.categorical && value === value ? nameOf(value) : value)),
+    );
+
+  const codes = new Map<number, number>([[NaN, NaN]]);
+  return new Picture(view, hue, () => {
+    // A time slice may bring cells of its own.
+    const { frame, values } = raster;
+    if (!hue.categorical) {
+      hue.extent.include(values);
+      return atPixels(view, frame, (cell) => values[cell]);
+    }
+    const fresh = new Set<number>();
+    for (const cell of view.pixelsOf(frame).cells) if (cell >= 0 && !codes.has(values[cell])) fresh.add(values[cell]);
+    if (codes.size + fresh.size > 256)
+      throw new Error(
+        `"${title}" has over 255 values, too many for categories. Leave out \`categories\` and \`colors\`.`,
+      );
+    for (const value of Float64Array.from(fresh).sort()) codes.set(value, hue.codeOf(nameOf(value)));
+    return atPixels(view, frame, (cell) => codes.get(values[cell])!);
   });
 }
 
 /** Shadow and light from a sun in the north-west, to lay over another picture. */
 export function reliefPicture(heights: RasterLayer, view: View): Picture {
-  const { frame } = heights;
-  const pixels = view.pixelsOf(frame);
-  const [across, up] = frame.sides((frame.box[0] + frame.box[2]) / 2, (frame.box[1] + frame.box[3]) / 2);
-  const colors = Array.from({ length: 33 }, (_, i) =>
-    i < 16 ? `rgba(20,25,45,${(16 - i) / 28})` : `rgba(255,255,255,${(i - 16) / 40})`,
-  );
-  return new Picture(view, pixels, { colors, domain: [-0.6, 0.6] }, () => {
-    const { values, width } = heights;
-    return atPixels(pixels, (cell) => {
-      const [column, own] = [cell % width, values[cell]];
-      const beside = (other: number, exists: boolean): number =>
-        exists && values[other] === values[other] ? values[other] : own;
-      const east = (beside(cell + 1, column + 1 < width) - beside(cell - 1, column > 0)) / (2 * across);
-      const north =
-        (beside(cell + width, cell + width < values.length) - beside(cell - width, cell >= width)) / (2 * up);
-      return (east - north) / Math.SQRT2 / Math.sqrt(1 + east * east + north * north);
+  if (heights.frame instanceof NodeFrame)
+    throw new Error(
+      `"${heights.name}" has a value for each node, which makes no relief. Give it { resample: "none" }.`,
+    );
+  const scheme = [
+    "rgba(20,25,45,0.57)",
+    "rgba(20,25,45,0.28)",
+    "rgba(128,128,128,0)",
+    "rgba(255,255,255,0.2)",
+    "rgba(255,255,255,0.4)",
+  ];
+  return new Picture(view, new Hue({ scheme, domain: [-0.6, 0.6] }), () => {
+    const { frame, values } = heights;
+    const { box, width, height, layout } = frame;
+    const [across, up] = frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+    // Two rows on, a hexagon is straight to the north.
+    const rows = frame.square ? 1 : 2;
+    const [turnedX, turnedY] = [layout.ux, layout.uy].map((part) => part / Math.hypot(layout.ux, layout.uy));
+    const slope = (cell: Cell, step: number, before: boolean, after: boolean): number => {
+      const [low, high] = [before && !Number.isNaN(values[cell - step]), after && !Number.isNaN(values[cell + step])];
+      return (values[high ? cell + step : cell] - values[low ? cell - step : cell]) / (low && high ? 2 : 1);
+    };
+    return atPixels(view, frame, (cell) => {
+      const column = cell % width;
+      const row = (cell - column) / width;
+      const right = slope(cell, 1, column > 0, column + 1 < width) / across;
+      const ahead = slope(cell, rows * width, row >= rows, row + rows < height) / (rows * up);
+      const toSun = right * (turnedX - turnedY) - ahead * (turnedX + turnedY);
+      return values[cell] === values[cell] ? toSun / Math.SQRT2 / Math.sqrt(1 + right * right + ahead * ahead) : NaN;
     });
   });
 }
 
-/** Fades the cells where agents may not go. */
-export function veilPicture({ frame, room }: Habitat, view: View): Picture {
-  const pixels = view.pixelsOf(frame);
-  const veil = atPixels(pixels, (cell) => (room.isOpen(cell) ? NaN : 1));
-  return new Picture(view, pixels, { colors: ["rgba(236,236,236,0.6)"] }, () => veil);
+/** Fades the cells where agents may not go or, with no raster to fade, greys them. No-data stays clear. */
+export function veilOf({ frame, room }: Habitat, view: View, under: RasterLayer | undefined): Drawn {
+  const veil = atPixels(view, frame, (cell) => (room.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1));
+  const color = under ? "rgba(228,228,228,0.62)" : "#dedede";
+  const key = under ? [] : [{ label: "closed cell", color, shape: SYMBOLS.area }];
+  return { subjects: [new Picture(view, Hue.plain(color), () => veil)], key: () => key };
+}
+
+/** The sides of hexagons that are large enough to show them. */
+export function honeycomb(frame: Frame, view: View): Subject[] {
+  const { ux, vy } = frame.layout;
+  if (ux * view.scaleX < 9) return [];
+  const lines = new Lines(view);
+  const corners = [
+    [1, -1],
+    [1, 1],
+    [0, 2],
+    [-1, 1],
+    [-1, -1],
+    [0, -2],
+    [1, -1],
+  ];
+  for (let cell = 0; cell < frame.size; cell++) {
+    const [x, y] = frame.positionOf(cell);
+    const ring = corners.map(([east, north]) => [x + (east * ux) / 2, y + (north * vy) / 3]);
+    // The other three sides are those of its neighbours, where it has all six.
+    const sides = frame.neighbours!(cell).length === 6 ? 3 : 6;
+    for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
+  }
+  return [strokes(view, { color: "#777", width: 0.7, opacity: 0.45 }, () => lines)];
 }
 
 /** Agents per cell. Where cells are small and the crowd is thin, single cells would be specks, so it averages blocks. */
-export function densityPicture(group: Selection, view: View, colors: readonly string[]): Picture {
+export function densitySubject(group: Selection, view: View, shading: Shading): Subject {
   const { frame, slots, room } = group.population.space;
-  const pixels = view.pixelsOf(frame);
-  const longer = Math.max(frame.width, frame.height);
+  const { width, height } = frame;
+  const longer = frame instanceof NodeFrame ? 1 : Math.max(width, height);
   const side = longer <= 128 ? 1 : Math.ceil(longer / Math.min(256, Math.max(40, Math.sqrt(group.size / 4))));
-  const columns = Math.ceil(frame.width / side);
-  const blockOf = (cell: number): number =>
-    Math.floor(cell / frame.width / side) * columns + Math.floor((cell % frame.width) / side);
-  const open = new Float64Array(columns * Math.ceil(frame.height / side));
+  const columns = Math.ceil(width / side);
+  const blockOf = (cell: Cell): number => {
+    const row = (cell / width) | 0;
+    return ((row / side) | 0) * columns + (((cell - row * width) / side) | 0);
+  };
+  const open = new Float64Array(columns * Math.ceil(height / side));
   for (let cell = 0; cell < frame.size; cell++) if (room.isOpen(cell)) open[blockOf(cell)]++;
-  const title = `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}`;
-  return new Picture(view, pixels, { colors, title }, (extent) => {
+  const hue = new Hue({ ...shading, title: `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}` });
+  hue.extent.include([0]);
+  const densities = (): Float64Array => {
     const counts = new Float64Array(open.length);
     const { list, end } = group.crowd;
     for (let i = 0; i < end; i++) if (list[i] !== 0) counts[blockOf(slots.cell[list[i]])]++;
-    const densities = counts.map((count, block) => count / (open[block] || 1));
-    extent.include([0]);
-    return atPixels(pixels, (cell) => ((side === 1 || room.isOpen(cell)) && densities[blockOf(cell)]) || NaN);
+    return counts.map((count, block) => count / (open[block] || 1) || NaN);
+  };
+  if (frame instanceof NodeFrame) return nodeValues(frame.web, view, hue, () => [...densities()]);
+  return new Picture(view, hue, () => {
+    const values = densities();
+    hue.extent.include(values);
+    return atPixels(view, frame, (cell) => (side === 1 || room.isOpen(cell) ? values[blockOf(cell)] : NaN));
   });
 }

@@ -1,22 +1,32 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import type { View } from "vega";
 import type { TopLevelSpec } from "vega-lite";
 import type { Spec } from "./drawing.js";
+import { packed } from "./film.js";
 
 /** Pixels of a PNG for each one of the chart, so that it is sharp on dense screens. */
-export const PNG_SCALE = 1.5;
+const PNG_SCALE = 1.5;
 
-export async function toSvg(spec: Spec): Promise<string> {
-  // These await at their top level, so `require`, with which a notebook loads this module, cannot load them.
-  const [{ parse, View }, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
-  // The compiler changes the data that it is given.
-  const view = new View(parse(compile(structuredClone(spec) as unknown as TopLevelSpec).spec), { renderer: "none" });
+/** These await at their top level, so `require`, with which a notebook loads this module, cannot load them. */
+export function loadVega(): Promise<[typeof import("vega"), typeof import("vega-lite")]> {
+  return Promise.all([import("vega"), import("vega-lite")]);
+}
+
+export async function withView<T>(spec: Spec, use: (view: View) => Promise<T>): Promise<T> {
+  const [{ parse, View }, { compile }] = await loadVega();
+  // The compiler copies the data that it is given, which is quick only for text.
+  const view = new View(parse(compile(packed(spec) as unknown as TopLevelSpec).spec), { renderer: "none" });
   try {
-    return await view.toSVG();
+    return await use(view);
   } finally {
     view.finalize();
   }
+}
+
+export function toSvg(spec: Spec): Promise<string> {
+  return withView(spec, (view) => view.toSVG());
 }
 
 let font: Promise<Uint8Array> | undefined;
@@ -28,17 +38,23 @@ async function prepare(): Promise<Uint8Array> {
   return readFile(resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf"));
 }
 
-export async function toPng(spec: Spec): Promise<{ bytes: Uint8Array; width: number; height: number }> {
+export interface Image {
+  bytes: Uint8Array;
+  /** In the chart's own pixels. */
+  width: number;
+  height: number;
+}
+
+async function rasterise(svg: string, scale: number, as: "png" | "rgba"): Promise<Image> {
   const fontBuffers = [await (font ??= prepare())];
   // Image rendering 1 keeps a raster's cells sharp.
-  const renderer = new Resvg(await toSvg(spec), {
-    font: { fontBuffers },
-    imageRendering: 1,
-    fitTo: { mode: "zoom", value: PNG_SCALE },
-  });
+  const renderer = new Resvg(svg, { font: { fontBuffers }, imageRendering: 1, fitTo: { mode: "zoom", value: scale } });
   const image = renderer.render();
-  const png = { bytes: image.asPng(), width: renderer.width, height: renderer.height };
+  const result = { bytes: as === "png" ? image.asPng() : image.pixels, width: renderer.width, height: renderer.height };
   image.free();
   renderer.free();
-  return png;
+  return result;
 }
+
+export const toPng = (svg: string, scale = PNG_SCALE): Promise<Image> => rasterise(svg, scale, "png");
+export const toRgba = (svg: string): Promise<Image> => rasterise(svg, 1, "rgba");

@@ -1,12 +1,17 @@
 import { basename } from "node:path";
 import { unknownName } from "../base/errors.js";
 import type { Run } from "../engine/simulation.js";
+import type { Frame } from "../geo/frame.js";
+import { RasterLayer } from "../layers/raster.js";
 import type { Habitat } from "../space/habitat.js";
 
 /** What maps are made of: the world of a simulation, or one layer on its own. */
 export interface Scene {
   readonly title: string;
   readonly space: Habitat | undefined;
+  /** The cells that every map shows. */
+  readonly frame: Frame | undefined;
+  readonly tick: () => number;
   readonly members: ReadonlyMap<string, unknown>;
 }
 
@@ -14,12 +19,19 @@ type Kind<T> = abstract new (...args: never[]) => T;
 
 export function sceneOfRun({ plan, world, population }: Run): Scene {
   const members = new Map(plan.members.map(({ name }) => [name, world[name]]));
-  return { title: plan.title, space: plan.space && population.space, members };
+  const space = plan.space && population.space;
+  if (space) members.set("space", space);
+  return { title: plan.title, space, frame: space?.frame, tick: () => world.clock.tick, members };
 }
 
 export function sceneOfLayer(layer: { name: string }): Scene {
   const title = basename(layer.name);
-  return { title, space: undefined, members: new Map([[title, layer]]) };
+  const frame = layer instanceof RasterLayer ? layer.frame : undefined;
+  return { ...emptyScene(title, 0), frame, members: new Map([[title, layer]]) };
+}
+
+export function emptyScene(title: string, tick: number): Scene {
+  return { title, space: undefined, frame: undefined, tick: () => tick, members: new Map() };
 }
 
 export function namesOf({ members }: Scene, kind: Kind<unknown>): string[] {

@@ -1,12 +1,20 @@
 import type { Frame } from "../geo/frame.js";
 import { metricOf } from "../geo/ground.js";
-import { straightDistance } from "../geo/metric.js";
+import { type Metric, straightDistance } from "../geo/metric.js";
 import type { Box } from "../geo/place.js";
 import { type Projection, transformBetween } from "../geo/projection.js";
 import { NUMBER_FORMAT, roundStep, type Spec } from "./drawing.js";
 
 /** A picture has at most this many pixels for each one of the map. */
 const SHARPNESS = 1.25;
+
+/** An axis may run past 180°. */
+const DEGREES = "(datum.value - 360 * round(datum.value / 360))";
+
+function everyStep([low, high]: number[], step: number): number[] {
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
+}
 
 /** Which cell of a frame each pixel of a picture shows, from the top left; -1 for none. */
 export interface Pixels {
@@ -15,51 +23,87 @@ export interface Pixels {
   readonly cells: Int32Array;
 }
 
+/** A part of the world. */
+export interface Region {
+  readonly box: Box;
+  readonly projection: Projection | undefined;
+  /** Default: the projection's, which does not wrap. */
+  readonly metric?: Metric;
+  /** Its coordinates mean nothing, so it has no axes. */
+  readonly abstract?: boolean;
+}
+
+/** Finding the pixels' cells is slow between CRSs, so those of the last view of each frame are kept. */
+const lastPixels = new WeakMap<Frame, { view: string; pixels: Pixels }>();
+
 /** The part of the world that a map shows, north up and true to the ground at its centre. */
 export class View {
+  readonly box: Box;
+  readonly projection: Projection | undefined;
+  readonly metric: Metric;
+  readonly abstract: boolean;
   readonly width: number;
   readonly height: number;
+  /** Pixels for each unit of x and of y. */
+  readonly scaleX: number;
+  readonly scaleY: number;
   /** On a map, the ground that a pixel covers. */
   private readonly metresPerPixel: number;
-  private readonly pictures = new Map<Frame, Pixels>();
 
   constructor(
-    readonly box: Box,
-    readonly projection: Projection | undefined,
-    longerSide: number,
+    { box, projection, metric = metricOf(projection), abstract = false }: Region,
+    widest: number,
+    highest: number,
   ) {
+    [this.box, this.projection, this.metric, this.abstract] = [box, projection, metric, abstract];
     const [west, south, east, north] = box;
     const [x, y] = [(west + east) / 2, (south + north) / 2];
     const length = (dx: number, dy: number): number =>
       1e4 * straightDistance(metricOf(projection), x, y, x + dx / 1e4, y + dy / 1e4);
     const [across, up] = [length(east - west, 0), length(0, north - south)];
-    this.metresPerPixel = Math.max(across, up) / longerSide;
+    this.metresPerPixel = Math.max(across / widest, up / highest);
     this.width = Math.max(8, Math.round(across / this.metresPerPixel));
     this.height = Math.max(8, Math.round(up / this.metresPerPixel));
+    this.scaleX = this.width / (east - west);
+    this.scaleY = this.height / (north - south);
   }
 
-  toPixel(x: number, y: number): [number, number] {
-    const [west, south, east, north] = this.box;
-    return [((x - west) / (east - west)) * this.width, ((north - y) / (north - south)) * this.height];
+  /** The most pixels that a picture has. */
+  get finest(): [width: number, height: number] {
+    return [Math.ceil(this.width * SHARPNESS), Math.ceil(this.height * SHARPNESS)];
+  }
+
+  pixelX(x: number): number {
+    return (x - this.box[0]) * this.scaleX;
+  }
+
+  pixelY(y: number): number {
+    return (this.box[3] - y) * this.scaleY;
   }
 
   /** To the decimals that a tenth of a pixel needs. */
   round(coordinate: number): number {
-    const decimals = Math.ceil(Math.log10((10 * this.height) / (this.box[3] - this.box[1])));
-    return +coordinate.toFixed(Math.min(Math.max(decimals, 0), 20));
+    const scale = 10 ** Math.max(0, Math.ceil(Math.log10(10 * this.scaleY)));
+    return Math.round(coordinate * scale) / scale + 0;
+  }
+
+  /** A pixel for each of the frame's cells where they are the view's own and few enough. */
+  sizeFor(frame: Frame): [width: number, height: number] {
+    const [width, height] = this.finest;
+    const { square, rotated, projection, box } = frame;
+    const fits = square && !rotated && projection === this.projection && box.every((edge, i) => edge === this.box[i]);
+    return fits ? [Math.min(frame.width, width), Math.min(frame.height, height)] : [width, height];
   }
 
   pixelsOf(frame: Frame): Pixels {
-    if (!this.pictures.has(frame)) this.pictures.set(frame, this.sample(frame));
-    return this.pictures.get(frame)!;
+    const view = [this.box, this.width, this.height, this.projection?.definition].join();
+    if (lastPixels.get(frame)?.view !== view) lastPixels.set(frame, { view, pixels: this.sample(frame) });
+    return lastPixels.get(frame)!.pixels;
   }
 
   private sample(frame: Frame): Pixels {
     const [west, south, east, north] = this.box;
-    const fits =
-      !frame.rotated && frame.projection === this.projection && frame.box.every((edge, i) => edge === this.box[i]);
-    const width = Math.min(fits ? frame.width : Infinity, Math.ceil(this.width * SHARPNESS));
-    const height = Math.min(fits ? frame.height : Infinity, Math.ceil(this.height * SHARPNESS));
+    const [width, height] = this.sizeFor(frame);
     const transform = transformBetween(this.projection, frame.projection);
     const cells = new Int32Array(width * height);
     for (let row = 0; row < height; row++)
@@ -80,17 +124,22 @@ export class View {
       ...value,
       type: "quantitative",
       scale: { domain, nice: false, zero: false },
-      axis: {
-        title: null,
-        grid: false,
-        labelFlush: false,
-        tickCount: Math.ceil(pixels / 110),
-        format: NUMBER_FORMAT,
-        ...(this.projection ? {} : { tickMinStep: domain[1] - domain[0] > 1 ? 1 : 0 }),
-        ...(this.projection?.inDegrees && {
-          labelExpr: `format(abs(datum.value), '.6~f') + '°' + (datum.value < 0 ? '${below}' : datum.value > 0 ? '${above}' : '')`,
-        }),
-      },
+      axis: this.abstract
+        ? null
+        : {
+            title: null,
+            grid: false,
+            labelFlush: false,
+            tickCount: Math.ceil(pixels / 110),
+            format: NUMBER_FORMAT,
+            ...(this.projection ? {} : { tickMinStep: domain[1] - domain[0] > 1 ? 1 : 0 }),
+            ...(this.projection?.inDegrees && {
+              ...(domain[1] - domain[0] > 120 && {
+                values: everyStep(domain, domain[1] - domain[0] > pixels / 2.5 ? 60 : 30),
+              }),
+              labelExpr: `format(abs(${DEGREES}), '.6~f') + '°' + (${DEGREES} % 180 == 0 ? '' : ${DEGREES} < 0 ? '${below}' : '${above}')`,
+            }),
+          },
     });
     return { x: channel(x, [west, east], this.width, "WE"), y: channel(y, [south, north], this.height, "SN") };
   }
@@ -101,25 +150,16 @@ export class View {
     return { ...this.position({ datum: west }, { datum: south }), x2: { datum: east }, y2: { datum: north } };
   }
 
-  /** Only on a map, and not on one so large that its scale varies much. */
+  /** Above the map, where it hides nothing. Only on the ground, and not on one so large that its scale varies much. */
   scaleBar(): Spec[] {
-    if (!this.projection || this.metresPerPixel * this.height > 1e6 || this.width < 120 || this.height < 60) return [];
+    if (!this.projection || this.metresPerPixel * this.height > 2e6 || this.width < 120) return [];
     const metres = roundStep((this.metresPerPixel * this.width) / 10);
-    const [x, y, length] = [14, this.height - 12, metres / this.metresPerPixel];
+    const [length, y] = [metres / this.metresPerPixel, -8];
+    const x = this.width - length;
     const text = metres >= 1000 ? `${metres / 1000} km` : `${metres} m`;
     const marks = [
-      {
-        type: "rect",
-        x: x - 6,
-        x2: x + length + 6,
-        y: y - 18,
-        y2: y + 6,
-        fill: "white",
-        opacity: 0.75,
-        cornerRadius: 3,
-      },
-      { type: "rect", x, x2: x + length, y: y - 1, y2: y + 1, fill: "#222" },
-      { type: "text", x: x + length / 2, y: y - 9, text, fontSize: 10, color: "#222" },
+      { type: "rect", x, x2: x + length, y: y - 1.5, y2: y + 1.5, fill: "#444" },
+      { type: "text", x: x - 5, y, text, align: "right", baseline: "middle", fontSize: 10, color: "#444" },
     ];
     return marks.map((mark) => ({ data: { values: [{}] }, mark: { ...mark, aria: false } }));
   }

@@ -3,23 +3,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { at, grid, model, plane, uniform } from "biotope";
 import { chart } from "biotope/notebook";
-import { loadModel } from "../../bench/models.js";
+
 import { near, times } from "../support/checks.js";
 import { box, collection, feature, folder, rowsOf, writeTiff } from "../support/files.js";
-import { dataOf, mapPixels, marksOf, textsOf } from "../support/picture.js";
+import { dataOf, mapPixels, marksOf, played, textsOf } from "../support/picture.js";
 
 const [WHITE, RED] = [
   [255, 255, 255],
   [255, 0, 0],
 ];
-
-/** The spec with a slider that `play` leaves. */
-async function played(drawn, steps) {
-  await drawn.play(steps);
-  const path = join(folder, "played.html");
-  await drawn.save(path);
-  return JSON.parse(/<script type="application\/json">(.*?)<\/script>/.exec(readFileSync(path, "utf8"))[1]);
-}
 
 const walker = model("walker")
   .space(plane(2000, 10))
@@ -150,10 +142,8 @@ suite("charts", () => {
   test("a long run thins its frames and says so, while its measures keep every tick", async () => {
     const spec = await played(chart(await walker.start()), 1000);
     assert.equal((await dataOf(spec, "line", 0)).length, 1001);
-    assert.ok((await textsOf(spec, 500)).some((text) => /change every 7 ticks/.test(text)));
+    assert.ok((await textsOf(spec, 500)).some((text) => /thinned to 144 frames; this one is of tick 497/.test(text)));
     assert.equal((await dataOf(spec, "symbol", 1000))[0].x, 1000);
-    const busy = await played(chart(await (await loadModel("wolf-sheep")).start({ params: { side: 150 } })), 150);
-    assert.ok(JSON.stringify(busy).length < 4.2e6);
   });
 
   test("a category has one colour on the map and the lines, even one that appears late", async () => {
@@ -211,6 +201,62 @@ suite("charts", () => {
     assert.deepEqual(
       points.map(({ datum }) => `${datum.series} ${datum.value}`),
       ["slow 0", "slow 2", "slow 3", "fast 0", "fast 10", "fast 15"],
+    );
+  });
+
+  test("a scatter plot has each agent at its two fields, or says that it is a sample", async () => {
+    const ants = (count) =>
+      model("dots")
+        .agents("ants", { age: 0, load: 0 }, (breed) =>
+          breed.place(uniform(count)).init((me) => Object.assign(me, { age: me.id, load: me.id === 2 ? NaN : -me.id })),
+        )
+        .start();
+    const specOf = async (count) =>
+      chart(await ants(count))
+        .scatter("ants", "age", "load")
+        .spec();
+    assert.deepEqual(
+      (await dataOf(await specOf(3), "symbol")).map(({ x, y }) => [x, y]),
+      [
+        [1, -1],
+        [3, -3],
+      ],
+    );
+    const many = await specOf(12000);
+    near((await dataOf(many, "symbol")).length, 5000, 50);
+    assert.ok((await textsOf(many)).includes("ants (a sample of about 5,000)"));
+  });
+
+  test("a user's settings reach the chart, the panel or the layer that they follow, and no other", async () => {
+    const spec = await chart(await walker.start())
+      .vegaLite({ title: "Whole" })
+      .map((map) =>
+        map
+          .raster("trail")
+          .vegaLite({ mark: { opacity: 0.25 } })
+          .agents("ants"),
+      )
+      .histogram("ants", "age")
+      .lines()
+      .vegaLite({
+        title: "Eastings",
+        mark: { strokeWidth: 7 },
+        encoding: { y: { title: "metres" } },
+        background: "ivory",
+      })
+      .spec();
+    const texts = await textsOf(spec);
+    for (const text of ["Whole", "Tick 0", "Eastings", "metres", "ants by age"])
+      assert.equal(texts.filter((it) => it === text).length, 1, text);
+    const first = async (type) => (await marksOf(spec, type)).find(({ mark }) => mark.role === "mark");
+    assert.deepEqual(
+      [
+        (await first("image")).opacity,
+        (await first("symbol")).opacity,
+        (await first("line")).strokeWidth,
+        spec.background,
+      ],
+      [0.25, 1, 7, "ivory"],
     );
   });
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Kernel } from "../../dist/kernel/client.js";
-import { dataOf } from "../support/picture.js";
+import { dataOf, textsOf } from "../support/picture.js";
 
 const VEGA_LITE = "application/vnd.vegalite.v5+json";
 
@@ -30,15 +30,16 @@ suite("the first tutorial, in the real kernel", () => {
 
   test("it has under 60 lines of code", () => assert.ok(code.join("\n").split("\n").length < 60));
 
-  test("play redraws one output after each step, and ends with the slider and a picture", () => {
+  test("play redraws one output as the run goes on, and ends with the slider and a picture", () => {
     assert.deepEqual(
       shown.map(({ type }) => type),
-      ["display_data", ...new Array(101).fill("update_display_data")],
+      ["display_data", ...shown.slice(1).map(() => "update_display_data")],
     );
     assert.equal(new Set(shown.map(({ content }) => content.transient.display_id)).size, 1);
-    shown
+    const ticks = shown
       .slice(0, -1)
-      .forEach(({ content }, tick) => assert.ok(content.data["image/svg+xml"].includes(`>Tick ${tick}<`)));
+      .map(({ content }) => Number(/>Tick (\d+)</.exec(content.data["image/svg+xml"])[1]));
+    assert.ok(ticks[0] === 0 && ticks.slice(1).every((tick, i) => tick > ticks[i]), String(ticks));
     assert.deepEqual(Object.keys(shown.at(-1).content.data), [VEGA_LITE, "image/png", "text/plain"]);
   });
 
@@ -47,7 +48,9 @@ suite("the first tutorial, in the real kernel", () => {
     const herd = (await dataOf(spec, "line", 0)).filter(({ series }) => series === "deer").map(({ value }) => value);
     const peak = Math.max(...herd);
     assert.ok(peak > 3000 && herd[100] > peak / 4 && herd[100] < peak / 2.5, `${peak}, then ${herd[100]}`);
-    assert.equal((await dataOf(spec, "symbol", 45)).filter(({ x }) => x).length, herd[45]);
+    const [, tick = 45] = /is of tick (\d+)/.exec((await textsOf(spec, 45)).join()) ?? [];
+
+    assert.equal((await dataOf(spec, "symbol", 45)).filter(({ id }) => id).length, herd[tick]);
 
     const [{ content }] = await execute(`
       const { space, grass, elevation, streams } = sim.world;

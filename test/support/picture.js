@@ -1,7 +1,8 @@
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
-import { parse, View } from "vega";
+import * as vega from "vega";
 import { compile } from "vega-lite";
 import { folder } from "./files.js";
 
@@ -11,14 +12,15 @@ export async function mapPixels(drawn) {
   await drawn.save(path);
   const { width, height, data } = decode(readFileSync(path));
   const at = (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)];
-  const lines = (count, length, pixel) =>
+  const isGrey = (i) =>
+    data[i] > 140 && data[i] < 210 && data[i + 1] > 140 && data[i + 1] < 210 && data[i + 2] > 140 && data[i + 2] < 210;
+  const lines = (count, length, apart, step) =>
     [...Array(count).keys()].filter((line) => {
-      let [run, longest] = [0, 0];
-      for (let i = 0; i < length; i++)
-        longest = Math.max(longest, (run = pixel(line, i).every((value) => value > 140 && value < 210) ? run + 1 : 0));
-      return longest > 200;
+      for (let i = 0, run = 0; i < length; i++)
+        if ((run = isGrey(4 * (line * apart + i * step)) ? run + 1 : 0) > 200) return true;
+      return false;
     });
-  const [columns, rows] = [lines(width, height, at), lines(height, width, (y, x) => at(x, y))];
+  const [columns, rows] = [lines(width, height, 1, width), lines(height, width, width, 1)];
   const [left, right, top, bottom] = [columns[0], columns.at(-1), rows[0], rows.at(-1)];
   return {
     aspect: (right - left) / (bottom - top),
@@ -26,15 +28,35 @@ export async function mapPixels(drawn) {
   };
 }
 
-/** Runs a spec as a viewer does, and gives the visible marks of a type. Vega-Lite's warnings are errors. */
-export async function marksOf(spec, type, tick) {
-  const fail = (...words) => {
-    throw new Error(words.join(" "));
-  };
+/** Plays a chart, and gives the spec with a slider that this leaves. */
+export async function played(drawn, steps) {
+  await drawn.play(steps);
+  const path = join(folder, "played.html");
+  await drawn.save(path);
+  return JSON.parse(/<script type="application\/json">(.*?)<\/script>/.exec(readFileSync(path, "utf8"))[1]);
+}
+
+/** Runs a spec as a viewer does. Warnings are errors. */
+export async function viewOf(spec, tick, viewer = { ...vega, compile }) {
+  const complaints = [];
+  const fail = (...words) => (complaints.push(words.join(" ")), logger);
   const logger = { level: () => logger, warn: fail, error: fail, info: () => logger, debug: () => logger };
-  const view = new View(parse(compile(structuredClone(spec), { logger }).spec), { renderer: "none" });
+  const runtime = viewer.parse(viewer.compile(structuredClone(spec), { logger }).spec);
+  const view = new viewer.View(runtime, { renderer: "none", logger });
   if (tick !== undefined) view.signal("tick", tick);
   await view.runAsync();
+  assert.deepEqual(complaints, []);
+  return view;
+}
+
+/** The marks of a type. Those that are only there for their tooltips are left out, unless `clear` asks for them alone. */
+export async function marksOf(spec, type, tick, clear = false) {
+  return marksIn(await viewOf(spec, tick), type).filter(
+    (item) => (item.tooltip !== undefined && [item.fill, item.stroke].includes("transparent")) === clear,
+  );
+}
+
+export function marksIn(view, type) {
   const within = (mark) =>
     mark.marktype === "group"
       ? mark.items.flatMap(({ items }) => items.flatMap(within))

@@ -1,0 +1,98 @@
+import { setTimeout } from "node:timers/promises";
+import type { Run } from "../engine/simulation.js";
+import type { Bundle } from "./display.js";
+import { roundStep } from "./drawing.js";
+import type { Film } from "./film.js";
+import { bundleOf } from "./outputs.js";
+import { loadVega, toSvg } from "./render.js";
+
+/** A longer run keeps evenly spaced frames. */
+const MOST_FRAMES = 150;
+
+/** All drawing may take this share of the time that the ticks take. It is below 1 to leave time for the last chart. */
+const DRAWING = 0.6;
+/** The slider's frames come first, and may take this share. */
+const KEEPING = 0.3;
+/** In milliseconds. The slider's frames may take this much more, so that they are seldom left to the machine's speed. */
+const GRACE = 1000;
+/** In milliseconds. Nobody sees frames that come faster. */
+const SHORTEST_FRAME = 40;
+
+export interface Showing {
+  /** For the slider. */
+  readonly kept: Film;
+  /** In a notebook. Which ticks it shows depends on the machine, so it has its own film, and the last chart does not. */
+  readonly live?: { readonly film: Film; readonly output: (bundle: Bundle) => void };
+  readonly pace: number | undefined;
+}
+
+/** Frames go out as SVG, since a Vega-Lite output flickers when it is replaced. */
+export async function play(run: Run, steps: number, { kept, live, pace }: Showing): Promise<void> {
+  const { clock } = run.world;
+  const first = clock.tick;
+  const mayStop = run.plan.stops.length > 0;
+  let stride = mayStop ? 1 : Math.ceil(steps / MOST_FRAMES) || 1;
+  const spent = { stepping: 0, keeping: 0, showing: 0, lastFrame: 0 };
+  let [resumed, shownAt] = [0, 0];
+
+  const keep = (): void => {
+    const done = clock.tick - first;
+    const allowed = KEEPING * spent.stepping + GRACE * (mayStop ? 1 : 0.5 + done / steps / 2);
+    if (done % stride !== 0 || (done > 0 && !pace && spent.keeping > allowed)) return;
+    kept.capture(clock.tick);
+    if (kept.ticks.length <= MOST_FRAMES + 1 && (kept.load <= 1 || kept.ticks.length <= 2)) return;
+    stride *= 2;
+    kept.keep((tick) => (tick - first) % stride === 0);
+  };
+
+  const show = async ({ film, output }: NonNullable<Showing["live"]>): Promise<void> => {
+    film.capture(clock.tick);
+    film.keep((tick) => tick === clock.tick);
+    const endTick = Math.min(first + steps, mayStop ? roundStep(Math.max(20, clock.tick)) : Infinity);
+    const svg = await toSvg(film.still(endTick));
+    output({ data: { "image/svg+xml": svg, "text/plain": `Tick ${clock.tick}` }, metadata: {} });
+  };
+
+  const watch = async (): Promise<void> => {
+    const isFirst = clock.tick === first;
+    if (isFirst && live) await loadVega();
+    const began = performance.now();
+    if (!isFirst) spent.stepping += began - resumed;
+    kept.follow();
+    keep();
+    // Whatever is wrong with the chart shows before the first step.
+    if (isFirst && !live) kept.still();
+    resumed = performance.now();
+    if (!isFirst) spent.keeping += resumed - began;
+    const affordable = spent.keeping + spent.showing + spent.lastFrame <= DRAWING * spent.stepping;
+    if (!live || !(isFirst || pace || (affordable && resumed - shownAt >= SHORTEST_FRAME))) return;
+    const showing = resumed;
+    await show(live);
+    // The first frame is slow only for being the first.
+    spent.lastFrame = (performance.now() - showing) / (isFirst ? 4 : 1);
+    spent.showing += spent.lastFrame;
+    if (pace) await pause(Math.max(shownAt, isFirst ? showing : 0) + 1000 / pace - performance.now());
+    resumed = shownAt = performance.now();
+  };
+
+  let whole = true;
+  try {
+    await run.advance("play", steps, watch);
+  } catch (error) {
+    whole = (error as Error)?.name === "Interrupted";
+    throw error;
+  } finally {
+    // A run that is interrupted or fails still leaves what it has shown, but for a tick that did not finish.
+    if (whole && kept.lastTick !== clock.tick) kept.capture(clock.tick);
+    if (live && kept.lastTick !== undefined) live.output(await bundleOf(kept, run.plan.title));
+  }
+}
+
+/** An interrupt cuts it short. */
+async function pause(milliseconds: number): Promise<void> {
+  const waking = new AbortController();
+  const wake = (): void => waking.abort();
+  process.once("SIGINT", wake);
+  await setTimeout(Math.max(0, milliseconds), undefined, { signal: waking.signal }).catch(() => {});
+  process.off("SIGINT", wake);
+}
