@@ -136,7 +136,7 @@ export class Selection {
 }
 
 /** A copy that later ticks cannot change, with ids in place of agents. */
-export function shown(value: unknown): unknown {
+function shown(value: unknown): unknown {
   return deepCopy(value, (object) => (isAgent(object) ? object.id : object));
 }
 

@@ -1,18 +1,17 @@
 import { deepCopy } from "../base/copy.js";
 import { quoted, unknownName } from "../base/errors.js";
+import { LON_LAT } from "../geo/projection.js";
+import { located } from "../layers/located.js";
 import type { Records } from "../layers/records.js";
-import type { Streams } from "../random/random.js";
+import { Streams } from "../random/random.js";
 import type { Fields } from "./agent.js";
 import type { Herd } from "./breed.js";
-import { amountsIn, type ColumnChoices, fieldsFrom, findName } from "./columns.js";
-import { checkCount } from "./mapping.js";
+import { amountsIn, fieldsFrom, findName } from "./columns.js";
+import { checkCount, type RowOptions } from "./mapping.js";
 import { drawUniform, type Placement } from "./placement.js";
 import { Sites, Spots } from "./sites.js";
 
-export interface IntakeOptions {
-  readonly columns?: ColumnChoices;
-  readonly skipOutside?: boolean;
-}
+const SKIP = ", or leave such rows out with { skipOutside: true }";
 
 /** The rows of a table or the features of a vector, ready to become agents of one breed. */
 export class Intake {
@@ -22,10 +21,10 @@ export class Intake {
   constructor(
     private readonly records: Records,
     private readonly breed: Herd,
-    private readonly options: IntakeOptions,
+    private readonly options: RowOptions,
   ) {
     this.values = fieldsFrom(records, breed, options.columns);
-    this.sites = breed.population.hasSpace ? sitesOf(records, breed) : undefined;
+    this.sites = breed.population.hasSpace ? sitesOf(positioned(records, breed, options), breed) : undefined;
   }
 
   /** Whether the rows give the agents anything at all. */
@@ -49,8 +48,7 @@ export class Intake {
     for (const row of rows) {
       const fault = sites.place(row, spots, scattered ? random : undefined);
       if (!fault) values.push(valuesOf(row));
-      else if (fault === "full" || !options.skipOutside)
-        throw sites.refusal(row, fault, ", or leave such rows out with { skipOutside: true }");
+      else if (fault === "full" || !options.skipOutside) throw sites.refusal(row, fault, SKIP);
     }
     return { cells: Int32Array.from(spots.cells), xs: spots.xs, ys: spots.ys, values };
   }
@@ -67,11 +65,20 @@ export class Intake {
       );
     const rows = [...this.values.keys()];
     const isInside = (row: number): boolean => this.sites?.place(row, new Spots(this.breed.space)) !== "outside";
-    const kept = this.options.skipOutside && given !== undefined ? rows.filter(isInside) : rows;
+    const kept = this.options.skipOutside ? rows.filter(isInside) : rows;
+    if (kept.length === 0 && length > 0) throw this.sites!.refusal(0, "outside", ": every row is left out");
     return this.place(
-      Array.from({ length: kept.length && count }, (_, i) => kept[i % kept.length]),
+      Array.from({ length: given ?? kept.length }, (_, i) => kept[i % kept.length]),
       false,
     );
+  }
+
+  /** For rows that are placed later in a run: finds now whether any cannot be. */
+  check(): void {
+    const { sites, breed, options } = this;
+    for (let row = 0; sites && !options.skipOutside && row < this.records.length; row++)
+      if (sites.place(row, new Spots(breed.space), new Streams(0)) === "outside")
+        throw sites.refusal(row, "outside", SKIP);
   }
 
   /** As many for each row as its `column` says, over `per`. */
@@ -82,6 +89,35 @@ export class Intake {
     const counts = apportion(amountsIn(records, column, {}), per, this.breed.population.random);
     return this.place(repeated(counts.entries()), true);
   }
+}
+
+/** A table whose positions go unseen would be scattered at random, so columns that look like some must be accounted for. */
+function positioned(records: Records, breed: Herd, { position, crs }: RowOptions): Records {
+  const { name, columns } = records;
+  const [isLon, isLat] = [/(^|[^a-z])(lon|long|lng|longitude)$/i, /(^|[^a-z])(lat|latitude)$/i];
+  const spaced = (column: string): string => column.replace(/([a-z])([A-Z])/g, "$1 $2");
+  if (position === false) return { ...records, vector: undefined };
+  if (position !== undefined) {
+    const given = [position].flat().map((wanted) => {
+      const column = findName(columns, String(wanted));
+      if (column === undefined) throw unknownName(`column of "${name}"`, wanted, columns);
+      return column;
+    });
+    return located(
+      records,
+      crs,
+      () => (isLon.test(spaced(given[0])) && crs === undefined ? LON_LAT : undefined),
+      given,
+    );
+  }
+  const isPlace = (column: string): boolean =>
+    [isLon, isLat, /^(position|coordinates)$|(?<!destination)[^a-z]x$/i].some((it) => it.test(spaced(column))) &&
+    !findName(breed.species.fields, column);
+  const unread = records.vector ? [] : columns.filter(isPlace);
+  if (unread.length === 0) return records;
+  throw new Error(
+    `The positions in "${name}" may be in ${quoted(unread)}. Name their two columns with the \`position\` option, or make it false.`,
+  );
 }
 
 export function sitesOf({ vector, name, where }: Records, { space }: Herd): Sites | undefined {

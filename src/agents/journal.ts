@@ -1,8 +1,17 @@
-import { isDeepStrictEqual } from "node:util";
-import { deepCopy } from "../base/copy.js";
+import { types } from "node:util";
 import type { Change } from "../base/change.js";
+import { identityOf } from "../base/copy.js";
+import { hasParts, partsOf, refill } from "../base/parts.js";
 import { type AnyAgent, BREED, SLOT } from "./agent.js";
 import type { Population } from "./population.js";
+
+/** An agent as it was when the behaviour began. */
+interface Before {
+  readonly agent: AnyAgent;
+  readonly fields: unknown[];
+  /** The objects that its fields lead to. */
+  readonly objects: { object: object; parts: ArrayLike<unknown>; field: number }[];
+}
 
 /**
  * Simultaneous order. An agent's turn takes effect as usual, so that it sees its own doings. Then it is undone, so that
@@ -11,12 +20,18 @@ import type { Population } from "./population.js";
 export class Journal {
   private readonly changes: Change[] = [];
   private readonly results: [agent: AnyAgent, fields: unknown[]][] = [];
-  /** By slot: the fields of those who act or have been seen, to catch a write to another agent. */
-  private readonly before: (unknown[] | undefined)[];
-  private readonly watched: AnyAgent[] = [];
+  /** By slot: those who act or have been seen, to catch a write to another agent. */
+  private readonly before: (Before | undefined)[];
+  private readonly watched: Before[] = [];
   private readonly born = new Set<number>();
+  /** An object is part of the one agent that holds it. Null for one that several hold, or a layer or a param does. */
+  private owners: Map<object, Before | null> | undefined = undefined;
 
-  constructor(private readonly population: Population) {
+  /** `commons` are the params and the layers of plain state. */
+  constructor(
+    private readonly population: Population,
+    private readonly commons: readonly object[],
+  ) {
     this.before = new Array(population.agents.length);
   }
 
@@ -30,31 +45,56 @@ export class Journal {
   watch(slot: number): void {
     const agent = this.population.agents[slot];
     if (agent === undefined || this.before[slot] !== undefined || this.born.has(slot)) return;
-    this.before[slot] = agent[BREED].species.access.read(agent);
-    this.watched.push(agent);
+    const fields = agent[BREED].species.access.read(agent);
+    const before = (this.before[slot] = { agent, fields, objects: [] });
+    this.watched.push(before);
+    for (let field = 0; field < fields.length; field++)
+      if (isData(fields[field])) this.claim([fields[field] as object], before, field);
+  }
+
+  private claim(objects: object[], claimant: Before | null, field: number): void {
+    if (!this.owners) {
+      this.owners = new Map();
+      this.claim([...this.commons], null, 0);
+    }
+    for (let object; (object = objects.pop());) {
+      const owner = this.owners.get(object);
+      if (owner === claimant || owner === null) continue;
+      if (owner !== undefined && claimant !== null) {
+        this.claim([object], null, 0);
+        continue;
+      }
+      this.owners.set(object, claimant);
+      const isFlat = types.isTypedArray(object);
+      const parts = isFlat && !claimant ? [] : partsOf(object);
+      claimant?.objects.push({ object, parts, field });
+      for (let i = 0; !isFlat && i < parts.length; i++) if (isData(parts[i])) objects.push(parts[i] as object);
+    }
   }
 
   turn(agent: AnyAgent, act: () => void): void {
     const { access } = agent[BREED].species;
-    const before = this.checkUnchanged(agent);
-    const lent = before.some(isObject) ? before.map((value) => deepCopy(value)) : before;
+    const before = this.before[agent[SLOT]]!;
+    this.checkUnchanged(before);
     const first = this.changes.length;
-    if (lent !== before) access.write(agent, lent);
     act();
-    const after = access.read(agent);
-    // What is left as it was goes on being shared with whoever else holds it.
-    for (let i = 0; lent !== before && i < after.length; i++)
-      if (after[i] === lent[i] && isDeepStrictEqual(after[i], before[i])) after[i] = before[i];
-    this.results.push([agent, after]);
-    access.write(agent, before);
+    this.results.push([agent, access.read(agent)]);
+    access.write(agent, before.fields);
+    for (const { object, parts } of before.objects) {
+      if (this.owners!.get(object) !== before || hasParts(object, parts)) continue;
+      const after = partsOf(object);
+      this.note({ undo: () => refill(object, parts), redo: () => refill(object, after) });
+    }
     for (let i = this.changes.length - 1; i >= first; i--) this.changes[i].undo();
   }
 
-  private checkUnchanged(agent: AnyAgent): unknown[] {
+  private checkUnchanged(before: Before): void {
+    const { agent } = before;
     const { access, fields } = agent[BREED].species;
-    const before = this.before[agent[SLOT]]!;
-    const changed = access.read(agent).findIndex((value, i) => !Object.is(value, before[i]));
-    if (changed < 0) return before;
+    let changed = access.read(agent).findIndex((value, i) => !Object.is(value, before.fields[i]));
+    for (const { object, parts, field } of before.objects)
+      if (this.owners!.get(object) === before && !hasParts(object, parts)) changed = field;
+    if (changed < 0) return;
     throw new Error(
       `Another agent has changed the field "${fields[changed]}" of agent ${agent.id} of "${agent[BREED].name}". ` +
         "In simultaneous order an agent changes only itself: let it read the others, or use shuffled order.",
@@ -63,12 +103,12 @@ export class Journal {
 
   /** Call when the population has let go of the journal. */
   land(): void {
-    for (const agent of this.watched) this.checkUnchanged(agent);
+    for (const before of this.watched) this.checkUnchanged(before);
     for (const [agent, fields] of this.results) agent[BREED].species.access.write(agent, fields);
     for (const change of this.changes) change.redo();
   }
 }
 
-function isObject(value: unknown): boolean {
-  return typeof value === "object" && value !== null;
+function isData(value: unknown): boolean {
+  return typeof value === "object" && value !== null && identityOf(value) === undefined;
 }

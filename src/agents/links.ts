@@ -108,7 +108,7 @@ export class Ties {
     if (plan === undefined) {
       checkEdgeCount((list.length * (list.length - 1)) / 2);
       return list.forEach((from, i) =>
-        list.forEach((to, j) => (this.directed ? i !== j : i < j) && this.change(from, to, 1)),
+        list.forEach((to, j) => (this.directed ? i !== j : i < j) && this.change(from, to, this.weight(from, to) ?? 1)),
       );
     }
     const { recipe } = plan ?? {};

@@ -15,6 +15,8 @@ export type RowSource = string | Vector<unknown> | ColumnTable | readonly object
 export interface RowOptions {
   /** The column for a field, where it has another name; null to leave a field at its default. */
   columns?: Record<string, string | null>;
+  /** The columns of x and y, or one of WKT, where they have other names than the usual; false for none. */
+  position?: readonly [x: string, y: string] | string | false;
   /** Leave out the rows that are on no-data, outside the space or without a position. By default each is an error. */
   skipOutside?: boolean;
   crs?: string;
@@ -46,7 +48,7 @@ export function checkCount(what: string, count: number): number {
 }
 
 export function checkRowOptions(method: string, options: RowOptions, more: readonly string[] = []): RowOptions {
-  checkOptions(method, options, ["columns", "skipOutside", "crs", "layer", ...more]);
+  checkOptions(method, options, ["columns", "position", "skipOutside", "crs", "layer", ...more]);
   checkChoice("skipOutside", options.skipOutside ?? false, [true, false]);
   const { columns = {} } = options;
   if (

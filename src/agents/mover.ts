@@ -62,7 +62,7 @@ export class Mover {
   moveTo(slot: number, place: Place, surplus: undefined): void {
     if (surplus !== undefined) refuseTwoNumbers("moveTo");
     this.aim(slot, place);
-    this.arrive(slot);
+    this.move(slot, this.rangeOf(slot));
   }
 
   moveBy(slot: number, dx: number, dy: number): void {
@@ -185,9 +185,10 @@ export class Mover {
     return to.cell !== this.slots.cell[slot] && space.room.isFull(to.cell) ? "crowd" : undefined;
   }
 
-  /** Moves to the population's `to`, or throws. */
-  arrive(slot: number): void {
-    this.move(slot, this.rangeOf(slot));
+  /** Moves to the population's `to`, or throws. A way of no more than `length` is inside a circle of that radius. */
+  arrive(slot: number, length: number): void {
+    const range = this.rangeOf(slot);
+    this.move(slot, range?.shape === "circle" && length <= range.radius * RIM ? undefined : range);
   }
 
   private move(slot: number, range: Reach | undefined): void {

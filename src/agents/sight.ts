@@ -133,7 +133,7 @@ export class Sight {
   }
 
   private crowdOf(among: Selection): Crowd {
-    if (among?.population === this.population) return among.crowd;
+    if (among?.population === this.population && among.crowd !== undefined) return among.crowd;
     throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
   }
 }

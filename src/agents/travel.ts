@@ -1,6 +1,5 @@
 import { checkLength, checkOptions, mustBe } from "../base/errors.js";
-import { type Place, type Position, showPosition, toPosition } from "../geo/place.js";
-import { AGAINST } from "../space/graph.js";
+import { type Cell, type Place, type Position, showPosition, toPosition } from "../geo/place.js";
 import type { Lattice } from "../space/lattice.js";
 import { NetworkSpace } from "../space/network.js";
 import { hasArrived, type Pace, type Ride, rideOn } from "../space/ride.js";
@@ -79,7 +78,7 @@ export class Travel {
     network: NetworkSpace,
     target: Place,
     by: RouteCost | undefined,
-    pace: Omit<Pace, "takes">,
+    pace: Omit<Pace, "takes" | "enters">,
     waits = false,
   ): boolean {
     const { space, mover, population } = this.breed;
@@ -89,41 +88,50 @@ export class Travel {
     const goal: Position = [goalX, goalY];
     const terms = typeof by === "function" ? "own" : by === "time" ? `time at ${pace.distance}` : (by ?? "length");
     const journey = this.current(slot, network.name);
+    const toll = network.tollOf(by, pace.distance / pace.perLimit);
+    const takes = (cell: Cell): boolean => !isSpace || space.takes(slot, cell, moves);
     let ride = journey?.ride;
-    if (!ride || !same(journey!.goal, goal) || journey!.by !== terms || ride.version !== network.graph.version) {
+    if (
+      !ride ||
+      ride.held ||
+      !same(journey!.goal, goal) ||
+      journey!.by !== terms ||
+      ride.version !== network.graph.version
+    ) {
       const position: Position = [space.x(slot), space.y(slot)];
       const own = space.slots.cell[slot];
       const stop =
         ride?.stop ??
         (network.hasStreets ? network.stopNear(position, isSpace ? own : undefined) : network.stopAt(own));
       const end = this.stopFor(network, target, goal);
-      let toll = network.tollOf(by, pace.distance / pace.perLimit);
       const test = isSpace ? mover.limits.declared?.test : undefined;
-      if (test) toll = network.router.barring(toll, test);
-      const way = network.router.find(stop, end, toll);
-      if (!way && !waits && !network.router.find(stop, end, undefined, AGAINST))
-        throw this.noWay(position, goal, network);
-      // One that is part-way along an edge with no street to stand on has not lost what it has covered.
-      const onward = ride?.way && way && !network.hasStreets && ride.way.arcs[ride.leg] === way.arcs[0];
+      // On streets a traveller queues behind a full cell. Elsewhere it goes round one, as on a grid.
+      const dodges = ride?.held && !network.hasStreets && space.room.limited;
+      const passes = (to: Cell, from: Cell): boolean =>
+        (!test || test(to, from)) && (!dodges || from !== own || to === end.node || takes(to));
+      const { router } = network;
+      const start = ride?.held && !network.hasStreets ? network.stopAt(own) : stop;
+      const way = router.find(
+        start,
+        end,
+        test || dodges ? router.barring(toll, passes) : toll,
+        network.hasStreets ? "leave" : "bar",
+      );
+      if (!way && !waits && !router.find(stop, end, undefined, "open")) throw this.noWay(position, goal, network);
       const astray = ride ? ride.astray : isSpace ? undefined : position;
-      ride = {
-        way,
-        version: network.graph.version,
-        leg: 0,
-        share: onward ? ride!.share : (way?.enter ?? 0),
-        stop,
-        astray,
-      };
+      const held = !way && Boolean(test || dodges || typeof by === "function");
+      ride = { way, version: network.graph.version, leg: 0, share: way?.enter ?? 0, stop: start, astray, held };
     }
 
-    const after = rideOn(network, ride, { ...pace, takes: (cell) => !isSpace || space.takes(slot, cell, moves) });
+    const enters = (arc: number): boolean => typeof toll !== "function" || toll(arc) < Infinity;
+    const after = rideOn(network, ride, { ...pace, takes, enters });
     const { to } = population;
     if (isSpace) [to.cell, to.x, to.y] = [after.stop.node, after.stop.x, after.stop.y];
     else space.aim(after.astray ?? [after.stop.x, after.stop.y], to);
     // A street may bridge no-data, where nobody can stand. The agent then shows up again on the other side.
     const stands = space.admits(to);
     const waiting = stands && !space.takes(slot, to.cell, moves);
-    if (stands && !waiting && after !== ride) mover.arrive(slot);
+    if (stands && !waiting && after !== ride) mover.arrive(slot, pace.whole ? Infinity : pace.distance);
     this.keep(slot, { goal, along: network.name, by: terms, ride: waiting ? ride : after });
     return !waiting && hasArrived(after);
   }
@@ -150,8 +158,8 @@ export class Travel {
       // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
       walk &&= { ...walk, spare: journey?.walk?.spare ?? 0 };
     }
-    const after = walk && walkOn(space, slot, walk, distance, declared, to);
-    if (walk) mover.arrive(slot);
+    const after = walk && walkOn(space, slot, walk, distance, mover.limits.of(slot), to);
+    if (walk) mover.arrive(slot, space.exact && walk.spare === 0 ? distance : Infinity);
     this.keep(slot, { goal, along: "space", by: "length", walk: after });
     return after !== undefined && after.next === after.points.length;
   }

@@ -42,7 +42,7 @@ export interface AgentVerbs<S> {
    * way, and throws where there is none at all.
    */
   travelTo(target: Place, speed: number, options?: { by?: RouteCost; along?: Network }): boolean;
-  /** Gives this agent ranges of its own, inside its breed's. A later call replaces them, and `spawn` passes them on. */
+  /** Gives this agent ranges of its own, inside its breed's. Each lasts until it is given again, and `spawn` passes them on. */
   narrow(ranges: { moves?: Range; sees?: Range }): void;
   /**
    * To a random adjacent cell with room, within `moves`; on a plane where the breed has a `moves` range, to a random
@@ -120,7 +120,7 @@ export interface Links<S> extends Iterable<{ from: Agent<S>; to: Agent<S>; weigh
   has(from: Agent<S>, to: Agent<S>): boolean;
   /** Undefined where there is no link. */
   weight(from: Agent<S>, to: Agent<S>): number | undefined;
-  /** Those that it links to, oldest first. */
+  /** Those that it links to, in order of id. */
   of(agent: Agent<S>): Agent<S>[];
   /** Those that link to it: the same, unless the links are directed. */
   to(agent: Agent<S>): Agent<S>[];

@@ -1,7 +1,7 @@
 import { mustBe } from "../base/errors.js";
 import { type Cell, showPosition } from "../geo/place.js";
 import { RasterLayer } from "../layers/raster.js";
-import { alike, resample } from "../layers/resample.js";
+import { resample } from "../layers/resample.js";
 import type { Habitat } from "../space/habitat.js";
 
 /** A raster's amounts on the space's cells, by area: 0 for no-data, and where no agent may be. */
@@ -27,7 +27,8 @@ export function weightsOn(raster: RasterLayer, space: Habitat): Float64Array {
 export function peopleOn(raster: RasterLayer, space: Habitat): Float64Array {
   const { frame, values, name } = raster;
   const all = weightsOn(raster, space);
-  if (!space.fence || !frame.square || !space.frame.square || alike(frame, space.frame)) return all;
+  const isExact = space.frame.square;
+  if (!frame.square || (isExact && !space.fence)) return all;
   const open = new RasterLayer(
     "the space",
     space.frame,
@@ -44,7 +45,8 @@ export function peopleOn(raster: RasterLayer, space: Habitat): Float64Array {
   const shareOf = (cell: Cell): number => (shares[cell] > 1e-6 ? shares[cell] : 0);
   const isAbroad = (cell: Cell): boolean => shareOf(cell) === 0 && around(cell).every((other) => values[other] > 0);
   for (let cell = 0; cell < frame.size; cell++) {
-    if (!(values[cell] > 0 && shares[cell] < 1 - 1e-6)) continue;
+    // Hexagons and polygons are laid over the cells by their centres, so a share of 1 may not be whole.
+    if (!(values[cell] > 0) || (isExact && !(shares[cell] < 1 - 1e-6))) continue;
     const cells = around(cell);
     const home =
       shareOf(cell) > 0 ? cell : cells.reduce((best, other) => (shareOf(other) > shareOf(best) ? other : best));

@@ -33,21 +33,23 @@ export function deepCopy<T>(original: T, standIn: (object: object) => unknown = 
     if (types.isTypedArray(value)) return begin(Uint8Array.prototype.slice.call(value));
     if (types.isDate(value) || types.isRegExp(value) || types.isArrayBuffer(value))
       return begin(structuredClone(value));
-    if (types.isMap(value)) {
-      const map = begin(new Map());
-      for (const [key, item] of value) map.set(copy(key), copy(item));
-      return map;
+    const prototype = Object.getPrototypeOf(value);
+    const object = begin(types.isMap(value) ? new Map() : types.isSet(value) ? new Set() : Object.create(prototype));
+    if (types.isMap(value)) for (const [key, item] of value) object.set(copy(key), copy(item));
+    else if (types.isSet(value)) for (const item of value) object.add(copy(item));
+    if (Object.getPrototypeOf(object) !== prototype) Object.setPrototypeOf(object, prototype);
+    for (const key of Object.keys(value)) {
+      const described = Object.getOwnPropertyDescriptor(value, key)!;
+      if (!("value" in described)) Object.defineProperty(object, key, described);
+      else if (key in object)
+        Object.defineProperty(object, key, {
+          value: copy(described.value),
+          writable: true,
+          enumerable: true,
+          configurable: true,
+        });
+      else object[key] = copy(described.value);
     }
-    if (types.isSet(value)) {
-      const set = begin(new Set());
-      for (const item of value) set.add(copy(item));
-      return set;
-    }
-    const object = begin(Object.create(Object.getPrototypeOf(value)));
-    for (const [key, item] of Object.entries(value))
-      if (key in object)
-        Object.defineProperty(object, key, { value: copy(item), writable: true, enumerable: true, configurable: true });
-      else object[key] = copy(item);
     return object;
   }
   return copy(original) as T;

@@ -22,6 +22,7 @@ export function arrivalsOf(records: Records, breed: Herd, options: RowOptions, r
   const ends = destinations ? sitesOf(destinations, breed) : undefined;
   const columns = { ...options.columns, ...(ends && { [field!]: null }) };
   const intake = new Intake(placed("source") ?? records, breed, { ...options, columns });
+  intake.check();
 
   return {
     follow(before, now) {

@@ -52,7 +52,7 @@ export class Behaviour {
 
   private runTogether(size: number): void {
     const { population } = this;
-    const journal = new Journal(population);
+    const journal = new Journal(population, this.stage.commons);
     for (let i = 0; i < size; i++) journal.watch(this.roster[i]);
     const rasters = Object.values(this.stage.world).filter((member) => member instanceof RasterLayer);
     population.keepJournal(journal);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { findName, timesIn } from "../agents/columns.js";
 import { unknownName } from "../base/errors.js";
 import type { Series } from "../io/series.js";
@@ -27,7 +28,7 @@ interface Dated {
 }
 
 /** One file that holds the records of all times. */
-export function datedFeatures(all: VectorLayer<GeoFeature>, { time, id }: DatedOptions): FeatureSeries {
+export function datedFeatures(all: VectorLayer<GeoFeature>, { time, id }: DatedOptions, holds: boolean): FeatureSeries {
   const records = recordsOfVector(all);
   const [from, until, key] = [[time].flat()[0], [time].flat()[1], id].map((name) => propertyOf(records, name));
   const starts = timesIn(records, from!) as number[];
@@ -51,7 +52,9 @@ export function datedFeatures(all: VectorLayer<GeoFeature>, { time, id }: DatedO
   }
 
   const end = until ? ends.reduce((last, it) => Math.max(last, it)) : undefined;
-  const times = [...new Set([...starts, ...ends])].filter((it) => it < (end ?? Infinity)).sort((a, b) => a - b);
+  const times = [...new Set([...starts, ...ends])].filter((it) => it < Infinity).sort((a, b) => a - b);
+  // Before the first period, as after the last, nothing holds.
+  if (until && holds) times.unshift(-8.64e15);
   // Going forwards, each record is looked at when it comes and while it holds.
   let [reached, next, holding] = [Infinity, 0, [] as number[]];
   const slice = (index: number): Dated[] => {
@@ -65,7 +68,7 @@ export function datedFeatures(all: VectorLayer<GeoFeature>, { time, id }: DatedO
       raw: all.raw[row],
     }));
   };
-  return { name: all.name, times: times.length > 0 ? times : dates, end, slice };
+  return { name: all.name, times, end, slice };
 }
 
 /** Keeps a layer at one slice of a series. Features that the model has inserted stay. */
@@ -96,9 +99,13 @@ export class Slices {
 
   private update(feature: unknown, record: GeoFeature): unknown {
     const { layer, make } = this;
+    const earlier = make?.(layer.rawOf(feature)) as Record<string, unknown>;
     if (record.geometry) layer.move(feature, record);
     const raw = Object.assign(layer.rawOf(feature), { properties: structuredClone(record.properties) });
-    return make ? Object.assign(feature as object, make(raw)) : feature;
+    // What does not come from the record, such as a count of visits, is the model's own.
+    for (const [key, value] of Object.entries(make?.(raw) ?? {}))
+      if (!isDeepStrictEqual(value, earlier[key])) (feature as Record<string, unknown>)[key] = value;
+    return feature;
   }
 }
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { types } from "node:util";
 import { isAgent } from "../agents/agent.js";
 import { identityOf } from "../base/copy.js";
+import { partsOf } from "../base/parts.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
 import type { Run } from "./simulation.js";
@@ -59,11 +60,7 @@ class Hasher {
       for (let i = 0; i < object.length; i++) this.number(Number(object[i]));
       return;
     }
-    const items: unknown[] = Array.isArray(object)
-      ? object
-      : types.isSet(object)
-        ? [...object]
-        : (types.isMap(object) ? [...object] : Object.entries(object)).flat();
+    const items = partsOf(object);
     this.number(items.length);
     for (const item of items) this.value(item);
   }

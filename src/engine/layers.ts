@@ -118,7 +118,7 @@ export async function loadVector(
   }
 
   const placed = onFrame<GeoFeature>(all.name, all, frame);
-  const series = files ? datedFiles(files, options) : datedFeatures(placed, options);
+  const series = files ? datedFiles(files, options) : datedFeatures(placed, options, outside === "hold");
   const timeline = timelineOf(series, outside, stage);
   const layer = new VectorLayer(name, [], placed.projection, make ?? ((it) => it), frame);
   const slices = new Slices(layer, make);

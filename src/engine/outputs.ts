@@ -46,6 +46,9 @@ export type AnyOutput = Output<AnyWorld> & { [STAMPS]?: Record<string, (world: A
 const FOR_AGENTS = ["columns", "where", "changes", "trips"];
 const FOR_TABLES = ["delimiter", "header", "decimals"];
 
+/** The files that each simulation has written so far. */
+const written = new WeakMap<Run, Set<string>>();
+
 /** The files of one call of `run`. */
 export class Files {
   private readonly open: { isDue(tick: number): boolean; recorder: Recorder }[] = [];
@@ -58,7 +61,7 @@ export class Files {
     return files;
   }
 
-  /** Fails before any tick is taken, and then leaves every file as it was. */
+  /** Takes the present tick too. It fails before any other is taken, and then leaves every file as it was. */
   private async begin(outputs: readonly AnyOutput[]): Promise<void> {
     if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
     const taken = new Set<string>();
@@ -68,9 +71,15 @@ export class Files {
         if (typeof output.to !== "string") throw mustBe("An output's `to`", "a path", output.to);
         const target = resolve(output.to) + (/\.(sqlite3?|db)$/i.test(output.to) ? ` ${output.of}` : "");
         if (taken.has(target)) throw new Error(`Two outputs go to "${output.to}". Give each a file of its own.`);
+        if ([...this.run.origin.paths].some((path) => resolve(path) === resolve(output.to)))
+          throw new Error(`"${output.to}" is one of the model's inputs. Give the output another path.`);
+        if (!output.to.includes("{tick}") && written.get(this.run)?.has(target))
+          throw new Error(`"${output.to}" holds this simulation's earlier ticks. Give the later ones another path.`);
         taken.add(target);
         this.open.push({ isDue: this.timingOf(output), recorder: await this.recorderOf(output) });
       }
+      await this.take();
+      written.set(this.run, new Set([...(written.get(this.run) ?? []), ...taken]));
     } catch (error) {
       for (const { recorder } of this.open.splice(0)) await recorder.abort?.();
       throw error;
@@ -114,6 +123,11 @@ export class Files {
     }
     checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
     if (isLayer) {
+      const isRaster = member instanceof RasterLayer;
+      if (isRaster && !member.frame.square)
+        throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
+      if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
+        throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
       const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
       return {
         take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),

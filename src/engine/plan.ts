@@ -25,7 +25,7 @@ export interface GridOptions {
   /** Agents a cell, of all breeds together; mappings use the room that is left. Default: no limit. */
   capacity?: number;
   /** Agents stay inside these polygons, or on this raster's cells with data. */
-  within?: Raster | Vector<unknown> | string;
+  within?: Raster | Vector<unknown> | { type: string } | string;
   /** For a raster file that names none. */
   crs?: string;
 }
@@ -183,8 +183,6 @@ export interface Plan {
   readonly measures: Readonly<Record<string, (world: AnyWorld) => Measurement>>;
   readonly tiled: boolean;
   readonly stops: readonly ((world: AnyWorld) => unknown)[];
-  /** Classes and functions that a checkpoint may name. */
-  readonly known: readonly object[];
   /** As MARS has it: grids and tables with no CRS are in longitude and latitude. */
   readonly assumesLonLat?: boolean;
 }

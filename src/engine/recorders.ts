@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { AnyAgent } from "../agents/agent.js";
-import { type Selection, shown } from "../agents/group.js";
+import { type AnyAgent, isAgent } from "../agents/agent.js";
+import type { Selection } from "../agents/group.js";
+import { deepCopy, identityOf } from "../base/copy.js";
 import { checkFunction, mustBe } from "../base/errors.js";
 import type { Position } from "../geo/place.js";
 import { openFeatureSink, openSink } from "../io/sink.js";
@@ -38,17 +39,22 @@ export async function recordAgents(run: Run, group: Selection, output: AnyOutput
   const columns = columnsOf(run, group, output, isGeoJson, Object.keys(stamps));
   const names = Object.keys(columns);
   const role = roleOf(`the output of "${of}"`);
-  const last = new WeakMap<AnyAgent, unknown[]>();
+  let last = new Map<AnyAgent, unknown[]>();
 
   const rows = (): Rows =>
     // With a stream of its own, so that writing a run does not change it.
     stage.aside(role, () => {
       let agents = where ? group.members().filter((me) => where(me, world)) : group.members();
-      let values = names.map((name) => agents.map((me) => shown(columns[name](me, world))));
+      let values = names.map((name) =>
+        agents.map((me) => deepCopy(columns[name](me, world), (it) => (isAgent(it) ? it.id : identityOf(it)))),
+      );
       if (!changes || trips) return { agents, values };
+      const earlier = last;
+      last = new Map();
       const changed = agents.map((me, i) => {
         const row = [...values.map((column) => column[i]), ...(isGeoJson ? me.position : [])];
-        return !isDeepStrictEqual(row, last.get(me)) && Boolean(last.set(me, row));
+        last.set(me, row);
+        return !isDeepStrictEqual(row, earlier.get(me));
       });
       agents = agents.filter((_, i) => changed[i]);
       values = values.map((column) => column.filter((_, i) => changed[i]));

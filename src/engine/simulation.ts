@@ -7,7 +7,7 @@ import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
 import { Measures } from "./measures.js";
 import type { Files, Outputs } from "./outputs.js";
-import type { Plan } from "./plan.js";
+import type { GraphPlan, LatticePlan, Plan } from "./plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import { Schedule } from "./schedule.js";
 import { roleOf, type Stage } from "./stage.js";
@@ -66,7 +66,10 @@ export class Run implements Simulation<AnyWorld> {
     readonly plan: Plan,
     readonly stage: Stage,
     readonly population: Population,
-    readonly origin: Pick<Provenance, "paths" | "startedAt"> & { readonly given: object },
+    readonly origin: Pick<Provenance, "paths" | "startedAt"> & {
+      readonly given: object;
+      readonly space: LatticePlan | GraphPlan;
+    },
   ) {
     this.world = stage.world;
     this.firstSeed = stage.random.seed;
@@ -84,7 +87,18 @@ export class Run implements Simulation<AnyWorld> {
     const { plan, seed, origin, world } = this;
     const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
     const params = { ...plan.params, ...Object.fromEntries(given) };
-    return { ...origin, kind: "run", plan, seed, params, ticks: world.clock.tick, runs: 1, digest: this.digest() };
+    const { paths, startedAt } = origin;
+    return {
+      paths,
+      startedAt,
+      kind: "run",
+      plan,
+      seed,
+      params,
+      ticks: world.clock.tick,
+      runs: 1,
+      digest: this.digest(),
+    };
   }
 
   /** For a simulation that the user holds: whoever keeps records hears of it now, and whenever it goes on. */
@@ -106,10 +120,14 @@ export class Run implements Simulation<AnyWorld> {
     if (options.outputs === undefined) return this.advance("run", steps);
     let files: Files | undefined;
     const write = async (): Promise<void> => {
-      files ??= await (await import("./outputs.js")).Files.open(this, options.outputs as never);
-      await files.take();
+      if (files) await files.take();
+      else files = await (await import("./outputs.js")).Files.open(this, options.outputs as never);
     };
-    return attended(this.advance("run", steps, write).finally(() => files?.finish()));
+    const salvage = async (error: unknown): Promise<never> => {
+      await files?.finish().catch(() => {});
+      throw error;
+    };
+    return attended(this.advance("run", steps, write).then(() => files?.finish(), salvage));
   }
 
   /** `watch` is called before the first tick and after each, and waited for. */

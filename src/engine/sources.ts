@@ -137,7 +137,11 @@ export class Sources {
       : by === "inside"
         ? this.vector(source, source, options)
         : this.records(source, options);
-    return { ...plan, source: await read, options: { ...options, crs: undefined, layer: undefined } } as MappingPlan;
+    return {
+      ...plan,
+      source: await read,
+      options: { ...options, crs: options.position ? options.crs : undefined },
+    } as MappingPlan;
   }
 }
 

@@ -88,6 +88,7 @@ async function makeLattice(plan: LatticePlan, sources: Sources): Promise<Habitat
           wrap,
           shape === "grid" && !layout.projection,
         );
+  sources.frame = frame;
   const fence = like || within !== undefined ? await makeFence(frame, like, within, sources) : undefined;
   return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
 }
@@ -102,6 +103,7 @@ async function makeFence(
     within = await ((await sources.isRaster(within))
       ? sources.raster(within, {}, frame)
       : sources.vector("within", within));
+  else if (typeof (within as { type?: unknown })?.type === "string") within = await sources.vector("within", within);
   const masks = like?.values.some(Number.isNaN) ? [resample(like, frame, "nearest")] : [];
   let polygons;
   if (within instanceof RasterLayer) masks.push(resample(within, frame, "nearest"));

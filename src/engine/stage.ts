@@ -1,4 +1,5 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
+import { identityOf } from "../base/copy.js";
 import { ModelError } from "../base/errors.js";
 import { copiesOf } from "../base/specialise.js";
 import { showPosition } from "../geo/place.js";
@@ -70,6 +71,12 @@ export class Stage {
     join(this.world, "random", this.random);
     join(this.world, "clock", this.clock);
     join(this.world, "params", params);
+  }
+
+  /** The params, and the layers of plain state. */
+  get commons(): object[] {
+    const layers = Object.values(this.world).filter((member) => identityOf(member as object)?.startsWith("layer "));
+    return [this.world.params, ...layers] as object[];
   }
 
   perform<T>(role: Role, run: (world: AnyWorld) => T): T {

@@ -81,7 +81,12 @@ export async function start(plan: Plan, options: StartOptions, cache?: Sources["
     }
     for (const run of hooksOf(member, "init", stage)) run();
   }
-  return new Run(plan, stage, population, { paths: sources.paths, startedAt, given: options.params ?? {} });
+  return new Run(plan, stage, population, {
+    paths: sources.paths,
+    startedAt,
+    given: options.params ?? {},
+    space: spacePlan,
+  });
 }
 
 export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {

@@ -6,9 +6,9 @@ import { Ties } from "../agents/links.js";
 import type { Journey } from "../agents/travel.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
-import type { GraphState } from "../space/graph.js";
 import { NetworkSpace } from "../space/network.js";
 import { Spot } from "../space/slots.js";
+import type { GraphPlan, LatticePlan } from "./plan.js";
 import type { Run } from "./simulation.js";
 
 // All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
@@ -56,7 +56,7 @@ export interface State {
   readonly series: Record<string, unknown>;
 }
 
-export function paramsState({ world }: Run): State["params"] {
+function paramsState({ world }: Run): State["params"] {
   const params = Object.entries(world.params as object).map(([name, value]) => [
     name,
     typeof value === "object" && value !== null ? new Contents(value) : value,
@@ -66,7 +66,7 @@ export function paramsState({ world }: Run): State["params"] {
 
 export function stateOf(run: Run): State {
   const { plan, stage, population, world } = run;
-  const graph = population.space instanceof NetworkSpace ? population.space.graph.state : undefined;
+  const graph = population.space instanceof NetworkSpace ? population.space.state : undefined;
   return {
     tick: stage.clock.tick,
     seed: stage.random.seed,
@@ -102,7 +102,7 @@ const idsOf = (agents: readonly AnyAgent[]): Float64Array =>
 function memberState(member: unknown): unknown {
   if (member instanceof Herd) return breedState(member);
   if (member instanceof Team) return idsOf(member.members());
-  if (member instanceof NetworkSpace) return member.graph.state;
+  if (member instanceof NetworkSpace) return member.state;
   if (member instanceof RasterLayer) return member.values;
   if (member instanceof VectorLayer) return vectorState(member);
   if (!(member instanceof Ties)) return new Contents(member as object);
@@ -163,7 +163,7 @@ export function blankAgent(breed: Herd, slot: number, id: number): AnyAgent {
 export function restoreMember(member: unknown, state: unknown, agents: Map<number, AnyAgent>): void {
   if (member instanceof Herd) restoreBreed(member, state as BreedState);
   else if (member instanceof Team) for (const id of state as Float64Array) member.add(agents.get(id)!);
-  else if (member instanceof NetworkSpace) member.restore(state as GraphState);
+  else if (member instanceof NetworkSpace) member.restore(state as NetworkSpace["state"]);
   else if (member instanceof RasterLayer) member.values.set(state as Float64Array);
   else if (member instanceof VectorLayer) restoreVector(member, state as object);
   else if (member instanceof Ties) {
@@ -188,9 +188,9 @@ function restoreBreed(breed: Herd, { fields, extras }: BreedState): void {
 }
 
 /** What two models must have in common for the state of one to fit the other, a line for each part. */
-export function shapeOf({ plan, population, world }: Run): string[] {
+export function shapeOf({ plan, population, world, origin }: Run): string[] {
   const { frame, room, slots } = population.space;
-  const { start, milliseconds, months } = plan.calendar;
+  const { start, milliseconds, months, step } = plan.calendar;
   const cells = ({ width, height, box, projection, wrap }: typeof frame): string =>
     `${width} × ${height} cells over [${box.map((edge) => +edge.toPrecision(9))}]${wrap ? ", wrapped" : ""}` +
     (projection ? ` in ${projection.name}` : "");
@@ -210,8 +210,14 @@ export function shapeOf({ plan, population, world }: Run): string[] {
     return `${title} with ${type === "Object" ? `the fields ${listed(Object.keys(member.state))}` : `a state of type ${type}`}`;
   });
   return [
-    `a ${kind} of ${cells(frame)}, ${room.open} of them open${room.limited ? `, for ${room.capacity} agents each` : ""}`,
-    `a clock from ${new Date(start).toISOString()} in steps of ${months ? `${months} months` : `${milliseconds} ms`}`,
+    `a ${kind} of ${cells(frame)}, ${room.open} of them open${room.limited ? `, for ${room.capacity} agents each` : ""}${wiringOf(origin.space)}`,
+    `a clock from ${new Date(start).toISOString()} in steps of ${months ? `${months} months` : `${milliseconds} ms`}, or ${step} of its units`,
     ...members,
   ];
+}
+
+function wiringOf(plan: LatticePlan | GraphPlan): string {
+  if (plan.shape !== "network") return plan.adjacency === 4 ? ", with 4 neighbours" : "";
+  const brief = (_: string, it: unknown): unknown => (Array.isArray(it) ? it.length : it);
+  return `, made as ${JSON.stringify({ ...plan.recipe, ...plan.options, positions: undefined }, brief)}`;
 }

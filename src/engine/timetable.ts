@@ -31,6 +31,9 @@ export class Timetable {
   constructor(records: Records, calendar: Calendar) {
     const start = [/^starttime$/, /^(start|time|date|datetime)$/].map((it) => columnLike(records, it)).find(Boolean);
     if (!start) throw new Error(`"${records.name}" needs a column "startTime", and has ${quoted(records.columns)}.`);
+    const [date, time] = [/^date$/, /^(start)?time$/].map((it) => columnLike(records, it));
+    if (date && time)
+      throw new Error(`"${records.name}" has both "${date}" and "${time}". Put them in one column, "startTime".`);
     const end = columnLike(records, /^end(time)?$/);
     const every = columnLike(records, /^(spawning)?interval(in)?minutes$/);
     const count = columnLike(records, /^((spawning)?amount|count)$/);

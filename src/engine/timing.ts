@@ -20,9 +20,17 @@ export function dueTest(
     return value === Infinity ? value : checkWhole(what, value, least);
   };
   const [first, end] = [tickOf("from", from ?? 1, 1), tickOf("until", until, 0)];
+  if (end < first && first < Infinity && typeof until === "string")
+    throw new Error(`${name} never runs, since its \`until\` is before its \`from\`. Swap them.`);
   if (typeof every !== "string") {
+    // A date before the start still says which ticks.
+    const early =
+      typeof from === "string"
+        ? Math.ceil((momentOf(name, from, calendar) - calendar.start) / lengthOf(calendar))
+        : first;
+    const phase = first === 1 ? Math.min(1, early) : first;
     checkWhole(`\`every\` of ${name}`, every, 1);
-    return (tick) => tick >= first && tick < end && (tick - first) % every === 0;
+    return (tick) => tick >= first && tick < end && (tick - phase) % every === 0;
   }
 
   const start =

@@ -1,7 +1,7 @@
 import type { ColumnTable } from "arquero";
 import { Species } from "../agents/species.js";
 import { deepCopy } from "../base/copy.js";
-import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
+import { checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
 import type { Member, Plan, Timing } from "../engine/plan.js";
 import { PROVENANCE, withProvenance } from "../engine/record.js";
@@ -24,7 +24,6 @@ export function model(title: string): Model<World> {
     measures: {},
     tiled: false,
     stops: [],
-    known: [],
   };
   return new ModelBuilder(plan) as unknown as Model<World>;
 }
@@ -130,12 +129,6 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
 
   stopWhen(test: (world: AnyWorld) => unknown): ModelBuilder {
     return this.with({ stops: [...this.plan.stops, checkCallback("The test of stopWhen", test)] });
-  }
-
-  knows(...code: object[]): ModelBuilder {
-    return this.with({
-      known: [...this.plan.known, ...code.map((it) => checkFunction("What a model knows, unless it is a class,", it))],
-    });
   }
 
   tiled(): ModelBuilder {

@@ -156,8 +156,6 @@ export interface Model<W> {
   measure(columns: Record<string, (world: W) => Measurement>): Model<W>;
   /** Ends the run once the test holds. It is asked at the start and after every tick. */
   stopWhen(test: (world: W) => unknown): Model<W>;
-  /** Classes and functions that first enter the state during a run, so that a checkpoint can name them. */
-  knows(...code: (((...args: never[]) => unknown) | (abstract new (...args: never[]) => unknown))[]): Model<W>;
   /** Shuffles within tiles of the space, which is faster on large worlds. Meanwhile a group's `size` stands still. */
   tiled(): Model<W>;
   start(options?: StartOptions<W>): Promise<Simulation<W>>;

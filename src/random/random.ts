@@ -1,4 +1,4 @@
-import { checkWhole, mustBe } from "../base/errors.js";
+import { checkFunction, checkWhole, mustBe } from "../base/errors.js";
 import { beta, binomial, exponential, gamma, normal, poisson } from "./distributions.js";
 
 /** Seeded draws. Each behaviour, hook and measure has a stream of its own, so adding one leaves the others as they were. */
@@ -207,7 +207,8 @@ export class Streams implements Random {
   }
 
   pick<T>(items: Iterable<T>, weight?: (item: T) => number): T {
-    if (weight !== undefined) return this.pickByWeight(listOf("pick", items), weight);
+    if (weight !== undefined)
+      return this.pickByWeight(listOf("pick", items), checkFunction("The weight of random.pick", weight));
     const drawn = (items as { [DRAW]?(random: Streams): T | undefined })?.[DRAW]?.(this);
     if (drawn !== undefined) return drawn;
     const list = listOf("pick", items);

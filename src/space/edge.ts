@@ -4,6 +4,7 @@ import { checkChoice, mustBe } from "../base/errors.js";
 import type { Cell } from "../geo/place.js";
 import { AGAINST, CLOSED } from "./graph.js";
 import type { Web } from "./nodes.js";
+import type { Router } from "./router.js";
 import type { Edge } from "./space.js";
 
 export function checkEdgeLength(length: number): number {
@@ -21,14 +22,17 @@ const NONE = Object.freeze({});
 /** A user's handle on one edge of a graph. */
 export class GraphEdge implements Edge {
   readonly #web: Web;
+  readonly #router: Router;
 
   constructor(
     web: Web,
+    router: Router,
     /** The name of its network in the world. */
     readonly network: string,
     readonly number: number,
   ) {
     this.#web = web;
+    this.#router = router;
     // A mistyped property would otherwise close nothing, in silence.
     Object.freeze(this);
   }
@@ -81,8 +85,11 @@ export class GraphEdge implements Edge {
 
   /** A write that changes nothing leaves the routes under way as they are. */
   private put(array: Float64Array | Uint8Array, index: number, value: number): void {
-    if (array[index] !== value) this.#web.graph.version++;
+    if (array[index] === value) return;
+    const { speed } = this;
     array[index] = value;
+    this.#web.graph.version++;
+    this.#router.note(this.number, speed);
   }
 
   get facts(): Omit<Edge, "properties"> {

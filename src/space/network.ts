@@ -25,7 +25,7 @@ export class NetworkSpace extends Habitat implements Network {
   readonly hasStreets: boolean;
   private readonly isAbstract: boolean;
   private readonly handles: GraphEdge[] = [];
-  private madeRouter: Router | undefined = undefined;
+  private readonly ownRouter: Router;
   private costing = false;
 
   constructor(
@@ -37,13 +37,13 @@ export class NetworkSpace extends Habitat implements Network {
     this.graph = web.graph;
     this.hasStreets = web.kind === "streets";
     this.isAbstract = web.kind === "abstract";
+    const [east, north] = this.frame.metric.reach(web.xs[0], web.ys[0], 1);
+    this.ownRouter = new Router(web.graph, web.xs, web.ys, east / north < Infinity ? east / north : 1);
   }
 
   get router(): Router {
     if (this.costing) throw new Error("The cost of a route cannot itself ask for a route. Work that out beforehand.");
-    const { xs, ys } = this.web;
-    const [east, north] = this.frame.metric.reach(xs[0], ys[0], 1);
-    return (this.madeRouter ??= new Router(this.graph, xs, ys, east / north < Infinity ? east / north : 1));
+    return this.ownRouter;
   }
 
   override cellAt(place: Place, surplus?: never): Cell {
@@ -96,7 +96,7 @@ export class NetworkSpace extends Habitat implements Network {
   // Edges and routes.
 
   edge(number: number): GraphEdge {
-    return (this.handles[number] ??= new GraphEdge(this.web, this.name, number));
+    return (this.handles[number] ??= new GraphEdge(this.web, this.ownRouter, this.name, number));
   }
 
   edges(at?: Place): GraphEdge[] {
@@ -111,7 +111,9 @@ export class NetworkSpace extends Habitat implements Network {
     const { length = this.isAbstract ? 1 : this.distance(start, end), oneWay = false } = options;
     const speed = checkSpeed(options.speed ?? this.web.usualSpeed ?? Infinity);
     checkChoice("oneWay", oneWay, [true, false]);
-    return this.edge(this.graph.add(start, end, checkEdgeLength(length), oneWay, speed));
+    const number = this.graph.add(start, end, checkEdgeLength(length), oneWay, speed);
+    this.ownRouter.note(number);
+    return this.edge(number);
   }
 
   pieces(): Cell[][] {
@@ -137,7 +139,7 @@ export class NetworkSpace extends Habitat implements Network {
     if (typeof by === "function") return (arc) => this.costBy(by, arc);
     if (checkChoice("Unless it is a function, `by`", by, ["length", "time", "hops"]) === "hops") return () => 1;
     if (by === "length") return undefined;
-    if (top < Infinity || this.graph.speed.subarray(0, this.graph.edges).every((speed) => speed < Infinity)) return top;
+    if (top < Infinity || this.ownRouter.bounds.unlimited === 0) return top;
     throw new Error("A route by time needs a speed for every edge. Give fromLines() a `speed`, or set each edge's.");
   }
 
@@ -187,10 +189,14 @@ export class NetworkSpace extends Habitat implements Network {
     return { type: "FeatureCollection", features };
   }
 
-  restore(state: GraphState): void {
-    this.graph.state = state;
+  get state(): { graph: GraphState; bounds: Router["bounds"] } {
+    return { graph: this.graph.state, bounds: this.ownRouter.bounds };
+  }
+
+  restore({ graph, bounds }: NetworkSpace["state"]): void {
+    this.graph.state = graph;
+    this.ownRouter.bounds = bounds;
     this.frame.forget();
-    this.madeRouter?.forget();
   }
 
   [inspect.custom](): string {

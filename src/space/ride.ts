@@ -14,6 +14,8 @@ export interface Ride {
   readonly stop: Stop;
   /** Where it is, while it has yet to reach the streets. */
   readonly astray: Position | undefined;
+  /** Something other than a closed edge has stopped it, so it looks for a way anew. */
+  readonly held: boolean;
 }
 
 export interface Pace {
@@ -24,19 +26,21 @@ export interface Pace {
   /** It takes whole edges, at least one. */
   readonly whole: boolean;
   readonly takes: (cell: Cell) => boolean;
+  /** Whether its own cost still lets it onto an arc. */
+  readonly enters: (arc: number) => boolean;
 }
 
 export function hasArrived({ way, leg, astray }: Ride): boolean {
   return way !== undefined && leg === way.arcs.length && astray === undefined;
 }
 
-export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, whole, takes }: Pace): Ride {
+export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, whole, takes, enters }: Pace): Ride {
   const { graph, hasStreets } = network;
   const { way } = ride;
   let { leg, share, stop } = ride;
   if (!way || distance === 0) return ride;
   // The share of this move's time that is left.
-  let time = 1;
+  let [time, held] = [1, false];
   if (ride.astray) {
     const [x, y] = ride.astray;
     const { metric } = network.frame;
@@ -47,6 +51,7 @@ export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, 
   }
   for (const first = leg; leg < way.arcs.length; leg++, share = 0) {
     const arc = way.arcs[leg];
+    if ((held = share === 0 && !enters(arc))) break;
     const end = leg === way.arcs.length - 1 ? way.leave : 1;
     const perShare = graph.length[arc >> 1] / Math.min(distance, graph.speed[arc >> 1] * perLimit);
     const fits = (end - share) * perShare <= time + 1e-9 || (whole && leg === first);
@@ -54,12 +59,14 @@ export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, 
     let reached = fits ? end : share + Math.max(0, time) / perShare;
     // The next cell begins half-way along a street, and otherwise at its node.
     const border = hasStreets ? 0.5 : 1;
-    const barred = share <= border && (hasStreets ? reached > border : reached === 1) && !takes(graph.target[arc]);
-    if (barred) reached = whole ? share : Math.max(share, border - 1e-9);
-    stop = hasStreets || reached === 1 ? network.stopOn(arc, reached) : network.stopAt(graph.target[arc ^ 1]);
+    held = share <= border && (hasStreets ? reached > border : reached === 1) && !takes(graph.target[arc]);
+    if (held) reached = whole ? share : Math.max(share, border - 1e-9);
+    // With no street to stand on, it is at the node that it left, though it has come part of the way.
+    const here = network.stopOn(arc, reached);
+    stop = hasStreets || here.arc < 0 ? here : { ...network.stopAt(stop.node), arc, share: reached };
     time -= (reached - share) * perShare;
     share = reached;
     if (reached < end) break;
   }
-  return { way, version: ride.version, leg, share, stop, astray: undefined };
+  return { way, version: ride.version, leg, share, stop, astray: undefined, held };
 }

@@ -24,9 +24,8 @@ export type Toll = undefined | number | ((arc: number) => number);
 /** Finds cheapest ways by A*. The straight line is its guide, scaled so that it overrates no edge. */
 export class Router {
   private readonly frontier: Frontier;
-  private version = -1;
-  private lengthPerUnit = 0;
-  private topSpeed = 0;
+  /** They only ever loosen, so that a change costs nothing. Of two equal ways they choose one, so they are saved too. */
+  bounds = { lengthPerUnit: Infinity, topSpeed: 0, unlimited: 0 };
 
   /** A unit of y is as long as `aspect` units of x. */
   constructor(
@@ -36,28 +35,30 @@ export class Router {
     private readonly aspect: number,
   ) {
     this.frontier = new Frontier(graph.size);
+    for (let edge = 0; edge < graph.edges; edge++) this.note(edge);
   }
 
-  forget(): void {
-    this.version = -1;
+  /** For an edge that is new, or has changed from an earlier speed. */
+  note(edge: number, earlierSpeed = 0): void {
+    const { bounds, graph } = this;
+    const [end, speed] = [graph.target[2 * edge], graph.speed[edge]];
+    const ratio = graph.length[edge] / this.straight(graph.target[2 * edge + 1], this.xs[end], this.ys[end]);
+    if (ratio < bounds.lengthPerUnit) bounds.lengthPerUnit = ratio;
+    if (speed > bounds.topSpeed && speed < Infinity) bounds.topSpeed = speed;
+    bounds.unlimited += Number(speed === Infinity) - Number(earlierSpeed === Infinity);
+  }
+
+  /** Between two closed edges of a street, where only someone who was on it when it closed can be. */
+  private isShutIn(node: Cell): boolean {
+    const { first, next, barred } = this.graph;
+    const [one, other] = [first[node], next[first[node]]];
+    return other >= 0 && next[other] < 0 && (barred[one] & barred[other] & CLOSED) !== 0;
   }
 
   private straight(node: Cell, x: number, y: number): number {
     const dx = this.xs[node] - x;
     const dy = (this.ys[node] - y) * this.aspect;
     return Math.sqrt(dx * dx + dy * dy);
-  }
-
-  private survey(): void {
-    const { edges, target, length, speed, version } = this.graph;
-    let [least, top] = [Infinity, 0];
-    for (let edge = 0; edge < edges; edge++) {
-      const end = target[2 * edge];
-      const ratio = length[edge] / this.straight(target[2 * edge + 1], this.xs[end], this.ys[end]);
-      if (ratio < least) least = ratio;
-      if (speed[edge] > top) top = speed[edge];
-    }
-    [this.lengthPerUnit, this.topSpeed, this.version] = [least < Infinity ? least * (1 - 1e-9) : 0, top, version];
   }
 
   private costOf(arc: number, toll: Toll): number {
@@ -72,18 +73,25 @@ export class Router {
     return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, toll) : Infinity);
   }
 
-  /** `bars` are the reasons that keep a traveller off an arc. One who is on a closed edge may always leave it. */
-  find(from: Stop, to: Stop, toll: Toll, bars = AGAINST | CLOSED): Way | undefined {
+  /**
+   * One who is on a closed edge may always leave it. `closed` says what other closed edges do: "bar" the way, or let a
+   * traveller "leave" the rest of a bent street, or "open".
+   */
+  find(from: Stop, to: Stop, toll: Toll, closed: "bar" | "leave" | "open" = "bar"): Way | undefined {
+    const bars = closed === "open" ? AGAINST : AGAINST | CLOSED;
     const { frontier, graph } = this;
     const { first, next, target, barred } = graph;
-    if (this.version !== graph.version) this.survey();
-    const pace = toll === undefined ? 1 : typeof toll === "number" ? Math.min(this.topSpeed, toll) : Infinity;
-    const guide = this.lengthPerUnit / pace || 0;
+    const { lengthPerUnit, topSpeed, unlimited } = this.bounds;
+    const pace =
+      toll === undefined ? 1 : typeof toll === "number" ? Math.min(unlimited ? toll : topSpeed, toll) : Infinity;
+    const guide = finiteOr((lengthPerUnit * (1 - 1e-9)) / pace, 0);
     const { x, y } = to;
     const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, toll) : 0);
 
     let best: { cost: number; node?: Cell; last?: Stop; direct?: Stop } = { cost: Infinity };
-    const exits = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const ways = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, toll) < Infinity);
+    const exits = affordable.length > 0 ? affordable : ways;
     const entries = bothWays(to);
     frontier.begin();
     for (const exit of exits) {
@@ -109,7 +117,9 @@ export class Router {
       }
       for (let arc = first[node]; arc >= 0; arc = next[arc]) {
         const other = target[arc];
-        if ((barred[arc] & bars) !== 0 || frontier.isSettled(other)) continue;
+        if (frontier.isSettled(other)) continue;
+        if ((barred[arc] & bars) !== 0 && !(closed === "leave" && barred[arc] === CLOSED && this.isShutIn(node)))
+          continue;
         const cost = spent + this.costOf(arc, toll);
         if (frontier.improves(other, cost)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
       }

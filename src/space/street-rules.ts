@@ -32,7 +32,7 @@ export function directionsOf(lines: readonly Properties[], { oneWay }: StreetRul
       .trim()
       .toLowerCase(),
   );
-  // In Geofabrik's files F is "forward", T "towards the start" and B "both". Elsewhere they are false and true.
+  // In Geofabrik's files F is "forward", T "towards the start" and B "both". Without a B, they could be false and true.
   const geofabrik = words?.includes("b");
   return lines.map((properties, i) => {
     const word = words?.[i] ?? "";

@@ -54,11 +54,7 @@ export function webOfLines(
     for (const { from, to, line } of pieces) {
       const [start, end] = directions[line] < 0 ? [numberOf[to], numberOf[from]] : [numberOf[from], numberOf[to]];
       // Many files hold a two-way street once for each direction, and closing one must not leave the other open.
-      if (
-        isJoined(graph, start, end, speeds[line]) &&
-        (directions[line] !== 0 || isJoined(graph, end, start, speeds[line]))
-      )
-        continue;
+      if (isJoined(graph, start, end) && (directions[line] !== 0 || isJoined(graph, end, start))) continue;
       const length = straightDistance(metric, xs[start], ys[start], xs[end], ys[end]);
       graph.add(start, end, length, directions[line] !== 0, speeds[line], line);
     }
@@ -72,9 +68,8 @@ export function webOfLines(
   return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to]))).web;
 }
 
-function isJoined({ first, next, target, barred, speed }: Graph, from: number, to: number, least: number): boolean {
-  for (let arc = first[from]; arc >= 0; arc = next[arc])
-    if (target[arc] === to && barred[arc] === 0 && speed[arc >> 1] >= least) return true;
+function isJoined({ first, next, target, barred }: Graph, from: number, to: number): boolean {
+  for (let arc = first[from]; arc >= 0; arc = next[arc]) if (target[arc] === to && barred[arc] === 0) return true;
   return false;
 }
 

@@ -43,11 +43,17 @@ export function walkOn(
   const { points } = walk;
   const { frame } = space;
   let [x, y] = [space.x(slot), space.y(slot)];
+  if (space.exact && walk.next === 0 && points.length === 1) {
+    if (space.aimTowards(slot, points[0], distance, moves, to)) return { points, next: 1, spare: 0 };
+    return frame.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
+  }
   let [next, spare] = [walk.next, walk.spare + distance];
   const accepts = (u: number, v: number): boolean => {
     space.aimAtPoint(u, v, to);
     return space.admits(to) && space.takes(slot, to.cell, moves);
   };
+  // What it has saved up never takes it beyond its range. A first step that is too long is the caller's to refuse.
+  const isHeldBack = (): boolean => moves !== undefined && next > walk.next && !space.reaches(slot, moves, to);
   let blocked = false;
   for (; next < points.length; next++) {
     const [u, v] = points[next];
@@ -58,10 +64,18 @@ export function walkOn(
         x + share * shortest(u - x, frame.metric.periodX),
         y + share * shortest(v - y, frame.metric.periodY),
       ];
-      if (space.slots.free && accepts(...between)) [[x, y], spare] = [between, 0];
+      if (!space.exact) break;
+      // The line between two centres may cut the corner of a border, where nobody can stand.
+      if (!accepts(...between)) blocked = space.admits(to);
+      else if (isHeldBack()) spare = Math.min(spare, distance);
+      else [[x, y], spare] = [between, 0];
       break;
     }
     if ((blocked = !accepts(u, v))) break;
+    if (isHeldBack()) {
+      spare = Math.min(spare, length);
+      break;
+    }
     [x, y, spare] = [u, v, Math.max(0, spare - length)];
   }
   space.aimAtPoint(x, y, to);

@@ -106,6 +106,17 @@ suite("agents from data", () => {
     await refuses({ age: 0 }, ["years,size", "1,2"], /No column/);
     await refuses({ age: 0 }, ["x,y", "1,2"], /no column .* named "years"/, { columns: { age: "years" } });
     await assert.rejects(placed(plane(UTM), {}, rows(csv("x,y", "500000,4983000"))), /no CRS.*`crs`/);
+    const tracked = csv("location-long,location-lat,age", "15,45,3");
+    await assert.rejects(
+      placed(plane(UTM), { age: 0 }, rows(tracked)),
+      /may be in "location-long", "location-lat".*`position`/,
+    );
+    near(
+      (await placed(plane(UTM), { age: 0 }, rows(tracked, { position: ["location-long", "location-lat"] })))[0].x,
+      500000,
+      0.01,
+    );
+    await refuses({}, ["x,y", "9,1"], /every row is left out/, { skipOutside: true });
     const kept = await placed(
       grid(5, 5),
       { age: NaN },

@@ -38,7 +38,6 @@ const busy = (space) =>
   model("busy")
     .params({ rate: 0.1, shared: { total: 0 } })
     .space(space)
-    .knows(Trip, shy)
     .layer("diary", { lines: [], when: new Date(0), odd: [NaN, -0, undefined, 5n, Infinity] })
     .raster("food", (raster) => raster.fill((_, { random }) => random.normal()))
     .vector("wells", (vector) => vector.from(collection(feature("Point", [1, 1], { visits: 0 }))))
@@ -126,7 +125,7 @@ suite("checkpoints", () => {
       50,
     ));
 
-  test("it opens in another process, where a class that a start makes is known too", async () => {
+  test("it opens in another process, with the classes that its code names", async () => {
     const source = `import { model, uniform } from "biotope";
       class Brain { constructor(n) { this.n = n; } next() { return ++this.n; } }
       const it = model("m").agents("ants", { brain: null }, (b) => b.place(uniform(3)).init((me) => (me.brain = new Brain(me.id))))
@@ -169,6 +168,58 @@ suite("checkpoints", () => {
     assert.deepEqual([copy.digest(), copy.world.list.odd.polluted], [sim.digest(), undefined]);
   });
 
+  test("constants and closures in fields are the model's own again, and odd objects come back as they were", async () => {
+    const STATES = { well: { name: "well" }, ill: { name: "ill" } };
+    const [low, high] = [1, 100].map((factor) => (n) => factor * n);
+    class Counter extends Map {
+      bumps = 0;
+      bump(key) {
+        this.set(key, ++this.bumps);
+      }
+    }
+    const odd = model("odd")
+      .params({ who: 1 })
+      .layer("purse", {
+        coins: 1,
+        get double() {
+          return 2 * this.coins;
+        },
+        seen: [],
+        counter: new Counter(),
+        table: null,
+      })
+      .agents("ants", { state: null, scale: null }, (breed) =>
+        breed
+          .place(uniform(3))
+          .init((me, { params }) =>
+            Object.assign(
+              me,
+              me.id === params.who ? { state: STATES.ill, scale: high } : { state: STATES.well, scale: low },
+            ),
+          ),
+      )
+      .event(({ purse, clock, ants }) => {
+        purse.seen[3 * clock.tick] = purse.coins++;
+        purse.counter.bump("a");
+        purse.table = ants.table().select("id");
+      })
+      .measure({
+        ill: ({ ants }) => ants.count((me) => me.state === STATES.ill),
+        scaled: ({ ants }) => ants.sum((me) => me.scale(me.id)),
+        purse: ({ purse }) =>
+          [purse.double, purse.seen.reduce((a, b) => a + b, 0), purse.counter.get("a"), purse.table?.numRows()].join(),
+      });
+    const sim = await odd.start();
+    await sim.run(2);
+    await sim.save(path);
+    for (const run of [await odd.load(path), await sim.branch({ params: { who: 2 } }), sim]) {
+      await run.run(1);
+      assert.deepEqual(run.table().object(3), { tick: 3, ill: 1, scaled: 105, purse: "8,6,3,3" });
+    }
+    [...sim.world.ants][0].age = 1;
+    await assert.rejects(sim.branch(), /field "age", which "ants" does not declare/);
+  });
+
   const ants = (fields = { load: 0 }, side = 5) =>
     model("ants")
       .space(grid(side, side))
@@ -182,6 +233,21 @@ suite("checkpoints", () => {
     );
     await assert.rejects(ants().raster("grass").load(path), /Only the model has the raster "grass"/);
     await assert.rejects(ants(undefined, 6).load(path), /5 × 5 .*6 × 6/);
+    await assert.rejects(
+      ants()
+        .space(grid(5, 5, { adjacency: 4 }))
+        .load(path),
+      /4 neighbours/,
+    );
+    await assert.rejects(
+      (
+        await model("m")
+          .params({ k: 2 })
+          .space(({ params }) => network.smallWorld(9, params.k, 0))
+          .start()
+      ).branch({ params: { k: 4 } }),
+      /"degree":2.*"degree":4/,
+    );
     const bytes = readFileSync(path);
     const refuses = (content, message) => (writeFileSync(path, content), assert.rejects(ants().load(path), message));
     for (const length of [0, 10, 22, 200, bytes.length - 1])
@@ -199,9 +265,10 @@ suite("checkpoints", () => {
     const bytes = readFileSync(path);
     const [me] = sim.world.ants;
     for (const [value, message] of [
-      [() => 1, /"ants" holds the function .*knows/],
+      [() => 1, /"ants" holds the function .*constant/],
       [new Trip(1), /the class Trip/],
       [new WeakMap(), /WeakMap/],
+      [((all) => [all, all.subarray(1)])(new Int8Array(4)), /share memory/],
       [sim.world.ants.where(Boolean), /view/],
     ]) {
       me.load = value;

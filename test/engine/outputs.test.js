@@ -96,11 +96,17 @@ suite("outputs", () => {
       /Lost/,
     );
     assert.deepEqual((await readTable(to("failed.csv"))).array("tick"), [0, 0, 1, 1, 2, 2]);
+    const [sim, outputs] = [await march.start(), [{ of: "ants", to: to("twice.csv") }]];
+    await sim.run(1, { outputs });
+    await assert.rejects(sim.run(1, { outputs }), /earlier ticks/);
     writeFileSync(to("old.csv"), "old");
     for (const [output, message] of [
       [{ of: "bees", to: to("bees.csv") }, /"bees"/],
       [{ of: "ants", to: to("old.csv") }, /Two outputs/],
       [{ of: "ants", to: to("bees.csv"), columns: ["age"] }, /"age"/],
+      [{ of: "ants", to: UTM }, /inputs/],
+      [{ of: "tracks", to: to("{tick}.png"), ticks: [9] }, /ends in .tif/],
+      [{ of: "ants", to: to("bees.csv"), columns: { odd: () => assert.fail("Odd") } }, /Odd/],
       [{ of: "tracks", to: to("bees.tif") }, /\{tick\}/],
     ])
       await assert.rejects(march.run({ steps: 1, outputs: [{ of: "ants", to: to("old.csv") }, output] }), message);

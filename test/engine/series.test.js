@@ -137,6 +137,27 @@ suite("time series", () => {
     await assert.rejects(levelsOf(0, path, { time: "day" }), /no property .* named "day"/);
   });
 
+  test("outside its periods a held layer is empty, and a new record leaves the model's own state", async () => {
+    const path = writeJson(collection(gauge("a", "2018-01-02", 1)));
+    assert.deepEqual(await levelsOf(5, path, { time: ["date", "until"], outside: "hold" }), [
+      "",
+      "a1",
+      "a1",
+      "a1",
+      "",
+      "",
+    ]);
+    const visited = daily("2018-01-01").vector("gauges", (vector) =>
+      vector
+        .from(collection(...RECORDS), { time: "date", id: "id" })
+        .as(({ properties }) => ({ level: properties.level, visits: 0 }))
+        .tick(({ features }) => features[0].visits++),
+    );
+    const sim = await visited.start();
+    await sim.run(3);
+    assert.deepEqual(sim.world.gauges.features[0], { level: 2, visits: 3 });
+  });
+
   test("dated vector files follow the clock", async () => {
     const [first, second] = [RECORDS.slice(0, 2), RECORDS.slice(2)].map((features) =>
       JSON.stringify(collection(...features)),

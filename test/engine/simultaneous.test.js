@@ -121,6 +121,36 @@ suite("simultaneous order", () => {
     assert.deepEqual([world.scent.get(0), world.food.get(0), world.last.get(0)], [9, 0, 9]);
   });
 
+  test("objects keep their identity, and a write inside another agent's field is an error too", async () => {
+    const base = model("objects")
+      .params({ well: {}, ill: {} })
+      .layer("town", { shops: [{ sold: 0 }] })
+      .agents("ants", { state: {}, shop: {}, purse: { coins: [1] } }, (breed) =>
+        breed
+          .place(uniform(3))
+          .init((me, { params, town }) => Object.assign(me, { state: params.well, shop: town.shops[0] })),
+      );
+    const { ants, params, town } = await stepped(
+      base.behavior(
+        "ants",
+        (me, { params, ants }) => {
+          if (me.state === params.well) me.state = params.ill;
+          me.shop.sold++;
+          me.purse.coins.push(ants.sum(({ purse }) => purse.coins.length));
+        },
+        together,
+      ),
+    );
+    assert.deepEqual(
+      [ants.count(({ state }) => state === params.ill), town.shops[0].sold, ants.table().array("purse")],
+      [3, 3, times(3, () => ({ coins: [1, 3] }))],
+    );
+    await assert.rejects(
+      stepped(base.behavior("ants", (me, { ants }) => me.pick(ants).purse.coins.push(1), together)),
+      /field "purse"/,
+    );
+  });
+
   test("an object that agents share stays shared, and a write to another agent is an error", async () => {
     const home = { rooms: 2 };
     const pair = model("pair").agents(["ants", "bees"], { home: {}, load: 0 }, (breed) =>

@@ -179,12 +179,7 @@ suite("vector operations", () => {
     for (const shape of [zone, layer.rawOf(zone).geometry]) assert.equal(degrees.containing(shape).length, 1);
     assert.equal(layer.inside(degrees.features[0]).length, 3);
     assert.throws(() => layer.insert(turf.centroid(layer.rawOf(zone))), /longitude and latitude/);
-    for (const bad of [
-      undefined,
-      {},
-      feature("LineString", [0, 0]),
-      [3, 3, 1, 1],
-    ])
+    for (const bad of [undefined, {}, feature("LineString", [0, 0]), [3, 3, 1, 1]])
       assert.throws(() => layer.insert(bad), /must be|needs|no geometry/);
     assert.equal(layer.features.length, 3);
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import fc from "fast-check";
-import { at, grid, hexGrid, model, network, plane } from "biotope";
+import { at, circle, grid, hexGrid, hops, model, network, plane } from "biotope";
 import { antWorld, forAll, near, times } from "../support/checks.js";
 import { collection, feature, rowsOf, writeTiff } from "../support/files.js";
 
@@ -380,6 +380,66 @@ suite("travel", () => {
         for (; !me.travelTo(8, speed); ticks++) assert.ok(space.contains(me) && ticks < 200);
         assert.deepEqual([ticks, me.cell], [Math.ceil(length / speed - 1e-9), 8]);
       }
+  });
+
+  test("a traveller waits at a flood or goes round it, and goes on once it has gone", async () => {
+    const path = network.fromEdges(
+      9,
+      times(8, (i) => [i, i + 1]),
+    );
+    for (const plan of [path, grid(9, 1), plane(9, 1), streetsOf([line(times(9, (x) => [x, 0]))]), network.ring(18)]) {
+      let flooded = -1;
+      const { ants } = await antWorld(plan, (breed) =>
+        breed.place(at(0)).moves(hops(2).where((cell) => cell !== flooded)),
+      );
+      const [me] = ants;
+      me.moveTo(0);
+      me.travelTo(8, 1);
+      flooded = 4;
+      const cells = times(25, () => (me.travelTo(8, 1), me.cell));
+      assert.ok(
+        plan.recipe?.by === "ring" ? me.cell === 8 && !cells.includes(4) : cells.every((cell) => cell < 4),
+        String(cells),
+      );
+      flooded = -1;
+      assert.ok(times(9, () => me.travelTo(8, 1)).at(-1));
+    }
+    const { me } = await traveller(path, 0);
+    let toll = Infinity;
+    const by = ({ from }) => (from === 3 ? toll : 1);
+    me.travelTo(8, 9, { by });
+    toll = 1;
+    assert.deepEqual([me.cell, me.travelTo(8, 9, { by })], [0, true]);
+  });
+
+  test("a speed that fits the range never exceeds it, and a closed street can be left", async () => {
+    const field = writeTiff(
+      rowsOf(40, 40, () => 1),
+      { epsg: 32633, corner: [500000, 4000000], cell: 30 },
+    );
+    const {
+      ants: [walker],
+    } = await antWorld(grid(field), (breed) => breed.place(at(0)).moves(circle(70)));
+    assert.ok(times(40, () => walker.travelTo(1590, 70)).at(-1));
+    for (const plan of [
+      streetsOf([
+        line([
+          [0, 0],
+          [4, 0],
+          [7, 0],
+          [10, 0],
+        ]),
+      ]),
+      network.fromEdges(2, [[0, 1, 10]]),
+    ]) {
+      const { me, space } = await traveller(plan, 0);
+      me.travelTo(space.size - 1, 2);
+      for (const edge of space.edges()) edge.open = false;
+      assert.deepEqual(
+        times(4, () => me.travelTo(space.size - 1, 2)),
+        [false, false, false, true],
+      );
+    }
   });
 
   test("walkers pass each other where cells hold one, and no way at all is an error", async () => {

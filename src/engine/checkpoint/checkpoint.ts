@@ -6,9 +6,9 @@ import type { Column } from "../measures.js";
 import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
 import { checkSeed, start, type StartOptions } from "../start.js";
-import { paramsState, restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state.js";
+import { restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state.js";
 import { fromBytes, toBytes } from "./file.js";
-import { Known, UnknownCode } from "./known.js";
+import { Known } from "./known.js";
 import type { Node, Value } from "./nodes.js";
 import { Packer } from "./pack.js";
 import { Unpacker } from "./unpack.js";
@@ -28,61 +28,35 @@ interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "nextId"> 
 
 export async function save(run: Run, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
-  await writeWhole(path, await bytesOf(run));
+  await writeWhole(path, packed(run, new Known(run.plan, run.origin.given)));
 }
 
 export async function branch(run: Run, options: StartOptions): Promise<Run> {
   checkOptions("branch", options, ["seed", "params"]);
-  return resume(run.plan, await bytesOf(run), options);
+  const known = new Known(run.plan, run.origin.given);
+  return resume(run.plan, packed(run, known), options, known, false);
 }
 
 export async function load(plan: Plan, path: string, options: StartOptions): Promise<Run> {
   checkOptions("load", options, ["seed", "params"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    return await resume(plan, await readFile(path), options);
+    return await resume(plan, await readFile(path), options, new Known(plan, options.params ?? {}), true);
   } catch (cause) {
     throw new Error(`Cannot load "${path}". ${messageOf(cause)}`, { cause });
   }
 }
 
-/** What the model names, and what its defaults hold. */
-function knownTo({ known: listed, params, members }: Plan): Known {
-  const known = new Known();
-  const defaults = members.map((it) =>
-    it.kind === "breed" ? it.species.defaults : it.kind === "layer" ? it.state : null,
-  );
-  learn(known, undefined, [listed, params, defaults]);
-  return known;
-}
-
-function learnFrom(started: Run, known: Known): void {
-  learn(known, started.world, stateOf(started));
-}
-
-function learn(known: Known, world: Run["world"] | undefined, value: unknown): void {
-  known.learning = true;
-  new Packer(world, known).pack(value, "");
-  known.learning = false;
-}
-
-async function bytesOf(run: Run): Promise<Buffer> {
-  const known = knownTo(run.plan);
-  // Params are read before there is a world to learn from.
-  for (const [name, value] of Object.entries(paramsState(run)))
-    new Packer(run.world, known).pack(value, `The param "${name}"`);
-  try {
-    return packed(run, known);
-  } catch (error) {
-    if (!(error instanceof UnknownCode)) throw error;
-  }
-  // Loading starts the model, so whatever a start brings into the world is known then too.
-  learnFrom(await start(run.plan, { seed: run.firstSeed, params: { ...(run.world.params as object) } }), known);
-  return packed(run, known);
-}
-
 function packed(run: Run, known: Known): Buffer {
   const packer = new Packer(run.world, known);
+  for (const breed of run.population.breeds)
+    for (const agent of breed.members()) {
+      const keys = Object.keys(agent);
+      if (keys.length > breed.species.fields.length)
+        throw new Error(
+          `Agent ${agent.id} has the field "${keys.at(-1)}", which "${breed.name}" does not declare. Give it a default in .agents().`,
+        );
+    }
   const { params, rolls, members, series, ...numbers } = stateOf(run);
   const each = (values: object, title: (name: string) => string): Record<string, Value> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, packer.pack(value, title(name))]));
@@ -102,11 +76,17 @@ function packed(run: Run, known: Known): Buffer {
 }
 
 /** Starts the model as the simulation started, which gives the same space and settings, and then replaces its state. */
-async function resume(plan: Plan, bytes: Buffer, { seed, params: given = {} }: StartOptions): Promise<Run> {
+async function resume(
+  plan: Plan,
+  bytes: Buffer,
+  { seed, params: given = {} }: StartOptions,
+  known: Known,
+  setsOutside: boolean,
+): Promise<Run> {
   if (seed !== undefined) checkSeed(seed);
   const { json, blobs } = fromBytes(bytes);
   const saved = json as Checkpoint;
-  const [known, data] = [knownTo(plan), { nodes: saved.nodes, blobs }];
+  const data = { nodes: saved.nodes, blobs };
   const isGiven = (name: string): boolean =>
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
@@ -118,15 +98,7 @@ async function resume(plan: Plan, bytes: Buffer, { seed, params: given = {} }: S
   for (const follower of stage.followers) if (follower.check) follower.follow(plan.calendar.start, +stage.clock.time);
   checkShape(saved.shape, shapeOf(run));
 
-  const isUnknown = (name: unknown): boolean => typeof name === "string" && !known.has(name);
-  if (
-    saved.nodes.some(
-      (node) =>
-        isUnknown(node.class) || node.items.some((it) => Array.isArray(it) && it[0] === "code" && isUnknown(it[1])),
-    )
-  )
-    learnFrom(run, known);
-  const unpacker = new Unpacker(data, known, world);
+  const unpacker = new Unpacker(data, known, world, setsOutside);
   unpacker.agents = restoreRolls(run, unpacker.unpack(saved.rolls) as State["rolls"]);
   for (const [name, value] of kept) unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
   for (const [name, value] of Object.entries(saved.members)) {

@@ -6,7 +6,7 @@ export type Value =
   | boolean
   | number
   | string
-  | ["undefined"]
+  | ["undefined" | "hole"]
   | ["number" | "bigint", text: string]
   | ["node" | "agent", number: number]
   | ["member" | "param" | "code", name: string]
@@ -35,6 +35,10 @@ export interface Node {
   readonly class?: string | null;
   /** Its identity, such as a feature has. */
   readonly label?: string;
+  /** The model's own name for it, where it is a constant from outside the world. */
+  readonly outside?: string;
+  /** Of a list, map or set of the user's own class: its other keys and values. */
+  readonly more?: Value[];
 }
 
 export interface Packed {

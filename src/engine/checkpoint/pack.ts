@@ -18,6 +18,7 @@ export interface Codebook {
   refuse(where: string, what: string): void;
   /** Whether an object, such as a library's, goes by name as a function does. */
   isCode?(object: object): boolean;
+  outsideName?(object: object): string | undefined;
   /** Otherwise a getter is packed as its value. */
   readonly keepsAccessors?: boolean;
 }
@@ -29,6 +30,7 @@ export class Packer implements Packed {
   private readonly numbers = new Map<object, number>();
   private readonly waiting: object[] = [];
   private readonly references = new Map<unknown, Value>();
+  private readonly views = new Map<ArrayBufferLike, Uint8Array[]>();
   private where = "";
 
   constructor(
@@ -48,7 +50,19 @@ export class Packer implements Packed {
       const object = this.waiting[this.nodes.length];
       const node = this.node(object);
       const label = /^(object|array|map|set)$/.test(node.type) ? identityOf(object) : undefined;
-      this.nodes.push(label === undefined ? node : { ...node, label });
+      const outside = this.book.outsideName?.(object);
+      const isSubclassed = /^(array|map|set)$/.test(node.type) && !/^(Array|Map|Set)$/.test(object.constructor.name);
+      const more = isSubclassed
+        ? Object.entries(object)
+            .filter(([key]) => !/^\d+$/.test(key))
+            .flat()
+            .map((it) => this.value(it))
+        : undefined;
+      this.nodes.push(
+        (label ?? outside ?? more)
+          ? { ...node, label, outside, ...(more && { more, class: this.classOf(object) }) }
+          : node,
+      );
     }
     return packed;
   }
@@ -86,7 +100,8 @@ export class Packer implements Packed {
   private node(object: object): Node {
     const itemsOf = (values: Iterable<unknown>): Value[] => Array.from(values, (value) => this.value(value));
     const entries = (): Value[] => itemsOf(Object.entries(object).flat());
-    if (Array.isArray(object)) return { type: "array", items: itemsOf(object) };
+    if (Array.isArray(object))
+      return { type: "array", items: Array.from(object, (it, i) => (i in object ? this.value(it) : ["hole"])) };
     if (types.isMap(object)) return { type: "map", items: itemsOf([...object].flat()) };
     if (types.isSet(object)) return { type: "set", items: itemsOf(object) };
     if (types.isDate(object)) return { type: "date", items: itemsOf([object.getTime()]) };
@@ -95,6 +110,7 @@ export class Packer implements Packed {
       const bytes = ArrayBuffer.isView(object)
         ? new Uint8Array(object.buffer, object.byteOffset, object.byteLength)
         : new Uint8Array(object);
+      this.checkApart(bytes);
       return { type: "bytes", items: [], detail: [object[Symbol.toStringTag], this.blobs.push(bytes) - 1] };
     }
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
@@ -120,12 +136,27 @@ export class Packer implements Packed {
     const prototype = Object.getPrototypeOf(object);
     if (prototype === null) return { type: "object", items: entries(), class: null };
     if (Object.getPrototypeOf(prototype) === null) return { type: "object", items: entries() };
-    const { constructor } = prototype;
-    if (/\[native code\]|\bthis\.#/.test(String(constructor))) {
-      this.refuse(`a ${constructor.name}, whose state is hidden. Use an object with public fields`);
-      return { type: "object", items: [] };
+    return { type: "object", items: entries(), class: this.classOf(object) };
+  }
+
+  private classOf({ constructor }: object): string | null {
+    for (let each = constructor; each !== Function.prototype; each = Object.getPrototypeOf(each)) {
+      const isKept = each !== constructor && /^(Array|Map|Set|Object)$/.test(each.name);
+      if (!isKept && /\[native code\]|\bthis\.#/.test(String(each)))
+        return this.refuse(`a ${constructor.name}, whose state is hidden. Use an object with public fields`);
     }
-    return { type: "object", items: entries(), class: this.book.nameOf(constructor, "class", this.where) };
+    return this.book.nameOf(constructor, "class", this.where);
+  }
+
+  /** Each typed array comes back with memory of its own. */
+  private checkApart(bytes: Uint8Array): void {
+    const others = this.views.get(bytes.buffer) ?? this.views.set(bytes.buffer, []).get(bytes.buffer)!;
+    const endOf = ({ byteOffset, length }: Uint8Array): number => byteOffset + length;
+    const isAfterAll = others.length === 0 || bytes.byteOffset >= endOf(others[0]);
+    if (!isAfterAll && others.some((other) => other.byteOffset < endOf(bytes) && bytes.byteOffset < endOf(other)))
+      this.refuse("two typed arrays that share memory. Use slice() for subarray(), or keep an offset");
+    // The one that reaches farthest stays first, so that views in order are checked at once.
+    others.push(isAfterAll && others.length > 0 ? others.splice(0, 1, bytes)[0] : bytes);
   }
 
   private refuse(what: string): null {

@@ -1,6 +1,7 @@
 import { type AnyAgent, type Grave, ID } from "../../agents/agent.js";
 import type { Herd } from "../../agents/breed.js";
 import { giveIdentity } from "../../base/copy.js";
+import { hasParts, partsOf, refill } from "../../base/parts.js";
 import { Frame, type Layout } from "../../geo/frame.js";
 import { projectionOf } from "../../geo/projection.js";
 import { RasterLayer } from "../../layers/raster.js";
@@ -34,8 +35,10 @@ export class Unpacker {
 
   constructor(
     private readonly packed: Packed,
-    private readonly known: { named(name: string): object },
+    private readonly known: { named(name: string): object; outside?(name: string): object | undefined },
     private readonly world?: AnyWorld,
+    /** Whether constants from outside the world get the contents that they had. */
+    private readonly setsOutside = false,
   ) {}
 
   /** With `into`, it fills that object and makes none. */
@@ -56,6 +59,7 @@ export class Unpacker {
     const { world } = this;
     switch (packed[0]) {
       case "undefined":
+      case "hole":
         return undefined;
       case "number":
         return Number(packed[1]);
@@ -74,19 +78,18 @@ export class Unpacker {
     }
     const number = packed[1];
     if (!this.made.has(number)) {
-      this.made.set(number, this.make(this.packed.nodes[number]));
-      this.waiting.push(number);
+      const node = this.packed.nodes[number];
+      const outside = node.outside === undefined ? undefined : this.known.outside?.(node.outside);
+      this.made.set(number, outside ?? this.make(node));
+      if (!outside || (this.setsOutside && node.type !== "vector")) this.waiting.push(number);
     }
     return this.made.get(number);
   }
 
   /** Makes a test of whether all that has been unpacked is still as it is now. */
   watch(): () => boolean {
-    const partsOf = (object: object): ArrayLike<unknown> => {
-      if (object instanceof VectorLayer) return [object.numbering.next, object.raw.length];
-      if (object instanceof Map || object instanceof Set) return [...object.entries()].flat();
-      return Array.isArray(object) ? object : object instanceof Date ? [+object] : Object.values(object);
-    };
+    const partsIn = (object: object): object =>
+      object instanceof VectorLayer ? [object.numbering.next, object.raw.length] : object;
     const bytesOf = (object: object): Buffer | undefined => {
       const view =
         object instanceof RasterLayer ? object.values : object instanceof ArrayBuffer ? new Uint8Array(object) : object;
@@ -96,11 +99,8 @@ export class Unpacker {
     const tests = watched.map(([, object]): (() => boolean) => {
       const bytes = bytesOf(object) && Buffer.from(bytesOf(object)!);
       if (bytes) return () => bytes.equals(bytesOf(object)!);
-      const before = Array.from(partsOf(object));
-      return () => {
-        const now = partsOf(object);
-        return now.length === before.length && before.every((part, i) => Object.is(part, now[i]));
-      };
+      const before = partsOf(partsIn(object));
+      return () => hasParts(partsIn(object), before);
     });
     return () => tests.every((test) => test());
   }
@@ -166,15 +166,14 @@ export class Unpacker {
   private fill(object: object, node: Node): void {
     const values = node.items.map((item) => this.value(item));
     if (node.label !== undefined) giveIdentity(object, node.label);
-    if (Array.isArray(object)) {
-      object.length = 0;
-      for (const value of values) object.push(value);
-    } else if (object instanceof Map || object instanceof Set) {
-      object.clear();
-      if (object instanceof Set) for (const value of values) object.add(value);
-      else for (let i = 0; i < values.length; i += 2) object.set(values[i], values[i + 1]);
-    } else if (object instanceof Date) object.setTime(values[0] as number);
-    else if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
+    node.items.forEach((item, i) => Array.isArray(item) && item[0] === "hole" && delete values[i]);
+    if (/^(array|map|set|date|object|dead|range)$/.test(node.type)) {
+      if (!Object.isFrozen(object)) refill(object, values);
+      for (let i = 0; node.more && i < node.more.length; i += 2)
+        Reflect.set(object, node.more[i] as string, this.value(node.more[i + 1]));
+      // Last, so that a subclass's own `set` or `add` takes no part in the filling.
+      if (node.more) Object.setPrototypeOf(object, (this.known.named(node.class!) as { prototype: object }).prototype);
+    } else if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
     else if (object instanceof VectorLayer) this.finishing.push(() => restoreVector(object, values[0] as object));
     else if (ArrayBuffer.isView(object))
       new Uint8Array(object.buffer, object.byteOffset, object.byteLength).set(
@@ -185,17 +184,5 @@ export class Unpacker {
         this.finishing.push(() =>
           Object.defineProperty(object, values[i] as string, values[i + 1] as PropertyDescriptor),
         );
-    else if (/^(object|dead|range)$/.test(node.type)) fillObject(object as Record<string, unknown>, values);
-  }
-}
-
-function fillObject(object: Record<string, unknown>, entries: unknown[]): void {
-  // Deleting a key slows an object for good, so it is done only where the keys differ.
-  if (Object.keys(object).some((key, i) => key !== entries[2 * i]))
-    for (const key of Object.keys(object)) delete object[key];
-  for (let i = 0; i < entries.length; i += 2) {
-    const [key, value] = [entries[i] as string, entries[i + 1]];
-    if (Object.hasOwn(object, key) || !(key in object)) object[key] = value;
-    else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
   }
 }

@@ -10,6 +10,9 @@ import { type Draft, settingsOf } from "./draft.js";
 export function withAgents(draft: Draft, entry: Section, name: string): Member | undefined {
   const breed = draft.find(name, "breed") as BreedPlan | undefined;
   if (!breed) return draft.lacks(entry, name, "breed");
+  if (draft.applied.has(breed.name))
+    entry.refuse("name", `is the second entry for "${breed.name}". Merge them, or make two breeds`);
+  draft.applied.add(breed.name);
   const files = [entry, ...entry.sections("inputs")].flatMap((it) => it.filePath("file") ?? []);
   const count = entry.whole(0, "count");
   if (files.length > 1 && count !== undefined)
@@ -41,7 +44,7 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
   if (files.length > 0)
     mappings = files.map((file) => (world) => {
       // The model's own way of reading rows still holds.
-      const plan = own && typeof own !== "function" ? settled(world, own) : undefined;
+      const plan = own && settled(world, own);
       return withColumns(rows(file, { ...(plan?.by === "rows" && plan.options), count }) as MappingPlan);
     });
   else if (count !== undefined) {
@@ -70,13 +73,13 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
   if (frequency > 1)
     draft.plan = {
       ...draft.plan,
-      activities: draft.plan.activities.map((it) => slowed(it, breed.name, frequency, draft)),
+      activities: draft.plan.activities.map((it) => slowed(it, breed.name, frequency, draft, entry)),
     };
   return draft.current(breed);
 }
 
 /** The breed takes part only in ticks 1, 1 + frequency, and so on. */
-function slowed(activity: Activity, breed: string, frequency: number, { plan }: Draft): Activity {
+function slowed(activity: Activity, breed: string, frequency: number, { plan }: Draft, entry: Section): Activity {
   if (activity.kind === "event") return activity;
   const breeds = activity.groups.flatMap((name) => {
     const group = plan.members.find((member) => member.name === name);
@@ -84,8 +87,11 @@ function slowed(activity: Activity, breed: string, frequency: number, { plan }: 
   });
   if (!breeds.includes(breed)) return activity;
   const { act, from, every } = activity;
-  if (breeds.every((it) => it === breed) && from === undefined && every === undefined)
-    return { ...activity, every: frequency };
+  if (every !== undefined) {
+    entry.remark("frequency", `is not applied to the behaviour "${activity.name}", which has a period of its own`);
+    return activity;
+  }
+  if (breeds.every((it) => it === breed) && from === undefined) return { ...activity, every: frequency };
   return {
     ...activity,
     act: (me, world) => (me.breed.name !== breed || (world.clock.tick - 1) % frequency === 0) && act(me, world),

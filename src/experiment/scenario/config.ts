@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import { describe } from "../../base/errors.js";
 import { reading } from "../../io/file.js";
 
@@ -123,10 +123,23 @@ export async function readConfig(path: string): Promise<Section> {
         throw new Error(`It nests more than ${MAX_NESTING} deep.`);
     const errors: ParseError[] = [];
     const value = parse(text, errors, { allowTrailingComma: true });
-    if (errors.length === 0 && !text.includes("\ufffd")) return value;
+    if (errors.length === 0 && !text.includes("\ufffd")) return (checkKeys(text), value);
     if (errors.length === 0 || text.includes("\0")) throw new Error("It is not in UTF-8. Save it as UTF-8.");
     const line = text.slice(0, errors[0].offset).split("\n").length;
     throw new Error(`It is not valid JSON at line ${line} (${printParseErrorCode(errors[0].error)}). Mend it there.`);
   });
   return new Section(json, "", path);
+}
+
+/** A parser keeps the last of two equal keys, in silence. */
+function checkKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)!.has(key)) throw new Error(`Line ${line + 1} has the key "${key}" a second time. Merge the two.`);
+      open.at(-1)!.add(key);
+    },
+  });
 }

@@ -39,6 +39,8 @@ export function settingsOf(entry: Section): { setting: Section; parameter: strin
 export class Draft {
   /** The files that the config names. */
   readonly files: string[] = [];
+  /** The breeds, and the schedulers of breeds, that an entry has been for. */
+  readonly applied = new Set<string>();
   private readonly given = new Map<string, unknown>();
 
   constructor(public plan: Plan) {}

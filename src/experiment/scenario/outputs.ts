@@ -66,6 +66,7 @@ export function outputsOf(
       asker.refuse(key, `would write over its own input, "${to}". Give it an outputPath or a fileSuffix`);
     const ticks = ofType((it) => it.list("outputTicks")) as number[] | undefined;
     const every = ofType((it) => it.whole(1, "outputFrequency"));
+    if (ticks?.length && every !== undefined) entry.remark("outputFrequency", "gives way to outputTicks");
     const when = ticks?.length ? { ticks } : { every };
     return {
       of: member.name,

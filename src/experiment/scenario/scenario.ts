@@ -7,7 +7,7 @@ import type { LatticePlan, Member, Plan } from "../../engine/plan.js";
 import { isRasterFile } from "../../io/read.js";
 import { readRecords } from "../../io/records.js";
 import { withAgents } from "./agents.js";
-import { readConfig, type Section } from "./config.js";
+import { readConfig, Section } from "./config.js";
 import { Draft, settingsOf } from "./draft.js";
 import { outputsOf } from "./outputs.js";
 
@@ -37,6 +37,8 @@ export async function readScenario(plan: Plan, path: string, folder: string): Pr
       const member = list === "layers" ? withLayer(draft, entry, name) : withAgents(draft, entry, name);
       if (member) outputs.push(...outputsOf(draft, member, name, entry, globals, folder));
     }
+  for (const breed of draft.plan.members.filter(({ kind, name }) => kind === "breed" && !draft.applied.has(name)))
+    outputs.push(...outputsOf(draft, breed, breed.name, new Section({}, breed.name, path), globals, folder));
   const showsProgress = globals.flag("console") ?? true;
   if (globals.flag("pythonVisualization"))
     globals.remark("pythonVisualization", "is not honoured: chart the model in a notebook");
@@ -60,7 +62,8 @@ function withClock(draft: Draft, globals: Section): number | undefined {
   const [given, written] = [globals.whole(1, "deltaT"), globals.text("deltaTUnit")];
   const own = draft.plan.calendar;
   let calendar: Calendar = own;
-  if (start !== undefined || given !== undefined || written !== undefined) {
+  if (given === undefined && written === undefined && own.dated) calendar = { ...own, start: start ?? own.start };
+  else if (start !== undefined || given !== undefined || written !== undefined) {
     const unit = (written ?? "seconds").toLowerCase().replace(/s?$/, "s");
     const units = ["microseconds", ...UNITS];
     if (!units.includes(unit))
@@ -113,10 +116,14 @@ function withLayer(draft: Draft, entry: Section, name: string): Member | undefin
         entry,
         param !== undefined,
       );
-    else if (scheduled?.kind === "breed" && !param)
-      draft.change(scheduled, {
-        arrivals: [{ source, options: scheduled.arrivals[0]?.options ?? {} }, ...scheduled.arrivals.slice(1)],
-      });
+    else if (scheduled?.kind === "breed" && !param) {
+      // The config's timetables take the place of the model's first.
+      const [own, ...others] = scheduled.arrivals;
+      const isFirst = !draft.applied.has(`scheduler of ${scheduled.name}`);
+      draft.applied.add(`scheduler of ${scheduled.name}`);
+      const added = { source, options: own?.options ?? {} };
+      draft.change(scheduled, { arrivals: isFirst ? [added, ...others] : [...scheduled.arrivals, added] });
+    }
   }
   for (const { setting, parameter, value } of settingsOf(entry)) {
     const state = layer && draft.current(layer);
@@ -128,6 +135,7 @@ function withLayer(draft: Draft, entry: Section, name: string): Member | undefin
   }
   const frequency = entry.whole(1, "frequency", "executionFrequency") ?? 1;
   if (layer && frequency > 1) draft.slowHooks(draft.current(layer), frequency);
+  else if (frequency > 1) entry.remark("frequency", "is not honoured: only a layer or a breed has one");
   return layer;
 }
 
