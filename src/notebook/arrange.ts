@@ -1,6 +1,7 @@
 // Panels as one Vega-Lite spec.
 import { type Sheet, SIDE_SIZE, type Spec } from "./drawing.js";
 
+/** Every text has its colour, since JupyterLab's dark theme makes the rest white. */
 const CONFIG = {
   font: "DejaVu Sans, Verdana, sans-serif",
   view: { stroke: null },
@@ -25,6 +26,7 @@ const CONFIG = {
     orient: "bottom",
     titleFontWeight: "normal",
     labelColor: "#444",
+    titleColor: "#222",
     gradientLength: 150,
     gradientThickness: 10,
     offset: 12,

@@ -159,7 +159,7 @@ class FigureMarks implements Subject<Columns> {
           strokeWidth: 0.5,
         },
       }[kind];
-      const channel = field !== undefined && hue.channel("color", kind === "lines" ? "#ccc" : "transparent");
+      const channel = field !== undefined && hue.channel("color", kind === "lines" ? undefined : "transparent");
       return {
         ...sheet.columns(
           this,

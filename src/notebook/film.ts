@@ -86,6 +86,8 @@ export class Film {
     if (length <= 2) return every(1).spec;
     // Pictures are slow to encode, so a few frames tell how many to try.
     const ends = every(length);
+    // Where the measures alone are too large, no thinning would help.
+    if (ends.size > room) room = ends.size + BUDGET / 4;
     for (let stride = Math.max(1, Math.floor(length / 4)), tried = every(stride), first = true; ; first = false) {
       if (tried.size <= room && (!first || stride === 1)) return tried.spec;
       const each = Math.max(1, tried.size - ends.size) / (tried.count - 2);

@@ -128,8 +128,8 @@ export class Hue {
     return this.paint.domain ?? this.extent.rounded;
   }
 
-  /** The `color` of an encoding. */
-  channel(field: string, noData = "#ffffff"): Spec {
+  /** The `color` of an encoding. Vega-Lite also gives `noData` to the symbols of the mark's other legends. */
+  channel(field: string, noData = "#bbbbbb"): Spec {
     const common = { field, title: this.title, condition: { test: `datum.${field} === null`, value: noData } };
     if (this.categorical) {
       const all = [...this.categories.keys()];

@@ -57,7 +57,7 @@ function source(sheet: Sheet, rows: readonly Row[], ...more: Spec[]): Spec {
 }
 
 function timeAxis(sheet: Sheet, rows: readonly Row[]): Spec {
-  const first = Math.min(sheet.purpose.tick, ...rows.map(({ tick }) => tick[0] ?? 0));
+  const first = rows.length > 0 ? Math.min(...rows.map(({ tick }) => tick[0] ?? 0)) : 0;
   const scale = { domain: [first, Math.max(first + 1, sheet.purpose.endTick)], nice: false, zero: false };
   return {
     field: "tick",

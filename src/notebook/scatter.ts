@@ -64,7 +64,7 @@ export function scatterPanel(
         opacity: most > 200 ? 0.6 : 0.9,
       };
       const tint = field !== undefined && {
-        color: merged(hue.channel("color", "#ccc"), { legend: { symbolOpacity: 1, gradientOpacity: 1 } }),
+        color: merged(hue.channel("color"), { legend: { symbolOpacity: 1, gradientOpacity: 1 } }),
       };
       return [{ ...sheet.columns(dots, shots), mark, encoding: { x: axisOf("x"), y: axisOf("y"), ...tint } }];
     },

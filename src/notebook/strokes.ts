@@ -92,7 +92,8 @@ class Strokes implements Subject<number[]> {
       type: "geoshape",
       clip: true,
       aria: false,
-      filled: false,
+      // Even a clear fill would take the pointer from what is under it.
+      fill: null,
       stroke: color,
       strokeWidth: width,
       opacity,

@@ -166,7 +166,7 @@ suite("charts", () => {
     assert.deepEqual([colors("color").I, new Set(Object.values(colors("color"))).size], ["red", 3]);
   });
 
-  test("agents' colours tell close values apart, and leave no-data blank", async () => {
+  test("agents' colours tell close values apart, and make no-data grey", async () => {
     const values = [NaN, 999.9, 1000.1, 1000.3];
     const sim = await model("shades").space(grid(4, 1)).agents("ants", { value: 0 }).start();
     sim.world.ants.build({ countAt: () => 1 }, (cell) => ({ value: values[cell] }));
@@ -176,7 +176,7 @@ suite("charts", () => {
         .spec(),
       "symbol",
     );
-    assert.deepEqual([dots[0].fill, new Set(dots.map(({ fill }) => fill)).size], ["#ffffff", 4]);
+    assert.deepEqual([dots[0].fill, new Set(dots.map(({ fill }) => fill)).size], ["#bbbbbb", 4]);
   });
 
   test("density does not fall off beside closed cells", async () => {
@@ -257,6 +257,24 @@ suite("charts", () => {
         spec.background,
       ],
       [0.25, 1, 7, "ivory"],
+    );
+  });
+
+  test("text stays dark on the chart's white ground under a viewer's dark theme", async () => {
+    const spec = await played(
+      chart(await walker.start())
+        .map()
+        .lines()
+        .shares("east")
+        .scatter("ants", "x", "age"),
+      1,
+    );
+    const white = { fill: "#fff" };
+    const style = { "guide-label": white, "guide-title": white, "group-title": white, "group-subtitle": white };
+    const texts = await marksOf({ ...spec, config: { ...spec.config, style } }, "text");
+    assert.deepEqual(
+      [spec.background, texts.filter(({ fill }) => fill === "#fff").map(({ text }) => text)],
+      ["white", []],
     );
   });
 
