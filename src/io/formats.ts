@@ -6,6 +6,7 @@ const ENDINGS = {
   json: ".geojson .json .topojson .geojsonl .geojsons .ndjson .jsonl",
   shapefile: ".shp",
   geopackage: ".gpkg",
+  graphml: ".graphml",
   sqlite: ".sqlite .sqlite3 .db",
   parquet: ".parquet",
 };

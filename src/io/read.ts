@@ -35,7 +35,7 @@ export async function readRasterOver(
 }
 
 /**
- * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, or a table with coordinates or WKT. `crs` is for a file that names
+ * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GraphML, or a table with coordinates or WKT. `crs` is for a file that names
  * none, and `layer` for one that has several.
  */
 export async function readVector(

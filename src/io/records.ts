@@ -39,7 +39,9 @@ export async function openRecords(
   { crs, layer }: RecordOptions,
   option: "layer" | "table",
 ): Promise<{ file: InputFile; read: Reader }> {
-  const choices = packed ? filesOf(files, ["shapefile", "geopackage"], ["json"], ["csv", "parquet", "sqlite"]) : files;
+  const choices = packed
+    ? filesOf(files, ["shapefile", "geopackage"], ["json", "graphml"], ["csv", "parquet", "sqlite"])
+    : files;
   if (choices.length === 0)
     throw new Error("It holds no shapefile, GeoPackage, GeoJSON or table. Give the path of one.");
   const stems = choices.map(({ name }) => basename(name).replace(/\.[^.]+(\.gz)?$/i, ""));
@@ -57,9 +59,12 @@ export type Choose = (layers?: string[]) => number;
 /** Only Parquet's reader is asynchronous. */
 async function readerFor(name: string, file: InputFile, crs: string | undefined, choose: Choose): Promise<Reader> {
   const format = formatOf(file.name);
-  if (format === "json" || format === "geopackage") {
-    const read =
-      format === "json" ? (await import("./geojson.js")).readJson : (await import("./geopackage.js")).readGeoPackage;
+  if (format === "json" || format === "geopackage" || format === "graphml") {
+    const read = await {
+      json: async () => (await import("./geojson.js")).readJson,
+      geopackage: async () => (await import("./geopackage.js")).readGeoPackage,
+      graphml: async () => (await import("./graphml.js")).readGraphMl,
+    }[format]();
     return () => recordsOfVector(read(name, file, crs, choose));
   }
   if (format === "sqlite")
@@ -80,6 +85,6 @@ async function readerFor(name: string, file: InputFile, crs: string | undefined,
   if (format === "csv" || /^(\.dat)?$/.test(endingOf(file.name))) return () => parseCsv(name, textOf(file));
   const remedy = format === "raster" ? "Read it as a raster." : "Save it as one of those.";
   throw new Error(
-    `By its ending, it is not GeoJSON, TopoJSON, a shapefile (.shp), a GeoPackage, CSV, Parquet or SQLite. ${remedy}`,
+    `By its ending, it is not GeoJSON, TopoJSON, a shapefile (.shp), a GeoPackage, GraphML, CSV, Parquet or SQLite. ${remedy}`,
   );
 }

@@ -64,7 +64,7 @@ function withClock(draft: Draft, globals: Section): number | undefined {
   let calendar: Calendar = own;
   if (given === undefined && written === undefined && own.dated) calendar = { ...own, start: start ?? own.start };
   else if (start !== undefined || given !== undefined || written !== undefined) {
-    const unit = (written ?? "seconds").toLowerCase().replace(/s?$/, "s");
+    const unit = (written ?? "seconds").trim().toLowerCase().replace(/s?$/, "s");
     const units = ["microseconds", ...UNITS];
     if (!units.includes(unit))
       globals.refuse("deltaTUnit", `must be one of ${quoted(units)}, not ${describe(written)}`);
