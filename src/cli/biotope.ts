@@ -21,6 +21,16 @@ program
   });
 
 program
+  .command("verify")
+  .description("run a report's notebook again, and check that every run gives the same result")
+  .argument("<executed>", "the .ipynb file that `biotope report` wrote, which is left unchanged")
+  .option("--in <dir>", "the folder to run it in (default: that of its source notebook)")
+  .action(async (notebook: string, options: { in?: string }) => {
+    const { verify } = await import("../kernel/verify.js");
+    if (!(await verify(notebook, options.in))) process.exitCode = 1;
+  });
+
+program
   .command("run")
   .description("run a model, and print its digest")
   .argument("<model>", "a TypeScript or JavaScript module that exports one model")

@@ -40,13 +40,26 @@ export async function hashesOf(paths: Iterable<string>, readAt = Infinity): Prom
   const hashes = new Map<string, string>();
   for (const path of [...paths].sort())
     for (const file of await filesOf(path)) {
-      const hash = createHash("sha256");
-      await pipeline(createReadStream(file), hash);
-      const { mtimeMs } = statSync(file);
-      hashes.set(
-        file.replaceAll("\\", "/"),
-        mtimeMs > readAt + 1 && mtimeMs <= Date.now() + 1 ? "changed since it was read" : hash.digest("hex"),
-      );
+      const hash = await hashOfFile(file);
+      // Unlike the time of writing, this one is not kept by a file that is moved or copied into place.
+      const { ctimeMs } = statSync(file);
+      const isNewer = ctimeMs > readAt + 1 && ctimeMs <= Date.now() + 1;
+      hashes.set(file.replaceAll("\\", "/"), isNewer ? "changed since it was read" : hash);
     }
   return Object.fromEntries(hashes);
+}
+
+/** In milliseconds: the coarsest clock of a file system. Within it, a file can change again and keep its times. */
+const SETTLING = 2000;
+const known = new Map<string, { stamp: string; hash: string }>();
+
+export async function hashOfFile(file: string): Promise<string> {
+  const { dev, ino, size, mtimeMs, ctimeMs } = statSync(file);
+  const [stamp, isSettled] = [String([dev, ino, size, mtimeMs, ctimeMs]), Date.now() - ctimeMs > SETTLING];
+  if (known.get(file)?.stamp === stamp) return known.get(file)!.hash;
+  const stream = createHash("sha256");
+  await pipeline(createReadStream(file), stream);
+  const hash = stream.digest("hex");
+  if (isSettled) known.set(file, { stamp, hash });
+  return hash;
 }

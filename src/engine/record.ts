@@ -1,6 +1,9 @@
+import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
+import type { ColumnTable } from "arquero";
 import { supervisor } from "../base/interrupt.js";
 import type { Plan } from "./plan.js";
+import type { Run } from "./simulation.js";
 
 /** What made a result, so that others can check it. */
 export interface RunRecord {
@@ -16,6 +19,8 @@ export interface RunRecord {
   readonly runs: number;
   /** Of a run's state, or of an experiment's table. */
   readonly digest: string;
+  /** A SHA-256 of the measures, which a run's digest leaves out. */
+  readonly table: string;
   /** A SHA-256 of the model's code, with the helpers, constants and data that it uses. */
   readonly model: string;
   /** The SHA-256 of each input file. */
@@ -36,15 +41,33 @@ export interface Provenance extends Pick<RunRecord, "kind" | "seed" | "ticks" | 
 export const PROVENANCE: unique symbol = Symbol("provenance");
 const results = new WeakMap<object, Provenance>();
 
-export function withProvenance<T extends object>(result: T, provenance: Provenance): T {
+export async function withProvenance<T extends object>(result: T, provenance: Provenance): Promise<T> {
   results.set(result, provenance);
-  supervisor()?.witness?.(result, () => recordFrom(provenance));
+  await supervisor()?.witness?.(result, () => recordOf(result), true);
   return result;
+}
+
+/** Unlike JSON, it tells NaN from Infinity. */
+export const plainText = (value: unknown): string => `${typeof value} ${String(value)}`;
+
+export function hashOfColumns(columns: readonly [name: string, values: unknown[]][], textOf = plainText): string {
+  const hash = createHash("sha256");
+  for (const [name, values] of columns) {
+    hash.update(JSON.stringify(name));
+    // In parts, since a column's text may be longer than a string can be.
+    for (let at = 0; at < values.length; at += 4096)
+      hash.update(JSON.stringify(values.slice(at, at + 4096).map(textOf)));
+  }
+  return hash.digest("hex");
 }
 
 export function versions(): RunRecord["versions"] {
   return { biotope: createRequire(import.meta.url)("../../package.json").version, node: process.versions.node };
 }
+
+const loadTools = (): Promise<[typeof import("./code/parcel.js"), typeof import("./inputs.js")]> =>
+  Promise.all([import("./code/parcel.js"), import("./inputs.js")]);
+let tools: ReturnType<typeof loadTools> | undefined;
 
 /** Of a simulation as it is now, of the result of a model's `run`, or of the table that an experiment gave. */
 export async function recordOf(result: object): Promise<RunRecord> {
@@ -53,23 +76,11 @@ export async function recordOf(result: object): Promise<RunRecord> {
     throw new Error(
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
-  return recordFrom(provenance);
-}
-
-async function recordFrom({
-  plan,
-  params,
-  paths,
-  startedAt,
-  kind,
-  seed,
-  ticks,
-  runs,
-  digest,
-}: Provenance): Promise<RunRecord> {
-  const [{ survey }, { hashesOf }] = await Promise.all([import("./code/parcel.js"), import("./inputs.js")]);
+  const { plan, params, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
+  const table = kind === "run" ? hashOfColumns(measuresOf(result as Run | { table: ColumnTable })) : digest;
+  const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
   const opaque = Object.entries(params).filter(([, value]) => !isPlain(value));
-  const { whole } = await survey(
+  const whole = await resurvey(
     plan,
     opaque
       .filter(([name, value]) => value !== plan.params[name])
@@ -86,11 +97,18 @@ async function recordFrom({
     ticks,
     runs,
     digest,
+    table,
     model: whole.hash,
     files: { ...(await hashesOf(whole.layers)), ...(await hashesOf(paths, startedAt)) },
     versions: versions(),
     impurities: whole.impurities,
   };
+}
+
+function measuresOf(run: Run | { table: ColumnTable }): [string, unknown[]][] {
+  if ("measures" in run) return run.measures.columns.map(({ name, values }) => [name, values]);
+  const [, ...names] = run.table.columnNames();
+  return names.map((name) => [name, run.table.column(name) as unknown[]]);
 }
 
 /** Small, and the same in JSON. */

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ColumnTable } from "arquero";
 import { checkWhole, describe, mustBe, unknownName } from "../base/errors.js";
-import { Job } from "../base/interrupt.js";
+import { Job, supervisor } from "../base/interrupt.js";
 import { tableOf } from "../base/table.js";
 import type { Plan } from "../engine/plan.js";
-import { type RunRecord, versions, withProvenance } from "../engine/record.js";
+import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../engine/record.js";
 import { checkSteps } from "../engine/simulation.js";
 import { checkSeed, DEFAULT_SEED, start } from "../engine/start.js";
 import type { Pool } from "./pool.js";
@@ -19,7 +19,7 @@ export interface RunsOptions {
   steps?: number;
   /** Default: 1. */
   seed?: number;
-  /** Default: all cores. With 1, the model itself runs on this thread. The result is the same. */
+  /** Default: all cores. With 1, the runs are taken on this thread. The result is the same. */
   workers?: number;
   /** A folder. Finished runs are kept in it, and are not run again while the model and its files stay the same. */
   store?: string;
@@ -71,14 +71,12 @@ export async function conduct(
   const columns = await job.run(async () => {
     try {
       await checkMeasures(plan, experiment.measures ?? []);
-      await lab.open(experiment.objects ?? [], workers, store);
+      await lab.open(experiment.objects ?? [], workers, supervisor()?.ignoresStores ? undefined : store);
       return await work(lab);
     } finally {
       await lab.close();
     }
   });
-  const hash = createHash("sha256");
-  for (const [name, values] of columns) hash.update(JSON.stringify([name, values.map((value) => lab.textOf(value))]));
   const ticks = terms.steps < Infinity ? terms.steps : null;
   const provenance = {
     kind: experiment.kind,
@@ -90,7 +88,7 @@ export async function conduct(
     ticks,
     runs: job.done,
   };
-  return withProvenance(tableOf(columns), { ...provenance, digest: hash.digest("hex") });
+  return withProvenance(tableOf(columns), { ...provenance, digest: hashOfColumns(columns, (it) => lab.textOf(it)) });
 }
 
 /** A measure that gives a record has columns of other names, and may gain more in a run. */
@@ -121,39 +119,36 @@ export class Lab {
 
   async open(objects: readonly unknown[], workers: number, folder: string | undefined): Promise<void> {
     const { plan, terms, job } = this;
-    if (workers > 1 || folder !== undefined || objects.length > 0) {
-      const { survey } = await import("../engine/code/parcel.js");
-      const { model, values, whole } = await survey(
-        plan,
-        objects.map((value) => ["a value of a param", value]),
-      );
-      objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
-      // What cannot be sent cannot be hashed either, so a store could not tell that it had changed.
-      const unseen = whole.faults.filter(
-        (fault) => workers > 1 || (folder !== undefined && !fault.includes(" assigns to ")),
-      );
-      if (unseen.length > 0)
+    const { survey } = await import("../engine/code/parcel.js");
+    const { model, values, whole } = await survey(
+      plan,
+      objects.map((value) => ["a value of a param", value]),
+    );
+    objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
+    const { parcel, faults, unhashed } = whole;
+    if (workers > 1 && faults.length > 0)
+      throw new Error(`The model cannot be sent to workers. ${faults.join(" ")} Or run it with { workers: 1 }.`);
+    if (folder !== undefined) {
+      if (unhashed.length > 0)
         throw new Error(
-          `The model cannot be ${workers > 1 ? "sent to workers" : "kept in a store"}. ${unseen.join(" ")} Or run it with { workers: 1 }${folder ? " and no store" : ""}.`,
+          `A store could not tell when the model changes. ${unhashed.join(" ")} Or run it with no store.`,
         );
-      if (folder !== undefined) {
-        const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, versions().biotope])).toString(
-          "hex",
-          0,
-          16,
-        );
-        this.store = new (await import("./store.js")).Store(join(folder, `${name}.jsonl`));
-        this.store.open();
-      }
-      if (workers > 1)
-        this.pool = new (await import("./pool.js")).Pool(workers, {
-          parcel: whole.parcel,
-          terms,
-          storePath: this.store?.path,
-        });
+      const { biotope, node } = versions();
+      // Node's mathematics can change with its major version.
+      const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, biotope, parseInt(node)]));
+      this.store = new (await import("./store.js")).Store(join(folder, `${name.toString("hex", 0, 16)}.jsonl`));
+      this.store.open();
     }
-    if (!this.pool)
-      this.bench = new Bench(terms, this.store, () => (job.tired || job.interrupted ? this.rest() : undefined));
+    if (workers > 1)
+      this.pool = new (await import("./pool.js")).Pool(workers, { parcel, terms, storePath: this.store?.path });
+    else {
+      // A copy here too where there can be one, so that its runs are as they would be on a worker.
+      const subject =
+        faults.length > 0 ? () => [plan, ...objects] : (await import("../engine/code/copy.js")).intactCopies(parcel);
+      this.bench = new Bench(subject, terms, this.store, () =>
+        job.tired || job.interrupted ? this.rest() : undefined,
+      );
+    }
   }
 
   async close(): Promise<void> {
@@ -171,7 +166,7 @@ export class Lab {
   }
 
   textOf(value: unknown): string {
-    return isObject(value) ? (this.objects.get(value)?.hash ?? "") : `${typeof value} ${String(value)}`;
+    return isObject(value) ? (this.objects.get(value)?.hash ?? "") : plainText(value);
   }
 
   /** All of a run's params, but for objects that it leaves at their defaults. */
@@ -180,7 +175,10 @@ export class Lab {
     return JSON.stringify(
       Object.keys(params)
         .sort()
-        .map((name) => [name, this.textOf(params[name])]),
+        .map((name) => [
+          name,
+          isObject(params[name]) && params[name] === this.plan.params[name] ? "" : this.textOf(params[name]),
+        ]),
     );
   }
 
@@ -194,36 +192,41 @@ export class Lab {
     const trials = store
       ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).toString("hex", 0, 16) }))
       : given;
-    const stored = await store?.find(new Set(trials.map(({ key }) => key!)), this.paths);
-    const outcomes = trials.map(({ key }) => stored?.get(key!) as Outcome);
-    const left = [...outcomes.keys()].filter((index) => !outcomes[index]);
-    job.done += trials.length - left.length;
+    const outcomes = new Array<Outcome>(trials.length);
     let names: string[] = [];
-    const keep = (index: number, outcome: Outcome): void => {
+    const keep = (at: number, outcome: Outcome): void => {
       // Nearly all runs have the same columns, and can share their names.
       if (outcome.names.length !== names.length || outcome.names.some((name, i) => name !== names[i]))
         names = outcome.names;
-      outcomes[left[index]] = { ...outcome, names };
+      outcomes[at] = { ...outcome, names };
       job.done++;
     };
+    const left: number[] = [];
+    for (const [at, { key }] of trials.entries()) {
+      const stored = store && (await store.find(key!, this.paths));
+      if (stored) keep(at, stored);
+      else left.push(at);
+      if (store && job.tired) await this.rest();
+    }
+    const sendable = (trial: Trial): Trial => {
+      if (this.objects.size === 0) return trial;
+      const params = Object.entries(trial.params).map(([name, it]) => [
+        name,
+        isObject(it) ? [this.objects.get(it)!.number] : it,
+      ]);
+      return { ...trial, params: Object.fromEntries(params) };
+    };
     if (bench) {
-      for (const [index, at] of left.entries()) {
-        keep(index, await bench.take(this.plan, trials[at]));
+      for (const at of left) {
+        keep(at, await bench.take(sendable(trials[at])));
         if (job.tired || job.interrupted) await this.rest();
       }
       bench.paths.forEach((path) => this.paths.add(path));
     } else if (left.length > 0) {
-      const sendable = (trial: Trial): Trial => {
-        const params = Object.entries(trial.params).map(([name, it]) => [
-          name,
-          isObject(it) ? [this.objects.get(it)!.number] : it,
-        ]);
-        return { ...trial, params: Object.fromEntries(params) };
-      };
       const running = pool!.run(
         left.map((at) => sendable(trials[at])),
         (report) => {
-          for (const [index, outcome] of report.outcomes) keep(index, outcome);
+          for (const [index, outcome] of report.outcomes) keep(left[index], outcome);
           report.paths?.forEach((path) => this.paths.add(path));
         },
       );

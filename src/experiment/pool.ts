@@ -4,7 +4,7 @@ import type { Parcel } from "../engine/code/parcel.js";
 import type { Outcome, Terms, Trial } from "./trial.js";
 
 export interface Setup {
-  /** Of the plan, and then the values of params that are objects. A trial gives one of those as [its number]. */
+  /** Of the plan, and then the values of params that are objects. */
   readonly parcel: Parcel;
   readonly terms: Terms;
   readonly storePath: string | undefined;
@@ -25,6 +25,10 @@ export interface Report {
 /** Threads that last for a whole experiment, so that each reads its files and warms its code once. */
 export class Pool {
   private readonly workers: Worker[] = [];
+  /** Kept, since a worker may also stop between two batches. */
+  private failure: Error | undefined = undefined;
+  private fail?: (failure: Error) => void;
+  private hear?: (report: Report) => void;
 
   constructor(
     private readonly size: number,
@@ -32,24 +36,31 @@ export class Pool {
   ) {}
 
   async run(trials: readonly Trial[], hear: (report: Report) => void): Promise<void> {
-    // The model goes as text, so a worker needs none of the loaders that this process may have.
-    while (this.workers.length < Math.min(this.size, trials.length))
-      this.workers.push(new Worker(new URL("worker.js", import.meta.url), { workerData: this.setup, execArgv: [] }));
+    while (this.workers.length < Math.min(this.size, trials.length)) this.hire();
     const batch: Batch = { trials, next: new Int32Array(new SharedArrayBuffer(4)) };
-    const work = (worker: Worker): Promise<void> =>
-      new Promise((resolve, reject) => {
-        const fail = (why: string): void =>
-          reject(new Error(`A worker has stopped: ${why}. With { workers: 1 } the model runs on this thread.`));
-        for (const event of ["message", "error", "exit"]) worker.removeAllListeners(event);
-        worker.on("error", (error) => fail(messageOf(error).replace(/\.$/, "")));
-        worker.on("exit", (code) => fail(`it exited with the code ${code}`));
-        worker.on("message", (report: Report) => {
-          hear(report);
-          if (report.paths) resolve();
-        });
-        worker.postMessage(batch);
-      });
-    await Promise.all(this.workers.map(work));
+    let busy = this.workers.length;
+    await new Promise<void>((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      this.fail = reject;
+      this.hear = (report) => {
+        hear(report);
+        if (report.paths && --busy === 0) resolve();
+      };
+      for (const worker of this.workers) worker.postMessage(batch);
+    });
+  }
+
+  private hire(): void {
+    // The model goes as text, so a worker needs none of the loaders that this process may have.
+    const worker = new Worker(new URL("worker.js", import.meta.url), { workerData: this.setup, execArgv: [] });
+    const fail = (why: string): void => {
+      this.failure ??= new Error(`A worker has stopped: ${why}. With { workers: 1 } the model runs on this thread.`);
+      this.fail?.(this.failure);
+    };
+    worker.on("error", (error) => fail(messageOf(error).replace(/\.$/, "")));
+    worker.on("exit", (code) => fail(`it exited with the code ${code}`));
+    worker.on("message", (report: Report) => this.hear!(report));
+    this.workers.push(worker);
   }
 
   async close(): Promise<void> {

@@ -16,6 +16,7 @@ export function checkModel(what: string, model: unknown): Plan {
 /** The ranges of some params, as a unit cube. */
 export class Cube {
   readonly names: string[];
+  readonly widths: number[];
   private readonly axes: ((unit: number) => number)[];
 
   constructor(plan: Plan, ranges: object) {
@@ -38,6 +39,7 @@ export class Cube {
       const last = Math.floor((high - low) / step + 1e-9);
       return (unit) => +(low + step * Math.min(last, Math.floor(unit * (last + 1)))).toPrecision(15);
     });
+    this.widths = Object.values(ranges).map(([low, high]) => high - low);
   }
 
   paramsAt(point: readonly number[]): Record<string, number> {

@@ -125,7 +125,10 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
         for (const param of random.shuffle(level.keys())) {
           const jump = level[param] < levels / 2 ? levels / 2 : -levels / 2;
           level[param] += jump;
-          jumps.push({ param, size: jump / (levels - 1), at: visit() });
+          const at = visit();
+          // A param with a step moves by whole steps, which may be more or less than the jump.
+          const [from, to] = [at - 1, at].map((it) => cube.paramsAt(points[it][0])[cube.names[param]]);
+          jumps.push({ param, size: (to - from) / cube.widths[param], at });
         }
       }
       const values = await valuesAt(lab, cube, measure, points);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, closeSync, createReadStream, existsSync, mkdirSync, openSync } from "node:fs";
+import { appendFileSync, closeSync, createReadStream, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { hashesOf } from "../engine/inputs.js";
@@ -21,6 +21,7 @@ interface Entry extends Outcome {
  */
 export class Store {
   private readonly hashes = new Map<string, Promise<string>>();
+  private index: Map<string, [start: number, length: number][]> | undefined = undefined;
   private handle: number | undefined = undefined;
 
   constructor(readonly path: string) {}
@@ -28,7 +29,7 @@ export class Store {
   open(): void {
     this.handle ??= writing(
       this.path,
-      () => (mkdirSync(dirname(this.path), { recursive: true }), openSync(this.path, "a")),
+      () => (mkdirSync(dirname(this.path), { recursive: true }), openSync(this.path, "a+")),
     );
   }
 
@@ -43,16 +44,13 @@ export class Store {
         .update(JSON.stringify(await hashesOf([path], readAt)))
         .digest("hex")
         .slice(0, 32);
-    return this.hashes.get(path) ?? this.hashes.set(path, hash()).get(path)!;
+    const key = `${readAt} ${path}`;
+    return this.hashes.get(key) ?? this.hashes.set(key, hash()).get(key)!;
   }
 
-  async put(
-    key: string,
-    outcome: Outcome,
-    { paths, startedAt }: { paths: ReadonlySet<string>; startedAt: number },
-  ): Promise<void> {
+  async put(key: string, outcome: Outcome, paths: ReadonlySet<string>, readAt: number): Promise<void> {
     const inputs: Entry["inputs"] = [];
-    for (const path of paths) inputs.push([path, await this.hashOf(path, startedAt)]);
+    for (const path of paths) inputs.push([path, await this.hashOf(path, readAt)]);
     const entry: Entry = { format: FORMAT, key, inputs, ...outcome };
     const line = JSON.stringify(entry, (_, it) =>
       typeof it === "number" && (!Number.isFinite(it) || Object.is(it, -0))
@@ -63,30 +61,46 @@ export class Store {
     writing(this.path, () => appendFileSync(this.handle!, `\n${line}`));
   }
 
-  /** Those of the runs that it has, and whose files are still the same. It adds their paths to `paths`. */
-  async find(keys: ReadonlySet<string>, paths: Set<string>): Promise<Map<string, Outcome>> {
-    const found = new Map<string, Outcome>();
-    if (!existsSync(this.path)) return found;
-    for await (const line of createInterface({ input: createReadStream(this.path) })) {
-      let entry: Entry;
-      try {
-        entry = JSON.parse(
-          line,
-          line.includes('{"number":') ? (_, it) => (it?.number === undefined ? it : Number(it.number)) : undefined,
-        );
-      } catch {
-        continue;
-      }
-      if (entry.format > FORMAT)
+  /** Where each key's lines were when it was first asked, so that an experiment of many batches reads the file once. */
+  private async indexed(): Promise<NonNullable<Store["index"]>> {
+    const index: Store["index"] = new Map();
+    let start = 0;
+    // In Latin-1 a character is a byte.
+    for await (const line of createInterface({ input: createReadStream(this.path, "latin1") })) {
+      const [, format, key] = /^\{"format":(\d+),(?:"key":("\w+"))?/.exec(line) ?? [];
+      if (+format > FORMAT)
         throw new Error(
-          `"${this.path}" has format ${entry.format}, and this Biotope reads up to ${FORMAT}. Upgrade Biotope.`,
+          `"${this.path}" has format ${format}, and this Biotope reads up to ${FORMAT}. Upgrade Biotope.`,
         );
-      let isFresh = keys.has(entry.key);
-      for (const [path, hash] of isFresh ? entry.inputs : []) isFresh &&= hash === (await this.hashOf(path));
-      if (!isFresh) continue;
-      found.set(entry.key, { names: entry.names, columns: entry.columns });
-      for (const [path] of entry.inputs) paths.add(path);
+      // Parsing copies the key, where a part of the line would keep all of it in memory.
+      if (key) index.set(JSON.parse(key), [...(index.get(JSON.parse(key)) ?? []), [start, line.length]]);
+      start += line.length + 1;
     }
-    return found;
+    return index;
+  }
+
+  private entryAt(start: number, length: number): Entry | undefined {
+    const bytes = Buffer.allocUnsafe(length);
+    const line = bytes.toString("utf8", 0, readSync(this.handle!, bytes, 0, length, start));
+    const revive = (_: string, it?: { number?: string }): unknown =>
+      it?.number === undefined ? it : Number(it.number);
+    try {
+      return JSON.parse(line, line.includes('{"number":') ? revive : undefined);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The run, if it has it and its files are still the same. It adds their paths to `paths`. */
+  async find(key: string, paths: Set<string>): Promise<Outcome | undefined> {
+    for (const place of (this.index ??= await this.indexed()).get(key) ?? []) {
+      const entry = this.entryAt(...place);
+      if (entry?.key !== key) continue;
+      let isFresh = true;
+      for (const [path, hash] of entry.inputs) isFresh &&= hash === (await this.hashOf(path));
+      if (!isFresh) continue;
+      for (const [path] of entry.inputs) paths.add(path);
+      return { names: entry.names, columns: entry.columns };
+    }
   }
 }

@@ -31,14 +31,22 @@ export class Bench {
   readonly paths = new Set<string>();
   private readonly cache: Sources["cache"] = new Map();
 
-  /** `rest` is asked between ticks, and returns something to wait for when it is time to. */
+  /** Files that it has read since then are kept, so they must not have changed since then. */
+  private readonly openedAt = Date.now();
+
+  /** `subject` gives the plan, and then the values of params that are objects. `rest` is asked between ticks, and returns something to wait for when it is time to. */
   constructor(
+    private readonly subject: () => unknown,
     private readonly terms: Terms,
     private readonly store: Store | undefined,
     private readonly rest?: () => Promise<void> | undefined,
   ) {}
 
-  async take(plan: Plan, { params, seed, key }: Trial): Promise<Outcome> {
+  /** The trial gives a value that is an object as [its number]. */
+  async take({ params: given, seed, key }: Trial): Promise<Outcome> {
+    const [plan, ...values] = (await this.subject()) as [Plan, ...unknown[]];
+    const params = { ...given };
+    for (const name in params) if (Array.isArray(params[name])) params[name] = values[params[name][0]];
     const { steps, keep } = this.terms;
     let run, table;
     try {
@@ -61,7 +69,7 @@ export class Bench {
     }
     const outcome = { names: table.map(([name]) => name), columns: table.map(([, values]) => values) };
     for (const path of run.origin.paths) this.paths.add(path);
-    await this.store?.put(key!, outcome, run.origin);
+    await this.store?.put(key!, outcome, run.origin.paths, this.openedAt);
     return outcome;
   }
 }

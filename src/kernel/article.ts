@@ -7,6 +7,8 @@ import { type Cell, type Display, hasTag, type Notebook, type Output, textOf } f
 import { codeHtml, firstHeading, imageUrl, markdownHtml, type Surroundings } from "./markdown.js";
 import { mathsStyle } from "./maths.js";
 import type { FailedCell } from "./run.js";
+import { runsHtml } from "./runlist.js";
+import type { RunLog } from "./runlog.js";
 
 const CODE_SWITCH = `<script>addEventListener("DOMContentLoaded", () => {
   if (!document.querySelector("details.code")) return;
@@ -27,7 +29,7 @@ export function articleHtml(
   { cells }: Notebook,
   name: string,
   around: Surroundings,
-  { failed, hideCode = false }: { failed?: FailedCell; hideCode?: boolean } = {},
+  { failed, hideCode = false, log }: { failed?: FailedCell; hideCode?: boolean; log?: RunLog } = {},
 ): Promise<string> {
   const headings = cells.map((cell) => cell.cell_type === "markdown" && firstHeading(textOf(cell.source)));
   const contents = new Contents();
@@ -35,7 +37,7 @@ export function articleHtml(
   const navigation = contents.html();
   // Before the first section, and so under the title and any words that introduce it.
   const [, first] = /href="#([^"]*)"/.exec(navigation) ?? [];
-  let body = parts.join("\n");
+  let body = parts.join("\n") + (log ? runsHtml(log) : "");
   const at = body.indexOf(` id="${first}"`) - "<h2".length;
   if (navigation) body = body.slice(0, at) + navigation + body.slice(at);
   if (failed) {

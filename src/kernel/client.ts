@@ -32,7 +32,11 @@ export class Kernel {
   private death?: Promise<never>;
 
   /** `print` gets what bypasses the protocol: the output of child processes, and Node's last words in a crash. */
-  constructor(private readonly print: Listener) {}
+  constructor(
+    private readonly print: Listener,
+    /** With one, each cell that has run a model ends with a message of its records. */
+    private readonly purpose?: "report" | "verify",
+  ) {}
 
   /** `signal` kills the kernel at once, whatever it is doing. */
   async start(folder: string, signal: AbortSignal): Promise<void> {
@@ -99,12 +103,16 @@ export class Kernel {
   }
 
   private launch(connectionFile: string, cwd: string, signal: AbortSignal): ChildProcess {
-    const child = spawn(process.execPath, [...KERNEL_ARGUMENTS, connectionFile], {
-      cwd,
-      signal,
-      killSignal: "SIGKILL",
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-    });
+    const child = spawn(
+      process.execPath,
+      [...KERNEL_ARGUMENTS, connectionFile, ...(this.purpose ? [this.purpose] : [])],
+      {
+        cwd,
+        signal,
+        killSignal: "SIGKILL",
+        stdio: ["ignore", "pipe", "pipe", "ipc"],
+      },
+    );
     for (const name of ["stdout", "stderr"] as const) {
       child[name]!.setEncoding("utf8").on("data", (text) => this.print({ type: "stream", content: { name, text } }));
     }

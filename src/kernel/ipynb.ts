@@ -42,7 +42,7 @@ export type Cell = CodeCell | TextCell;
 
 export interface Notebook {
   cells: Cell[];
-  metadata: { kernelspec?: { language?: string }; language_info?: { name?: string } };
+  metadata: { kernelspec?: { language?: string }; language_info?: { name?: string }; biotope?: unknown };
   nbformat: number;
   nbformat_minor: number;
 }
@@ -56,12 +56,22 @@ export function hasTag({ metadata }: Cell, tag: string): boolean {
   return [metadata?.tags].flat().includes(tag);
 }
 
-/** Indented as Jupyter does it, but for outputs in JSON: a line for each number would triple the size of a chart. */
+/** Those that are run, and counted. */
+export function codeCells({ cells }: Pick<Notebook, "cells">): CodeCell[] {
+  return cells.filter((cell): cell is CodeCell => cell.cell_type === "code" && /\S/.test(textOf(cell.source)));
+}
+
+/** Indented as Jupyter does it, but for outputs in JSON and run records: a line for each number would triple their size. */
 export function notebookText(notebook: object): string {
   const mark = randomUUID();
   const compact: string[] = [];
+  const inLine = (value: unknown): string => mark + (compact.push(JSON.stringify(value)) - 1);
   const hold = (key: string, value: unknown): unknown =>
-    /^application\/(.*\+)?json$/.test(key) ? mark + (compact.push(JSON.stringify(value)) - 1) : value;
+    /^application\/(.*\+)?json$/.test(key)
+      ? inLine(value)
+      : key === "runs" && Array.isArray(value)
+        ? value.map(inLine)
+        : value;
   return `${JSON.stringify(notebook, hold, 1).replace(new RegExp(`"${mark}(\\d+)"`, "g"), (_, n) => compact[n])}\n`;
 }
 

@@ -1,4 +1,4 @@
-// The Jupyter kernel: `node launcher.js CONNECTION_FILE`, in the notebook's folder.
+// The Jupyter kernel: `node launcher.js CONNECTION_FILE [report | verify]`, in the notebook's folder.
 import { supervise } from "../base/interrupt.js";
 import { sleep } from "./publisher.js";
 import { Server } from "./server.js";
@@ -8,7 +8,10 @@ import { Supervision } from "./supervision.js";
 // The default of 10 can end a stack inside a library, before it reaches the cell.
 Error.stackTraceLimit = 50;
 
-const supervision = new Supervision();
+const purpose = process.argv[3];
+const keepsRecords = purpose === "report" || purpose === "verify";
+const ledger = keepsRecords ? new (await import("./ledger.js")).Ledger() : undefined;
+const supervision = new Supervision(ledger, purpose === "verify");
 supervise(supervision);
 const watching = supervision.watchdog.start();
 const session = new Session(supervision);

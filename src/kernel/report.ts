@@ -4,7 +4,8 @@ import { dirname, parse, resolve } from "node:path";
 import { writeWhole } from "../io/write.js";
 import { articleHtml } from "./article.js";
 import { notebookText, readNotebook } from "./ipynb.js";
-import { runNotebook } from "./run.js";
+import { runNotebook, stopSignal } from "./run.js";
+import { emptyLog, keptForm } from "./runlog.js";
 
 export interface ReportOptions {
   out: string;
@@ -22,18 +23,15 @@ export async function report(path: string, { out, param = [], hideCode }: Report
   const [ipynb, html] = [".ipynb", ".html"].map((extension) => resolve(out, name + extension));
   for (const target of [ipynb, html]) checkTarget(target, path);
 
-  // These stay to the end, so that a second Ctrl-C cannot cut the writing short.
-  const stop = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-    process.on(signal, () => stop.abort(`The run was stopped by ${signal === "SIGINT" ? "Ctrl-C" : signal}.`));
-  }
   const folder = resolve(dirname(path));
-  const failed = await runNotebook(notebook, folder, stop.signal);
+  const log = emptyLog(notebook);
+  const failed = await runNotebook(notebook, folder, stopSignal(), log, "report");
+  notebook.metadata.biotope = keptForm(log, path, ipynb, failed?.count);
   if (failed) console.error(`Cell ${failed.count} of "${path}" failed.\n${failed.traceback.join("\n")}`);
 
   await writeWhole(ipynb, notebookText(notebook));
   console.log(`Notebook: ${ipynb}`);
-  await writeWhole(html, await articleHtml(notebook, name, { folder, warn: console.warn }, { failed, hideCode }));
+  await writeWhole(html, await articleHtml(notebook, name, { folder, warn: console.warn }, { failed, hideCode, log }));
   console.log(`Report:   ${html}`);
   return !failed;
 }

@@ -1,5 +1,6 @@
 // Stands between the watchdog, the library's long jobs and the running cell.
 import type { Job, Supervisor } from "../base/interrupt.js";
+import type { Ledger } from "./ledger.js";
 import { Publisher } from "./publisher.js";
 import { interruption, type RunningCell } from "./running.js";
 import { isInUserCode } from "./traceback.js";
@@ -15,6 +16,16 @@ export class Supervision implements Supervisor, Duties {
   cell?: RunningCell;
   private tickDue = 0;
   private unheeded?: { since: number; explained?: boolean; stoppedAt?: Error };
+
+  /** Only with a ledger, so that other kernels pay nothing for records. */
+  readonly witness: Supervisor["witness"];
+
+  constructor(
+    readonly ledger?: Ledger,
+    readonly ignoresStores = false,
+  ) {
+    this.witness = ledger?.witness.bind(ledger);
+  }
 
   follow(job: Job): void {
     this.cell?.follow(job);

@@ -3,8 +3,14 @@ import { Unpacker } from "../checkpoint/unpack.js";
 import { valueOfExport } from "./library.js";
 import type { Parcel, Source } from "./parcel.js";
 
+/** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
+export function intactCopies(parcel: Parcel): () => Promise<unknown> {
+  let copy: Copy | undefined;
+  return async () => (copy?.isIntact() ? copy : (copy = await Copy.of(parcel))).value;
+}
+
 /** What a parcel holds, made again on this thread. */
-export class Copy {
+class Copy {
   readonly value: unknown;
   /** Whether no run has changed any of its data. */
   readonly isIntact: () => boolean;
@@ -26,7 +32,24 @@ export class Copy {
     this.value = this.unpacker.unpack(parcel.root);
     // Functions get their variables once they all exist, which lets them call each other.
     for (const bind of this.unbound) bind();
-    this.isIntact = this.unpacker.watch();
+    // The unpacker's own test leaves out functions, with their static fields, and objects that have hidden properties.
+    const others = [
+      ...code.filter((it, i) => it && !("url" in parcel.code[i])),
+      ...parcel.nodes.flatMap(({ type }, i) =>
+        /described|regexp/.test(type) ? [this.unpacker.unpack(["node", i])] : [],
+      ),
+    ] as object[];
+    const stateOf = (): unknown[] =>
+      others.flatMap((it) =>
+        it instanceof RegExp
+          ? it.lastIndex
+          : Object.keys(it).map((key) => Object.getOwnPropertyDescriptor(it, key)!.value),
+      );
+    const [before, isDataIntact] = [stateOf(), this.unpacker.watch()];
+    this.isIntact = () => {
+      const now = stateOf();
+      return now.length === before.length && now.every((it, i) => Object.is(it, before[i])) && isDataIntact();
+    };
   }
 
   named(name: string): object {

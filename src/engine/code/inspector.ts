@@ -14,13 +14,17 @@ export class Inspector {
   readonly urls = new Map<string, string>();
   private readonly session = new Session();
   private readonly holder: { code?: object; scopes?: Inspection["scopes"] } = {};
-  private readonly holderId: string;
+  /** Set while it is connected. */
+  private holderId: string | undefined = undefined;
 
   constructor() {
-    this.session.connect();
     this.session.on("Debugger.scriptParsed", ({ params }) => this.urls.set(params.scriptId, params.url));
-    this.post("Debugger.enable");
-    this.post("Debugger.disable");
+    this.open();
+    this.listScripts();
+  }
+
+  private open(): void {
+    this.session.connect();
     Reflect.set(globalThis, Symbol.for(HOLDER), this.holder);
     this.holderId = this.post("Runtime.evaluate", {
       expression: `globalThis[Symbol.for("${HOLDER}")]`,
@@ -28,7 +32,14 @@ export class Inspector {
     Reflect.deleteProperty(globalThis, Symbol.for(HOLDER));
   }
 
+  /** This is the slow part. */
+  private listScripts(): void {
+    this.post("Debugger.enable");
+    this.post("Debugger.disable");
+  }
+
   inspect(code: object): Inspection {
+    if (this.holderId === undefined) this.open();
     Object.assign(this.holder, { code, scopes: [] });
     const { objectId } = this.call("function () { return this.code; }");
     const { internalProperties = [] } = this.post("Runtime.getProperties", { objectId, ownProperties: true });
@@ -36,11 +47,15 @@ export class Inspector {
     const [location, scopes] = [internal("[[FunctionLocation]]"), internal("[[Scopes]]")];
     const keep = `function (all) { this.scopes = Array.from(all).filter((it) => it.description !== "Global").map((it) => it.object); }`;
     if (scopes) this.call(keep, [{ objectId: scopes.objectId }]);
+    const script = location?.value.scriptId;
+    if (script !== undefined && !this.urls.has(script)) this.listScripts();
     return { url: location && (this.urls.get(location.value.scriptId) ?? ""), scopes: this.holder.scopes! };
   }
 
+  /** Lets go of all that it has seen. It can be used again. */
   close(): void {
     this.session.disconnect();
+    this.holderId = this.holder.code = this.holder.scopes = undefined;
   }
 
   private call(functionDeclaration: string, args: object[] = []): Remote {

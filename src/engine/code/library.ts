@@ -13,7 +13,7 @@ export interface Export {
 const require = createRequire(import.meta.url);
 export const OWN_FOLDER = new URL("../../", import.meta.url).href;
 
-const asUrl = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
+export const asUrl = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
 
 /** The folder of the package that a script is in; undefined for the user's own code. */
 export function packageOf(script: string): string | undefined {
@@ -39,14 +39,18 @@ export class Libraries {
   private readonly found = new Map<unknown, Export>();
   private readonly searched = new Set<string>();
 
-  /** `scripts` are all that have been loaded. */
-  constructor(private readonly scripts: readonly string[]) {
+  /** `urls` are those of all the scripts that have been loaded. */
+  constructor(private readonly urls: ReadonlyMap<string, string>) {
     this.note(globalThis, "", [], 0);
     for (const name of ["Math", "JSON", "console", "process", "performance"])
       this.note(Reflect.get(globalThis, name), "", [name], 0);
     for (const url of this.builtins) this.note(require(url), url, [], 0);
     for (const [path, { exports } = { exports: undefined }] of Object.entries(require.cache))
       if (packageOf(path) && !types.isModuleNamespaceObject(exports)) this.note(exports, asUrl(path), ["default"], 0);
+  }
+
+  private get scripts(): string[] {
+    return [...this.urls.values()];
   }
 
   private get builtins(): string[] {
@@ -62,6 +66,7 @@ export class Libraries {
 
   /** `script` is the one that has its text: none for a native function. */
   async ofFunction(code: object, script: string | undefined): Promise<Export | undefined> {
+    if (this.found.has(code)) return this.found.get(code);
     const folder = script && packageOf(script);
     if (!folder && !this.searched.has("")) {
       this.searched.add("");
@@ -74,8 +79,8 @@ export class Libraries {
     for (const url of folder ? [script, ...others].map(asUrl) : []) {
       if (this.found.has(code)) break;
       if (this.searched.has(url) || !/\.[cm]?js$/.test(fileURLToPath(url))) continue;
-      this.searched.add(url);
       this.note(await import(url), url, [], 3);
+      this.searched.add(url);
     }
     return this.found.get(code);
   }

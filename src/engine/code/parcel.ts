@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { types } from "node:util";
 import type { Packed, Value } from "../checkpoint/nodes.js";
 import { type Codebook, Packer } from "../checkpoint/pack.js";
 import type { Plan } from "../plan.js";
-import { Inspector } from "./inspector.js";
+import { type Inspection, Inspector } from "./inspector.js";
 import { type Export, Libraries, nameOfExport, NODE_GLOBALS, OWN_FOLDER, packageOf } from "./library.js";
-import { type FreeName, syntaxOf } from "./syntax.js";
+import { type Syntax, syntaxOf, type Use } from "./syntax.js";
 
 /** A function as its text and the values that it uses, which is all that another thread needs to make it again. */
 export interface Source {
@@ -29,6 +30,8 @@ export interface Survey {
   readonly faults: string[];
   /** A sentence for each use of `Math.random` or of the time of day. */
   readonly impurities: string[];
+  /** A sentence for each part that can change a result and leave the hash as it is. */
+  readonly unhashed: string[];
   /** The names of the rasters and vectors in it, which are often paths. */
   readonly layers: string[];
 }
@@ -41,36 +44,54 @@ const IMPURE: Record<string, [members: RegExp, deed: string]> = {
   process: [/^(hrtime|uptime)$/, "reads the time"],
 };
 
+const OUTSIDE = "Do that outside the model, into a constant.";
+
+type Part = [where: string, value: unknown];
+
+/** What one survey learns that the next can use. */
+class Kit {
+  readonly inspector = new Inspector();
+  readonly libraries = new Libraries(this.inspector.urls);
+  /** Of the functions that use no variable around them but a cell's `exports`, whose members are read anew. */
+  readonly settled = new WeakMap<object, Inspection>();
+  readonly syntaxes = new Map<string, Syntax | undefined>();
+}
+
+function takeModel(kit: Kit, plan: Plan, values: readonly Part[]): Promise<Survey> {
+  return new Surveyor(kit).take([
+    ...[...plan.activities, ...plan.members].map((it): Part => [`the ${it.kind} "${it.name}"`, it]),
+    ...Object.entries(plan.measures).map(([name, it]): Part => [`the measure "${name}"`, it]),
+    ...Object.entries(plan.params).map(([name, it]): Part => [`the param "${name}"`, it]),
+    ...values,
+    ["the model", [plan, ...values.map(([, value]) => value)]],
+  ]);
+}
+
 /**
  * Takes a model, and each of some other values, as they are now: with the helpers, constants and data that they use.
  * `whole` is a list of the plan and those values, in which what they share stays shared.
  */
 export async function survey(
   plan: Plan,
-  values: readonly [where: string, value: unknown][],
+  values: readonly Part[],
 ): Promise<{ model: Survey; values: Survey[]; whole: Survey }> {
-  const inspector = new Inspector();
+  const kit = new Kit();
   try {
-    const libraries = new Libraries([...inspector.urls.values()]);
-    const parts: [string, unknown][] = [
-      ...plan.activities.map((it): [string, unknown] => [`the ${it.kind} "${it.name}"`, it]),
-      ...plan.members.map((it): [string, unknown] => [`the ${it.kind} "${it.name}"`, it]),
-      ...Object.entries(plan.measures).map(([name, it]): [string, unknown] => [`the measure "${name}"`, it]),
-      ...Object.entries(plan.params).map(([name, it]): [string, unknown] => [`the param "${name}"`, it]),
-    ];
-    const take = (list: [string, unknown][]): Promise<Survey> => new Surveyor(inspector, libraries).take(list);
-    const model = await take([...parts, ["the model", [plan]]]);
+    const model = await takeModel(kit, plan, []);
     const each = [];
-    for (const value of values) each.push(await take([value]));
-    const all = [plan, ...values.map(([, value]) => value)];
-    return {
-      model,
-      values: each,
-      whole: values.length > 0 ? await take([...parts, ...values, ["the model", all]]) : model,
-    };
+    for (const value of values) each.push(await new Surveyor(kit).take([value]));
+    return { model, values: each, whole: values.length > 0 ? await takeModel(kit, plan, values) : model };
   } finally {
-    inspector.close();
+    kit.inspector.close();
   }
+}
+
+let lasting: Kit | undefined;
+
+/** The `whole` alone, for each of many runs: it reads every value again, but no script that it has met. */
+export async function resurvey(plan: Plan, values: readonly Part[]): Promise<Survey> {
+  const kit = (lasting ??= new Kit());
+  return takeModel(kit, plan, values).finally(() => kit.inspector.close());
 }
 
 class Surveyor implements Codebook {
@@ -80,14 +101,12 @@ class Surveyor implements Codebook {
   private readonly waiting: [code: object, where: string][] = [];
   private readonly faults = new Set<string>();
   private readonly impurities = new Set<string>();
+  private readonly unhashed = new Set<string>();
 
-  constructor(
-    private readonly inspector: Inspector,
-    private readonly libraries: Libraries,
-  ) {}
+  constructor(private readonly kit: Kit) {}
 
   /** The last part is the whole. The others only give their names to what is in them. */
-  async take(parts: readonly [where: string, value: unknown][]): Promise<Survey> {
+  async take(parts: readonly Part[]): Promise<Survey> {
     const root = parts.map(([where, value]) => this.packer.pack(value, where)).at(-1)!;
     const code: Parcel["code"] = [];
     for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
@@ -104,6 +123,7 @@ class Surveyor implements Codebook {
       hash: hash.digest("hex"),
       faults: [...this.faults],
       impurities: [...this.impurities],
+      unhashed: [...this.unhashed],
       layers,
     };
   }
@@ -114,7 +134,7 @@ class Surveyor implements Codebook {
   }
 
   isCode(object: object): boolean {
-    return this.libraries.ofObject(object) !== undefined;
+    return this.kit.libraries.ofObject(object) !== undefined;
   }
 
   refuse(where: string, what: string): void {
@@ -122,21 +142,27 @@ class Surveyor implements Codebook {
   }
 
   private fault(where: string, why: string): void {
-    this.faults.add(`${sentence(where)} ${why}.`);
+    for (const list of [this.faults, this.unhashed]) list.add(`${sentence(where)} ${why}.`);
   }
 
   private async entryOf(code: object, where: string): Promise<Source | Export> {
-    if (typeof code !== "function") return this.libraries.ofObject(code)!;
+    if (typeof code !== "function") return this.kit.libraries.ofObject(code)!;
     if (code === Math.random || code === Date.now)
       this.impurities.add(`${sentence(where)} is ${code === Date.now ? "Date.now" : "Math.random"}.`);
-    const { url, scopes } = this.inspector.inspect(code);
+    if (code === readFileSync) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
+    const { inspector, settled, syntaxes } = this.kit;
+    const { url, scopes } = settled.get(code) ?? inspector.inspect(code);
     const folder = url && packageOf(url);
     const isForeign = url === undefined || url.startsWith("node:") || (folder && folder !== OWN_FOLDER);
-    const exported = isForeign || folder ? await this.libraries.ofFunction(code, url) : undefined;
-    if (exported) return exported;
+    const exported = isForeign || folder ? await this.kit.libraries.ofFunction(code, url) : undefined;
+    if (exported) {
+      settled.set(code, { url, scopes: [] });
+      return exported;
+    }
 
     const text = Function.prototype.toString.call(code);
-    const syntax = isForeign ? undefined : syntaxOf(text);
+    if (!isForeign && !syntaxes.has(text)) syntaxes.set(text, syntaxOf(text));
+    const syntax = isForeign ? undefined : syntaxes.get(text);
     const { name } = code as { name: string };
     if (!syntax) {
       const what =
@@ -149,9 +175,16 @@ class Surveyor implements Codebook {
       return { expression: JSON.stringify(text), name, captured: [], properties: [null, null] };
     }
     if (syntax.fault) this.fault(where, `holds a function that ${syntax.fault}. Give it what it needs as a constant`);
+    if (syntax.readsFiles) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
     if (syntax.readsDate) this.impurities.add(`${sentence(where)} reads the time.`);
+    const scopeOf = (free: string): Record<string, unknown> | undefined => scopes.find((it) => Object.hasOwn(it, free));
+    if (!settled.has(code) && [...syntax.names.keys()].every((free) => free === "exports" || !scopeOf(free)))
+      settled.set(code, { url, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
     const captured = [...syntax.names].flatMap(([free, use]): Source["captured"] => {
-      const scope = scopes.find((it) => Object.hasOwn(it, free));
+      const scope = scopeOf(free);
+      const uses = (member: string): boolean => use.members?.has(member) ?? false;
+      if (!scope && free === "process" && (uses("env") || uses("argv")))
+        this.unhashed.add(`${sentence(where)} reads the environment or the command line. ${OUTSIDE}`);
       const isUsers = Object.prototype.propertyIsEnumerable.call(globalThis, free) && !NODE_GLOBALS.test(free);
       const [members, deed] = scope || !Object.hasOwn(IMPURE, free) ? [] : IMPURE[free];
       if ([...(use.members?.keys() ?? [])].some((member) => members?.test(member)))
@@ -164,27 +197,42 @@ class Surveyor implements Codebook {
     return { expression: syntax.expression, name, captured, properties: [packed(code), packed(code.prototype)] };
   }
 
-  private capture(name: string, value: unknown, { assigned, members }: FreeName, owner: string): Value {
-    const pack = (label: string, part: unknown, isAssigned: boolean): Value => {
-      if (isAssigned)
-        this.fault(
-          owner,
-          `assigns to "${label}", of which each worker would have its own. Keep it in a layer or a field`,
-        );
+  /** Of a module, and of a notebook's `exports`, it takes only the members that are used. */
+  private capture(name: string, value: unknown, { assigned, read, members }: Use, owner: string): Value {
+    if (assigned) {
+      this.faults.add(
+        `${sentence(owner)} assigns to "${name}", of which each worker would have its own. Keep it in a layer or a field.`,
+      );
       // Where it is a tally of calls, its value says nothing of the model.
-      return this.packer.pack(isAssigned ? undefined : part, `"${label}", in ${owner},`.replace(/,,/g, ","));
-    };
-    // A notebook's names are members of its `exports`.
-    const isModule =
-      name === "exports" ||
-      types.isModuleNamespaceObject(value) ||
-      (typeof value === "object" && value !== null && Object.hasOwn(value, "__esModule"));
-    if (assigned || !members || !isModule) return pack(name, value, assigned);
-    const items = [...members].flatMap(([member, isAssigned]) => [
-      member,
-      pack(member, Reflect.get(value as object, member), isAssigned),
-    ]);
-    return this.packer.objectOf(items);
+      if (!read) return this.packer.pack(undefined, owner);
+      this.unhashed.add(`${sentence(owner)} carries "${name}" from run to run. Keep it in a layer or a field.`);
+    }
+    if (!members || !(name === "exports" || this.isModule(value)))
+      return this.packer.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
+    return this.packer.objectOf(
+      [...members].flatMap(([member, use]) => [
+        member,
+        this.capture(member, memberOf(value as object, member), use, owner),
+      ]),
+    );
+  }
+
+  private isModule(value: unknown): boolean {
+    if (typeof value !== "object" || value === null) return false;
+    // In CommonJS, TypeScript makes `import * as name` a copy of the module, which has the module as its default.
+    const inner = Object.getOwnPropertyDescriptor(value, "default")?.value;
+    return (
+      [value, inner].some(types.isModuleNamespaceObject) || Object.hasOwn(value, "__esModule") || this.isCode(inner)
+    );
+  }
+}
+
+/** A name that has no value yet throws, though the model may never read it. */
+function memberOf(module: object, name: string): unknown {
+  try {
+    return Reflect.get(module, name);
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,14 +1,22 @@
 import { type AnyNode, parse } from "acorn";
 import { analyze } from "eslint-scope";
 
-/** A name that a function takes from outside itself. */
-export interface FreeName {
+/** What a function does with a name, or with a member of one. */
+export interface Use {
   assigned: boolean;
+  /** False where it is only counted up or set. */
+  read: boolean;
+  /** Where it is only ever used as `name.member`: those members. */
+  members: Map<string, Use> | undefined;
+}
+
+/** A name that a function takes from outside itself. */
+export interface FreeName extends Use {
   /** Needed as soon as a class is made, as its superclass is. */
   early: boolean;
-  /** Where it is only ever used as `name.member`: those members, and whether each is assigned. */
-  members: Map<string, boolean> | undefined;
 }
+
+const unused = (): Use => ({ assigned: false, read: false, members: new Map() });
 
 export interface Syntax {
   /** An expression that gives the function. A class's static fields are left out, since their values travel. */
@@ -18,6 +26,7 @@ export interface Syntax {
   readonly fault: string | undefined;
   /** It makes a date of the present moment. */
   readonly readsDate: boolean;
+  readonly readsFiles: boolean;
 }
 
 const METHOD = "((it) => it.value ?? it.get ?? it.set)(Object.values(Object.getOwnPropertyDescriptors({ ";
@@ -49,9 +58,11 @@ function survey(program: AnyNode): Omit<Syntax, "expression"> & { cuts: [number,
   const early: AnyNode[] = [];
   const top = (program as { body: { expression: AnyNode }[] } & AnyNode).body[0].expression;
   let fault: string | undefined;
+  let readsFiles = false;
   const visit = (node: AnyNode, ownsThis: boolean, inClass: boolean): void => {
     if (!ownsThis && (node.type === "ThisExpression" || node.type === "MetaProperty"))
       fault = "is an arrow function that uses an outer `this`";
+    readsFiles ||= node.type === "Identifier" && /^(read(File|dir)?|exec(File)?|spawn)Sync$/.test(node.name);
     if (node.type === "Super" && !inClass) fault = "uses `super` outside its class";
     if (node.type === "ImportExpression") fault = "calls import()";
     if (node === top && node.type === "ClassExpression") {
@@ -81,6 +92,17 @@ function survey(program: AnyNode): Omit<Syntax, "expression"> & { cuts: [number,
     if (parent.type === "Property") return parent.value === node && parents.get(parent)!.type === "ObjectPattern";
     return /^(UpdateExpression|ArrayPattern|RestElement)$/.test(parent.type);
   };
+  const note = (use: Use, node: AnyNode): void => {
+    const parent = parents.get(node)!;
+    const member = parent.type === "MemberExpression" && parent.object === node ? keyOf(parent) : undefined;
+    const outer = parents.get(parent)!;
+    const isDropped =
+      outer.type === "ExpressionStatement" || (outer.type === "UnaryExpression" && outer.operator === "void");
+    use.assigned ||= isAssigned(node);
+    use.read ||= !(isAssigned(node) && isDropped);
+    if (member === undefined) use.members = undefined;
+    else if (use.members) note(use.members.get(member) ?? use.members.set(member, unused()).get(member)!, parent);
+  };
   const within = (node: AnyNode, [start, end]: [number, number]): boolean => node.start >= start && node.end <= end;
   const names = new Map<string, FreeName>();
   let readsDate = false;
@@ -89,13 +111,10 @@ function survey(program: AnyNode): Omit<Syntax, "expression"> & { cuts: [number,
     const node = reference.identifier as AnyNode & { name: string };
     if (cuts.some((cut) => within(node, cut))) continue;
     if (node.name === "eval" || node.name === "arguments") fault = `uses an outer \`${node.name}\``;
-    const free = names.get(node.name) ?? { assigned: false, early: false, members: new Map() };
+    const free = names.get(node.name) ?? { ...unused(), early: false };
     const parent = parents.get(node)!;
-    const member = parent.type === "MemberExpression" && parent.object === node ? keyOf(parent) : undefined;
-    free.assigned ||= reference.isWrite();
+    note(free, node);
     free.early ||= early.some(({ start, end }) => within(node, [start, end]));
-    if (member === undefined) free.members = undefined;
-    else free.members?.set(member, free.members.get(member) || isAssigned(parent));
     readsDate ||=
       node.name === "Date" &&
       (parent.type === "NewExpression"
@@ -103,7 +122,7 @@ function survey(program: AnyNode): Omit<Syntax, "expression"> & { cuts: [number,
         : parent.type === "CallExpression" && parent.callee === node);
     names.set(node.name, free);
   }
-  return { names, fault, readsDate, cuts };
+  return { names, fault, readsDate, readsFiles, cuts };
 }
 
 function keyOf({ computed, property }: AnyNode & { type: "MemberExpression" }): string | undefined {
