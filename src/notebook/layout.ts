@@ -1,4 +1,5 @@
 // Where things are drawn that have no place of their own.
+import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import type { AnyAgent } from "../agents/agent.js";
 import { Ties } from "../agents/links.js";
 import type { Frame } from "../geo/frame.js";
@@ -19,12 +20,28 @@ export interface Ground extends Region {
 
 export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** Places about 1 apart for nodes, of which `ends` has two for each edge. */
+/** Laying out more nodes than this would take long, and show only a blot. */
+const MOST_ARRANGED = 10_000;
+
+/** Places for nodes, of which `ends` has two for each edge. The forces have a fixed seed, so the places repeat. */
 function arranged(size: number, ends: ArrayLike<Cell>): Places {
-  void ends;
-  const along = (wave: (angle: number) => number): Float64Array =>
-    Float64Array.from({ length: size }, (_, node) => Math.sqrt(node + 0.5) * wave(node * GOLDEN_ANGLE));
-  return { xs: along(Math.sin), ys: along(Math.cos) };
+  // They start on the spiral of a sunflower, where those that are too many stay.
+  const nodes = Array.from({ length: size }, () => ({ x: NaN, y: NaN }));
+  const simulation = forceSimulation(nodes).stop();
+  // Sines and powers differ between processors in their last digits, which the forces would blow up.
+  for (const node of nodes) [node.x, node.y] = [+node.x.toFixed(3), +node.y.toFixed(3)];
+  if (size <= MOST_ARRANGED) {
+    const stride = Math.ceil(ends.length / 2 / (5 * MOST_ARRANGED));
+    const links = [];
+    for (let i = 0; i < ends.length; i += 2 * stride) links.push({ source: ends[i], target: ends[i + 1] });
+    const rounds = Math.min(300, Math.max(25, Math.round(300_000 / (size + links.length))));
+    simulation.alphaDecay(+(1 - 0.001 ** (1 / rounds)).toFixed(5));
+    // A pull to the middle keeps pieces that are not joined from drifting off.
+    const forces = [forceLink(links), forceManyBody().strength(-60), forceX().strength(0.07), forceY().strength(0.07)];
+    forces.forEach((force, i) => simulation.force(String(i), force));
+    simulation.tick(rounds);
+  }
+  return { xs: Float64Array.from(nodes, ({ x }) => x), ys: Float64Array.from(nodes, ({ y }) => y) };
 }
 
 export function isOnCircle({ kind, xs, ys }: Web): boolean {

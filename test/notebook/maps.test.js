@@ -274,6 +274,24 @@ suite("maps", () => {
     assert.ok(!(await marksOf(spec, "text")).some(({ mark }) => mark.role === "axis-label"));
   });
 
+  test("a scale-free network is laid out with short edges and its nodes apart, and the same each time", async () => {
+    const web = model("web")
+      .space(network.scaleFree(100, 1))
+      .agents("people", {}, (breed) => breed.place({ countAt: () => 1 }));
+    const [sim, again] = [await web.start(), await web.start()];
+    const spec = await chart(sim).spec();
+    assert.deepEqual(await chart(again).spec(), spec);
+    const marks = await agentMarks(spec);
+    const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+    const mean = (numbers) => numbers.reduce((sum, it) => sum + it) / numbers.length;
+    const gaps = marks.flatMap((a, i) => marks.slice(0, i).map((b) => gap(a, b)));
+    const edges = sim.world.space.edges().map(({ from, to }) => gap(marks[from], marks[to]));
+    assert.ok(
+      mean(edges) < mean(gaps) / 4 && Math.min(...gaps) > 8,
+      `${mean(edges)} ${mean(gaps)} ${Math.min(...gaps)}`,
+    );
+  });
+
   test("a layer of streets lies where its lines do", async () => {
     const sim = await model("town")
       .space(
