@@ -41,7 +41,7 @@ const meadow = model("Rabbits on a meadow")
 meadow`;
 
 const RUN = `const sim = await meadow.start({ seed: 1 });
-await chart(sim).play(steps);`;
+await chart(sim).play(steps, { pace: 10 });`;
 
 export async function newProject(folder: string): Promise<void> {
   const isEmpty = (): boolean =>
