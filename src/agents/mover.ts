@@ -6,6 +6,7 @@ import type { Crowd } from "../space/crowd.js";
 import type { Habitat, Stepper } from "../space/habitat.js";
 import type { Lattice } from "../space/lattice.js";
 import { NetworkSpace } from "../space/network.js";
+import { Plane } from "../space/plane.js";
 import type { Range, Reach } from "../space/range.js";
 import type { Room } from "../space/room.js";
 import { type Slots, Spot } from "../space/slots.js";
@@ -24,6 +25,8 @@ export class Mover {
   private plain = true;
   private stepper: Stepper | undefined = undefined;
   private step: Stepper | undefined = undefined;
+  /** The square of the longest offset that needs no check but for the edges; -1 where all do. */
+  private slideLimit = -1;
   private readonly space: Habitat;
   private readonly slots: Slots;
   private readonly random: Streams;
@@ -53,6 +56,10 @@ export class Mover {
   refresh(): void {
     this.plain = !this.limits.narrowed && this.breed.population.journal === undefined;
     this.step = this.plain ? this.stepper : undefined;
+    const { range, space } = this;
+    const slides = this.plain && space instanceof Plane && space.isClear;
+    const longest = range === undefined ? Infinity : range.shape === "circle" && range.plain ? range.radius : 0;
+    this.slideLimit = slides && longest > 0 ? longest * longest : -1;
   }
 
   private rangeOf(slot: number): Reach | undefined {
@@ -66,6 +73,14 @@ export class Mover {
   }
 
   moveBy(slot: number, dx: number, dy: number): void {
+    const from = this.slots.cell[slot];
+    const isShort = typeof dx === "number" && typeof dy === "number" && dx * dx + dy * dy <= this.slideLimit;
+    const to = isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
+    if (to >= 0) this.moved(slot, from, to);
+    else this.moveByChecked(slot, dx, dy);
+  }
+
+  private moveByChecked(slot: number, dx: number, dy: number): void {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     this.space.aimBy(slot, dx, dy, this.to);
     this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));

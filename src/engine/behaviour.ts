@@ -2,6 +2,7 @@ import type { AnyAgent } from "../agents/agent.js";
 import { type Selection, Team } from "../agents/group.js";
 import { Journal } from "../agents/journal.js";
 import type { Population } from "../agents/population.js";
+import { grown } from "../base/arrays.js";
 import { RasterLayer } from "../layers/raster.js";
 import { sortedById } from "../space/crowd.js";
 import type { Activity } from "./plan.js";
@@ -16,6 +17,8 @@ import type { AnyWorld } from "./world.js";
  */
 export class Behaviour {
   private readonly groups: Selection[];
+  /** For each group, the earlier ones that may share members with it. */
+  private readonly overlaps: Selection[][];
   private readonly shuffled: boolean;
   private readonly simultaneous: boolean;
   private readonly takeTurns: (slots: Int32Array, start: number, end: number) => void;
@@ -29,7 +32,9 @@ export class Behaviour {
     private readonly tiling: Tiling,
   ) {
     const groups = (this.groups = names.map((name) => stage.world[name] as Selection));
-    const isMember = (slot: number): boolean => groups.some(({ crowd }) => crowd.has(slot));
+    this.overlaps = groups.map(({ breeds }, index) =>
+      groups.slice(0, index).filter((earlier) => earlier.breeds.some((breed) => breeds.includes(breed))),
+    );
     const canLeave = groups.some((group) => group instanceof Team);
     this.shuffled = order !== "fixed";
     this.simultaneous = order === "simultaneous";
@@ -38,7 +43,7 @@ export class Behaviour {
       role.name,
       this.simultaneous ? inJournal : act,
       population.agents,
-      canLeave ? isMember : undefined,
+      canLeave ? (slot) => isIn(groups, slot) : undefined,
     );
   }
 
@@ -96,27 +101,25 @@ export class Behaviour {
   private enlist(firstNewborn: number): number {
     const { groups } = this;
     const { id } = this.population.space.slots;
-    const most = groups.reduce((sum, { crowd }) => sum + crowd.size, 0);
-    if (this.roster.length < most) this.roster = new Int32Array(Math.max(most, 2 * this.roster.length));
-    const { roster } = this;
     let size = 0;
     for (let index = 0; index < groups.length; index++) {
-      const { crowd, breeds } = groups[index];
-      crowd.pack();
+      const { crowd } = groups[index];
+      const earlier = this.overlaps[index];
+      crowd.beforeTurns();
       const { list } = crowd;
       let due = crowd.size;
       while (due > 0 && id[list[due - 1]] >= firstNewborn) due--;
-      const overlapping = groups
-        .slice(0, index)
-        .filter((earlier) => earlier.breeds.some((breed) => breeds.includes(breed)));
-      if (overlapping.length === 0) {
-        roster.set(list.subarray(0, due), size);
-        size += due;
-      } else
-        for (const slot of list.subarray(0, due))
-          if (!overlapping.some((group) => group.crowd.has(slot))) roster[size++] = slot;
+      if (this.roster.length < size + due)
+        this.roster = grown(this.roster, Math.max(size + due, 2 * this.roster.length));
+      const { roster } = this;
+      for (let i = 0; i < due; i++) if (earlier.length === 0 || !isIn(earlier, list[i])) roster[size++] = list[i];
     }
+    const { roster } = this;
     if (!this.shuffled && groups.length > 1) roster.set(sortedById(roster.subarray(0, size), id));
     return size;
   }
+}
+
+function isIn(groups: readonly Selection[], slot: number): boolean {
+  return groups.some(({ crowd }) => crowd.has(slot));
 }

@@ -38,20 +38,22 @@ export class Measures {
   }
 
   private record(measure: string, result: Measurement, columns: Map<string, Column>): void {
-    const put = (name: string, value: number | string | boolean): void => {
-      if (!columns.has(name)) columns.set(name, { name, measure, values: new Array(this.rows).fill(0) });
-      columns.get(name)!.values[this.rows] = value;
-    };
     if (typeof result === "number" || typeof result === "string" || typeof result === "boolean")
-      return put(measure, result);
+      return this.put(columns, measure, measure, result);
     const isRecord =
       typeof result === "object" &&
       result !== null &&
       !Object.getPrototypeOf(Object.getPrototypeOf(result) ?? Object.prototype);
     if (!isRecord || !Object.values(result).every((value) => typeof value === "number"))
       throw mustBe("Its result", "a number, a string, a boolean or a record of numbers", result);
-    for (const name of columns.keys()) put(name, 0);
-    for (const [name, value] of Object.entries(result)) put(name, value);
+    for (const name of columns.keys()) this.put(columns, measure, name, 0);
+    for (const [name, value] of Object.entries(result)) this.put(columns, measure, name, value);
+  }
+
+  private put(columns: Map<string, Column>, measure: string, name: string, value: Column["values"][number]): void {
+    let column = columns.get(name);
+    if (!column) columns.set(name, (column = { name, measure, values: new Array(this.rows).fill(0) }));
+    column.values[this.rows] = value;
   }
 
   /** Takes the place of all that has been taken. A measure that the saved run lacked has no values for its ticks. */

@@ -209,9 +209,10 @@ export class Run implements Simulation<AnyWorld> {
     this.checkWhole("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
-    if (this.isWitnessed && supervisor()?.witness) this.witnessed();
-    supervisor()?.expect?.(this.longestTick);
-    const began = performance.now();
+    const watcher = supervisor();
+    if (this.isWitnessed && watcher?.witness) this.witnessed();
+    watcher?.expect?.(this.longestTick);
+    const began = watcher ? performance.now() : 0;
     this.unfinished = "";
     try {
       clock.advance();
@@ -222,7 +223,7 @@ export class Run implements Simulation<AnyWorld> {
       throw error;
     }
     this.unfinished = undefined;
-    this.longestTick = Math.max(this.longestTick, performance.now() - began);
+    if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);
   }
 
   private finishTick(): void {
@@ -231,7 +232,8 @@ export class Run implements Simulation<AnyWorld> {
   }
 
   private rest(): void {
-    this.stopped = this.plan.stops.some((test) => this.stage.perform(STOPPING, test));
+    const { stops } = this.plan;
+    this.stopped = stops.length > 0 && stops.some((test) => this.stage.perform(STOPPING, test));
     this.stage.random.enter(BETWEEN_TICKS, this.stage.clock.tick);
   }
 }

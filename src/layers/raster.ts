@@ -5,15 +5,15 @@ import { checkChoice, checkFunction, checkLength, mustBe } from "../base/errors.
 import { type Stats, statsOf } from "../base/stats.js";
 import { type Crs, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
-import { nearestFirst, type Search } from "../geo/nearest.js";
 import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../geo/place.js";
 import { checkRange, type Range } from "../space/range.js";
 import { partsOn } from "./burn.js";
 import { diffuse } from "./diffuse.js";
 import { distanceToCells, distanceToFeatures } from "./distance.js";
+import { exploreCells } from "./explore.js";
 import { focal, STATISTICS } from "./focal.js";
 import { Link } from "./link.js";
-import { fillLoop, mapLoop, updateLoop } from "./loops.js";
+import { fillLoop, mapLoop, tableOf, updateLoop } from "./loops.js";
 import { findPath } from "./path.js";
 import { rasterize } from "./rasterize.js";
 import { terrain } from "./terrain.js";
@@ -31,7 +31,8 @@ export class RasterLayer implements Raster {
   space: Frame;
   /** How its source is resampled: chosen once, so that all time slices are treated alike. */
   private method: Resampling | undefined = undefined;
-  private link: Link | undefined = undefined;
+  /** Where it keeps its own cells. */
+  link: Link | undefined = undefined;
   private spare: Float64Array | undefined = undefined;
   private updating = false;
   /** Set during a simultaneous behaviour. */
@@ -160,7 +161,8 @@ export class RasterLayer implements Raster {
     const named = this.link?.names;
     const loop = updateLoop(this.owner);
     const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
-    this.rewrite((from, to) => loop(from, to, each, (value, cell) => this.refuseValue(value, cell)));
+    const table = tableOf(checkFunction("The argument of update", next));
+    this.rewrite((from, to) => loop(from, to, each, table, (value, cell) => this.refuseValue(value, cell)));
   }
 
   /** Gives a value to each cell that has none. */
@@ -175,25 +177,7 @@ export class RasterLayer implements Raster {
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: (value: number) => boolean): RasterHit[] {
-    const { frame, values, link } = this;
-    const position = positionFor(this.name, this.space.projection, from, this.space);
-    const [x, y] = link ? link.inward(position[0], position[1]) : position;
-    const search: Search = {
-      total: frame.size,
-      firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
-      within: (reach, offer) =>
-        frame.eachCellNear(x, y, reach, (cell) =>
-          offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
-        ),
-    };
-    const matches = (cell: Cell): boolean =>
-      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell]));
-    return nearestFirst(search, radius, limit, matches, (cell, distance) => ({
-      cell: this.cellOf(cell),
-      position: this.centreOf(cell),
-      value: values[cell],
-      distance,
-    }));
+    return exploreCells(this, from, radius, limit, where);
   }
 
   diffuse(rate: number): void {

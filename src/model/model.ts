@@ -2,6 +2,7 @@ import type { ColumnTable } from "arquero";
 import { Species } from "../agents/species.js";
 import { deepCopy } from "../base/copy.js";
 import { checkOptions, mustBe, unknownName } from "../base/errors.js";
+import { attended } from "../base/interrupt.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
 import type { Member, Plan, Timing } from "../engine/plan.js";
 import { PROVENANCE, withProvenance } from "../engine/record.js";
@@ -32,6 +33,8 @@ export function planOf(value: unknown): Plan | undefined {
   return value instanceof ModelBuilder ? value.plan : undefined;
 }
 
+type RunOptions = Options & { steps?: number; outputs?: readonly unknown[] };
+type Result = { table: ColumnTable; digest: string; seed: number };
 type Names = string | readonly string[];
 
 const BARE = { dependsOn: [], hooks: [] };
@@ -144,9 +147,11 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return (await load(this.plan, path, options)).witnessed();
   }
 
-  async run(
-    options: Options & { steps?: number; outputs?: readonly unknown[] } = {},
-  ): Promise<{ table: ColumnTable; digest: string; seed: number }> {
+  run(options: RunOptions = {}): Promise<Result> {
+    return attended(this.runThrough(options));
+  }
+
+  private async runThrough(options: RunOptions): Promise<Result> {
     checkOptions("run", options, ["steps", "seed", "params", "outputs"]);
     const { steps, outputs, ...rest } = options;
     checkSteps(this.plan, "run", steps);

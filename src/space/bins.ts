@@ -1,7 +1,9 @@
 import { grown } from "../base/arrays.js";
 import type { Frame } from "../geo/frame.js";
+import { RIM } from "../geo/metric.js";
 import type { Streams } from "../random/random.js";
 import type { Hits } from "./hits.js";
+import type { Reach } from "./range.js";
 import type { Slots } from "./slots.js";
 
 export const FINEST_LEVEL = -8;
@@ -16,6 +18,7 @@ export class Bins {
   filled = false;
   /** The steps spent on following changes since the last query. */
   upkeep = 0;
+  wasLetGo = false;
   readonly head: Int32Array;
   next: Int32Array = new Int32Array(0);
   private binOf: Int32Array = new Int32Array(0);
@@ -170,10 +173,13 @@ export class Bins {
    * The same for those within a circle on a plain plane, with their offsets. It is the inner loop of flocking and
    * crowd models, and so measures as it goes.
    */
-  collectCircle(x: number, y: number, radius: number, skip: number, hits: Hits): void {
+  collectCircle(skip: number, range: Reach, hits: Hits): void {
     const { head, next, columns, rows } = this;
     const { width, height, wrap } = this.frame;
     const { x: xs, y: ys } = this.slots;
+    const x = xs[skip];
+    const y = ys[skip];
+    const radius = range.radius * RIM;
     const halfWidth = wrap ? width / 2 : Infinity;
     const halfHeight = wrap ? height / 2 : Infinity;
     const limit = radius * radius;
@@ -186,7 +192,7 @@ export class Bins {
       const start = (row < rows ? row : row - rows) * columns;
       for (let column = firstColumn; column <= lastColumn; column++)
         for (let slot = head[start + (column < columns ? column : column - columns)]; slot !== 0; slot = next[slot]) {
-          if (top === found.length) return (hits.grow(), this.collectCircle(x, y, radius, skip, hits));
+          if (top === found.length) return (hits.grow(), this.collectCircle(skip, range, hits));
           let dx = xs[slot] - x;
           let dy = ys[slot] - y;
           if (Math.abs(dx) > halfWidth) dx += dx > 0 ? -width : width;

@@ -69,10 +69,18 @@ export class Crowd {
       // Bins that cost more to keep up than to make again are let go until the next query.
       if (bins.upkeep <= 16 + (this.size >> 3)) continue;
       bins.clear(this.list, this.end);
+      bins.wasLetGo = true;
       live[i] = live[live.length - 1];
       live.pop();
       this.watchers--;
     }
+  }
+
+  /** Before all act. Bins that were let go before then go at the first change, unless a query comes first. */
+  beforeTurns(): void {
+    const { live } = this;
+    this.pack();
+    for (let i = 0; i < live.length; i++) if (live[i].wasLetGo) live[i].upkeep += 16 + (this.size >> 2);
   }
 
   /** Closes the gaps, keeping the order. */

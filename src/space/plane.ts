@@ -37,6 +37,23 @@ export class Plane extends Lattice {
     to.cell = frame.cellAt(to.x, to.y);
   }
 
+  /** Where nothing but an edge can be in an agent's way. */
+  get isClear(): boolean {
+    return this.plain && this.fence === undefined && !this.room.limited;
+  }
+
+  /** Moves an agent on a plane that `isClear`, and gives its cell. At an edge, it does nothing and gives -1. */
+  slide(slot: number, dx: number, dy: number): Cell {
+    const { width, height } = this.frame;
+    const { x: xs, y: ys, cell } = this.slots;
+    const x = xs[slot] + dx;
+    const y = ys[slot] + dy;
+    if (!(x >= 0 && x < width && y >= 0 && y < height)) return -1;
+    xs[slot] = x;
+    ys[slot] = y;
+    return (cell[slot] = Math.imul(y, width) + (x | 0));
+  }
+
   override admits({ cell, x, y }: Spot): boolean {
     return cell >= 0 && (this.fence === undefined || this.fence.holds(cell, x, y));
   }
@@ -142,8 +159,7 @@ export class Plane extends Lattice {
 
   override gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
     if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, crowd, hits, withOffsets);
-    const { x, y } = this.slots;
-    crowd.bins(this.levelOf(range)).collectCircle(x[slot], y[slot], range.radius * RIM, slot, hits);
+    crowd.bins(this.levelOf(range)).collectCircle(slot, range, hits);
   }
 }
 

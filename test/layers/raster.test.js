@@ -39,6 +39,34 @@ suite("rasters", () => {
     assert.deepEqual(valuesOf(raster), [7, NaN, 7]);
   });
 
+  test("update gives what its callback gives, whether or not the results can be looked up", async () => {
+    const start = [0, 1, 2, 255, 256, -1, -256, 0.5, 2 ** 32 + 1, Infinity, NaN];
+    const outer = { value: 0 };
+    let V = 0;
+    const callbacks = [
+      (v) => (v > 0 ? v - 1 : 0),
+      (v) => (v % 2 ? 3 * v + 1 : v / 2),
+      (v) => (v > 1 ? V : v),
+      (value) => (value > 1 ? outer.value : value),
+      (v, cell) => (v ? cell : 0),
+    ];
+    for (const next of [...callbacks, ...callbacks]) {
+      outer.value = ++V;
+      const raster = await readRaster(writeTiff([start.map(() => 0)]));
+      start.forEach((value, cell) => raster.set(cell, value));
+      raster.update(next);
+      assert.deepEqual(
+        valuesOf(raster),
+        start.map((value, cell) => (value === value ? next(value, cell) : NaN)),
+      );
+    }
+    const signs = await readRaster(writeTiff([[0, 0]]));
+    signs.set(1, -0);
+    signs.update((v) => (1 / v > 0 ? 1 : 2));
+    assert.deepEqual(valuesOf(signs), [1, 2]);
+    assert.throws(() => signs.update((v) => (v ? v > 1 : 0)), /must be a number/);
+  });
+
   test("a cell that does not exist is an error, and never a silent undefined", async () => {
     const raster = await readRaster(writeTiff([[1, 2]]));
     for (const cell of [-1, 2, 0.5, undefined, [0, 0], [1], "length"]) {

@@ -1,5 +1,5 @@
 // Compiled by types.test.js as a notebook would compile it. Each expected error shows that a type has not become `any`.
-import { type AgentOf, grid, model, uniform, weighted } from "biotope";
+import { type AgentOf, grid, model, network, uniform, weighted } from "biotope";
 import { chart } from "biotope/notebook";
 
 const meadow = model("meadow")
@@ -39,3 +39,21 @@ drawn.map((map) => map.raster("grass").vector("wells").agents("herd").density("a
 drawn.map((map) => map.raster("wells"));
 // @ts-expect-error no such field
 drawn.histogram("deer", "load");
+
+const town = model("town")
+  .params({ pace: 1 })
+  .space(network.ring(9))
+  .agents("people", { home: 0, there: false }, (breed) => breed.place(uniform(4)))
+  .links("friends", "people")
+  .behavior("people", (me, { params }) => (me.there = me.travelTo(me.home, params.pace)))
+  .measure({ there: ({ people }) => people.count((me) => me.there) })
+  .stopWhen(({ people }) => people.size === 0);
+
+const streets = await town.start();
+streets.world.space.edges()[0].open = false;
+// @ts-expect-error a grid has no edges
+(await meadow.start()).world.space.edges();
+// @ts-expect-error no such breed
+town.links("pets", "cats");
+// @ts-expect-error no such param
+await streets.branch({ params: { speed: 1 } });
