@@ -8,6 +8,13 @@ import { type Vector, VectorLayer } from "../layers/vector.js";
 import { mapPanels } from "./atlas.js";
 import { openOutput } from "./display.js";
 import type { Panel, Spec } from "./drawing.js";
+import { bandPanels } from "./experiments/bands.js";
+import { barPanels } from "./experiments/bars.js";
+import { bestFitPanels, posteriorPanels } from "./experiments/calibration.js";
+import { type Experiment, experimentOf, tableFor, usualPanels } from "./experiments/experiment.js";
+import { explorerPanels } from "./experiments/explorer.js";
+import { heatmapPanels } from "./experiments/heatmap.js";
+import { Runs } from "./experiments/runs.js";
 import { Film } from "./film.js";
 import { histogramPanel } from "./histogram.js";
 import { COLOR_OPTIONS } from "./hue.js";
@@ -32,7 +39,7 @@ export function chart<W>(simulation: Simulation<W>): Chart<W>;
 export function chart(raster: Raster, style?: RasterStyle<boolean>): Chart<object>;
 /** A map of a vector on its own. With a property as its `color`, it is a choropleth. */
 export function chart(vector: Pick<Vector<unknown>, "features">, style?: ColorStyle): Chart<object>;
-/** The measures of finished runs; given several, a colour for each. */
+/** The table of an experiment, or the measures of finished runs; given several, a colour for each. */
 export function chart(runs: Finished | Record<string, AnyRun> | readonly AnyRun[]): Chart<object>;
 export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle): unknown {
   if (source instanceof RasterLayer || source instanceof VectorLayer) {
@@ -56,12 +63,18 @@ export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle
       everything: () => mapsOfEverything(scene),
     });
   }
+  const experiment = experimentOf(source);
+  if (experiment) {
+    const scene = emptyScene(`Chart of a ${experiment.kind}`, experiment.lastTick);
+    return new ChartBuilder({ experiment, scene, history: historyOfRuns({}), everything: () => [] });
+  }
   const history = historyOfRuns(source);
   return new ChartBuilder({ scene: emptyScene("Measures", lastTickOf(history)), history, everything: () => [] });
 }
 
 interface Source {
   readonly run?: Run;
+  readonly experiment?: Experiment;
   readonly scene: Scene;
   readonly history: History;
   everything(): MapPlan[];
@@ -88,6 +101,21 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     throw new Error(`${verb}() needs a simulation, and this chart has none. Use chart(await model.start()).`);
   }
 
+  /** The rows of one run of a sweep are a history too. */
+  private historyFor(verb: string): History {
+    const { experiment, history } = this.source;
+    if (!experiment) return history;
+    const sweep = experiment.kind === "sweep" ? new Runs(experiment.table) : undefined;
+    if (sweep?.runs.length === 1 && sweep.hasTicks)
+      return historyOfRuns(experiment.table.select("tick", sweep.measures));
+    const remedy = sweep ? "Use bands(), or filter it to one run." : "Name no panel.";
+    throw new Error(`${verb}() draws the ticks of a run, and this table is of a ${experiment.kind}. ${remedy}`);
+  }
+
+  private sweepFor(verb: string): Runs {
+    return new Runs(tableFor(verb, "sweep", this.source.experiment));
+  }
+
   private groupWith(verb: string, name: string, fields: readonly string[]): Selection {
     this.runFor(verb);
     const group = memberNamed(this.source.scene, name, "breed or group", Selection);
@@ -106,15 +134,15 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   lines(...names: string[]): ChartBuilder {
-    return this.with({ make: linePanels(this.source.history, names) });
+    return this.with({ make: linePanels(this.historyFor("lines"), names) });
   }
 
   shares(...names: string[]): ChartBuilder {
-    return this.with({ make: sharePanels(this.source.history, names) });
+    return this.with({ make: sharePanels(this.historyFor("shares"), names) });
   }
 
   phase(x: string, y: string): ChartBuilder {
-    return this.with({ make: phasePanel(this.source.history, x, y) });
+    return this.with({ make: phasePanel(this.historyFor("phase"), x, y) });
   }
 
   histogram(name: string, field: string): ChartBuilder {
@@ -126,6 +154,30 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     checkOptions("scatter", style, COLOR_OPTIONS);
     const group = this.groupWith("scatter", name, [x, y]);
     return this.with({ make: (palette) => [scatterPanel(group, { x, y }, style, palette)] });
+  }
+
+  bands(measures?: string | string[], options?: object): ChartBuilder {
+    return this.with({ make: bandPanels(this.sweepFor("bands"), measures, options) });
+  }
+
+  heatmap(measures?: string | string[], options?: object): ChartBuilder {
+    return this.with({ make: heatmapPanels(this.sweepFor("heatmap"), measures, options) });
+  }
+
+  explorer(...measures: string[]): ChartBuilder {
+    return this.with({ make: explorerPanels(this.sweepFor("explorer"), measures.length > 0 ? measures : undefined) });
+  }
+
+  bars(): ChartBuilder {
+    return this.with({ make: barPanels(tableFor("bars", "sensitivity analysis", this.source.experiment)) });
+  }
+
+  posterior(...params: string[]): ChartBuilder {
+    return this.with({ make: posteriorPanels(tableFor("posterior", "posterior", this.source.experiment), params) });
+  }
+
+  bestFit(...params: string[]): ChartBuilder {
+    return this.with({ make: bestFitPanels(tableFor("bestFit", "best fit", this.source.experiment), params) });
   }
 
   vegaLite(settings: object): ChartBuilder {
@@ -185,9 +237,12 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   private newFilm(palette = new Palette()): Film {
-    const { run, scene, history, everything } = this.source;
-    const parts: readonly Part[] =
-      this.parts.length > 0 ? this.parts : [{ maps: everything() }, { make: linePanels(history, []) }];
+    const { run, scene, history, experiment, everything } = this.source;
+    const usual = (): Part[] => [
+      { maps: everything() },
+      { make: experiment ? usualPanels(experiment) : linePanels(history, []) },
+    ];
+    const parts = this.parts.length > 0 ? this.parts : usual();
     const count = parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
     const size = count > 1 ? [400, 400] : [run ? 560 : 700, 560];
     // Maps come first, so that their breeds and categories get the first colours.

@@ -9,6 +9,10 @@ interface Code {
 
 /** Data as a Vega expression. */
 export function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal)}]`;
+  // Vega's parser takes these for the names of signals, even in quotes.
+  if (typeof value === "string" && (value === "if" || value in Object.prototype))
+    return `("${value[0]}" + "${value.slice(1)}")`;
   return JSON.stringify(value).replace(/[\u2028\u2029]/g, " ");
 }
 

@@ -30,6 +30,8 @@ export interface Subject<S = unknown> {
 export interface Panel {
   readonly isMap: boolean;
   readonly subjects: readonly Subject[];
+  /** Its sliders, which Vega-Lite heeds only at the top. Panels share those of one name. */
+  readonly params?: readonly Spec[];
   draw(layersOf: (subject: Subject) => Spec[], sheet: Sheet): Spec;
 }
 

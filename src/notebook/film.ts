@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Calendar, DEFAULT_CALENDAR, timeAt } from "../engine/clock.js";
+import { type Calendar, timeAt } from "../engine/clock.js";
 import { arrange } from "./arrange.js";
 import { literal } from "./codes.js";
 import { type Panel, type Purpose, Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
@@ -111,7 +111,9 @@ export class Film {
     const subtitle = calendar && (hasSlider ? { expr: captions(calendar, frames, thinned) } : caption(calendar, tick));
     const spec = arrange(maps, others, title, subtitle, sheet);
     const bind = { input: "range", min: first, max: tick, step: 1, name: "Tick " };
-    return merged({ ...spec, ...(hasSlider && { params: [{ name: "tick", value: tick, bind }] }) }, settings);
+    const own = new Map(this.panels.flatMap(({ params = [] }) => params.map((param) => [param.name, param])));
+    const params = [...(hasSlider ? [{ name: "tick", value: tick, bind }] : []), ...own.values()];
+    return merged({ ...spec, ...(params.length > 0 && { params }) }, settings);
   }
 }
 
@@ -131,7 +133,7 @@ function dateLength({ start, milliseconds, months }: Calendar): number {
 }
 
 function caption(calendar: Calendar, tick: number): string {
-  if (calendar === DEFAULT_CALENDAR) return `Tick ${tick}`;
+  if (!calendar.dated) return `Tick ${tick}`;
   const date = new Date(timeAt(calendar, tick)).toJSON()?.slice(0, dateLength(calendar)).replace("T", " ");
   return `Tick ${tick}  ·  ${date}`;
 }
@@ -148,7 +150,7 @@ function captions(calendar: Calendar, frames: readonly Frame[], thinned: boolean
     .map(({ tick }, i) => (frames[i + 1] ? `tick < ${frames[i + 1].tick} ? ${tick} : ` : tick))
     .join("");
   const note = ` + ${literal(`  ·  thinned to ${frames.length} frames; this one is of tick `)} + (${shown})`;
-  return `'Tick ' + tick${calendar === DEFAULT_CALENDAR ? "" : date}${thinned ? note : ""}`;
+  return `'Tick ' + tick${!calendar.dated ? "" : date}${thinned ? note : ""}`;
 }
 
 /** A sample that stays the same over several frames is one shot. */

@@ -51,7 +51,7 @@ function seriesOf(source: unknown, run?: string): Series[] {
   if (!table?.columnNames?.().includes("tick"))
     throw mustBe(
       "What chart() draws",
-      "a simulation (await model.start()), a raster, a vector, a table with a tick column, or a record or list of runs",
+      "a simulation (await model.start()), a raster, a vector, a table with a tick column, the table of an experiment, or a record or list of runs",
       source,
     );
   const ordered = table.ungroup().orderby("tick");

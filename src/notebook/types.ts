@@ -28,6 +28,21 @@ export interface Chart<W> {
     y: FieldOf<W[N]> | "x" | "y",
     style?: ColorStyle<FieldOf<W[N]>>,
   ): this;
+  /**
+   * Of a sweep: the mean of its runs, and a band from their 5th to 95th percentile. `x` is "tick" or a param. Other
+   * params get a colour or a panel for each value, and the chart names any that it pools.
+   */
+  bands(measures?: string | readonly string[], options?: { x?: string; color?: string }): this;
+  /** Of a sweep: the mean at the last tick, by two params. */
+  heatmap(measures?: string | readonly string[], options?: { x?: string; y?: string }): this;
+  /** Of a sweep: bands, with a slider for each param over the values that were run. It needs no kernel. */
+  explorer(...measures: string[]): this;
+  /** Of `sobol` or `morris`: bars for each param, with their 95% intervals. */
+  bars(): this;
+  /** Of `abc`: a histogram for each param, with its median and 95% credible interval. */
+  posterior(...params: string[]): this;
+  /** Of `fit`: the last candidates' distance against each param, with the best marked. */
+  bestFit(...params: string[]): this;
   /** Merges your own Vega-Lite settings into the panels of the call before it or, before any, into the whole chart. */
   vegaLite(settings: object): this;
   /**

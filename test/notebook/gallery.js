@@ -4,6 +4,7 @@ import { chart } from "biotope/notebook";
 import { times } from "../support/checks.js";
 import { box, collection, feature } from "../support/files.js";
 import { played } from "../support/picture.js";
+import { experiments } from "./experiments.gallery.js";
 
 const ELEVATION = "data/elevation.tif";
 
@@ -54,6 +55,8 @@ const streets = collection(
 const runs = (count) => Promise.all(times(count, (i) => epidemic(grid(10, 10), 60).run({ steps: 25, seed: i + 1 })));
 
 export const gallery = {
+  ...experiments,
+
   async relief() {
     return { drawn: chart(await readRaster(ELEVATION), { relief: true }) };
   },

@@ -35,7 +35,7 @@ suite("charts in Vega-Lite 5.6 and 6", () => {
           const deepest = () => fits.errors.sort((a, b) => b.instancePath.length - a.instancePath.length).slice(0, 3);
           if (!fits(form)) assert.fail(JSON.stringify(deepest()));
         }
-      const tick = spec.params && 1;
+      const tick = spec.params?.some(({ name }) => name === "tick") ? 1 : undefined;
       const views = [await viewOf(packed(spec), tick, older), await viewOf(spec, tick)];
       for (const type of ["symbol", "shape", "image", "rect", "line", "area", "rule", "text"]) {
         const [old, own] = views.map((view) => marksIn(view, type).filter(({ mark }) => !mark.role.startsWith("axis")));
