@@ -42,6 +42,28 @@ program
   .action(async (path: string, options: RunOptions) => (await import("./run.js")).run(path, options));
 
 program
+  .command("sweep")
+  .description("run a model for many params and seeds, and write a row for each run")
+  .argument("<model>", "a TypeScript or JavaScript module that exports one model")
+  .option("--plan <file>", "a JSON file of these options, which flags override; it may also list `cases`")
+  .option("--vary <name=a,b,c>", "the values of a param (repeatable)", collect)
+  .option("--sample <name=low,high[,step]>", "the range of a param (repeatable)", collect)
+  .option("--samples <n>", "how many points to take from the ranges")
+  .option("--method <name>", "latin (the default) or sobol")
+  .option("--replicates <n>", "runs for each case (default: 1)")
+  .option("--steps <n>", "how many ticks")
+  .option("--every <n>", "keep every Nth tick, and not only the last")
+  .option("--seed <n>", "the sweep's seed (default: 1)")
+  .option("--common-seeds", "give all cases of a replicate one seed")
+  .option("--workers <n>", "how many threads (default: all cores)")
+  .option("--store <dir>", "where finished runs are kept (default: beside the table)")
+  .option("--no-store", "keep no runs")
+  .option("--out <file>", "the table, as .csv or .parquet (default: out/sweep.csv)")
+  .action(async (path: string, options: Record<string, unknown>) =>
+    (await import("./sweep.js")).sweepFile(path, options),
+  );
+
+program
   .command("new")
   .description("make a project with one notebook")
   .argument("<dir>", "a new or empty folder")

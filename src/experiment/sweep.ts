@@ -5,10 +5,10 @@ import type { Plan } from "../engine/plan.js";
 import type { Simulation } from "../engine/simulation.js";
 import { checkParam, DEFAULT_SEED, start } from "../engine/start.js";
 import type { Model, ParamsOf } from "../model/types.js";
-import { checkRuns, type Columns, conduct, failureOf, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
+import { checkRuns, conduct, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
 import { checkModel, Cube, type Ranges } from "./ranges.js";
+import { Rows } from "./rows.js";
 import { latinHypercube, sobolPoints, streamFor } from "./sequences.js";
-import type { Outcome, Trial } from "./trial.js";
 
 /** Each call returns a new sweep, whose cases are each earlier one with each of its own. */
 export interface Sweep<W> {
@@ -32,6 +32,9 @@ export interface Sweep<W> {
 export function sweep<W>(model: Model<W>): Sweep<W> {
   return new SweepBuilder(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
 }
+
+/** So many runs are handed out at once. Until they are rows, each takes far more memory than its row does. */
+const BATCH = 10_000;
 
 type Params = Record<string, unknown>;
 
@@ -110,10 +113,10 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     if (Object.keys(plan.measures).length === 0)
       throw new Error("The model has nothing to sweep for. Give it a .measure().");
     const lists = factors.map((factor) => factor.cases(seed));
-    const cases = lists.reduce(
-      (earlier, list) => earlier.flatMap((params) => list.map((more) => ({ ...params, ...more }))),
-      [{}],
-    );
+    // The last factor changes fastest.
+    const strides = lists.map((_, k) => lists.slice(k + 1).reduce((product, { length }) => product * length, 1));
+    const caseAt = (index: number): Params =>
+      Object.assign({}, ...lists.map((list, k) => list[Math.floor(index / strides[k]) % list.length]));
     const objects = [...new Set(lists.flat().flatMap((params) => Object.values(params).filter(isObject)))];
     const own = [...this.varied, "replicate", "seed"];
     const showsTick = keep > 0 || plan.stops.length > 0;
@@ -122,53 +125,26 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
       conduct(plan, options, { kind: "sweep", keep, runs, objects }, async (lab) => {
         const names = [...own, ...(showsTick ? ["tick"] : [])];
         const measures = Object.keys(plan.measures).some((name) => own.includes(name))
-          ? (await start(plan, { params: cases[0] })).measures.columns
+          ? (await start(plan, { params: caseAt(0) })).measures.columns
           : [];
         checkDistinct([...names, ...measures.map(({ name }) => name)]);
-        const trials = cases.flatMap((params) =>
-          Array.from({ length: repeats }, (_, i) => ({
-            params,
-            seed: lab.seedFor(i + 1, commonSeeds ? undefined : params),
-          })),
-        );
-        return this.columnsOf(trials, await lab.run(trials), showsTick);
+        const rows = new Rows(this.varied, showsTick);
+        for (let first = 0; first < runs; first += BATCH) {
+          const trials = Array.from({ length: Math.min(BATCH, runs - first) }, (_, i) => {
+            const params = caseAt(Math.floor((first + i) / repeats));
+            return { params, seed: lab.seedFor(((first + i) % repeats) + 1, commonSeeds ? undefined : params) };
+          });
+          (await lab.run(trials)).forEach((outcome, i) => rows.add(trials[i], ((first + i) % repeats) + 1, outcome));
+        }
+        const columns = rows.finish();
+        checkDistinct(columns.map(([name]) => name));
+        return columns;
       }),
     );
   }
 
   private get varied(): string[] {
     return this.factors.flatMap(({ names }) => names);
-  }
-
-  private columnsOf(trials: readonly Trial[], outcomes: readonly Outcome[], showsTick: boolean): Columns {
-    const failed = [...outcomes.keys()].filter((i) => outcomes[i].error !== undefined);
-    const first = failed.length > 0 ? failureOf(trials[failed[0]], outcomes[failed[0]].error!) : "";
-    if (failed.length === trials.length) throw new Error(`Every run of the sweep failed. ${first}`);
-    if (first) console.error(`${failed.length} of ${trials.length} runs failed; the column "error" says why. ${first}`);
-
-    const column = (name: string, valueAt: (run: number, row: number) => unknown): Columns[number] => {
-      const values: unknown[] = [];
-      outcomes.forEach(({ columns }, run) => {
-        for (let row = 0; row < (columns[0]?.length ?? 1); row++) values.push(valueAt(run, row));
-      });
-      return [name, values];
-    };
-    const measured = [...new Set([...new Set(outcomes.map(({ names }) => names))].flat())].slice(showsTick ? 0 : 1);
-    const columns = [
-      ...this.varied.map((name) => column(name, (run) => trials[run].params[name])),
-      column("replicate", (run) => (run % this.repeats) + 1),
-      column("seed", (run) => trials[run].seed),
-      // As within one run, a record's key is 0 where it is absent.
-      ...measured.map((name) =>
-        column(name, (run, row) => {
-          const { names, columns: own, error } = outcomes[run];
-          return error === undefined ? (own[names.indexOf(name)]?.[row] ?? 0) : null;
-        }),
-      ),
-      ...(first ? [column("error", (run) => outcomes[run].error ?? null)] : []),
-    ];
-    checkDistinct(columns.map(([name]) => name));
-    return columns;
   }
 
   async replay(row: Params): Promise<unknown> {

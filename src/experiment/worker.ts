@@ -15,13 +15,16 @@ const bench = new Bench(intactCopies(parcel), terms, store);
 
 parentPort!.on("message", async ({ trials, next }: Batch) => {
   let [outcomes, reportedAt]: [Report["outcomes"], number] = [[], performance.now()];
-  const report = (isLast: boolean): void => {
+  const report = async (isLast: boolean): Promise<void> => {
+    // What the model has printed would otherwise pile up here, and be lost when the thread is ended.
+    for (const stream of [process.stdout, process.stderr])
+      if (stream.writableLength > 0) await new Promise((written) => stream.write("", written));
     parentPort!.postMessage({ outcomes, paths: isLast ? [...bench.paths] : undefined } satisfies Report);
     [outcomes, reportedAt] = [[], performance.now()];
   };
   for (let index; (index = Atomics.add(next, 0, 1)) < trials.length;) {
     outcomes.push([index, await bench.take(trials[index])]);
-    if (performance.now() - reportedAt > REPORT_PERIOD) report(false);
+    if (performance.now() - reportedAt > REPORT_PERIOD) await report(false);
   }
-  report(true);
+  await report(true);
 });

@@ -11,6 +11,8 @@ import { hashOfFile } from "../engine/inputs.js";
 /** So many simulations are held until their cell ends. A loop that starts more lets go of the earlier ones. */
 const HELD = 4;
 
+const MANIFEST = new URL("../../package.json", import.meta.url).href;
+
 type Take = () => Promise<object>;
 
 export interface Taken {
@@ -65,7 +67,7 @@ export class Ledger {
       ...Object.keys(createRequire(import.meta.url).cache),
       ...this.compiled,
     ];
-    const urls = scripts.map(asUrl).filter((url) => url.startsWith("file:") && !packageOf(url));
+    const urls = scripts.map(asUrl).filter((url) => url.startsWith("file:") && !packageOf(url) && url !== MANIFEST);
     const hashes: Taken["modules"] = {};
     for (const path of [...new Set(urls.map((url) => fileURLToPath(url)))].filter(existsSync).sort())
       hashes[relative(".", path).replaceAll("\\", "/")] = await hashOfFile(path);

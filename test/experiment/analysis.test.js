@@ -51,6 +51,8 @@ suite("sensitivity", () => {
     ).objects();
     near([a.mu, a.muStar, a.muStarLow, a.sigma, idle.muStar], [6, 6, 6, 0, 0]);
     near([b.mu, b.muStar, c.mu, c.sigma], [-1.5, 1.5, 0.5, Math.sqrt(5 / 36)], 0.06);
+    const stepped = await sensitivity(it, { a: [0, 2, 2] }).morris("z", { ...here, trajectories: 8 });
+    near([stepped.get("mu", 0), stepped.get("sigma", 0)], [6, 0]);
     const last = (
       await sensitivity(ishigami, { a: PI, b: PI, c: PI }).morris("y", { ...here, trajectories: 400 })
     ).object(2);

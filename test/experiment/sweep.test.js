@@ -54,6 +54,20 @@ suite("sweeps", () => {
     );
   });
 
+  test("no seed changes when a sweep grows by a param that is an object, or past one batch", async () => {
+    const it = counter.params({ rule: Math.abs });
+    const seedOf = async (cases) =>
+      (
+        await sweep(it)
+          .cases(cases)
+          .run({ steps: 0, ...here })
+      ).get("seed", 0);
+    assert.equal(await seedOf([{ rate: 2 }, { rule: Math.sin }]), await seedOf([{ rate: 2 }]));
+    const planned = sweep(counter).replicates(3400);
+    const rowsFor = async (rate) => (await planned.vary({ rate }).run({ steps: 0, workers: 2 })).objects();
+    assert.deepEqual((await rowsFor([1, 2, 3])).slice(6800), await rowsFor([3]));
+  });
+
   test("it keeps every Nth tick and the last, and the tick at which a model stops", async () => {
     const ticksOf = async (it, options) =>
       (
@@ -205,13 +219,47 @@ suite("models on workers", () => {
     assert.match(rows[0].helpers, /^true 10 10 1\.5 /);
   });
 
-  test("what a run leaves in an object from outside the world does not reach the next", async () => {
+  test("what a run leaves outside the world reaches no other, on any number of workers", async () => {
     const seen = [];
-    const leaky = counter.measure({ seen: () => seen.push(1) });
-    assert.deepEqual(
-      (await sweep(leaky).replicates(6).run({ steps: 1, workers: 2 })).array("seen"),
-      times(6, () => 2),
-    );
+    const tally = {
+      count: 0,
+      get next() {
+        return ++this.count;
+      },
+    };
+    class Tag {
+      static next = 0;
+      id = Tag.next++;
+    }
+    const letters = /\w/g;
+    for (const [leak, expected] of [
+      [() => seen.push(1), 5],
+      [() => tally.next, 5],
+      [() => new Tag().id, 4],
+      [() => letters.exec("abcdefg")[0], "e"],
+    ])
+      assert.deepEqual(
+        (await onBoth(sweep(counter.measure({ leak })).replicates(3))).array("leak"),
+        times(3, () => expected),
+      );
+  });
+
+  test("hidden properties, buffers and grouped tables arrive too", async () => {
+    const rows = Object.assign([1, 2], { columns: ["n"] });
+    const lookup = Object.defineProperty(new Map([["A", 3]]), "keyOf", { value: (key) => key.toUpperCase() });
+    const pair = {
+      *[Symbol.iterator]() {
+        yield* [4, 5];
+      },
+    };
+    const bytes = Buffer.from("six");
+    const table = aq
+      .table({ n: [1, 2, 7], kind: ["a", "b", "a"] })
+      .groupby("kind")
+      .orderby(aq.desc("n"));
+    const all = () =>
+      `${rows.columns} ${lookup.get(lookup.keyOf("a"))} ${[...pair]} ${bytes} ${table.get("n", 0)} ${table.count().array("count")}`;
+    assert.equal((await onBoth(sweep(counter.measure({ all })))).get("all", 0), all());
   });
 
   test("what cannot be sent is named", async () => {
@@ -277,6 +325,16 @@ suite("stores and records", () => {
     );
     assert.deepEqual(await runs(it, 2), [2, 62, NaN]);
     assert.deepEqual(await runs(it.measure({ odd: () => -0 }), 2), [2, 62, -0]);
+  });
+
+  test("a model whose changes a store could not see is refused", async () => {
+    let rate = 1;
+    for (const [odd, message] of [
+      [() => fs.readFileSync(log).length, /"odd" reads files by itself/],
+      [() => process.env.RATE, /"odd" reads the environment/],
+      [() => (rate /= 2), /"odd" carries "rate" from run to run/],
+    ])
+      await assert.rejects(sweep(counter.measure({ odd })).run({ steps: 1, store, ...here }), message);
   });
 
   test("a sweep that is killed resumes to the same table, and repeats no finished run", async () => {

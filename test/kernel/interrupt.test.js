@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Job } from "../../dist/base/interrupt.js";
@@ -34,6 +34,19 @@ import { useKernel } from "./support.js";
       const { trace } = await interrupted(`const sim = await calling.start(); ${go}; const unreached = 1`);
       assert.match(trace, /^Interrupted after tick \d+\. The simulation can go on/);
       assert.equal(await text(SAME_AS_UNBROKEN), "true");
+    }
+  });
+
+  test("a sweep that is in an endless loop stops, on workers and on this thread", async () => {
+    await shown(`import { sweep } from "biotope"; import { writeFileSync } from "node:fs";
+      const stuck = sweep(ants.event(() => { writeFileSync("stuck", ""); for (;;); }).measure({ one: () => 1 }))`);
+    for (const workers of [2, 1]) {
+      const failed = interrupted(`await stuck.replicates(4).run({ steps: 1, workers: ${workers} })`);
+      while (!existsSync(join(it.folder, "stuck")))
+        assert.equal((await Promise.race([failed, setTimeout(10)]))?.trace, undefined);
+      signal();
+      assert.match((await failed).trace, /^Interrupted/);
+      rmSync(join(it.folder, "stuck"));
     }
   });
 

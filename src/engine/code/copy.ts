@@ -1,7 +1,10 @@
-import { compile } from "../../base/specialise.js";
+import { runInThisContext } from "node:vm";
 import { Unpacker } from "../checkpoint/unpack.js";
+import { type Hidden, restoreHidden } from "./hidden.js";
 import { valueOfExport } from "./library.js";
 import type { Parcel, Source } from "./parcel.js";
+
+let copies = 0;
 
 /** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
 export function intactCopies(parcel: Parcel): () => Promise<unknown> {
@@ -32,19 +35,18 @@ class Copy {
     this.value = this.unpacker.unpack(parcel.root);
     // Functions get their variables once they all exist, which lets them call each other.
     for (const bind of this.unbound) bind();
+    const hidden = parcel.hidden.map((it) => this.unpacker.unpack(it) as Hidden);
+    const hiddenKeys = hidden.map(restoreHidden);
     // The unpacker's own test leaves out functions, with their static fields, and objects that have hidden properties.
-    const others = [
-      ...code.filter((it, i) => it && !("url" in parcel.code[i])),
-      ...parcel.nodes.flatMap(({ type }, i) =>
-        /described|regexp/.test(type) ? [this.unpacker.unpack(["node", i])] : [],
-      ),
-    ] as object[];
-    const stateOf = (): unknown[] =>
-      others.flatMap((it) =>
-        it instanceof RegExp
-          ? it.lastIndex
-          : Object.keys(it).map((key) => Object.getOwnPropertyDescriptor(it, key)!.value),
+    const functions = code.filter((it, i) => it && !("url" in parcel.code[i])) as object[];
+    const valuesOf = (object: object, more: PropertyKey[] = []): unknown[] =>
+      [...(Array.isArray(object) || ArrayBuffer.isView(object) ? [] : Object.keys(object)), ...more].map(
+        (key) => Object.getOwnPropertyDescriptor(object, key)?.value,
       );
+    const stateOf = (): unknown[] => [
+      ...functions.flatMap((it) => valuesOf(it)),
+      ...hidden.flatMap(([object], i) => valuesOf(object, hiddenKeys[i])),
+    ];
     const [before, isDataIntact] = [stateOf(), this.unpacker.watch()];
     this.isIntact = () => {
       const now = stateOf();
@@ -59,7 +61,9 @@ class Copy {
   private make({ expression, name, captured, properties }: Source): object {
     const { unpacker } = this;
     const names = captured.map(([free]) => free).join(", ");
-    const factory = compile(`(${names}) => [${expression}, (...$biotope) => ([${names}] = $biotope)]`) as (
+    const source = `"use strict"; (${names}) => [${expression}, (...$biotope) => ([${names}] = $biotope)]`;
+    // Under a name that is not the library's, since a kernel interrupts only the user's code.
+    const factory = runInThisContext(source, `model-copy-${copies++}`) as (
       ...values: unknown[]
     ) => [{ prototype?: object }, (...values: unknown[]) => void];
     const [code, bind] = factory(...captured.map(([, value, early]) => (early ? unpacker.unpack(value) : undefined)));

@@ -94,7 +94,8 @@ export class Libraries {
     for (const key of Object.getOwnPropertyNames(value)) {
       const { value: member, enumerable } = Object.getOwnPropertyDescriptor(value, key)!;
       // A getter may load a module or print a warning, and what the user has put on the global object is not there on a worker.
-      if (value !== globalThis || !enumerable || NODE_GLOBALS.test(key))
+      // Nor are the hidden globals in which the kernel keeps a notebook's names.
+      if (value !== globalThis || (enumerable ? NODE_GLOBALS.test(key) : !key.startsWith("__")))
         this.note(member, url, [...keys, key], depth - 1);
     }
   }

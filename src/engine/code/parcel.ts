@@ -4,6 +4,7 @@ import { types } from "node:util";
 import type { Packed, Value } from "../checkpoint/nodes.js";
 import { type Codebook, Packer } from "../checkpoint/pack.js";
 import type { Plan } from "../plan.js";
+import { type Hidden, hiddenIn } from "./hidden.js";
 import { type Inspection, Inspector } from "./inspector.js";
 import { type Export, Libraries, nameOfExport, NODE_GLOBALS, OWN_FOLDER, packageOf } from "./library.js";
 import { type Syntax, syntaxOf, type Use } from "./syntax.js";
@@ -20,6 +21,8 @@ export interface Source {
 export interface Parcel extends Packed {
   readonly root: Value;
   readonly code: (Source | Export)[];
+  /** Each is a `Hidden`. */
+  readonly hidden: Value[];
 }
 
 export interface Survey {
@@ -99,6 +102,9 @@ class Surveyor implements Codebook {
   private readonly packer = new Packer(undefined, this);
   private readonly numbers = new Map<object, number>();
   private readonly waiting: [code: object, where: string][] = [];
+  private readonly met = new Set<object>();
+  private readonly unpacked: Hidden[] = [];
+  private readonly hidden: Value[] = [];
   private readonly faults = new Set<string>();
   private readonly impurities = new Set<string>();
   private readonly unhashed = new Set<string>();
@@ -107,19 +113,20 @@ class Surveyor implements Codebook {
 
   /** The last part is the whole. The others only give their names to what is in them. */
   async take(parts: readonly Part[]): Promise<Survey> {
-    const root = parts.map(([where, value]) => this.packer.pack(value, where)).at(-1)!;
+    const root = parts.map(([where, value]) => this.pack(value, where)).at(-1)!;
     const code: Parcel["code"] = [];
     for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
     const { nodes, blobs } = this.packer;
+    const { hidden } = this;
     const hash = createHash("sha256");
-    for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
+    for (const item of [root, hidden, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
       hash.update(JSON.stringify(item));
     for (const blob of blobs) hash.update(`${blob.length}`).update(blob);
     const layers = nodes.flatMap(({ type, detail }) =>
       type === "raster" || type === "vector" ? (detail as string[])[0] : [],
     );
     return {
-      parcel: { nodes, blobs, root, code },
+      parcel: { nodes, blobs, root, code, hidden },
       hash: hash.digest("hex"),
       faults: [...this.faults],
       impurities: [...this.impurities],
@@ -133,8 +140,19 @@ class Surveyor implements Codebook {
     return String(this.numbers.get(code));
   }
 
+  /** The packer asks this of every object that it meets. */
   isCode(object: object): boolean {
-    return this.kit.libraries.ofObject(object) !== undefined;
+    if (this.kit.libraries.ofObject(object)) return true;
+    const hidden = this.met.has(object) ? undefined : hiddenIn(object);
+    this.met.add(object);
+    if (hidden) this.unpacked.push(hidden);
+    return false;
+  }
+
+  private pack(value: unknown, where: string): Value {
+    const packed = this.packer.pack(value, where);
+    for (let hidden; (hidden = this.unpacked.pop());) this.hidden.push(this.packer.pack(hidden, where));
+    return packed;
   }
 
   refuse(where: string, what: string): void {
@@ -161,8 +179,9 @@ class Surveyor implements Codebook {
     }
 
     const text = Function.prototype.toString.call(code);
-    if (!isForeign && !syntaxes.has(text)) syntaxes.set(text, syntaxOf(text));
-    const syntax = isForeign ? undefined : syntaxes.get(text);
+    if (!syntaxes.has(text)) syntaxes.set(text, syntaxOf(text));
+    const parsed = syntaxes.get(text);
+    const syntax = parsed && (!isForeign || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
     const { name } = code as { name: string };
     if (!syntax) {
       const what =
@@ -193,7 +212,7 @@ class Surveyor implements Codebook {
       return [[free, this.capture(free, scope ? scope[free] : Reflect.get(globalThis, free), use, where), use.early]];
     });
     const packed = (object: object | undefined): Value =>
-      Object.keys(object ?? {}).length === 0 ? null : this.packer.pack({ ...object }, `a property of ${name || where}`);
+      Object.keys(object ?? {}).length === 0 ? null : this.pack({ ...object }, `a property of ${name || where}`);
     return { expression: syntax.expression, name, captured, properties: [packed(code), packed(code.prototype)] };
   }
 
@@ -204,11 +223,11 @@ class Surveyor implements Codebook {
         `${sentence(owner)} assigns to "${name}", of which each worker would have its own. Keep it in a layer or a field.`,
       );
       // Where it is a tally of calls, its value says nothing of the model.
-      if (!read) return this.packer.pack(undefined, owner);
+      if (!read) return this.pack(undefined, owner);
       this.unhashed.add(`${sentence(owner)} carries "${name}" from run to run. Keep it in a layer or a field.`);
     }
     if (!members || !(name === "exports" || this.isModule(value)))
-      return this.packer.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
+      return this.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
     return this.packer.objectOf(
       [...members].flatMap(([member, use]) => [
         member,
@@ -222,9 +241,21 @@ class Surveyor implements Codebook {
     // In CommonJS, TypeScript makes `import * as name` a copy of the module, which has the module as its default.
     const inner = Object.getOwnPropertyDescriptor(value, "default")?.value;
     return (
-      [value, inner].some(types.isModuleNamespaceObject) || Object.hasOwn(value, "__esModule") || this.isCode(inner)
+      [value, inner].some(types.isModuleNamespaceObject) ||
+      Object.hasOwn(value, "__esModule") ||
+      this.kit.libraries.ofObject(inner) !== undefined
     );
   }
+}
+
+/** Whether a package's closure, such as a table's getter of a column, only reads the variables of the call that made it. */
+function standsAlone({ names, fault }: Syntax, code: object, scopes: Inspection["scopes"]): boolean {
+  // A second copy of a class would not be the one that the package knows.
+  if (fault || /^class\b/.test(String(code)) || Object.keys(Reflect.get(code, "prototype") ?? {}).length > 0)
+    return false;
+  const ofModule = (name: string): boolean =>
+    scopes.length > 0 && scopes.findIndex((it) => Object.hasOwn(it, name)) === scopes.length - 1;
+  return Object.keys(code).length === 0 && [...names].every(([name, use]) => !use.assigned && !ofModule(name));
 }
 
 /** A name that has no value yet throws, though the model may never read it. */

@@ -29,7 +29,8 @@ export interface Syntax {
   readonly readsFiles: boolean;
 }
 
-const METHOD = "((it) => it.value ?? it.get ?? it.set)(Object.values(Object.getOwnPropertyDescriptors({ ";
+const METHOD =
+  "((it) => it.value ?? it.get ?? it.set)(((one) => Reflect.getOwnPropertyDescriptor(one, Reflect.ownKeys(one)[0]))({ ";
 
 export function syntaxOf(source: string): Syntax | undefined {
   for (const [before, after] of [
@@ -47,7 +48,7 @@ export function syntaxOf(source: string): Syntax | undefined {
       (rest, [start, end]) => `${rest.slice(0, start - before.length)};${rest.slice(end - before.length)}`,
       source,
     );
-    return { ...found, expression: before === "(" ? `(${text}\n)` : `${METHOD}${text}\n}))[0])` };
+    return { ...found, expression: before === "(" ? `(${text}\n)` : `${METHOD}${text}\n}))` };
   }
   return undefined;
 }
