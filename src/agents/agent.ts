@@ -1,4 +1,5 @@
 import type { Cell, Place, Position } from "../geo/place.js";
+import type { hits as sharedHits } from "../space/hits.js";
 import type { Range } from "../space/range.js";
 import type { Herd } from "./breed.js";
 import type { Selection } from "./group.js";
@@ -25,17 +26,24 @@ export function defineAgent(
   slotKey: typeof SLOT,
   breedKey: typeof BREED,
   idKey: typeof ID,
+  hits: typeof sharedHits,
   copyFields: (to: object, from: Fields) => void,
 ): unknown {
+  // V8 inlines only so much code into a behaviour, but counts no function as small as this one.
   function living(agent: Agent, verb: string): number {
     const slot = agent[slotKey];
-    return slot > 0 ? slot : agent[breedKey].refuseDead(agent.id, verb);
+    if (slot > 0) return slot;
+    return refuseDead(agent, verb);
+  }
+
+  function refuseDead(agent: Agent, verb: string): never {
+    return agent[breedKey].refuseDead(agent.id, verb);
   }
 
   /** Leaves the neighbours that pass on the stack of hits, from its old top. */
   function find(agent: Agent, verb: string, among: Selection, first?: Range | Test, second?: Test): void {
     const breed = agent[breedKey];
-    const { hits, agents } = breed.population;
+    const { agents } = breed.population;
     const start = hits.top;
     const test = typeof first === "function" ? first : second;
     breed.sight.gather(
@@ -63,12 +71,36 @@ export function defineAgent(
   }
 
   function draw(agent: Agent, among: Selection, first?: Range | Test, second?: Test): number {
-    const { hits, random } = agent[breedKey].population;
+    const { random } = agent[breedKey].population;
     const start = hits.top;
     find(agent, "pick", among, first, second);
     const count = hits.top - start;
     hits.top = start;
     return count === 0 ? 0 : hits.slot[count === 1 ? start : start + random.below(count)];
+  }
+
+  function gatherOffsets(agent: Agent, among: Selection, range: Range | undefined): number {
+    const start = hits.top;
+    agent[breedKey].sight.gather(living(agent, "eachNeighbor"), among, range, true);
+    return start;
+  }
+
+  function visitEach(start: number, among: Selection, visit: Visit): number {
+    const { agents } = among.population;
+    const { top } = hits;
+    const filter = among.filter;
+    let count = 0;
+    try {
+      for (let i = start; i < top; i++) {
+        const other = agents[hits.slot[i]];
+        if (other === undefined || (filter !== undefined && !filter(other))) continue;
+        visit(other, hits.dx[i], hits.dy[i]);
+        count++;
+      }
+    } finally {
+      hits.top = start;
+    }
+    return count;
   }
 
   class Agent {
@@ -171,7 +203,7 @@ export function defineAgent(
     }
 
     neighbors(among: Selection, first?: Range | Test, second?: Test): AnyAgent[] {
-      const { hits, agents } = this[breedKey].population;
+      const { agents } = this[breedKey].population;
       const start = hits.top;
       find(this, "neighbors", among, first, second);
       const found = [];
@@ -184,7 +216,6 @@ export function defineAgent(
       const breed = this[breedKey];
       if (typeof first !== "function" && second === undefined && among?.filter === undefined)
         return breed.sight.count(living(this, "count"), among, first);
-      const { hits } = breed.population;
       const start = hits.top;
       find(this, "count", among, first, second);
       const count = hits.top - start;
@@ -200,25 +231,9 @@ export function defineAgent(
     }
 
     eachNeighbor(among: Selection, first: Range | Visit, second?: Visit): number {
-      const visit = second ?? (first as Visit);
-      const breed = this[breedKey];
-      const { hits, agents } = breed.population;
-      const start = hits.top;
-      breed.sight.gather(living(this, "eachNeighbor"), among, second && (first as Range), true);
-      const { slot, dx, dy, top } = hits;
-      const filter = among.filter;
-      let count = 0;
-      try {
-        for (let i = start; i < top; i++) {
-          const other = agents[slot[i]];
-          if (other === undefined || (filter !== undefined && !filter(other))) continue;
-          visit(other, dx[i], dy[i]);
-          count++;
-        }
-      } finally {
-        hits.top = start;
-      }
-      return count;
+      // Two calls, since V8 does not inline a callback that was chosen from two.
+      if (second === undefined) return visitEach(gatherOffsets(this, among, undefined), among, first as Visit);
+      return visitEach(gatherOffsets(this, among, first as Range), among, second);
     }
 
     spawn(changes?: Fields): AnyAgent {

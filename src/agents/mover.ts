@@ -137,18 +137,18 @@ export class Mover {
     const { step } = this;
     const { cell } = this.slots;
     const from = cell[slot];
-    // A few tries nearly always find a cell, and listing them all is then not needed.
-    for (let tries = step === undefined ? 0 : 12; tries > 0; tries--) {
-      const to = step!(from);
-      if (to < 0) continue;
-      cell[slot] = to;
-      return this.moved(slot, from, to);
-    }
-    this.wanderWidely(slot);
+    const to = step === undefined ? -1 : step(from);
+    if (to < 0) return this.wanderOn(slot, from);
+    cell[slot] = to;
+    this.moved(slot, from, to);
   }
 
-  private wanderWidely(slot: number): void {
-    if (this.space.aimAtRandom(slot, this.rangeOf(slot), this.random, this.to)) this.relocate(slot, this.to);
+  private wanderOn(slot: number, from: Cell): void {
+    const { step, to } = this;
+    // A few more tries nearly always find a cell, and listing them all is then not needed.
+    for (let tries = step === undefined ? 0 : 11; tries > 0; tries--)
+      if ((to.cell = step!(from)) >= 0) return this.put(slot, to);
+    if (this.space.aimAtRandom(slot, this.rangeOf(slot), this.random, to)) this.relocate(slot, to);
   }
 
   moveToEmpty(slot: number): void {

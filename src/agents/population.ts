@@ -1,7 +1,6 @@
 import type { Streams } from "../random/random.js";
 import type { Habitat } from "../space/habitat.js";
 import type { NetworkSpace } from "../space/network.js";
-import { Hits } from "../space/hits.js";
 import { Spot } from "../space/slots.js";
 import { type AnyAgent, SLOT } from "./agent.js";
 import type { Herd } from "./breed.js";
@@ -18,7 +17,6 @@ export class Population {
   readonly streets: NetworkSpace[] = [];
   /** Set during a simultaneous behaviour. */
   journal: Journal | undefined = undefined;
-  readonly hits = new Hits();
   /** Where the agent that is moving or being born will go. */
   readonly to = new Spot();
   nextId = 1;

@@ -2,7 +2,7 @@ import { mustBe } from "../base/errors.js";
 import type { Cell } from "../geo/place.js";
 import type { Crowd } from "../space/crowd.js";
 import type { Habitat } from "../space/habitat.js";
-import type { Hits } from "../space/hits.js";
+import { hits } from "../space/hits.js";
 import { hops, type Range, type Reach } from "../space/range.js";
 import type { Herd } from "./breed.js";
 import type { Selection } from "./group.js";
@@ -20,14 +20,12 @@ export class Sight {
   ownCell = false;
   private readonly population: Population;
   private readonly space: Habitat;
-  private readonly hits: Hits;
   /** Everyone is in the same cell, which is too many to walk through. */
   private readonly oneCell: boolean;
 
   constructor(private readonly breed: Herd) {
     this.population = breed.population;
     this.space = breed.space;
-    this.hits = breed.population.hits;
     this.oneCell = breed.space.size === 1;
     this.limits = new Limits(breed, "sees", NEARBY);
     this.range = this.limits.range!;
@@ -49,14 +47,14 @@ export class Sight {
   /** Leaves the neighbours on the stack of hits. */
   gather(slot: number, among: Selection, asked: Range | undefined, withOffsets: boolean): void {
     const crowd = this.crowdOf(among);
-    if (asked === undefined && this.plain === true) this.space.gather(slot, this.range, crowd, this.hits, withOffsets);
+    if (asked === undefined && this.plain === true) this.space.gather(slot, this.range, crowd, withOffsets);
     else this.gatherIn(slot, crowd, this.rangesOf(slot, asked), withOffsets);
   }
 
   private gatherIn(slot: number, crowd: Crowd, ranges: readonly Reach[], withOffsets: boolean): void {
-    const { hits, space } = this;
+    const { space } = this;
     const start = hits.top;
-    space.gather(slot, ranges[0], crowd, hits, withOffsets || ranges.some(({ angle }) => angle < 360));
+    space.gather(slot, ranges[0], crowd, withOffsets || ranges.some(({ angle }) => angle < 360));
     if (!ranges.every(({ plain }) => plain)) {
       const passes = this.testOf(slot, ranges);
       let kept = start;
@@ -76,15 +74,15 @@ export class Sight {
   }
 
   count(slot: number, among: Selection, asked: Range | undefined): number {
-    const { space, hits } = this;
+    const { space } = this;
     const crowd = this.crowdOf(among);
-    if (asked === undefined && this.plain === true) return space.count(slot, this.range, crowd, hits);
+    if (asked === undefined && this.plain === true) return space.count(slot, this.range, crowd);
     return this.countIn(slot, crowd, this.rangesOf(slot, asked));
   }
 
   private countIn(slot: number, crowd: Crowd, ranges: readonly Reach[]): number {
-    const { space, hits } = this;
-    if (ranges.every(({ plain }) => plain)) return space.count(slot, ranges[0], crowd, hits);
+    const { space } = this;
+    if (ranges.every(({ plain }) => plain)) return space.count(slot, ranges[0], crowd);
     const start = hits.top;
     this.gatherIn(slot, crowd, ranges, false);
     const count = hits.top - start;

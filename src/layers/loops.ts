@@ -14,9 +14,18 @@ function updateCells(
 ): void {
   for (let cell = 0; cell < from.length; cell++) {
     const old = from[cell];
-    if (table !== undefined && (old & 255) === old) {
-      to[cell] = table[old & 255];
-      continue;
+    // Four at a time, since V8 checks each array again in each round.
+    if (table !== undefined && cell + 3 < from.length) {
+      const b = from[cell + 1];
+      const c = from[cell + 2];
+      const d = from[cell + 3];
+      if ((old & 255) === old && (b & 255) === b && (c & 255) === c && (d & 255) === d) {
+        to[cell] = table[old & 255];
+        to[++cell] = table[b & 255];
+        to[++cell] = table[c & 255];
+        to[++cell] = table[d & 255];
+        continue;
+      }
     }
     const value = old === old ? next(old, cell) : old;
     if (typeof value !== "number") refuse(value, cell);
@@ -26,20 +35,21 @@ function updateCells(
 
 /** An arrow function with a choice in it, and with no name but its one parameter. */
 const BARE_CHOICE = /^\(?([a-zA-Z]\w*)\)? *=>(?=[^?]*\?)(?:[\s\d.()+*/%?:<>=!&|-]|\b\1\b)*$/;
-const tables = new Map<string, Float64Array | undefined>();
+const tables = new Map<string, Float64Array | null>();
 
 /**
  * Its results for 0 to 255, where its text shows that they depend on nothing else. Timers and states lie in no pattern,
- * so a processor guesses such a callback's choice wrongly half the time, and looking it up is three times as fast.
+ * so a processor guesses such a callback's choice wrongly half the time, and looking it up is twice as fast.
  */
 export function tableOf(next: (value: number, cell: Cell) => number): Float64Array | undefined {
-  const text = String(next);
-  if (!tables.has(text)) {
+  const text = next.toString();
+  let table = tables.get(text);
+  if (table === undefined) {
     const results = BARE_CHOICE.test(text) ? Array.from({ length: 256 }, (_, value) => next(value, 0)) : [undefined];
     const fits = results.every((result) => typeof result === "number") && results[0] === next(-0, 0);
-    tables.set(text, fits ? Float64Array.from(results as number[]) : undefined);
+    tables.set(text, (table = fits ? Float64Array.from(results as number[]) : null));
   }
-  return tables.get(text);
+  return table ?? undefined;
 }
 
 function fillGaps(

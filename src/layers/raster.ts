@@ -114,9 +114,16 @@ export class RasterLayer implements Raster {
   }
 
   get(cell: Cell, surplus?: never): number {
+    // Small enough to be inlined, and with no undefined among its results, which would make V8 box the number.
+    if (this.link === undefined && surplus === undefined && cell >>> 0 === cell && cell < this.values.length)
+      return this.values[cell];
+    return this.getLinked(cell, surplus);
+  }
+
+  private getLinked(cell: Cell, surplus: undefined): number {
     if (surplus !== undefined) refuseTwoNumbers("get");
-    if (this.link !== undefined) return this.values[this.ownCell(cell)] ?? NaN;
-    return (typeof cell === "number" ? this.values[cell] : undefined) ?? this.refuseCell(cell);
+    const own = this.ownCell(cell);
+    return own < 0 ? NaN : this.values[own];
   }
 
   set(cell: Cell, value: number, surplus?: never): void {

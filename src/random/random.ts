@@ -34,6 +34,9 @@ export const DRAW: unique symbol = Symbol("draw");
 /** A stream's name, hashed to 64 bits. */
 export type StreamKey = readonly [number, number];
 
+/** Beyond so many items, too many words would be rejected for two draws. */
+const MOST_FOR_PAIRS = 2 ** 14;
+
 function mix(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
   word = Math.imul(word ^ (word >>> 15), 0x735a2d97);
@@ -91,11 +94,9 @@ export class Streams implements Random {
 
   /** A whole number in [0, count), for a count from 1 to 2³¹ − 1, with no bias (Lemire's method). */
   below(count: number): number {
-    let word, low;
-    do {
-      word = this.word();
-      low = Math.imul(word, count) >>> 0;
-    } while (low < count && low < 2 ** 32 % count);
+    const word = this.word();
+    const low = Math.imul(word, count) >>> 0;
+    if (low < count && low < 2 ** 32 % count) return this.below(count);
     // The product may be rounded, but by far less than the half that is added.
     return (((word >>> 0) * count - low) * 2 ** -32 + 0.5) | 0;
   }
@@ -106,11 +107,18 @@ export class Streams implements Random {
   }
 
   permute(items: Int32Array, start: number, end: number): void {
-    for (let i = end - 1; i > start; i--) {
-      const j = start + this.below(i - start + 1);
-      const item = items[i];
-      items[i] = items[j];
-      items[j] = item;
+    let count = end - start;
+    for (; count > MOST_FOR_PAIRS; count--) swap(items, start + count - 1, start + this.below(count));
+    // One word gives two draws: what `below` would leave of it serves the second.
+    while (count > 1) {
+      const word = this.word();
+      const rest = Math.imul(word, count) >>> 0;
+      const low = Math.imul(rest, count - 1) >>> 0;
+      const pairs = count * (count - 1);
+      if (low < pairs && low < (-pairs >>> 0) % pairs) continue;
+      swap(items, start + count - 1, start + (((word >>> 0) * count * 2 ** -32) | 0));
+      swap(items, start + count - 2, start + ((rest * (count - 1) * 2 ** -32) | 0));
+      count -= 2;
     }
   }
 
@@ -135,9 +143,12 @@ export class Streams implements Random {
 
   chance(probability: number): boolean {
     const margin = probability * 2 ** 32 - (this.word() >>> 0);
-    if (Math.abs(margin - 0.5) >= 0.5) return margin > 0;
+    return Math.abs(margin - 0.5) >= 0.5 ? margin > 0 : this.closeCall(margin, probability);
+  }
+
+  /** Only a draw that falls on the probability itself needs more bits. */
+  private closeCall(margin: number, probability: number): boolean {
     if (margin !== margin) throw mustBe("The probability of random.chance", "a number", probability);
-    // Only a draw that falls on the probability itself needs more bits.
     return this.unit() < margin;
   }
 
@@ -233,6 +244,12 @@ export class Streams implements Random {
     }
     return best;
   }
+}
+
+function swap(items: Int32Array, i: number, j: number): void {
+  const item = items[i];
+  items[i] = items[j];
+  items[j] = item;
 }
 
 function listOf<T>(method: string, items: Iterable<T>): readonly T[] {

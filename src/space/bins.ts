@@ -2,9 +2,12 @@ import { grown } from "../base/arrays.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM } from "../geo/metric.js";
 import type { Streams } from "../random/random.js";
-import type { Hits } from "./hits.js";
+import { hits as sharedHits } from "./hits.js";
 import type { Reach } from "./range.js";
 import type { Slots } from "./slots.js";
+
+/** V8 does not take an import for a constant. */
+const hits = sharedHits;
 
 export const FINEST_LEVEL = -8;
 
@@ -144,12 +147,12 @@ export class Bins {
   }
 
   /** Adds everyone but `skip` in one bin. */
-  collectBin(bin: number, skip: number, hits: Hits): void {
+  collectBin(bin: number, skip: number): void {
     const { next } = this;
     const found = hits.slot;
     let { top } = hits;
     for (let slot = this.head[bin]; slot !== 0; slot = next[slot]) {
-      if (top === found.length) return (hits.grow(), this.collectBin(bin, skip, hits));
+      if (top === found.length) return (hits.grow(), this.collectBin(bin, skip));
       found[top] = slot;
       if (slot !== skip) top++;
     }
@@ -157,7 +160,7 @@ export class Bins {
   }
 
   /** The same for each bin, once, that touches a window of columns and rows, which may reach over the edges. */
-  collect(u0: number, u1: number, v0: number, v1: number, skip: number, hits: Hits): void {
+  collect(u0: number, u1: number, v0: number, v1: number, skip: number): void {
     const { frame, columns, rows } = this;
     const firstColumn = this.first(u0, u1, frame.width, frame.wrapsX);
     const lastColumn = this.last(u0, u1, frame.width, frame.wrapsX, columns);
@@ -165,7 +168,7 @@ export class Bins {
     for (let row = this.first(v0, v1, frame.height, frame.wrap); row <= lastRow; row++) {
       const start = (row < rows ? row : row - rows) * columns;
       for (let column = firstColumn; column <= lastColumn; column++)
-        this.collectBin(start + (column < columns ? column : column - columns), skip, hits);
+        this.collectBin(start + (column < columns ? column : column - columns), skip);
     }
   }
 
@@ -173,36 +176,59 @@ export class Bins {
    * The same for those within a circle on a plain plane, with their offsets. It is the inner loop of flocking and
    * crowd models, and so measures as it goes.
    */
-  collectCircle(skip: number, range: Reach, hits: Hits): void {
-    const { head, next, columns, rows } = this;
+  collectCircle(skip: number, range: Reach): void {
+    const { head, next, columns, rows, scale } = this;
     const { width, height, wrap } = this.frame;
     const { x: xs, y: ys } = this.slots;
     const x = xs[skip];
     const y = ys[skip];
     const radius = range.radius * RIM;
-    const halfWidth = wrap ? width / 2 : Infinity;
-    const halfHeight = wrap ? height / 2 : Infinity;
+    const inside = x >= radius && y >= radius && x + radius < width && y + radius < height;
+    const crosses = wrap === true && !inside;
     const limit = radius * radius;
-    const firstColumn = this.first(x - radius, x + radius, width, wrap);
-    const lastColumn = this.last(x - radius, x + radius, width, wrap, columns);
-    const lastRow = this.last(y - radius, y + radius, height, wrap, rows);
-    const { slot: found, dx: dxs, dy: dys } = hits;
-    let { top } = hits;
-    for (let row = this.first(y - radius, y + radius, height, wrap); row <= lastRow; row++) {
-      const start = (row < rows ? row : row - rows) * columns;
-      for (let column = firstColumn; column <= lastColumn; column++)
-        for (let slot = head[start + (column < columns ? column : column - columns)]; slot !== 0; slot = next[slot]) {
-          if (top === found.length) return (hits.grow(), this.collectCircle(skip, range, hits));
-          let dx = xs[slot] - x;
-          let dy = ys[slot] - y;
-          if (Math.abs(dx) > halfWidth) dx += dx > 0 ? -width : width;
-          if (Math.abs(dy) > halfHeight) dy += dy > 0 ? -height : height;
-          found[top] = slot;
-          dxs[top] = dx;
-          dys[top] = dy;
-          // Written always and kept by adding, since a branch here is wrong as often as not.
-          top = (top + (+(dx * dx + dy * dy <= limit) & +(slot !== skip))) | 0;
-        }
+    const firstColumn = inside ? ((x - radius) * scale) | 0 : this.first(x - radius, x + radius, width, wrap);
+    const lastColumn = inside ? ((x + radius) * scale) | 0 : this.last(x - radius, x + radius, width, wrap, columns);
+    const firstRow = inside ? ((y - radius) * scale) | 0 : this.first(y - radius, y + radius, height, wrap);
+    const lastRow = inside ? ((y + radius) * scale) | 0 : this.last(y - radius, y + radius, height, wrap, rows);
+    const start = hits.top;
+    const room = hits.slot.length | 0;
+    // The bins' lists are walked together, through a queue, and every item is written and then kept by adding. That
+    // leaves no branch on where agents are, which would be guessed wrongly as often as not.
+    let tail = start;
+    if (start + (lastRow - firstRow + 1) * (lastColumn - firstColumn + 1) >= room)
+      return (hits.grow(), this.collectCircle(skip, range));
+    // Two rows at a time halve the checks that V8 makes in each round.
+    for (let row = firstRow; row <= lastRow; row += 2) {
+      const below = Math.imul(row < rows ? row : row - rows, columns);
+      const above = Math.imul(row + 1 < rows ? row + 1 : (row + 1) % rows, columns);
+      const hasAbove = +(row < lastRow);
+      for (let column = firstColumn; column <= lastColumn; column++) {
+        const at = column < columns ? column : (column - columns) | 0;
+        const lower = head[(below + at) | 0];
+        const upper = head[(above + at) | 0];
+        hits.slot[tail] = lower;
+        tail = (tail + +(lower !== 0)) | 0;
+        hits.slot[tail] = upper;
+        tail = (tail + (+(upper !== 0) & hasAbove)) | 0;
+      }
+    }
+    let top = start;
+    for (let i = start; i < tail; i++) {
+      if (tail === room) return (hits.grow(), this.collectCircle(skip, range));
+      const slot = hits.slot[i];
+      const after = next[slot];
+      hits.slot[tail] = after;
+      tail = (tail + +(after !== 0)) | 0;
+      let dx = xs[slot] - x;
+      let dy = ys[slot] - y;
+      if (crosses) {
+        dx -= Math.imul(+(2 * dx > width) - +(-2 * dx > width), width);
+        dy -= Math.imul(+(2 * dy > height) - +(-2 * dy > height), height);
+      }
+      hits.slot[top] = slot;
+      hits.dx[top] = dx;
+      hits.dy[top] = dy;
+      top = (top + (+(dx * dx + dy * dy <= limit) & +(slot !== skip))) | 0;
     }
     hits.top = top;
   }

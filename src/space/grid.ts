@@ -31,18 +31,23 @@ export class Grid extends Lattice {
 
   protected stepperFor(moves: Reach | undefined, random: Streams): Stepper {
     const { room, frame } = this;
-    const { width, height, wrapsX } = frame;
+    const { width, height } = frame;
     const directions = this.adjacency === 4 || (moves?.shape === "vonNeumann" && moves.radius === 1) ? 3 : 7;
-    const obstructed = this.fence !== undefined || room.limited;
+    const openWidth = this.fence !== undefined || room.limited ? 0 : width;
+    const checked = (column: number, row: number): Cell => {
+      const cell = frame.cellIn(column, row);
+      return cell >= 0 && room.takes(cell) ? cell : -1;
+    };
     return (from) => {
       // The steps in eight directions, the straight ones first, as two bits each. A table is slower.
       const bits = (random.word() & directions) << 1;
+      const east = ((0b10_00_00_10_01_00_01_10 >> bits) & 3) - 1;
+      const north = ((0b00_00_10_10_00_01_10_01 >> bits) & 3) - 1;
       const fromRow = (from / width) | 0;
-      const column = from - Math.imul(fromRow, width) + ((0b10_00_00_10_01_00_01_10 >> bits) & 3) - 1;
-      const row = fromRow + ((0b00_00_10_10_00_01_10_01 >> bits) & 3) - 1;
-      const inside = (column | row) >= 0 && column < width && row < height;
-      const cell = inside ? Math.imul(row, width) + column : wrapsX === true ? frame.cellIn(column, row) : -1;
-      return obstructed === true && cell >= 0 && !room.takes(cell) ? -1 : cell;
+      const column = from - Math.imul(fromRow, width) + east;
+      const row = fromRow + north;
+      const isClear = (column | row) >= 0 && column < openWidth && row < height;
+      return isClear ? from + east + Math.imul(north, width) : checked(column, row);
     };
   }
 

@@ -15,7 +15,7 @@ import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
 import type { Cut } from "./cut.js";
 import type { Fence } from "./fence.js";
-import type { Hits } from "./hits.js";
+import { hits } from "./hits.js";
 import type { Reach } from "./range.js";
 import { Room } from "./room.js";
 import { Slots, Spot } from "./slots.js";
@@ -58,7 +58,7 @@ export abstract class Habitat implements Space {
   /** The agent's own cell, and the open cells whose centres are inside the range's shape. */
   abstract cellsInRange(slot: number, range: Reach): Cell[];
   /** Adds the other members inside the range's shape to `hits`, in an order that depends only on their places and ids. */
-  abstract gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void;
+  abstract gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void;
   /** Its items are slots. */
   abstract search(from: Position, crowd: Crowd): Search;
   /** Tiles for agents whose reach is the widest of `moves` and then the widest of `sees`. */
@@ -187,16 +187,16 @@ export abstract class Habitat implements Space {
     return this.cellsInRange(slot, inner).every((cell) => cells.has(cell));
   }
 
-  count(slot: number, range: Reach, crowd: Crowd, hits: Hits): number {
+  count(slot: number, range: Reach, crowd: Crowd): number {
     const start = hits.top;
-    this.gather(slot, range, crowd, hits, false);
+    this.gather(slot, range, crowd, false);
     const count = hits.top - start;
     hits.top = start;
     return count;
   }
 
   /** Gives the hits from `start` on their offsets, and drops those beyond a straight radius. */
-  protected measure(slot: number, radius: number, hits: Hits, start: number): void {
+  protected measure(slot: number, radius: number, start: number): void {
     const { metric } = this.frame;
     const x = this.x(slot);
     const y = this.y(slot);

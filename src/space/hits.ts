@@ -1,10 +1,11 @@
 import { grown } from "../base/arrays.js";
 
-/** What queries have found, as a stack, so that a query's callback can make queries of its own. */
-export class Hits {
-  slot: Int32Array = new Int32Array(64);
-  dx: Float64Array = new Float64Array(64);
-  dy: Float64Array = new Float64Array(64);
+const FIRST_LENGTH = 2 ** 15;
+
+class Hits {
+  slot: Int32Array = new Int32Array(FIRST_LENGTH);
+  dx: Float64Array = new Float64Array(FIRST_LENGTH);
+  dy: Float64Array = new Float64Array(FIRST_LENGTH);
   top = 0;
 
   grow(): void {
@@ -14,3 +15,9 @@ export class Hits {
     this.dy = grown(this.dy, length);
   }
 }
+
+/**
+ * What queries have found, as a stack, so that a query's callback can make queries of its own. All simulations share
+ * one, which seldom grows: V8 reads arrays that it knows to be constant without first checking them.
+ */
+export const hits = new Hits();

@@ -8,7 +8,7 @@ import { checkerboard, type Cut } from "./cut.js";
 import type { Fence } from "./fence.js";
 import { Frontier } from "./frontier.js";
 import { Habitat } from "./habitat.js";
-import { Hits } from "./hits.js";
+import { hits } from "./hits.js";
 import { Reach } from "./range.js";
 import type { Spot } from "./slots.js";
 import type { Route } from "./space.js";
@@ -35,8 +35,6 @@ export abstract class Lattice extends Habitat {
   private lastLevel = 0;
   private frontier: Frontier | undefined = undefined;
   private readonly nearby: Reach;
-  /** For `explore`, which may be called from within any other query. */
-  private readonly explored = new Hits();
 
   constructor(frame: Frame, { adjacency, capacity, fence }: LatticeOptions, free: boolean) {
     super(frame, capacity, fence, free);
@@ -172,7 +170,7 @@ export abstract class Lattice extends Habitat {
   /** Bins about as wide as the range: a few of them cover it, and hold few who are outside it. */
   protected levelOf(range: Reach): number {
     if (range !== this.lastRange) {
-      const width = range.radius * (this.slots.free ? 1.7 : 0.7);
+      const width = range.radius * (this.slots.free ? 1 : 0.7);
       const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
       this.lastLevel = Math.max(this.finestLevel, level);
       this.lastRange = range;
@@ -180,56 +178,52 @@ export abstract class Lattice extends Habitat {
     return this.lastLevel;
   }
 
-  gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
+  gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
     const { frame } = this;
     const { radius } = range;
     const start = hits.top;
     const level = this.levelOf(range);
     if (range.shape === "circle") {
-      this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot, hits);
-      return this.measure(slot, radius, hits, start);
+      this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot);
+      return this.measure(slot, radius, start);
     }
     const { cell } = this.slots;
     const row = (cell[slot] / frame.width) | 0;
     const column = cell[slot] - row * frame.width;
-    crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot, hits);
+    crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot);
     if (level !== 0 || range.shape !== "moore") {
       let kept = start;
       for (let i = start; i < hits.top; i++)
         if (this.inSteps(cell[slot], cell[hits.slot[i]], range)) hits.slot[kept++] = hits.slot[i];
       hits.top = kept;
     }
-    if (withOffsets) this.measure(slot, Infinity, hits, start);
+    if (withOffsets) this.measure(slot, Infinity, start);
   }
 
-  private collectNear(
-    x: number,
-    y: number,
-    radius: number,
-    crowd: Crowd,
-    level: number,
-    skip: number,
-    hits: Hits,
-  ): void {
+  private collectNear(x: number, y: number, radius: number, crowd: Crowd, level: number, skip: number): void {
     const { frame } = this;
     const reach = frame.reach(x, y, radius);
     const u = frame.u(x, y);
     const v = frame.v(x, y);
-    crowd.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip, hits);
+    crowd.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip);
   }
 
-  override count(slot: number, range: Reach, crowd: Crowd, hits: Hits): number {
+  override count(slot: number, range: Reach, crowd: Crowd): number {
     // A range holds its radius as a float, which would make floats of the indexes.
     if (range.shape !== "circle" && range.radius <= this.widestTally)
       return this.countByRows(slot, range.radius | 0, range.shape === "moore", crowd);
-    return super.count(slot, range, crowd, hits);
+    return super.count(slot, range, crowd);
   }
 
   private countByRows(slot: number, radius: number, square: boolean, crowd: Crowd): number {
     const { width, size, wrap } = this.frame;
     let counts = crowd.inRows(radius);
     let sum = crowd.has(slot) ? -1 : 0;
-    for (let rows = -radius, at = this.slots.cell[slot] - radius * width; rows <= radius; rows++, at += width) {
+    const cell = this.slots.cell[slot];
+    // The usual range, without a loop, in each round of which V8 would check the array again.
+    if (radius === 1 && square === true && cell >= width && cell + width < size)
+      return sum + counts[cell - width] + counts[cell] + counts[cell + width];
+    for (let rows = -radius, at = cell - radius * width; rows <= radius; rows++, at += width) {
       if (!square) counts = crowd.inRows(radius - Math.abs(rows));
       if (at >= 0 && at < size) sum += counts[at];
       else if (wrap) sum += counts[at < 0 ? at + size : at - size];
@@ -250,13 +244,13 @@ export abstract class Lattice extends Habitat {
       total: crowd.size,
       firstRadius: 2 ** (finest - 1) / this.cellsPerLength,
       within: (radius, offer) => {
-        const hits = this.explored;
-        hits.top = 0;
+        const start = hits.top;
         let level = coarsest;
         while (level > finest && 2 ** (level - 2) > radius * this.cellsPerLength) level = Math.max(finest, level - 2);
-        this.collectNear(x, y, radius, crowd, level, 0, hits);
-        for (const slot of hits.slot.slice(0, hits.top))
-          offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+        this.collectNear(x, y, radius, crowd, level, 0);
+        const found = hits.slot.slice(start, hits.top);
+        hits.top = start;
+        for (const slot of found) offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
       },
     };
   }

@@ -10,7 +10,7 @@ import { blocks, type Cut } from "./cut.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
 import type { Graph, GraphState } from "./graph.js";
 import { Habitat, type Stepper } from "./habitat.js";
-import type { Hits } from "./hits.js";
+import { hits } from "./hits.js";
 import { NodeFrame, type Web } from "./nodes.js";
 import type { Reach } from "./range.js";
 import { Router, type Stop, type Toll } from "./router.js";
@@ -238,19 +238,19 @@ export class NetworkSpace extends Habitat implements Network {
     return this.isAbstract ? this.frame.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
   }
 
-  gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
+  gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
     const { graph } = this;
     const bins = crowd.bins(0);
     const start = hits.top;
     if (range.shape !== "circle") {
       const count = graph.spread(this.slots.cell[slot], range.radius);
-      for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot, hits);
-    } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot, hits);
+      for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot);
+    } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot);
     else {
-      this.frame.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot, hits));
-      return this.measure(slot, range.radius, hits, start);
+      this.frame.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot));
+      return this.measure(slot, range.radius, start);
     }
-    if (withOffsets || range.angle < 360) this.measure(slot, Infinity, hits, start);
+    if (withOffsets || range.angle < 360) this.measure(slot, Infinity, start);
   }
 
   search([x, y]: Position, crowd: Crowd): Search {

@@ -3,7 +3,6 @@ import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import { type Cell, type Place, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
-import type { Hits } from "./hits.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { Reach } from "./range.js";
 import type { Spot } from "./slots.js";
@@ -157,9 +156,9 @@ export class Plane extends Lattice {
     return 1;
   }
 
-  override gather(slot: number, range: Reach, crowd: Crowd, hits: Hits, withOffsets: boolean): void {
-    if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, crowd, hits, withOffsets);
-    crowd.bins(this.levelOf(range)).collectCircle(slot, range, hits);
+  override gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
+    if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, crowd, withOffsets);
+    crowd.bins(this.levelOf(range)).collectCircle(slot, range);
   }
 }
 
