@@ -1,7 +1,8 @@
 import { mustBe } from "../base/errors.js";
 import { parseTimes } from "../base/time.js";
 import type { Series } from "../io/series.js";
-import { layerOn, RasterLayer } from "../layers/raster.js";
+import { layerOn } from "../layers/onto.js";
+import { RasterLayer } from "../layers/raster.js";
 import { type GeoFeature, VectorLayer } from "../layers/vector.js";
 import { calendarOf, checkDated, timeAt } from "./clock.js";
 import { datedFeatures, datedFiles, type FeatureSeries, Slices } from "./dated.js";

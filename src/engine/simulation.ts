@@ -66,7 +66,9 @@ export class Run implements Simulation<AnyWorld> {
     readonly plan: Plan,
     readonly stage: Stage,
     readonly population: Population,
-    readonly origin: Pick<Provenance, "paths" | "startedAt"> & {
+    readonly origin: {
+      readonly paths: Set<string>;
+      readonly startedAt: number;
       readonly given: object;
       readonly space: LatticePlan | GraphPlan;
     },

@@ -343,16 +343,3 @@ export class RasterLayer implements Raster {
     throw new Error(`"${this.name}" cannot be changed during its own update(). Return each cell's new value instead.`);
   }
 }
-
-/** A model's own layer on `frame`, made from a source, which stays as it is. */
-export function layerOn(
-  name: string,
-  source: RasterLayer,
-  frame: Frame,
-  method: Resampling | undefined,
-  owner?: object,
-): RasterLayer {
-  const layer = new RasterLayer(name, frame, new Float64Array(0), owner);
-  layer.replace(source, method);
-  return layer;
-}

@@ -173,7 +173,7 @@ export class Bins {
   }
 
   /**
-   * The same for those within a circle on a plain plane, with their offsets. It is the inner loop of flocking and
+   * The same for those within a circle around `skip` on a plain plane, with their offsets. It is the inner loop of flocking and
    * crowd models, and so measures as it goes.
    */
   collectCircle(skip: number, range: Reach): void {
@@ -192,11 +192,11 @@ export class Bins {
     const lastRow = inside ? ((y + radius) * scale) | 0 : this.last(y - radius, y + radius, height, wrap, rows);
     const start = hits.top;
     const room = hits.slot.length | 0;
+    if (start + (lastRow - firstRow + 1) * (lastColumn - firstColumn + 1) >= room)
+      return (hits.grow(), this.collectCircle(skip, range));
     // The bins' lists are walked together, through a queue, and every item is written and then kept by adding. That
     // leaves no branch on where agents are, which would be guessed wrongly as often as not.
     let tail = start;
-    if (start + (lastRow - firstRow + 1) * (lastColumn - firstColumn + 1) >= room)
-      return (hits.grow(), this.collectCircle(skip, range));
     // Two rows at a time halve the checks that V8 makes in each round.
     for (let row = firstRow; row <= lastRow; row += 2) {
       const below = Math.imul(row < rows ? row : row - rows, columns);

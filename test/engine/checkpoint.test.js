@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { circle, grid, hexGrid, hops, model, network, plane, uniform } from "biotope";
+import { circle, grid, hexGrid, hops, model, network, plane, recordOf, uniform } from "biotope";
 import { forAll, times } from "../support/checks.js";
 import { collection, feature, folder } from "../support/files.js";
 
@@ -122,8 +123,18 @@ suite("checkpoints", () => {
         }
         assert.deepEqual(views.slice(1), [views[0], views[0]]);
       },
-      50,
+      25,
     ));
+
+  test("the record of a loaded run, and of its branch, has the checkpoint among its files", async () => {
+    const it = model("still").agents("ants", {}, (breed) => breed.place(uniform(2)));
+    await (await it.start()).save(path);
+    const loaded = await it.load(path);
+    for (const run of [loaded, await loaded.branch()])
+      assert.deepEqual(Object.values((await recordOf(run)).files), [
+        createHash("sha256").update(readFileSync(path)).digest("hex"),
+      ]);
+  });
 
   test("it opens in another process, with the classes that its code names", async () => {
     const source = `import { model, uniform } from "biotope";

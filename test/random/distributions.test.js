@@ -118,6 +118,23 @@ suite("distributions", () => {
     );
   });
 
+  test("a shuffle of any length puts each item anywhere", async () => {
+    const random = await randomOf(5);
+    assertEven(
+      times(DRAWS, () => random.shuffle([..."abcde"])),
+      120,
+    );
+    for (const length of [15000, 40000]) {
+      const shuffled = random.shuffle(times(length, (i) => i));
+      const tenth = (index) => Math.floor((10 * index) / length);
+      assert.equal(new Set(shuffled).size, length);
+      assertEven(
+        shuffled.map((item, i) => [tenth(item), tenth(i)]),
+        100,
+      );
+    }
+  });
+
   test("arguments that make no sense are refused", async () => {
     const random = await randomOf(4);
     for (const [method, ...args] of [

@@ -208,6 +208,24 @@ suite("neighbours", () => {
     assert.deepEqual([met.length, new Set(met).size, met.every((ant) => others.includes(ant))], [15, 15, true]);
   });
 
+  test("a query finds all of a vast crowd, also from inside another query", async () => {
+    for (const [space, count] of [
+      [plane(9, 9, { wrap: true }), 20000],
+      [grid(3, 3), 70000],
+    ]) {
+      const { ants } = await antWorld(space, (breed) => breed.place(uniform(count)).sees(circle(9)));
+      const [me] = ants;
+      const met = new Set();
+      me.eachNeighbor(ants, (other, dx, dy) => {
+        if (met.size % 9000 === 0) assert.equal(other.neighbors(ants).length, count - 1);
+        near(Math.abs(dx), Math.min(Math.abs(other.x - me.x), 9 - Math.abs(other.x - me.x)), 1e-9);
+        near(Math.abs(dy), Math.min(Math.abs(other.y - me.y), 9 - Math.abs(other.y - me.y)), 1e-9);
+        met.add(other);
+      });
+      assert.equal(met.size, count - 1);
+    }
+  });
+
   test("a thin crowd on a vast plane costs no memory for its cells", async () => {
     const before = process.memoryUsage.rss();
     const { ants } = await antWorld(plane(30000, 30000), (breed) => breed.place(uniform(100)).place(at([5, 5], 3)));

@@ -34,14 +34,18 @@ export async function save(run: Run, path: string): Promise<void> {
 export async function branch(run: Run, options: StartOptions): Promise<Run> {
   checkOptions("branch", options, ["seed", "params"]);
   const known = new Known(run.plan, run.origin.given);
-  return resume(run.plan, packed(run, known), options, known, false);
+  const made = await resume(run.plan, packed(run, known), options, known, false);
+  for (const path of run.origin.paths) made.origin.paths.add(path);
+  return made;
 }
 
 export async function load(plan: Plan, path: string, options: StartOptions): Promise<Run> {
   checkOptions("load", options, ["seed", "params"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    return await resume(plan, await readFile(path), options, new Known(plan, options.params ?? {}), true);
+    const run = await resume(plan, await readFile(path), options, new Known(plan, options.params ?? {}), true);
+    run.origin.paths.add(path);
+    return run;
   } catch (cause) {
     throw new Error(`Cannot load "${path}". ${messageOf(cause)}`, { cause });
   }

@@ -1,0 +1,16 @@
+import type { Frame } from "../geo/frame.js";
+import { RasterLayer } from "./raster.js";
+import type { Resampling } from "./resample.js";
+
+/** A model's own layer on `frame`, made from a source, which stays as it is. */
+export function layerOn(
+  name: string,
+  source: RasterLayer,
+  frame: Frame,
+  method: Resampling | undefined,
+  owner?: object,
+): RasterLayer {
+  const layer = new RasterLayer(name, frame, new Float64Array(0), owner);
+  layer.replace(source, method);
+  return layer;
+}
