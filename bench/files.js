@@ -83,6 +83,7 @@ run(`gdalwarp -q ${target} -ot Byte -dstnodata None -co COMPRESS=DEFLATE`, dem, 
 for (const [resample, theirs] of [
   ["nearest", "near"],
   ["bilinear", "bilinear"],
+  ["mean", "average"],
 ]) {
   const warp = `(await model("warp").space(grid(paths[0]))
     .raster("dem", (raster) => raster.from(paths[1], { resample: "${resample}" })).start()).world.dem.stats().mean`;

@@ -51,7 +51,7 @@ export async function loadRaster(
   if (!series) {
     checkNoSeries(options.outside ?? options.bands);
     const raster = await sources.raster(source, options, cover);
-    return enter(layerOn(name, raster, frame ?? raster.frame, options.resample, plan));
+    return enter(layerOn(name, raster, frame ?? raster.frame, options.resample, plan, sources.takeScrap()));
   }
   const timeline = timelineOf(series, options.outside, stage);
   // Where rows share a file, it is decoded once for as long as they last.
@@ -63,7 +63,7 @@ export async function loadRaster(
     return raster;
   };
   const first = slice(timeline.at(+stage.clock.time).index);
-  const layer = layerOn(name, first, frame ?? first.frame, options.resample, plan);
+  const layer = layerOn(name, first, frame ?? first.frame, options.resample, plan, sources.takeScrap());
   enter(layer);
   stage.followers.push(
     following(timeline, (index) => {

@@ -21,6 +21,8 @@ const asIs = (feature: GeoFeature): GeoFeature => feature;
 export class Sources {
   /** The space's, once the model has one. */
   frame: Frame | undefined = undefined;
+  /** The values of the file that gave the space its cells, which are no longer needed. */
+  scrap: Float64Array | undefined = undefined;
   /** As the model gave them. */
   readonly paths = new Set<string>();
 
@@ -51,6 +53,13 @@ export class Sources {
       throw mustBe("A raster's source", "a path or a raster (await readRaster)", source);
     checkUnread(source.name, { crs, band }, "readRaster");
     return source;
+  }
+
+  /** For one layer on the space. Waiting for the scrap to be collected would raise the peak of memory by half. */
+  takeScrap(): Float64Array | undefined {
+    const { scrap } = this;
+    this.scrap = undefined;
+    return scrap;
   }
 
   isRaster(path: string): Promise<boolean> {

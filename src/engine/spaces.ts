@@ -5,7 +5,7 @@ import { showBox } from "../geo/place.js";
 import { turnsOf } from "../geo/projection.js";
 import { Shapes } from "../geo/shapes.js";
 import { RasterLayer } from "../layers/raster.js";
-import { resample } from "../layers/resample.js";
+import { alike, resample } from "../layers/resample.js";
 import { type GeoFeature, mapGeometry, VectorLayer } from "../layers/vector.js";
 import type { Streams } from "../random/random.js";
 import { Fence } from "../space/fence.js";
@@ -90,6 +90,7 @@ async function makeLattice(plan: LatticePlan, sources: Sources): Promise<Habitat
         );
   sources.frame = frame;
   const fence = like || within !== undefined ? await makeFence(frame, like, within, sources) : undefined;
+  if (typeof cells === "string" && !sources.cache && like!.values.length === frame.size) sources.scrap = like!.values;
   return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
 }
 
@@ -104,9 +105,11 @@ async function makeFence(
       ? sources.raster(within, {}, frame)
       : sources.vector("within", within));
   else if (typeof (within as { type?: unknown })?.type === "string") within = await sources.vector("within", within);
-  const masks = like?.values.some(Number.isNaN) ? [resample(like, frame, "nearest")] : [];
+  const maskOf = (raster: RasterLayer): Float64Array =>
+    alike(raster.frame, frame) ? raster.values : resample(raster, frame, "nearest");
+  const masks = like?.values.some(Number.isNaN) ? [maskOf(like)] : [];
   let polygons;
-  if (within instanceof RasterLayer) masks.push(resample(within, frame, "nearest"));
+  if (within instanceof RasterLayer) masks.push(maskOf(within));
   else if (within instanceof VectorLayer) {
     const { raw, shapes } = onFrame(within.name, within, frame);
     const turned = (turn: number): GeoFeature["geometry"][] =>

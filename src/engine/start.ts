@@ -81,6 +81,7 @@ export async function start(plan: Plan, options: StartOptions, cache?: Sources["
     }
     for (const run of hooksOf(member, "init", stage)) run();
   }
+  sources.scrap = undefined;
   return new Run(plan, stage, population, {
     paths: sources.paths,
     startedAt,

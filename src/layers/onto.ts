@@ -9,8 +9,9 @@ export function layerOn(
   frame: Frame,
   method: Resampling | undefined,
   owner?: object,
+  storage?: Float64Array,
 ): RasterLayer {
   const layer = new RasterLayer(name, frame, new Float64Array(0), owner);
-  layer.replace(source, method);
+  layer.replace(source, method, storage);
   return layer;
 }

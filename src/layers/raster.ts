@@ -75,7 +75,7 @@ export class RasterLayer implements Raster {
   }
 
   /** Takes the values of a source, such as the next time slice, in place of its own. */
-  replace(source: RasterLayer, method = this.method): void {
+  replace(source: RasterLayer, method = this.method, storage?: Float64Array): void {
     if (this.updating) this.refuseWrite();
     const { space } = this;
     const same = alike(source.frame, space);
@@ -86,7 +86,7 @@ export class RasterLayer implements Raster {
       : this.link && alike(source.frame, this.frame)
         ? this.link
         : new Link(source, space);
-    this.values = link ? source.values.slice() : resample(source, space, this.method);
+    this.values = link ? source.values.slice() : resample(source, space, this.method, storage);
     this.link = link;
     this.frame = link?.own ?? space;
     if (this.spare?.length !== this.values.length) this.spare = undefined;

@@ -29,13 +29,18 @@ export function alike(frame: Frame, target: Frame): boolean {
   return frame.size === target.size;
 }
 
-/** A new array of the raster's values on the cells of `target`. With "none", each has the value that it would read. */
-export function resample(raster: Cells, target: Frame, method?: Resampling): Float64Array {
+/** The raster's values on the cells of `target`. With "none", each has the value that it would read. */
+export function resample(
+  raster: Cells,
+  target: Frame,
+  method?: Resampling,
+  result: Float64Array = new Float64Array(target.size),
+): Float64Array {
   checkMixable(`"${raster.name}"`, raster.frame.projection, target.projection);
-  if (alike(raster.frame, target)) return raster.values.slice();
+  if (alike(raster.frame, target)) return (result.set(raster.values), result);
 
   const chosen = method ?? suitable(raster, target);
-  const result = new Float64Array(target.size).fill(NaN);
+  result.fill(NaN);
   const touched =
     chosen === "mean" || chosen === "sum"
       ? share(raster, target, chosen, result)
