@@ -39,7 +39,7 @@ function takeTurns(
     for (let block = start; block < end; block += 32) {
       const stop = block + 32 < end ? block + 32 : end;
       // Shuffled agents lie all over memory. Touching a block of them at once makes the waits for them overlap.
-      if (end - start > 2048) for (let i = block; i < stop; i++) touched |= agents[slots[i]]?.[slotKey] ?? 0;
+      if (agents.length > 2048) for (let i = block; i < stop; i++) touched |= agents[slots[i]]?.[slotKey] ?? 0;
       for (let i = block; i < stop; i++) {
         agent = agents[slots[i]];
         if (agent !== undefined && (isDue === undefined || isDue(slots[i]))) act(agent, world);
