@@ -101,7 +101,8 @@ const colony = await names.start();`;
   });
 
   test("text from data stays text in tables, legends and tooltips", async () => {
-    assert.equal(await page.locator("td", { hasText: "onerror" }).innerText(), MARKUP);
+    // In the agents' table, and as the model's title in the list of runs.
+    assert.deepEqual(await page.locator("td", { hasText: "onerror" }).allTextContents(), [MARKUP, MARKUP]);
     await page.locator("figure").last().locator(".role-mark.mark-symbol path").first().hover();
     await page.locator("#vg-tooltip-element").getByText(MARKUP).waitFor();
     assert.equal(await page.locator("img[src=x]").count(), 0);
