@@ -100,10 +100,14 @@ export class Selection {
   }
 
   where(test: Test): Selection {
+    const { name, population, crowd, breeds, tests } = this;
+    return new Selection(name, population, crowd, breeds, this.filterWith(test), [...tests, test]);
+  }
+
+  private filterWith(test: Test): Test {
     checkFunction("The test of where", test);
     const { filter } = this;
-    const both = filter ? (agent: AnyAgent) => filter(agent) && test(agent) : test;
-    return new Selection(this.name, this.population, this.crowd, this.breeds, both, [...this.tests, test]);
+    return filter ? (agent) => filter(agent) && test(agent) : test;
   }
 
   tally(field: string): Record<string, number> {
@@ -164,7 +168,7 @@ export class Selection {
 
   explore(from: Place, radius = -1, limit = -1, where?: Test): AgentHit<Fields>[] {
     const { space, agents } = this.population;
-    const { filter } = where ? this.where(where) : this;
+    const filter = where ? this.filterWith(where) : this.filter;
     const { warden } = this.population;
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const search = space.search(from, this.crowd);
@@ -176,8 +180,13 @@ export class Selection {
   }
 
   table(): ColumnTable {
+    const names = ["id", "x", "y", ...this.fields];
     const members = this.members();
-    return tableOf(["id", "x", "y", ...this.fields].map((name) => [name, members.map((agent) => shown(agent[name]))]));
+    const columns = names.map(() => new Array<unknown>(members.length));
+    // Agent by agent, since they lie all over memory.
+    for (let row = 0; row < members.length; row++)
+      for (let i = 0; i < names.length; i++) columns[i][row] = shown(members[row][names[i]]);
+    return tableOf(names.map((name, i) => [name, columns[i]]));
   }
 
   [inspect.custom](): string {
@@ -187,7 +196,11 @@ export class Selection {
 
 /** A copy that later ticks cannot change, with ids in place of agents. */
 function shown(value: unknown): unknown {
-  return deepCopy(value, (object) => (isAgent(object) ? object.id : object));
+  return typeof value === "object" ? deepCopy(value, idOrSelf) : value;
+}
+
+function idOrSelf(object: object): unknown {
+  return isAgent(object) ? object.id : object;
 }
 
 /** A group whose members the model chooses. */

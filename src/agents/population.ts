@@ -88,12 +88,13 @@ export class Population {
     return slots;
   }
 
-  /** Stores all the living in this order, which changes no result. Call it between ticks. */
-  rearrange(order: Int32Array): void {
+  /** Stores all the living in this order, which changes no result, and gives each old slot's new one. Call it between ticks. */
+  rearrange(order: Int32Array): Int32Array {
     const newSlotOf = new Int32Array(this.agents.length);
     reseat(this.agents, order, newSlotOf);
     for (const { crowd } of this.groups) crowd.renumber(newSlotOf);
     this.space.slots.rearrange(order);
+    return newSlotOf;
   }
 
   /** Agents per cell are counted from the first time that anyone needs them. */

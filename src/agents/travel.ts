@@ -60,9 +60,8 @@ export class Travel {
     return journey?.along === along && same(journey.position, [space.x(slot), space.y(slot)]) ? journey : undefined;
   }
 
-  private keep(slot: number, journey: Omit<Journey, "position">): void {
+  private keep(slot: number, goal: Position, along: string, by: string, ride?: Ride, walk?: Walk): void {
     const { space, population } = this.breed;
-    const { goal, along, by, ride, walk } = journey;
     this.journeys.set(population.agents[slot]!, {
       goal,
       along,
@@ -117,7 +116,7 @@ export class Travel {
         test || dodges ? router.barring(toll, passes) : toll,
         network.hasStreets ? "leave" : "bar",
       );
-      if (!way && !waits && !router.find(stop, end, undefined, "open")) throw this.noWay(position, goal, network);
+      if (!way && !waits && !router.find(stop, end, undefined, "open")) throw this.noWay(slot, goal, network);
       const astray = ride ? ride.astray : isSpace ? undefined : position;
       const held = !way && Boolean(test || dodges || typeof by === "function");
       ride = { way, version: network.graph.version, leg: 0, share: way?.enter ?? 0, stop: start, astray, held };
@@ -132,7 +131,7 @@ export class Travel {
     const stands = space.admits(to);
     const waiting = stands && !space.takes(slot, to.cell, moves);
     if (stands && !waiting && after !== ride) mover.arrive(slot, pace.whole ? Infinity : pace.distance);
-    this.keep(slot, { goal, along: network.name, by: terms, ride: waiting ? ride : after });
+    this.keep(slot, goal, network.name, terms, waiting ? ride : after);
     return !waiting && hasArrived(after);
   }
 
@@ -146,26 +145,28 @@ export class Travel {
     const { mover, population } = this.breed;
     const { to } = population;
     space.aim(target, to);
-    const position: Position = [space.x(slot), space.y(slot)];
     const goal: Position = [to.x, to.y];
-    if (!space.admits(to)) throw this.noWay(position, goal);
-    const journey = this.current(slot, "space");
+    if (!space.admits(to)) throw this.noWay(slot, goal);
     const { declared } = mover.limits;
+    // Where nothing can be in the way, there is no route to keep.
+    if (space.exact && space.isUnobstructed(mover.range)) return mover.moveTowards(slot, goal, distance);
+    const journey = this.current(slot, "space");
     let walk = journey && same(journey.goal, goal) ? journey.walk : undefined;
     if (!walk) {
       walk = planWalk(space, slot, goal, declared, to);
-      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal))) throw this.noWay(position, goal);
+      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal))) throw this.noWay(slot, goal);
       // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
-      walk &&= { ...walk, spare: journey?.walk?.spare ?? 0 };
+      walk &&= { points: walk.points, next: 0, spare: journey?.walk?.spare ?? 0 };
     }
     const after = walk && walkOn(space, slot, walk, distance, mover.limits.of(slot), to);
     if (walk) mover.arrive(slot, space.exact && walk.spare === 0 ? distance : Infinity);
-    this.keep(slot, { goal, along: "space", by: "length", walk: after });
+    this.keep(slot, goal, "space", "length", undefined, after);
     return after !== undefined && after.next === after.points.length;
   }
 
-  private noWay(from: Position, to: Position, network?: NetworkSpace): Error {
-    const way = `There is no way from ${showPosition(...from)} to ${showPosition(...to)}`;
+  private noWay(slot: number, to: Position, network?: NetworkSpace): Error {
+    const { space } = this.breed;
+    const way = `There is no way from ${showPosition(space.x(slot), space.y(slot))} to ${showPosition(...to)}`;
     if (!network)
       return new Error(
         `${way}: one is outside the space, or on a patch that no-data cuts off, as an islet is. Keep agents off it with \`within\`, or ask space.route() first.`,

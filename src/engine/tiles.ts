@@ -198,8 +198,7 @@ export class Tiling implements AgentTiles, CellTiles {
     // Agents who share a tile act together, and are quicker to reach when they are stored together.
     this.turnsSinceStoring = 0;
     const living = population.livingSlots();
-    population.rearrange(this.deal(living).slots.subarray(0, living.length));
-    this.afterStoring();
+    this.afterStoring(population.rearrange(this.deal(living).slots.subarray(0, living.length)));
   }
 
   /** Of the agents and raster cells of each tile. */
@@ -233,7 +232,7 @@ export class Tiling implements AgentTiles, CellTiles {
     return [account];
   }
 
-  protected afterStoring(): void {}
+  protected afterStoring(_newSlotOf: Int32Array): void {}
 
   /** Before a `step` or a `run`. It throws where that cannot be, while the simulation is still whole. */
   check(): void {}

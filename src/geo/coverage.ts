@@ -1,5 +1,8 @@
 import type { Cell } from "./place.js";
 
+/** u0, v0, u1, v1, … in columns and rows, either way round. */
+type Ring = ArrayLike<number>;
+
 /** Finds how much of each cell a polygon covers, exactly, by summing the areas beside its edges along each row. */
 export class Coverage {
   private changes: Float64Array = new Float64Array(64);
@@ -11,8 +14,8 @@ export class Coverage {
     private readonly height: number,
   ) {}
 
-  /** `ring` is u0, v0, u1, v1, … in columns and rows, either way round, and so is each hole. Areas are in cells. */
-  each(ring: Float64Array, visit: (cell: Cell, area: number) => void, holes?: readonly Float64Array[]): void {
+  /** Areas are in cells. */
+  each(ring: Ring, visit: (cell: Cell, area: number) => void, holes?: readonly Ring[]): void {
     let west = Infinity;
     let south = Infinity;
     let east = -Infinity;
@@ -45,7 +48,7 @@ export class Coverage {
       }
   }
 
-  private addRing(ring: Float64Array, column: number, row: number, backwards: boolean): void {
+  private addRing(ring: Ring, column: number, row: number, backwards: boolean): void {
     for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
       const from = backwards ? i : j;
       const to = backwards ? j : i;
@@ -56,7 +59,8 @@ export class Coverage {
   private addEdge(u0: number, v0: number, u1: number, v1: number): void {
     if (v0 === v1) return;
     const slope = (u1 - u0) / (v1 - v0);
-    const [low, high] = v0 < v1 ? [v0, v1] : [v1, v0];
+    const low = Math.min(v0, v1);
+    const high = Math.max(v0, v1);
     for (let row = Math.max(0, Math.floor(low)); row < high && row < this.rows; row++) {
       const bottom = Math.max(low, row);
       const top = Math.min(high, row + 1);
@@ -83,7 +87,7 @@ export class Coverage {
 }
 
 /** 1 for a ring that runs counter-clockwise, and -1 for one that runs clockwise. */
-function turnOf(ring: Float64Array): number {
+function turnOf(ring: Ring): number {
   let twice = 0;
   for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
     twice += (ring[i] + ring[j] - 2 * ring[0]) * (ring[i + 1] - ring[j + 1]);

@@ -164,9 +164,15 @@ export class Frame {
     return this.chebyshev ? Math.max(Math.abs(this.metric.dx), Math.abs(this.metric.dy)) : straight;
   }
 
+  between(from: Cell, to: Cell): number {
+    return this.distance(this.centreX(from), this.centreY(from), this.centreX(to), this.centreY(to));
+  }
+
   /** How many columns and rows, with their fractions, hold everything within `radius` of a point. */
   reach(x: number, y: number, radius: number): Position {
-    const [east, north] = this.metric.reach(x, y, radius);
+    const reach = this.metric.reach(x, y, radius);
+    const east = reach[0];
+    const north = reach[1];
     const { ux, uy, vx, vy } = this.layout;
     if (!this.rotated) return [east / ux, north / vy];
     if (east + north === Infinity) return [Infinity, Infinity];

@@ -14,6 +14,24 @@ export const NEAR = 50_000;
 const PATCH = 2000;
 const PATCHES_KEPT = 128;
 
+/** Between such steps of latitude, a straight line gives the scale to one part in a hundred million. */
+const STEPS_A_DEGREE = 64;
+
+let byLatitude: Float64Array | undefined;
+
+/** The metres in a degree east and in a degree north, in turn. A cosine for every distance would take most of its time. */
+function scalesByLatitude(): Float64Array {
+  const scales = new Float64Array(2 * (90 * STEPS_A_DEGREE + 2));
+  for (let at = 0; at < scales.length; at += 2) {
+    const cosine = Math.cos((at / 2 / STEPS_A_DEGREE) * RADIANS);
+    const w = 1 - E2 * (1 - cosine * cosine);
+    const primeVertical = (RADIUS * RADIANS) / Math.sqrt(w);
+    scales[at] = primeVertical * Math.abs(cosine);
+    scales[at + 1] = (primeVertical * (1 - E2)) / w;
+  }
+  return scales;
+}
+
 /** The length of the geodesic in metres, by Andoyer's formula: within 0.2% even between opposite points. */
 function geodesic([lon0, lat0]: Position, [lon1, lat1]: Position): number {
   const squaredSine = (degrees: number): number => Math.sin((degrees / 2) * RADIANS) ** 2;
@@ -36,15 +54,15 @@ class GroundMetric implements Metric {
   private alongX = 1;
   private skew = 0;
   private alongY = 1;
-  /** Five numbers a patch: its column, its row and its scale. */
-  private readonly patches: Float64Array;
+  /** In degrees, by latitude. Otherwise five numbers a patch: its column, its row and its scale. */
+  private readonly scales: Float64Array;
 
   constructor(
     private readonly projection: Projection,
     readonly periodX: number,
     readonly periodY: number,
   ) {
-    this.patches = new Float64Array(projection.inDegrees ? 0 : 5 * PATCHES_KEPT ** 2);
+    this.scales = projection.inDegrees ? (byLatitude ??= scalesByLatitude()) : new Float64Array(5 * PATCHES_KEPT ** 2);
   }
 
   offset(x0: number, y0: number, x1: number, y1: number): void {
@@ -86,7 +104,8 @@ class GroundMetric implements Metric {
     if (this.projection.inDegrees) {
       const north = radius / 110_500;
       const latitude = Math.abs(y) + north;
-      return [latitude < 90 ? north / Math.cos(latitude * RADIANS) : Infinity, north];
+      this.scaleAt(x, latitude);
+      return [latitude < 90 ? (1.01 * radius) / this.alongX : Infinity, north];
     }
     this.scaleAt(x, y);
     // The farther from the point, the more the projection may stretch.
@@ -96,14 +115,18 @@ class GroundMetric implements Metric {
 
   private scaleAt(x: number, y: number): void {
     if (this.projection.inDegrees) {
-      const cosine = Math.cos(y * RADIANS);
-      const w = 1 - E2 * (1 - cosine * cosine);
-      const primeVertical = (RADIUS * RADIANS) / Math.sqrt(w);
-      this.alongX = primeVertical * Math.abs(cosine);
-      this.alongY = (primeVertical * (1 - E2)) / w;
-      return;
-    }
-    const { patches } = this;
+      const { scales } = this;
+      // Past a pole, a meridian goes on down the other side.
+      const steps = Math.abs(shortest(y, 180)) * STEPS_A_DEGREE;
+      const at = 2 * (steps | 0);
+      const share = steps - (steps | 0);
+      this.alongX = scales[at] + share * (scales[at + 2] - scales[at]);
+      this.alongY = scales[at + 1] + share * (scales[at + 3] - scales[at + 1]);
+    } else this.scaleOfPatch(x, y);
+  }
+
+  private scaleOfPatch(x: number, y: number): void {
+    const { scales: patches } = this;
     const side = PATCH / this.projection.metresPerUnit;
     const column = Math.floor(x / side);
     const row = Math.floor(y / side);

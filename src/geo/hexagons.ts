@@ -38,17 +38,16 @@ export class HexFrame extends Frame {
 
   /** The column and row of the nearest centre, which may lie beyond the edges. */
   nearest(x: number, y: number): Position {
-    const [u, v] = [this.u(x, y) - 0.5, this.v(x, y) - 0.5];
+    const u = this.u(x, y) - 0.5;
+    const v = this.v(x, y) - 0.5;
     const below = Math.floor(v);
-    const columnIn = (row: number): number => Math.round(u - (row & 1) / 2);
-    const gap = (row: number): number => (u - (row & 1) / 2 - columnIn(row)) ** 2 + ((v - row) * ROW) ** 2;
-    const row = gap(below) <= gap(below + 1) ? below : below + 1;
-    return [columnIn(row), row];
+    const row = gapTo(u, v, below) <= gapTo(u, v, below + 1) ? below : below + 1;
+    return [Math.round(u - (row & 1) / 2), row];
   }
 
   override cellAt(x: number, y: number): Cell {
-    const [column, row] = this.nearest(this.ownX(x), y);
-    return column === column && row === row ? this.cellIn(column, row) : -1;
+    const nearest = this.nearest(this.ownX(x), y);
+    return Number.isNaN(nearest[0] + nearest[1]) ? -1 : this.cellIn(nearest[0], nearest[1]);
   }
 
   override reach(x: number, y: number, radius: number): Position {
@@ -84,6 +83,12 @@ export class HexFrame extends Frame {
       this.wrap ? shortest(row - fromRow, height) : row - fromRow,
     ];
   }
+}
+
+/** The square of the distance to the nearest centre in a row. */
+function gapTo(u: number, v: number, row: number): number {
+  const along = u - (row & 1) / 2;
+  return (along - Math.round(along)) ** 2 + ((v - row) * ROW) ** 2;
 }
 
 /** Each step to another row also covers half a column. */

@@ -9,8 +9,10 @@ export interface Search {
   readonly clear?: number;
   /** How many items there are in all. */
   readonly total: number;
-  /** Offers, once each, at least the items within `radius`. Of two at one distance, the lower `rank` comes first. */
-  within(radius: number, offer: (item: number, distance: number, rank: number) => void): void;
+  /** Leaves items out before they are sorted. Only for a search whose order depends on nothing but the place. */
+  readonly sift?: (item: number) => boolean;
+  /** Offers, once each, at least the items within the ring's radius. */
+  fill(ring: Ring): void;
 }
 
 interface Found {
@@ -20,11 +22,51 @@ interface Found {
 }
 
 /** Up to this many are kept in order as they come, which is quicker than sorting them all. */
-const FEW = 16;
+const FEW = 32;
+
+/** The nearest items between two radii. A class, since a closure would box each distance that it is given. */
+export class Ring {
+  /** How many items lie within the outer radius. */
+  inside = 0;
+  private readonly found: Found[] = [];
+
+  constructor(
+    private readonly inner: number,
+    readonly radius: number,
+    private readonly wanted: number,
+    private readonly sift: Search["sift"],
+  ) {}
+
+  /** Of two at one distance, the lower `rank` comes first. */
+  offer(item: number, distance: number, rank: number): void {
+    if (distance > this.radius) return;
+    this.inside++;
+    if (distance > this.inner && (this.sift === undefined || this.sift(item))) this.keep({ item, distance, rank });
+  }
+
+  private keep(next: Found): void {
+    const { found, wanted } = this;
+    let at = found.length;
+    const isSorted = at < FEW || wanted <= FEW;
+    while (isSorted && at > 0 && nearerFirst(found[at - 1], next) > 0) at--;
+    if (at >= wanted && isSorted) return;
+    if (found.length < wanted || !isSorted) found.push(next);
+    for (let i = found.length - 1; i > at; i--) found[i] = found[i - 1];
+    found[at] = next;
+  }
+
+  get nearest(): Found[] {
+    return this.found.length > FEW ? this.found.sort(nearerFirst) : this.found;
+  }
+}
+
+function nearerFirst(a: Found, b: Found): number {
+  return a.distance - b.distance || a.rank - b.rank;
+}
 
 /**
- * The nearest items that pass `where`, which sees each at most once. With a limit it searches ring by ring, so its cost
- * follows what it returns.
+ * The nearest items that pass `where`. With a limit it searches ring by ring, so its cost follows what it returns.
+ * `where` may draw random numbers, so it sees items nearest first, and never in the order of a worker's own index.
  */
 export function nearestFirst<H>(
   search: Search,
@@ -46,28 +88,14 @@ export function nearestFirst<H>(
   // One ring that is a little too wide is quicker than two.
   let outer = wanted >= search.total || farthest <= 2 * search.firstRadius ? farthest : search.firstRadius;
   while (hits.length < wanted && inner < farthest) {
-    const ring: Found[] = [];
-    const left = wanted - hits.length;
-    let inside = 0;
-    search.within(outer, (item, distance, rank) => {
-      if (distance > outer) return;
-      inside++;
-      if (distance <= inner || (where !== undefined && !where(item))) return;
-      if (left > FEW) ring.push({ item, distance, rank });
-      else keepAmong(ring, left, item, distance, rank);
-    });
-    if (left > FEW) ring.sort((a, b) => a.distance - b.distance || a.rank - b.rank);
-    for (let i = 0; i < ring.length && hits.length < wanted; i++) hits.push(hitOf(ring[i].item, ring[i].distance));
-    if (inside >= search.total) break;
+    const ring = new Ring(inner, outer, where === undefined ? wanted - hits.length : Infinity, search.sift);
+    search.fill(ring);
+    const { nearest } = ring;
+    for (let i = 0; i < nearest.length && hits.length < wanted; i++)
+      if (where === undefined || where(nearest[i].item)) hits.push(hitOf(nearest[i].item, nearest[i].distance));
+    if (ring.inside >= search.total) break;
     inner = outer;
     outer = Math.min(farthest, outer > clear ? 2 * outer - clear : Infinity);
   }
   return hits;
-}
-
-function keepAmong(best: Found[], most: number, item: number, distance: number, rank: number): void {
-  let at = best.length;
-  for (; at > 0 && (best[at - 1].distance - distance || best[at - 1].rank - rank) > 0; at--)
-    if (at < most) best[at] = best[at - 1];
-  if (at < most) best[at] = { item, distance, rank };
 }

@@ -13,18 +13,22 @@ export interface Parts {
 }
 
 export function partsOf(geometry: Geometry | null, parts: Parts = { points: [], lines: [], polygons: [] }): Parts {
-  const addPoint = (point: number[]): unknown => point.length > 0 && parts.points.push(point);
-  const addLine = (line: Path): unknown => line.length > 0 && parts.lines.push(line);
-  const addPolygon = (rings: Path[]): unknown =>
-    rings[0]?.length > 0 && parts.polygons.push(rings.filter((ring) => ring.length > 0));
-  if (geometry?.type === "Point") addPoint(geometry.coordinates);
-  else if (geometry?.type === "LineString") addLine(geometry.coordinates);
-  else if (geometry?.type === "Polygon") addPolygon(geometry.coordinates);
-  else if (geometry?.type === "MultiPoint") geometry.coordinates.forEach(addPoint);
-  else if (geometry?.type === "MultiLineString") geometry.coordinates.forEach(addLine);
-  else if (geometry?.type === "MultiPolygon") geometry.coordinates.forEach(addPolygon);
+  if (geometry?.type === "Point") addPart(parts.points, geometry.coordinates);
+  else if (geometry?.type === "LineString") addPart(parts.lines, geometry.coordinates);
+  else if (geometry?.type === "Polygon") addPolygon(parts, geometry.coordinates);
+  else if (geometry?.type === "MultiPoint") for (const point of geometry.coordinates) addPart(parts.points, point);
+  else if (geometry?.type === "MultiLineString") for (const line of geometry.coordinates) addPart(parts.lines, line);
+  else if (geometry?.type === "MultiPolygon") for (const rings of geometry.coordinates) addPolygon(parts, rings);
   else for (const part of geometry?.geometries ?? []) partsOf(part, parts);
   return parts;
+}
+
+function addPart<T>(list: T[][], part: T[]): void {
+  if (part.length > 0) list.push(part);
+}
+
+function addPolygon({ polygons }: Parts, rings: Path[]): void {
+  if (rings[0]?.length > 0) polygons.push(rings.filter((ring) => ring.length > 0));
 }
 
 export function pathsOf({ points, lines, polygons }: Parts): Path[] {
@@ -54,12 +58,13 @@ export function boxOf(paths: readonly Path[]): Box {
 
 /** The whole periods by which a box can be moved to touch another, on a globe or a wrapped space. */
 export function shiftsOnto(box: Box, onto: Box, { periodX, periodY }: Pick<Metric, "periodX" | "periodY">): Position[] {
-  const along = (axis: number, period: number): number[] => {
-    const [least, most] = [onto[axis] - box[axis + 2], onto[axis + 2] - box[axis]];
-    if (period === Infinity) return least <= 0 && most >= 0 ? [0] : [];
-    const shifts = [];
-    for (let turns = Math.ceil(least / period); turns * period <= most; turns++) shifts.push(turns * period);
-    return shifts;
-  };
-  return along(0, periodX).flatMap((x) => along(1, periodY).map((y): Position => [x, y]));
+  const shifts: Position[] = [];
+  for (let x = firstShift(onto[0] - box[2], periodX); x <= onto[2] - box[0] && x < Infinity; x += periodX)
+    for (let y = firstShift(onto[1] - box[3], periodY); y <= onto[3] - box[1] && y < Infinity; y += periodY)
+      shifts.push([x, y]);
+  return shifts;
+}
+
+function firstShift(least: number, period: number): number {
+  return period < Infinity ? Math.ceil(least / period) * period : least <= 0 ? 0 : Infinity;
 }

@@ -92,7 +92,8 @@ function scan({ width, height }: Frame, rings: Path[], visit: Visit): void {
   const run = (row: number, west: number, east: number): void =>
     inRow(width, row, Math.ceil(west - 0.5), Math.floor(east - 0.5), visit);
   eachSegmentOf(rings, (from, to) => {
-    const [[u0, v0], [u1, v1]] = from[1] <= to[1] ? [from, to] : [to, from];
+    const { 0: u0, 1: v0 } = from[1] <= to[1] ? from : to;
+    const { 0: u1, 1: v1 } = from[1] <= to[1] ? to : from;
     for (let row = Math.max(0, Math.ceil(v0 - 0.5)); row + 0.5 <= v1 && row < height; row++) {
       if (row + 0.5 === v1) run(row, v0 === v1 ? Math.min(u0, u1) : u1, v0 === v1 ? Math.max(u0, u1) : u1);
       else

@@ -131,9 +131,9 @@ export class VectorLayer<F> implements Vector<F> {
       clear,
       // A search that doubles its step cannot begin from 0.
       firstRadius: clear + Math.max(clear > 0 && clear < spacing ? clear : spacing / 16, 1e-9 * (1 + clear)),
-      within(reach, offer) {
-        found = shapes.near(x, y, reach, metric);
-        for (const { shape, distance } of found.values()) offer(shape, distance, shape);
+      fill(ring) {
+        found = shapes.near(x, y, ring.radius, metric);
+        for (const { shape, distance } of found.values()) ring.offer(shape, distance, shape);
       },
     };
     const passes = where && ((shape: number): boolean => where(this.byNumber.get(shape)!.feature));

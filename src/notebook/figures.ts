@@ -43,7 +43,7 @@ export class Figures {
     const copies = (paths: Path[]): Path[][] =>
       shiftsOnto(boxOf(paths), view.box, view.metric).map(([east, north]) =>
         paths.map((path) =>
-          thinned(path.map(([x, y]) => [tenths(view.pixelX(x + east)), tenths(view.pixelY(y + north))])),
+          thinned(path.map((it) => [tenths(view.pixelX(it[0] + east)), tenths(view.pixelY(it[1] + north))])),
         ),
       );
     // Holes are cut only where they wind against their outer ring.
@@ -61,8 +61,9 @@ export class Figures {
 function thinned(path: Path): Path {
   const kept = [path[0]];
   for (let i = 1; i < path.length; i++) {
-    const [x, y] = kept[kept.length - 1];
-    if (i === path.length - 1 || Math.hypot(path[i][0] - x, path[i][1] - y) >= DETAIL) kept.push(path[i]);
+    const last = kept[kept.length - 1];
+    const squared = (path[i][0] - last[0]) ** 2 + (path[i][1] - last[1]) ** 2;
+    if (i === path.length - 1 || squared >= DETAIL ** 2) kept.push(path[i]);
   }
   // A ring that is smaller than the detail still needs three corners.
   return kept.length < 4 && path.length >= 4

@@ -48,7 +48,10 @@ export class Seating implements Subject<null> {
   }
 
   of(agent: AnyAgent): Seat {
-    return this.seats.get(agent) ?? [...this.ground.positionOf(agent), 0];
+    const seat = this.seats.get(agent);
+    if (seat) return seat;
+    const position = this.ground.positionOf(agent);
+    return [position[0], position[1], 0];
   }
 
   sample(): null {

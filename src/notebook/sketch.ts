@@ -32,8 +32,11 @@ export class Sketch {
 
   line(x0: number, y0: number, x1: number, y1: number, value: number): void {
     const steps = Math.min(10_000, Math.ceil(this.scaleX * Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0)))) || 1;
-    const [dx, dy] = [(x1 - x0) / steps, (y1 - y0) / steps];
-    for (let i = 0; i <= steps; i++) this.dot(x0 + dx * i, y0 + dy * i, value);
+    const { width, height, values } = this.bitmap;
+    const dx = ((x1 - x0) * this.scaleX) / steps;
+    const dy = ((y1 - y0) * this.scaleY) / steps;
+    for (let i = 0, x = x0 * this.scaleX, y = y0 * this.scaleY; i <= steps; i++, x += dx, y += dy)
+      if (x >= 0 && x < width && y >= 0 && y < height) values[Math.imul(y, width) + (x | 0)] = value;
   }
 
   path(path: Path, value: number): void {
@@ -42,15 +45,17 @@ export class Sketch {
 
   /** Rings after the first are holes. */
   fill(rings: readonly Path[], value: number): void {
-    const covered = new Map<number, number>();
-    rings.forEach((ring, i) =>
-      this.coverage.each(
-        Float64Array.from(ring.flatMap(([x, y]) => [x * this.scaleX, y * this.scaleY])),
-        (pixel, area) => covered.set(pixel, (covered.get(pixel) ?? 0) + (i === 0 ? area : -area)),
-      ),
-    );
     const { values } = this.bitmap;
-    for (const [pixel, area] of covered)
+    const [outer, ...holes] = rings.map((ring) => this.inPixels(ring));
+    const paint = (pixel: number, area: number): void => {
       if (area > (values[pixel] === values[pixel] ? 0.5 : 0.01)) values[pixel] = value;
+    };
+    this.coverage.each(outer, paint, holes);
+  }
+
+  private inPixels(ring: Path): number[] {
+    const flat = [];
+    for (const point of ring) flat.push(point[0] * this.scaleX, point[1] * this.scaleY);
+    return flat;
   }
 }

@@ -25,10 +25,12 @@ export class Lines {
   }
 
   /** By the shorter way round a globe or a wrapped space, which may be out at one edge and in at the other. */
-  add([x0, y0]: readonly number[], [x1, y1]: readonly number[]): void {
+  add(from: readonly number[], to: readonly number[]): void {
     const { view } = this;
-    const { periodX, periodY } = view.metric;
-    [x1, y1] = [x0 + shortest(x1 - x0, periodX), y0 + shortest(y1 - y0, periodY)];
+    const x0 = from[0];
+    const y0 = from[1];
+    const x1 = x0 + shortest(to[0] - x0, view.metric.periodX);
+    const y1 = y0 + shortest(to[1] - y0, view.metric.periodY);
     if (x0 === x1 && y0 === y1) return;
     const box: Box = [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
     for (const [east, north] of shiftsOnto(box, view.box, view.metric))

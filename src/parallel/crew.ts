@@ -41,8 +41,11 @@ export class Crew {
   }
 
   send(to: number, topic: string, value: unknown): void {
+    this.sendBytes(to, serialize([topic, value]));
+  }
+
+  private sendBytes(to: number, bytes: Uint8Array): void {
     if (this.failure) throw this.failure;
-    const bytes = serialize([topic, value]);
     this.bytesSent += bytes.length;
     this.post.send(to, bytes);
   }
@@ -77,7 +80,8 @@ export class Crew {
   /** The leader's value, on every worker. */
   broadcast<T>(topic: string, value?: T): T {
     if (this.rank > 0) return this.receive(0, topic);
-    for (let to = 1; to < this.size; to++) this.send(to, topic, value);
+    const bytes = serialize([topic, value]);
+    for (let to = 1; to < this.size; to++) this.sendBytes(to, bytes);
     this.post.flush();
     return value!;
   }

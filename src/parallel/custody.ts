@@ -31,11 +31,14 @@ export class Custody {
     if (this.marks[cell] !== 0 && !this.border.has(slot)) this.border.add(slot);
   }
 
-  findBorder(): void {
-    const { space, agents } = this.population;
-    const { cell } = space.slots;
+  renumber(newSlotOf: Int32Array): void {
+    this.findBorder(this.border.packed.map((slot) => newSlotOf[slot]));
+  }
+
+  private findBorder(among: Int32Array): void {
+    const { space } = this.population;
     this.border = new Crowd(space.slots, space.frame);
-    for (let slot = 1; slot < agents.length; slot++) if (agents[slot] !== undefined) this.notice(slot, cell[slot]);
+    for (const slot of among) if (slot > 0) this.notice(slot, space.slots.cell[slot]);
   }
 
   private markBorder({ shifts }: Territory): void {
@@ -43,7 +46,7 @@ export class Custody {
     for (const cells of marked.keys()) for (let i = 0; i < cells.length; i += 2) marks.fill(0, cells[i], cells[i + 1]);
     marked.clear();
     const lists = [...shifts.values()].flatMap(({ lent, borrowed }) => [...lent.values(), ...borrowed.values()]);
-    const count = lists.reduce((count, cells) => renumber(marks, cells, count), 1);
+    const count = lists.reduce((count, cells) => mark(marks, cells, count), 1);
     for (const cells of lists) marked.set(cells, numbersOn(marks, cells, count));
   }
 
@@ -56,9 +59,9 @@ export class Custody {
       const slot = slots[i];
       const agent = agents[slot];
       // One who is born in simultaneous order is in no group until the turns land.
-      const mark = agent !== undefined && (!journal || agent.breed.has(agent)) ? marks[cell[slot]] : 0;
-      if (wanted[mark] === 1) found.push(slot);
-      else if (mark === 0) border.remove(slot);
+      const number = agent !== undefined && (!journal || agent.breed.has(agent)) ? marks[cell[slot]] : 0;
+      if (wanted[number] === 1) found.push(slot);
+      else if (number === 0) border.remove(slot);
     }
     return found;
   }
@@ -122,7 +125,7 @@ export class Custody {
     }
     everyones.forEach((its, from) => its.includes(crew.rank) && freight.unload(crew.receive(from, "tiles")));
     this.sortGroups();
-    this.findBorder();
+    this.findBorder(this.population.livingSlots());
   }
 
   /** Gives copies of all agents to every worker, or the agents themselves to the leader. */
@@ -150,7 +153,7 @@ export class Custody {
 }
 
 /** Gives the cells new numbers from `count` on, one for each number that they had, and returns the next. */
-function renumber(marks: Int32Array, cells: Spans, count: number): number {
+function mark(marks: Int32Array, cells: Spans, count: number): number {
   const next = new Int32Array(count);
   for (let i = 0; i < cells.length; i += 2)
     for (let cell = cells[i]; cell < cells[i + 1]; cell++) marks[cell] = next[marks[cell]] ||= count++;

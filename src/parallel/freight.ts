@@ -101,10 +101,14 @@ export class Freight {
         agents[slot] = blankAgent(breed, slot);
       }
       for (const team of breed.teams) team.put(slot, numbers[at++] === 1);
-      const fields = [];
-      for (let i = breed.species.fields.length; i > 0; i--, at++)
-        fields.push(others[next] === at ? others[(next += 2) - 1] : numbers[at]);
-      breed.species.access.write(agents[slot]!, fields, 0);
+      const { access, fields } = breed.species;
+      const start = at;
+      at += fields.length;
+      if (next < others.length && (others[next] as number) < at) {
+        const values: unknown[] = [];
+        for (let i = start; i < at; i++) values.push(others[next] === i ? others[(next += 2) - 1] : numbers[i]);
+        access.write(agents[slot]!, values, 0);
+      } else access.write(agents[slot]!, numbers, start);
       if (extras) breed.setExtras(agents[slot]!, extras);
     }
     population.nextId = nextId;

@@ -3,7 +3,7 @@ export interface Post {
   /** Worker 0 leads: it has the user's own model, and writes the files. */
   readonly rank: number;
   readonly size: number;
-  /** It does not wait, and the bytes are no longer the caller's. */
+  /** It does not wait, and the caller must not change the bytes afterwards. */
   send(to: number, bytes: Uint8Array): void;
   /** The next message from anyone, if one comes within so many milliseconds. */
   receive(patience: number): [from: number, bytes: Uint8Array] | undefined;

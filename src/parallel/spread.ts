@@ -207,8 +207,8 @@ export class Spread extends Tiling {
     estate.guard.mode = Mode.Together;
   }
 
-  protected override afterStoring(): void {
-    this.estate.custody.findBorder();
+  protected override afterStoring(newSlotOf: Int32Array): void {
+    this.estate.custody.renumber(newSlotOf);
   }
 
   override endTick(run: Run): void {

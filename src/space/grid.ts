@@ -27,7 +27,7 @@ export class Grid extends Lattice {
 
   /** Where nothing is in the way, no other way is shorter. */
   override straightWay(slot: number, goal: Position, moves: Reach | undefined, probe: Spot): Cell[] | undefined {
-    const { steps, cellAfter } = this.lineTo(slot, goal, undefined, probe);
+    const { steps, cellAfter } = this.lineTo(slot, goal[0], goal[1], undefined, probe);
     const cells = [];
     for (let step = 1, before = this.slots.cell[slot]; step <= steps; step++) {
       const cell = cellAfter(step);
@@ -38,13 +38,14 @@ export class Grid extends Lattice {
     return cells;
   }
 
-  protected lineTo(slot: number, [x, y]: Position, moves: Reach | undefined, probe: Spot): Line {
+  protected lineTo(slot: number, x: number, y: number, moves: Reach | undefined, probe: Spot): Line {
     const { frame } = this;
-    const [column, row] = [this.slots.cell[slot] % frame.width, Math.floor(this.slots.cell[slot] / frame.width)];
+    const row = (this.slots.cell[slot] / frame.width) | 0;
+    const column = this.slots.cell[slot] - row * frame.width;
     const columns = shortest(Math.floor(frame.u(x, y)) - column, frame.wrapsX ? frame.width : Infinity);
     const rows = shortest(Math.floor(frame.v(x, y)) - row, frame.wrap ? frame.height : Infinity);
     const corner = frame.cellIn(column + Math.sign(columns), row + Math.sign(rows));
-    const straight = this.adjacency === 8 && (corner < 0 || this.reachesCell(slot, moves, corner, probe));
+    const straight = this.adjacency === 8 && (corner < 0 || moves === undefined || this.reachesCell(slot, moves, corner, probe));
     const steps = straight ? Math.max(Math.abs(columns), Math.abs(rows)) : Math.abs(columns) + Math.abs(rows);
     const cellAfter = (step: number): Cell => {
       const across = Math.round((Math.abs(columns) * step) / steps);
@@ -58,7 +59,7 @@ export class Grid extends Lattice {
     const { frame } = this;
     const start = this.slots.cell[slot];
     const goal = toPosition(target, this);
-    const { steps, straight, cellAfter } = this.lineTo(slot, [frame.ownX(goal[0]), frame.ownY(goal[1])], moves, to);
+    const { steps, straight, cellAfter } = this.lineTo(slot, frame.ownX(goal[0]), frame.ownY(goal[1]), moves, to);
 
     let reached = start;
     let taken = 0;
@@ -66,7 +67,7 @@ export class Grid extends Lattice {
     for (; taken < steps && distance > 0; taken++) {
       const cell = cellAfter(taken + 1);
       if (cell < 0 || !this.takes(slot, cell, moves)) break;
-      length = straight ? this.distance(start, cell) : length + this.distance(reached, cell);
+      length = straight ? frame.between(start, cell) : length + frame.between(reached, cell);
       if (taken > 0 && length > distance * RIM) break;
       // A distance that fits the range stops at its rim, whatever its shape. A longer one is the caller's to refuse.
       if (moves && !this.reachesCell(slot, moves, cell, to)) {

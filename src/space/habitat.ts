@@ -180,9 +180,11 @@ export abstract class Habitat implements Space {
     const { frame, room } = this;
     const own = this.slots.cell[slot];
     const cells: Cell[] = [];
-    frame.eachCellNear(this.x(slot), this.y(slot), radius, (cell) => {
-      if (cell === own || (room.isOpen(cell) && this.inCircle(slot, radius, frame.centreX(cell), frame.centreY(cell))))
-        cells.push(cell);
+    const x = this.x(slot);
+    const y = this.y(slot);
+    frame.eachCellNear(x, y, radius, (cell) => {
+      const distance = straightDistance(frame.metric, x, y, frame.centreX(cell), frame.centreY(cell));
+      if (cell === own || (distance <= radius * RIM && room.isOpen(cell))) cells.push(cell);
     });
     return cells;
   }

@@ -1,6 +1,6 @@
 import type { Frame } from "../geo/frame.js";
 import { type HexFrame, hexSteps } from "../geo/hexagons.js";
-import type { Cell, Position } from "../geo/place.js";
+import type { Cell } from "../geo/place.js";
 import { RIM } from "../geo/metric.js";
 import { Grid, type Line } from "./grid.js";
 import { STEP_TRIES, type Stepper } from "./habitat.js";
@@ -48,13 +48,15 @@ export class HexGrid extends Grid {
     return super.steps(moves) && { step };
   }
 
-  protected override lineTo(slot: number, [goalX, goalY]: Position): Line {
+  protected override lineTo(slot: number, goalX: number, goalY: number): Line {
     const { frame } = this;
-    const offset = frame.offsetTo(this.slots.cell[slot], ...frame.nearest(goalX, goalY));
+    const goal = frame.nearest(goalX, goalY);
+    const offset = frame.offsetTo(this.slots.cell[slot], goal[0], goal[1]);
     const steps = hexSteps(offset);
     const { ux, vy } = frame.layout;
     // A hair to one side, since the line may run along a border.
-    const [x, y] = [this.x(slot) + 1e-6 * ux, this.y(slot) + 2e-6 * vy];
+    const x = this.x(slot) + 1e-6 * ux;
+    const y = this.y(slot) + 2e-6 * vy;
     const cellAfter = (step: number): Cell =>
       frame.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
     return { steps, straight: true, cellAfter };

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import type { Frame } from "../geo/frame.js";
 import { RIM, shortest } from "../geo/metric.js";
-import type { Search } from "../geo/nearest.js";
+import type { Ring, Search } from "../geo/nearest.js";
 import { type Cell, type Place, type Position, showCells, toPosition } from "../geo/place.js";
 import { FINEST_LEVEL, levelFor } from "./bins.js";
 import type { Crowd } from "./crowd.js";
@@ -58,6 +58,11 @@ export abstract class Lattice extends Habitat {
 
   /** The cells after the agent's own. */
   straightWay?(slot: number, goal: Position, moves: Reach | undefined, probe: Spot): Cell[] | undefined;
+
+  /** Nothing but an edge can be in the way. */
+  isUnobstructed(moves: Reach | undefined): boolean {
+    return this.fence === undefined && !this.room.limited && moves?.test === undefined;
+  }
 
   protected steps(moves: Reach | undefined): Stepper | undefined {
     const { room, frame } = this;
@@ -247,7 +252,7 @@ export abstract class Lattice extends Habitat {
 
   search(place: Place, crowd: Crowd): Search {
     const from = toPosition(place, this);
-    const { frame, slots } = this;
+    const { frame } = this;
     const x = frame.ownX(from[0]);
     const y = frame.ownY(from[1]);
     const coarsest = Math.max(this.finestLevel, levelFor(2 * Math.sqrt(this.size / (crowd.size + 1))));
@@ -258,21 +263,24 @@ export abstract class Lattice extends Habitat {
     return {
       total: crowd.size,
       firstRadius: 2 ** (finest - 1) / this.cellsPerLength,
-      within: (radius, offer) => {
+      fill: (ring) => {
+        const { radius } = ring;
         const start = hits.top;
         let level = coarsest;
         while (level > finest && 2 ** (level - 2) > radius * this.cellsPerLength) level = Math.max(finest, level - 2);
         this.collectNear(x, y, radius, crowd, level, 0);
-        try {
-          for (let i = start, end = hits.top; i < end; i++) {
-            const slot = hits.slot[i];
-            offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
-          }
-        } finally {
-          hits.top = start;
-        }
+        this.offerHits(start, x, y, ring);
       },
     };
+  }
+
+  private offerHits(start: number, x: number, y: number, ring: Ring): void {
+    const { frame, slots } = this;
+    for (let i = start; i < hits.top; i++) {
+      const slot = hits.slot[i];
+      ring.offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+    }
+    hits.top = start;
   }
 }
 

@@ -264,21 +264,20 @@ export class NetworkSpace extends Habitat implements Network {
     return {
       total: crowd.size,
       firstRadius: frame.spacing,
-      within: (radius, offer) => {
+      fill: (ring) => {
+        const { radius } = ring;
         const { head, next } = crowd.bins(0);
-        const found: [slot: number, distance: number][] = [];
         const visit = (cell: Cell): void => {
-          for (let slot = head[cell]; slot !== 0; slot = next[slot])
-            found.push([
-              slot,
+          for (let slot = head[cell]; slot !== 0; slot = next[slot]) {
+            const distance =
               from < 0
                 ? straightDistance(frame.metric, x, y, this.x(slot), this.y(slot))
-                : frame.lengthBetween(from, cell, radius * RIM),
-            ]);
+                : frame.lengthBetween(from, cell, radius * RIM);
+            ring.offer(slot, distance, slots.id[slot]);
+          }
         };
         if (from < 0) frame.eachCellNear(x, y, radius, visit);
         else frame.cellsAlong(from, radius).forEach(visit);
-        for (const [slot, distance] of found) offer(slot, distance, slots.id[slot]);
       },
     };
   }

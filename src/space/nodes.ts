@@ -130,9 +130,10 @@ export class NodeFrame extends Frame {
 
   override neighbours(cell: Cell): Cell[] {
     const { graph } = this.web;
-    return graph
-      .around(cell, 1)
-      .slice(1)
-      .sort((a, b) => a - b);
+    const count = graph.spread(cell, 1);
+    graph.found.subarray(1, count).sort();
+    const cells = [];
+    for (let i = 1; i < count; i++) cells.push(graph.found[i]);
+    return cells;
   }
 }

@@ -38,9 +38,9 @@ export class Plane extends Lattice {
     to.cell = frame.cellAt(to.x, to.y);
   }
 
-  /** Where nothing but an edge can be in an agent's way. */
+  /** Its coordinates are columns and rows, and nothing but an edge can be in an agent's way. */
   get isClear(): boolean {
-    return this.plain && this.fence === undefined && !this.room.limited;
+    return this.plain && this.isUnobstructed(undefined);
   }
 
   /** Moves an agent on a plane that `isClear`, and gives its cell. At an edge, it does nothing and gives -1. */
@@ -119,7 +119,7 @@ export class Plane extends Lattice {
       arrives ? this.aimAtPoint(goal[0], goal[1], to) : this.aimAtPoint(x + byX, y + byY, to);
 
     aimAtEnd();
-    if (to.cell >= 0 && this.fence === undefined && !this.room.limited && moves?.test === undefined) return arrives;
+    if (to.cell >= 0 && this.isUnobstructed(moves)) return arrives;
     const clear = this.clearShare(slot, byX, byY, moves, to);
     aimAtEnd();
     if (clear === 1 && this.accepts(slot, to, moves)) return arrives;

@@ -6,8 +6,8 @@ import type { Spot } from "./slots.js";
 
 /** A way over a grid or a plane, and how far someone has come. It is plain data, and nothing changes it. */
 export interface Walk {
-  /** The centres of cells and then, on a plane, the goal. */
-  readonly points: readonly Position[];
+  /** The x and y, in turn, of the centres of cells and then, on a plane, of the goal. */
+  readonly points: readonly number[];
   readonly next: number;
   /** What it has covered beyond where it stands, so that a slow walker on a grid keeps its speed. */
   readonly spare: number;
@@ -22,16 +22,20 @@ export function planWalk(
   probe: Spot,
 ): Walk | undefined {
   const { free, cell } = space.slots;
-  if (free && space.aimTowards(slot, goal, Infinity, moves, probe)) return { points: [goal], next: 0, spare: 0 };
-  const [from, to] = [cell[slot], space.cellAt(goal)];
+  if (free && space.aimTowards(slot, goal, Infinity, moves, probe)) return { points: [goal[0], goal[1]], next: 0, spare: 0 };
+  const from = cell[slot];
+  const to = space.cellAt(goal);
   const passes = (next: Cell, before: Cell): boolean =>
     (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
   const cells =
     space.straightWay?.(slot, goal, moves, probe) ?? space.way(from, to, passes)?.cells.slice(1, free ? -1 : undefined);
-  const points = cells?.map((it) => space.positionOf(it));
+  if (!cells) return undefined;
+  const points = [];
+  for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));
   // The goal alone would be the straight way again, and one step round a closed corner has no centre on it.
-  if (free && points?.length === 0) points.push([space.x(slot), space.y(slot)]);
-  return points && { points: free ? [...points, goal] : points, next: 0, spare: 0 };
+  if (free && points.length === 0) points.push(space.x(slot), space.y(slot));
+  if (free) points.push(goal[0], goal[1]);
+  return { points, next: 0, spare: 0 };
 }
 
 /** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
@@ -47,8 +51,8 @@ export function walkOn(
   const { frame } = space;
   let x = space.x(slot);
   let y = space.y(slot);
-  if (space.exact && walk.next === 0 && points.length === 1) {
-    if (space.aimTowards(slot, points[0], distance, moves, to)) return { points, next: 1, spare: 0 };
+  if (space.exact && walk.next === 0 && points.length === 2) {
+    if (space.aimTowards(slot, points, distance, moves, to)) return { points, next: 2, spare: 0 };
     return frame.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
   }
   let next = walk.next;
@@ -60,16 +64,17 @@ export function walkOn(
   // What it has saved up never takes it beyond its range. A first step that is too long is the caller's to refuse.
   const isHeldBack = (): boolean => moves !== undefined && next > walk.next && !space.reaches(slot, moves, to);
   let blocked = false;
-  for (; next < points.length; next++) {
-    const [u, v] = points[next];
+  for (; next < points.length; next += 2) {
+    const u = points[next];
+    const v = points[next + 1];
     const length = frame.distance(x, y, u, v);
     if (length > spare * RIM) {
+      if (!space.exact) break;
       const share = spare / length;
       const between: Position = [
         x + share * shortest(u - x, frame.metric.periodX),
         y + share * shortest(v - y, frame.metric.periodY),
       ];
-      if (!space.exact) break;
       // The line between two centres may cut the corner of a border, where nobody can stand.
       if (!accepts(...between)) blocked = space.admits(to);
       else if (isHeldBack()) spare = Math.min(spare, distance);

@@ -75,15 +75,15 @@ suite("vectors", () => {
     }
   });
 
-  test("explore looks at few features beyond those that it returns, from anywhere", async () => {
+  test("explore tests features nearest first, and no more than it needs, from anywhere", async () => {
     const random = await randomOf(3);
     const layer = await layerOf(
       collection(...times(20000, () => feature("Point", [random.float(0, 1), random.float(50, 51)]))),
     );
     for (const from of [[0.5, 50.5], layer.features[7].geometry.coordinates, [3, 50.5], [-20, 30]]) {
-      let seen = 0;
-      assert.equal(layer.explore(from, -1, 5, () => ++seen > 0).length, 5);
-      assert.ok(seen < 100, `${seen} features were tested from ${from}`);
+      const seen = [];
+      layer.explore(from, -1, 5, (it) => seen.push(it) % 10 === 0);
+      assert.deepEqual(seen, layer.explore(from).slice(0, 50).map((hit) => hit.feature));
     }
   });
 
