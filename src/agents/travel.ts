@@ -11,16 +11,16 @@ import type { Herd } from "./breed.js";
 
 /** A route under way. It is kept for as long as its goal and terms stay, and nothing else has moved the agent. */
 export interface Journey {
-  readonly goal: Position;
+  /** The x and y of its goal, and of where the agent was left. */
+  readonly ends: readonly number[];
   /** The network's name, and what the route keeps low. */
   readonly along: string;
   readonly by: string;
-  readonly position: Position;
   readonly ride?: Ride;
   readonly walk?: Walk;
 }
 
-const same = (a: Position, b: Position): boolean => a[0] === b[0] && a[1] === b[1];
+const leadsTo = ({ ends }: Journey, goal: Position): boolean => ends[0] === goal[0] && ends[1] === goal[1];
 
 /** The journeys of one breed. */
 export class Travel {
@@ -57,19 +57,14 @@ export class Travel {
   private current(slot: number, along: string): Journey | undefined {
     const { space, population } = this.breed;
     const journey = this.journeys.get(population.agents[slot]!);
-    return journey?.along === along && same(journey.position, [space.x(slot), space.y(slot)]) ? journey : undefined;
+    if (journey?.along !== along) return undefined;
+    return journey.ends[2] === space.x(slot) && journey.ends[3] === space.y(slot) ? journey : undefined;
   }
 
   private keep(slot: number, goal: Position, along: string, by: string, ride?: Ride, walk?: Walk): void {
     const { space, population } = this.breed;
-    this.journeys.set(population.agents[slot]!, {
-      goal,
-      along,
-      by,
-      position: [space.x(slot), space.y(slot)],
-      ride,
-      walk,
-    });
+    const ends = [goal[0], goal[1], space.x(slot), space.y(slot)];
+    this.journeys.set(population.agents[slot]!, { ends, along, by, ride, walk });
   }
 
   private ride(
@@ -93,7 +88,7 @@ export class Travel {
     if (
       !ride ||
       ride.held ||
-      !same(journey!.goal, goal) ||
+      !leadsTo(journey!, goal) ||
       journey!.by !== terms ||
       ride.version !== network.graph.version
     ) {
@@ -151,7 +146,7 @@ export class Travel {
     // Where nothing can be in the way, there is no route to keep.
     if (space.exact && space.isUnobstructed(mover.range)) return mover.moveTowards(slot, goal, distance);
     const journey = this.current(slot, "space");
-    let walk = journey && same(journey.goal, goal) ? journey.walk : undefined;
+    let walk = journey && leadsTo(journey, goal) ? journey.walk : undefined;
     if (!walk) {
       walk = planWalk(space, slot, goal, declared, to);
       if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal))) throw this.noWay(slot, goal);
