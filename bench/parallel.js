@@ -1,7 +1,9 @@
 // Times the huge wolf–sheep and flocking models on one worker and on two, by threads and by MPI, each in a new process.
+// Two unconnected halves show the most that the machine allows.
 // With "memory", it runs ten million agents on one rank and on four. Usage: node bench/parallel.js [memory]
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { leadRanks } from "../dist/cli/ranks.js";
 import { lead } from "../dist/parallel/lead.js";
 import { serve } from "../dist/parallel/serve.js";
@@ -14,46 +16,70 @@ const CASES = {
   "ten million birds": ["flocking", 3, { side: 22_000, birds: 10_000_000, vision: 5 }],
 };
 
-async function runOne(name, workers) {
+const halved = (params) =>
+  Object.fromEntries(
+    Object.entries(params).map(([key, value]) => [
+      key,
+      Math.round(value / ({ side: Math.SQRT2, vision: 1 }[key] ?? 2)),
+    ]),
+  );
+
+async function runOne(name, workers, isHalf) {
   let facts = {};
   process.on("exit", () =>
     process.stdout.write(`${JSON.stringify({ ...facts, kB: process.resourceUsage().maxRSS })}\n`),
   );
   const ranks = await leadRanks(serve);
-  const [file, steps, params] = CASES[name];
+  const [file, steps, whole] = CASES[name];
+  const params = isHalf ? halved(whole) : whole;
   const { plan } = (await (await import("./models.js")).loadModel(file)).tiled();
   const began = performance.now();
   const sim = await (ranks ? lead(ranks, plan, { params }) : startOnWorkers(plan, { params, workers }));
   const sent = () => sim.stage.tiling.crew?.bytesSent ?? 0;
   const atStart = sent();
-  await sim.run(steps);
-  facts = { seconds: (performance.now() - began) / 1000, bytes: (sent() - atStart) / steps, digest: sim.digest() };
+  await sim.run(steps >> 1);
+  const midway = performance.now();
+  await sim.run(steps - (steps >> 1));
+  const ended = performance.now();
+  facts = {
+    seconds: (ended - began) / 1000,
+    later: ended - midway,
+    bytes: (sent() - atStart) / steps,
+    digest: sim.digest(),
+  };
 }
 
-function measure(name, workers, byMpi) {
-  const launcher = byMpi
-    ? ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", workers]
-    : [];
-  const [program, ...words] = [...launcher, process.execPath, fileURLToPath(import.meta.url), "one", name, workers];
-  const { status, stdout, stderr } = spawnSync(program, words, { encoding: "utf8" });
-  if (status !== 0) throw new Error(stderr);
-  const ranks = stdout.trim().split("\n").map(JSON.parse);
+async function measure(name, workers, launcher = [], part = "whole") {
+  const [program, ...words] = [...launcher, process.execPath, fileURLToPath(import.meta.url), part, name, workers];
+  const ranks = (await promisify(execFile)(program, words)).stdout.trim().split("\n").map(JSON.parse);
   return { ...ranks.find(({ digest }) => digest), kB: Math.max(...ranks.map(({ kB }) => kB)) };
 }
 
+const onRanks = (name, count) =>
+  measure(name, count, ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", count]);
+
+async function asHalves(name) {
+  const halves = await Promise.all([1, 2].map(() => measure(name, 1, [], "half")));
+  return { ...halves.sort((a, b) => b.seconds - a.seconds)[0], digest: undefined };
+}
+
 const [what, name, workers] = process.argv.slice(2);
-if (what === "one") await runOne(name, +workers);
+if (what === "whole" || what === "half") await runOne(name, +workers, what === "half");
 else {
   const rows = {};
-  const ways = what === "memory" ? [[4, true]] : [false, true].map((byMpi) => [2, byMpi]);
+  const ways =
+    what === "memory"
+      ? { "4 ranks": (name) => onRanks(name, 4) }
+      : { "2 threads": (name) => measure(name, 2), "2 ranks": (name) => onRanks(name, 2), "2 halves": asHalves };
   for (const name of Object.keys(CASES).filter((it) => it.startsWith("ten") === (what === "memory"))) {
-    const alone = measure(name, 1);
-    for (const [workers, byMpi] of [[1], ...ways]) {
-      const { seconds, bytes, digest, kB } = workers === 1 ? alone : measure(name, workers, byMpi);
-      if (digest !== alone.digest) throw new Error(`${name} has another digest on ${workers} workers.`);
-      rows[`${name}, ${workers} ${byMpi ? "ranks" : workers > 1 ? "threads" : "worker"}`] = {
+    const alone = await measure(name, 1);
+    for (const [way, run] of Object.entries({ "1 worker": () => alone, ...ways })) {
+      const { seconds, later, bytes, digest = alone.digest, kB } = await run(name);
+      if (digest !== alone.digest) throw new Error(`${name} has another digest on ${way}.`);
+      rows[`${name}, ${way}`] = {
         seconds: +seconds.toFixed(2),
         "times as fast": +(alone.seconds / seconds).toFixed(2),
+        "in the later ticks": +(alone.later / later).toFixed(2),
         "most MB in a process": Math.round(kB / 1024),
         "share of one's": +(kB / alone.kB).toFixed(2),
         "kB sent by worker 0, a tick": Math.round(bytes / 1000),

@@ -17,7 +17,8 @@ export function exploreCells(
   const search: Search = {
     total: frame.size,
     firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
-    sift: (cell) => values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell])),
+    sift: (cell) =>
+      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell])),
     fill: (ring) =>
       frame.eachCellNear(x, y, ring.radius, (cell) =>
         ring.offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),

@@ -45,7 +45,8 @@ export class Grid extends Lattice {
     const columns = shortest(Math.floor(frame.u(x, y)) - column, frame.wrapsX ? frame.width : Infinity);
     const rows = shortest(Math.floor(frame.v(x, y)) - row, frame.wrap ? frame.height : Infinity);
     const corner = frame.cellIn(column + Math.sign(columns), row + Math.sign(rows));
-    const straight = this.adjacency === 8 && (corner < 0 || moves === undefined || this.reachesCell(slot, moves, corner, probe));
+    const straight =
+      this.adjacency === 8 && (corner < 0 || moves === undefined || this.reachesCell(slot, moves, corner, probe));
     const steps = straight ? Math.max(Math.abs(columns), Math.abs(rows)) : Math.abs(columns) + Math.abs(rows);
     const cellAfter = (step: number): Cell => {
       const across = Math.round((Math.abs(columns) * step) / steps);

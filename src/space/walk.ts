@@ -22,7 +22,8 @@ export function planWalk(
   probe: Spot,
 ): Walk | undefined {
   const { free, cell } = space.slots;
-  if (free && space.aimTowards(slot, goal, Infinity, moves, probe)) return { points: [goal[0], goal[1]], next: 0, spare: 0 };
+  if (free && space.aimTowards(slot, goal, Infinity, moves, probe))
+    return { points: [goal[0], goal[1]], next: 0, spare: 0 };
   const from = cell[slot];
   const to = space.cellAt(goal);
   const passes = (next: Cell, before: Cell): boolean =>

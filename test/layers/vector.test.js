@@ -83,7 +83,13 @@ suite("vectors", () => {
     for (const from of [[0.5, 50.5], layer.features[7].geometry.coordinates, [3, 50.5], [-20, 30]]) {
       const seen = [];
       layer.explore(from, -1, 5, (it) => seen.push(it) % 10 === 0);
-      assert.deepEqual(seen, layer.explore(from).slice(0, 50).map((hit) => hit.feature));
+      assert.deepEqual(
+        seen,
+        layer
+          .explore(from)
+          .slice(0, 50)
+          .map((hit) => hit.feature),
+      );
     }
   });
 
