@@ -14,6 +14,8 @@ export interface Cargo {
   readonly values: Float64Array[];
 }
 
+type ByCell = Float64Array | Int32Array | Uint8Array;
+
 export function cargoOf(
   { agents, breeds, space }: Population,
   slots: ArrayLike<number>,
@@ -43,10 +45,15 @@ export function cargoOf(
       if (typeof value === "number") numbers[at++] = value;
       else others.push(at++, value);
   }
-  return { numbers: numbers.subarray(0, at), others, cells, values: rasters.map(({ held }) => valuesIn(held, cells)) };
+  return {
+    numbers: numbers.subarray(0, at),
+    others,
+    cells,
+    values: rasters.map(({ stored }) => valuesIn(stored, cells)),
+  };
 }
 
-export function valuesIn(all: Float64Array | Int32Array, cells: Spans): Float64Array {
+export function valuesIn(all: ByCell, cells: Spans): Float64Array {
   let at = 0;
   for (let i = 0; i < cells.length; i += 2) at += cells[i + 1] - cells[i];
   const values = new Float64Array(at);
@@ -55,7 +62,7 @@ export function valuesIn(all: Float64Array | Int32Array, cells: Spans): Float64A
   return values;
 }
 
-export function putValues(all: Float64Array | Int32Array, cells: Spans, values: Float64Array): void {
+export function putValues(all: ByCell, cells: Spans, values: Float64Array): void {
   for (let i = 0, at = 0; i < cells.length; i += 2)
     for (let cell = cells[i], end = cells[i + 1]; cell < end; cell++) all[cell] = values[at++];
 }

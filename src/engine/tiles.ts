@@ -132,7 +132,7 @@ export class Tiling implements AgentTiles, CellTiles {
   }
 
   overCells<T>(raster: CellValues, part: (cells: Spans) => T, _code?: object): T[] {
-    if (this.inTile) return [part([0, raster.held.length])];
+    if (this.inTile) return [part([0, raster.stored.length])];
     const { cut } = this;
     const each = (take: (tile: number) => void): void => this.eachTile(take);
     return this.takeTurns(this.stage.random.branch, 0, each, (tile) => part(cut.cellsOf(tile)));

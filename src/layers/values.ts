@@ -62,6 +62,16 @@ export class CellValues {
     this.words = undefined;
   }
 
+  /** The same, left as bytes if they are. */
+  get stored(): Float64Array | Uint8Array {
+    return this.cells;
+  }
+
+  /** The same, with room for these values. */
+  storeFor(values: ArrayLike<number>): Float64Array | Uint8Array {
+    return this.words !== undefined && areBytes(values) ? this.cells : this.held;
+  }
+
   get keeper(): Keeper | undefined {
     return this.ownKeeper;
   }
@@ -123,7 +133,7 @@ export class CellValues {
     if (this.updating) this.refuseWrite();
     if (own < 0) this.refuseEmpty(cell);
     this.beforeWrite(own, "set", value);
-    this.held[own] = value;
+    (isByte(value) ? this.cells : this.held)[own] = value;
   }
 
   at(place: Place, surplus?: never): number {
@@ -165,14 +175,16 @@ export class CellValues {
     const { cells, lastUpdate } = this;
     this.lastUpdate = text;
     this.lookUp = lookUpFor(text, next);
-    if (lastUpdate !== "" || !this.lookUp?.bytes || this.writable === 0 || !areBytes(cells)) return;
+    if (lastUpdate !== "" || !this.lookUp?.bytes || this.link || this.ownJournal || this.updating || !areBytes(cells))
+      return;
     const words = (this.words = integers(Math.ceil(cells.length / 4)));
     (this.cells = new Uint8Array(words.buffer, words.byteOffset, cells.length)).set(cells);
   }
 
   private updateChecked(next: (value: number, cell: Cell) => number, lookUp: LookUp | undefined): void {
     this.checkRewrite();
-    if (lookUp) return this.eachSpan((start, end) => lookUp.floats(this.held, start, end), next);
+    if (lookUp)
+      return this.eachSpan((start, end) => lookUp.span(lookUp.bytes ? this.cells : this.held, start, end), next);
     const [named, loop] = [this.link?.names, updateLoop(this.owner)];
     const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
     const refuse = (value: unknown, cell: Cell): never => this.refuseValue(value, cell);

@@ -70,7 +70,7 @@ export class Freight {
     const { population, spot } = this;
     const { agents, breeds, nextId, journal } = population;
     const { slots } = population.space;
-    rasters.forEach((name, i) => putValues((this.world[name] as RasterLayer).held, cells, values[i]));
+    rasters.forEach((name, i) => putValues((this.world[name] as RasterLayer).storeFor(values[i]), cells, values[i]));
     const others = Array.isArray(packed)
       ? packed
       : (new Unpacker(packed, this.commons, this.world).unpack(packed.root) as unknown[]);

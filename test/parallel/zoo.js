@@ -27,13 +27,15 @@ class Purse {
   }
 }
 
-function graze(me, { grass, eaten, random, clans, params }) {
+function graze(me, { grass, scent, eaten, random, clans, params }) {
   me.wander();
   const meal = grass.reduce(me.cell, 0.7);
   me.energy += meal - 0.3;
   eaten.add(meal);
   const cells = me.perceptionField();
   grass.increase(random.pick(cells), 0.01 * me.count(me.breed));
+  // It is kept as bytes until one of these does not fit, which on several workers is at different times.
+  scent.set(random.pick(cells), random.chance(0.001) ? 300.5 : scent.get(me.cell) + 3);
   me.clan ??= random.pick(clans.list);
   me.purse.coins.push(me.clan.luck);
   if (me.purse.coins.length > 3) me.purse.coins.shift();
@@ -72,6 +74,7 @@ export function zoo({ kind, width, height, wrap, order, extras }) {
         .fill((_, { random }) => random.float())
         .postTick((grass, { random }) => grass.update((now) => now + random.float(0, 0.1))),
     )
+    .raster("scent", (raster) => raster.fill(0).preTick((scent) => scent.update((now) => (now > 0 ? now - 1 : 0))))
     .agents("deer", { energy: 0, mood: undefined, clan: undefined, purse: new Purse() }, (breed) =>
       breed
         .place(({ space }) => uniform(Math.min(1200, space.size >> 2)))
