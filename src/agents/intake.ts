@@ -73,7 +73,7 @@ export class Intake {
     const kept = this.options.skipOutside ? rows.filter(isInside) : rows;
     if (kept.length === 0 && length > 0) throw this.sites!.refusal(0, "outside", ": every row is left out");
     return this.place(
-      Array.from({ length: given ?? kept.length }, (_, i) => kept[i % kept.length]),
+      given === undefined ? kept : Array.from({ length: given }, (_, i) => kept[i % kept.length]),
       false,
     );
   }
@@ -128,7 +128,9 @@ function positioned(records: Records, breed: Herd, { position, crs }: RowOptions
 export function sitesOf({ vector, name, where }: Records, { space }: Herd): Sites | undefined {
   if (!vector) return undefined;
   const reproject = reprojection(vector.name, vector.projection, space.frame.projection);
-  const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
+  const geometries = vector.raw.map(({ geometry }) =>
+    vector.projection === space.frame.projection ? geometry : reproject(geometry),
+  );
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
 }
 

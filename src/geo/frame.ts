@@ -204,8 +204,9 @@ export class Frame {
   /** Visits the cells that may hold a point within `radius`. */
   eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
     x = this.ownX(x);
-    const [columns, rows] = this.reach(x, y, radius);
-    const [u, v] = [this.u(x, y), this.v(x, y)];
+    const { 0: columns, 1: rows } = this.reach(x, y, radius);
+    const u = this.u(x, y);
+    const v = this.v(x, y);
     this.eachCell(Math.floor(u - columns), Math.floor(u + columns), Math.floor(v - rows), Math.floor(v + rows), visit);
   }
 

@@ -1,4 +1,4 @@
-import { Frame, type Layout, plainLayout, wrapped } from "./frame.js";
+import { Frame, type Layout, plainLayout } from "./frame.js";
 import { shortest } from "./metric.js";
 import type { Cell, Position } from "./place.js";
 
@@ -51,8 +51,8 @@ export class HexFrame extends Frame {
   }
 
   override reach(x: number, y: number, radius: number): Position {
-    const [columns, rows] = super.reach(x, y, radius);
-    return [columns + 1, rows + 0.5];
+    const reach = super.reach(x, y, radius);
+    return [reach[0] + 1, reach[1] + 0.5];
   }
 
   /** Direction 0 is east, and they go on counter-clockwise to 5. -1 past an edge. */
@@ -77,7 +77,7 @@ export class HexFrame extends Frame {
   offsetTo(from: Cell, column: number, row: number): Position {
     const { width, height } = this;
     const fromRow = (from / width) | 0;
-    const columns = column + (wrapped(row, 2) - (fromRow & 1)) / 2 - (from - fromRow * width);
+    const columns = column + ((row & 1) - (fromRow & 1)) / 2 - (from - fromRow * width);
     return [
       this.wrapsX ? shortest(columns, width) : columns,
       this.wrap ? shortest(row - fromRow, height) : row - fromRow,
@@ -92,6 +92,7 @@ function gapTo(u: number, v: number, row: number): number {
 }
 
 /** Each step to another row also covers half a column. */
-export function hexSteps([columns, rows]: Position): number {
-  return Math.abs(rows) + Math.max(0, Math.abs(columns) - Math.abs(rows) / 2);
+export function hexSteps(offset: Position): number {
+  const rows = Math.abs(offset[1]);
+  return rows + Math.max(0, Math.abs(offset[0]) - rows / 2);
 }

@@ -127,7 +127,8 @@ function geometryColumnsOf(
 }
 
 function geometryAt(records: Records, row: number, columns: string[]): Geometry | null {
-  const [x, y] = columns.length === 2 ? [records.number(row, columns[0]), records.number(row, columns[1])] : [];
+  const x = columns.length === 2 ? records.number(row, columns[0]) : undefined;
+  const y = columns.length === 2 ? records.number(row, columns[1]) : undefined;
   if (Number.isFinite(x) && Number.isFinite(y)) return { type: "Point", coordinates: [x!, y!] };
   if (columns.every((column) => isMissing(records.text(row, column)))) return null;
   if (columns.length === 1) return parseWkt(records.text(row, columns[0]));
