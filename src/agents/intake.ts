@@ -128,9 +128,7 @@ function positioned(records: Records, breed: Herd, { position, crs }: RowOptions
 export function sitesOf({ vector, name, where }: Records, { space }: Herd): Sites | undefined {
   if (!vector) return undefined;
   const reproject = reprojection(vector.name, vector.projection, space.frame.projection);
-  const geometries = vector.raw.map(({ geometry }) =>
-    vector.projection === space.frame.projection ? geometry : reproject(geometry),
-  );
+  const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
 }
 
