@@ -34,7 +34,7 @@ export function checkSize(width: number, height: number): void {
 }
 
 /** `value` brought into [0, period). */
-export function wrapped(value: number, period: number): number {
+function wrapped(value: number, period: number): number {
   if (value >= 0 && value < period) return value;
   const rest = value - period * Math.floor(value / period);
   return rest >= 0 && rest < period ? rest : 0;
