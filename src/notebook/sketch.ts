@@ -25,11 +25,6 @@ export class Sketch {
     return column >= 0 && column < width && row >= 0 && row < height ? row * width + column : -1;
   }
 
-  dot(x: number, y: number, value: number): void {
-    const pixel = this.pixelAt(x, y);
-    if (pixel >= 0) this.bitmap.values[pixel] = value;
-  }
-
   line(x0: number, y0: number, x1: number, y1: number, value: number): void {
     const steps = Math.min(10_000, Math.ceil(this.scaleX * Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0)))) || 1;
     const { width, height, values } = this.bitmap;
