@@ -2,12 +2,7 @@
 
 export function keysIn(objects: readonly object[]): Set<string> {
   const keys = new Set<string>();
-  let last: string[] = [];
-  for (const object of objects) {
-    const own = Object.keys(object);
-    for (let i = 0; i < own.length; i++) if (own[i] !== last[i]) keys.add(own[i]);
-    last = own;
-  }
+  for (const object of objects) for (const key of Object.keys(object)) keys.add(key);
   return keys;
 }
 

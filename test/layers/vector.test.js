@@ -75,12 +75,21 @@ suite("vectors", () => {
     }
   });
 
-  test("explore tests features nearest first, and no more than it needs, from anywhere", async () => {
+  test("explore looks at few features beyond those that it returns, and tests them nearest first", async () => {
     const random = await randomOf(3);
     const layer = await layerOf(
       collection(...times(20000, () => feature("Point", [random.float(0, 1), random.float(50, 51)]))),
     );
+    const near = layer.shapes.near.bind(layer.shapes);
+    let looked;
+    layer.shapes.near = (...circle) => {
+      const found = near(...circle);
+      looked = [...found.values()].filter(({ distance }) => distance <= circle[2]).length;
+      return found;
+    };
     for (const from of [[0.5, 50.5], layer.features[7].geometry.coordinates, [3, 50.5], [-20, 30]]) {
+      assert.equal(layer.explore(from, -1, 5, () => true).length, 5);
+      assert.ok(looked < 100, `${looked} features were in the last ring from ${from}`);
       const seen = [];
       layer.explore(from, -1, 5, (it) => seen.push(it) % 10 === 0);
       assert.deepEqual(
