@@ -1,7 +1,7 @@
 import type { Cell } from "./place.js";
 
 /** u0, v0, u1, v1, … in columns and rows, either way round. */
-type Ring = ArrayLike<number>;
+type Outline = ArrayLike<number>;
 
 /** Finds how much of each cell a polygon covers, exactly, by summing the areas beside its edges along each row. */
 export class Coverage {
@@ -15,7 +15,7 @@ export class Coverage {
   ) {}
 
   /** Areas are in cells. */
-  each(ring: Ring, visit: (cell: Cell, area: number) => void, holes?: readonly Ring[]): void {
+  each(ring: Outline, visit: (cell: Cell, area: number) => void, holes?: readonly Outline[]): void {
     let west = Infinity;
     let south = Infinity;
     let east = -Infinity;
@@ -48,7 +48,7 @@ export class Coverage {
       }
   }
 
-  private addRing(ring: Ring, column: number, row: number, backwards: boolean): void {
+  private addRing(ring: Outline, column: number, row: number, backwards: boolean): void {
     for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2) {
       const from = backwards ? i : j;
       const to = backwards ? j : i;
@@ -87,7 +87,7 @@ export class Coverage {
 }
 
 /** 1 for a ring that runs counter-clockwise, and -1 for one that runs clockwise. */
-function turnOf(ring: Ring): number {
+function turnOf(ring: Outline): number {
   let twice = 0;
   for (let i = 0, j = ring.length - 2; i < ring.length; j = i, i += 2)
     twice += (ring[i] + ring[j] - 2 * ring[0]) * (ring[i + 1] - ring[j + 1]);

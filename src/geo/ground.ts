@@ -54,15 +54,15 @@ class GroundMetric implements Metric {
   private alongX = 1;
   private skew = 0;
   private alongY = 1;
-  /** In degrees, by latitude. Otherwise five numbers a patch: its column, its row and its scale. */
-  private readonly scales: Float64Array;
+  /** Five numbers a patch: its column, its row and its scale. */
+  private readonly patches: Float64Array;
 
   constructor(
     private readonly projection: Projection,
     readonly periodX: number,
     readonly periodY: number,
   ) {
-    this.scales = projection.inDegrees ? (byLatitude ??= scalesByLatitude()) : new Float64Array(5 * PATCHES_KEPT ** 2);
+    this.patches = new Float64Array(projection.inDegrees ? 0 : 5 * PATCHES_KEPT ** 2);
   }
 
   offset(x0: number, y0: number, x1: number, y1: number): void {
@@ -115,7 +115,7 @@ class GroundMetric implements Metric {
 
   private scaleAt(x: number, y: number): void {
     if (this.projection.inDegrees) {
-      const { scales } = this;
+      const scales = (byLatitude ??= scalesByLatitude());
       // Past a pole, a meridian goes on down the other side.
       const steps = Math.abs(shortest(y, 180)) * STEPS_A_DEGREE;
       const at = 2 * (steps | 0);
@@ -126,7 +126,7 @@ class GroundMetric implements Metric {
   }
 
   private scaleOfPatch(x: number, y: number): void {
-    const { scales: patches } = this;
+    const { patches } = this;
     const side = PATCH / this.projection.metresPerUnit;
     const column = Math.floor(x / side);
     const row = Math.floor(y / side);

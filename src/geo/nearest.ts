@@ -47,12 +47,9 @@ export class Ring {
   private keep(next: Found): void {
     const { found, wanted } = this;
     let at = found.length;
-    const isSorted = at < FEW || wanted <= FEW;
-    while (isSorted && at > 0 && nearerFirst(found[at - 1], next) > 0) at--;
-    if (at >= wanted && isSorted) return;
-    if (found.length < wanted || !isSorted) found.push(next);
-    for (let i = found.length - 1; i > at; i--) found[i] = found[i - 1];
-    found[at] = next;
+    if (at >= FEW && wanted > FEW) return void found.push(next);
+    for (; at > 0 && nearerFirst(found[at - 1], next) > 0; at--) if (at < wanted) found[at] = found[at - 1];
+    if (at < wanted) found[at] = next;
   }
 
   get nearest(): Found[] {
