@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
 import { deepCopy, IDENTITY } from "../base/copy.js";
 import { checkFunction, describe, mustBe, quoted, unknownName } from "../base/errors.js";
+import { onlyReadsFields } from "../base/harmless.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
 import { tableOf } from "../base/table.js";
 import { nearestFirst } from "../geo/nearest.js";
@@ -172,7 +173,9 @@ export class Selection {
     const { warden } = this.population;
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const search = space.search(from, this.crowd);
-    return nearestFirst(search, radius, limit, filter && ((slot) => filter(agents[slot]!)), (slot, distance) => ({
+    const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
+    const inAnyOrder = this.tests.every(onlyReadsFields) && (!where || onlyReadsFields(where));
+    return nearestFirst(search, radius, limit, passes, inAnyOrder, (slot, distance) => ({
       agent: agents[slot]!,
       position: agents[slot]!.position,
       distance,

@@ -9,11 +9,11 @@ export interface Search {
   readonly clear?: number;
   /** How many items there are in all. */
   readonly total: number;
-  /** Leaves items out before they are sorted. Only for a search whose order depends on nothing but the place. */
-  readonly sift?: (item: number) => boolean;
   /** Offers, once each, at least the items within the ring's radius. */
   fill(ring: Ring): void;
 }
+
+type Test = (item: number) => boolean;
 
 interface Found {
   readonly item: number;
@@ -34,7 +34,7 @@ export class Ring {
     private readonly inner: number,
     readonly radius: number,
     private readonly wanted: number,
-    private readonly sift: Search["sift"],
+    private readonly sift: Test | undefined,
   ) {}
 
   /** Of two at one distance, the lower `rank` comes first. */
@@ -63,13 +63,15 @@ function nearerFirst(a: Found, b: Found): number {
 
 /**
  * The nearest items that pass `where`. With a limit it searches ring by ring, so its cost follows what it returns.
- * `where` may draw random numbers, so it sees items nearest first, and never in the order of a worker's own index.
+ * A test may draw random numbers, and an index's order differs between workers, so it sees items nearest first. Where
+ * it may see them `inAnyOrder`, only those that pass are sorted.
  */
 export function nearestFirst<H>(
   search: Search,
   radius: number,
   limit: number,
-  where: ((item: number) => boolean) | undefined,
+  where: Test | undefined,
+  inAnyOrder: boolean,
   hitOf: (item: number, distance: number) => H,
 ): H[] {
   if (typeof radius !== "number" || !(radius >= 0 || radius === -1))
@@ -80,16 +82,18 @@ export function nearestFirst<H>(
   const wanted = limit === -1 ? Infinity : limit;
 
   const { clear = 0 } = search;
+  const first = inAnyOrder ? where : undefined;
+  const last = inAnyOrder ? undefined : where;
   const hits: H[] = [];
   let inner = -1;
   // One ring that is a little too wide is quicker than two.
   let outer = wanted >= search.total || farthest <= 2 * search.firstRadius ? farthest : search.firstRadius;
   while (hits.length < wanted && inner < farthest) {
-    const ring = new Ring(inner, outer, where === undefined ? wanted - hits.length : Infinity, search.sift);
+    const ring = new Ring(inner, outer, last === undefined ? wanted - hits.length : Infinity, first);
     search.fill(ring);
     const { nearest } = ring;
     for (let i = 0; i < nearest.length && hits.length < wanted; i++)
-      if (where === undefined || where(nearest[i].item)) hits.push(hitOf(nearest[i].item, nearest[i].distance));
+      if (last === undefined || last(nearest[i].item)) hits.push(hitOf(nearest[i].item, nearest[i].distance));
     if (ring.inside >= search.total) break;
     inner = outer;
     outer = Math.min(farthest, outer > clear ? 2 * outer - clear : Infinity);

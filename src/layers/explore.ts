@@ -1,6 +1,6 @@
 import { positionFor } from "../geo/crs.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
-import type { Place } from "../geo/place.js";
+import type { Cell, Place } from "../geo/place.js";
 import type { RasterHit } from "./raster-types.js";
 import type { RasterLayer } from "./raster.js";
 
@@ -17,14 +17,15 @@ export function exploreCells(
   const search: Search = {
     total: frame.size,
     firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
-    sift: (cell) =>
-      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell])),
     fill: (ring) =>
       frame.eachCellNear(x, y, ring.radius, (cell) =>
         ring.offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
       ),
   };
-  return nearestFirst(search, radius, limit, undefined, (cell, distance) => ({
+  const matches = (cell: Cell): boolean =>
+    values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell]));
+  // Cells need no index, so they come in the same order on every worker.
+  return nearestFirst(search, radius, limit, matches, true, (cell, distance) => ({
     cell: raster.cellOf(cell),
     position: raster.centreOf(cell),
     value: values[cell],

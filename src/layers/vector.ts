@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import type { Geometry } from "geojson";
 import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
 import { checkFunction, describe, mustBe, quoted } from "../base/errors.js";
+import { onlyReadsFields } from "../base/harmless.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { metricOf } from "../geo/ground.js";
@@ -137,7 +138,9 @@ export class VectorLayer<F> implements Vector<F> {
       },
     };
     const passes = where && ((shape: number): boolean => where(this.byNumber.get(shape)!.feature));
-    return nearestFirst(search, radius, limit, passes, (shape) => this.hitOf(found.get(shape)!));
+    return nearestFirst(search, radius, limit, passes, !where || onlyReadsFields(where), (shape) =>
+      this.hitOf(found.get(shape)!),
+    );
   }
 
   nearest(from: Place, where?: (feature: F) => boolean): VectorHit<F> | undefined {

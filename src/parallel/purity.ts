@@ -1,3 +1,4 @@
+import { onlyReadsFields } from "../base/harmless.js";
 import { syntaxOf, type Use } from "../engine/code/syntax.js";
 
 const CHANGERS = /^(push|unshift|pop|shift|splice|set|delete)$/;
@@ -14,10 +15,4 @@ export function changesOutside(code: object): boolean {
     assigned || [...(members ?? [])].some(([name, use]) => CHANGERS.test(name) || changes(use));
   if (!known.has(text)) known.set(text, [...(syntaxOf(text)?.names.values() ?? [])].some(changes));
   return known.get(text)!;
-}
-
-/** Whether it is an arrow function with no call and no assignment in it, as in `(me) => me.energy > 0`. */
-export function onlyReadsFields(code: object): boolean {
-  const [, body] = /^(?:\([^()=]*\)|[\w$]+) *=>([^`]*)$/.exec(String(code)) ?? [];
-  return body !== undefined && !/[\w$)\].]\s*\(|[^=!<>]=(?!=)|<<=|>>=|\+\+|--|delete|new|\.\.\./.test(body);
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Population } from "../agents/population.js";
+import { onlyReadsFields } from "../base/harmless.js";
 import type { Numbered } from "../engine/code/parcel.js";
 import type { Run } from "../engine/simulation.js";
 import type { Stage } from "../engine/stage.js";
@@ -12,7 +13,7 @@ import { type Crew, drifted } from "./crew.js";
 import { Estate } from "./estate.js";
 import { Mode, RasterKeeper } from "./guard.js";
 import { Orders } from "./orders.js";
-import { changesOutside, onlyReadsFields } from "./purity.js";
+import { changesOutside } from "./purity.js";
 
 /** The load is weighed after the first tick, and then after so many. */
 const TICKS_BETWEEN_DEALS = 5;

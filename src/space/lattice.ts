@@ -276,11 +276,14 @@ export abstract class Lattice extends Habitat {
 
   private offerHits(start: number, x: number, y: number, ring: Ring): void {
     const { frame, slots } = this;
-    for (let i = start; i < hits.top; i++) {
-      const slot = hits.slot[i];
-      ring.offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+    try {
+      for (let i = start, end = hits.top; i < end; i++) {
+        const slot = hits.slot[i];
+        ring.offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+      }
+    } finally {
+      hits.top = start;
     }
-    hits.top = start;
   }
 }
 
