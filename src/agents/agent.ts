@@ -37,6 +37,12 @@ export function defineAgent(
     return refuseDead(agent, verb);
   }
 
+  /** The same before a query's short way, which must ask the warden itself. */
+  function looking(agent: Agent, breed: Herd, verb: string): number {
+    breed.population.warden?.looks(agent[cellKey]);
+    return living(agent, verb);
+  }
+
   function refuseDead(agent: Agent, verb: string): never {
     return agent[breedKey].refuseDead(agent.id, verb);
   }
@@ -102,7 +108,7 @@ export function defineAgent(
   function gatherOffsets(agent: Agent, among: Selection): number {
     const breed = agent[breedKey];
     if (among?.plainIn !== breed.visitsIn) return gatherAny(agent, among);
-    return among.crowd.bins(breed.level).collectCircle(living(agent, "eachNeighbor"), breed.sight.range);
+    return among.crowd.bins(breed.level).collectCircle(looking(agent, breed, "eachNeighbor"), breed.sight.range);
   }
 
   function visitEach(start: number, { population: { agents }, filter }: Selection, visit: Visit): number {
@@ -235,14 +241,14 @@ export function defineAgent(
     count(among: Selection, first?: Range | Test, second?: Test): number {
       const breed = this[breedKey];
       if (first === undefined && second === undefined && among?.plainIn === breed.countsIn)
-        return breed.counter!.count(living(this, "count"), this[cellKey], among.crowd);
+        return breed.counter!.count(looking(this, breed, "count"), this[cellKey], among.crowd);
       return countAny(this, among, first, second);
     }
 
     pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
       if (first !== undefined || among?.plainIn !== breed.picksIn) return pickAny(this, among, first, second);
-      const slot = among.crowd.bins(0).pick(this[cellKey], living(this, "pick"), breed.random);
+      const slot = among.crowd.bins(0).pick(this[cellKey], looking(this, breed, "pick"), breed.random);
       return slot === 0 ? undefined : breed.population.agents[slot];
     }
 

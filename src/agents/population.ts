@@ -19,8 +19,8 @@ export interface AgentTiles {
 
 /** On several workers, each has only some of the agents. The warden fetches the others, or refuses what needs them. */
 export interface Warden {
-  /** Before an agent's query. */
-  looks(slot: number): void;
+  /** Before the query of an agent on this cell. */
+  looks(cell: Cell): void;
   /** Before a group is listed, or searched within a radius. `handsOut` is whether the user gets the agents. */
   lists(group: string, handsOut: boolean, around?: [x: number, y: number, radius: number]): void;
   /** Before a batch is built: the test of whether a cell's agents are this worker's to make, unless all are. */

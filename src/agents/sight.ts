@@ -45,12 +45,12 @@ export class Sight {
     // A journal must hear of each agent that is found.
     const isDirect = population.journal === undefined;
     this.ownCell = this.plain && isDirect && small && this.space.binsByCell;
-    const unwatched = this.plain && population.warden === undefined ? population : null;
+    const ifPlain = this.plain ? population : null;
     breed.counter = this.space.counter?.(range);
-    breed.countsIn = breed.counter ? unwatched : null;
+    breed.countsIn = breed.counter ? ifPlain : null;
     const level = this.space.circleLevel?.(range);
-    [breed.visitsIn, breed.level] = level === undefined || !isDirect ? [null, 0] : [unwatched, level];
-    breed.picksIn = this.ownCell && !this.oneCell ? unwatched : null;
+    [breed.visitsIn, breed.level] = level === undefined || !isDirect ? [null, 0] : [ifPlain, level];
+    breed.picksIn = this.ownCell && !this.oneCell ? ifPlain : null;
   }
 
   /** Leaves the neighbours on the stack of hits. */
@@ -148,7 +148,7 @@ export class Sight {
   private checkQuery(among: Selection, slot: number): void {
     if (among?.population !== this.population || among.crowd === undefined)
       throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
-    this.population.warden!.looks(slot);
+    this.population.warden!.looks(this.space.slots.cell[slot]);
   }
 }
 

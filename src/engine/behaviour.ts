@@ -60,11 +60,10 @@ export class Behaviour {
     turn: (slots: Int32Array, tile: number) => void,
     step?: Pass["step"],
   ): void {
-    const { stage, role, groups } = this;
-    const isBounded = groups.every(({ breeds }) => breeds.every(({ mover }) => mover.range));
+    const { stage, role } = this;
     stage.perform(
       role,
-      () => stage.tiling?.pass({ key: role.key, isBehaviour: true, isBounded, step }, slots, turn) ?? turn(slots(), 0),
+      () => stage.tiling?.pass({ key: role.key, isBehaviour: true, step }, slots, turn) ?? turn(slots(), 0),
     );
   }
 

@@ -21,8 +21,6 @@ export interface Pass {
   readonly key: StreamKey;
   /** A behaviour takes the colours in a random order, so that none is always first at a seam. */
   readonly isBehaviour: boolean;
-  /** All who act in it have declared how far they move. */
-  readonly isBounded?: boolean;
   /** In simultaneous order, turns are first tried and undone, and then land. */
   readonly step?: "tries" | "lands";
 }

@@ -8,7 +8,7 @@ type Next = (value: number, cell: Cell) => number;
 
 /** Both update in place. */
 export interface LookUp {
-  span(values: Float64Array | Uint8Array, start: Cell, end: Cell): void;
+  span(values: Float64Array, start: Cell, end: Cell): void;
   /** Four cells to a word. Undefined unless every result is a byte too. */
   readonly bytes: ((words: Int32Array) => void) | undefined;
 }
@@ -22,7 +22,7 @@ export function areBytes(values: ArrayLike<number>): boolean {
 
 /** Each callback gets a copy of this, in which its tables are constants. */
 function lookUpIn(next: Next, table: Float64Array, bytes: Int32Array | undefined): LookUp {
-  function inSpan(values: Float64Array | Uint8Array, start: Cell, end: Cell): void {
+  function inSpan(values: Float64Array, start: Cell, end: Cell): void {
     for (let cell = start; cell < end; cell++) {
       const value = values[cell];
       if ((value & 255) === value) values[cell] = table[value & 255];

@@ -1,5 +1,5 @@
 import type { Cell } from "../geo/place.js";
-import type { Spans } from "../space/cut.js";
+import type { Spans, Stretch } from "../space/cut.js";
 import type { CellValues } from "./values.js";
 
 /** What a raster on the space asks of a `tiled()` model. */
@@ -10,10 +10,15 @@ export interface CellTiles {
 
 /** On several workers, each has only some of the cells. The keeper fetches the others, or refuses what needs them. */
 export interface Keeper {
+  /** The cells that may be read without asking, and written once it `isWritten`. It has the raster `refresh` at a change. */
+  readonly open: Stretch;
+  readonly isWritten: boolean;
   /** With no cell: all of them. */
   reads(cell?: Cell): void;
   readsAround(x: number, y: number, radius: number): void;
   writes(cell?: Cell): void;
+  /** Each cell is given a value that depends on its own alone. These are the cells that this worker must do. */
+  updates(): Spans;
   /** Every cell is given a value that depends on none from before. */
   replaces(): void;
 }

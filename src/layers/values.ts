@@ -29,9 +29,10 @@ export class CellValues {
   private ownJournal: ((change: Change) => void) | undefined = undefined;
   /** The same memory as `cells`, while those are bytes. */
   private words: Int32Array | undefined = undefined;
-  /** How many cells `get` and `set` may take straight from `cells`: all or none. */
+  /** From `first` up to these, `get` and `set` may go straight to `cells`. On one worker, that is all or none. */
   private readable = 0;
   private writable = 0;
+  private first = 0;
 
   constructor(
     /** The layer's name, or the file's. */
@@ -46,9 +47,11 @@ export class CellValues {
     this.refresh();
   }
 
-  protected refresh(): void {
-    this.readable = this.link === undefined && this.ownKeeper === undefined ? this.cells.length : 0;
-    this.writable = this.ownJournal === undefined && !this.updating ? this.readable : 0;
+  refresh(): void {
+    const keeper = this.ownKeeper;
+    this.first = keeper?.open.first ?? 0;
+    this.readable = this.link === undefined ? (keeper?.open.end ?? this.cells.length) : 0;
+    this.writable = this.ownJournal === undefined && !this.updating && keeper?.isWritten !== false ? this.readable : 0;
   }
 
   /** On several workers, right only where the keeper says so. */
@@ -99,7 +102,7 @@ export class CellValues {
 
   get(cell: Cell, surplus?: never): number {
     // Small enough to be inlined, and with no undefined among its results, which would make V8 box the number.
-    if (surplus === undefined && cell >>> 0 === cell && cell < this.readable) return this.cells[cell];
+    if (surplus === undefined && (cell | 0) === cell && cell >= this.first && cell < this.readable) return this.cells[cell];
     return this.getChecked(cell, surplus);
   }
 
@@ -118,7 +121,8 @@ export class CellValues {
     if (
       surplus === undefined &&
       typeof value === "number" &&
-      cell >>> 0 === cell &&
+      (cell | 0) === cell &&
+      cell >= this.first &&
       cell < this.writable &&
       (this.words === undefined || isByte(value))
     )
@@ -166,9 +170,9 @@ export class CellValues {
   update(next: (value: number, cell: Cell) => number): void {
     const text = checkFunction("The argument of update", next).toString();
     if (text !== this.lastUpdate) this.prepareUpdate(text, next);
-    const { lookUp, words } = this;
-    if (words !== undefined && lookUp?.bytes !== undefined && this.writable > 0) lookUp.bytes(words);
-    else this.updateChecked(next, lookUp);
+    this.checkRewrite();
+    if (this.lookUp) this.updateByTable(this.lookUp);
+    else this.updateByCalls(next);
   }
 
   private prepareUpdate(text: string, next: (value: number, cell: Cell) => number): void {
@@ -181,10 +185,16 @@ export class CellValues {
     (this.cells = new Uint8Array(words.buffer, words.byteOffset, cells.length)).set(cells);
   }
 
-  private updateChecked(next: (value: number, cell: Cell) => number, lookUp: LookUp | undefined): void {
-    this.checkRewrite();
-    if (lookUp)
-      return this.eachSpan((start, end) => lookUp.span(lookUp.bytes ? this.cells : this.held, start, end), next);
+  /** It draws nothing and reads no other cell, so it needs neither tiles nor the other workers. */
+  private updateByTable({ bytes, span }: LookUp): void {
+    const spans = this.keeper?.updates();
+    if (bytes && this.words) return bytes(this.words);
+    const { held } = this;
+    if (!spans) return span(held, 0, held.length);
+    for (let i = 0; i < spans.length; i += 2) span(held, spans[i], spans[i + 1]);
+  }
+
+  private updateByCalls(next: (value: number, cell: Cell) => number): void {
     const [named, loop] = [this.link?.names, updateLoop(this.owner)];
     const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
     const refuse = (value: unknown, cell: Cell): never => this.refuseValue(value, cell);

@@ -18,7 +18,7 @@ export class Estate implements Fetcher {
   readonly freight: Freight;
   readonly custody: Custody;
   readonly guard: Guard;
-  readonly keepers: RasterKeeper[] = [];
+  readonly keepers: RasterKeeper[];
   /** For now, every worker has every agent; or between ticks, the leader has. */
   hasEveryone = false;
   /** Turns by tile, since the load was last weighed. */
@@ -35,6 +35,7 @@ export class Estate implements Fetcher {
     this.freight = new Freight(population, stage.world, this.commons);
     this.custody = new Custody(population, crew, this.freight);
     this.guard = new Guard(population, this.custody, this);
+    this.keepers = this.guard.keepers;
   }
 
   /** Those of which no worker has all. */

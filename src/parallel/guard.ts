@@ -5,7 +5,7 @@ import type { Cell } from "../geo/place.js";
 import type { RasterLayer } from "../layers/raster.js";
 import type { Keeper } from "../layers/sharing.js";
 import type { Listener } from "../space/crowd.js";
-import { BEYOND, ENTERED, type Zone } from "../space/cut.js";
+import { BEYOND, ENTERED, type Spans, type Stretch, type Strip, type Zone } from "../space/cut.js";
 import type { Custody } from "./custody.js";
 
 /** Who is running the user's code. */
@@ -31,8 +31,7 @@ export interface Fetcher {
   shareOfBuild(): ((cell: Cell) => boolean) | undefined;
 }
 
-/** One of the roster has not moved, or has made one move within a declared range, or may be anywhere. */
-const [UNMOVED, MOVED, ADRIFT] = [0, 1, 2];
+const NO_STRIP: Strip = { first: 0, end: 0, entered: { first: 0, end: 0 }, tiles: [] };
 
 const OUT_OF_REACH = new Error("A tile's cells need more than their worker has.");
 const DECLARE = "Declare the most that it moves in one turn in .moves(), and the farthest that it looks in .sees()";
@@ -47,17 +46,20 @@ export class Guard implements Warden, Listener {
   /** The first refusal of this pass. It is kept, since the user's code may catch it. */
   fault: Error | undefined = undefined;
   private step: Pass["step"] = undefined;
-  /** A tile has its turn that is far from the border, and the first move of one of its roster needs no check. */
-  private isCalm = false;
-  private isBounded = false;
+  /**
+   * Of the tile that has its turn, if this worker has all of it to itself. The strip's tiles then go in the order that
+   * they have on one worker, so whatever stays inside it has the same result, and needs no closer check.
+   */
+  strip = NO_STRIP;
+  readonly keepers: RasterKeeper[] = [];
   private firstNewborn = 0;
-  /** By slot: the number of the last turn that it was on the roster for, plus how far it has strayed in that. */
+  /** By slot: the number of the last turn that it was on the roster for. */
   private turns: Int32Array = new Int32Array(0);
   private turn = 0;
 
   constructor(
     private readonly population: Population,
-    private readonly custody: Custody,
+    readonly custody: Custody,
     private readonly everyone: Fetcher,
   ) {
     population.warden = this;
@@ -69,26 +71,32 @@ export class Guard implements Warden, Listener {
     return this.mode === Mode.Together ? this.everyone : this.mode === Mode.Alone ? this.leader : undefined;
   }
 
-  beginPass({ step, isBounded = false }: Partial<Pass> = {}): void {
-    this.isBounded = isBounded;
+  beginPass(step?: Pass["step"]): void {
     [this.step, this.firstNewborn, this.fault] = [step, this.population.nextId, undefined];
   }
 
-  beginTurn(zone: Zone, isNearBorder: boolean, roster: Int32Array, start: number, end: number): void {
+  beginTurn(zone: Zone, strip: Strip | undefined, roster: Int32Array, start: number, end: number): void {
+    this.mode = Mode.Agents;
+    this.zone = zone;
+    this.open(this.step === undefined && strip ? strip : NO_STRIP);
     const { capacity } = this.population.space.slots;
     if (this.turns.length < capacity) this.turns = grown(this.turns, capacity);
     const { turns } = this;
     if (this.turn > 2 ** 29) turns.fill((this.turn = 0));
-    const turn = (this.turn += ADRIFT + 1);
+    const turn = ++this.turn;
     for (let i = start; i < end; i++) turns[roster[i]] = turn;
-    this.mode = Mode.Agents;
-    this.zone = zone;
-    this.isCalm = this.isBounded && !isNearBorder;
   }
 
   endTurns(): void {
-    [this.mode, this.isCalm] = [Mode.Idle, false];
+    this.mode = Mode.Idle;
+    this.open(NO_STRIP);
     if (this.fault) throw this.fault;
+  }
+
+  private open(strip: Strip): void {
+    if (strip === this.strip) return;
+    this.strip = strip;
+    for (const { raster } of this.keepers) raster.refresh();
   }
 
   get isInTile(): boolean {
@@ -116,20 +124,20 @@ export class Guard implements Warden, Listener {
   }
 
   follow(slot: number, from: Cell, to: Cell): void {
-    if (this.isCalm && this.turns[slot] === this.turn + UNMOVED) this.turns[slot] = this.turn + MOVED;
-    else this.check(slot, from, to);
+    const cell = to < 0 ? from : to;
+    if (cell < this.strip.first || cell >= this.strip.end) this.check(slot, from, to);
+    else if (from >= 0 && to >= 0 && this.turns[slot] !== this.turn) this.checkOther(slot, true);
   }
 
   private check(slot: number, from: Cell, to: Cell): void {
-    if (to >= 0 && !this.isCalm) this.custody.notice(slot, to);
+    if (to >= 0) this.custody.notice(slot, to);
     if (this.mode !== Mode.Agents) {
       if (this.mode !== Mode.Together) this.lists("", false);
       return;
     }
     if (to >= 0 && this.zone.nearness(to) === BEYOND)
       this.refuse(from < 0 ? "It builds an agent beyond its reach" : "It moves beyond its reach", DECLARE);
-    if (this.turns[slot] >= this.turn) this.turns[slot] = this.turn + ADRIFT;
-    else this.checkOther(slot, from >= 0 && to >= 0);
+    if (this.turns[slot] !== this.turn) this.checkOther(slot, from >= 0 && to >= 0);
   }
 
   /** Another tile's agent may yet have its turn, there or on another worker. */
@@ -140,14 +148,14 @@ export class Guard implements Warden, Listener {
       this.refuse("In simultaneous order, it kills another agent or changes its groups", "Use shuffled order");
   }
 
-  looks(slot: number): void {
-    const strayed = this.turns[slot] - this.turn;
-    if (this.isCalm === false || (strayed !== UNMOVED && strayed !== MOVED)) this.checkLook(slot);
+  looks(cell: Cell): void {
+    const { entered } = this.strip;
+    if (cell < entered.first || cell >= entered.end) this.checkLook(cell);
   }
 
-  private checkLook(slot: number): void {
+  private checkLook(cell: Cell): void {
     if (this.mode !== Mode.Agents) this.lists("", true);
-    else if (this.zone.nearness(this.population.space.slots.cell[slot]) !== ENTERED)
+    else if (this.zone.nearness(cell) !== ENTERED)
       this.refuse("It looks from farther than it moves, or from another agent's place", DECLARE);
   }
 
@@ -187,7 +195,20 @@ export class RasterKeeper implements Keeper {
   constructor(
     readonly raster: RasterLayer,
     private readonly guard: Guard,
-  ) {}
+  ) {
+    guard.keepers.push(this);
+  }
+
+  get open(): Stretch {
+    return this.guard.strip;
+  }
+
+  updates(): Spans {
+    const { guard } = this;
+    if (guard.mode !== Mode.Together) this.writes();
+    else if (!this.isWhole) return guard.custody.territory.cellsOf(guard.custody.territory.rank);
+    return [0, this.raster.stored.length];
+  }
 
   reads(cell?: Cell): void {
     const { guard } = this;
@@ -212,8 +233,11 @@ export class RasterKeeper implements Keeper {
 
   writes(cell?: Cell): void {
     const { guard } = this;
-    if (guard.mode === Mode.Agents && cell !== undefined && guard.zone.nearness(cell) !== BEYOND) this.isWritten = true;
-    else if (guard.isInTile)
+    if (guard.mode === Mode.Agents && cell !== undefined && guard.zone.nearness(cell) !== BEYOND) {
+      if (this.isWritten) return;
+      this.isWritten = true;
+      this.raster.refresh();
+    } else if (guard.isInTile)
       guard.refuse(
         `It writes to "${this.raster.name}" beyond its reach`,
         `${DECLARE}. Change a whole raster in a hook`,

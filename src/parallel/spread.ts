@@ -53,7 +53,7 @@ export class Spread extends Tiling {
 
   override adopt(raster: RasterLayer): void {
     super.adopt(raster);
-    this.estate.keepers.push((raster.keeper = new RasterKeeper(raster, this.estate.guard)));
+    raster.keeper = new RasterKeeper(raster, this.estate.guard);
   }
 
   private canShare(code: readonly object[] = []): boolean {
@@ -107,18 +107,18 @@ export class Spread extends Tiling {
     if (!this.sharing) return super.eachColour(colours, take, roster, pass);
     const { estate } = this;
     const { custody, guard, loads, keepers } = estate;
-    const { cut, shifts, tiles: own, nearBorder } = custody.territory;
+    const { cut, shifts, tiles: own, strips } = custody.territory;
     const { slots, starts } = roster;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
         if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
-        guard.beginTurn(cut.zoneOf(tile), nearBorder.has(tile), slots, starts[tile], starts[tile + 1]);
+        guard.beginTurn(cut.zoneOf(tile), strips[tile], slots, starts[tile], starts[tile + 1]);
         take(tile);
       }
       guard.endTurns();
     };
-    guard.beginPass(pass);
+    guard.beginPass(pass.step);
     if (!this.sharing.needsRims) return takeAll(own);
     for (const colour of colours) {
       const { inner, outer, lent, borrowed } = shifts.get(colour)!;

@@ -1,5 +1,5 @@
 import type { Cell } from "../geo/place.js";
-import { type Cut, type Spans, spansOf } from "../space/cut.js";
+import { type Cut, type Spans, spansOf, type Strip } from "../space/cut.js";
 
 /** What a tile costs with nobody in it, in agents' turns. */
 const OVERHEAD = 8;
@@ -41,18 +41,18 @@ export interface Shift {
 /** Who has which tile, and what that means for one worker. */
 export class Territory {
   readonly tiles: number[] = [];
-  /** Those of them that may reach a cell that is ever lent or borrowed. */
-  readonly nearBorder = new Set<number>();
+  /** By tile: its strip, where no other worker has or reaches a cell of that. */
+  readonly strips: (Strip | undefined)[];
   /** By the cut's lists of tiles. */
   readonly shifts = new Map<readonly number[], Shift>();
+  private readonly cells: Spans[] = [];
 
   constructor(
     readonly cut: Cut,
     readonly owners: Int32Array,
-    rank: number,
+    readonly rank: number,
   ) {
     owners.forEach((owner, tile) => owner === rank && this.tiles.push(tile));
-    const onBorder = new Set<number>();
     for (const colour of cut.colours) {
       const [inner, outer]: number[][] = [[], []];
       const [lent, borrowed] = [new Map<number, number[]>(), new Map<number, number[]>()];
@@ -65,13 +65,13 @@ export class Territory {
           const home = cut.tileOf(rim[i]);
           if ((owners[home] === rank) === isOwn) continue;
           (isOwn ? listIn(borrowed, owners[home]) : listIn(lent, owners[tile])).push(rim[i], rim[i + 1]);
-          onBorder.add(home);
         }
       }
       this.shifts.set(colour, { inner, outer, lent, borrowed });
     }
-    for (const tile of this.tiles)
-      if (onBorder.has(tile) || cut.beside(tile).some((it) => onBorder.has(it))) this.nearBorder.add(tile);
+    const strips = Array.from(owners, (_, tile) => cut.stripOf?.(tile));
+    const own = new Set([...new Set(strips)].filter((strip) => strip?.tiles.every((tile) => owners[tile] === rank)));
+    this.strips = strips.map((strip) => (own.has(strip) ? strip : undefined));
   }
 
   ownerOf(cell: Cell): number {
@@ -85,7 +85,8 @@ export class Territory {
   }
 
   cellsOf(worker: number): Spans {
-    const spans: number[] = [];
+    if (this.cells[worker]) return this.cells[worker];
+    const spans: number[] = (this.cells[worker] = []);
     this.owners.forEach((owner, tile) => owner === worker && spans.push(...this.cut.cellsOf(tile)));
     return spans;
   }

@@ -190,10 +190,17 @@ export class Bins {
     const inside = x >= radius && y >= radius && x + radius < width && y + radius < height;
     const crosses = wrap === true && !inside;
     const limit = radius * radius;
-    const firstColumn = inside ? ((x - radius) * scale) | 0 : this.first(x - radius, x + radius, width, wrap);
-    const lastColumn = inside ? ((x + radius) * scale) | 0 : this.last(x - radius, x + radius, width, wrap, columns);
-    const firstRow = inside ? ((y - radius) * scale) | 0 : this.first(y - radius, y + radius, height, wrap);
-    const lastRow = inside ? ((y + radius) * scale) | 0 : this.last(y - radius, y + radius, height, wrap, rows);
+    let firstColumn = ((x - radius) * scale) | 0;
+    let lastColumn = ((x + radius) * scale) | 0;
+    let firstRow = ((y - radius) * scale) | 0;
+    let lastRow = ((y + radius) * scale) | 0;
+    // In one branch, or V8 would box these arguments before it knows whether they are needed.
+    if (!inside) {
+      firstColumn = this.first(x - radius, x + radius, width, wrap);
+      lastColumn = this.last(x - radius, x + radius, width, wrap, columns);
+      firstRow = this.first(y - radius, y + radius, height, wrap);
+      lastRow = this.last(y - radius, y + radius, height, wrap, rows);
+    }
     const start = hits.top;
     const room = hits.slot.length | 0;
     if (start + (lastRow - firstRow + 1) * (lastColumn - firstColumn + 1) >= room)

@@ -13,6 +13,18 @@ export interface Zone {
   nearness(cell: Cell): number;
 }
 
+/** The cells from `first` up to `end`. */
+export interface Stretch {
+  readonly first: Cell;
+  readonly end: Cell;
+}
+
+/** Whole rows: those that a row of tiles reaches, those that it moves to, and all the tiles that they run through. */
+export interface Strip extends Stretch {
+  readonly entered: Stretch;
+  readonly tiles: readonly number[];
+}
+
 /** A space in tiles. No cell is within reach of two of one colour, so they cannot affect each other. */
 export interface Cut {
   readonly count: number;
@@ -25,6 +37,8 @@ export interface Cut {
   rimOf(tile: number): Spans;
   /** The tiles that those are in. */
   beside(tile: number): number[];
+  /** No other tile of its colour reaches a tile's strip, but for those of its own row. */
+  stripOf?(tile: number): Strip | undefined;
   /** Whether the space has changed since, so that tiles may reach farther. */
   isOutdated?(): boolean;
 }
@@ -117,6 +131,13 @@ export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readon
     const row = (cell / width) | 0;
     return ofRow[row] + ofColumn[cell - row * width];
   };
+  const stretchOf = (lines: number[]): Stretch => ({ first: lines[0] * width, end: (lines.at(-1)! + 1) * width });
+  const strips = rows.around.map((around, row): Strip | undefined => {
+    const [{ first, end }, entered] = [rows.lines(row), rows.lines(row, margins[0])].map(stretchOf);
+    const tiles = around.flatMap((band) => Array.from({ length: across }, (_, column) => band * across + column));
+    // One that wraps is no stretch.
+    return first < end ? { first, end, entered, tiles } : undefined;
+  });
   return {
     count: across * rows.count,
     colours,
@@ -129,6 +150,7 @@ export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readon
       return spans;
     },
     zoneOf: (tile) => new Rectangle(width, columns.nearness(tile % across), rows.nearness((tile / across) | 0)),
+    stripOf: (tile) => strips[(tile / across) | 0],
     rimOf(tile) {
       const [column, row] = bands(tile);
       const reached = columns.lines(column);
