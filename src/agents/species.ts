@@ -10,9 +10,11 @@ import { type AgentClass, type AnyAgent, BREED, defineAgent, type Fields, CELL, 
 interface Access {
   /** Adds them to the end of `values`, and gives that. */
   read(agent: AnyAgent, values: unknown[]): unknown[];
+  /** Puts them in `numbers` from `start` on, and adds any that is no number to `others`, after its place. */
+  pack(agent: AnyAgent, numbers: Float64Array, start: number, others: unknown[]): void;
   write(agent: AnyAgent, values: ArrayLike<unknown>, start: number): void;
   /** The index of the first that is not as in `values`, or -1. */
-  compare(agent: AnyAgent, values: readonly unknown[], start: number): number;
+  compare(agent: AnyAgent, values: ArrayLike<unknown>, start: number): number;
 }
 
 const VERBS = Object.getOwnPropertyNames((defineAgent(SLOT, BREED, CELL, hits, () => {}) as AgentClass).prototype);
@@ -50,6 +52,9 @@ export class Species {
       this.fields.map((field, i) => line(`it[${JSON.stringify(field)}]`, i)).join(" ");
     const value = compile(`{
       read(it, values) { ${each((field) => `values.push(${field});`)} return values; },
+      pack(it, numbers, start, others) {
+        ${each((field, i) => `if (typeof ${field} === "number") numbers[start + ${i}] = ${field}; else others.push(start + ${i}, ${field});`)}
+      },
       write(it, values, start) { ${each((field, i) => `${field} = values[start + ${i}];`)} },
       compare(it, values, start) { ${each((field, i) => `if (!Object.is(${field}, values[start + ${i}])) return ${i};`)} return -1; },
     }`);

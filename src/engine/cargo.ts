@@ -40,10 +40,10 @@ export function cargoOf(
       numbers[at++] = x[slot];
       numbers[at++] = y[slot];
     }
-    for (const { crowd } of breed.teams) numbers[at++] = +crowd.has(slot);
-    for (const value of breed.species.access.read(agent, []))
-      if (typeof value === "number") numbers[at++] = value;
-      else others.push(at++, value);
+    const { teams, species } = breed;
+    for (let team = 0; team < teams.length; team++) numbers[at++] = +teams[team].crowd.has(slot);
+    species.access.pack(agent, numbers, at, others);
+    at += species.fields.length;
   }
   return {
     numbers: numbers.subarray(0, at),

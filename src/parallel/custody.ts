@@ -5,7 +5,7 @@ import type { RasterLayer } from "../layers/raster.js";
 import { Crowd } from "../space/crowd.js";
 import type { Spans } from "../space/cut.js";
 import type { Crew } from "./crew.js";
-import type { Freight, Shipment } from "./freight.js";
+import type { Delivery, Freight, Shipment } from "./freight.js";
 import { listIn, type Territory } from "./territory.js";
 
 /** Which agents and cells this worker has, and how they get to another. Every worker calls these at the same points. */
@@ -17,6 +17,9 @@ export class Custody {
   private readonly marked = new Map<Spans, Uint8Array>();
   /** All who are on a cell that is ever lent or borrowed, and some who no longer are. */
   private border: Crowd;
+  /** By worker, in the present colour. */
+  private readonly lent: number[][] = [];
+  private readonly borrowed: Delivery[] = [];
 
   constructor(
     private readonly population: Population,
@@ -66,27 +69,52 @@ export class Custody {
     return found;
   }
 
-  /** Sends what is on some cells of the border. */
-  hand(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[], withAgents = true): void {
+  /** Tiles may need the cells around them, and the agents on those, as they are on the workers that have them. */
+  lend(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[], withAgents = true): void {
     for (const [to, spans] of cells) {
-      const shipment = this.freight.load(withAgents ? this.agentsOn(spans) : [], rasters, spans);
-      // The other knows which cells they are.
-      this.crew.send(to, "border", { ...shipment, cells: [] });
+      this.lent[to] = withAgents ? this.agentsOn(spans) : [];
+      this.send(to, this.lent[to], rasters, spans);
     }
   }
 
-  /** Makes some cells of the border as the others have sent them, and gives the names of the rasters that came. */
-  take(cells: ReadonlyMap<number, Spans>, withAgents = true): string[] {
+  borrow(cells: ReadonlyMap<number, Spans>): void {
+    for (const [from, spans] of cells) this.borrowed[from] = this.freight.unload(this.receive(from, spans)[0]);
+  }
+
+  /** Of the agents it sends only those who have changed or come, since most are only looked at. */
+  giveBack(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[]): void {
+    const { freight, borrowed } = this;
+    for (const [to, spans] of cells) {
+      const unchanged = freight.unchanged(borrowed[to]);
+      freight.drop(borrowed[to].slots.filter((_, i) => unchanged[i] === 1));
+      const rest = this.agentsOn(spans);
+      this.send(to, rest, rasters, spans, unchanged);
+      freight.drop(rest);
+    }
+  }
+
+  /** Gives the names of the rasters that came. */
+  takeBack(cells: ReadonlyMap<number, Spans>): string[] {
     return [...cells].flatMap(([from, spans]) => {
-      const shipment = this.crew.receive<Shipment>(from, "border");
-      this.freight.unload({ ...shipment, cells: spans }, withAgents ? this.agentsOn(spans) : []);
+      const [shipment, unchanged] = this.receive(from, spans);
+      this.freight.unload(shipment, this.lent[from].filter((_, i) => unchanged[i] === 0));
       return shipment.rasters;
     });
   }
 
-  dropBorrowed(): void {
-    for (const { borrowed } of this.territory.shifts.values())
-      for (const spans of borrowed.values()) this.freight.drop(this.agentsOn(spans));
+  /** In place of `giveBack` and `takeBack`, where nothing has changed. */
+  forget(cells: ReadonlyMap<number, Spans>): void {
+    for (const from of cells.keys()) this.freight.drop(this.borrowed[from].slots);
+  }
+
+  private send(to: number, slots: number[], rasters: readonly RasterLayer[], cells: Spans, flags?: Uint8Array): void {
+    // The other knows which cells they are.
+    this.crew.send(to, "border", [{ ...this.freight.load(slots, rasters, cells), cells: [] }, flags]);
+  }
+
+  private receive(from: number, cells: Spans): [Shipment, flags: Uint8Array] {
+    const [shipment, flags] = this.crew.receive<[Shipment, Uint8Array]>(from, "border");
+    return [{ ...shipment, cells }, flags];
   }
 
   /** By worker: the agents that are here, and on its cells. */

@@ -63,7 +63,7 @@ export class Estate implements Fetcher {
       const { cut } = this.tiling;
       this.commons.refresh();
       this.counts = undefined;
-      this.crew.share(topic, null);
+      this.crew.gather(topic, null);
       if (cut.isOutdated?.())
         this.guard.refuse("An edge has been added or shortened", "Make all edges at the start, and close some");
       if (this.custody.territory?.cut !== cut)

@@ -24,6 +24,14 @@ export interface Shipment extends Omit<Cargo, "others"> {
   readonly rasters: string[];
 }
 
+/** The agents of a shipment, once they are unloaded. */
+export interface Delivery {
+  readonly slots: number[];
+  /** Where the fields of each are in `numbers`; -1 for one of whom there is more to tell than those. */
+  readonly starts: number[];
+  readonly numbers: Float64Array;
+}
+
 const isObject = (value: unknown): value is object => Object(value) === value;
 
 /** What is left of an agent that the user may still hold, once it has gone to another worker. */
@@ -66,7 +74,7 @@ export class Freight {
   }
 
   /** It takes the place of the agents in `before`. Those who are still where they were keep their slots. */
-  unload({ numbers, others: packed, cells, values, rasters }: Shipment, before: readonly number[] = []): void {
+  unload({ numbers, others: packed, cells, values, rasters }: Shipment, before: readonly number[] = []): Delivery {
     const { population, spot } = this;
     const { agents, breeds, nextId, journal } = population;
     const { slots } = population.space;
@@ -76,6 +84,7 @@ export class Freight {
       : (new Unpacker(packed, this.commons, this.world).unpack(packed.root) as unknown[]);
     const earlier = new Map<number, number>();
     for (const slot of before) earlier.set(slots.id[slot], slot);
+    const delivery: Delivery = { slots: [], starts: [], numbers };
     population.journal = undefined;
     for (let at = 0, next = 0; at < numbers.length;) {
       const extras = others[next] === at ? (others[(next += 2) - 1] as Extras) : undefined;
@@ -86,7 +95,7 @@ export class Freight {
         spot.x = numbers[at++];
         spot.y = numbers[at++];
       }
-      let slot = earlier.get(id);
+      let slot = before.length > 0 ? earlier.get(id) : undefined;
       // A journal would take a change to one that it has seen for a neighbour's doing.
       if (
         slot &&
@@ -100,11 +109,15 @@ export class Freight {
         slot = breed.admit(spot);
         agents[slot] = blankAgent(breed, slot);
       }
-      for (const team of breed.teams) team.put(slot, numbers[at++] === 1);
+      const { teams } = breed;
+      for (let team = 0; team < teams.length; team++) teams[team].put(slot, numbers[at++] === 1);
       const { access, fields } = breed.species;
       const start = at;
       at += fields.length;
-      if (next < others.length && (others[next] as number) < at) {
+      const hasOthers = next < others.length && (others[next] as number) < at;
+      delivery.slots.push(slot);
+      delivery.starts.push(hasOthers || teams.length > 0 ? -1 : start);
+      if (hasOthers) {
         const values: unknown[] = [];
         for (let i = start; i < at; i++) values.push(others[next] === i ? others[(next += 2) - 1] : numbers[i]);
         access.write(agents[slot]!, values, 0);
@@ -113,10 +126,24 @@ export class Freight {
     }
     population.nextId = nextId;
     if (journal) population.keepJournal(journal);
-    this.drop(earlier.values());
+    this.drop([...earlier.values()]);
+    return delivery;
   }
 
-  drop(slots: Iterable<number>): void {
+  /** For each agent of a delivery: 1 if it is surely as it came. Nobody may have moved it. */
+  unchanged({ slots, starts, numbers }: Delivery): Uint8Array {
+    const { agents } = this.population;
+    const flags = new Uint8Array(slots.length);
+    for (let i = 0; i < slots.length; i++) {
+      const agent = agents[slots[i]];
+      if (agent === undefined || starts[i] < 0) continue;
+      const breed = agent[BREED];
+      flags[i] = +(breed.species.access.compare(agent, numbers, starts[i]) < 0 && !breed.extrasOf(agent));
+    }
+    return flags;
+  }
+
+  drop(slots: readonly number[]): void {
     const { population } = this;
     const { agents, journal } = population;
     population.journal = undefined;

@@ -27,7 +27,7 @@ const ORDERS = {
   },
   takeRaster({ crew, custody, freight, keepers }: Estate, _: Run, index: number): void {
     const { raster, isWhole } = keepers[index];
-    if (crew.rank > 0) return freight.unload(crew.receive(0, "raster"));
+    if (crew.rank > 0) return void freight.unload(crew.receive(0, "raster"));
     for (let to = 1; to < crew.size; to++)
       crew.send(
         to,

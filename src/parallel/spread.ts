@@ -123,18 +123,18 @@ export class Spread extends Tiling {
     for (const colour of colours) {
       const { inner, outer, lent, borrowed } = shifts.get(colour)!;
       // The inner tiles fill the time that the border is on its way, so a worker that is held up seldom holds up another.
-      custody.hand(lent, estate.splitRasters);
+      custody.lend(lent, estate.splitRasters);
       takeAll(inner.slice(0, inner.length >> 1));
-      custody.take(borrowed);
+      custody.borrow(borrowed);
       takeAll(outer);
       const returns = pass.step !== "tries";
       const written = keepers.filter(({ isWritten }) => isWritten).map(({ raster }) => raster);
-      if (returns) custody.hand(borrowed, written);
+      if (returns) custody.giveBack(borrowed, written);
+      else custody.forget(borrowed);
       takeAll(inner.slice(inner.length >> 1));
-      const names = returns ? custody.take(lent) : [];
+      const names = returns ? custody.takeBack(lent) : [];
       for (const keeper of keepers) keeper.isWritten ||= names.includes(keeper.raster.name);
     }
-    custody.dropBorrowed();
     estate.freight.checkAllFields();
   }
 
@@ -143,8 +143,8 @@ export class Spread extends Tiling {
     const { custody, guard, splitRasters } = this.estate;
     const { cut, shifts, tiles } = custody.territory;
     const all = this.sharing.needsRims && splitRasters.length > 0 ? [...shifts.values()] : [];
-    for (const { lent } of all) custody.hand(lent, splitRasters, false);
-    for (const { borrowed } of all) custody.take(borrowed, false);
+    for (const { lent } of all) custody.lend(lent, splitRasters, false);
+    for (const { borrowed } of all) custody.borrow(borrowed);
     guard.beginPass();
     guard.mode = Mode.Cells;
     try {
