@@ -137,18 +137,14 @@ export class Crowd {
     const late = sortedById(list.subarray(firstLate, closeGaps(list, firstLate, this.end, firstLate)), id);
     [this.firstLate, this.end, this.ranks] = [-1, firstLate, undefined];
     if (late.length === 0) return;
+    let early = closeGaps(list, 0, firstLate, 0);
     // From the back, and by halving, since looking at every member's id would miss the cache each time.
-    for (let early = closeGaps(list, 0, firstLate, 0); late.length > 0;) {
-      const slot = late.pop()!;
-      let at = early;
-      if (early > 0 && id[list[early - 1]] > id[slot])
-        for (let low = 0; low < at;) {
-          const middle = (low + at) >>> 1;
-          if (id[list[middle]] > id[slot]) at = middle;
-          else low = middle + 1;
-        }
-      if (at < early) list.copyWithin(at + late.length + 1, at, early);
-      list[at + late.length] = slot;
+    let left = early > 0 ? placeOf(id[list[early - 1]], late, late.length, id) : 0;
+    list.set(late.subarray(left), early + left);
+    while (left-- > 0) {
+      const at = placeOf(id[late[left]], list, early, id);
+      list.copyWithin(at + left + 1, at, early);
+      list[at + left] = late[left];
       early = at;
     }
     this.index(this.size);
@@ -243,19 +239,27 @@ function closeGaps(list: Int32Array, start: number, end: number, to: number): nu
   return to;
 }
 
+/** How many of the first `end` slots, which are in order of id, have a lower id than `wanted`. */
+function placeOf(wanted: number, slots: Int32Array, end: number, id: Ids): number {
+  for (let low = 0; low < end; ) {
+    const middle = (low + end) >>> 1;
+    if (id[slots[middle]] > wanted) end = middle;
+    else low = middle + 1;
+  }
+  return end;
+}
+
 /** The highest ids, which for a tick's newborns lie close together, are put in place without comparing them. */
-export function sortedById(slots: Int32Array, id: Ids): number[] {
-  let lowest = Infinity;
+export function sortedById(slots: Int32Array, id: Ids): Int32Array {
   let highest = 0;
   for (let i = 0; i < slots.length; i++) highest = Math.max(highest, id[slots[i]]);
-  const isHigh = (slot: number): boolean => highest - id[slot] < 16 * slots.length;
-  const sorted = [];
+  let lowest = highest;
+  const low = [];
   for (let i = 0; i < slots.length; i++)
-    if (isHigh(slots[i])) lowest = Math.min(lowest, id[slots[i]]);
-    else sorted.push(slots[i]);
-  sorted.sort((a, b) => id[a] - id[b]);
-  const places = new Int32Array(Math.max(0, highest - lowest + 1));
-  for (let i = 0; i < slots.length; i++) if (isHigh(slots[i])) places[id[slots[i]] - lowest] = slots[i];
-  for (let i = 0; i < places.length; i++) if (places[i] !== 0) sorted.push(places[i]);
-  return sorted;
+    if (highest - id[slots[i]] < 16 * slots.length) lowest = Math.min(lowest, id[slots[i]]);
+    else low.push(slots[i]);
+  const places = integers(low.length + highest - lowest + 1);
+  places.set(low.sort((a, b) => id[a] - id[b]));
+  for (let i = 0; i < slots.length; i++) if (id[slots[i]] >= lowest) places[low.length + id[slots[i]] - lowest] = slots[i];
+  return places.subarray(0, closeGaps(places, 0, places.length, 0));
 }
