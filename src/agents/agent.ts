@@ -210,6 +210,7 @@ export function defineAgent(
       breed.slots.cell[slot] = to;
       if (breed.crowd.watchers > 0) breed.mover.announce(slot, this[cellKey], to);
       this[cellKey] = to;
+      breed.leash?.moves(slot, to);
     }
 
     moveToEmpty(): void {

@@ -14,7 +14,7 @@ import type { Ties } from "./links.js";
 import type { Mapping } from "./mapping.js";
 import { Mover } from "./mover.js";
 import { place, type Placement } from "./placement.js";
-import type { Population } from "./population.js";
+import type { Leash, Population } from "./population.js";
 import { Sight } from "./sight.js";
 import type { Species } from "./species.js";
 import { type Journey, Travel } from "./travel.js";
@@ -48,6 +48,8 @@ export class Herd extends Selection {
   visitsIn: Population | null = null;
   level = 0;
   counter: Counter | undefined = undefined;
+  /** On several workers, it hears of moves at times when the crowd has no listener. */
+  leash: Leash | undefined = undefined;
   /** The open groups that its agents may join. */
   readonly teams: Team[] = [];
   readonly ties: Ties[] = [];

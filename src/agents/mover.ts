@@ -82,6 +82,7 @@ export class Mover {
     const to = isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
     if (to < 0) return this.moveByChecked(slot, dx, dy);
     if (this.crowd.watchers > 0) this.announce(slot, from, to);
+    this.breed.leash?.moves(slot, to);
     return to;
   }
 
@@ -230,6 +231,7 @@ export class Mover {
     slots.put(slot, to);
     this.breed.population.agents[slot]![CELL] = to.cell;
     if (this.crowd.watchers > 0) this.announce(slot, from, to.cell);
+    this.breed.leash?.moves(slot, to.cell);
   }
 
   announce(slot: number, from: Cell, to: Cell): void {

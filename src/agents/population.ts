@@ -27,6 +27,10 @@ export interface Warden {
   builds(): ((cell: Cell) => boolean) | undefined;
 }
 
+export interface Leash {
+  moves(slot: number, to: Cell): void;
+}
+
 /** What all the breeds of one simulation share. */
 export class Population {
   /** By slot. */
@@ -39,6 +43,8 @@ export class Population {
   journal: Journal | undefined = undefined;
   /** Where the agent that is moving or being born will go. */
   readonly to = new Spot();
+  /** The slot of the one whose turn it is, or 0. */
+  actor = 0;
   nextId = 1;
   /** Tiles deal ids out in turn, so that none waits for another. */
   idStep = 1;

@@ -37,7 +37,7 @@ export class Behaviour {
     this.takeTurns = stage.turns(
       role.name,
       this.simultaneous ? inJournal : act,
-      population.agents,
+      population,
       canLeave ? (slot) => isIn(groups, slot) : undefined,
     );
   }

@@ -16,7 +16,7 @@ export function breedsOf(names: readonly string[], world: AnyWorld): Herd[] {
 }
 
 export function traitsOf({ name, moves, sees, hooks }: BreedPlan, stage: Stage, population: Population): Traits {
-  const inits = hooks.map(({ run }) => stage.turns(`the init of "${name}"`, run as never, population.agents));
+  const inits = hooks.map(({ run }) => stage.turns(`the init of "${name}"`, run as never, population));
   // This may be asked for in the middle of another callback, whose stream must go on.
   const read = <T>(method: string, setting: T | ((world: AnyWorld) => T)): T =>
     typeof setting === "function"

@@ -1,4 +1,5 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
+import type { Population } from "../agents/population.js";
 import { identityOf } from "../base/copy.js";
 import { ModelError } from "../base/errors.js";
 import { copiesOf } from "../base/specialise.js";
@@ -29,13 +30,14 @@ function takeTurns(
   slots: Int32Array,
   start: number,
   end: number,
-  agents: readonly (AnyAgent | undefined)[],
+  population: Population,
   act: Act,
   world: AnyWorld,
   isDue: ((slot: number) => boolean) | undefined,
   failure: (agent: AnyAgent, error: unknown) => Error,
   slotKey: typeof SLOT,
 ): number {
+  const { agents, actor } = population;
   let agent;
   let touched = 0;
   try {
@@ -43,11 +45,14 @@ function takeTurns(
       // Shuffled agents lie all over memory. Touching a block of them at once makes the waits for them overlap.
       if (i === fetched)
         for (; fetched < end && fetched < i + 32; fetched++) touched |= agents[slots[fetched]]?.[slotKey] ?? 0;
-      agent = agents[slots[i]];
+      agent = agents[(population.actor = slots[i])];
       if (agent !== undefined && (isDue === undefined || isDue(slots[i]))) act(agent, world);
     }
   } catch (error) {
     throw failure(agent!, error);
+  } finally {
+    // These may have been the `init` of agents that one built in its own turn.
+    population.actor = actor;
   }
   return touched;
 }
@@ -118,7 +123,7 @@ export class Stage {
   turns(
     name: string,
     act: Act,
-    agents: readonly (AnyAgent | undefined)[],
+    population: Population,
     isDue?: (slot: number) => boolean,
   ): (slots: Int32Array, start: number, end: number) => void {
     const loop = turnLoop(act);
@@ -128,7 +133,7 @@ export class Stage {
         error,
         `, for agent ${agent.id} of "${agent.breed.name}" at ${showPosition(agent.x, agent.y)}`,
       );
-    return (slots, start, end) => loop(slots, start, end, agents, act, this.world, isDue, failure, SLOT);
+    return (slots, start, end) => loop(slots, start, end, population, act, this.world, isDue, failure, SLOT);
   }
 
   failure(name: string, error: unknown, who = ""): Error {

@@ -102,7 +102,8 @@ export class CellValues {
 
   get(cell: Cell, surplus?: never): number {
     // Small enough to be inlined, and with no undefined among its results, which would make V8 box the number.
-    if (surplus === undefined && (cell | 0) === cell && cell >= this.first && cell < this.readable) return this.cells[cell];
+    if (surplus === undefined && (cell | 0) === cell && cell >= this.first && cell < this.readable)
+      return this.cells[cell];
     return this.getChecked(cell, surplus);
   }
 

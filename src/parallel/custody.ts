@@ -1,3 +1,4 @@
+import { BREED } from "../agents/agent.js";
 import type { Population } from "../agents/population.js";
 import { putValues, valuesIn } from "../engine/cargo.js";
 import type { Cell } from "../geo/place.js";
@@ -55,16 +56,16 @@ export class Custody {
 
   private agentsOn(cells: Spans): number[] {
     const { border, marks } = this;
-    const { agents, space, journal } = this.population;
+    const { agents, space } = this.population;
     const [wanted, slots, { cell }] = [this.marked.get(cells)!, border.packed, space.slots];
     const found = [];
     for (let i = 0; i < slots.length; i++) {
       const slot = slots[i];
-      const agent = agents[slot];
+      const number = marks[cell[slot]];
+      if (number !== 0 && wanted[number] === 0) continue;
       // One who is born in simultaneous order is in no group until the turns land.
-      const number = agent !== undefined && (!journal || agent.breed.has(agent)) ? marks[cell[slot]] : 0;
-      if (wanted[number] === 1) found.push(slot);
-      else if (number === 0) border.remove(slot);
+      if (number !== 0 && agents[slot]?.[BREED].crowd.has(slot)) found.push(slot);
+      else border.remove(slot);
     }
     return found;
   }
@@ -97,7 +98,10 @@ export class Custody {
   takeBack(cells: ReadonlyMap<number, Spans>): string[] {
     return [...cells].flatMap(([from, spans]) => {
       const [shipment, unchanged] = this.receive(from, spans);
-      this.freight.unload(shipment, this.lent[from].filter((_, i) => unchanged[i] === 0));
+      this.freight.unload(
+        shipment,
+        this.lent[from].filter((_, i) => unchanged[i] === 0),
+      );
       return shipment.rasters;
     });
   }

@@ -1,5 +1,4 @@
-import type { Population, Warden } from "../agents/population.js";
-import { grown } from "../base/arrays.js";
+import type { Leash, Population, Warden } from "../agents/population.js";
 import type { Pass } from "../engine/tiles.js";
 import type { Cell } from "../geo/place.js";
 import type { RasterLayer } from "../layers/raster.js";
@@ -37,7 +36,7 @@ const OUT_OF_REACH = new Error("A tile's cells need more than their worker has."
 const DECLARE = "Declare the most that it moves in one turn in .moves(), and the farthest that it looks in .sees()";
 
 /** Sees to it that the user's code meets only state that this worker has, so that no result differs in silence. */
-export class Guard implements Warden, Listener {
+export class Guard implements Warden, Listener, Leash {
   mode = Mode.Together;
   /** Of the tile that has its turn. */
   zone!: Zone;
@@ -53,9 +52,6 @@ export class Guard implements Warden, Listener {
   strip = NO_STRIP;
   readonly keepers: RasterKeeper[] = [];
   private firstNewborn = 0;
-  /** By slot: the number of the last turn that it was on the roster for. */
-  private turns: Int32Array = new Int32Array(0);
-  private turn = 0;
 
   constructor(
     private readonly population: Population,
@@ -75,16 +71,10 @@ export class Guard implements Warden, Listener {
     [this.step, this.firstNewborn, this.fault] = [step, this.population.nextId, undefined];
   }
 
-  beginTurn(zone: Zone, strip: Strip | undefined, roster: Int32Array, start: number, end: number): void {
+  beginTurn(zone: Zone, strip: Strip | undefined): void {
     this.mode = Mode.Agents;
     this.zone = zone;
     this.open(this.step === undefined && strip ? strip : NO_STRIP);
-    const { capacity } = this.population.space.slots;
-    if (this.turns.length < capacity) this.turns = grown(this.turns, capacity);
-    const { turns } = this;
-    if (this.turn > 2 ** 29) turns.fill((this.turn = 0));
-    const turn = ++this.turn;
-    for (let i = start; i < end; i++) turns[roster[i]] = turn;
   }
 
   endTurns(): void {
@@ -97,6 +87,10 @@ export class Guard implements Warden, Listener {
     if (strip === this.strip) return;
     this.strip = strip;
     for (const { raster } of this.keepers) raster.refresh();
+    // In a strip, births and deaths happen where agents are, which is all that needs checking.
+    const isOpen = strip !== NO_STRIP;
+    for (const { crowd } of this.population.groups) crowd.listen(isOpen ? undefined : this);
+    for (const breed of this.population.breeds) breed.leash = isOpen ? this : undefined;
   }
 
   get isInTile(): boolean {
@@ -123,13 +117,11 @@ export class Guard implements Warden, Listener {
     return reaches;
   }
 
-  follow(slot: number, from: Cell, to: Cell): void {
-    const cell = to < 0 ? from : to;
-    if (cell < this.strip.first || cell >= this.strip.end) this.check(slot, from, to);
-    else if (from >= 0 && to >= 0 && this.turns[slot] !== this.turn) this.checkOther(slot, true);
+  moves(slot: number, to: Cell): void {
+    if (slot !== this.population.actor || to < this.strip.first || to >= this.strip.end) this.follow(slot, to, to);
   }
 
-  private check(slot: number, from: Cell, to: Cell): void {
+  follow(slot: number, from: Cell, to: Cell): void {
     if (to >= 0) this.custody.notice(slot, to);
     if (this.mode !== Mode.Agents) {
       if (this.mode !== Mode.Together) this.lists("", false);
@@ -137,13 +129,17 @@ export class Guard implements Warden, Listener {
     }
     if (to >= 0 && this.zone.nearness(to) === BEYOND)
       this.refuse(from < 0 ? "It builds an agent beyond its reach" : "It moves beyond its reach", DECLARE);
-    if (this.turns[slot] !== this.turn) this.checkOther(slot, from >= 0 && to >= 0);
+    if (slot !== this.population.actor) this.checkOther(slot, from >= 0 && to >= 0);
   }
 
-  /** Another tile's agent may yet have its turn, there or on another worker. */
+  /** Another agent may yet have its turn, here or on another worker. */
   private checkOther(slot: number, moves: boolean): void {
     if (this.step === "lands" || this.population.space.slots.id[slot] >= this.firstNewborn) return;
-    if (moves) this.refuse("It moves another agent", "Set a field of the other, and let that move itself");
+    if (moves)
+      this.refuse(
+        "It moves another agent than the one whose turn it is",
+        "Set a field of the other, and let that move itself in a behaviour",
+      );
     if (this.step === "tries")
       this.refuse("In simultaneous order, it kills another agent or changes its groups", "Use shuffled order");
   }
@@ -170,6 +166,7 @@ export class Guard implements Warden, Listener {
 
   builds(): ((cell: Cell) => boolean) | undefined {
     if (this.mode === Mode.Cells) this.lists("", false);
+    this.open(NO_STRIP);
     return this.fetcher?.shareOfBuild();
   }
 

@@ -108,12 +108,12 @@ export class Spread extends Tiling {
     const { estate } = this;
     const { custody, guard, loads, keepers } = estate;
     const { cut, shifts, tiles: own, strips } = custody.territory;
-    const { slots, starts } = roster;
+    const { starts } = roster;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
         if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
-        guard.beginTurn(cut.zoneOf(tile), strips[tile], slots, starts[tile], starts[tile + 1]);
+        guard.beginTurn(cut.zoneOf(tile), strips[tile]);
         take(tile);
       }
       guard.endTurns();

@@ -87,9 +87,9 @@ export class Crowd {
     this.listener?.follow(slot, from, to);
   }
 
-  listen(listener: Listener): void {
+  listen(listener: Listener | undefined): void {
+    this.watchers += +(listener !== undefined) - +(this.listener !== undefined);
     this.listener = listener;
-    this.watchers++;
   }
 
   /** Before all act. Bins that were let go before then go at the first change, unless a query comes first. */
@@ -241,7 +241,7 @@ function closeGaps(list: Int32Array, start: number, end: number, to: number): nu
 
 /** How many of the first `end` slots, which are in order of id, have a lower id than `wanted`. */
 function placeOf(wanted: number, slots: Int32Array, end: number, id: Ids): number {
-  for (let low = 0; low < end; ) {
+  for (let low = 0; low < end;) {
     const middle = (low + end) >>> 1;
     if (id[slots[middle]] > wanted) end = middle;
     else low = middle + 1;
@@ -260,6 +260,7 @@ export function sortedById(slots: Int32Array, id: Ids): Int32Array {
     else low.push(slots[i]);
   const places = integers(low.length + highest - lowest + 1);
   places.set(low.sort((a, b) => id[a] - id[b]));
-  for (let i = 0; i < slots.length; i++) if (id[slots[i]] >= lowest) places[low.length + id[slots[i]] - lowest] = slots[i];
+  for (let i = 0; i < slots.length; i++)
+    if (id[slots[i]] >= lowest) places[low.length + id[slots[i]] - lowest] = slots[i];
   return places.subarray(0, closeGaps(places, 0, places.length, 0));
 }

@@ -2,10 +2,50 @@
 import assert from "node:assert/strict";
 import { at, grid, model, moore, network, readRaster, uniform } from "biotope";
 import { collection, feature, writeFile } from "../support/files.js";
-import { compareWithOneWorker, KINDS } from "./zoo.js";
+import { compareWithOneWorker, KINDS, TALL } from "./zoo.js";
 
 suite("random models on 2 to 5 workers", () => {
   for (const kind of KINDS) test(kind, () => compareWithOneWorker([kind], 4));
+  for (const kind of ["grid", "crowded", "hexagons", "plane"])
+    test(`${kind}, tall`, () => compareWithOneWorker([kind], 3, TALL));
+});
+
+suite("far from the border", () => {
+  // Two workers share twelve rows of tiles, and these ants stay in the second and third.
+  const ants = model("ants")
+    .space(grid(128, 384))
+    .raster("scent", (raster) => raster.fill((cell) => cell % 200))
+    .agents("ants", { n: 0 }, (breed) => breed.place(uniform(20_000)).moves(moore(1)).sees(moore(1)))
+    .agents("flies", {}, (breed) => breed.place(uniform(5000)))
+    .tiled();
+  const only = (groups, act) => ants.behavior(groups, (me, world) => me.y >= 32 && me.y < 96 && act(me, world));
+
+  test("what strays along the rows gives the result of one worker", async () => {
+    const strays = only(["ants", "flies"], (me, { ants, flies, scent, random, space }) => {
+      const far = space.cellAt([random.int(0, 127), me.y]);
+      scent.increase(me, 1);
+      scent.set(far, (scent.get(far) * 7 + me.id) % 200);
+      if (me.breed === flies) return me.moveTo(far);
+      me.n = me.n * 3 + me.count(flies) + (me.pick(flies)?.id ?? 0);
+      if (random.chance(0.1)) me.pick(ants)?.die();
+      else if (random.chance(0.1)) me.spawn();
+    });
+    const [alone, split] = [await strays.run({ steps: 4 }), await strays.run({ steps: 4, workers: 2 })];
+    assert.equal(split.digest, alone.digest);
+  });
+
+  for (const [what, group, act, message] of [
+    ["steps", "ants", (me) => [1, 2, 3, 4, 5].forEach(() => me.wander()), /moves beyond its reach/],
+    ["a jump", "flies", (me) => me.moveBy(0, 64), /moves beyond its reach/],
+    ["a push", "ants", (me, { ants }) => me.pick(ants)?.wander(), /moves another agent/],
+    ["a look", "ants", (me, { ants }) => (me.wander(), me.pick(ants)?.count(ants)), /another agent's place/],
+    ["a birth", "ants", (me, { flies }) => flies.build(at([me.x, 300])), /builds an agent beyond its reach/],
+    ["a read", "ants", (me, { scent }) => scent.get(me.cell - 128 * 3), /reads "scent" beyond its reach/],
+    ["a write", "ants", (me, { scent }) => [0, 3].map((up) => scent.set(me.cell + 128 * up, 1)), /writes to "scent"/],
+    ["an update", "ants", (_, { scent }) => scent.update((now) => (now > 0 ? now - 1 : 0)), /writes to "scent"/],
+  ])
+    test(`${what} out of the rows, or of its turn, is refused`, () =>
+      assert.rejects(only(group, act).run({ steps: 1, workers: 2 }), message));
 });
 
 suite("what cannot be split", () => {

@@ -60,6 +60,16 @@ function hunt(me, { deer, wolves, marked, random, params, space }) {
   if (params.breeds && random.chance(0.1)) wolves.build(at(me.cell));
 }
 
+/** Hares have only numbers, so a worker that has borrowed one sends it back only if it has changed. */
+function jostle(me, { hares, random, params }) {
+  me.wander();
+  const other = me.pick(hares);
+  if (!other || params.order === "simultaneous") return;
+  if (random.chance(0.3)) other.pushed = other.pushed === 0 && random.chance(0.5) ? -0 : other.pushed + 1;
+  else if (random.chance(0.1)) other.narrow({ moves: hops(0) });
+  else if (random.chance(0.1)) other.die();
+}
+
 export function zoo({ kind, width, height, wrap, order, extras }) {
   const [space, moves, sees] = SPACES[kind](width, height, wrap);
   const params = { order, breeds: kind !== "crowded", travels: extras.includes("travel") && kind !== "clustered" };
@@ -83,9 +93,16 @@ export function zoo({ kind, width, height, wrap, order, extras }) {
         .init((me, { random, deer }) => ([me.energy, me.mood] = [random.float(0, 2) + me.count(deer), CALM])),
     )
     .agents("wolves", { seen: 0, goal: undefined }, (breed) => breed.place(uniform(250)).moves(moves).sees(sees))
+    .agents("hares", { pushed: 0 }, (breed) =>
+      breed
+        .place(({ space }) => uniform(Math.min(2500, space.size >> 2)))
+        .moves(moves)
+        .sees(sees),
+    )
     .group("marked", "deer")
     .behavior("deer", graze, { order })
     .behavior("wolves", hunt, { order })
+    .behavior("hares", jostle, { order })
     .measure({
       deer: ({ deer }) => deer.size,
       marked: ({ marked }) => marked.size,
@@ -123,8 +140,15 @@ export function zoo({ kind, width, height, wrap, order, extras }) {
   return made.tiled();
 }
 
+/** Tall enough for workers to have rows of tiles that are far from any border. */
+export const TALL = {
+  width: fc.integer({ min: 64, max: 100 }),
+  height: fc.integer({ min: 300, max: 450 }),
+  workers: fc.integer({ min: 2, max: 3 }),
+};
+
 /** `kinds` of space are each tried so many times. */
-export async function compareWithOneWorker(kinds, numRuns) {
+export async function compareWithOneWorker(kinds, numRuns, shapes = {}) {
   const arbitraries = {
     width: fc.integer({ min: 64, max: 170 }),
     height: fc.integer({ min: 64, max: 135 }),
@@ -133,6 +157,7 @@ export async function compareWithOneWorker(kinds, numRuns) {
     extras: fc.subarray(["travel", "smooth", "mirror", "diffuse", "cull", "arrive", "oldest"]),
     workers: fc.integer({ min: 2, max: 5 }),
     seed: fc.nat(),
+    ...shapes,
   };
   const check = async ({ workers, seed, ...shape }) => {
     const [alone, split] = [
