@@ -1,10 +1,11 @@
 // Times the huge wolf–sheep and flocking models on one worker and on two, by threads and by MPI, each in a new process.
-// Two unconnected halves show the most that the machine allows.
+// Each figure is the median of five runs. Two unconnected halves show the most that the machine allows.
 // With "memory", it runs ten million agents on one rank and on four. Usage: node bench/parallel.js [memory]
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { leadRanks } from "../dist/cli/ranks.js";
+import { readModel } from "../dist/experiment/modelfile.js";
 import { lead } from "../dist/parallel/lead.js";
 import { serve } from "../dist/parallel/serve.js";
 import { startOnWorkers } from "../dist/parallel/start.js";
@@ -12,6 +13,7 @@ import { startOnWorkers } from "../dist/parallel/start.js";
 const CASES = {
   "wolf-sheep": ["wolf-sheep", 100, { side: 1000, initialSheep: 100_000, initialWolves: 50_000 }],
   flocking: ["flocking", 100, { side: 1500, birds: 45_000, vision: 5 }],
+  "flocking, ten times as large": ["flocking", 100, { side: 4743, birds: 450_000, vision: 5 }],
   "ten million sheep and wolves": ["wolf-sheep", 5, { side: 4000, initialSheep: 7_000_000, initialWolves: 3_000_000 }],
   "ten million birds": ["flocking", 3, { side: 22_000, birds: 10_000_000, vision: 5 }],
 };
@@ -32,7 +34,7 @@ async function runOne(name, workers, isHalf) {
   const ranks = await leadRanks(serve);
   const [file, steps, whole] = CASES[name];
   const params = isHalf ? halved(whole) : whole;
-  const { plan } = (await (await import("./models.js")).loadModel(file)).tiled();
+  const plan = { ...(await readModel(fileURLToPath(new URL(`models/${file}.ts`, import.meta.url)))), tiled: true };
   const began = performance.now();
   const sim = await (ranks ? lead(ranks, plan, { params }) : startOnWorkers(plan, { params, workers }));
   const sent = () => sim.stage.tiling.crew?.bytesSent ?? 0;
@@ -63,19 +65,32 @@ async function asHalves(name) {
   return { ...halves.sort((a, b) => b.seconds - a.seconds)[0], digest: undefined };
 }
 
+/** The ways take turns, so that a slow spell of the machine falls on all of them. */
+async function medians(ways, name, rounds) {
+  const runs = Object.keys(ways).map(() => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [i, run] of Object.values(ways).entries()) runs[i].push(await run(name));
+  if (runs.flat().some(({ digest }) => digest && digest !== runs[0][0].digest))
+    throw new Error(`${name} has more than one digest.`);
+  const median = (all, key) => [key, all.map((run) => run[key]).sort((a, b) => a - b)[rounds >> 1]];
+  return runs.map((all) => Object.fromEntries(["seconds", "later", "bytes", "kB"].map((key) => median(all, key))));
+}
+
 const [what, name, workers] = process.argv.slice(2);
 if (what === "whole" || what === "half") await runOne(name, +workers, what === "half");
 else {
   const rows = {};
-  const ways =
-    what === "memory"
+  const ways = {
+    "1 worker": (name) => measure(name, 1),
+    ...(what === "memory"
       ? { "4 ranks": (name) => onRanks(name, 4) }
-      : { "2 threads": (name) => measure(name, 2), "2 ranks": (name) => onRanks(name, 2), "2 halves": asHalves };
+      : { "2 threads": (name) => measure(name, 2), "2 ranks": (name) => onRanks(name, 2), "2 halves": asHalves }),
+  };
   for (const name of Object.keys(CASES).filter((it) => it.startsWith("ten") === (what === "memory"))) {
-    const alone = await measure(name, 1);
-    for (const [way, run] of Object.entries({ "1 worker": () => alone, ...ways })) {
-      const { seconds, later, bytes, digest = alone.digest, kB } = await run(name);
-      if (digest !== alone.digest) throw new Error(`${name} has another digest on ${way}.`);
+    const figures = await medians(ways, name, what === "memory" ? 1 : 5);
+    const [alone] = figures;
+    for (const [i, way] of Object.keys(ways).entries()) {
+      const { seconds, later, bytes, kB } = figures[i];
       rows[`${name}, ${way}`] = {
         seconds: +seconds.toFixed(2),
         "times as fast": +(alone.seconds / seconds).toFixed(2),

@@ -37,7 +37,7 @@ export function defineAgent(
     return refuseDead(agent, verb);
   }
 
-  /** The same before a query's short way, which must ask the warden itself. */
+  /** The same before a query's short way, and before it takes an index, since the warden may fetch agents. */
   function looking(agent: Agent, breed: Herd, verb: string): number {
     breed.population.warden?.looks(agent[cellKey]);
     return living(agent, verb);
@@ -108,7 +108,8 @@ export function defineAgent(
   function gatherOffsets(agent: Agent, among: Selection): number {
     const breed = agent[breedKey];
     if (among?.plainIn !== breed.visitsIn) return gatherAny(agent, among);
-    return among.crowd.bins(breed.level).collectCircle(looking(agent, breed, "eachNeighbor"), breed.sight.range);
+    const slot = looking(agent, breed, "eachNeighbor");
+    return among.crowd.bins(breed.level).collectCircle(slot, breed.sight.range);
   }
 
   function visitEach(start: number, { population: { agents }, filter }: Selection, visit: Visit): number {
@@ -249,7 +250,8 @@ export function defineAgent(
     pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
       if (first !== undefined || among?.plainIn !== breed.picksIn) return pickAny(this, among, first, second);
-      const slot = among.crowd.bins(0).pick(this[cellKey], looking(this, breed, "pick"), breed.random);
+      const own = looking(this, breed, "pick");
+      const slot = among.crowd.bins(0).pick(this[cellKey], own, breed.random);
       return slot === 0 ? undefined : breed.population.agents[slot];
     }
 

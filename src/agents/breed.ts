@@ -48,7 +48,6 @@ export class Herd extends Selection {
   visitsIn: Population | null = null;
   level = 0;
   counter: Counter | undefined = undefined;
-  /** On several workers, it hears of moves at times when the crowd has no listener. */
   leash: Leash | undefined = undefined;
   /** The open groups that its agents may join. */
   readonly teams: Team[] = [];

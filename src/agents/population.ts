@@ -27,6 +27,7 @@ export interface Warden {
   builds(): ((cell: Cell) => boolean) | undefined;
 }
 
+/** Checks moves where nothing else needs checking, for less than a listener of the crowd would cost. */
 export interface Leash {
   moves(slot: number, to: Cell): void;
 }

@@ -6,7 +6,8 @@ import { Commons } from "./commons.js";
 import type { Crew } from "./crew.js";
 import { Custody } from "./custody.js";
 import { Freight } from "./freight.js";
-import { type Fetcher, Guard, Mode, type RasterKeeper } from "./guard.js";
+import { type Fetcher, Guard, Mode } from "./guard.js";
+import type { RasterKeeper } from "./keeper.js";
 import { balanced, Territory, timeOf } from "./territory.js";
 
 /** Tiles are dealt again where that saves this share of the time. */
@@ -18,7 +19,7 @@ export class Estate implements Fetcher {
   readonly freight: Freight;
   readonly custody: Custody;
   readonly guard: Guard;
-  readonly keepers: RasterKeeper[];
+  readonly keepers: RasterKeeper[] = [];
   /** For now, every worker has every agent; or between ticks, the leader has. */
   hasEveryone = false;
   /** Turns by tile, since the load was last weighed. */
@@ -34,8 +35,7 @@ export class Estate implements Fetcher {
     this.commons = new Commons(stage.world, constants);
     this.freight = new Freight(population, stage.world, this.commons);
     this.custody = new Custody(population, crew, this.freight);
-    this.guard = new Guard(population, this.custody, this);
-    this.keepers = this.guard.keepers;
+    this.guard = new Guard(population, tiling.rasters, this.custody, this);
   }
 
   /** Those of which no worker has all. */
@@ -63,6 +63,7 @@ export class Estate implements Fetcher {
       const { cut } = this.tiling;
       this.commons.refresh();
       this.counts = undefined;
+      // Only the leader waits, to see that all have come to the same place.
       this.crew.gather(topic, null);
       if (cut.isOutdated?.())
         this.guard.refuse("An edge has been added or shortened", "Make all edges at the start, and close some");

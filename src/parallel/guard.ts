@@ -2,10 +2,10 @@ import type { Leash, Population, Warden } from "../agents/population.js";
 import type { Pass } from "../engine/tiles.js";
 import type { Cell } from "../geo/place.js";
 import type { RasterLayer } from "../layers/raster.js";
-import type { Keeper } from "../layers/sharing.js";
 import type { Listener } from "../space/crowd.js";
-import { BEYOND, ENTERED, type Spans, type Stretch, type Strip, type Zone } from "../space/cut.js";
+import { BEYOND, ENTERED, type Strip, type Zone } from "../space/cut.js";
 import type { Custody } from "./custody.js";
+import type { RasterKeeper } from "./keeper.js";
 
 /** Who is running the user's code. */
 export const enum Mode {
@@ -33,7 +33,8 @@ export interface Fetcher {
 const NO_STRIP: Strip = { first: 0, end: 0, entered: { first: 0, end: 0 }, tiles: [] };
 
 const OUT_OF_REACH = new Error("A tile's cells need more than their worker has.");
-const DECLARE = "Declare the most that it moves in one turn in .moves(), and the farthest that it looks in .sees()";
+export const DECLARE =
+  "Declare the most that it moves in one turn in .moves(), and the farthest that it looks in .sees()";
 
 /** Sees to it that the user's code meets only state that this worker has, so that no result differs in silence. */
 export class Guard implements Warden, Listener, Leash {
@@ -50,12 +51,12 @@ export class Guard implements Warden, Listener, Leash {
    * they have on one worker, so whatever stays inside it has the same result, and needs no closer check.
    */
   strip = NO_STRIP;
-  readonly keepers: RasterKeeper[] = [];
   private firstNewborn = 0;
 
   constructor(
     private readonly population: Population,
-    readonly custody: Custody,
+    private readonly rasters: readonly RasterLayer[],
+    private readonly custody: Custody,
     private readonly everyone: Fetcher,
   ) {
     population.warden = this;
@@ -86,8 +87,8 @@ export class Guard implements Warden, Listener, Leash {
   private open(strip: Strip): void {
     if (strip === this.strip) return;
     this.strip = strip;
-    for (const { raster } of this.keepers) raster.refresh();
-    // In a strip, births and deaths happen where agents are, which is all that needs checking.
+    for (const raster of this.rasters) raster.refresh();
+    // In a strip only moves need checking, since children are born where their parents are, and `builds` closes it.
     const isOpen = strip !== NO_STRIP;
     for (const { crowd } of this.population.groups) crowd.listen(isOpen ? undefined : this);
     for (const breed of this.population.breeds) breed.leash = isOpen ? this : undefined;
@@ -175,78 +176,5 @@ export class Guard implements Warden, Listener, Leash {
     if (this.mode === Mode.Agents && cell !== undefined && this.zone.nearness(cell) !== BEYOND)
       return this.population.space.room.occupants!;
     return this.refuse("It looks for room beyond its reach", DECLARE);
-  }
-}
-
-/** The same for one raster. */
-export class RasterKeeper implements Keeper {
-  /** Every worker has all of it, as it has of one that was read from a file and has not been written to. */
-  isWhole = true;
-  /** Between two ticks: the leader has all of it, and has changed it. */
-  isOnLeader = false;
-  isEdited = false;
-  /** In the present pass. */
-  isWritten = false;
-  isReadAfar = false;
-
-  constructor(
-    readonly raster: RasterLayer,
-    private readonly guard: Guard,
-  ) {
-    guard.keepers.push(this);
-  }
-
-  get open(): Stretch {
-    return this.guard.strip;
-  }
-
-  updates(): Spans {
-    const { guard } = this;
-    if (guard.mode !== Mode.Together) this.writes();
-    else if (!this.isWhole) return guard.custody.territory.cellsOf(guard.custody.territory.rank);
-    return [0, this.raster.stored.length];
-  }
-
-  reads(cell?: Cell): void {
-    const { guard } = this;
-    if (!guard.isInTile) {
-      if (!this.isWhole && !this.isOnLeader) guard.fetcher?.fetchRaster(this);
-    } else if (cell === undefined || guard.zone.nearness(cell) === BEYOND) {
-      if (!this.isWhole) this.refuseRead();
-      this.isReadAfar = true;
-    }
-  }
-
-  refuseRead(): never {
-    return this.guard.refuse(
-      `It reads "${this.raster.name}" beyond its reach`,
-      `${DECLARE}. Only a raster from a file, which nothing writes to, can be read anywhere. Do the rest in an event`,
-    );
-  }
-
-  readsAround(x: number, y: number, radius: number): void {
-    if (!this.guard.isInTile || !this.guard.reachesAround(x, y, radius)) this.reads();
-  }
-
-  writes(cell?: Cell): void {
-    const { guard } = this;
-    if (guard.mode === Mode.Agents && cell !== undefined && guard.zone.nearness(cell) !== BEYOND) {
-      if (this.isWritten) return;
-      this.isWritten = true;
-      this.raster.refresh();
-    } else if (guard.isInTile)
-      guard.refuse(
-        `It writes to "${this.raster.name}" beyond its reach`,
-        `${DECLARE}. Change a whole raster in a hook`,
-      );
-    else {
-      this.reads();
-      this.isEdited = guard.mode === Mode.Alone;
-    }
-  }
-
-  replaces(): void {
-    if (this.guard.mode === Mode.Together) this.isWhole = true;
-    if (this.guard.mode === Mode.Alone) this.isOnLeader = this.isEdited = true;
   }
 }

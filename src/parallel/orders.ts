@@ -3,7 +3,8 @@ import { fromBytes } from "../engine/checkpoint/file.js";
 import { Unpacker } from "../engine/checkpoint/unpack.js";
 import type { Run } from "../engine/simulation.js";
 import type { Estate } from "./estate.js";
-import type { Fetcher, RasterKeeper } from "./guard.js";
+import type { Fetcher } from "./guard.js";
+import type { RasterKeeper } from "./keeper.js";
 
 /** What the leader has every worker do between two ticks, itself included. */
 const ORDERS = {

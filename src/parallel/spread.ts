@@ -11,7 +11,8 @@ import type { Cut, Spans } from "../space/cut.js";
 import { CONSTANTS } from "./commons.js";
 import { type Crew, drifted } from "./crew.js";
 import { Estate } from "./estate.js";
-import { Mode, RasterKeeper } from "./guard.js";
+import { Mode } from "./guard.js";
+import { RasterKeeper } from "./keeper.js";
 import { Orders } from "./orders.js";
 import { changesOutside } from "./purity.js";
 
@@ -53,7 +54,8 @@ export class Spread extends Tiling {
 
   override adopt(raster: RasterLayer): void {
     super.adopt(raster);
-    raster.keeper = new RasterKeeper(raster, this.estate.guard);
+    const { keepers, guard, custody } = this.estate;
+    keepers.push((raster.keeper = new RasterKeeper(raster, guard, custody)));
   }
 
   private canShare(code: readonly object[] = []): boolean {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { at, circle, grid, model, moore, plane, uniform } from "biotope";
+import { at, circle, grid, here, model, moore, plane, uniform } from "biotope";
 import { near } from "../support/checks.js";
 import { folder } from "../support/files.js";
 import { compareWithOneWorker, zoo } from "./zoo.js";
@@ -100,6 +100,24 @@ suite("one model on several threads", () => {
     stride = 1;
     sim.step();
     assert.deepEqual(sim.world.ants.tally("age"), { 2: 2 });
+  });
+
+  test("an agent that is kept over a tick finds its neighbours, though they must first be fetched", async () => {
+    const sights = async (space, range, workers) => {
+      const ants = model("ants")
+        .space(space)
+        .agents("ants", {}, (breed) => breed.place(uniform(20_000)).sees(range));
+      const sim = await ants.tiled().start({ workers });
+      const group = sim.world.ants;
+      const me = [...group].find(({ y, cell }) => y < 9 && [...group].filter((it) => it.cell === cell).length > 1);
+      const queries = [() => me.count(group), () => me.pick(group).id, () => me.eachNeighbor(group, () => {})];
+      return queries.map((query) => (sim.step(), query()));
+    };
+    for (const shape of [
+      [grid(64, 64), here],
+      [plane(64, 64), circle(2)],
+    ])
+      assert.deepEqual(await sights(...shape, 2), await sights(...shape, 1));
   });
 
   test("workers need a tiled model with no links", async () => {
