@@ -109,13 +109,13 @@ suite("one model on several threads", () => {
         .agents("ants", {}, (breed) => breed.place(uniform(20_000)).sees(range));
       const sim = await ants.tiled().start({ workers });
       const group = sim.world.ants;
-      const me = [...group].find(({ y, cell }) => y < 9 && [...group].filter((it) => it.cell === cell).length > 1);
+      const me = [...group].find(({ cell }) => cell < 20 && [...group].filter((it) => it.cell === cell).length > 1);
       const queries = [() => me.count(group), () => me.pick(group).id, () => me.eachNeighbor(group, () => {})];
       return queries.map((query) => (sim.step(), query()));
     };
     for (const shape of [
-      [grid(64, 64), here],
-      [plane(64, 64), circle(2)],
+      [grid(128, 128), here],
+      [plane(128, 128), circle(2)],
     ])
       assert.deepEqual(await sights(...shape, 2), await sights(...shape, 1));
   });
