@@ -1,5 +1,6 @@
 import { specialise } from "../base/specialise.js";
 import type { Cell } from "../geo/place.js";
+import type { Spans } from "../space/cut.js";
 
 // Timers and states lie in no pattern, so a processor guesses the choice in their update wrongly half the time. Where
 // a callback's text shows that it depends on nothing but the value, its results for 0 to 255 are looked up instead.
@@ -18,6 +19,16 @@ export const isByte = (value: number): boolean => (value & 255) === value && 1 /
 export function areBytes(values: ArrayLike<number>): boolean {
   for (let i = 0; i < values.length; i++) if (!isByte(values[i])) return false;
   return true;
+}
+
+/** From the word that has the first of these cells to the one that has the last. */
+export function wordsOver(words: Int32Array, cells: Spans): Int32Array {
+  let [first, end] = [4 * words.length, 0];
+  for (let i = 0; i < cells.length; i += 2) {
+    first = Math.min(first, cells[i]);
+    end = Math.max(end, cells[i + 1]);
+  }
+  return words.subarray(first >> 2, (end + 3) >> 2);
 }
 
 /** Each callback gets a copy of this, in which its tables are constants. */

@@ -7,7 +7,7 @@ import type { Frame } from "../geo/frame.js";
 import { type Cell, type Place, refuseTwoNumbers, showPosition } from "../geo/place.js";
 import type { Spans } from "../space/cut.js";
 import type { Link } from "./link.js";
-import { areBytes, isByte, type LookUp, lookUpFor } from "./lookup.js";
+import { areBytes, isByte, type LookUp, lookUpFor, wordsOver } from "./lookup.js";
 import { fillLoop, updateLoop } from "./loops.js";
 import type { CellTiles, Keeper } from "./sharing.js";
 
@@ -189,7 +189,7 @@ export class CellValues {
   /** It draws nothing and reads no other cell, so it needs neither tiles nor the other workers. */
   private updateByTable({ bytes, span }: LookUp): void {
     const spans = this.keeper?.updates();
-    if (bytes && this.words) return bytes(this.words);
+    if (bytes && this.words) return bytes(spans ? wordsOver(this.words, spans) : this.words);
     const { held } = this;
     if (!spans) return span(held, 0, held.length);
     for (let i = 0; i < spans.length; i += 2) span(held, spans[i], spans[i + 1]);
