@@ -114,13 +114,13 @@ export class Herd extends Selection {
     const count = isOwn ? cells.reduce((sum, cell) => sum + +isOwn(cell), 0) : cells.length;
     // With room for those that a worker borrows, the first of whom would else double its storage.
     this.reserve(isOwn ? count + (count >> 3) : count);
-    const built: AnyAgent[] = [];
     const [batch, firstId] = [integers(count), population.nextId];
-    this.make(placement, values, isOwn, built, batch);
-    for (const group of groups) for (const agent of built) group.add(agent);
+    this.make(placement, values, isOwn, batch);
+    for (const group of groups) for (const slot of batch) group.add(population.agents[slot]!);
+    const built = isOwn ? this.fetchedOnUse(firstId, cells.length) : population.agentsIn(batch);
     if (isOwn) for (const group of new Set([this, ...groups])) group.elsewhere += cells.length - count;
     traits.init(batch);
-    return isOwn ? this.fetchedOnUse(firstId, cells.length) : built;
+    return built;
   }
 
   /** Every worker draws each position, and the one that has the cell makes the agent. */
@@ -128,14 +128,13 @@ export class Herd extends Selection {
     { cells, xs, ys, values: given }: Placement,
     values: Fields[] | undefined,
     isOwn: ((cell: Cell) => boolean) | undefined,
-    built: AnyAgent[],
     batch: Int32Array,
   ): void {
     const { population, space, random, species } = this;
     const { to, agents } = population;
     const { Agent } = species;
     const defaults = (this.defaults ??= species.isFlat ? species.defaults : ownCopy(species.defaults));
-    for (let i = 0; i < cells.length; i++) {
+    for (let i = 0, made = 0; i < cells.length; i++) {
       if (xs === undefined) space.scatter(cells[i], random, to);
       else {
         to.cell = cells[i];
@@ -146,9 +145,8 @@ export class Herd extends Selection {
         population.nextId++;
         continue;
       }
-      const slot = (batch[built.length] = this.admit(to));
+      const slot = (batch[made++] = this.admit(to));
       const agent = (agents[slot] = new Agent(this, slot, to.cell, defaults));
-      built.push(agent);
       if (given !== undefined) this.assign(agent, given[i]);
       if (values !== undefined) this.assign(agent, values[i]);
     }

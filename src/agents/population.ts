@@ -88,6 +88,12 @@ export class Population {
     for (let i = 0; i < teams.length; i++) teams[i].crowd.settle();
   }
 
+  agentsIn(slots: Int32Array): AnyAgent[] {
+    const found = new Array<AnyAgent>(slots.length);
+    for (let i = 0; i < slots.length; i++) found[i] = this.agents[slots[i]]!;
+    return found;
+  }
+
   livingSlots(): Int32Array {
     const slots = new Int32Array(this.size);
     for (let slot = 1, count = 0; count < slots.length; slot++)

@@ -30,7 +30,7 @@ export interface Fetcher {
   shareOfBuild(): ((cell: Cell) => boolean) | undefined;
 }
 
-const NO_STRIP: Strip = { first: 0, end: 0, entered: { first: 0, end: 0 }, tiles: [] };
+const NO_STRIP: Strip = { first: 0, end: 0, entered: { first: 0, end: 0 }, tiles: [0, 0] };
 
 const OUT_OF_REACH = new Error("A tile's cells need more than their worker has.");
 export const DECLARE =

@@ -109,13 +109,14 @@ export class Spread extends Tiling {
     if (!this.sharing) return super.eachColour(colours, take, roster, pass);
     const { estate } = this;
     const { custody, guard, loads, keepers } = estate;
-    const { cut, shifts, tiles: own, strips } = custody.territory;
+    const { territory } = custody;
+    const { cut, shifts, tiles: own } = territory;
     const { starts } = roster;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
         if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
-        guard.beginTurn(cut.zoneOf(tile), strips[tile]);
+        guard.beginTurn(cut.zoneOf(tile), territory.stripOf(tile));
         take(tile);
       }
       guard.endTurns();

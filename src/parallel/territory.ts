@@ -41,10 +41,9 @@ export interface Shift {
 /** Who has which tile, and what that means for one worker. */
 export class Territory {
   readonly tiles: number[] = [];
-  /** By tile: its strip, where no other worker has or reaches a cell of that. */
-  readonly strips: (Strip | undefined)[];
   /** By the cut's lists of tiles. */
   readonly shifts = new Map<readonly number[], Shift>();
+  private readonly hasStrip = new Map<Strip, boolean>();
   private readonly cells: Spans[] = [];
 
   constructor(
@@ -69,9 +68,18 @@ export class Territory {
       }
       this.shifts.set(colour, { inner, outer, lent, borrowed });
     }
-    const strips = Array.from(owners, (_, tile) => cut.stripOf?.(tile));
-    const own = new Set([...new Set(strips)].filter((strip) => strip?.tiles.every((tile) => owners[tile] === rank)));
-    this.strips = strips.map((strip) => (own.has(strip) ? strip : undefined));
+  }
+
+  /** A tile's strip, where no other worker has or reaches a cell of that. */
+  stripOf(tile: number): Strip | undefined {
+    const { hasStrip, owners, rank } = this;
+    const strip = this.cut.stripOf?.(tile);
+    if (strip && !hasStrip.has(strip))
+      hasStrip.set(
+        strip,
+        owners.subarray(...strip.tiles).every((it) => it === rank),
+      );
+    return strip && hasStrip.get(strip) ? strip : undefined;
   }
 
   ownerOf(cell: Cell): number {

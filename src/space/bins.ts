@@ -62,7 +62,7 @@ export class Bins {
 
   clear(list: Int32Array, end: number): void {
     const { head, binOf } = this;
-    if (head.length < 16 * end) head.fill(0);
+    if (head.length < 8 * end) head.fill(0);
     else for (let i = 0; i < end; i++) head[binOf[list[i]]] = 0;
     this.filled = false;
   }

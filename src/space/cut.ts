@@ -22,7 +22,7 @@ export interface Stretch {
 /** Whole rows: those that a row of tiles reaches, those that it moves to, and all the tiles that they run through. */
 export interface Strip extends Stretch {
   readonly entered: Stretch;
-  readonly tiles: readonly number[];
+  readonly tiles: readonly [first: number, end: number];
 }
 
 /** A space in tiles. No cell is within reach of two of one colour, so they cannot affect each other. */
@@ -134,7 +134,7 @@ export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readon
   const stretchOf = (lines: number[]): Stretch => ({ first: lines[0] * width, end: (lines.at(-1)! + 1) * width });
   const strips = rows.around.map((around, row): Strip | undefined => {
     const [{ first, end }, entered] = [rows.lines(row), rows.lines(row, margins[0])].map(stretchOf);
-    const tiles = around.flatMap((band) => Array.from({ length: across }, (_, column) => band * across + column));
+    const tiles = [around[0] * across, (around.at(-1)! + 1) * across] as const;
     // One that wraps is no stretch.
     return first < end ? { first, end, entered, tiles } : undefined;
   });
