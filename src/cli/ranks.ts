@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Crew } from "../parallel/crew.js";
 import { isRank, joinRanks } from "../parallel/mpi.js";
 
@@ -5,6 +6,9 @@ import { isRank, joinRanks } from "../parallel/mpi.js";
 export async function leadRanks(serve: (crew: Crew) => Promise<never>, workers: unknown): Promise<Crew | undefined> {
   if (!isRank()) return undefined;
   if (workers !== undefined) throw new Error("Under an MPI launcher, each rank is a worker. Leave out --workers.");
+  // During a full collection V8 can take the garbage of agents' turns for lasting, and from then on lets it pile up by
+  // hundreds of megabytes. Among many ranks, that befalls one in most runs.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const crew = new Crew(await joinRanks());
   return crew.rank === 0 ? crew : crew.work(serve);
 }

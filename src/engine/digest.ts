@@ -85,5 +85,5 @@ export function hashOf(value: object, world: object): string {
 /** Measures only watch, so they are left out. */
 export function digestOf(run: Run): string {
   const { tiling } = run.stage;
-  return hashOf([shapeOf(run), stateOf(run, !tiling), tiling?.hashes()], run.world);
+  return hashOf([shapeOf(run), stateOf(run, !tiling), tiling?.hash()], run.world);
 }

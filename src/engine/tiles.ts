@@ -199,20 +199,23 @@ export class Tiling implements AgentTiles, CellTiles {
     this.afterStoring(population.rearrange(this.deal(living).slots.subarray(0, living.length)));
   }
 
-  /** Of the agents and raster cells of each tile. */
-  hashes(): string[] {
-    return this.hashesOf(new Array(this.cut.count).keys());
+  /** Of all agents and raster cells. */
+  hash(): bigint {
+    return this.hashOf(new Array(this.cut.count).keys());
   }
 
-  hashesOf(tiles: Iterable<number>): string[] {
+  /** The sum of the tiles' hashes, so that workers can add theirs up. Each takes in which cells its tile has. */
+  hashOf(tiles: Iterable<number>): bigint {
     const { population, rasters, stage, cut } = this;
     const everyone = new Int32Array(population.size);
     population.breeds.reduce((at, { crowd }) => (everyone.set(crowd.packed, at), at + crowd.size), 0);
     const { slots, starts } = this.deal(everyone);
-    return Array.from(tiles, (tile) => {
+    let sum = 0n;
+    for (const tile of tiles) {
       const share = slots.subarray(starts[tile], starts[tile + 1]);
-      return hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world);
-    });
+      sum += BigInt(`0x${hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world)}`);
+    }
+    return sum;
   }
 
   // What differs on several workers.

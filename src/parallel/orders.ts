@@ -13,8 +13,8 @@ const ORDERS = {
     [run.population.nextId, run.stopped] = [nextId, false];
     run.step();
   },
-  hash: ({ crew, custody, tiling }: Estate): string[][] =>
-    crew.gather("hashes", tiling.hashesOf(custody.territory.tiles)),
+  hash: ({ crew, custody, tiling }: Estate): bigint =>
+    crew.gather("hash", tiling.hashOf(custody.territory.tiles)).reduce((sum, part) => sum + part, 0n),
   giveAgents: ({ custody }: Estate): void => custody.gatherAgents(false),
   giveRaster: ({ custody, keepers }: Estate, _: Run, index: number): void =>
     custody.gatherCells(keepers[index].raster.held, false),
@@ -118,11 +118,11 @@ export class Orders implements Fetcher {
     this.give("tick", this.run.population.nextId);
   }
 
-  hashes(): string[] {
+  hash(): bigint {
     const { hasEveryone, keepers, tiling, custody } = this.estate;
-    if (!hasEveryone) return (this.handBack(), custody.territory.byTile(this.give("hash") as string[][]));
+    if (!hasEveryone) return (this.handBack(), this.give("hash") as bigint);
     // Handing back would take away the agents that the user is holding.
     for (const keeper of keepers) keeper.reads();
-    return tiling.hashesOf(custody.territory.owners.keys());
+    return tiling.hashOf(custody.territory.owners.keys());
   }
 }

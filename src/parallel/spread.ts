@@ -235,8 +235,8 @@ export class Spread extends Tiling {
     this.orders.endTick();
   }
 
-  override hashes(): string[] {
-    return this.orders.hashes();
+  override hash(): bigint {
+    return this.orders.hash();
   }
 
   override close(error?: unknown): void {

@@ -78,8 +78,14 @@ export class Slots {
 
   /** Gives the living, who are all in `order`, the slots 1, 2, 3, … in that order. */
   rearrange(order: Int32Array): void {
-    for (const array of this.free ? [this.id, this.cell, this.x, this.y] : [this.id, this.cell])
-      reorder(array.slice(0, this.used), order, array);
+    const arrays = this.free ? [this.id, this.cell, this.x, this.y] : [this.id, this.cell];
+    // One copy serves them all, since this is when a large model holds the most.
+    const buffer = new ArrayBuffer(this.used * Math.max(...arrays.map((array) => array.BYTES_PER_ELEMENT)));
+    for (const array of arrays) {
+      const before = new (array.constructor as Int32ArrayConstructor)(buffer, 0, this.used);
+      before.set(array.subarray(0, this.used));
+      reorder(before, order, array);
+    }
     this.used = order.length + 1;
     this.spares = this.reusable = 0;
   }
