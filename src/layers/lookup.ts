@@ -23,7 +23,8 @@ export function areBytes(values: ArrayLike<number>): boolean {
 
 /** From the word that has the first of these cells to the one that has the last. */
 export function wordsOver(words: Int32Array, cells: Spans): Int32Array {
-  let [first, end] = [4 * words.length, 0];
+  let first = 4 * words.length;
+  let end = 0;
   for (let i = 0; i < cells.length; i += 2) {
     first = Math.min(first, cells[i]);
     end = Math.max(end, cells[i + 1]);

@@ -28,7 +28,7 @@ suite("far from the border", () => {
       if (me.breed === flies) return me.moveTo(far);
       me.n = me.n * 3 + me.count(flies) + (me.pick(flies)?.id ?? 0);
       if (random.chance(0.1)) me.pick(ants)?.die();
-      else if (random.chance(0.1)) me.spawn();
+      if (random.chance(0.1)) me.spawn();
     });
     const [alone, split] = [await strays.run({ steps: 4 }), await strays.run({ steps: 4, workers: 2 })];
     assert.equal(split.digest, alone.digest);

@@ -67,7 +67,7 @@ function jostle(me, { hares, random, params }) {
   if (!other || params.order === "simultaneous") return;
   if (random.chance(0.3)) other.pushed = other.pushed === 0 && random.chance(0.5) ? -0 : other.pushed + 1;
   else if (random.chance(0.1)) other.narrow({ moves: hops(0) });
-  else if (random.chance(0.1)) other.die();
+  else if (random.chance(0.12)) other.die();
 }
 
 export function zoo({ kind, width, height, wrap, order, extras }) {
