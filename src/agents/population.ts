@@ -88,7 +88,7 @@ export class Population {
     for (let i = 0; i < teams.length; i++) teams[i].crowd.settle();
   }
 
-  agentsIn(slots: Int32Array): AnyAgent[] {
+  agentsIn(slots: ArrayLike<number>): AnyAgent[] {
     const found = new Array<AnyAgent>(slots.length);
     for (let i = 0; i < slots.length; i++) found[i] = this.agents[slots[i]]!;
     return found;

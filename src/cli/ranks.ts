@@ -7,7 +7,7 @@ export async function leadRanks(serve: (crew: Crew) => Promise<never>, workers: 
   if (!isRank()) return undefined;
   if (workers !== undefined) throw new Error("Under an MPI launcher, each rank is a worker. Leave out --workers.");
   // During a full collection V8 can take the garbage of agents' turns for lasting, and from then on lets it pile up by
-  // hundreds of megabytes. Among many ranks, that befalls one in most runs.
+  // hundreds of megabytes. The more ranks there are, the likelier it is to befall one.
   setFlagsFromString("--no-allocation-site-pretenuring");
   const crew = new Crew(await joinRanks());
   return crew.rank === 0 ? crew : crew.work(serve);

@@ -10,7 +10,7 @@ export interface CellTiles {
 
 /** On several workers, each has only some of the cells. The keeper fetches the others, or refuses what needs them. */
 export interface Keeper {
-  /** The cells that may be read without asking, and written once it `isWritten`. It has the raster `refresh` at a change. */
+  /** The cells that may be read without asking, and written once it `isWritten`. A change needs a `refresh`. */
   readonly open: Stretch;
   readonly isWritten: boolean;
   /** With no cell: all of them. */

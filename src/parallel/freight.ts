@@ -67,7 +67,7 @@ export class Freight {
     // One agent stands for all, since this is slow, and only plain JavaScript can fail it.
     if (slots.length > 0) checkDeclared(agents[slots[0]]!);
     if (!cargo.others.some(isObject)) return shipment;
-    this.checkFields(Array.from(slots, (slot) => agents[slot]!));
+    this.checkFields(this.population.agentsIn(slots));
     const packer = new Packer(this.world, this.commons);
     const root = packer.pack(cargo.others, "An agent's field");
     return { ...shipment, others: { root, nodes: packer.nodes, blobs: packer.blobs } };
@@ -161,11 +161,11 @@ export class Freight {
 
   /** Of the breeds whose defaults allow a field to hold an object. */
   checkAllFields(): void {
-    const { breeds, agents } = this.population;
+    const { population } = this;
     this.checkFields(
-      breeds
+      population.breeds
         .filter(({ species }) => !species.isFlat)
-        .flatMap(({ crowd }) => Array.from(crowd.packed, (it) => agents[it]!)),
+        .flatMap(({ crowd }) => population.agentsIn(crowd.packed)),
     );
   }
 
