@@ -5,15 +5,21 @@ import { supervisor } from "../base/interrupt.js";
 import type { Plan } from "./plan.js";
 import type { Run } from "./simulation.js";
 
+/** What an experiment did with a param: the values that it took, or the range that they were drawn from. */
+export type Variation =
+  { readonly values: readonly unknown[] } | { readonly low: number; readonly high: number; readonly step?: number };
+
 /** What made a result, so that others can check it. */
 export interface RunRecord {
   /** The version of this record's format. */
-  readonly format: 1;
+  readonly format: 2;
   readonly kind: "run" | "sweep" | "sensitivity" | "calibration";
   readonly title: string;
   readonly seed: number;
-  /** As JSON. A function, a raster or the like is named, and counts in `model`. */
+  /** Those that were not varied, as JSON. A function, a raster or the like is named, and counts in `model`. */
   readonly params: Record<string, unknown>;
+  /** The params that an experiment varied. */
+  readonly varied: Record<string, Variation>;
   /** Of a run: how many it has taken. Of an experiment: the most for each of its `runs`. */
   readonly ticks: number | null;
   readonly runs: number;
@@ -34,6 +40,7 @@ export interface RunRecord {
 export interface Provenance extends Pick<RunRecord, "kind" | "seed" | "ticks" | "runs" | "digest"> {
   readonly plan: Plan;
   readonly params: Record<string, unknown>;
+  readonly varied?: RunRecord["varied"];
   readonly paths: ReadonlySet<string>;
   readonly startedAt: number;
 }
@@ -76,24 +83,30 @@ export async function recordOf(result: object): Promise<RunRecord> {
     throw new Error(
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
-  const { plan, params, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
+  const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
   const table = kind === "run" ? hashOfColumns(measuresOf(result as Run | { table: ColumnTable })) : digest;
   const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
-  const opaque = Object.entries(params).filter(([, value]) => !isPlain(value));
+  const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
+  const listed = Object.entries(varied).flatMap(([name, it]) =>
+    "values" in it ? it.values.map((value): [string, unknown] => [name, value]) : [],
+  );
   const whole = await resurvey(
     plan,
-    opaque
-      .filter(([name, value]) => value !== plan.params[name])
+    [...fixed, ...listed]
+      .filter(([name, value]) => !isPlain(value) && value !== plan.params[name])
       .map(([name, value]) => [`the param "${name}"`, value]),
   );
   const named = (value: unknown): unknown =>
     isPlain(value) ? value : `(${(value as { name?: string })?.name || String(value).slice(0, 40)})`;
   return {
-    format: 1,
+    format: 2,
     kind,
     title: plan.title,
     seed,
-    params: Object.fromEntries(Object.entries(params).map(([name, value]) => [name, named(value)])),
+    params: Object.fromEntries(fixed.map(([name, value]) => [name, named(value)])),
+    varied: Object.fromEntries(
+      Object.entries(varied).map(([name, it]) => [name, "values" in it ? { values: it.values.map(named) } : it]),
+    ),
     ticks,
     runs,
     digest,

@@ -61,7 +61,7 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
         checkWhole("`runs`, at least four for each particle,", options.runs ?? 50 * particles, 4 * particles),
       );
       const tolerance = checkLength("`tolerance`", options.tolerance ?? 0);
-      return against(plan, observed, options, async (lab, target) => {
+      return against(plan, cube, observed, options, async (lab, target) => {
         let count = 0;
         const judge = judgeOf(lab, cube, target, () => [lab.seedFor(count++)]);
         return columnsOf(
@@ -79,7 +79,7 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       const runs = checkRuns(
         checkWhole("`runs`", options.runs ?? 1000 * dimensions * replicates, 2 * size * replicates),
       );
-      return against(plan, observed, options, async (lab, target) => {
+      return against(plan, cube, observed, options, async (lab, target) => {
         const seeds = Array.from({ length: replicates }, (_, i) => lab.seedFor(i + 1));
         const judge = judgeOf(lab, cube, target, () => seeds);
         return columnsOf(
@@ -94,6 +94,7 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
 
 function against(
   plan: Plan,
+  cube: Cube,
   observed: Observations,
   options: RunsOptions,
   work: (lab: Lab, target: Target) => Promise<Columns>,
@@ -103,7 +104,7 @@ function against(
   const last = ticks?.reduce((most, tick) => Math.max(most, tick));
   if (last !== undefined && options.steps! < last)
     throw new Error(`The observed data go on to tick ${last}, and \`steps\` is ${options.steps}. Leave it out.`);
-  const experiment = { kind: "calibration", keep: ticks ?? 0, runs: Infinity, measures } as const;
+  const experiment = { kind: "calibration", keep: ticks ?? 0, varied: cube.ranges, runs: Infinity, measures } as const;
   return attended(conduct(plan, { ...options, steps: last ?? options.steps }, experiment, (lab) => work(lab, target)));
 }
 

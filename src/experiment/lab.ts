@@ -38,6 +38,7 @@ export interface Experiment {
   readonly keep: Terms["keep"];
   /** Infinity where it is not known beforehand. */
   readonly runs: number;
+  readonly varied: RunRecord["varied"];
   /** The values of params that are objects or functions. */
   readonly objects?: readonly unknown[];
   /** Columns of the model's table that it needs. */
@@ -87,6 +88,7 @@ export async function conduct(
     kind: experiment.kind,
     plan,
     params: plan.params,
+    varied: experiment.varied,
     paths: lab.paths,
     startedAt,
     seed,

@@ -1,5 +1,6 @@
 import { describe, mustBe } from "../base/errors.js";
 import type { Plan } from "../engine/plan.js";
+import type { RunRecord } from "../engine/record.js";
 import { checkParam, type ParamsOf } from "../engine/start.js";
 import { planOf } from "../model/model.js";
 
@@ -16,6 +17,7 @@ export function checkModel(what: string, model: unknown): Plan {
 export class Cube {
   readonly names: string[];
   readonly widths: number[];
+  readonly ranges: RunRecord["varied"];
   private readonly axes: ((unit: number) => number)[];
 
   constructor(plan: Plan, ranges: object) {
@@ -39,6 +41,9 @@ export class Cube {
       return (unit) => +(low + step * Math.min(last, Math.floor(unit * (last + 1)))).toPrecision(15);
     });
     this.widths = Object.values(ranges).map(([low, high]) => high - low);
+    this.ranges = Object.fromEntries(
+      Object.entries(ranges).map(([name, [low, high, step]]) => [name, { low, high, ...(step && { step }) }]),
+    );
   }
 
   paramsAt(point: readonly number[]): Record<string, number> {

@@ -58,7 +58,7 @@ async function sobol(plan: Plan, cube: Cube, measure: string, options: Options<"
   return conduct(
     plan,
     options,
-    { kind: "sensitivity", keep: 0, runs: samples * stride, measures: [measure] },
+    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs: samples * stride, measures: [measure] },
     async (lab) => {
       const points = sobolPoints(samples, 2 * count, streamFor(lab.seed, "the points")).flatMap(
         (point, i): [number[], number][] => {
@@ -114,7 +114,7 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
   return conduct(
     plan,
     options,
-    { kind: "sensitivity", keep: 0, runs: trajectories * (count + 1), measures: [measure] },
+    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs: trajectories * (count + 1), measures: [measure] },
     async (lab) => {
       const random = streamFor(lab.seed, "the points");
       const points: [number[], number][] = [];

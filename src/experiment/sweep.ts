@@ -2,6 +2,7 @@ import type { ColumnTable } from "arquero";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
 import { attended } from "../base/interrupt.js";
 import type { Plan } from "../engine/plan.js";
+import type { RunRecord } from "../engine/record.js";
 import type { Simulation } from "../engine/simulation.js";
 import { checkParam, DEFAULT_SEED, type ParamsOf, start } from "../engine/start.js";
 import type { Model } from "../model/types.js";
@@ -44,6 +45,7 @@ type Params = Record<string, unknown>;
 interface Factor {
   readonly names: readonly string[];
   readonly count: number;
+  readonly varied: RunRecord["varied"];
   cases(seed: number): readonly Params[];
 }
 
@@ -87,7 +89,10 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
         names.map((name) => [name, params[name] === undefined ? this.plan.params[name] : params[name]]),
       ),
     );
-    return this.with({ names, count: cases.length, cases: () => cases });
+    const varied = Object.fromEntries(
+      names.map((name) => [name, { values: [...new Set(cases.map((params) => params[name]))] }]),
+    );
+    return this.with({ names, count: cases.length, varied, cases: () => cases });
   }
 
   sample(ranges: object, count: number, method: "latin" | "sobol" = "latin"): SweepBuilder {
@@ -98,7 +103,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
       checkChoice("The method of a sample", method, ["latin", "sobol"]) === "latin" ? latinHypercube : sobolPoints;
     const cases = (seed: number): Params[] =>
       points(count, names.length, streamFor(seed, `the sample of ${names}`)).map((point) => cube.paramsAt(point));
-    return this.with({ names, count, cases });
+    return this.with({ names, count, varied: cube.ranges, cases });
   }
 
   replicates(count: number): SweepBuilder {
@@ -120,11 +125,12 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     const caseAt = (index: number): Params =>
       Object.assign({}, ...lists.map((list, k) => list[Math.floor(index / strides[k]) % list.length]));
     const objects = [...new Set(lists.flat().flatMap((params) => Object.values(params).filter(isObject)))];
+    const varied = Object.assign({}, ...factors.map((factor) => factor.varied));
     const own = [...this.varied, "replicate", "seed"];
     const showsTick = keep > 0 || plan.stops.length > 0;
 
     return attended(
-      conduct(plan, options, { kind: "sweep", keep, runs, objects }, async (lab) => {
+      conduct(plan, options, { kind: "sweep", keep, varied, runs, objects }, async (lab) => {
         const names = [...own, ...(showsTick ? ["tick"] : [])];
         const measures = Object.keys(plan.measures).some((name) => own.includes(name))
           ? (await start(plan, { params: caseAt(0) })).measures.columns

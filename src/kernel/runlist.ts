@@ -5,6 +5,7 @@ import type { Entry, RunLog } from "./runlog.js";
 
 /** A cell with more runs than this gets one row for them all. */
 const LISTED = 10;
+const SPELT_OUT = 8;
 
 export function runsHtml({ cells, runs, modules }: RunLog): string {
   if (runs.length === 0) return "";
@@ -34,7 +35,7 @@ export function runsHtml({ cells, runs, modules }: RunLog): string {
 
 function rowOf(group: Entry[]): string[] {
   const over = (value: (run: Entry) => unknown): string => summaryOf(group.map(value));
-  const names = distinct(group.flatMap(({ params }) => Object.keys(params)));
+  const names = distinct(group.flatMap(({ params, varied }) => Object.keys({ ...varied, ...params })));
   const short = (key: "model" | "digest"): string => {
     const hashes = distinct(group.map((run) => run[key]));
     const all = createHash("sha256").update(String(hashes.toSorted())).digest("hex");
@@ -44,20 +45,27 @@ function rowOf(group: Entry[]): string[] {
     over(({ title, kind }) => (kind === "run" ? title : `${title} (${kind})`)),
     group.reduce((sum, { runs }) => sum + runs, 0).toLocaleString("en"),
     over(({ seed }) => seed),
-    names.map((name) => `${name}: ${over(({ params }) => params[name])}`).join("; "),
+    names.map((name) => `${name}: ${summaryOf(group.flatMap((run) => valuesOf(run, name)))}`).join("; "),
     over(({ ticks }) => ticks ?? "until it stops"),
   ];
   return [...texts.map(escapeHtml), short("model"), short("digest")];
+}
+
+function valuesOf({ params, varied }: Entry, name: string): readonly unknown[] {
+  if (!Object.hasOwn(varied, name)) return [params[name]];
+  const it = varied[name];
+  return "values" in it ? it.values : [`${it.low} to ${it.high}${it.step ? ` in steps of ${it.step}` : ""}`];
 }
 
 /** A few values in full, and more as their range or their number. */
 function summaryOf(all: unknown[]): string {
   const values = all.filter((value) => value !== undefined);
   const texts = distinct(values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))));
-  if (texts.length <= 3) return texts.map((text) => (text.length > 80 ? `${text.slice(0, 79)}…` : text)).join(", ");
+  if (texts.length <= SPELT_OUT)
+    return texts.map((text) => (text.length > 80 ? `${text.slice(0, 79)}…` : text)).join(", ");
   if (!values.every((value) => typeof value === "number")) return `${texts.length} values`;
   const sorted = Float64Array.from(values).sort();
-  return `${sorted[0]} to ${sorted.at(-1)}`;
+  return `${texts.length} values from ${sorted[0]} to ${sorted.at(-1)}`;
 }
 
 const distinct = (texts: string[]): string[] => [...new Set(texts)];

@@ -7,7 +7,7 @@ import type { RunRecord } from "../engine/record.js";
 import { codeCells, type Notebook, textOf } from "./ipynb.js";
 import type { Taken } from "./ledger.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** `cell` is an id. */
 export type Entry = RunRecord & { readonly cell: string };
@@ -71,7 +71,8 @@ export function keptLog({ metadata }: Notebook, path: string): KeptLog {
     throw refuse(`its records have format ${kept.format}, and this Biotope reads up to ${FORMAT}. Upgrade Biotope`);
   const damaged = refuse("its run records are damaged. Restore it from a copy, or make the report again");
   if (![kept.source, kept.cells, kept.runs].every(Array.isArray) || !kept.modules) throw damaged;
-  let last = {} as Entry;
+  // Records of format 1 do not say what was varied.
+  let last = { varied: {} } as Entry;
   const runs = kept.runs.map((run) => (last = { ...last, ...run }));
   if (!runs.every((it) => it.digest && it.table && it.params && it.files && it.versions && it.impurities))
     throw damaged;

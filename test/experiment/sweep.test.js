@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import * as aq from "arquero";
 import { color } from "d3-color";
-import { grid, model, moore, readRaster, recordOf, sweep, uniform } from "biotope";
+import { calibrate, grid, model, moore, readRaster, recordOf, sensitivity, sweep, uniform } from "biotope";
 import { assertEven, times } from "../support/checks.js";
 import { folder, writeFile, writeTiff } from "../support/files.js";
 
@@ -369,6 +369,29 @@ suite("stores and records", () => {
       `${before}, then ${started().length}`,
     );
     assert.equal(resumed, String(execFileSync(process.execPath, args)));
+  });
+
+  test("an experiment's record gives what was varied, and not its default", async () => {
+    const options = { steps: 1, ...here };
+    const settingsOf = async (table) => {
+      const { params, varied } = await recordOf(await table);
+      return [params, varied];
+    };
+    const swept = sweep(counter)
+      .cases([{ label: "b" }, { label: "c" }, { label: "b" }])
+      .sample({ rate: [2, 3] }, 2);
+    assert.deepEqual(await settingsOf(swept.run(options)), [
+      { bonus: 0 },
+      { label: { values: ["b", "c"] }, rate: { low: 2, high: 3 } },
+    ]);
+    const ranges = { rate: [2, 6, 2] };
+    for (const table of [
+      () => sensitivity(counter, ranges).sobol("count", { samples: 4, ...options }),
+      () => sensitivity(counter, ranges).morris("count", { trajectories: 2, ...options }),
+      () => calibrate(counter, ranges).fit({ count: 4 }, { runs: 32, ...options }),
+      () => calibrate(counter, ranges).abc({ count: 4 }, { particles: 10, runs: 40, ...options }),
+    ])
+      assert.deepEqual(await settingsOf(table()), [{ bonus: 0, label: "a" }, { rate: { low: 2, high: 6, step: 2 } }]);
   });
 
   test("every result has a record of what made it", async () => {
