@@ -6,6 +6,7 @@ import type { RanCell } from "./traceback.js";
 import { type converters, ts } from "./tslab.js";
 
 const MISSING_NAME = /^(?:Cannot find name|No value exists in scope for the shorthand property) '(.+?)'/;
+const MISSING_MEMBER = /^Property '.+?' does not exist|has no exported member/;
 const MISSING_PACKAGE = /^Cannot find module '[^./]/;
 const DECLARATIONS = [
   ts.isVariableDeclaration,
@@ -21,14 +22,27 @@ export function notebookRequire(name: string): Record<string, unknown> {
   return createRequire(resolve("cell"))(name);
 }
 
-/** A missing name or package brings a train of other errors, which are left out. `cells` are the earlier ones. */
+/**
+ * A missing name or package brings a train of other errors, which are left out. But a mistyped name in a pattern or an
+ * import is itself why the right one is missing. `cells` end with the one that has the errors.
+ */
 export function withHints(diagnostics: converters.Diagnostic[], cells: RanCell[]): converters.Diagnostic[] {
+  const bound = identifiersIn(parseModule(cells.at(-1)!.source)).filter(
+    ({ parent }) => ts.isBindingElement(parent) || ts.isImportSpecifier(parent),
+  );
+  const mistyped = diagnostics.filter(
+    ({ messageText, fileName, start }) =>
+      !fileName && MISSING_MEMBER.test(messageText) && bound.some((name) => name.getStart() === start.offset),
+  );
+  if (mistyped.length > 0) return mistyped;
   const hinted = new Map<string, converters.Diagnostic>();
   for (const diagnostic of diagnostics) {
     const { messageText: text } = diagnostic;
     const name = MISSING_NAME.exec(text)?.[1];
     if (name ? hinted.has(name) : !MISSING_PACKAGE.test(text)) continue;
-    const hint = name ? whereToFind(name, cells) : "Check its name, and install it in the project with npm.";
+    const hint = name
+      ? whereToFind(name, cells.slice(0, -1))
+      : "Check its name, and install it in the project with npm.";
     hinted.set(name ?? text, {
       ...diagnostic,
       messageText: hint ? `${name ? `Cannot find name '${name}'.` : text} ${hint}` : text,

@@ -23,7 +23,8 @@ export type Output =
 
 interface BaseCell {
   id: string;
-  metadata: { tags?: unknown; jupyter?: { source_hidden?: boolean } };
+  /** `defaults` is the source that a cell had before `--param` changed it. */
+  metadata: { tags?: unknown; defaults?: string; jupyter?: { source_hidden?: boolean } };
   source: string | string[];
 }
 
@@ -56,9 +57,27 @@ export function hasTag({ metadata }: Cell, tag: string): boolean {
   return [metadata?.tags].flat().includes(tag);
 }
 
+export const INJECTED = "injected-parameters";
+
+/** Undoes `--param`. A cell that was added, as papermill adds one, is taken out. */
+export function withDefaults(cells: Cell[]): Cell[] {
+  return cells.flatMap((cell) => {
+    if (!hasTag(cell, INJECTED)) return cell;
+    const { defaults, ...metadata } = cell.metadata;
+    const tags = [metadata.tags].flat().filter((tag) => tag !== INJECTED);
+    return defaults === undefined ? [] : { ...cell, source: defaults, metadata: { ...metadata, tags } };
+  });
+}
+
 /** Those that are run, and counted. */
 export function codeCells({ cells }: Pick<Notebook, "cells">): CodeCell[] {
   return cells.filter((cell): cell is CodeCell => cell.cell_type === "code" && /\S/.test(textOf(cell.source)));
+}
+
+/** JSON that Python can write as UTF-8: half a surrogate pair becomes U+FFFD, as it does when Node prints it. */
+export function wellFormed(json: string): string {
+  // JSON.stringify escapes only the surrogates that are alone.
+  return json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === "\\\\" ? escape : "\ufffd"));
 }
 
 /** Indented as Jupyter does it, but for outputs in JSON and run records: a line for each number would triple their size. */
@@ -72,7 +91,8 @@ export function notebookText(notebook: object): string {
       : key === "runs" && Array.isArray(value)
         ? value.map(inLine)
         : value;
-  return `${JSON.stringify(notebook, hold, 1).replace(new RegExp(`"${mark}(\\d+)"`, "g"), (_, n) => compact[n])}\n`;
+  const text = JSON.stringify(notebook, hold, 1).replace(new RegExp(`"${mark}(\\d+)"`, "g"), (_, n) => compact[n]);
+  return `${wellFormed(text)}\n`;
 }
 
 /** Reads a notebook, leaving out the outputs of any earlier run. */

@@ -1,46 +1,68 @@
-// Overrides the cell tagged "parameters" as papermill does: with a new cell straight after it.
+// Puts the values of `--param` in the place of their defaults, so that the whole "parameters" cell runs with them.
 import { mustBe, quoted } from "../base/errors.js";
 import { numberIn, pairsOf } from "../base/pairs.js";
-import { type Cell, hasTag, textOf } from "./ipynb.js";
-import { identifiersIn, parseModule } from "./share.js";
+import { type Cell, hasTag, INJECTED, textOf, withDefaults } from "./ipynb.js";
+import { checkerOf, identifiersIn, parseModule } from "./share.js";
 import { ts } from "./tslab.js";
 
-const INJECTED = "injected-parameters";
+type Replacement = [start: number, end: number, text: string];
 
 /** `settings` are "name=value". */
 export function withParameters(cells: Cell[], settings: string[]): Cell[] {
-  const kept = cells.filter((cell) => !hasTag(cell, INJECTED));
+  const kept = withDefaults(cells);
   const tagged = kept.filter((cell) => cell.cell_type === "code" && hasTag(cell, "parameters"));
   if (tagged.length !== 1)
     throw new Error(
       `Cannot use --param: ${tagged.length || "no"} code cells have the tag "parameters". ` +
         "Tag the one cell that declares them.",
     );
-  const declarations = parseModule(textOf(tagged[0].source))
-    .statements.filter(ts.isVariableStatement)
-    .flatMap(({ declarationList }) => [...declarationList.declarations]);
+  const [cell] = tagged;
+  const defaults = textOf(cell.source);
+  const file = parseModule(defaults);
+  const declarations = file.statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => declarationList.declarations.filter(({ name }) => ts.isIdentifier(name)));
   const given = valuesOf(
     settings,
-    declarations.flatMap(({ name }) => (ts.isIdentifier(name) ? name.text : [])),
+    declarations.map(({ name }) => name.getText()),
   );
-
-  const changed = new Set(given.keys());
-  const lines = declarations.flatMap((declaration) => {
-    const { name, type, initializer, parent } = declaration;
-    const keyword = parent.getFirstToken()!.getText();
+  const replacements = declarations.flatMap((declaration): Replacement[] => {
+    const { name, type, initializer, end } = declaration;
     const text = given.get(name.getText());
+    if (text === undefined) return [];
+    const literal = literalOf(text, declaration);
     // The type of a bare constant is its value, and the notebook was checked with another.
-    const annotation = type?.getText() ?? (keyword === "const" && "any");
-    if (text !== undefined)
-      return `${keyword} ${name.getText()}${annotation ? `: ${annotation}` : ""} = ${literalOf(text, declaration)};`;
-    // What the cell derives from a parameter must follow it.
-    if (!initializer || !identifiersIn(initializer).some(({ text }) => changed.has(text))) return [];
-    for (const { text } of identifiersIn(name)) changed.add(text);
-    return `${keyword} ${declaration.getText()};`;
+    const keepsType =
+      initializer && (ts.isArrayLiteralExpression(initializer) || ts.isObjectLiteralExpression(initializer));
+    const annotation = type ? `: ${type.getText()}` : keepsType ? "" : ": any";
+    return [
+      [name.end, end, `${annotation} = ${literal}`],
+      ...laterDefaults(name, file).map((value): Replacement => [value.getStart(), value.end, literal]),
+    ];
   });
-  const source = ["// Parameters", ...lines].join("\n");
-  const cell = { id: INJECTED, metadata: { tags: [INJECTED] }, source, execution_count: null, outputs: [] };
-  return kept.toSpliced(kept.indexOf(tagged[0]) + 1, 0, { cell_type: "code", ...cell });
+  // From the end, so that offsets hold. One that lies within another goes with it.
+  const source = replacements
+    .filter(([start, end], _, all) => !all.some((other) => other[0] < start && end <= other[1]))
+    .sort(([a], [b]) => b - a)
+    .reduce((code, [start, end, text]) => code.slice(0, start) + text + code.slice(end), defaults);
+  const metadata = { ...cell.metadata, tags: [cell.metadata.tags, INJECTED].flat(), defaults };
+  return kept.with(kept.indexOf(cell), { ...cell, source, metadata });
+}
+
+/** What would overwrite a given value, as the 5 of `if (quick) steps = 5`. `steps = 2 * steps` is derived from it. */
+function laterDefaults(name: ts.Node, file: ts.SourceFile): ts.Expression[] {
+  const checker = checkerOf(file);
+  const symbol = checker.getSymbolAtLocation(name);
+  const usesIn = (node: ts.Node): ts.Node[] =>
+    identifiersIn(node).filter((use) => checker.getSymbolAtLocation(use) === symbol);
+  return usesIn(file).flatMap(({ parent }) =>
+    ts.isBinaryExpression(parent) &&
+    parent.operatorToken.kind === ts.SyntaxKind.EqualsToken &&
+    usesIn(parent.right).length === 0 &&
+    !ts.findAncestor(parent, ts.isFunctionLike)
+      ? parent.right
+      : [],
+  );
 }
 
 function valuesOf(settings: string[], known: string[]): Map<string, string> {

@@ -20,6 +20,7 @@ export class Publisher {
   /** Set while a cell is in here, since the watchdog may call in the middle. */
   busy = false;
   private held = { name: "", text: "", send: (() => {}) as Send };
+  private readonly endings = new Map<string, () => void>();
   private paidUntil = 0;
 
   /** `remind` must see to it that `flush` is called soon. */
@@ -31,12 +32,26 @@ export class Publisher {
   /** Takes over a stream of the process. */
   capture(name: "stdout" | "stderr", send: Send): void {
     const decoder = new StringDecoder();
+    // The first half of a surrogate pair waits for the second, since a message must hold both.
+    let half = "";
+    this.endings.set(name, () => {
+      const rest = half + decoder.end();
+      half = "";
+      if (rest) this.write(name, rest, send);
+    });
     process[name].write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
-      this.write(name, typeof chunk === "string" ? chunk : decoder.write(chunk), send);
+      const text = half + (typeof chunk === "string" ? chunk : decoder.write(chunk));
+      half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : "";
+      this.write(name, half ? text.slice(0, -1) : text, send);
       const written = rest.at(-1);
       if (typeof written === "function") queueMicrotask(() => written());
       return true;
     };
+  }
+
+  /** Writes any character that a stream has left unfinished. */
+  endWrites(): void {
+    for (const end of this.endings.values()) end();
   }
 
   publish(send: Send, type: string, content: object): void {

@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Router } from "zeromq";
 import { messageOf } from "../base/errors.js";
 import { Assistant } from "./assistant.js";
+import { wellFormed } from "./ipynb.js";
 import type { Send } from "./publisher.js";
 import type { Session } from "./session.js";
 import type { Supervision } from "./supervision.js";
@@ -105,6 +106,7 @@ export class Server extends jupyter.ZmqServer {
 
     publish("execute_input", { code, ...count });
     const { data, failure } = await this.session.run(code, count.execution_count, publish);
+    publisher.endWrites();
     if (data) publish("execute_result", { ...count, data, metadata: {} });
     if (failure) publish("error", failure);
     if (failure && stops && !silent) {
@@ -121,7 +123,7 @@ export class Server extends jupyter.ZmqServer {
     return (type, content) => {
       const message = request.createReply();
       message.header.msg_type = type;
-      message.content = content;
+      message.content = JSON.parse(wellFormed(JSON.stringify(content)));
       message.signAndSend(this.connInfo.key, socket);
     };
   }

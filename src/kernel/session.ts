@@ -117,7 +117,7 @@ export class Session {
 
   private checked(result: converters.ConvertResult): converters.ConvertResult {
     if (result.diagnostics.length === 0) return result;
-    throw new CompileError(withHints(result.diagnostics, this.cells.slice(0, -1)), this.cells.at(-1)!);
+    throw new CompileError(withHints(result.diagnostics, this.cells), this.cells.at(-1)!);
   }
 
   private compile(result: converters.ConvertResult): converters.ConvertResult {

@@ -41,7 +41,7 @@ export function shareNames(
   return { insertions: [...uses, ...[...own].flatMap(publish)], names: [...own].map(({ name }) => name) };
 }
 
-function checkerOf(file: ts.SourceFile): ts.TypeChecker {
+export function checkerOf(file: ts.SourceFile): ts.TypeChecker {
   const options = { noLib: true, noResolve: true, types: [], target: ts.ScriptTarget.ES2022 };
   const host = { ...ts.createCompilerHost(options), getSourceFile: () => file };
   return ts.createProgram([file.fileName], options, host).getTypeChecker();

@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { counted, describe, quoted } from "../base/errors.js";
 import { hashOfFile } from "../engine/inputs.js";
-import { codeCells, hasTag, type Notebook, readNotebook, textOf } from "./ipynb.js";
+import { codeCells, type Notebook, readNotebook, textOf, withDefaults } from "./ipynb.js";
 import { runNotebook, stopSignal } from "./run.js";
 import { emptyLog, type Entry, keptLog, numberOf, type RunLog } from "./runlog.js";
 
@@ -38,10 +38,10 @@ export async function verify(path: string, given: string | undefined): Promise<b
   const [first] = differing;
   // The runs that a failed cell has kept from happening are no news.
   if (first && (first[1] || !failed)) {
-    const { cell, kind, title, seed, params } = (first[0] ?? first[1])!;
+    const { cell, kind, title, seed } = (first[0] ?? first[1])!;
     const run = `the ${kind} of "${title}" in cell ${numberOf(first[1] ? log : kept, cell)}, with the seed ${seed}`;
     const count = `${differing.length} of ${counted(pairs.length, "run")} ${differing.length === 1 ? "differs" : "differ"}`;
-    console.error(`${count}. The first is ${run} and the params ${describe(params)}.`);
+    console.error(`${count}. The first is ${run} and the params ${describe(paramsOf((first[0] ?? first[1])!))}.`);
     for (const line of explanationOf(first, edits)) console.error(`  ${line}`);
   }
   if (failed) {
@@ -59,12 +59,14 @@ export async function verify(path: string, given: string | undefined): Promise<b
 }
 
 const resultOf = ({ digest, table }: Entry): string => `${digest} ${table}`;
+const paramsOf = ({ params, varied }: Entry): Entry["params"] => ({ ...params, ...varied });
 
 /** Runs that go on side by side end in any order, so within a cell each is paired with the one most like it. */
 function paired(before: Entry[], now: Entry[], cells: RunLog["cells"]): Pair[] {
   const pairs = before.map((run): Pair => [run, undefined]);
   let left = now;
-  const askedOf = ({ kind, title, seed, params }: Entry): string => JSON.stringify([kind, title, seed, params]);
+  const askedOf = ({ kind, title, seed, params, varied }: Entry): string =>
+    JSON.stringify([kind, title, seed, params, varied]);
   for (const likeness of [(run: Entry): string => askedOf(run) + resultOf(run), resultOf, askedOf, (): string => ""]) {
     const keyOf = (run: Entry): string => `${run.cell} ${likeness(run)}`;
     const open = new Map<string, Pair[]>();
@@ -102,13 +104,16 @@ function explanationOf([before, now]: Pair, edits: string[]): string[] {
   const what = key === "table" ? "Its state is the same, but the hash of its measures" : "Its digest";
   const change = (name: string, a: unknown, b: unknown): string[] =>
     isDeepStrictEqual(a, b) ? [] : [`Its ${name} was ${describe(a)}, and is now ${describe(b)}.`];
+  // Format 1 gave the defaults of the params that were varied.
+  const [was, is] = [
+    paramsOf(before),
+    before.format < now.format ? { ...before.params, ...now.params } : paramsOf(now),
+  ];
   const causes = [
     ...changedInputs(before, now),
     ...edits,
     ...change("seed", before.seed, now.seed),
-    ...Object.keys({ ...before.params, ...now.params }).flatMap((name) =>
-      change(`param "${name}"`, before.params[name], now.params[name]),
-    ),
+    ...Object.keys({ ...was, ...is }).flatMap((name) => change(`param "${name}"`, was[name], is[name])),
     ...new Set([...before.impurities, ...now.impurities]),
   ];
   if (causes.length === 0 && before.model !== now.model)
@@ -148,8 +153,8 @@ function changedInputs(before: Entry, now: Entry): string[] {
 }
 
 async function hasOtherCode(source: string, executed: Notebook): Promise<boolean> {
-  const codeOf = (notebook: Notebook): string[] =>
-    codeCells(notebook).flatMap((cell) => (hasTag(cell, "injected-parameters") ? [] : textOf(cell.source)));
+  const codeOf = ({ cells }: Notebook): string[] =>
+    codeCells({ cells: withDefaults(cells) }).map(({ source }) => textOf(source));
   return readNotebook(source).then(
     (notebook) => !isDeepStrictEqual(codeOf(notebook), codeOf(executed)),
     () => false,

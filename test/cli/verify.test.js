@@ -85,6 +85,7 @@ suite("biotope verify", () => {
       runs[1].digest.slice(0, 12),
       ">213<",
       "1 to 200",
+      ">size: 4, 8<",
       "food.asc",
       "rules.ts",
     ])
@@ -112,10 +113,10 @@ suite("biotope verify", () => {
     );
     const said = refusal("changed/results/a/herd.ipynb");
     for (const part of [
-      /The first is the sweep of "Herd <b>" in cell 5/,
+      /The first is the sweep of "Herd <b>" in cell 4/,
       /file "food.asc" has changed/,
       /module "rules.ts" has changed/,
-      /cell 3 has been edited/,
+      /cell 2 has been edited/,
       /version of Node was 20.0.0/,
     ])
       assert.match(said, part);
@@ -140,7 +141,7 @@ suite("biotope verify", () => {
     const executed = read("project/results/a/herd.ipynb");
     fs.writeFileSync(at("alone.ipynb"), executed);
     assert.match(refusal("alone.ipynb"), /no folder .* --in/);
-    fs.writeFileSync(at("alone.ipynb"), executed.replace('"format": 1', '"format": 2'));
-    assert.match(refusal("alone.ipynb"), /format 2.*Upgrade/);
+    fs.writeFileSync(at("alone.ipynb"), executed.replace('"format": 2', '"format": 3'));
+    assert.match(refusal("alone.ipynb"), /format 3.*Upgrade/);
   });
 });

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
+import { runInNewContext } from "node:vm";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { articleHtml } from "../../dist/kernel/article.js";
-import { notebookText } from "../../dist/kernel/ipynb.js";
+import { notebookText, withDefaults } from "../../dist/kernel/ipynb.js";
 import { OutputRecorder } from "../../dist/kernel/outputs.js";
 import { withParameters } from "../../dist/kernel/parameters.js";
+import { ts } from "../../dist/kernel/tslab.js";
 
 const markdown = (source, attachments) => ({ cell_type: "markdown", source, attachments });
 const code = (source, ...outputs) => ({ cell_type: "code", source, execution_count: 1, outputs });
@@ -114,20 +116,37 @@ suite("parameters", () => {
     "parameters",
   );
 
-  test("a value is read as its default is written, and what derives from it follows", () => {
+  const valueAfter = (cells, expression) =>
+    runInNewContext(ts.transpile(`${cells[0].source}\n;${expression}`, { target: "es2022" }));
+
+  test("a value is read as its default is written, and takes its place", () => {
     const given = ["zip=01234", " rate = 1_000", "wrap=True", "seeds=[2,3]", 'mode=b";`${x}=', "steps=1e3"];
     const cells = withParameters([defaults, tagged("stale", "injected-parameters"), code("last")], given);
-    assert.deepEqual([cells.length, cells[1].metadata.tags], [3, ["injected-parameters"]]);
-    assert.deepEqual(cells[1].source.split("\n").slice(1), [
-      'const zip: any = "01234";',
-      "const rate: any = 1000;",
-      "const wrap: any = true;",
-      "const seeds: any = [2,3];",
-      'let mode: "a" | "b" = "b\\";`${x}=";',
-      "let steps = 1000;",
-      "const twice = 2 * rate;",
-      "const { n } = { n: twice };",
-    ]);
+    assert.deepEqual([cells.length, cells[0].metadata.tags], [2, ["parameters", "injected-parameters"]]);
+    assert.equal(
+      valueAfter(cells, "JSON.stringify([zip, rate, wrap, seeds, mode, steps, n, other])"),
+      JSON.stringify(["01234", 1000, true, [2, 3], 'b";`${x}=', 1000, 2000, 3]),
+    );
+    assert.deepEqual(withDefaults(cells), [defaults, code("last")]);
+    assert.equal(valueAfter(withParameters(cells, ["steps=2"]), "`${steps} ${rate}`"), "2 -0.5");
+  });
+
+  test("whatever the cell derives follows, and nothing in it runs with the default", () => {
+    for (const [rest, expected] of [
+      ["function twice() { return 2 * steps } const it = twice()", 200],
+      ["const settings = { steps: 0 }; settings.steps = steps; const it = settings.steps", 100],
+      ['let it = "short"; if (steps > 50) it = "long"', "long"],
+      ["let it = 0; for (let i = 0; i < steps; i++) it++", 100],
+      ["class Plan { static days = steps } const it = Plan.days", 100],
+      ['if (steps === 10) throw new Error("ran with the default"); const it = 1', 1],
+      ["if (true) steps = 5; const it = steps", 100],
+      ["steps = Math.min(steps, 70); steps += 1; const it = steps", 71],
+      ["let it; { let steps; steps = 3; it = steps }", 3],
+      ["const reset = () => (steps = 0); reset(); const it = steps", 0],
+    ]) {
+      const cells = withParameters([tagged(`let steps = 10 // ticks\n${rest}`, "parameters")], ["steps=100"]);
+      assert.equal(valueAfter(cells, "it"), expected, rest);
+    }
   });
 
   test("a setting that would do nothing, or the wrong thing, is refused", () => {

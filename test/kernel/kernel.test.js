@@ -287,6 +287,39 @@ suite("the kernel", () => {
     assert.match((await failure(`import { plot } from "@nowhere/plot"; plot()`)).evalue, /install it in the project/);
   });
 
+  test("a mistyped name in a pattern or an import is blamed where it stands", async () => {
+    const pattern = await failure(`const graze = ({ gras }: { grass: number }) =>\n  grass + 1;`);
+    assert.match(pattern.evalue, /^Property 'gras' does not exist.*\n.*line 1\n.*$/);
+    assert.match((await failure(`import { hexGird } from "biotope";\nhexGrid(2, 2)`)).evalue, /member.* 'hexGird'/);
+  });
+
+  test("import() works within an expression, and later cells know the types that it gives", async () => {
+    await shown(`const fetched = await (await import("biotope")).model("m").start({ seed: 4 })`);
+    assert.equal(await text("fetched.seed"), "4");
+    assert.match((await failure("fetched.sed")).evalue, /'sed' does not exist/);
+    assert.equal(await text(`const [{ sep }] = await (Promise.all([import("node:path")])); sep.length`), "1");
+  });
+
+  test("no message holds half a surrogate pair, which Python cannot save", async () => {
+    const messages = [];
+    const { outputs } = await run(
+      `const [high, low] = "🦌".split("");
+      process.stdout.write(high);
+      await new Promise((resolve) => setTimeout(resolve, 60));
+      process.stdout.write(low + low + "\\\\ud83e" + high);
+      require("tslab").display.html(high);
+      ({ [Symbol.for("Jupyter.display")]: () => ({ "application/json": { [low]: [high] } }) })`,
+      (message) => messages.push(message),
+    );
+    await failure(`throw Object.assign(new Error(high), { name: low })`, (message) => messages.push(message));
+    assert.equal(outputs.map(({ text }) => text ?? "").join(""), "🦌\ufffd\\ud83e\ufffd");
+    assert.deepEqual(outputs.at(-1).data, { "application/json": { "\ufffd": ["\ufffd"] } });
+    JSON.stringify(messages, (key, value) => {
+      assert.ok(`${key} ${typeof value === "string" && value}`.isWellFormed());
+      return value;
+    });
+  });
+
   test("a top-level name in an Arquero expression gets a remedy that works, and no list of Arquero's calls", async () => {
     await shown(`import * as aq from "arquero"; const limit = 2, heights = aq.table({ height: [1, 2, 3] })`);
     const { evalue, traceback } = await failure(`heights.filter((d) => d.height < limit)`);
