@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
-import { deepCopy, IDENTITY } from "../base/copy.js";
+import { deepCopy } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { checkFunction, describe, mustBe, quoted, unknownName } from "../base/errors.js";
 import { onlyReadsFields } from "../base/harmless.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";

@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import { grown, integers } from "../base/arrays.js";
 import type { Change } from "../base/change.js";
-import { identityOf } from "../base/copy.js";
+import { identityOf } from "../base/identity.js";
 import { hasParts, partsOf, refill } from "../base/parts.js";
 import { type AnyAgent, BREED, SLOT } from "./agent.js";
 import type { Population } from "./population.js";

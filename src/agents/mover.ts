@@ -1,4 +1,5 @@
 import { checkLength, mustBe } from "../base/errors.js";
+import { cos, sin } from "../base/math.js";
 import { RIM } from "../geo/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
@@ -108,8 +109,8 @@ export class Mover {
     if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
       throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
     if (space instanceof NetworkSpace) space.checkDirections();
-    let east = Math.sin((bearing * Math.PI) / 180);
-    let north = Math.cos((bearing * Math.PI) / 180);
+    let east = sin((bearing * Math.PI) / 180);
+    let north = cos((bearing * Math.PI) / 180);
     // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
     if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
     const unit = frame.chebyshev ? Math.max(Math.abs(east), Math.abs(north)) : 1;

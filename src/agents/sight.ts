@@ -1,4 +1,5 @@
 import { mustBe } from "../base/errors.js";
+import { cos, sin } from "../base/math.js";
 import type { Cell } from "../geo/place.js";
 import type { Crowd } from "../space/crowd.js";
 import type { Habitat } from "../space/habitat.js";
@@ -132,7 +133,7 @@ export class Sight {
     const own = this.space.slots.cell[slot];
     const angle = Math.min(...ranges.map((range) => range.angle));
     const heading = angle < 360 ? (this.breed.headingOf(slot, "see in a cone") * Math.PI) / 180 : 0;
-    const [east, north, least] = [Math.sin(heading), Math.cos(heading), Math.cos((angle * Math.PI) / 360) - 1e-9];
+    const [east, north, least] = [sin(heading), cos(heading), cos((angle * Math.PI) / 360) - 1e-9];
     return (cell, dx, dy) =>
       (angle === 360 || dx * east + dy * north >= least * Math.sqrt(dx * dx + dy * dy)) &&
       ranges.every(({ test }) => test === undefined || test(cell, own));

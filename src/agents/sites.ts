@@ -1,4 +1,5 @@
 import type { Geometry } from "geojson";
+import { hypot } from "../base/math.js";
 import { partsOf } from "../geo/parts.js";
 import { type Cell, type Position, showBox, showPosition } from "../geo/place.js";
 import { type Scatter, scatterIn } from "../geo/scatter.js";
@@ -130,7 +131,7 @@ export class Sites {
 /** Of the longest line. */
 function halfWay(lines: number[][][]): Position {
   const lengthsOf = (line: number[][]): number[] =>
-    line.slice(1).map(([x, y], i) => Math.hypot(x - line[i][0], y - line[i][1]));
+    line.slice(1).map(([x, y], i) => hypot(x - line[i][0], y - line[i][1]));
   const total = (line: number[][]): number => lengthsOf(line).reduce((sum, length) => sum + length, 0);
   const line = lines.reduce((longest, other) => (total(other) > total(longest) ? other : longest));
   let left = total(line) / 2;

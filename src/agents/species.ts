@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
-import { deepCopy, IDENTITY } from "../base/copy.js";
+import { deepCopy } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { mustBe } from "../base/errors.js";
 import { compile, specialise } from "../base/specialise.js";
 import { PROJECTION } from "../geo/crs.js";

@@ -1,4 +1,4 @@
-import { IDENTITY } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
 import { parseTime } from "../base/time.js";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { types } from "node:util";
 import { isAgent } from "../agents/agent.js";
-import { identityOf } from "../base/copy.js";
+import { identityOf } from "../base/identity.js";
 import { partsOf } from "../base/parts.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";

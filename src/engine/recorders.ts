@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AnyAgent, isAgent } from "../agents/agent.js";
 import type { Selection } from "../agents/group.js";
-import { deepCopy, identityOf } from "../base/copy.js";
+import { deepCopy } from "../base/copy.js";
+import { identityOf } from "../base/identity.js";
 import { checkFunction, mustBe } from "../base/errors.js";
 import type { Position } from "../geo/place.js";
 import { objectMaker } from "../geo/properties.js";

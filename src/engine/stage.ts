@@ -1,6 +1,6 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import type { Population } from "../agents/population.js";
-import { identityOf } from "../base/copy.js";
+import { identityOf } from "../base/identity.js";
 import { ModelError } from "../base/errors.js";
 import { copiesOf } from "../base/specialise.js";
 import { showPosition } from "../geo/place.js";

@@ -2,7 +2,7 @@ import { Herd } from "../agents/breed.js";
 import { Team } from "../agents/group.js";
 import { Ties } from "../agents/links.js";
 import { Population } from "../agents/population.js";
-import { giveIdentity } from "../base/copy.js";
+import { giveIdentity } from "../base/identity.js";
 import { describe, mustBe, unknownName } from "../base/errors.js";
 import { ownCopy } from "../layers/copy.js";
 import { Crowd } from "../space/crowd.js";

@@ -1,3 +1,4 @@
+import { exp, square } from "../base/math.js";
 import type { Streams } from "../random/random.js";
 import type { Candidate, Judge } from "./calibrate.js";
 import { streamFor } from "./sequences.js";
@@ -112,7 +113,7 @@ class Kernel {
 
   densityAt(point: readonly number[]): number {
     const plain = this.whiten(point);
-    const squared = (centre: number[]): number => centre.reduce((sum, it, k) => sum + (it - plain[k]) ** 2, 0);
-    return this.whitened.reduce((sum, centre, i) => sum + this.centres[i].weight * Math.exp(-squared(centre) / 2), 0);
+    const squared = (centre: number[]): number => centre.reduce((sum, it, k) => sum + square(it - plain[k]), 0);
+    return this.whitened.reduce((sum, centre, i) => sum + this.centres[i].weight * exp(-squared(centre) / 2), 0);
   }
 }

@@ -1,5 +1,6 @@
 import type { ColumnTable } from "arquero";
 import { checkWhole, mustBe } from "../base/errors.js";
+import { square } from "../base/math.js";
 
 /** The measures at the last tick, or a table or list of rows with `tick` and measures. An empty cell is not compared. */
 export type Observations = Readonly<Record<string, number>> | ColumnTable | readonly object[];
@@ -45,7 +46,7 @@ export class Target {
       let variance = 0;
       for (let at = k * rows; at < (k + 1) * rows; at++) {
         const mean = runs.reduce((sum, run) => sum + run[at], 0) / runs.length;
-        variance += runs.reduce((sum, run) => sum + (run[at] - mean) ** 2, 0) / runs.length / rows;
+        variance += runs.reduce((sum, run) => sum + square(run[at] - mean), 0) / runs.length / rows;
       }
       return Math.sqrt(variance) || 1;
     });
@@ -58,7 +59,7 @@ export class Target {
     let count = 0;
     this.values.forEach((value, at) => {
       if (value !== value) return;
-      sum += ((run[at] - value) / this.scales[Math.floor(at / rows)]) ** 2;
+      sum += square((run[at] - value) / this.scales[Math.floor(at / rows)]);
       count++;
     });
     return Math.sqrt(sum / count);

@@ -1,6 +1,7 @@
 import type { ColumnTable } from "arquero";
 import { checkOptions, checkWhole, mustBe } from "../base/errors.js";
 import { attended } from "../base/interrupt.js";
+import { square } from "../base/math.js";
 import type { Plan } from "../engine/plan.js";
 import type { Model } from "../model/types.js";
 import type { Streams } from "../random/random.js";
@@ -141,7 +142,7 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
         effects.map((own) => rows.reduce((sum, row) => sum + Math.abs(own[row]), 0) / trajectories);
       const mus = effects.map(mean);
       const sigmas = effects.map((own, k) =>
-        Math.sqrt((mean(own.map((it) => (it - mus[k]) ** 2)) * trajectories) / (trajectories - 1)),
+        Math.sqrt((mean(own.map((it) => square(it - mus[k]))) * trajectories) / (trajectories - 1)),
       );
       const muStars = withBounds("muStar", bootstrapped(trajectories, sizes, streamFor(lab.seed, "the bootstrap")));
       return [["param", cube.names], ...muStars, ["mu", mus], ["sigma", sigmas]];

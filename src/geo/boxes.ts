@@ -1,4 +1,5 @@
 import Flatbush from "flatbush";
+import { square } from "../base/math.js";
 import { type Box, overlap } from "./place.js";
 
 /** Up to this many new items are scanned, not indexed. */
@@ -49,7 +50,7 @@ export class Boxes<T extends Boxed> {
     const offer = (item: T): void => {
       if (item.removed) return;
       const { box } = item;
-      const squared = Math.max(0, box[0] - x, x - box[2]) ** 2 + Math.max(0, box[1] - y, y - box[3]) ** 2;
+      const squared = square(Math.max(0, box[0] - x, x - box[2])) + square(Math.max(0, box[1] - y, y - box[3]));
       if (squared >= least) return;
       best = item;
       least = squared;

@@ -1,4 +1,5 @@
 import { mustBe } from "../base/errors.js";
+import { hypot } from "../base/math.js";
 import { type Crs, crsOf } from "./crs.js";
 import { metricOf } from "./ground.js";
 import { type Metric, straightDistance } from "./metric.js";
@@ -213,7 +214,7 @@ export class Frame {
   hasCellsOf(frame: Frame): boolean {
     if (!this.square || !frame.square) return frame === this;
     const [layout, other] = [this.layout, frame.layout];
-    const slack = 1e-6 * Math.hypot(layout.ux, layout.uy);
+    const slack = 1e-6 * hypot(layout.ux, layout.uy);
     const close = (key: "x0" | "y0" | "ux" | "uy" | "vx" | "vy", times: number): boolean =>
       Math.abs(layout[key] - other[key]) * times <= slack;
     if (layout.width !== other.width || layout.height !== other.height || layout.projection !== other.projection)

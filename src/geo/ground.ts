@@ -1,3 +1,4 @@
+import { atan, cos, exp, hypot, sin, square } from "../base/math.js";
 import { FlatMetric, type Metric, shortest } from "./metric.js";
 import type { Position } from "./place.js";
 import type { Projection } from "./projection.js";
@@ -23,7 +24,7 @@ let byLatitude: Float64Array | undefined;
 function scalesByLatitude(): Float64Array {
   const scales = new Float64Array(2 * (90 * STEPS_A_DEGREE + 2));
   for (let at = 0; at < scales.length; at += 2) {
-    const cosine = Math.cos((at / 2 / STEPS_A_DEGREE) * RADIANS);
+    const cosine = cos((at / 2 / STEPS_A_DEGREE) * RADIANS);
     const w = 1 - E2 * (1 - cosine * cosine);
     const primeVertical = (RADIUS * RADIANS) / Math.sqrt(w);
     scales[at] = primeVertical * Math.abs(cosine);
@@ -34,13 +35,13 @@ function scalesByLatitude(): Float64Array {
 
 /** The length of the geodesic in metres, by Andoyer's formula: within 0.2% even between opposite points. */
 function geodesic([lon0, lat0]: Position, [lon1, lat1]: Position): number {
-  const squaredSine = (degrees: number): number => Math.sin((degrees / 2) * RADIANS) ** 2;
+  const squaredSine = (degrees: number): number => square(sin((degrees / 2) * RADIANS));
   const [f, g, l] = [squaredSine(lat0 + lat1), squaredSine(lat0 - lat1), squaredSine(lon0 - lon1)];
   const s = g * (1 - l) + (1 - f) * l;
   const c = (1 - g) * (1 - l) + f * l;
   if (s === 0) return 0;
   if (c < 1e-12) return Math.PI * RADIUS * (1 - FLATTENING / 2);
-  const half = Math.atan(Math.sqrt(s / c));
+  const half = atan(Math.sqrt(s / c));
   const r = Math.sqrt(s * c) / half;
   const bulge = ((3 * r - 1) / (2 * c)) * f * (1 - g) - ((3 * r + 1) / (2 * s)) * (1 - f) * g;
   return 2 * half * RADIUS * (1 + FLATTENING * bulge);
@@ -62,7 +63,7 @@ class GroundMetric implements Metric {
     readonly periodX: number,
     readonly periodY: number,
   ) {
-    this.patches = new Float64Array(projection.inDegrees ? 0 : 5 * PATCHES_KEPT ** 2);
+    this.patches = new Float64Array(projection.inDegrees ? 0 : 5 * square(PATCHES_KEPT));
   }
 
   offset(x0: number, y0: number, x1: number, y1: number): void {
@@ -93,7 +94,7 @@ class GroundMetric implements Metric {
     const length = Math.sqrt(dx * dx + dy * dy);
     for (let round = 0; length > NEAR && round < 4; round++) {
       this.offset(x, y, x + byX, y + byY);
-      const correction = length / Math.hypot(this.dx, this.dy);
+      const correction = length / hypot(this.dx, this.dy);
       byX *= correction;
       byY *= correction;
     }
@@ -109,8 +110,8 @@ class GroundMetric implements Metric {
     }
     this.scaleAt(x, y);
     // The farther from the point, the more the projection may stretch.
-    const north = (radius * 1.01 * Math.exp(radius / 500_000)) / this.alongY;
-    return [(north * Math.hypot(this.alongY, this.skew)) / this.alongX, north];
+    const north = (radius * 1.01 * exp(radius / 500_000)) / this.alongY;
+    return [(north * hypot(this.alongY, this.skew)) / this.alongX, north];
   }
 
   private scaleAt(x: number, y: number): void {

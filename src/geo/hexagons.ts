@@ -1,3 +1,4 @@
+import { square } from "../base/math.js";
 import { Frame, type Layout, plainLayout } from "./frame.js";
 import { shortest } from "./metric.js";
 import type { Cell, Position } from "./place.js";
@@ -88,7 +89,7 @@ export class HexFrame extends Frame {
 /** The square of the distance to the nearest centre in a row. */
 function gapTo(u: number, v: number, row: number): number {
   const along = u - (row & 1) / 2;
-  return (along - Math.round(along)) ** 2 + ((v - row) * ROW) ** 2;
+  return square(along - Math.round(along)) + square((v - row) * ROW);
 }
 
 /** Each step to another row also covers half a column. */

@@ -1,3 +1,4 @@
+import { hypot } from "../base/math.js";
 import type { Position } from "./place.js";
 import { epsgDefinition, type Projection, projectionOf } from "./projection.js";
 import { geographicCodeOf } from "./datums.js";
@@ -33,7 +34,7 @@ export function projectionFromText(text: string): Projection | undefined {
   const [, zone, half] = /^PROJCS\["[^"]*UTM[ _]zone[ _](\d+)([NS])/i.exec(wkt) ?? [];
   const utm = zone && utmOf(datum, +zone, half.toUpperCase() === "S");
   const [a, b] = utm ? [utm, projection].map((it) => it.toLonLat(4e5, 5e6)) : [];
-  return utm && Math.hypot(a[0] - b[0], a[1] - b[1]) < 1e-7 ? utm : projection;
+  return utm && hypot(a[0] - b[0], a[1] - b[1]) < 1e-7 ? utm : projection;
 }
 
 function utmOf(datum: number | undefined, zone: number, south: boolean): Projection | undefined {
@@ -74,7 +75,7 @@ export function chooseProjection(
   }
   if (!own || !given) return given;
   const [a, b] = [own.toLonLat(...sample), given.toLonLat(...sample)];
-  if (Math.hypot(a[0] - b[0], a[1] - b[1]) < 0.01) return given;
+  if (hypot(a[0] - b[0], a[1] - b[1]) < 0.01) return given;
   throw new Error(
     `The file is in ${own.name}, but the \`crs\` option says ${given.name}. ` +
       `Leave the option out: a layer is brought into the space's CRS without it.`,

@@ -1,4 +1,5 @@
 import type { Geometry } from "geojson";
+import { square } from "../base/math.js";
 import { boxOf, eachSegmentOf, type Parts, partsOf, type Path, pathsOf } from "./parts.js";
 import { type Box, overlap } from "./place.js";
 import { Shapes } from "./shapes.js";
@@ -107,7 +108,7 @@ export class Figure {
     this.shapes.eachSegment(around, (from, to, _, polygon) => {
       const [east, north, dx, dy] = [x - from[0], y - from[1], to[0] - from[0], to[1] - from[1]];
       const share = Math.min(1, Math.max(0, (east * dx + north * dy) / (dx * dx + dy * dy) || 0));
-      if ((dx * share - east) ** 2 + (dy * share - north) ** 2 > this.slack ** 2) return;
+      if (square(dx * share - east) + square(dy * share - north) > square(this.slack)) return;
       if (polygon < 0) onLine = true;
       else onRing = true;
     });
@@ -118,7 +119,7 @@ export class Figure {
 
   /** Where two lines join, neither ends. */
   private endsAt(x: number, y: number): boolean {
-    const isHere = (point: number[]): number => +((point[0] - x) ** 2 + (point[1] - y) ** 2 <= this.slack ** 2);
+    const isHere = (point: number[]): number => +(square(point[0] - x) + square(point[1] - y) <= square(this.slack));
     return this.parts.lines.reduce((ends, line) => ends + isHere(line[0]) + isHere(line.at(-1)!), 0) % 2 === 1;
   }
 

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Geometry } from "geojson";
+import { hypot } from "../base/math.js";
 import type { Random } from "../random/random.js";
 import { type Metric, straightDistance } from "./metric.js";
 import { boxOf, eachSegmentOf, partsOf, type Path } from "./parts.js";
@@ -62,7 +63,7 @@ function byLength(paths: Path[], metric: Metric): Scatter | undefined {
     // By the local scale, since the shortest way between the ends may go round the other side.
     const lengthOf = (x0: number, y0: number, x1: number, y1: number): number => {
       const { alongX, skew, alongY } = ruler.standAt((x0 + x1) / 2, (y0 + y1) / 2);
-      return Math.hypot(alongX * (x1 - x0) + skew * (y1 - y0), alongY * (y1 - y0));
+      return hypot(alongX * (x1 - x0) + skew * (y1 - y0), alongY * (y1 - y0));
     };
     eachCut(from, to, Math.min(256, Math.ceil(lengthOf(from[0], from[1], to[0], to[1]) / STRETCH)), (...ends) => {
       segments.push(ends);

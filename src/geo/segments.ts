@@ -1,4 +1,5 @@
 import Flatbush from "flatbush";
+import { hypot } from "../base/math.js";
 import { type Metric, shortest } from "./metric.js";
 
 export interface Closest {
@@ -50,7 +51,7 @@ export class Segments {
     metric.offset(x, y, ends[4 * segment + 2], ends[4 * segment + 3]);
     const [alongX, alongY] = [metric.dx - dx, metric.dy - dy];
     const share = Math.min(1, Math.max(0, -(dx * alongX + dy * alongY) / (alongX * alongX + alongY * alongY) || 0));
-    return { segment, share, distance: Math.hypot(dx + share * alongX, dy + share * alongY) };
+    return { segment, share, distance: hypot(dx + share * alongX, dy + share * alongY) };
   }
 
   /** Of two as near, the first. */

@@ -1,4 +1,5 @@
 import { grown } from "../base/arrays.js";
+import { square } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { straightDistance } from "../geo/metric.js";
 import type { Cell } from "../geo/place.js";
@@ -191,7 +192,7 @@ export class Field {
       const { alongX, skew, alongY } = halfWay.standAt((fromX + ruler.x) / 2, (fromY + ruler.y) / 2);
       // Far off, the earth's curve tells too.
       const [dx, dy] = [ruler.x - fromX, ruler.y - fromY];
-      const curve = distance / Math.sqrt((alongX * dx + skew * dy) ** 2 + (alongY * dy) ** 2);
+      const curve = distance / Math.sqrt(square(alongX * dx + skew * dy) + square(alongY * dy));
       const stretch = Math.abs(curve - 1) > 1e-9 && curve < Infinity && curve > 0 ? curve : 1;
       this.even &&= stretch === 1 && halfWay.isLike(ruler);
       const a = (views[view] = stretch * alongX);

@@ -1,3 +1,4 @@
+import { square } from "../base/math.js";
 import type { Stats } from "../base/stats.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM } from "../geo/metric.js";
@@ -53,7 +54,7 @@ function spansOf(frame: Frame, { shape, radius }: Reach, row: number, x: number,
   const holds = (i: number, j: number): boolean => {
     if (shape !== "circle") return Math.abs(i) + Math.abs(j) <= radius;
     frame.metric.offset(x, y, x + ux * i + vx * j, y + uy * i + vy * j);
-    return frame.metric.dx ** 2 + frame.metric.dy ** 2 <= (radius * RIM) ** 2;
+    return square(frame.metric.dx) + square(frame.metric.dy) <= square(radius * RIM);
   };
   const spans: Span[] = [];
   for (let j = -down; j <= up; j++) {

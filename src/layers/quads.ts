@@ -1,3 +1,4 @@
+import { hypot, square } from "../base/math.js";
 import { Coverage } from "../geo/coverage.js";
 import type { Frame } from "../geo/frame.js";
 import type { Cell, Position } from "../geo/place.js";
@@ -123,16 +124,13 @@ export class Quads {
     const off = [0, 1].map(
       (axis) => middle[axis] - (ring[axis] + ring[2 + axis] + ring[4 + axis] + ring[6 + axis]) / 4,
     );
-    return !(
-      5 * Math.hypot(...off) <
-      Math.hypot(ring[4] - ring[0], ring[5] - ring[1], ring[6] - ring[2], ring[7] - ring[3])
-    );
+    return !(5 * hypot(...off) < hypot(ring[4] - ring[0], ring[5] - ring[1], ring[6] - ring[2], ring[7] - ring[3]));
   }
 
   /** In small parts, of which the few that are torn too go whole to where their middles are. */
   private dealTorn(value: number, i: number): void {
     const { ring, dealer, target } = this;
-    for (let part = 0; part < CUTS ** 2; part++) {
+    for (let part = 0; part < square(CUTS); part++) {
       const [u, v] = [i + ((part % CUTS) + 0.5) / CUTS, (Math.floor(part / CUTS) + 0.5) / CUTS];
       // Just short of its corners, which may be on the very edge.
       const half = 0.49999 / CUTS;
@@ -145,7 +143,7 @@ export class Quads {
         ].flatMap(([x, y]) => this.locate!(u + x * half, v + y * half)),
       );
       const area = this.isTorn(u, v) ? 0 : Math.abs(areaOf(ring));
-      dealer.value = dealer.sums ? value / CUTS ** 2 / (area || DUST) : value;
+      dealer.value = dealer.sums ? value / square(CUTS) / (area || DUST) : value;
       const [column, row] = this.locate!(u, v).map(Math.floor);
       if (area > 0) this.coverage.each(ring, this.visit);
       else if (column >= 0 && column < target.width && row >= 0 && row < target.height)

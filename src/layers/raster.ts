@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
-import { IDENTITY } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { checkChoice, checkFunction, mustBe } from "../base/errors.js";
 import type { Stats } from "../base/stats.js";
 import { type Crs, positionFor } from "../geo/crs.js";

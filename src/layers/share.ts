@@ -1,3 +1,4 @@
+import { square } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { HexFrame } from "../geo/hexagons.js";
 import type { Cell, Position } from "../geo/place.js";
@@ -62,7 +63,7 @@ function dealInParts({ frame, values }: Cells, target: Frame, dealer: Dealer): v
       let cell = target.cellAt(x, y);
       if (cell < 0 && whole) cell = onRim(x, y);
       dealer.value = values[Math.floor(line / cuts) * frame.width + west + Math.floor(i / cuts)];
-      if (cell >= 0) dealer.deal(cell, 1 / cuts ** 2);
+      if (cell >= 0) dealer.deal(cell, 1 / square(cuts));
     }
   }
 }

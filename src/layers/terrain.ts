@@ -1,3 +1,4 @@
+import { atan, atan2 } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { Ruler } from "../geo/ruler.js";
 import { eachRun } from "./runs.js";
@@ -28,9 +29,9 @@ export function terrain(frame: Frame, heights: Float64Array, measure: "slope" | 
       const alongV = rising - falling + 2 * (heights[above + column] - heights[below + column]);
       const east = (alongU * vn - alongV * un) * scale;
       const north = (alongV * ue - alongU * ve) * scale;
-      if (isSlope) result[here + column] = Math.atan(Math.sqrt(east * east + north * north)) * DEGREES;
+      if (isSlope) result[here + column] = atan(Math.sqrt(east * east + north * north)) * DEGREES;
       else if (east !== 0 || north !== 0) {
-        const bearing = Math.atan2(east, north) * DEGREES + 180;
+        const bearing = atan2(east, north) * DEGREES + 180;
         result[here + column] = bearing === 360 ? 0 : bearing;
       }
     }

@@ -1,3 +1,4 @@
+import { square } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { NEAR } from "../geo/ground.js";
 import { Ruler } from "../geo/ruler.js";
@@ -21,7 +22,7 @@ export function transform(frame: Frame, result: Float64Array): boolean {
   const [across, along] = scales;
   const shapes = across.map((it, i) => it / along[i]);
   const isEven = !frame.projection || across.every((it, i) => it === across[0] && along[i] === along[0]);
-  const farthest = frame.projection ? NEAR ** 2 : Infinity;
+  const farthest = frame.projection ? square(NEAR) : Infinity;
   const gaps = gapsInRows(frame, result);
   // The targets that are the nearest somewhere in the column: their rows, their gaps squared, and where each begins to be.
   const rows = new Int32Array(height + 2 * extra);
@@ -85,8 +86,8 @@ function scalesOf(frame: Frame, extra: number): [Float64Array, Float64Array] | u
     if (projection && Math.max(sideX * width, sideY * height) > WIDEST) return undefined;
     if (projection && !projection.inDegrees && !(skew === 0 && isEven((box[0] + box[2]) / 2) && isEven(box[2])))
       return undefined;
-    across[i] = sideX ** 2;
-    along[i] = sideY ** 2;
+    across[i] = square(sideX);
+    along[i] = square(sideY);
   }
   return [across, along];
 }

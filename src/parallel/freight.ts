@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { type AnyAgent, BREED, isAgent, SLOT } from "../agents/agent.js";
 import type { Extras } from "../agents/breed.js";
 import type { Population } from "../agents/population.js";
-import { identityOf } from "../base/copy.js";
+import { identityOf } from "../base/identity.js";
 import { partsOf } from "../base/parts.js";
 import { type Cargo, cargoOf, putValues } from "../engine/cargo.js";
 import { checkDeclared } from "../engine/checkpoint/checkpoint.js";

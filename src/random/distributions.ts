@@ -1,3 +1,5 @@
+import { cos, exp, log, log1p } from "../base/math.js";
+
 // None keeps a spare draw between calls, so a stream's four words are all of its state.
 
 interface Source {
@@ -9,33 +11,33 @@ interface Source {
 const FEW = 16;
 
 export function normal(source: Source): number {
-  return Math.sqrt(-2 * Math.log(1 - source.unit())) * Math.cos(2 * Math.PI * source.unit());
+  return Math.sqrt(-2 * log(1 - source.unit())) * cos(2 * Math.PI * source.unit());
 }
 
 export function exponential(source: Source): number {
-  return -Math.log1p(-source.unit());
+  return -log1p(-source.unit());
 }
 
 /** Marsaglia and Tsang's method, at scale 1. */
 export function gamma(source: Source, shape: number): number {
-  if (shape < 1) return Math.exp(logGamma(source, shape));
+  if (shape < 1) return exp(logGamma(source, shape));
   const d = shape - 1 / 3;
   const c = 1 / Math.sqrt(9 * d);
   for (;;) {
     const x = normal(source);
     const root = 1 + c * x;
     const v = root * root * root;
-    if (v > 0 && -exponential(source) < (x * x) / 2 + d * (1 - v + Math.log(v))) return d * v;
+    if (v > 0 && -exponential(source) < (x * x) / 2 + d * (1 - v + log(v))) return d * v;
   }
 }
 
 /** The logarithm of a gamma draw, which for a small shape is too near 0 to hold. */
 function logGamma(source: Source, shape: number): number {
-  return Math.log(gamma(source, shape + 1)) - exponential(source) / shape;
+  return log(gamma(source, shape + 1)) - exponential(source) / shape;
 }
 
 export function beta(source: Source, a: number, b: number): number {
-  if (a < 1 || b < 1) return 1 / (1 + Math.exp(logGamma(source, b) - logGamma(source, a)));
+  if (a < 1 || b < 1) return 1 / (1 + exp(logGamma(source, b) - logGamma(source, a)));
   const part = gamma(source, a);
   return part / (part + gamma(source, b));
 }
@@ -52,7 +54,7 @@ export function binomial(source: Source, trials: number, probability: number): n
   }
   if (probability === 0) return 0;
   // Skips from one success to the next.
-  const rate = -Math.log1p(-probability);
+  const rate = -log1p(-probability);
   let successes = 0;
   for (let used = 0; (used += Math.floor(exponential(source) / rate) + 1) <= trials;) successes++;
   return successes;
@@ -65,7 +67,7 @@ export function poisson(source: Source, mean: number): number {
     const time = gamma(source, rank);
     return time < mean ? rank + poisson(source, mean - time) : binomial(source, rank - 1, mean / time);
   }
-  const least = Math.exp(-mean);
+  const least = exp(-mean);
   let arrivals = 0;
   for (let product = source.unit(); product > least; product *= source.unit()) arrivals++;
   return arrivals;

@@ -1,4 +1,5 @@
 import { checkFunction, checkWhole, mustBe } from "../base/errors.js";
+import { exp } from "../base/math.js";
 import { beta, binomial, exponential, gamma, normal, poisson } from "./distributions.js";
 
 /** Seeded draws. Each behaviour, hook and measure has a stream of its own, so adding one leaves the others as they were. */
@@ -177,7 +178,7 @@ export class Streams implements Random {
   }
 
   logNormal(mean = 0, deviation = 1): number {
-    return Math.exp(this.normal(mean, deviation));
+    return exp(this.normal(mean, deviation));
   }
 
   exponential(mean = 1): number {

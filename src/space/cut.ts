@@ -1,3 +1,4 @@
+import { square } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import type { Cell } from "../geo/place.js";
 import type { Reach } from "./range.js";
@@ -197,10 +198,10 @@ export function blocks(
   for (let seed = 0; seed < size; seed++) {
     if (tiles[seed] >= 0) continue;
     // What is left over between blocks, and each small piece of the graph, would otherwise be a tile of its own.
-    if (seed === 0 || members.at(-1)!.length >= LEAST_SIDE ** 2 / 4) members.push([]);
+    if (seed === 0 || members.at(-1)!.length >= square(LEAST_SIDE) / 4) members.push([]);
     const block = members.at(-1)!;
     const claim = (cell: Cell): void => {
-      if (tiles[cell] >= 0 || block.length === LEAST_SIDE ** 2) return;
+      if (tiles[cell] >= 0 || block.length === square(LEAST_SIDE)) return;
       tiles[cell] = members.length - 1;
       block.push(cell);
     };

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { IDENTITY } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { checkChoice, mustBe } from "../base/errors.js";
 import type { Cell } from "../geo/place.js";
 import { AGAINST, CLOSED } from "./graph.js";

@@ -1,3 +1,4 @@
+import { atan2 } from "../base/math.js";
 import type { Crs } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM, straightDistance } from "../geo/metric.js";
@@ -107,7 +108,7 @@ export abstract class Habitat implements Space {
   bearing(from: Place, to: Place): number {
     const { metric } = this.frame;
     metric.offset(...toPosition(from, this), ...toPosition(to, this));
-    return ((Math.atan2(metric.dx, metric.dy) * 180) / Math.PI + 360) % 360;
+    return ((atan2(metric.dx, metric.dy) * 180) / Math.PI + 360) % 360;
   }
 
   x(slot: number): number {

@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { hypot, log2, square } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM, shortest } from "../geo/metric.js";
 import type { Ring, Search } from "../geo/nearest.js";
@@ -50,7 +51,7 @@ export abstract class Lattice extends Habitat {
     this.widestTally = frame.square && frame.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
     this.binsByCell = frame.size <= MOST_BINS;
     const most = Math.min(Math.max(frame.size, MOST_BINS / 16), MOST_BINS);
-    this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(Math.log2(frame.size / most) / 2)) | 0;
+    this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(frame.size / most) / 2)) | 0;
   }
 
   /** Goes straight. True where `to` is the target itself. */
@@ -158,7 +159,7 @@ export abstract class Lattice extends Habitat {
     const [width, height] = this.frame.sides(this.x(slot), this.y(slot));
     if (outer.shape === "circle") {
       const corner = (columns: number, rows: number): number =>
-        Math.hypot((columns + slack) * width, (rows + slack) * height);
+        hypot((columns + slack) * width, (rows + slack) * height);
       const { radius } = inner;
       const farthest =
         inner.shape === "moore" ? corner(radius, radius) : Math.max(corner(radius, 0), corner(0, radius));
@@ -167,7 +168,7 @@ export abstract class Lattice extends Habitat {
     const cells = (length: number, side: number): number =>
       slack ? Math.ceil(length / side / RIM) : Math.floor((length / side) * RIM);
     for (let rows = cells(inner.radius, height); rows >= 0; rows--) {
-      const across = Math.sqrt(Math.max(0, inner.radius ** 2 - (Math.max(0, rows - slack) * height) ** 2));
+      const across = Math.sqrt(Math.max(0, square(inner.radius) - square(Math.max(0, rows - slack) * height)));
       if (!spans(outer, cells(across, width), rows)) return false;
     }
     return true;

@@ -1,3 +1,4 @@
+import { hypot } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import { type Cell, type Place, toPosition } from "../geo/place.js";
@@ -123,7 +124,7 @@ export class Plane extends Lattice {
     const clear = this.clearShare(slot, byX, byY, moves, to);
     aimAtEnd();
     if (clear === 1 && this.accepts(slot, to, moves)) return arrives;
-    const cells = Math.hypot(byX, byY) / Math.hypot(this.frame.layout.ux, this.frame.layout.uy);
+    const cells = hypot(byX, byY) / hypot(this.frame.layout.ux, this.frame.layout.uy);
     const share = Math.max(0, clear - CLEARANCE / cells);
     this.aimAtPoint(x + byX * share, y + byY * share, to);
     if (!this.accepts(slot, to, moves)) this.slots.read(slot, to);

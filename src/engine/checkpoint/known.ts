@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { identityOf } from "../../base/copy.js";
+import { identityOf } from "../../base/identity.js";
 import { partsOf } from "../../base/parts.js";
 import { tableOf } from "../../base/table.js";
 import { RasterLayer } from "../../layers/raster.js";

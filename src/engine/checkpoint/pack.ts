@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
 import { Selection } from "../../agents/group.js";
-import { identityOf } from "../../base/copy.js";
+import { identityOf } from "../../base/identity.js";
 import { describe } from "../../base/errors.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";

@@ -1,6 +1,6 @@
 import { type AnyAgent, CELL, type Grave, SLOT } from "../../agents/agent.js";
 import type { Herd } from "../../agents/breed.js";
-import { giveIdentity } from "../../base/copy.js";
+import { giveIdentity } from "../../base/identity.js";
 import { hasParts, partsOf, refill } from "../../base/parts.js";
 import { Frame, type Layout } from "../../geo/frame.js";
 import { projectionOf } from "../../geo/projection.js";

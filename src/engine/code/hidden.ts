@@ -1,7 +1,7 @@
 // What packing leaves out of an object: a list's named properties, those that are not enumerable, and being a Buffer.
 import { types } from "node:util";
 import { Species } from "../../agents/species.js";
-import { identityOf } from "../../base/copy.js";
+import { identityOf } from "../../base/identity.js";
 
 /** A key is a name, or [name] for a symbol such as `Symbol.iterator`. */
 export type Hidden = [object: object, properties: [key: string | [string], PropertyDescriptor][], isBuffer: boolean];
