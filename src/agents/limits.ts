@@ -1,3 +1,4 @@
+import { WeakMapById } from "../base/maps.js";
 import { checkRange, type Range, Reach, type Shape } from "../space/range.js";
 import type { AnyAgent } from "./agent.js";
 import type { Herd } from "./breed.js";
@@ -11,7 +12,7 @@ export class Limits {
   readonly declared: Reach | undefined;
   readonly range: Reach | undefined;
   narrowed = false;
-  private own: WeakMap<AnyAgent, { written: OwnRange; range: Reach }> | undefined = undefined;
+  private own: WeakMapById<AnyAgent, { written: OwnRange; range: Reach }> | undefined = undefined;
 
   constructor(
     private readonly breed: Herd,
@@ -61,7 +62,7 @@ export class Limits {
   narrow(agent: AnyAgent, written: OwnRange): void {
     const [shape, radius, angle] = written;
     const range = new Reach(shape, radius, Math.min(angle, this.range?.angle ?? 360), this.range?.test);
-    (this.own ??= new WeakMap()).set(agent, { written: [...written], range: this.breed.space.fit(range) });
+    (this.own ??= new WeakMapById()).set(agent, { written: [...written], range: this.breed.space.fit(range) });
     this.narrowed = true;
   }
 }

@@ -1,31 +1,31 @@
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../base/copy.js";
-import { mustBe } from "../base/errors.js";
+import { counted, mustBe } from "../base/errors.js";
+import { LargeMap } from "../base/maps.js";
+import { checkMemory, watchedList } from "../base/memory.js";
 import { tableOf } from "../base/table.js";
-import { checkEdgeCount, generate, type Recipe } from "../space/generators.js";
+import { checkEdgeCount, edgeCountOf, generate, type Recipe } from "../space/generators.js";
 import { type AnyAgent, BREED, isAgent } from "./agent.js";
 import type { Herd } from "./breed.js";
 import { checkBreed } from "./group.js";
+import { LinkList } from "./linklist.js";
 import type { Population } from "./population.js";
 
-/** An agent's links in one direction, in order of the others' ids, so that nothing depends on when they were made. */
-interface Row {
-  readonly agent: AnyAgent;
-  readonly id: number;
-  readonly others: AnyAgent[];
-  /** Theirs, which are slow to fetch from agents all over memory. */
-  readonly ids: number[];
-  readonly weights: number[];
-}
-
-type Rows = Map<AnyAgent, Row>;
+type Rows = LargeMap<AnyAgent, LinkList>;
 export type AnyLink = { from: AnyAgent; to: AnyAgent; weight: number };
+
+/** About what an agent's list of links takes, and each link. */
+const [LIST_BYTES, LINK_BYTES] = [660, 64];
+/** Memory is checked each time that so many more links have been added. */
+const CHECKED_EVERY = 8192;
+const FEWER = "Make fewer links";
 
 /** One kind of link in one simulation. `Links` has the documentation. */
 export class Ties {
-  size = 0;
-  private readonly outgoing: Rows = new Map();
+  private count = 0;
+  private nextCheck = CHECKED_EVERY;
+  private readonly outgoing: Rows = new LargeMap();
   private readonly incoming: Rows;
 
   constructor(
@@ -34,7 +34,7 @@ export class Ties {
     readonly breeds: readonly Herd[],
     readonly directed: boolean,
   ) {
-    this.incoming = directed ? new Map() : this.outgoing;
+    this.incoming = directed ? new LargeMap() : this.outgoing;
     for (const breed of breeds) breed.ties.push(this);
   }
 
@@ -42,12 +42,19 @@ export class Ties {
     return `links ${this.name}`;
   }
 
+  get size(): number {
+    return this.count;
+  }
+
+  set size(_: number) {
+    throw new TypeError(`The size of "${this.name}" cannot be assigned. Call add() or remove().`);
+  }
+
   add(from: AnyAgent, to: AnyAgent, weight = 1): void {
     this.checkEnd(from);
     this.checkEnd(to);
     if (from === to) throw new Error(`Agent ${from.id} cannot be linked to itself. Choose another agent.`);
-    if (!Number.isFinite(weight)) throw mustBe("A link's weight", "a finite number", weight);
-    this.change(from, to, weight);
+    this.change(from, to, checkWeight(weight));
   }
 
   private checkEnd(agent: AnyAgent): void {
@@ -60,6 +67,11 @@ export class Ties {
   }
 
   private change(from: AnyAgent, to: AnyAgent, weight: number | undefined): void {
+    if (this.count >= this.nextCheck) {
+      const what = `Adding to the ${counted(this.count, "link")} of "${this.name}"`;
+      checkMemory(what, { heap: CHECKED_EVERY * 2 * LIST_BYTES }, FEWER);
+      this.nextCheck += CHECKED_EVERY;
+    }
     const before = this.put(from, to, weight);
     this.population.journal?.note({
       undo: () => this.put(from, to, before),
@@ -71,7 +83,7 @@ export class Ties {
   private put(from: AnyAgent, to: AnyAgent, weight: number | undefined): number | undefined {
     const before = putIn(this.outgoing, from, to, weight);
     putIn(this.incoming, to, from, weight);
-    this.size += Number(weight !== undefined) - Number(before !== undefined);
+    this.count += Number(weight !== undefined) - Number(before !== undefined);
     return before;
   }
 
@@ -81,8 +93,7 @@ export class Ties {
 
   weight(from: AnyAgent, to: AnyAgent): number | undefined {
     const row = this.rowOf(this.outgoing, from);
-    const index = row && isAgent(to) ? indexFor(row, to.id) : -1;
-    return row?.others[index] === to ? row?.weights[index] : undefined;
+    return isAgent(to) ? row?.weightOf(to) : undefined;
   }
 
   of(agent: AnyAgent): AnyAgent[] {
@@ -93,24 +104,24 @@ export class Ties {
     return this.listed(this.rowOf(this.incoming, agent));
   }
 
-  private rowOf(rows: Rows, agent: AnyAgent): Row | undefined {
+  private rowOf(rows: Rows, agent: AnyAgent): LinkList | undefined {
     const row = rows.get(agent);
     if (row === undefined && !isAgent(agent)) throw mustBe(`An end of a link of "${this.name}"`, "an agent", agent);
     return row;
   }
 
-  private listed(row: Row | undefined): AnyAgent[] {
+  private listed(row: LinkList | undefined): AnyAgent[] {
     if (row === undefined) return [];
-    if (this.population.journal === undefined) return row.others.slice();
-    return row.others.filter((other) => other.alive && (this.population.watch(other), true));
+    if (this.population.journal === undefined) return row.list();
+    return row.list().filter((other) => other.alive && (this.population.watch(other), true));
   }
 
   connect(agents: Iterable<AnyAgent>, plan?: { recipe?: Recipe }): void {
     if (!agents?.[Symbol.iterator]) throw mustBe("What connect links", "a list or a group of agents", agents);
-    let list = [...new Set(agents)];
-    list.forEach((agent) => this.checkEnd(agent));
+    const seen = new LargeMap<AnyAgent, boolean>();
+    let list = [...agents].filter((agent) => (this.checkEnd(agent), !seen.has(agent) && seen.set(agent, true)));
     if (plan === undefined) {
-      checkEdgeCount((list.length * (list.length - 1)) / 2);
+      this.checkRoom(list, checkEdgeCount((list.length * (list.length - 1)) / 2) * (this.directed ? 2 : 1));
       return list.forEach((from, i) =>
         list.forEach((to, j) => (this.directed ? i !== j : i < j) && this.change(from, to, this.weight(from, to) ?? 1)),
       );
@@ -121,44 +132,74 @@ export class Ties {
       throw new Error(`The network has ${recipe.size} nodes, and there are ${list.length} agents. Make them equal.`);
     if (recipe.directed && !this.directed)
       throw new Error(`The network is directed, and "${this.name}" is not. Add .directed().`);
+    const ways = this.directed && !recipe.directed ? 2 : 1;
+    this.checkRoom(list, ways * edgeCountOf(recipe));
     // Ids follow places, so the first nodes, such as the hubs, would all be in the south.
     if (recipe.by !== "edges") list = this.population.random.shuffle(list);
     const { edges, target, length } = generate(recipe, this.population.random).graph;
     for (let edge = 0; edge < edges; edge++) {
       const [from, to] = [list[target[2 * edge + 1]], list[target[2 * edge]]];
       if (from !== to) this.change(from, to, length[edge]);
-      if (from !== to && this.directed && !recipe.directed) this.change(to, from, length[edge]);
+      if (from !== to && ways === 2) this.change(to, from, length[edge]);
     }
+  }
+
+  private checkRoom(agents: readonly AnyAgent[], links: number): void {
+    const unlinked = agents.reduce((sum, agent) => sum + Number(!this.outgoing.has(agent)), 0);
+    const lists = Math.min(unlinked * (this.directed ? 2 : 1), 2 * links);
+    // A new list has room for its first 16.
+    const heap = lists * LIST_BYTES + Math.max(0, links - this.count - 8 * lists) * LINK_BYTES;
+    if (links >= CHECKED_EVERY) checkMemory(`Making ${counted(links, "link")} of "${this.name}"`, { heap }, FEWER);
   }
 
   /** For one who has died. */
   drop(agent: AnyAgent): void {
     const [out, back] = [this.outgoing.get(agent), this.directed ? this.incoming.get(agent) : undefined];
-    for (const other of out?.others ?? []) putIn(this.incoming, other, agent, undefined);
-    for (const other of back?.others ?? []) putIn(this.outgoing, other, agent, undefined);
-    this.size -= (out?.others.length ?? 0) + (back?.others.length ?? 0);
+    out?.each((other) => putIn(this.incoming, other, agent, undefined));
+    back?.each((other) => putIn(this.outgoing, other, agent, undefined));
+    this.count -= (out?.size ?? 0) + (back?.size ?? 0);
     this.outgoing.delete(agent);
     this.incoming.delete(agent);
   }
 
+  /** In order of their ends' ids. */
+  private each(visit: (from: AnyAgent, to: AnyAgent, weight: number) => void): void {
+    for (const row of Array.from(this.outgoing, ([, row]) => row).sort((a, b) => a.id - b.id))
+      row.each((other, weight, id) => (this.directed || row.id < id) && visit(row.agent, other, weight));
+  }
+
   list(): AnyLink[] {
+    checkMemory(`A list of the links of "${this.name}"`, { heap: 80 * this.count }, FEWER);
     const links: AnyLink[] = [];
-    for (const { agent: from, id, others, ids, weights } of [...this.outgoing.values()].sort((a, b) => a.id - b.id))
-      for (let i = 0; i < ids.length; i++)
-        if (this.directed || id < ids[i]) links.push({ from, to: others[i], weight: weights[i] });
+    this.each((from, to, weight) => links.push({ from, to, weight }));
     return links;
   }
 
+  /** The same with the ends as ids, and outside the heap. */
+  columns(): { from: Float64Array; to: Float64Array; weights: Float64Array } {
+    const [from, to, weights] = [0, 1, 2].map(() => new Float64Array(this.count));
+    let next = 0;
+    this.each((start, end, weight) => {
+      from[next] = start.id;
+      to[next] = end.id;
+      weights[next++] = weight;
+    });
+    return { from, to, weights };
+  }
+
   *[Symbol.iterator](): Iterator<AnyLink> {
-    for (const link of this.list()) if (this.has(link.from, link.to)) yield link;
+    const handler = linkHandler(this);
+    for (const link of this.list()) if (this.has(link.from, link.to)) yield new Proxy(link, handler);
   }
 
   table(): ColumnTable {
-    const links = this.list();
+    const { from, to, weights } = this.columns();
+    const listed = (values: Float64Array): number[] =>
+      watchedList(`The table of "${this.name}"`, values.length, FEWER, (i) => values[i]);
     return tableOf([
-      ["from", links.map(({ from }) => from.id)],
-      ["to", links.map(({ to }) => to.id)],
-      ["weight", links.map(({ weight }) => weight)],
+      ["from", listed(from)],
+      ["to", listed(to)],
+      ["weight", listed(weights)],
     ]);
   }
 
@@ -167,34 +208,35 @@ export class Ties {
   }
 }
 
-function indexFor({ ids }: Row, id: number): number {
-  let low = 0;
-  for (let high = ids.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (ids[middle] < id) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** A link that a loop gives reads and sets the real weight. Freezing it would not do: a cell's code is not strict. */
+function linkHandler(ties: Ties): ProxyHandler<AnyLink> {
+  const refuse = (_: AnyLink, key: string | symbol): never => {
+    const remedy = key === "from" || key === "to" ? "Remove the link, and add another." : "Only its weight can.";
+    throw new TypeError(`"${String(key)}" cannot be changed on a link of "${ties.name}". ${remedy}`);
+  };
+  return {
+    get: (link, key: keyof AnyLink) => (key === "weight" ? (ties.weight(link.from, link.to) ?? link.weight) : link[key]),
+    set(link, key, weight: number) {
+      if (key !== "weight") refuse(link, key);
+      if (!ties.has(link.from, link.to))
+        throw new Error(`This link of "${ties.name}" has gone, so its weight cannot be assigned. Add it again.`);
+      ties.add(link.from, link.to, checkWeight(weight));
+      link.weight = weight;
+      return true;
+    },
+    deleteProperty: refuse,
+  };
+}
+
+function checkWeight(weight: number): number {
+  if (!Number.isFinite(weight)) throw mustBe("A link's weight", "a finite number", weight);
+  return weight;
 }
 
 function putIn(rows: Rows, agent: AnyAgent, other: AnyAgent, weight: number | undefined): number | undefined {
   let row = rows.get(agent);
-  if (row === undefined) rows.set(agent, (row = { agent, id: agent.id, others: [], ids: [], weights: [] }));
-  const { others, ids, weights } = row;
-  const { id } = other;
-  const index = indexFor(row, id);
-  const before = index < ids.length && ids[index] === id ? weights[index] : undefined;
-  if (weight === undefined) {
-    if (before !== undefined) for (const list of [others, ids, weights]) list.splice(index, 1);
-  } else if (before !== undefined || index === ids.length) {
-    others[index] = other;
-    ids[index] = id;
-    weights[index] = weight;
-  } else {
-    others.splice(index, 0, other);
-    ids.splice(index, 0, id);
-    weights.splice(index, 0, weight);
-  }
-  if (ids.length === 0) rows.delete(agent);
+  if (row === undefined) rows.set(agent, (row = new LinkList(agent)));
+  const before = row.put(other, weight);
+  if (row.size === 0) rows.delete(agent);
   return before;
 }

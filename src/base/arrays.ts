@@ -19,6 +19,15 @@ export function grown<A extends Uint8Array | Int32Array | Float64Array>(array: A
   return longer;
 }
 
+/** V8 makes a slow dictionary of a longer `new Array`. */
+const LONGEST_AT_ONCE = 2 ** 25;
+
+/** An empty list of this length. Growing one by pushes takes more than twice the memory at times. */
+export function longList<T>(length: number): T[] {
+  if (length <= LONGEST_AT_ONCE) return new Array<T>(length);
+  return longList<T>(length >> 1).concat(longList<T>(length - (length >> 1)));
+}
+
 /** Finds the nth of the marked items in O(log n) while marks come and go: a Fenwick tree. */
 export class Ranks {
   private readonly tree: Int32Array;

@@ -16,7 +16,7 @@ export function quoted(names: Iterable<string>): string {
 
 /** `noun` is singular, and takes an s. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** For a name that the model does not have; `what` is singular, as in "layer". */

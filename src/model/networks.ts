@@ -4,7 +4,7 @@ import { checkSize } from "../geo/frame.js";
 import { type Cell, type Position, toPosition } from "../geo/place.js";
 import type { Vector } from "../layers/vector.js";
 import type { Random } from "../random/random.js";
-import { checkEdgeCount, checkPairs, type Recipe } from "../space/generators.js";
+import { checkEdgeCount, checkPairs, edgeCountOf, type Recipe } from "../space/generators.js";
 import type { NetworkPlan } from "../space/space.js";
 import type { StreetOptions } from "../space/streets.js";
 
@@ -24,7 +24,8 @@ export type FeatureSource = Vector<unknown> | { type: "FeatureCollection"; featu
 export const network = {
   /** Each node is adjacent to `reach` on either side or, if directed, to so many after it. */
   ring(size: number, reach = 1, options: Directed = {}): NetworkPlan {
-    checkEdgeCount(checkNodes(size) * checkWhole("The reach of a ring", reach, 1));
+    checkNodes(size);
+    checkWhole("The reach of a ring", reach, 1);
     return generated("ring", { by: "ring", size, reach, directed: false }, options, ["directed"]);
   },
 
@@ -125,13 +126,13 @@ function checkDegree<D extends Degree>(size: number, degree: D): D {
   checkNodes(size);
   if (typeof degree === "function") return degree;
   if (checkLength("The degree", degree) > size - 1) throw mustBe("The degree", `below the size, ${size}`, degree);
-  checkEdgeCount(size * (degree as number));
   return degree;
 }
 
 function generated(method: string, recipe: Recipe, options: Directed, more: readonly string[] = []): NetworkPlan {
   checkOptions(method, options, ["capacity", ...more]);
   const directed = checkChoice("directed", options.directed ?? false, [true, false]);
+  checkEdgeCount(edgeCountOf({ ...recipe, directed }));
   return planOf({ recipe: { ...recipe, directed }, options });
 }
 

@@ -1,9 +1,11 @@
-import { checkWhole, mustBe } from "../base/errors.js";
+import { grown } from "../base/arrays.js";
+import { checkWhole, counted, mustBe } from "../base/errors.js";
+import { watchedList } from "../base/memory.js";
 import { FlatMetric } from "../geo/metric.js";
 import type { Cell, Position } from "../geo/place.js";
 import { Segments } from "../geo/segments.js";
 import type { Streams } from "../random/random.js";
-import { Graph, MAX_EDGES } from "./graph.js";
+import { Graph, MAX_EDGES, SMALLER } from "./graph.js";
 import type { Web } from "./nodes.js";
 
 /** How many edges leave each node: one number for all, or a draw for each. */
@@ -19,51 +21,71 @@ export type Recipe = { readonly size: number; readonly directed: boolean } & (
   | { readonly by: "edges"; readonly edges: readonly Pair[]; readonly positions?: readonly Position[] }
 );
 
-export function checkEdgeCount(count: number): void {
+export function checkEdgeCount(count: number): number {
   if (count > MAX_EDGES) throw new Error(`${count} edges are more than the limit of ${MAX_EDGES}. Ask for fewer.`);
+  return count;
 }
 
-/** Edges with no loop and no repeat. */
+/** The most that it makes, or 0 where degrees are drawn. */
+export function edgeCountOf(recipe: Recipe): number {
+  const { size, directed } = recipe;
+  if (recipe.by === "edges") return recipe.edges.length;
+  if (recipe.by === "ring") return size * Math.min(recipe.reach, (size - 1) / (directed ? 1 : 2));
+  if (recipe.by === "scaleFree") return (size - recipe.attachments) * recipe.attachments;
+  if (typeof recipe.degree === "function") return 0;
+  return Math.round((size * recipe.degree) / (directed || recipe.by === "clustered" ? 1 : 2));
+}
+
+/** Adds edges to a graph, with no loop and no repeat. */
 class Wiring {
-  readonly ends: number[] = [];
-  private readonly outs: (number[] | Set<Cell>)[];
+  readonly size: number;
+  /** How many edges leave each node. */
+  readonly degrees: Int32Array;
+  /** A hash table of 1 + each edge's number, at most half full. */
+  private table: Int32Array;
 
   constructor(
-    readonly size: number,
+    readonly graph: Graph,
     private readonly directed: boolean,
   ) {
-    this.outs = Array.from({ length: size }, () => []);
-  }
-
-  has(from: Cell, to: Cell): boolean {
-    const out = this.outs[from];
-    return from === to || (Array.isArray(out) ? out.includes(to) : out.has(to));
-  }
-
-  degree(node: Cell): number {
-    const out = this.outs[node];
-    return Array.isArray(out) ? out.length : out.size;
+    this.size = graph.size;
+    this.degrees = new Int32Array(graph.size);
+    this.table = new Int32Array(1 << (33 - Math.clz32(graph.length.length - 1)));
   }
 
   add(from: Cell, to: Cell): boolean {
-    if (this.has(from, to)) return false;
-    this.ends.push(from, to);
-    this.note(from, to);
-    if (!this.directed) this.note(to, from);
+    const { graph, table } = this;
+    const at = this.placeOf(from, to);
+    if (from === to || table[at] !== 0) return false;
+    table[at] = 1 + graph.add(from, to, 1, this.directed);
+    this.degrees[from]++;
+    if (!this.directed) this.degrees[to]++;
+    if (2 * graph.edges > table.length) {
+      this.table = new Int32Array(2 * table.length);
+      for (let edge = 0; edge < graph.edges; edge++)
+        this.table[this.placeOf(graph.target[2 * edge + 1], graph.target[2 * edge])] = 1 + edge;
+    }
     return true;
   }
 
-  /** A short list is smaller and quicker than a set. */
-  private note(from: Cell, to: Cell): void {
-    const out = this.outs[from];
-    if (!Array.isArray(out)) out.add(to);
-    else if (out.push(to) > 32) this.outs[from] = new Set(out);
+  /** Where the edge is in the table, or would go. */
+  private placeOf(from: Cell, to: Cell): number {
+    const { table, directed } = this;
+    const { target } = this.graph;
+    const mixed = Math.imul(directed || from < to ? from : to, 0x85ebca6b) ^ (directed || from < to ? to : from);
+    let at = Math.imul(mixed ^ (mixed >>> 15), 0x9e3779b1) >>> (Math.clz32(table.length) + 1);
+    for (; table[at] !== 0; at = (at + 1) & (table.length - 1)) {
+      const start = target[2 * table[at] - 1];
+      const end = target[2 * table[at] - 2];
+      if ((start === from && end === to) || (!directed && start === to && end === from)) break;
+    }
+    return at;
   }
 }
 
 export function generate(recipe: Recipe, random: Streams): Web {
   const { size, directed } = recipe;
-  const graph = new Graph(size);
+  const graph = new Graph(size, edgeCountOf(recipe));
   if (recipe.by === "edges") {
     const { edges, positions } = recipe;
     const straight = (a: Position, b: Position): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -74,18 +96,17 @@ export function generate(recipe: Recipe, random: Streams): Web {
     return { kind: "points", graph, xs, ys };
   }
 
-  const wiring = new Wiring(size, directed);
+  const wiring = new Wiring(graph, directed);
   const places = recipe.by === "clustered" ? scattered(size, random) : onCircle(size);
   if (recipe.by === "ring")
-    for (let node = 0; node < size; node++) for (let i = 1; i <= recipe.reach; i++) wiring.add(node, (node + i) % size);
+    for (let node = 0; node < size; node++) for (let i = 1; i <= recipe.reach && i < size; i++) wiring.add(node, (node + i) % size);
   else if (recipe.by === "smallWorld") smallWorld(wiring, recipe.degree / 2, recipe.rewiring, random);
   else if (recipe.by === "scaleFree") scaleFree(wiring, recipe.attachments, random);
   else if (recipe.by === "clustered") toNearest(wiring, places, recipe.degree, random);
   else if (directed || typeof recipe.degree === "function") toAny(wiring, recipe.degree, random);
   else
-    for (let left = Math.round((size * recipe.degree) / 2); left > 0;)
+    for (let left = edgeCountOf(recipe); left > 0;)
       if (wiring.add(random.below(size), random.below(size))) left--;
-  for (let i = 0; i < wiring.ends.length; i += 2) graph.add(wiring.ends[i], wiring.ends[i + 1], 1, directed);
   return { kind: "abstract", graph, ...places };
 }
 
@@ -103,16 +124,16 @@ function scattered(size: number, random: Streams): Places {
   return { xs, ys };
 }
 
-function drawDegree(degree: Degree, { size, ends }: Wiring, random: Streams): number {
+function drawDegree(degree: Degree, { size, graph }: Wiring, random: Streams): number {
   const drawn = typeof degree === "function" ? degree(random) : degree;
-  checkEdgeCount(ends.length / 2);
+  checkEdgeCount(graph.edges);
   return Math.min(size - 1, checkWhole("The number of edges that leave a node", drawn));
 }
 
 function toAny(wiring: Wiring, degree: Degree, random: Streams): void {
   const { size } = wiring;
   for (let node = 0; node < size; node++)
-    for (let left = drawDegree(degree, wiring, random); left > 0 && wiring.degree(node) < size - 1;)
+    for (let left = drawDegree(degree, wiring, random); left > 0 && wiring.degrees[node] < size - 1;)
       if (wiring.add(node, random.below(size))) left--;
 }
 
@@ -127,28 +148,32 @@ function toNearest(wiring: Wiring, { xs, ys }: Places, degree: Degree, random: S
 /** Watts and Strogatz: each edge of a ring keeps its start, and with some probability gets a new end. */
 function smallWorld(wiring: Wiring, reach: number, rewiring: number, random: Streams): void {
   const { size } = wiring;
-  const loose: Cell[] = [];
+  let loose = new Int32Array(16);
+  let count = 0;
   for (let node = 0; node < size; node++)
-    for (let i = 1; i <= reach; i++)
-      if (random.chance(rewiring)) loose.push(node);
+    for (let i = 1; i <= reach; i++) {
+      if (count === loose.length) loose = grown(loose, 2 * count);
+      if (random.chance(rewiring)) loose[count++] = node;
       else wiring.add(node, (node + i) % size);
-  for (let node of loose)
-    while (!wiring.add(node, random.below(size))) if (wiring.degree(node) === size - 1) node = random.below(size);
+    }
+  for (let node of loose.subarray(0, count))
+    while (!wiring.add(node, random.below(size))) if (wiring.degrees[node] === size - 1) node = random.below(size);
 }
 
 /** Barabási and Albert, from a star. Drawing an end of an edge picks a node in proportion to its degree. */
 function scaleFree(wiring: Wiring, attachments: number, random: Streams): void {
-  const { size, ends } = wiring;
+  const { size, graph } = wiring;
   for (let node = 0; node < attachments; node++) wiring.add(attachments, node);
   for (let node = attachments + 1; node < size; node++)
-    for (let left = attachments, earlier = ends.length; left > 0;)
-      if (wiring.add(node, ends[random.below(earlier)])) left--;
+    for (let left = attachments, earlier = 2 * graph.edges; left > 0;)
+      if (wiring.add(node, graph.target[random.below(earlier) ^ 1])) left--;
 }
 
 export function checkPairs(size: number, edges: readonly Pair[]): Pair[] {
   if (!Array.isArray(edges)) throw mustBe("The edges of fromEdges", "a list of [from, to]", edges);
   checkEdgeCount(edges.length);
-  return edges.map((edge, i) => {
+  return watchedList(`A network of ${counted(edges.length, "edge")}`, edges.length, SMALLER, (i) => {
+    const edge = edges[i];
     const [from, to, length] = Array.isArray(edge) ? edge : [];
     const isNode = (node: Cell): boolean => Number.isInteger(node) && node >= 0 && node < size;
     if (!isNode(from) || !isNode(to) || !(length === undefined || (Number.isFinite(length) && length >= 0)))

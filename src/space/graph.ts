@@ -1,4 +1,6 @@
-import { grown } from "../base/arrays.js";
+import { grown, longList } from "../base/arrays.js";
+import { counted } from "../base/errors.js";
+import { checkMemory } from "../base/memory.js";
 import type { Cell } from "../geo/place.js";
 
 /** Why an arc cannot be taken. */
@@ -7,6 +9,10 @@ export const CLOSED = 2;
 
 /** Far above the streets of a country, and within what fits in memory. */
 export const MAX_EDGES = 100_000_000;
+
+/** What an edge takes, and a node with its position and its place in searches. */
+const [EDGE_BYTES, NODE_BYTES] = [38, 64];
+export const SMALLER = "Use a smaller network";
 
 /** Edge e is the arc 2e, from its start to its end, and the arc 2e + 1 back. Each node has a list of its arcs. */
 export class Graph {
@@ -27,15 +33,26 @@ export class Graph {
   readonly found: Int32Array;
   private readonly seen: Uint8Array;
 
-  constructor(readonly size: number) {
+  /** It starts with room for `edges`. */
+  constructor(
+    readonly size: number,
+    edges = 0,
+  ) {
+    const what = `A network of ${counted(size, "node")} and ${counted(edges, "edge")}`;
+    checkMemory(what, { buffers: size * NODE_BYTES + edges * EDGE_BYTES }, SMALLER);
+    if (edges > this.length.length) this.grow(edges);
     this.first = new Int32Array(size).fill(-1);
     this.found = new Int32Array(size);
     this.seen = new Uint8Array(size);
   }
 
   add(from: Cell, to: Cell, length: number, oneWay: boolean, speed = Infinity, line = -1): number {
-    const edge = this.edges++;
-    if (edge === this.length.length) this.grow(2 * edge);
+    const edge = this.edges;
+    if (edge === this.length.length) {
+      checkMemory(`Adding to a network of ${counted(edge, "edge")}`, { buffers: 2 * edge * EDGE_BYTES }, SMALLER);
+      this.grow(2 * edge);
+    }
+    this.edges++;
     this.length[edge] = length;
     this.speed[edge] = speed;
     this.line[edge] = line;
@@ -88,37 +105,52 @@ export class Graph {
     return cells;
   }
 
-  /** The strongly connected pieces, largest first, by Kosaraju's two walks. */
+  /** The strongly connected pieces, largest first. */
   pieces(): Cell[][] {
-    const { size, next, target, barred } = this;
-    const cursor = this.first.slice();
+    const { nodes, ends } = this.findPieces();
+    checkMemory("A list of the network's pieces", { heap: 8 * this.size + 72 * ends.length }, SMALLER);
+    const pieces = Array.from(ends, (end, i) => {
+      const piece = nodes.subarray(ends[i - 1] ?? 0, end).sort();
+      return piece.reduce((list, node, at) => ((list[at] = node), list), longList<Cell>(piece.length));
+    });
+    return pieces.sort((a, b) => b.length - a.length || a[0] - b[0]);
+  }
+
+  /** How many nodes each piece has, in no order. */
+  pieceSizes(): Int32Array {
+    return this.findPieces().ends.map((end, i, ends) => end - (ends[i - 1] ?? 0));
+  }
+
+  /** By Kosaraju's two walks: the nodes piece by piece, and where each piece ends. */
+  private findPieces(): { nodes: Int32Array; ends: Int32Array } {
+    const { size, first, next, target, barred } = this;
+    const cursor = first.slice();
     const seen = new Uint8Array(size);
-    const finished: Cell[] = [];
-    for (let root = 0; root < size; root++)
-      for (const path = seen[root] ? [] : [root]; path.length > 0;) {
-        const node = path[path.length - 1];
+    const [path, finished] = [new Int32Array(size), new Int32Array(size)];
+    for (let root = 0, left = size; root < size; root++) {
+      path[0] = root;
+      for (let depth = seen[root] ? -1 : 0; depth >= 0;) {
+        const node = path[depth];
         const arc = cursor[node];
         seen[node] = 1;
-        if (arc < 0) finished.push(path.pop()!);
+        if (arc < 0) finished[--left] = path[depth--];
         else {
           cursor[node] = next[arc];
-          if (barred[arc] === 0 && !seen[target[arc]]) path.push(target[arc]);
+          if (barred[arc] === 0 && !seen[target[arc]]) path[++depth] = target[arc];
         }
       }
-    const pieces: Cell[][] = [];
-    for (const root of finished.reverse()) {
-      if (!seen[root]) continue;
-      const piece = [root];
-      seen[root] = 0;
-      for (const node of piece)
-        for (let arc = this.first[node]; arc >= 0; arc = next[arc]) {
-          if (barred[arc ^ 1] !== 0 || !seen[target[arc]]) continue;
-          seen[target[arc]] = 0;
-          piece.push(target[arc]);
-        }
-      pieces.push(piece.sort((a, b) => a - b));
     }
-    return pieces.sort((a, b) => b.length - a.length || a[0] - b[0]);
+    const [nodes, ends] = [path, cursor];
+    let [found, pieces] = [0, 0];
+    for (const root of finished) {
+      if (!seen[root]) continue;
+      seen[(nodes[found++] = root)] = 0;
+      for (let i = found - 1; i < found; i++)
+        for (let arc = first[nodes[i]]; arc >= 0; arc = next[arc])
+          if (barred[arc ^ 1] === 0 && seen[target[arc]]) seen[(nodes[found++] = target[arc])] = 0;
+      ends[pieces++] = found;
+    }
+    return { nodes, ends: ends.subarray(0, pieces) };
   }
 
   get state(): GraphState {

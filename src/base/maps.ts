@@ -1,0 +1,94 @@
+// V8's Map refuses more than 16.7 million keys, and its WeakMap slows down steeply past 2 million.
+
+/** Half of V8's most, since deleted keys take up room too. */
+const MOST_KEYS = 2 ** 23;
+
+/** A Map for any number of keys, in the order that they came. */
+export class LargeMap<K, V> {
+  private readonly full: Map<K, V>[] = [];
+  private last = new Map<K, V>();
+
+  get size(): number {
+    return this.full.reduce((sum, { size }) => sum + size, this.last.size);
+  }
+
+  get(key: K): V | undefined {
+    return this.mapFor(key).get(key);
+  }
+
+  has(key: K): boolean {
+    return this.mapFor(key).has(key);
+  }
+
+  set(key: K, value: V): this {
+    if (this.mapFor(key).set(key, value) !== this.last || this.last.size < MOST_KEYS) return this;
+    this.full.push(this.last);
+    this.last = new Map();
+    return this;
+  }
+
+  delete(key: K): void {
+    this.mapFor(key).delete(key);
+  }
+
+  /** As a Map's, it also meets those that are added meanwhile. */
+  *[Symbol.iterator](): Iterator<[K, V]> {
+    for (let i = 0; i <= this.full.length; i++) yield* this.full[i] ?? this.last;
+  }
+
+  private mapFor(key: K): Map<K, V> {
+    const { full } = this;
+    for (let i = 0; i < full.length; i++) if (full[i].has(key)) return full[i];
+    return this.last;
+  }
+}
+
+interface Tags<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): void;
+}
+
+/** Its subclasses put their private fields on the object that they are given. */
+class Given {
+  constructor(object: object) {
+    return object;
+  }
+}
+
+/** A WeakMap for any number of keys. Each value is kept on its key, in a private field that nothing else can see. */
+export function largeWeakMap<K extends object, V>(): Tags<K, V> {
+  // The language may yet forbid new private fields on a frozen object.
+  let refused: WeakMap<K, V> | undefined;
+  return class Tag extends Given {
+    #value: V | undefined;
+
+    static get(key: K): V | undefined {
+      return #value in key ? key.#value : refused?.get(key);
+    }
+
+    static set(key: K, value: V): void {
+      try {
+        (#value in key ? key : new Tag(key)).#value = value;
+      } catch {
+        (refused ??= new WeakMap()).set(key, value);
+      }
+    }
+  };
+}
+
+/** A WeakMap for any number of agents, which leaves their shape, and so the speed of their code, as it is. */
+export class WeakMapById<K extends { id: number }, V> implements Tags<K, V> {
+  private readonly maps = new Array<WeakMap<K, V> | undefined>(61);
+
+  get(key: K): V | undefined {
+    return this.maps[key.id % 61]?.get(key);
+  }
+
+  set(key: K, value: V): void {
+    (this.maps[key.id % 61] ??= new WeakMap()).set(key, value);
+  }
+
+  delete(key: K): void {
+    this.maps[key.id % 61]?.delete(key);
+  }
+}

@@ -1,0 +1,144 @@
+import { longList } from "./arrays.js";
+
+// When its heap is full V8 ends the process, and nothing can catch that. So large jobs ask here first.
+
+/** Bytes in V8's heap, where objects, lists and texts are, and in typed arrays, which only the machine limits. */
+interface Bytes {
+  heap: number;
+  buffers: number;
+}
+
+const MB = 2 ** 20;
+/** Less than this is not worth asking for, and small jobs load nothing. */
+const LITTLE = 4 * MB;
+/** The part of V8's limit that only new objects can use. */
+const YOUNG = (parseInt(process.versions.v8) < 13 ? 48 : 192) * MB;
+
+const builtin = process.getBuiltinModule;
+
+function used(): Bytes {
+  const v8 = builtin("node:v8");
+  const old = v8.getHeapSpaceStatistics().filter(({ space_name }) => space_name !== "new_space");
+  const heap = old.reduce((sum, space) => sum + space.space_used_size, 0);
+  return { heap, buffers: v8.getHeapStatistics().external_memory };
+}
+
+let knownLimits: { heap: number; machine: number } | undefined;
+
+function limits(): { heap: number; machine: number } {
+  return (knownLimits ??= {
+    // V8 gives up before it is quite full.
+    heap: 0.9 * (builtin("node:v8").getHeapStatistics().heap_size_limit - YOUNG) - 8 * MB,
+    machine: Math.min(builtin("node:os").totalmem(), process.constrainedMemory() || Infinity),
+  });
+}
+
+function fits(now: Bytes, more: Bytes): boolean {
+  const heap = now.heap + more.heap;
+  return heap <= limits().heap && heap + now.buffers + more.buffers <= limits().machine;
+}
+
+let collector: (() => void) | undefined;
+
+/** Garbage must be no reason to refuse. This takes a while, so it comes only before a refusal. */
+function usedAfterCollecting(): Bytes {
+  if (!collector) builtin("node:v8").setFlagsFromString("--expose-gc");
+  collector ??= builtin("node:vm").runInNewContext("gc") as () => void;
+  collector();
+  // V8 counts the memory of dead typed arrays until its next collection, of any size.
+  (collector as (options: object) => void)({ type: "minor" });
+  return used();
+}
+
+function shown(bytes: number): string {
+  return bytes < 1e9 ? `${Math.ceil(Math.max(0, bytes) / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+/** Says that a job does not fit, so that it does not pass for a fault in the data. */
+export class MemoryError extends Error {
+  /** `others` is what is in use apart from the job. */
+  constructor(what: string, need: Bytes, others: Bytes, remedy: string) {
+    const { heap, machine } = limits();
+    const [total, free] = [need.heap + need.buffers, machine - others.heap - others.buffers];
+    const enough = 512 * Math.ceil((1.5 * (others.heap + need.heap)) / (512 * MB));
+    super(
+      total > free
+        ? `${what} needs about ${shown(total)} of memory, and this machine has room for ${shown(free)}. ${remedy}, or use a larger machine.`
+        : `${what} needs about ${shown(need.heap)} of memory, and Node has room for ${shown(heap - others.heap)}. ` +
+            `${remedy}, or start Node with NODE_OPTIONS=--max-old-space-size=${enough}.`,
+    );
+  }
+}
+
+/** Whether so many more bytes fit in the heap as it is, garbage and all. */
+export function hasRoom(heap: number): boolean {
+  return heap < LITTLE || fits(used(), { heap, buffers: 0 });
+}
+
+/** For a job whose size is known beforehand. `what` starts a sentence, and `remedy` another. */
+export function checkMemory(what: string, { heap = 0, buffers = 0 }: Partial<Bytes>, remedy: string): void {
+  const need = { heap, buffers };
+  if (heap + buffers < LITTLE || fits(used(), need)) return;
+  const others = usedAfterCollecting();
+  if (!fits(others, need)) throw new MemoryError(what, need, others, remedy);
+}
+
+/** For a job whose size shows only as it goes: it tells from the steps so far what the rest will take. */
+export class MemoryWatch {
+  private calls = 0;
+  /** In seconds. */
+  private nextLook = 0;
+  private first: Bytes | undefined = undefined;
+  /** What growth is measured from. */
+  private since: Bytes & { done: number } = { heap: 0, buffers: 0, done: 0 };
+
+  constructor(
+    private readonly what: string,
+    private readonly total: number,
+    private readonly remedy: string,
+  ) {}
+
+  /** Call it for each small step, with how much of the total is done. */
+  step(done: number): void {
+    if ((++this.calls & 15) !== 0) return;
+    const time = process.uptime();
+    if (time < this.nextLook) return;
+    if (this.nextLook > 0) this.look(done);
+    this.nextLook = process.uptime() + 0.002;
+  }
+
+  /** The same after a large step. */
+  look(done: number): void {
+    let now = used();
+    if (!this.first) [this.first, this.since] = [now, { ...now, done }];
+    if (fits(now, this.rest(now, done))) return;
+    now = usedAfterCollecting();
+    const rest = this.rest(now, done);
+    this.since = { ...now, done };
+    if (fits(now, rest)) return;
+    const others = { heap: Math.min(this.first.heap, now.heap), buffers: Math.min(this.first.buffers, now.buffers) };
+    // Where the growth is too little to tell from, the rest is taken to be like the part that is done.
+    const whole = (key: keyof Bytes): number =>
+      Math.max(now[key] - others[key] + rest[key], rest[key] ? 0 : ((now[key] - others[key]) * this.total) / (done || 1));
+    throw new MemoryError(this.what, { heap: whole("heap"), buffers: whole("buffers") }, others, this.remedy);
+  }
+
+  /** Nothing, until the job has grown by enough to tell from. */
+  private rest(now: Bytes, done: number): Bytes {
+    const { since, total } = this;
+    const [heap, buffers] = [Math.max(0, now.heap - since.heap), Math.max(0, now.buffers - since.buffers)];
+    const times = heap + buffers > limits().heap / 8 && done > since.done ? (total - done) / (done - since.done) : 0;
+    return { heap: times * heap, buffers: times * buffers };
+  }
+}
+
+/** Makes a list item by item, and refuses as soon as it shows that they will not fit. */
+export function watchedList<T>(what: string, length: number, remedy: string, make: (index: number) => T): T[] {
+  checkMemory(what, { heap: 8 * length }, remedy);
+  const [list, watch] = [longList<T>(length), new MemoryWatch(what, length, remedy)];
+  for (let i = 0; i < length; i++) {
+    list[i] = make(i);
+    watch.step(i + 1);
+  }
+  return list;
+}
