@@ -215,7 +215,8 @@ function linkHandler(ties: Ties): ProxyHandler<AnyLink> {
     throw new TypeError(`"${String(key)}" cannot be changed on a link of "${ties.name}". ${remedy}`);
   };
   return {
-    get: (link, key: keyof AnyLink) => (key === "weight" ? (ties.weight(link.from, link.to) ?? link.weight) : link[key]),
+    get: (link, key: keyof AnyLink) =>
+      key === "weight" ? (ties.weight(link.from, link.to) ?? link.weight) : link[key],
     set(link, key, weight: number) {
       if (key !== "weight") refuse(link, key);
       if (!ties.has(link.from, link.to))

@@ -1,3 +1,4 @@
+import { checkMemory, SPLIT, watchedList } from "./memory.js";
 import { tryTimes } from "./time.js";
 
 // What the text in a CSV's cells stands for, and how to write text so that it stands for itself.
@@ -36,22 +37,63 @@ export function markOf(text: string): Mark | undefined {
   return point === comma ? undefined : point ? "." : ",";
 }
 
-/** Numbers, truth values or dates if all the cells with a value are; otherwise text. */
-export function typed(cells: readonly string[], mark: Mark): unknown[] {
-  const numbers: (number | null)[] = [];
-  for (const cell of cells) {
-    const number = toNumber(cell, mark) ?? (isMissing(cell) ? null : undefined);
-    if (number === undefined || isCode(cell)) break;
-    numbers.push(number);
+/** One column's texts. */
+export interface Cells {
+  readonly length: number;
+  at(row: number): string | undefined;
+}
+
+/** The first row whose cell passes the test, or -1. */
+export function findRow(cells: Cells, test: (cell: string, row: number) => unknown): number {
+  for (let row = 0; row < cells.length; row++) if (test(cells.at(row)!, row)) return row;
+  return -1;
+}
+
+/** The most that a list takes for each item while it grows, and what a fraction takes apart from its list. */
+const [GROWING_BYTES, FRACTION_BYTES] = [20, 16];
+/** So many of a column's texts are each kept once, however often they come. */
+const MOST_SHARED = 2 ** 16;
+
+/** Numbers, truth values or dates if all the cells with a value are; otherwise text. `what` names the column. */
+export function typed(what: string, cells: Cells, mark: Mark): unknown[] {
+  const { length } = cells;
+  checkMemory(what, { heap: GROWING_BYTES * length }, SPLIT);
+  const numbers = numbersIn(what, cells, mark);
+  if (numbers) return numbers;
+  const all = (test: (cell: string) => boolean): boolean => findRow(cells, (it) => !isMissing(it) && !test(it)) < 0;
+  const each = (make: (cell: string) => unknown): unknown[] =>
+    watchedList(what, length, SPLIT, (row) => make(cells.at(row)!));
+  if (all((cell) => TRUTH.test(cell))) return each((cell) => (isMissing(cell) ? null : /^t/i.test(cell)));
+  const texts = new Map<string, string>();
+  const shared = (text: string): string =>
+    texts.size === MOST_SHARED ? text : (texts.get(text) ?? (texts.set(text, text), text));
+  if (all((cell) => cell.length < 64 && FULL_DATE.test(cell))) {
+    const written = each(shared) as string[];
+    checkMemory(what, { heap: 3 * GROWING_BYTES * length }, SPLIT);
+    const times = tryTimes(written.filter((cell) => !isMissing(cell)));
+    let next = 0;
+    if (times) return each((cell) => (isMissing(cell) ? null : new Date(times[next++])));
   }
-  if (numbers.length === cells.length) return numbers;
-  const present = cells.filter((cell) => !isMissing(cell));
-  if (present.every((cell) => TRUTH.test(cell)))
-    return cells.map((cell) => (isMissing(cell) ? null : /^t/i.test(cell)));
-  const times = present.every((cell) => cell.length < 64 && FULL_DATE.test(cell)) && tryTimes(present);
-  let next = 0;
-  if (times) return cells.map((cell) => (isMissing(cell) ? null : new Date(times[next++])));
-  return cells.map((cell) => (cell === "" ? null : unguarded(cell)));
+  return each((cell) => (cell === "" ? null : shared(unguarded(cell))));
+}
+
+/** Gaps go only into a copy, since a list of nothing but numbers takes a third of the memory. */
+function numbersIn(what: string, cells: Cells, mark: Mark): (number | null)[] | undefined {
+  const numbers: number[] = [];
+  let [gaps, fractions] = [0, 0];
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells.at(row)!;
+    const number = toNumber(cell, mark);
+    if (number === undefined ? !isMissing(cell) : isCode(cell)) return undefined;
+    if (number === undefined) gaps++;
+    else if (number !== (number | 0)) fractions++;
+    numbers.push(number ?? NaN);
+  }
+  if (gaps === 0) return numbers.slice();
+  checkMemory(what, { heap: 16 * cells.length + FRACTION_BYTES * fractions }, SPLIT);
+  return watchedList(what, cells.length, SPLIT, (row) =>
+    Number.isNaN(numbers[row]) && isMissing(cells.at(row)!) ? null : numbers[row],
+  );
 }
 
 /** A spreadsheet would run it as a formula, or it would be read back as something other than this text. */

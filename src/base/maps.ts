@@ -43,7 +43,7 @@ export class LargeMap<K, V> {
   }
 }
 
-interface Tags<K, V> {
+export interface Tags<K, V> {
   get(key: K): V | undefined;
   set(key: K, value: V): void;
 }
@@ -63,7 +63,7 @@ export function largeWeakMap<K extends object, V>(): Tags<K, V> {
     #value: V | undefined;
 
     static get(key: K): V | undefined {
-      return #value in key ? key.#value : refused?.get(key);
+      return typeof key === "object" && key !== null && #value in key ? key.#value : refused?.get(key);
     }
 
     static set(key: K, value: V): void {

@@ -14,6 +14,8 @@ const LITTLE = 4 * MB;
 /** The part of V8's limit that only new objects can use. */
 const YOUNG = (parseInt(process.versions.v8) < 13 ? 48 : 192) * MB;
 
+export const SPLIT = "Clip it or split it";
+
 const builtin = process.getBuiltinModule;
 
 function used(): Bytes {
@@ -60,7 +62,7 @@ export class MemoryError extends Error {
   constructor(what: string, need: Bytes, others: Bytes, remedy: string) {
     const { heap, machine } = limits();
     const [total, free] = [need.heap + need.buffers, machine - others.heap - others.buffers];
-    const enough = 512 * Math.ceil((1.5 * (others.heap + need.heap)) / (512 * MB));
+    const enough = 512 * Math.ceil((2 * (others.heap + need.heap)) / (512 * MB));
     super(
       total > free
         ? `${what} needs about ${shown(total)} of memory, and this machine has room for ${shown(free)}. ${remedy}, or use a larger machine.`
@@ -85,7 +87,9 @@ export function checkMemory(what: string, { heap = 0, buffers = 0 }: Partial<Byt
 
 /** For a job whose size shows only as it goes: it tells from the steps so far what the rest will take. */
 export class MemoryWatch {
-  private calls = 0;
+  /** The clock is read at every so many steps, which are more while steps are quick. */
+  private stride = 1;
+  private stepsLeft = 1;
   /** In seconds. */
   private nextLook = 0;
   private first: Bytes | undefined = undefined;
@@ -100,11 +104,12 @@ export class MemoryWatch {
 
   /** Call it for each small step, with how much of the total is done. */
   step(done: number): void {
-    if ((++this.calls & 15) !== 0) return;
-    const time = process.uptime();
-    if (time < this.nextLook) return;
+    if (--this.stepsLeft > 0) return;
+    const isDue = process.uptime() >= this.nextLook;
+    this.stepsLeft = this.stride = isDue ? 1 : Math.min(2 * this.stride, 64);
+    if (!isDue) return;
     if (this.nextLook > 0) this.look(done);
-    this.nextLook = process.uptime() + 0.002;
+    this.nextLook = process.uptime() + 0.005;
   }
 
   /** The same after a large step. */
@@ -119,7 +124,10 @@ export class MemoryWatch {
     const others = { heap: Math.min(this.first.heap, now.heap), buffers: Math.min(this.first.buffers, now.buffers) };
     // Where the growth is too little to tell from, the rest is taken to be like the part that is done.
     const whole = (key: keyof Bytes): number =>
-      Math.max(now[key] - others[key] + rest[key], rest[key] ? 0 : ((now[key] - others[key]) * this.total) / (done || 1));
+      Math.max(
+        now[key] - others[key] + rest[key],
+        rest[key] ? 0 : ((now[key] - others[key]) * this.total) / (done || 1),
+      );
     throw new MemoryError(this.what, { heap: whole("heap"), buffers: whole("buffers") }, others, this.remedy);
   }
 

@@ -1,5 +1,6 @@
 import FlatQueue from "flatqueue";
 import type { Geometry } from "geojson";
+import { LargeMap } from "../base/maps.js";
 import { type Boxed, Boxes } from "./boxes.js";
 import { type Metric, RIM, straightDistance } from "./metric.js";
 import { boxOf, partsOf, type Path } from "./parts.js";
@@ -38,7 +39,7 @@ type Within = Pick<Nearest, "distance">;
 export class Shapes {
   /** Holds every geometry. It does not shrink when one goes. */
   readonly box: Box = emptyBox();
-  private readonly byShape = new Map<number, Piece>();
+  private readonly byShape = new LargeMap<number, Piece>();
   private readonly pieces = new Boxes<Piece>();
   private readonly polygons = new Boxes<Polygon>();
   private polygonsMade = 0;

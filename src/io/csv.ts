@@ -1,59 +1,29 @@
-import Papa from "papaparse";
-import { isMissing, isNumber, type Mark, markOf, tidy, toNumber, TOTAL, typed, unguarded } from "../base/cells.js";
+import { grown } from "../base/arrays.js";
+import {
+  type Cells,
+  findRow,
+  isMissing,
+  isNumber,
+  type Mark,
+  markOf,
+  toNumber,
+  TOTAL,
+  typed,
+  unguarded,
+} from "../base/cells.js";
+import { counted } from "../base/errors.js";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import type { Records } from "../layers/records.js";
+import { eachRow, type Row, sampleOf } from "./csvrows.js";
+import { checkValueCount } from "./file.js";
+import { TextList } from "./textlist.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
 const DELIMITERS = ["\t", ";", ",", "|", " "];
 /** No text has this, so each line is one cell. */
-const NO_DELIMITER = "\0";
-const SAMPLE_ROWS = 200;
-/** Rows that stop early are filled up, so a small file can claim many. */
-const MAX_VALUES = 100_000_000;
-
-export interface Row {
-  /** Without the empty ones at the end. */
-  cells: string[];
-  /** How many there were with them. */
-  width: number;
-  line: number;
-}
-
-/** Visits each row, blank ones too. A row whose quotes do not pair up is an error, unless only a sample is wanted. */
-export function eachRow(text: string, delimiter: string, visit: (row: Row) => void, sample = false): void {
-  if (sample) text = text.slice(0, text.indexOf("\n", 2 ** 16) + 1 || undefined);
-  if (delimiter === " ")
-    text = text.replace(/("[^"\n]*")|[ \t]+/g, (_, quoted) => quoted ?? " ").replace(/^ | (?=\r?$)/gm, "");
-  // Only where there is one: some programs put a space between the delimiter and the quote.
-  else if (text.includes(`${delimiter} "`))
-    text = text.replace(/"[^"]*"| +(?=")/g, (match, at) =>
-      match[0] === " " && text[at - 1] === delimiter ? "" : match,
-    );
-  const newline = text.includes("\n") ? "\n" : "\r";
-  let line = 1;
-  let start = 0;
-  Papa.parse<string[]>(text, {
-    delimiter,
-    newline,
-    preview: sample ? SAMPLE_ROWS : 0,
-    fastMode: false,
-    step({ data: cells, errors, meta: { cursor } }) {
-      if (errors.length > 0 && !sample)
-        throw new Error(`Line ${line} has a quote mark that is not closed. Close it, or double it inside quoted text.`);
-      const width = cells.length;
-      if (text[cursor - 2] === "\r" && text[cursor - 3] !== '"') cells[width - 1] = cells[width - 1].replace(/\r$/, "");
-      for (let i = 0; i < width; i++) cells[i] = tidy(cells[i]);
-      while (cells.at(-1) === "") cells.pop();
-      visit({ cells, width, line });
-      for (let at; (at = text.indexOf(newline, start)) >= 0 && at < cursor; start = at + 1) line++;
-    },
-  });
-}
-
-export function sampleOf(text: string, delimiter: string): Row[] {
-  const rows: Row[] = [];
-  eachRow(text, delimiter, (row) => row.cells.length > 0 && rows.push(row), true);
-  return rows;
-}
+const NO_DELIMITER = "\ufffd";
+/** What a column takes before it has any rows. */
+const COLUMN_BYTES = 800;
 
 /** The commonest; of equals, the greatest. */
 function commonest(numbers: number[]): number {
@@ -118,101 +88,125 @@ function headerOf(rows: Row[], delimiter: string): Row {
 }
 
 /** The decimal mark of each column: its own if it shows one, or else the file's. */
-export function marksOf(columns: string[][], delimiter: string, where: (row: number) => string): Mark[] {
+export function marksOf(columns: Cells[], delimiter: string, where: (row: number) => string): Mark[] {
   const own = columns.map((cells) => {
-    let mark: Mark | undefined;
-    for (const cell of cells) if (/[.,]/.test(cell) && (mark = markOf(cell))) break;
-    return mark;
+    const row = findRow(cells, (cell) => /[.,]/.test(cell) && markOf(cell));
+    return row < 0 ? undefined : markOf(cells.at(row)!);
   });
-  const shown = new Set(
-    own.filter((mark, i) => mark && 2 * columns[i].filter(isNumber).length >= columns[i].filter(Boolean).length),
-  );
+  const shown = new Set<Mark>();
+  own.forEach((mark, i) => mark && !shown.has(mark) && isMostlyNumbers(columns[i]) && shown.add(mark));
   return columns.map((cells, i) => {
     if (own[i]) return own[i];
-    if (shown.size === 1) return [...shown][0]!;
-    const row = cells.findIndex((cell) => cell.includes(",") && isNumber(cell));
+    if (shown.size === 1) return [...shown][0];
+    const row = findRow(cells, (cell) => cell.includes(",") && isNumber(cell));
     // A file is parted by commas where they are not the decimal mark, and by semicolons where they are.
     if (row < 0 || delimiter === ",") return ".";
     if (delimiter === ";") return ",";
     throw new Error(
-      `The comma of "${cells[row]}", in ${where(row)}, could mark decimals or thousands. Write the numbers with a decimal point and no other mark.`,
+      `The comma of "${cells.at(row)}", in ${where(row)}, could mark decimals or thousands. Write the numbers with a decimal point and no other mark.`,
     );
   });
+}
+
+function isMostlyNumbers(cells: Cells): boolean {
+  let lead = 0;
+  for (let row = 0; row < cells.length && lead < cells.length - row; row++) {
+    const cell = cells.at(row)!;
+    if (cell !== "") lead += isNumber(cell) ? 1 : -1;
+  }
+  return lead >= 0;
 }
 
 /** One such cell may be a slip in the first row, which the column's user will name. */
-function hasUnits(columns: string[][]): boolean {
-  const isOdd = ([first]: string[]): boolean => !isNumber(first) && !isMissing(first);
+function hasUnits(columns: Cells[]): boolean {
+  const isText = (cell: string): boolean => !isNumber(cell) && !isMissing(cell);
+  const isOdd = (cells: Cells): boolean => isText(cells.at(0)!);
   if (columns[0].length < 3 || columns.filter(isOdd).length < 2) return false;
   const numeric = columns.filter(
-    (cells) => isNumber(cells[1]) && cells.every((cell, row) => row === 0 || isNumber(cell) || isMissing(cell)),
+    (cells) => isNumber(cells.at(1)!) && findRow(cells, (cell, row) => row > 0 && isText(cell)) < 0,
   );
-  return numeric.filter(isOdd).length > 1 && !numeric.some(([first]) => isNumber(first));
+  return numeric.filter(isOdd).length > 1 && !numeric.some((cells) => isNumber(cells.at(0)!));
 }
 
 /** A spreadsheet's last row, which says that it is a total and is one. */
-function endsInTotals(columns: string[][], marks: Mark[]): boolean {
-  if (columns[0].length < 3 || !columns.some((cells) => TOTAL.test(cells.at(-1)!))) return false;
+function endsInTotals(columns: Cells[], marks: Mark[]): boolean {
+  const last = columns[0].length - 1;
+  if (last < 2 || !columns.some((cells) => TOTAL.test(cells.at(last)!))) return false;
   return columns.some((cells, i) => {
-    const [total, sum] = [cells.slice(-1), cells.slice(0, -1)].map((part) =>
-      part.reduce((sum, cell) => sum + (toNumber(cell, marks[i]) ?? 0), 0),
-    );
-    return total !== 0 && Math.abs(total - sum) < 1e-9 * Math.abs(total);
+    const numberAt = (row: number): number => toNumber(cells.at(row)!, marks[i]) ?? 0;
+    let sum = 0;
+    for (let row = 0; row < last; row++) sum += numberAt(row);
+    return Math.abs(numberAt(last) - sum) < 1e-9 * Math.abs(numberAt(last));
   });
 }
 
-export function parseCsv(name: string, text: string): Records {
-  const delimiter = delimiterOf(text);
-  const header = headerOf(sampleOf(text, delimiter), delimiter);
-  const cells: string[][] = Array.from({ length: header.width }, () => []);
-  const lines: number[] = [];
-  const short: Row[] = [];
+/** The cells below the header, row by row, and each row's line. */
+function bodyOf(text: string, delimiter: string, header: Row): { texts: TextList; lines: Int32Array } {
+  const texts = new TextList();
+  let lines = new Int32Array(16);
+  let length = 0;
+  let short: Row | undefined;
   eachRow(text, delimiter, (row) => {
     if (row.line <= header.line || row.cells.length === 0) return;
     const isShort = row.width < header.cells.length;
     if (isShort && row.cells[0][0] === "#") return;
-    if (isShort) short.push(row);
+    if (isShort) short ??= row;
     if (row.cells.length > header.width)
       throw new Error(
         `Line ${row.line} has ${row.cells.length} values, but the header in line ${header.line} has ${header.width} names. ` +
           `Put quotes round any value that holds the separator, ${JSON.stringify(delimiter)}.`,
       );
-    for (let i = 0; i < header.width; i++) cells[i].push(row.cells[i] ?? "");
-    if (lines.push(row.line) * header.width > MAX_VALUES)
-      throw new Error(`It has more than the limit of ${MAX_VALUES} values. Split it.`);
+    for (let i = 0; i < header.width; i++) texts.push(row.cells[i] ?? "");
+    if (length === lines.length) lines = grown(lines, 2 * length);
+    lines[length++] = row.line;
+    // Rows that stop early are filled up, so a small file can claim many.
+    checkValueCount(length * header.width);
   });
+  texts.finish();
   // Hand-typed rows may stop early, but only the last doing so is a sign of damage, and spaces hide which value is left out.
-  if (
-    short.length > 0 &&
-    (delimiter === " " || (short.length === 1 && short[0].line === lines.at(-1) && lines.length > 1))
-  )
+  if (short && (delimiter === " " || (short.line === lines[length - 1] && length > 1)))
     throw new Error(
-      `Line ${short[0].line} has ${short[0].width} of the ${header.cells.length} values. The file is cut short, or that line is a note. Complete it or remove it.`,
+      `Line ${short.line} has ${short.width} of the ${header.cells.length} values. The file is cut short, or that line is a note. Complete it or remove it.`,
     );
+  return { texts, lines: lines.subarray(0, length) };
+}
 
+export function parseCsv(name: string, text: string): Records {
+  const delimiter = delimiterOf(text);
+  // A copy, since a slice of the text would keep all of it in memory.
+  const header = structuredClone(headerOf(sampleOf(text, delimiter), delimiter));
+  const { width } = header;
+  checkMemory(`A table of ${counted(width, "column")}`, { heap: COLUMN_BYTES * width }, SPLIT);
+  const { texts, lines } = bodyOf(text, delimiter, header);
+  const cells = Array.from({ length: width }, (_, column) => ({
+    length: lines.length,
+    at: (row: number) => texts.at(row * width + column),
+  }));
   const where = (row: number): string => `line ${lines[row]}`;
   const marks = marksOf(cells, delimiter, where);
   if (hasUnits(cells))
     throw new Error(`Line ${lines[0]} has text wherever the rows below have numbers. If it gives units, remove it.`);
-  if (endsInTotals(cells, marks)) for (const list of [lines, ...cells]) list.pop();
-  const columns = new Map<string, { cells: string[]; mark: Mark; values?: unknown[] }>();
+  if (endsInTotals(cells, marks)) for (const column of cells) column.length--;
+  const columns = new Map<string, { cells: Cells; mark: Mark; values?: unknown[] }>();
   cells.forEach((column, i) => {
-    if (!header.cells[i] && !column.some(Boolean)) return;
+    if (!header.cells[i] && findRow(column, Boolean) < 0) return;
     const given = unguarded(header.cells[i] || `column${i + 1}`);
     let unique = given;
     for (let copy = i + 1; columns.has(unique); copy++) unique = `${given}_${copy}`;
     columns.set(unique, { cells: column, mark: marks[i] });
   });
+  const values = (title: string): unknown[] => {
+    const column = columns.get(title)!;
+    return (column.values ??= typed(`The column "${title}" of "${name}"`, column.cells, column.mark));
+  };
   return {
     name,
     columns: [...columns.keys()],
-    length: lines.length,
+    length: cells[0].length,
     where,
-    text: (row, column) => unguarded(columns.get(column)!.cells[row]),
-    number: (row, column) => toNumber(columns.get(column)!.cells[row], columns.get(column)!.mark),
-    value(row, name) {
-      const column = columns.get(name)!;
-      return (column.values ??= typed(column.cells, column.mark))[row];
-    },
+    text: (row, column) => unguarded(columns.get(column)!.cells.at(row)!),
+    number: (row, column) => toNumber(columns.get(column)!.cells.at(row)!, columns.get(column)!.mark),
+    value: (row, column) => values(column)[row],
+    values,
   };
 }

@@ -1,6 +1,7 @@
 import { describe } from "../base/errors.js";
 import { isMissing, isNumber, toNumber } from "../base/cells.js";
-import { delimiterOf, eachRow, marksOf, type Row, sampleOf } from "./csv.js";
+import { delimiterOf, marksOf } from "./csv.js";
+import { eachRow, type Row, sampleOf } from "./csvrows.js";
 import type { Stored } from "./stored.js";
 
 const isNumeric = ({ cells }: Row): boolean => cells.every((cell) => isNumber(cell) || isMissing(cell));

@@ -1,5 +1,6 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import { SPLIT, watchedList } from "../base/memory.js";
 import { objectMaker } from "../geo/properties.js";
 import { COPY_AGAIN } from "./file.js";
 
@@ -63,7 +64,7 @@ export function readDbf(bytes: Buffer, codePage: string | undefined): (Record<st
   }
   if (fields.some(({ to }) => to > width)) throw cutShort;
   const objectOf = objectMaker(fields.map(({ name }) => name));
-  return Array.from({ length: count }, (_, row) => {
+  return watchedList("Its .dbf file", count, SPLIT, (row) => {
     const at = start + row * width;
     if (bytes[at] === DELETED) return undefined;
     return objectOf((i) => valueOf(fields[i].type, textAt(at + fields[i].from, at + fields[i].to)));

@@ -10,6 +10,7 @@ const require = createRequire(import.meta.url);
 
 /** The most that is held in memory at once: a zip, or one file unpacked. */
 const MAX_BYTES = 2_000_000_000;
+const MAX_VALUES = 100_000_000;
 export const COPY_AGAIN = "Copy or export it again.";
 
 export interface InputFile {
@@ -60,6 +61,10 @@ export function headOf(content: Content, length = 1024): string {
 
 export function checkBytes(what: string, size: number, limit = MAX_BYTES): void {
   if (size > limit) throw new Error(`${what} has ${size} bytes, and the limit is ${limit}. Clip it or split it.`);
+}
+
+export function checkValueCount(count: number): void {
+  if (count > MAX_VALUES) throw new Error(`It has more than the limit of ${MAX_VALUES} values. Split it.`);
 }
 
 export function damaged(cause: unknown): Error {

@@ -1,12 +1,13 @@
 import { createRequire } from "node:module";
 import { messageOf } from "../base/errors.js";
+import { checkMemory, hasRoom, SPLIT } from "../base/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
 import { eachFeature, layerOf } from "../layers/features.js";
-import { checkedGeometry, type GeometryJson } from "../layers/geometry.js";
+import { checkedGeometry, type GeometryJson, POSITION_BYTES } from "../layers/geometry.js";
 import type { InputFile } from "./file.js";
 import type { Choose } from "./records.js";
-import { textOf } from "./text.js";
+import { replaced, textOf } from "./text.js";
 
 interface Json extends GeometryJson {
   features?: unknown;
@@ -14,6 +15,7 @@ interface Json extends GeometryJson {
   properties?: Record<string, unknown> | null;
   id?: string | number;
   crs?: { properties?: { name?: string; code?: number } } | null;
+  arcs?: unknown[][];
   objects?: Record<string, unknown>;
 }
 
@@ -32,6 +34,9 @@ export function readJson(
   const objects = Object.entries(json.objects ?? {});
   const [, object] = objects[choose(objects.map(([layer]) => layer))];
   const topojson = createRequire(import.meta.url)("topojson-client") as typeof import("topojson-client");
+  const positions = Array.isArray(json.arcs) ? json.arcs.reduce((sum, arc) => sum + (arc?.length ?? 0), 0) : 0;
+  // Most arcs are in two shapes.
+  checkMemory("Making its features", { heap: 2 * positions * POSITION_BYTES }, SPLIT);
   let features;
   try {
     features = topojson.feature(json as never, object as never);
@@ -41,19 +46,42 @@ export function readJson(
   return fromGeoJson(name, { ...features, crs: json.crs }, crs, LON_LAT);
 }
 
+/** `JSON.parse` cannot stop halfway, so what it will make is reckoned first from the text's brackets and commas. */
+function checkRoomToParse(text: string, besides = 0): void {
+  if (hasRoom(32 * text.length)) return;
+  let heap = besides;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 44) heap += 8;
+    else if (code === 91) heap += 56;
+    else if (code === 123) heap += text.charCodeAt(at + 1) === 125 ? 56 : 32;
+    // A number in an object may need room of its own.
+    else if (code === 58) heap += /[-\d]/.test(text[at + 1] === " " ? text[at + 2] : text[at + 1]) ? 16 : 0;
+    else if (code === 34) {
+      const start = at;
+      while (++at < text.length && text.charCodeAt(at) !== 34) if (text.charCodeAt(at) === 92) at++;
+      // Keys and short texts are kept once, and few of them differ.
+      if (text.charCodeAt(at + 1) !== 58) heap += at - start > 11 ? 24 + at - start : 8;
+    }
+  }
+  checkMemory("Parsing it", { heap }, SPLIT);
+}
+
 function parse(text: string): Json {
+  checkRoomToParse(text);
   try {
     return JSON.parse(text);
   } catch (error) {
     // Python writes NaN for a missing number, and a sequence has one object straight after another.
-    const mended = text
-      .replaceAll("\x1e", "")
-      .replace(
-        /("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity|(\}\s*\{)/g,
-        (_, quoted, seam) => quoted ?? (seam ? "},{" : "null"),
-      );
+    const list = replaced(
+      text,
+      // eslint-disable-next-line no-control-regex -- A sequence may put this separator before each object.
+      /("[^"\\]*(?:\\.[^"\\]*)*")|(NaN|-?Infinity)|(\}[\s\x1e]*\{)|\x1e/g,
+      ([, quoted, gap, seam]) => quoted ?? (gap ? "null" : seam ? "},{" : ""),
+    );
+    checkRoomToParse(list, 2 * list.length);
     try {
-      const items = JSON.parse(`[${mended}]`);
+      const items = JSON.parse(`[${list}]`);
       if (items.length > 0) return items.length === 1 ? items[0] : items;
     } catch {
       // The first error has the right position.
@@ -73,7 +101,8 @@ export function fromGeoJson(
   const items = json?.type === "FeatureCollection" ? json.features : [json];
   if (!Array.isArray(items))
     throw new Error("Its FeatureCollection has no list of `features`. Export it again as GeoJSON.");
-  const features = eachFeature(items, (item: Json) => {
+  const features = eachFeature(items.length, (index) => {
+    const item: Json = items[index];
     const { geometry, properties, id } = item?.type === "Feature" ? item : ({ geometry: item ?? {} } as Json);
     const checked = geometry ? checkedGeometry(geometry) : null;
     return { type: "Feature", ...(id === undefined ? {} : { id }), geometry: checked, properties: properties ?? {} };

@@ -1,13 +1,14 @@
 import type { Geometry } from "geojson";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import { epsgDefinition, type Projection, projectionOf } from "../geo/projection.js";
 import { objectMaker } from "../geo/properties.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
 import { projectionFromText } from "../geo/naming.js";
 import { eachFeature, layerOf } from "../layers/features.js";
-import { checkedGeometry, MAX_NESTING } from "../layers/geometry.js";
+import { checkedGeometry, MAX_NESTING, POSITION_BYTES } from "../layers/geometry.js";
 import type { InputFile } from "./file.js";
 import type { Choose } from "./records.js";
-import { columnsOf, identifier, withDatabase } from "./sqlite.js";
+import { columnsOf, countRows, identifier, withDatabase } from "./sqlite.js";
 
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
 
@@ -31,7 +32,9 @@ export function readGeoPackage(
     const statement = database.prepare(`select * from ${identifier(String(layer.table_name))}`);
     try {
       const objectOf = objectMaker(kept.map(({ name }) => name));
-      const features = eachFeature(statement.iterate(), (row) => {
+      const rows = statement.iterate();
+      const features = eachFeature(countRows(database, String(layer.table_name)), () => {
+        const row = rows.next().value!;
         const geometry = geometryOf(row[shape.name] as Uint8Array | null);
         const properties = objectOf((i) => kept[i].convert(row[kept[i].name]));
         return key
@@ -59,6 +62,7 @@ function projectionOfLayer({
 function geometryOf(blob: Uint8Array | null): Geometry | null {
   if (!blob || blob[3] & 0x10) return null;
   if (blob[0] !== 0x47 || blob[1] !== 0x50) throw new RangeError();
+  checkMemory("One of its features", { heap: (blob.length / 16) * POSITION_BYTES }, SPLIT);
   return checkedGeometry(
     parseWkb(new DataView(blob.buffer, blob.byteOffset, blob.length), 8 + ENVELOPE_BYTES[(blob[3] >> 1) & 7]),
   );

@@ -1,5 +1,6 @@
 import sax from "sax";
 import { describe } from "../base/errors.js";
+import { MemoryWatch, SPLIT } from "../base/memory.js";
 import { projectionFromText } from "../geo/naming.js";
 import { LON_LAT } from "../geo/projection.js";
 import { eachFeature, layerOf } from "../layers/features.js";
@@ -29,7 +30,9 @@ export function readGraphMl(
     if (point.every(Number.isFinite)) return point;
     throw new Error(`has the end ${describe(id)}, which is no node with an x and a y`);
   };
-  const features = eachFeature(edges, ({ attributes: { source, target, directed }, data }) => {
+  const features = eachFeature(edges.length, (index) => {
+    const { attributes, data } = edges[index];
+    const { source, target, directed } = attributes;
     const { geometry, ...properties } = data;
     const isDirected = (directed ?? String(graph.attributes.edgedefault === "directed")) === "true";
     const ends = [source, target].map(pointOf);
@@ -52,6 +55,7 @@ function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: 
   const open: Item[] = [];
   let content = "";
   const parser = sax.parser(true);
+  const watch = new MemoryWatch("Parsing it", text.length, SPLIT);
   parser.onerror = (error) => {
     throw damaged(error.message.replace(/\nColumn.*/s, "").replace("\n", ", "));
   };
@@ -62,6 +66,7 @@ function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: 
     if (name === "key" || name === "node") (name === "key" ? keys : nodes).set(item.attributes.id, item);
     if (name === "edge" || name === "graph") (name === "edge" ? edges : graphs).push(item);
     open.push(item);
+    watch.step(parser.position);
     content = "";
   };
   parser.onclosetag = (name) => {

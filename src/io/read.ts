@@ -54,8 +54,7 @@ export async function readTable(path: string, options: { table?: string } = {}):
   const records = await reading(path, async () =>
     (await openRecords(path, filesAt(path), { layer: options.table, crs: "none" }, "table")).read(),
   );
-  const { columns, length, value } = records;
-  return tableOf(columns.map((name) => [name, Array.from({ length }, (_, row) => value(row, name))]));
+  return tableOf(records.columns.map((name) => [name, records.values(name)]));
 }
 
 /** Whether `readRaster` is the one to read it, rather than `readVector`. */

@@ -1,9 +1,11 @@
 import Flatbush from "flatbush";
 import type { Geometry } from "geojson";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import { boxOf, twiceArea } from "../geo/parts.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
 import { readDbf } from "./dbf.js";
 import { eachFeature, layerOf } from "../layers/features.js";
+import { POSITION_BYTES } from "../layers/geometry.js";
 import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "./file.js";
 import { projectionBeside } from "./prjfile.js";
 
@@ -15,6 +17,9 @@ export function readShapefile(name: string, file: InputFile, crs: string | undef
   const shp = bytesOf(file);
   if (shp.length < HEADER || shp.readInt32BE(0) !== 9994)
     throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
+  // A point has 16 bytes, and up to twice as many in the types that have heights or measures.
+  const points = shp.length / (shp[32] < 10 ? 16 : shp[32] < 20 ? 32 : 24);
+  checkMemory("Making its features", { heap: points * POSITION_BYTES }, SPLIT);
   const [shx, dbf, cpg] = [".shx", ".dbf", ".cpg"]
     .map((ending) => sideFile(file, ending))
     .map((side) => side && bytesOf(side));
@@ -26,14 +31,13 @@ export function readShapefile(name: string, file: InputFile, crs: string | undef
       `It has ${starts.length} shapes but its .dbf has ${rows.length} rows, so a file is cut short or from another set. ${COPY_AGAIN}`,
     );
   const view = new DataView(shp.buffer, shp.byteOffset, shp.length);
-  const features = eachFeature(
-    [...rows.keys()].filter((row) => rows[row]),
-    (row) => {
-      const start = starts[row] + 8;
-      const geometry = shapeOf(view, start, start + 2 * view.getUint32(start - 4));
-      return { type: "Feature", geometry, properties: rows[row]! };
-    },
-  );
+  let row = -1;
+  const features = eachFeature(rows.filter(Boolean).length, () => {
+    while (!rows[++row]);
+    const start = starts[row] + 8;
+    const geometry = shapeOf(view, start, start + 2 * view.getUint32(start - 4));
+    return { type: "Feature", geometry, properties: rows[row]! };
+  });
   return layerOf(name, features, () => projectionBeside(file), crs);
 }
 

@@ -2,8 +2,19 @@ import { closeSync, copyFileSync, existsSync, mkdtempSync, openSync, rmSync, sta
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import sqlite, { type Database, type JSValue } from "node-sqlite3-wasm";
+import { longList } from "../base/arrays.js";
+import { checkMemory, MemoryWatch, SPLIT } from "../base/memory.js";
 import { tryTimes } from "../base/time.js";
-import { COPY_AGAIN, damaged, filesOnDisk, headOf, type InputFile, sideFile, withContent } from "./file.js";
+import {
+  checkValueCount,
+  COPY_AGAIN,
+  damaged,
+  filesOnDisk,
+  headOf,
+  type InputFile,
+  sideFile,
+  withContent,
+} from "./file.js";
 import type { Choose } from "./records.js";
 import type { Kind, Spool } from "./spool.js";
 
@@ -76,16 +87,32 @@ export function columnsOf(
     }));
 }
 
+export function countRows(database: Database, table: string): number {
+  return Number(database.get(`select count(*) as count from ${identifier(table)}`)!.count);
+}
+
 export function readSqlite(file: InputFile, choose: Choose): Map<string, unknown[]> {
   return withDatabase(file, (database) => {
     const tables = database
       .all("select name from sqlite_master where type in ('table', 'view') and name not glob 'sqlite_*'")
       .map(({ name }) => String(name));
     const table = tables[choose(tables)];
-    const rows = database.all(`select * from ${identifier(table)}`);
-    return new Map(
-      columnsOf(database, table).map(({ name, convert }) => [name, rows.map((row) => convert(row[name]))]),
-    );
+    const [columns, length] = [columnsOf(database, table), countRows(database, table)];
+    checkValueCount(length * columns.length);
+    checkMemory("Reading it", { heap: 8 * length * columns.length }, SPLIT);
+    const values = columns.map(() => longList<unknown>(length).fill(null));
+    const watch = new MemoryWatch("Reading it", length, SPLIT);
+    const statement = database.prepare(`select * from ${identifier(table)}`);
+    try {
+      let done = 0;
+      for (const row of statement.iterate()) {
+        columns.forEach(({ name, convert }, i) => (values[i][done] = convert(row[name])));
+        watch.step(++done);
+      }
+    } finally {
+      statement.finalize();
+    }
+    return new Map(columns.map(({ name }, i) => [name, values[i]]));
   });
 }
 

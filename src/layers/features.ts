@@ -1,3 +1,5 @@
+import { counted } from "../base/errors.js";
+import { MemoryError, SPLIT, watchedList } from "../base/memory.js";
 import { partsOf, pathsOf } from "../geo/parts.js";
 import { type Position, showPosition } from "../geo/place.js";
 import type { Projection } from "../geo/projection.js";
@@ -35,11 +37,12 @@ function findPoint(
 }
 
 /** Makes each feature, and says which one is at fault. */
-export function eachFeature<T>(items: Iterable<T>, make: (item: T) => GeoFeature): GeoFeature[] {
-  return Array.from(items, (item, index) => {
+export function eachFeature(count: number, make: (index: number) => GeoFeature): GeoFeature[] {
+  return watchedList(`Making ${counted(count, "feature")}`, count, SPLIT, (index) => {
     try {
-      return make(item);
+      return make(index);
     } catch (error) {
+      if (error instanceof MemoryError) throw error;
       const cause = error instanceof RangeError ? "is cut short or damaged" : (error as Error).message;
       throw new Error(`Feature ${index + 1} ${cause}. Mend it, or export the data again.`);
     }

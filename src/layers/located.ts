@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import { isMissing } from "../base/cells.js";
-import { describe, messageOf, mustBe, quoted } from "../base/errors.js";
+import { counted, describe, messageOf, mustBe, quoted } from "../base/errors.js";
+import { SPLIT, watchedList } from "../base/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import { keysIn, objectMaker } from "../geo/properties.js";
 import { layerOf } from "./features.js";
@@ -52,9 +53,9 @@ export function recordsOf(source: unknown, crs: string | undefined): Records {
   }
   const table = source as ColumnTable & Records;
   if (typeof table?.where === "function" && Array.isArray(table.columns)) return table;
-  const columns = new Map<string, ArrayLike<unknown>>();
+  const columns = new Map<string, unknown[]>();
   if (typeof table?.columnNames === "function")
-    for (const name of table.columnNames()) columns.set(name, table.array(name));
+    for (const name of table.columnNames()) columns.set(name, table.array(name) as unknown[]);
   else if (
     Array.isArray(source) &&
     source.every((row) => typeof row === "object" && row !== null && row.type !== "Feature")
@@ -79,8 +80,9 @@ export function located(
   if (!found) return records;
   const { columns, named } = found;
   const kept = records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
+  const what = `Making ${counted(records.length, "feature")} of "${records.name}"`;
   const objectOf = objectMaker(kept);
-  const features = Array.from({ length: records.length }, (_, row): GeoFeature => {
+  const features = watchedList(what, records.length, SPLIT, (row): GeoFeature => {
     const properties = objectOf((i) => records.value(row, kept[i]));
     try {
       return { type: "Feature", geometry: geometryAt(records, row, columns), properties };

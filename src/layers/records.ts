@@ -1,4 +1,5 @@
 import { isMissing, toNumber } from "../base/cells.js";
+import { SPLIT, watchedList } from "../base/memory.js";
 import { keysIn } from "../geo/properties.js";
 import type { GeoFeature, VectorLayer } from "./vector.js";
 
@@ -9,6 +10,8 @@ export interface Records {
   readonly length: number;
   /** Of its column's type; null where there is none. One cell of text makes a CSV's whole column text. */
   value(row: number, column: string): unknown;
+  /** A whole column of those. It may be the reader's own list. */
+  values(column: string): unknown[];
   /** As written, where the file is text; "" where there is no value. */
   text(row: number, column: string): string;
   /** This one cell as a number, by the file's decimal mark, whatever else its column holds. */
@@ -29,9 +32,10 @@ export function recordsOfVector(vector: VectorLayer<GeoFeature>): Records {
   return { ...ofValues(name, [...columns], raw.length, "feature", value), vector, geometryColumns: [] };
 }
 
-export function recordsOfColumns(name: string, columns: Map<string, ArrayLike<unknown>>): Records {
+export function recordsOfColumns(name: string, columns: Map<string, unknown[]>): Records {
   const [first = []] = columns.values();
-  return ofValues(name, [...columns.keys()], first.length, "row", (row, column) => columns.get(column)![row] ?? null);
+  const value: Records["value"] = (row, column) => columns.get(column)![row] ?? null;
+  return { ...ofValues(name, [...columns.keys()], first.length, "row", value), values: (it) => columns.get(it)! };
 }
 
 function ofValues(name: string, columns: string[], length: number, noun: string, value: Records["value"]): Records {
@@ -47,5 +51,7 @@ function ofValues(name: string, columns: string[], length: number, noun: string,
         ? toNumber(it.trim(), ".")
         : undefined;
   };
-  return { name, columns, length, value, text, number, where: (row) => `${noun} ${row + 1}` };
+  const values: Records["values"] = (column) =>
+    watchedList(`The column "${column}" of "${name}"`, length, SPLIT, (row) => value(row, column));
+  return { name, columns, length, value, values, text, number, where: (row) => `${noun} ${row + 1}` };
 }

@@ -1,5 +1,6 @@
 import type { Geometry } from "geojson";
 import { messageOf } from "../base/errors.js";
+import { largeWeakMap } from "../base/maps.js";
 import { positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import type { Metric } from "../geo/metric.js";
@@ -26,7 +27,7 @@ export interface Home {
 }
 
 /** The features of every vector, which know their CRS by this. */
-export const homes = new WeakMap<object, Home>();
+export const homes = largeWeakMap<object, Home>();
 
 type Json = Partial<Omit<GeoFeature, "type">> & {
   type?: string;
@@ -36,7 +37,7 @@ type Json = Partial<Omit<GeoFeature, "type">> & {
 
 export function isPlace(shape: Shape): shape is Place {
   if (typeof shape !== "object" || shape === null) return true;
-  return Array.isArray(shape) ? shape.length !== 4 : "position" in shape && !homes.has(shape);
+  return Array.isArray(shape) ? shape.length !== 4 : "position" in shape && !homes.get(shape);
 }
 
 /** The shape as a feature, with a geometry of its own in the layer's CRS. */
@@ -90,7 +91,7 @@ function shapeOf(geometry: Geometry | undefined): Geometry {
 export type Relation = (feature: Figure, region: Figure) => boolean;
 
 /** Kept, since a large polygon may be compared with many regions. */
-const figures = new WeakMap<Geometry, Figure>();
+const figures = largeWeakMap<Geometry, Figure>();
 
 /** The numbers, in order, of the shapes that are related to a region or, where the space repeats, to one of its repeats. */
 export function related(

@@ -3,6 +3,8 @@ import type { Geometry } from "geojson";
 import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
 import { checkFunction, describe, mustBe, quoted } from "../base/errors.js";
 import { onlyReadsFields } from "../base/harmless.js";
+import { LargeMap } from "../base/maps.js";
+import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../base/memory.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { metricOf } from "../geo/ground.js";
@@ -11,11 +13,11 @@ import { nearestFirst, type Search } from "../geo/nearest.js";
 import { boxOf, partsOf, pathsOf } from "../geo/parts.js";
 import { type Place, type Position, refuseTwoNumbers } from "../geo/place.js";
 import { LON_LAT, type Projection } from "../geo/projection.js";
-import { copyOf } from "../geo/properties.js";
+import { copyOf, keysIn } from "../geo/properties.js";
 import { type Scatter, scatterIn } from "../geo/scatter.js";
 import { type Nearest, Shapes } from "../geo/shapes.js";
 import type { Random } from "../random/random.js";
-import { mapGeometry, reprojection, rewound } from "./geometry.js";
+import { countPositions, mapGeometry, POSITION_BYTES, reprojection, rewound } from "./geometry.js";
 import { join, type JoinOptions, type Rows } from "./join.js";
 import { featureFrom, type Home, homes, isPlace, type Relation, related } from "./region.js";
 import { Roll, takeOut } from "./roll.js";
@@ -46,9 +48,9 @@ export class VectorLayer<F> implements Vector<F> {
   private roll: Roll<F>;
   private next = 0;
   private index: Shapes | undefined = undefined;
-  private readonly byNumber = new Map<number, Entry<F>>();
+  private byNumber = new LargeMap<number, Entry<F>>();
   /** Made when first needed. Null stands for a value that `as` gave to several features. */
-  private byFeature: Map<F, Entry<F> | null> | undefined = undefined;
+  private byFeature: LargeMap<F, Entry<F> | null> | undefined = undefined;
 
   constructor(
     /** The layer's name, or the file's. */
@@ -62,12 +64,19 @@ export class VectorLayer<F> implements Vector<F> {
     this.crs = crsOf(projection, frame);
     this.metric = frame?.metric ?? metricOf(projection);
     this.raws = [...raw];
-    this.roll = new Roll(raw.map((feature) => make(feature)));
+    this.roll = new Roll(this.mapped(raw, (feature) => make(feature)));
+  }
+
+  /** As `map`, but refused if the results will not fit in memory. */
+  private mapped<T>(raw: readonly GeoFeature[], make: (feature: GeoFeature, at: number) => T): T[] {
+    return watchedList(`The vector "${this.name}"`, raw.length, SPLIT, (at) => make(raw[at], at));
   }
 
   /** Made when a feature is first asked for. It is slow, and most vectors that are read are only copied or drawn. */
   private get entries(): Entry<F>[] {
-    return (this.entered ??= this.raws.map((raw, at) => this.enter(raw, this.roll.items[at], this.next++, at, false)));
+    return (this.entered ??= this.mapped(this.raws, (raw, at) =>
+      this.enter(raw, this.roll.items[at], this.next++, at, false),
+    ));
   }
 
   get [IDENTITY](): string {
@@ -75,7 +84,7 @@ export class VectorLayer<F> implements Vector<F> {
   }
 
   [inspect.custom](): string {
-    const names = quoted(new Set(this.raws.flatMap(({ properties }) => Object.keys(properties))));
+    const names = quoted(keysIn(this.raws.map(({ properties }) => properties)));
     const crs = this.crs ? ` in ${this.crs.name}` : "";
     return `vector "${this.name}" of ${this.raws.length} features${crs}${names && `, with the properties ${names}`}`;
   }
@@ -95,10 +104,10 @@ export class VectorLayer<F> implements Vector<F> {
   /** Takes the place of all features. With no numbering, as for a new time slice, they are numbered on from the last. */
   restore(raw: readonly GeoFeature[], features: readonly F[], numbering?: Numbering): void {
     this.index = this.byFeature = undefined;
-    this.byNumber.clear();
+    this.byNumber = new LargeMap();
     this.raws = [...raw];
     this.roll = new Roll([...features]);
-    this.entered = raw.map((it, at) =>
+    this.entered = this.mapped(raw, (it, at) =>
       this.enter(it, features[at], numbering?.numbers[at] ?? this.next++, at, !!numbering),
     );
     this.next = numbering?.next ?? this.next;
@@ -108,7 +117,11 @@ export class VectorLayer<F> implements Vector<F> {
   get shapes(): Shapes {
     if (this.index) return this.index;
     const shapes = new Shapes();
-    for (const { number, raw } of this.entries) shapes.set(number, raw.geometry);
+    const watch = new MemoryWatch(`The index of "${this.name}"`, this.raws.length, SPLIT);
+    for (const { number, raw, at } of this.entries) {
+      shapes.set(number, raw.geometry);
+      watch.step(at + 1);
+    }
     return (this.index = shapes);
   }
 
@@ -254,7 +267,9 @@ export class VectorLayer<F> implements Vector<F> {
   /** Copies of the raw features, in another CRS. */
   featuresIn(projection: Projection | undefined, raw: readonly GeoFeature[] = this.raws): GeoFeature[] {
     const reproject = reprojection(this.name, this.projection, projection);
-    return raw.map((it) => ({ ...it, geometry: reproject(it.geometry), properties: copyOf(it.properties) }));
+    const positions = raw.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
+    checkMemory(`A copy of "${this.name}"`, { heap: positions * POSITION_BYTES }, SPLIT);
+    return this.mapped(raw, (it) => ({ ...it, geometry: reproject(it.geometry), properties: copyOf(it.properties) }));
   }
 
   private enter(raw: GeoFeature, feature: F, number: number, at: number, relabel: boolean): Entry<F> {
@@ -280,7 +295,7 @@ export class VectorLayer<F> implements Vector<F> {
 
   private entryOf(feature: F): Entry<F> {
     if (!this.byFeature) {
-      this.byFeature = new Map();
+      this.byFeature = new LargeMap();
       for (const entry of this.entries)
         this.byFeature.set(entry.feature, this.byFeature.has(entry.feature) ? null : entry);
     }

@@ -99,14 +99,13 @@ export function generate(recipe: Recipe, random: Streams): Web {
   const wiring = new Wiring(graph, directed);
   const places = recipe.by === "clustered" ? scattered(size, random) : onCircle(size);
   if (recipe.by === "ring")
-    for (let node = 0; node < size; node++) for (let i = 1; i <= recipe.reach && i < size; i++) wiring.add(node, (node + i) % size);
+    for (let node = 0; node < size; node++)
+      for (let i = 1; i <= recipe.reach && i < size; i++) wiring.add(node, (node + i) % size);
   else if (recipe.by === "smallWorld") smallWorld(wiring, recipe.degree / 2, recipe.rewiring, random);
   else if (recipe.by === "scaleFree") scaleFree(wiring, recipe.attachments, random);
   else if (recipe.by === "clustered") toNearest(wiring, places, recipe.degree, random);
   else if (directed || typeof recipe.degree === "function") toAny(wiring, recipe.degree, random);
-  else
-    for (let left = edgeCountOf(recipe); left > 0;)
-      if (wiring.add(random.below(size), random.below(size))) left--;
+  else for (let left = edgeCountOf(recipe); left > 0;) if (wiring.add(random.below(size), random.below(size))) left--;
   return { kind: "abstract", graph, ...places };
 }
 
