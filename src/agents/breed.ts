@@ -1,5 +1,6 @@
 import { integers } from "../base/arrays.js";
 import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
+import { watchedList } from "../base/memory.js";
 import type { Cell } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
@@ -8,6 +9,7 @@ import { type Counter, type Habitat, NO_STEPS, type Stepper } from "../space/hab
 import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/slots.js";
 import { type AnyAgent, type Fields, SLOT } from "./agent.js";
+import { checkRoomFor, checkRoomToGrow, FEWER, making, watchOver } from "./footprint.js";
 import { checkBreed, Selection, Team } from "./group.js";
 import type { OwnRange } from "./limits.js";
 import type { Ties } from "./links.js";
@@ -30,6 +32,9 @@ export interface Traits {
   readonly sees: Range | undefined;
   init(slots: Int32Array): void;
 }
+
+/** V8 makes a dictionary of a list that is set much longer. From this length, pushes take it to the longest there is. */
+const LONGEST_RESERVED = 26_400_000;
 
 /** A breed in one simulation. */
 export class Herd extends Selection {
@@ -103,7 +108,11 @@ export class Herd extends Selection {
     // Before anyone is placed, so that a factory that throws leaves nothing half built.
     const before = population.nextId;
     const values =
-      typeof make !== "function" ? undefined : Array.from(cells, (cell) => this.checkFields(make(cell), "the factory"));
+      typeof make !== "function"
+        ? undefined
+        : watchedList(making(this, cells.length), cells.length, FEWER, (i) =>
+            this.checkFields(make(cells[i]), "the factory"),
+          );
 
     if (space.room.limited && population.nextId !== before)
       throw new Error(
@@ -112,6 +121,7 @@ export class Herd extends Selection {
 
     const isOwn = population.warden?.builds();
     const count = isOwn ? cells.reduce((sum, cell) => sum + +isOwn(cell), 0) : cells.length;
+    checkRoomFor(this, count);
     // With room for those that a worker borrows, the first of whom would else double its storage.
     this.reserve(isOwn ? count + (count >> 3) : count);
     const [batch, firstId] = [integers(count), population.nextId];
@@ -134,6 +144,7 @@ export class Herd extends Selection {
     const { to, agents } = population;
     const { Agent } = species;
     const defaults = (this.defaults ??= species.isFlat ? species.defaults : ownCopy(species.defaults));
+    const watch = watchOver(this, batch.length);
     for (let i = 0, made = 0; i < cells.length; i++) {
       if (xs === undefined) space.scatter(cells[i], random, to);
       else {
@@ -149,6 +160,7 @@ export class Herd extends Selection {
       const agent = (agents[slot] = new Agent(this, slot, to.cell, defaults));
       if (given !== undefined) this.assign(agent, given[i]);
       if (values !== undefined) this.assign(agent, values[i]);
+      watch?.step(made);
     }
   }
 
@@ -172,8 +184,9 @@ export class Herd extends Selection {
     const { slots, population } = this;
     slots.reserve(more);
     this.crowd.reserve(more);
-    // Growing by pushes leaves up to half as much unused. V8 would make a dictionary of a longer array.
-    if (more > population.agents.length && slots.capacity < 2 ** 25) population.agents.length = slots.capacity;
+    // Growing by pushes leaves up to half as much unused.
+    const length = Math.min(slots.capacity, LONGEST_RESERVED);
+    if (more > population.agents.length && length > population.agents.length) population.agents.length = length;
   }
 
   checkFields(values: Fields, source: string): Fields {
@@ -210,6 +223,7 @@ export class Herd extends Selection {
 
   private register(slot: number, cell: Cell): number {
     const { population } = this;
+    if ((slot & 0x3fff) === 0) checkRoomToGrow(this);
     population.nextId += population.idStep;
     this.space.room.enter(cell);
     this.crowd.add(slot);

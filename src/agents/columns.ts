@@ -1,5 +1,6 @@
 import { isMissing } from "../base/cells.js";
-import { describe, quoted, unknownName } from "../base/errors.js";
+import { counted, describe, quoted, unknownName } from "../base/errors.js";
+import { MemoryWatch, SPLIT, watchedList } from "../base/memory.js";
 import { parseTimes } from "../base/time.js";
 import type { Records } from "../layers/records.js";
 import type { Fields } from "./agent.js";
@@ -28,14 +29,17 @@ const isGap = (text: string): boolean => isMissing(text.trim()) || /^nan$/i.test
 export function fieldsFrom(records: Records, breed: Herd, choices: ColumnChoices = {}): Fields[] {
   const { fields, defaults } = breed.species;
   breed.checkFields(choices, "`columns`");
-  const rows = Array.from({ length: records.length }, (): Fields => ({}));
+  const what = `Taking fields from the ${counted(records.length, "row")} of "${records.name}"`;
+  const rows = watchedList(what, records.length, SPLIT, (): Fields => ({}));
   for (const field of fields) {
     const chosen = Object.hasOwn(choices, field) ? choices[field] : undefined;
     const column = chosen === null ? undefined : findName(records.columns, chosen ?? field);
     if (chosen && column === undefined) throw unknownName(`column of "${records.name}"`, chosen, records.columns);
     if (column === undefined) continue;
     const { kind, read } = readerFor(defaults[field], records, column);
+    const watch = new MemoryWatch(what, rows.length, SPLIT);
     rows.forEach((values, row) => {
+      watch.step(row);
       const value = read(row);
       if (value !== MISFIT) return void (values[field] = value);
       const text = records.text(row, column);

@@ -1,3 +1,4 @@
+import { integers, longList } from "../base/arrays.js";
 import { deepCopy } from "../base/copy.js";
 import { quoted, unknownName } from "../base/errors.js";
 import { LON_LAT } from "../geo/projection.js";
@@ -8,10 +9,13 @@ import { Streams } from "../random/random.js";
 import type { Fields } from "./agent.js";
 import type { Herd } from "./breed.js";
 import { amountsIn, fieldsFrom, findName } from "./columns.js";
+import { checkRoomFor, watchOver } from "./footprint.js";
 import { checkCount, type RowOptions } from "./mapping.js";
 import { drawUniform, type Placement } from "./placement.js";
 import { Sites, Spots } from "./sites.js";
 
+/** The least that the values for one agent take, until it is made. */
+const VALUES_BYTES = 48;
 const SKIP = ", or leave such rows out with { skipOutside: true }";
 
 /** The rows of a table or the features of a vector, ready to become agents of one breed. */
@@ -34,16 +38,20 @@ export class Intake {
   }
 
   /** An agent for each entry of `rows`: at its row's own position or, if `scattered`, anywhere in its geometry. */
-  place(rows: Iterable<number>, scattered: boolean): Placement {
-    const { space, random } = this.breed.population;
+  place(rows: Int32Array, scattered: boolean): Placement {
+    const { space, random, warden } = this.breed.population;
     const { sites, options } = this;
-    const valuesOf = (row: number): Fields => {
+    if (!warden) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
+    const watch = watchOver(this.breed, rows.length);
+    const valuesOf = (row: number, done: number): Fields => {
+      watch?.step(done);
       const values = { ...this.values[row] };
       for (const field in values) values[field] = deepCopy(values[field]);
       return values;
     };
     if (!sites) {
-      const values = Array.from(rows, valuesOf);
+      const values = longList<Fields>(rows.length);
+      rows.forEach((row, i) => (values[i] = valuesOf(row, i)));
       const cells = drawUniform(values.length, Infinity, this.breed.population);
       // They come sorted, which would put the file's first rows in the south.
       random.permute(cells, 0, cells.length);
@@ -52,10 +60,10 @@ export class Intake {
     const [spots, values] = [new Spots(space), [] as Fields[]];
     for (const row of rows) {
       const fault = sites.place(row, spots, scattered ? random : undefined);
-      if (!fault) values.push(valuesOf(row));
+      if (!fault) values.push(valuesOf(row, values.length));
       else if (fault === "full" || !options.skipOutside) throw sites.refusal(row, fault, SKIP);
     }
-    return { cells: Int32Array.from(spots.cells), xs: spots.xs, ys: spots.ys, values };
+    return { ...spots.placement, values };
   }
 
   /** The rows go round until there are `count`. */
@@ -68,14 +76,11 @@ export class Intake {
         `No column of "${name}" (${quoted(columns)}) is a position or a field of "${this.breed.name}" ` +
           `(${quoted(this.breed.species.fields)}). Say which is which with the \`columns\` option.`,
       );
-    const rows = [...this.values.keys()];
+    const rows = new Int32Array(length).map((_, row) => row);
     const isInside = (row: number): boolean => this.sites?.place(row, new Spots(this.breed.space)) !== "outside";
     const kept = this.options.skipOutside ? rows.filter(isInside) : rows;
     if (kept.length === 0 && length > 0) throw this.sites!.refusal(0, "outside", ": every row is left out");
-    return this.place(
-      given === undefined ? kept : Array.from({ length: given }, (_, i) => kept[i % kept.length]),
-      false,
-    );
+    return this.place(given === undefined ? kept : new Int32Array(given).map((_, i) => kept[i % kept.length]), false);
   }
 
   /** For rows that are placed later in a run: finds now whether any cannot be. */
@@ -92,7 +97,7 @@ export class Intake {
     const column = findName(records.columns, wanted);
     if (!column) throw unknownName(`column of "${records.name}"`, wanted, records.columns);
     const counts = apportion(amountsIn(records, column, {}), per, this.breed.population.random);
-    return this.place(repeated(counts.entries()), true);
+    return this.place(repeated(counts), true);
   }
 }
 
@@ -132,8 +137,11 @@ export function sitesOf({ vector, name, where }: Records, { space }: Herd): Site
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
 }
 
-export function* repeated(counts: Iterable<[row: number, count: number]>): Iterable<number> {
-  for (const [row, count] of counts) for (let i = 0; i < count; i++) yield row;
+/** Each index, as often as its count says. */
+export function repeated(counts: Int32Array, total = counts.reduce((sum, count) => sum + count, 0)): Int32Array {
+  const indexes = integers(total);
+  for (let index = 0, next = 0; next < total; index++) for (let i = counts[index]; i > 0; i--) indexes[next++] = index;
+  return indexes;
 }
 
 /** Whole numbers that sum to the rounded total. Each is its amount rounded up or down, and is right on average. */

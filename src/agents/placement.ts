@@ -11,7 +11,8 @@ import { Spot } from "../space/slots.js";
 import type { Habitat } from "../space/habitat.js";
 import type { Fields } from "./agent.js";
 import type { Herd } from "./breed.js";
-import { apportion, Intake } from "./intake.js";
+import { checkRoomFor } from "./footprint.js";
+import { apportion, Intake, repeated } from "./intake.js";
 import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
 import type { Population } from "./population.js";
 import { Sites, Spots } from "./sites.js";
@@ -43,6 +44,8 @@ export function place(mapping: Mapping, breed: Herd): Placement {
     throw new Error(
       `build() cannot wait for "${plan.source}" to be read. Give the path to .place(), or read the file first.`,
     );
+  // On several workers, each makes only its share.
+  if ("count" in plan && !breed.population.warden) checkRoomFor(breed, plan.count ?? 0);
   switch (plan.by) {
     case "uniform":
       return { cells: drawUniform(plan.count, plan.maxPerCell, breed.population) };
@@ -89,12 +92,12 @@ function placeInside(source: object, count: number, space: Habitat, random: Stre
   const geometries = features.flatMap(({ geometry }) => geometry ?? []);
   const sites = new Sites([{ type: "GeometryCollection", geometries }], space, () => "The area of inside()");
   const spots = new Spots(space);
-  while (spots.cells.length < count) {
+  while (spots.size < count) {
     const fault = sites.place(0, spots, random);
-    if (fault === "full") checkFits(count, spots.cells.length, " inside those features");
+    if (fault === "full") checkFits(count, spots.size, " inside those features");
     if (fault) throw sites.refusal(0, fault, "");
   }
-  return { cells: Int32Array.from(spots.cells), xs: spots.xs, ys: spots.ys };
+  return spots.placement;
 }
 
 function checkFits(count: number, room: number, where: string): void {
@@ -118,13 +121,7 @@ function byCount(mapping: { countAt(cell: Cell): number }, space: Habitat): Int3
     counts[cell] = count;
     total += count;
   }
-  return listed(counts, checkCount("The total of countAt", total));
-}
-
-function listed(counts: Int32Array, total: number): Int32Array {
-  const cells = integers(total);
-  for (let cell = 0, next = 0; next < total; cell++) for (let i = counts[cell]; i > 0; i--) cells[next++] = cell;
-  return cells;
+  return repeated(counts, checkCount("The total of countAt", total));
 }
 
 /** The cells drawn so far. It counts by cell only where a limit asks for it or that is the quicker way to sort. */
@@ -157,7 +154,7 @@ class Batch {
   }
 
   sorted(): Int32Array {
-    return this.cells.length < this.wanted ? listed(this.counts!, this.wanted) : this.cells.sort();
+    return this.cells.length < this.wanted ? repeated(this.counts!, this.wanted) : this.cells.sort();
   }
 }
 

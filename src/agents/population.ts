@@ -1,3 +1,4 @@
+import { longList } from "../base/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Habitat } from "../space/habitat.js";
@@ -89,7 +90,7 @@ export class Population {
   }
 
   agentsIn(slots: ArrayLike<number>): AnyAgent[] {
-    const found = new Array<AnyAgent>(slots.length);
+    const found = longList<AnyAgent>(slots.length);
     for (let i = 0; i < slots.length; i++) found[i] = this.agents[slots[i]]!;
     return found;
   }

@@ -1,5 +1,7 @@
 import type { Geometry } from "geojson";
 import { hypot } from "../base/math.js";
+import { grown, integers } from "../base/arrays.js";
+import { LargeMap } from "../base/maps.js";
 import { partsOf } from "../geo/parts.js";
 import { type Cell, type Position, showBox, showPosition } from "../geo/place.js";
 import { type Scatter, scatterIn } from "../geo/scatter.js";
@@ -8,17 +10,20 @@ import type { Streams } from "../random/random.js";
 import type { Habitat } from "../space/habitat.js";
 import { pointInside } from "../space/regions.js";
 import { Spot } from "../space/slots.js";
+import type { Placement } from "./placement.js";
 
 /** Random points tried in a geometry before its cells are listed. */
 const TRIES = 100;
+const NONE: Float64Array = new Float64Array(0);
 const HALF_WAY = { float: () => 0.5 };
 
 /** Where each of a batch of agents will stand. */
 export class Spots {
-  readonly cells: Cell[] = [];
-  readonly xs: number[] = [];
-  readonly ys: number[] = [];
-  private readonly taken = new Map<Cell, number>();
+  size = 0;
+  private cells: Int32Array = integers(0);
+  private xs = NONE;
+  private ys = NONE;
+  private readonly taken = new LargeMap<Cell, number>();
 
   constructor(private readonly space: Habitat) {}
 
@@ -28,9 +33,17 @@ export class Spots {
 
   add({ cell, x, y }: Spot): void {
     if (this.space.room.limited) this.taken.set(cell, (this.taken.get(cell) ?? 0) + 1);
-    this.cells.push(cell);
-    this.xs.push(x);
-    this.ys.push(y);
+    if (this.size === this.cells.length) {
+      const length = 2 * this.size + 4;
+      [this.cells, this.xs, this.ys] = [grown(this.cells, length), grown(this.xs, length), grown(this.ys, length)];
+    }
+    this.cells[this.size] = cell;
+    this.xs[this.size] = x;
+    this.ys[this.size++] = y;
+  }
+
+  get placement(): Placement {
+    return { cells: this.cells.subarray(0, this.size), xs: this.xs, ys: this.ys };
   }
 }
 

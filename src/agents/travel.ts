@@ -1,4 +1,5 @@
 import { checkLength, checkOptions, mustBe } from "../base/errors.js";
+import { WeakMapById } from "../base/maps.js";
 import { type Cell, type Place, type Position, showPosition, toPosition } from "../geo/place.js";
 import type { Lattice } from "../space/lattice.js";
 import { NetworkSpace } from "../space/network.js";
@@ -24,7 +25,7 @@ const leadsTo = ({ ends }: Journey, goal: Position): boolean => ends[0] === goal
 
 /** The journeys of one breed. */
 export class Travel {
-  readonly journeys = new WeakMap<AnyAgent, Journey>();
+  readonly journeys = new WeakMapById<AnyAgent, Journey>();
 
   constructor(private readonly breed: Herd) {}
 

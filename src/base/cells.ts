@@ -80,7 +80,8 @@ export function typed(what: string, cells: Cells, mark: Mark): unknown[] {
 /** Gaps go only into a copy, since a list of nothing but numbers takes a third of the memory. */
 function numbersIn(what: string, cells: Cells, mark: Mark): (number | null)[] | undefined {
   const numbers: number[] = [];
-  let [gaps, fractions] = [0, 0];
+  let gaps = 0;
+  let fractions = 0;
   for (let row = 0; row < cells.length; row++) {
     const cell = cells.at(row)!;
     const number = toNumber(cell, mark);

@@ -1,7 +1,9 @@
+import { largeWeakMap } from "./maps.js";
+
 /** Objects with this key, such as agents and layers, are referred to and never copied. It gives their name. */
 export const IDENTITY: unique symbol = Symbol("identity");
 
-const labels = new WeakMap<object, string>();
+const labels = largeWeakMap<object, string>();
 
 /** The same for an object of the user's that belongs to the world, such as a feature or a layer's state. */
 export function giveIdentity(value: unknown, label: string): void {

@@ -1,4 +1,5 @@
 import { longList } from "./arrays.js";
+import { counted } from "./errors.js";
 
 // When its heap is full V8 ends the process, and nothing can catch that. So large jobs ask here first.
 
@@ -18,11 +19,16 @@ export const SPLIT = "Clip it or split it";
 
 const builtin = process.getBuiltinModule;
 
-function used(): Bytes {
+interface Use extends Bytes {
+  /** All that the process has touched. */
+  resident: number;
+}
+
+function used(): Use {
   const v8 = builtin("node:v8");
   const old = v8.getHeapSpaceStatistics().filter(({ space_name }) => space_name !== "new_space");
   const heap = old.reduce((sum, space) => sum + space.space_used_size, 0);
-  return { heap, buffers: v8.getHeapStatistics().external_memory };
+  return { heap, buffers: v8.getHeapStatistics().external_memory, resident: process.memoryUsage.rss() };
 }
 
 let knownLimits: { heap: number; machine: number } | undefined;
@@ -35,20 +41,17 @@ function limits(): { heap: number; machine: number } {
   });
 }
 
-function fits(now: Bytes, more: Bytes): boolean {
-  const heap = now.heap + more.heap;
-  return heap <= limits().heap && heap + now.buffers + more.buffers <= limits().machine;
+function fits(now: Use, { heap, buffers }: Bytes): boolean {
+  return now.heap + heap <= limits().heap && now.resident + heap + buffers <= limits().machine;
 }
 
 let collector: (() => void) | undefined;
 
 /** Garbage must be no reason to refuse. This takes a while, so it comes only before a refusal. */
-function usedAfterCollecting(): Bytes {
+function usedAfterCollecting(): Use {
   if (!collector) builtin("node:v8").setFlagsFromString("--expose-gc");
   collector ??= builtin("node:vm").runInNewContext("gc") as () => void;
   collector();
-  // V8 counts the memory of dead typed arrays until its next collection, of any size.
-  (collector as (options: object) => void)({ type: "minor" });
   return used();
 }
 
@@ -59,9 +62,9 @@ function shown(bytes: number): string {
 /** Says that a job does not fit, so that it does not pass for a fault in the data. */
 export class MemoryError extends Error {
   /** `others` is what is in use apart from the job. */
-  constructor(what: string, need: Bytes, others: Bytes, remedy: string) {
+  constructor(what: string, need: Bytes, others: Use, remedy: string) {
     const { heap, machine } = limits();
-    const [total, free] = [need.heap + need.buffers, machine - others.heap - others.buffers];
+    const [total, free] = [need.heap + need.buffers, machine - others.resident];
     const enough = 512 * Math.ceil((2 * (others.heap + need.heap)) / (512 * MB));
     super(
       total > free
@@ -92,7 +95,7 @@ export class MemoryWatch {
   private stepsLeft = 1;
   /** In seconds. */
   private nextLook = 0;
-  private first: Bytes | undefined = undefined;
+  private first: Use | undefined = undefined;
   /** What growth is measured from. */
   private since: Bytes & { done: number } = { heap: 0, buffers: 0, done: 0 };
 
@@ -121,7 +124,7 @@ export class MemoryWatch {
     const rest = this.rest(now, done);
     this.since = { ...now, done };
     if (fits(now, rest)) return;
-    const others = { heap: Math.min(this.first.heap, now.heap), buffers: Math.min(this.first.buffers, now.buffers) };
+    const others = this.first.heap < now.heap ? this.first : now;
     // Where the growth is too little to tell from, the rest is taken to be like the part that is done.
     const whole = (key: keyof Bytes): number =>
       Math.max(
@@ -149,4 +152,11 @@ export function watchedList<T>(what: string, length: number, remedy: string, mak
     watch.step(i + 1);
   }
   return list;
+}
+
+/** Zeros for the cells of a raster. */
+export function cellValues(size: number): Float64Array {
+  if (8 * size >= LITTLE)
+    checkMemory(`A raster of ${counted(size, "cell")}`, { buffers: 8 * size }, "Use fewer, larger cells");
+  return new Float64Array(size);
 }

@@ -1,7 +1,8 @@
 import type { Herd } from "../agents/breed.js";
 import { findName } from "../agents/columns.js";
-import { Intake, repeated, sitesOf } from "../agents/intake.js";
+import { Intake, sitesOf } from "../agents/intake.js";
 import { checkCount, type MappingPlan, type RowOptions } from "../agents/mapping.js";
+import { integers } from "../base/arrays.js";
 import { located } from "../layers/located.js";
 import type { Records } from "../layers/records.js";
 import type { Role, Stage } from "./stage.js";
@@ -34,7 +35,7 @@ export function arrivalsOf(records: Records, breed: Herd, options: RowOptions, r
           due.reduce((sum, [, count]) => sum + count, 0),
         );
         for (const [row, count] of due) {
-          const placement = intake.place(repeated([[row, count]]), true);
+          const placement = intake.place(integers(count).fill(row), true);
           for (const values of ends ? placement.values! : []) values[field!] = ends!.pointOf(row, stage.random);
           breed.build({ kind: "mapping", by: "placed", placement } as MappingPlan);
         }

@@ -1,4 +1,5 @@
 import { mustBe } from "../base/errors.js";
+import { cellValues } from "../base/memory.js";
 import { parseTimes } from "../base/time.js";
 import type { Series } from "../io/series.js";
 import { layerOn } from "../layers/onto.js";
@@ -44,7 +45,7 @@ export async function loadRaster(
   };
   if (plan.source === undefined) {
     if (!frame) throw new Error("It has no cells. Give the model a .space(), or the raster a .from().");
-    return enter(new RasterLayer(name, frame, new Float64Array(frame.size), plan), true);
+    return enter(new RasterLayer(name, frame, cellValues(frame.size), plan), true);
   }
 
   // A raster that keeps its own cells keeps all of them.

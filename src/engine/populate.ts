@@ -1,4 +1,5 @@
 import type { Herd, Traits } from "../agents/breed.js";
+import { watchOver } from "../agents/footprint.js";
 import type { Ties } from "../agents/links.js";
 import type { Population } from "../agents/population.js";
 import { mustBe } from "../base/errors.js";
@@ -10,6 +11,9 @@ import { roleOf, type Stage } from "./stage.js";
 import type { AnyWorld } from "./world.js";
 
 // Makes the agents and links that there are at the start.
+
+/** Between so many, it is checked that what they put in their fields will fit. */
+const INITS_AT_ONCE = 64;
 
 export function breedsOf(names: readonly string[], world: AnyWorld): Herd[] {
   return names.map((name) => world[name] as Herd);
@@ -29,7 +33,13 @@ export function traitsOf({ name, moves, sees, hooks }: BreedPlan, stage: Stage, 
     sees: read("sees", sees),
     init(batch) {
       for (const run of inits) {
-        const part = (slots: Int32Array): void => run(slots, 0, slots.length);
+        const part = (slots: Int32Array): void => {
+          const watch = watchOver(stage.world[name] as Herd, slots.length);
+          for (let start = 0; start < slots.length; start += INITS_AT_ONCE) {
+            run(slots, start, Math.min(slots.length, start + INITS_AT_ONCE));
+            watch?.step(start + INITS_AT_ONCE);
+          }
+        };
         if (population.tiles) population.tiles.overAgents(name, () => living(batch), part);
         else part(batch);
       }

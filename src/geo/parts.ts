@@ -31,6 +31,11 @@ function addPolygon({ polygons }: Parts, rings: Path[]): void {
   if (rings[0]?.length > 0) polygons.push(rings.filter((ring) => ring.length > 0));
 }
 
+export function countPositions(geometry: Geometry | null): number {
+  if (geometry?.type === "Point") return 1;
+  return pathsOf(partsOf(geometry)).reduce((sum, path) => sum + path.length, 0);
+}
+
 export function pathsOf({ points, lines, polygons }: Parts): Path[] {
   const paths = points.map((point) => [point]);
   for (const line of lines) paths.push(line);

@@ -1,5 +1,6 @@
 import sax from "sax";
 import { describe } from "../base/errors.js";
+import { hypot } from "../base/math.js";
 import { MemoryWatch, SPLIT } from "../base/memory.js";
 import { projectionFromText } from "../geo/naming.js";
 import { LON_LAT } from "../geo/projection.js";
@@ -38,7 +39,7 @@ export function readGraphMl(
     const ends = [source, target].map(pointOf);
     const line = geometry ? parseWkt(String(geometry)) : null;
     const coordinates = line?.type === "LineString" ? line.coordinates : ends;
-    const gap = ([x, y]: number[]): number => Math.hypot(x - ends[0][0], y - ends[0][1]);
+    const gap = ([x, y]: number[]): number => hypot(x - ends[0][0], y - ends[0][1]);
     if (gap(coordinates.at(-1)!) < gap(coordinates[0])) coordinates.reverse();
     const oneway = Object.keys(properties).some((key) => /^one_?way$/i.test(key)) ? {} : { oneway: isDirected };
     return { type: "Feature", geometry: { type: "LineString", coordinates }, properties: { ...properties, ...oneway } };

@@ -1,3 +1,4 @@
+import { cellValues } from "../base/memory.js";
 import { checkSize, Frame, type Layout, plainLayout } from "../geo/frame.js";
 import type { Box } from "../geo/place.js";
 import { RasterLayer } from "../layers/raster.js";
@@ -114,7 +115,7 @@ function readValues(
   flipRows: boolean,
 ): Float64Array {
   const width = right - left;
-  const values = new Float64Array(width * (bottom - top));
+  const values = cellValues(width * (bottom - top));
   const { noData = NaN, scale = 1, offset = 0 } = coding;
   // A tag near the greatest float is seldom written with all its digits, and another may be rounded unlike the cells.
   const isHuge = Math.abs(noData) > 1e30 && Number.isFinite(noData);

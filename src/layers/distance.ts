@@ -1,4 +1,5 @@
 import FlatQueue from "flatqueue";
+import { cellValues } from "../base/memory.js";
 import type { Frame } from "../geo/frame.js";
 import { eachSegmentOf, type Parts, pathsOf } from "../geo/parts.js";
 import type { Cell } from "../geo/place.js";
@@ -63,7 +64,7 @@ function alongEdges(frame: NodeFrame, result: Float64Array): Float64Array {
 }
 
 function unknown(values: Float64Array): Float64Array {
-  const result = new Float64Array(values.length);
+  const result = cellValues(values.length);
   for (let cell = 0; cell < result.length; cell++) result[cell] = values[cell] === values[cell] ? Infinity : NaN;
   return result;
 }

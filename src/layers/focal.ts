@@ -1,4 +1,5 @@
 import { square } from "../base/math.js";
+import { cellValues } from "../base/memory.js";
 import type { Stats } from "../base/stats.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM } from "../geo/metric.js";
@@ -17,7 +18,7 @@ export function focal(frame: Frame, values: Float64Array, statistic: keyof Stats
     throw new Error(
       `focal() takes a plain moore(n), vonNeumann(n) or circle(r). To leave cells out, mask() the raster first.`,
     );
-  const result = new Float64Array(frame.size);
+  const result = cellValues(frame.size);
   const folder = new Folder(frame, values, statistic === "mean" ? "sum" : statistic);
   const counter = statistic === "mean" ? new Folder(frame, values, "count") : undefined;
   const sign = statistic === "max" ? -1 : 1;

@@ -93,15 +93,6 @@ export function boxPolygon(box: readonly number[], period: number): Geometry {
 /** What an [x, y] takes, with its place in a list. */
 export const POSITION_BYTES = 72;
 
-export function countPositions(geometry: Geometry | null): number {
-  if (!geometry || geometry.type === "Point") return geometry ? 1 : 0;
-  if (geometry.type === "GeometryCollection")
-    return geometry.geometries.reduce((sum, it) => sum + countPositions(it), 0);
-  const count = (list: unknown[], depth: number): number =>
-    depth === 1 ? list.length : list.reduce((sum: number, inner) => sum + count(inner as unknown[], depth - 1), 0);
-  return count(geometry.coordinates, DEPTHS.get(geometry.type)!);
-}
-
 export const MAX_NESTING = 16;
 
 /** How many arrays lie around each position. */

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../base/identity.js";
 import { checkChoice, checkFunction, mustBe } from "../base/errors.js";
+import { cellValues } from "../base/memory.js";
 import type { Stats } from "../base/stats.js";
 import { type Crs, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
@@ -132,7 +133,7 @@ export class RasterLayer extends CellValues implements Raster {
   map(compute: (value: number, ...others: never) => number | boolean, ...others: Raster[]): RasterLayer {
     checkFunction("The first argument of map", compute);
     const layers = [this, ...others].map((other) => this.valuesOf("Each further argument of map", other));
-    const result = this.derive(`${this.name} (mapped)`, new Float64Array(this.frame.size));
+    const result = this.derive(`${this.name} (mapped)`, cellValues(this.frame.size));
     mapLoop(compute, layers.length)(layers, result.values, compute, (value, cell) => result.refuseValue(value, cell));
     return result;
   }
@@ -156,7 +157,7 @@ export class RasterLayer extends CellValues implements Raster {
         : keep instanceof RasterLayer
           ? this.valuesOf("A mask", keep, "nearest")
           : rasterize(this, checkVector("A mask that is no raster or function", keep as Vector<unknown>), 1, 0);
-    const result = new Float64Array(values.length);
+    const result = cellValues(values.length);
     for (let own = 0; own < values.length; own++) {
       const value = values[own];
       result[own] = value === value && (kept ? kept[own] : (keep as Test)(value, this.cellOf(own))) ? value : NaN;

@@ -1,4 +1,5 @@
 import { mustBe, unknownName } from "../base/errors.js";
+import { cellValues } from "../base/memory.js";
 import { keysIn } from "../geo/properties.js";
 import { burn, checkMeets, partsOn } from "./burn.js";
 import type { Cells } from "./resample.js";
@@ -18,7 +19,7 @@ export function rasterize<F>(
     throw unknownName(`property of "${vector.name}"`, value, keysIn(raw.map((it) => it.properties)));
   const all = partsOn(vector, frame);
   checkMeets(vector.name, all, name, frame);
-  const result = new Float64Array(frame.size);
+  const result = cellValues(frame.size);
   if (!Object.is(background, 0)) result.fill(background);
   all.forEach((parts, i) => {
     const own =

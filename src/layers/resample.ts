@@ -1,3 +1,4 @@
+import { cellValues } from "../base/memory.js";
 import type { Frame } from "../geo/frame.js";
 import { showBox } from "../geo/place.js";
 import { checkMixable } from "../geo/projection.js";
@@ -34,7 +35,7 @@ export function resample(
   raster: Cells,
   target: Frame,
   method?: Resampling,
-  result: Float64Array = new Float64Array(target.size),
+  result: Float64Array = cellValues(target.size),
 ): Float64Array {
   checkMixable(`"${raster.name}"`, raster.frame.projection, target.projection);
   if (alike(raster.frame, target)) return (result.set(raster.values), result);

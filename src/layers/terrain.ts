@@ -1,4 +1,5 @@
 import { atan, atan2 } from "../base/math.js";
+import { cellValues } from "../base/memory.js";
 import type { Frame } from "../geo/frame.js";
 import { Ruler } from "../geo/ruler.js";
 import { eachRun } from "./runs.js";
@@ -9,7 +10,7 @@ const DEGREES = 180 / Math.PI;
 export function terrain(frame: Frame, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
   const { width } = frame;
   const { ux, uy, vx, vy } = frame.layout;
-  const result = new Float64Array(frame.size).fill(NaN);
+  const result = cellValues(frame.size).fill(NaN);
   const ruler = new Ruler(frame.metric);
   const isSlope = measure === "slope";
   eachRun(frame, (row, first, end, x, y) => {

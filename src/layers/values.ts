@@ -1,6 +1,7 @@
 import { integers } from "../base/arrays.js";
 import type { Change } from "../base/change.js";
 import { checkFunction, checkLength, mustBe } from "../base/errors.js";
+import { cellValues } from "../base/memory.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
 import { positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
@@ -256,7 +257,7 @@ export class CellValues {
   protected rewrite(write: (from: Float64Array, to: Float64Array) => void): void {
     this.checkRewrite();
     const before = this.held;
-    const after = (this.spare ??= new Float64Array(before.length));
+    const after = (this.spare ??= cellValues(before.length));
     this.updating = true;
     this.refresh();
     try {

@@ -1,5 +1,6 @@
 import { grown } from "../base/arrays.js";
 import { checkWhole, counted, mustBe } from "../base/errors.js";
+import { cos, hypot, sin } from "../base/math.js";
 import { watchedList } from "../base/memory.js";
 import { FlatMetric } from "../geo/metric.js";
 import type { Cell, Position } from "../geo/place.js";
@@ -88,7 +89,7 @@ export function generate(recipe: Recipe, random: Streams): Web {
   const graph = new Graph(size, edgeCountOf(recipe));
   if (recipe.by === "edges") {
     const { edges, positions } = recipe;
-    const straight = (a: Position, b: Position): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+    const straight = (a: Position, b: Position): number => hypot(a[0] - b[0], a[1] - b[1]);
     for (const [from, to, length] of edges)
       graph.add(from, to, length ?? (positions ? straight(positions[from], positions[to]) : 1), directed);
     if (!positions) return { kind: "abstract", graph, ...onCircle(size) };
@@ -115,7 +116,7 @@ type Places = { xs: Float64Array; ys: Float64Array };
 function onCircle(size: number): Places {
   const along = (wave: (angle: number) => number): Float64Array =>
     Float64Array.from({ length: size }, (_, node) => (size / (2 * Math.PI)) * wave((2 * Math.PI * node) / size));
-  return { xs: along(Math.sin), ys: along(Math.cos) };
+  return { xs: along(sin), ys: along(cos) };
 }
 
 function scattered(size: number, random: Streams): Places {

@@ -14,6 +14,9 @@ export const MAX_EDGES = 100_000_000;
 const [EDGE_BYTES, NODE_BYTES] = [38, 64];
 export const SMALLER = "Use a smaller network";
 
+/** A node with more neighbours than this is a hub. */
+const HUB = 64;
+
 /** Edge e is the arc 2e, from its start to its end, and the arc 2e + 1 back. Each node has a list of its arcs. */
 export class Graph {
   edges = 0;
@@ -32,6 +35,8 @@ export class Graph {
   /** The nodes that `spread` has found. */
   readonly found: Int32Array;
   private readonly seen: Uint8Array;
+  /** The neighbours of the hubs that have been asked for, as of a version. */
+  private hubs = { version: 0, neighbours: new Map<Cell, Int32Array>() };
 
   /** It starts with room for `edges`. */
   constructor(
@@ -98,7 +103,41 @@ export class Graph {
     return count;
   }
 
-  /** The same as a list. */
+  /** Draws neighbours of a node until one has room, or gives -1. It takes no longer on a hub. */
+  drawNeighbour(
+    from: Cell,
+    tries: number,
+    random: { below(count: number): number },
+    room: { takes(cell: Cell): boolean },
+  ): Cell {
+    if (this.hubs.version !== this.version) this.hubs = { version: this.version, neighbours: new Map() };
+    const { neighbours } = this.hubs;
+    const known = neighbours.size > 0 ? neighbours.get(from) : undefined;
+    const count = known?.length ?? this.spread(from, 1);
+    const cells = known ?? this.found;
+    if (known === undefined && count > HUB) neighbours.set(from, cells.slice(0, count));
+    for (; count > 1 && tries > 0; tries--) {
+      const cell = cells[1 + random.below(count - 1)];
+      if (room.takes(cell)) return cell;
+    }
+    return -1;
+  }
+
+  /** Whether an arc that can be taken leads from one to the other. It looks from both, since one may be a hub. */
+  leads(from: Cell, to: Cell): boolean {
+    const { first, next, target, barred } = this;
+    for (let out = first[from], back = first[to]; out >= 0 && back >= 0; out = next[out], back = next[back])
+      if ((target[out] === to && barred[out] === 0) || (target[back] === from && barred[back ^ 1] === 0)) return true;
+    return false;
+  }
+
+  /** Whether `to` is within `hops` of `from`. */
+  isWithin(from: Cell, to: Cell, hops: number): boolean {
+    if (from === to || (hops > 0 && to >= 0 && this.leads(from, to))) return true;
+    return hops > 1 && this.found.lastIndexOf(to, this.spread(from, hops) - 1) >= 0;
+  }
+
+  /** What `spread` finds, as a list. */
   around(from: Cell, hops: number): Cell[] {
     const cells = [];
     for (let i = 0, count = this.spread(from, hops); i < count; i++) cells.push(this.found[i]);
@@ -141,7 +180,8 @@ export class Graph {
       }
     }
     const [nodes, ends] = [path, cursor];
-    let [found, pieces] = [0, 0];
+    let found = 0;
+    let pieces = 0;
     for (const root of finished) {
       if (!seen[root]) continue;
       seen[(nodes[found++] = root)] = 0;
@@ -166,6 +206,7 @@ export class Graph {
     line.forEach((_, e) => this.add(target[2 * e + 1], target[2 * e], length[e], false, speed[e], line[e]));
     this.barred.set(barred);
     this.version = version;
+    this.hubs.neighbours.clear();
   }
 }
 

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { checkChoice, checkOptions, mustBe } from "../base/errors.js";
+import { watchedList } from "../base/memory.js";
 import { PROJECTION } from "../geo/crs.js";
 import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Search } from "../geo/nearest.js";
@@ -7,7 +8,7 @@ import { type Cell, type Place, type Position, toPosition } from "../geo/place.j
 import type { Crowd } from "./crowd.js";
 import { blocks, type Cut } from "./cut.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
-import type { Graph, GraphState } from "./graph.js";
+import { type Graph, type GraphState, SMALLER } from "./graph.js";
 import { Habitat, STEP_TRIES, type Stepper } from "./habitat.js";
 import { hits } from "./hits.js";
 import { NodeFrame, type Web } from "./nodes.js";
@@ -99,7 +100,7 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   edges(at?: Place): GraphEdge[] {
-    if (at === undefined) return Array.from({ length: this.graph.edges }, (_, number) => this.edge(number));
+    if (at === undefined) return watchedList("A list of all edges", this.graph.edges, SMALLER, (it) => this.edge(it));
     return [...new Set(this.graph.arcsFrom(this.cellAt(at)).map((arc) => this.edge(arc >> 1)))];
   }
 
@@ -180,11 +181,12 @@ export class NetworkSpace extends Habitat implements Network {
 
   toGeoJSON(): ReturnType<Network["toGeoJSON"]> {
     const lonLat = (cell: Cell): Position => this.crs?.toLonLat(cell) ?? this.positionOf(cell);
-    const features = this.edges().map(({ facts, properties }) => ({
+    const featureOf = ({ facts, properties }: GraphEdge): ReturnType<Network["toGeoJSON"]>["features"][0] => ({
       type: "Feature",
       geometry: { type: "LineString", coordinates: [lonLat(facts.from), lonLat(facts.to)] },
       properties: { ...structuredClone(properties), ...facts, speed: facts.speed < Infinity ? facts.speed : null },
-    }));
+    });
+    const features = watchedList("The network's GeoJSON", this.graph.edges, SMALLER, (it) => featureOf(this.edge(it)));
     return { type: "FeatureCollection", features };
   }
 
@@ -199,8 +201,9 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   [inspect.custom](): string {
-    const sizes = this.pieces().map(({ length }) => length);
-    const pieces = sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes[0]}` : "connected";
+    const sizes = this.graph.pieceSizes().sort();
+    const pieces =
+      sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes.at(-1)}` : "connected";
     return `network of ${this.size} cells and ${this.graph.edges} edges (${pieces})`;
   }
 
@@ -214,21 +217,13 @@ export class NetworkSpace extends Habitat implements Network {
     if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
       return undefined;
     const { graph, room } = this;
-    const step: Stepper["step"] = (from, random) => {
-      const count = graph.spread(from, 1) - 1;
-      for (let tries = count > 0 ? STEP_TRIES : 0; tries > 0; tries--) {
-        const cell = graph.found[1 + random.below(count)];
-        if (room.takes(cell)) return cell;
-      }
-      return -1;
-    };
-    return { step };
+    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, room) };
   }
 
   reaches(slot: number, range: Reach, { cell, x, y }: Spot): boolean {
     const { graph } = this;
     const [own, { radius }] = [this.slots.cell[slot], range];
-    if (range.shape !== "circle") return graph.found.lastIndexOf(cell, graph.spread(own, radius) - 1) >= 0;
+    if (range.shape !== "circle") return graph.isWithin(own, cell, radius);
     return this.isAbstract
       ? this.frame.lengthBetween(own, cell, radius * RIM) <= radius * RIM
       : this.inCircle(slot, radius, x, y);
@@ -301,7 +296,9 @@ export class NetworkSpace extends Habitat implements Network {
         ring = ring.flatMap((cell) => beside(cell).filter((next) => !wider.has(next) && wider.add(next)));
       if (radius === 0 || this.isAbstract) return wider;
       for (const cell of cells) {
-        const out = this.hasStreets ? Math.max(...beside(cell).map((next) => this.distance(cell, next))) / 2 : 0;
+        const out = this.hasStreets
+          ? beside(cell).reduce((most, next) => Math.max(most, this.distance(cell, next)), 0) / 2
+          : 0;
         frame.eachCellNear(frame.centreX(cell), frame.centreY(cell), radius + out, (other) => wider.add(other));
       }
       return wider;

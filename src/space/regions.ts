@@ -1,6 +1,8 @@
+import { counted } from "../base/errors.js";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import { metricOf } from "../geo/ground.js";
 import { straightDistance } from "../geo/metric.js";
-import { partsOf } from "../geo/parts.js";
+import { countPositions, partsOf } from "../geo/parts.js";
 import type { Position } from "../geo/place.js";
 import type { Projection } from "../geo/projection.js";
 import { Segments } from "../geo/segments.js";
@@ -11,6 +13,9 @@ import type { Shaped } from "./streets.js";
 
 type Rings = number[][][];
 
+/** About the most that a point and a polygon take while they become cells. */
+const [POINT_BYTES, POLYGON_BYTES] = [100, 700];
+
 /** Feature n is node n, joined to those whose borders come within `tolerance` of its own, if only at a corner. */
 export function webOfPolygons(
   features: readonly Shaped[],
@@ -19,6 +24,9 @@ export function webOfPolygons(
 ): Web {
   if (features.length === 0) throw new Error("There is no polygon to make a cell of.");
   const metric = metricOf(projection);
+  const positions = features.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
+  const heap = positions * POINT_BYTES + features.length * POLYGON_BYTES;
+  checkMemory(`Making cells of ${counted(features.length, "polygon")}`, { heap }, SPLIT);
   const ends: number[] = [];
   const owners: number[] = [];
   const centres = features.map(({ geometry }, feature) => {

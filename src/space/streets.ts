@@ -1,7 +1,10 @@
 import type { Geometry } from "geojson";
+import { counted } from "../base/errors.js";
+import { LargeMap } from "../base/maps.js";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import { metricOf } from "../geo/ground.js";
 import { type Metric, straightDistance } from "../geo/metric.js";
-import { partsOf } from "../geo/parts.js";
+import { countPositions, partsOf } from "../geo/parts.js";
 import type { Projection } from "../geo/projection.js";
 import { Segments } from "../geo/segments.js";
 import { Graph } from "./graph.js";
@@ -22,6 +25,9 @@ export interface Shaped {
   readonly properties: Record<string, unknown>;
 }
 
+/** About the most that a point and a line take while they become streets. */
+const [POINT_BYTES, LINE_BYTES] = [240, 100];
+
 /** Straight pieces between numbered points. */
 interface Sketch {
   readonly xs: number[];
@@ -37,6 +43,9 @@ export function webOfLines(
   keeps: (x: number, y: number) => boolean = () => true,
 ): Web {
   const metric = metricOf(projection);
+  const positions = lines.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
+  const heap = positions * POINT_BYTES + lines.length * LINE_BYTES;
+  checkMemory(`Making streets of ${counted(positions, "point")}`, { heap }, SPLIT);
   const properties = lines.map((line) => Object.freeze(line.properties));
   const directions = directionsOf(properties, options);
   const { speeds, usual } = speedsOf(properties, options);
@@ -50,11 +59,11 @@ export function webOfLines(
     for (const { from, to } of pieces)
       for (const point of [from, to]) if (numberOf[point] < 0) numberOf[point] = points.push(point) - 1;
     const [xs, ys] = [sketch.xs, sketch.ys].map((all) => new Float64Array(points.map((point) => all[point])));
-    const graph = new Graph(points.length);
+    const graph = new Graph(points.length, pieces.length);
     for (const { from, to, line } of pieces) {
       const [start, end] = directions[line] < 0 ? [numberOf[to], numberOf[from]] : [numberOf[from], numberOf[to]];
       // Many files hold a two-way street once for each direction, and closing one must not leave the other open.
-      if (isJoined(graph, start, end) && (directions[line] !== 0 || isJoined(graph, end, start))) continue;
+      if (graph.leads(start, end) && (directions[line] !== 0 || graph.leads(end, start))) continue;
       const length = straightDistance(metric, xs[start], ys[start], xs[end], ys[end]);
       graph.add(start, end, length, directions[line] !== 0, speeds[line], line);
     }
@@ -68,11 +77,6 @@ export function webOfLines(
   return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to]))).web;
 }
 
-function isJoined({ first, next, target, barred }: Graph, from: number, to: number): boolean {
-  for (let arc = first[from]; arc >= 0; arc = next[arc]) if (target[arc] === to && barred[arc] === 0) return true;
-  return false;
-}
-
 function sketchOf(
   lines: readonly Shaped[],
   keeps: (x: number, y: number) => boolean,
@@ -80,7 +84,7 @@ function sketchOf(
   const sketch: Sketch = { xs: [], ys: [], pieces: [] };
   const ends = new Set<number>();
   // Most points are the only one with their x, and need no map of their own.
-  const firstAt = new Map<number, number>();
+  const firstAt = new LargeMap<number, number>();
   const others = new Map<number, Map<number, number>>();
   const numberOf = (position: number[]): number => {
     const [x, y] = [position[0], position[1]];
@@ -131,7 +135,7 @@ function join(sketch: Sketch, ends: Set<number>, metric: Metric, tolerance: numb
     const end = share < 0.5 ? pieces[piece].from : pieces[piece].to;
     const atEnd = straightDistance(metric, xs[point], ys[point], xs[end], ys[end]) <= slack;
     if (atEnd && (maySplit || ends.has(end))) merge(point, end);
-    else if (maySplit) splits.set(piece, [...(splits.get(piece) ?? []), { share, point }]);
+    else if (maySplit) (splits.get(piece) ?? splits.set(piece, []).get(piece)!).push({ share, point });
   };
   // Enough for rounding, where no tolerance is asked for.
   const slack = Math.max(
