@@ -3,7 +3,6 @@ import type { ColumnTable } from "arquero";
 import { deepCopy } from "../base/copy.js";
 import { IDENTITY } from "../base/identity.js";
 import { checkFunction, describe, mustBe, quoted, unknownName } from "../base/errors.js";
-import { onlyReadsFields } from "../base/harmless.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
 import { tableOf } from "../base/table.js";
 import { nearestFirst } from "../geo/nearest.js";
@@ -170,13 +169,12 @@ export class Selection {
 
   explore(from: Place, radius = -1, limit = -1, where?: Test): AgentHit<Fields>[] {
     const { space, agents } = this.population;
-    const filter = where ? this.filterWith(where) : this.filter;
+    const filter = where !== undefined ? this.filterWith(where) : this.filter;
     const { warden } = this.population;
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const search = space.search(from, this.crowd);
     const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
-    const inAnyOrder = this.tests.every(onlyReadsFields) && (!where || onlyReadsFields(where));
-    return nearestFirst(search, radius, limit, passes, inAnyOrder, (slot, distance) => ({
+    return nearestFirst(search, radius, limit, passes, (slot, distance) => ({
       agent: agents[slot]!,
       position: agents[slot]!.position,
       distance,

@@ -11,7 +11,7 @@ import type { Herd } from "./breed.js";
 import { amountsIn, fieldsFrom, findName } from "./columns.js";
 import { checkRoomFor, watchOver } from "./footprint.js";
 import { checkCount, type RowOptions } from "./mapping.js";
-import { drawUniform, type Placement } from "./placement.js";
+import { type Placement, placeUniform } from "./placement.js";
 import { Sites, Spots } from "./sites.js";
 
 /** The least that the values for one agent take, until it is made. */
@@ -52,10 +52,10 @@ export class Intake {
     if (!sites) {
       const values = longList<Fields>(rows.length);
       rows.forEach((row, i) => (values[i] = valuesOf(row, i)));
-      const cells = drawUniform(values.length, Infinity, this.breed.population);
-      // They come sorted, which would put the file's first rows in the south.
-      random.permute(cells, 0, cells.length);
-      return { cells, values };
+      const placement = placeUniform(values.length, Infinity, this.breed.population);
+      // Cells come sorted, which would put the file's first rows in the south.
+      if (!placement.xs) random.permute(placement.cells, 0, values.length);
+      return { ...placement, values };
     }
     const [spots, values] = [new Spots(space), [] as Fields[]];
     for (const row of rows) {

@@ -1,4 +1,4 @@
-import { integers } from "../base/arrays.js";
+import { firstAbove, integers } from "../base/arrays.js";
 import { mustBe } from "../base/errors.js";
 import { type Cell, type Position, showPosition } from "../geo/place.js";
 import { recordsOf } from "../layers/located.js";
@@ -6,6 +6,7 @@ import { RasterLayer } from "../layers/raster.js";
 import { featureFrom } from "../layers/region.js";
 import { VectorLayer } from "../layers/vector.js";
 import type { Streams } from "../random/random.js";
+import { NetworkSpace } from "../space/network.js";
 import type { Room } from "../space/room.js";
 import { Spot } from "../space/slots.js";
 import type { Habitat } from "../space/habitat.js";
@@ -48,7 +49,7 @@ export function place(mapping: Mapping, breed: Herd): Placement {
   if ("count" in plan && !breed.population.warden) checkRoomFor(breed, plan.count ?? 0);
   switch (plan.by) {
     case "uniform":
-      return { cells: drawUniform(plan.count, plan.maxPerCell, breed.population) };
+      return placeUniform(plan.count, plan.maxPerCell, breed.population);
     case "weighted":
       return { cells: drawWeighted(plan.count, plan.source as RasterLayer, space, random) };
     case "at":
@@ -158,7 +159,8 @@ class Batch {
   }
 }
 
-export function drawUniform(count: number, maxPerCell: number, population: Population): Int32Array {
+/** On cells they come in order, and on streets as drawn. */
+export function placeUniform(count: number, maxPerCell: number, population: Population): Placement {
   const { space, random, breeds } = population;
   const { room } = space;
   const batch = new Batch(room, maxPerCell, count);
@@ -167,8 +169,19 @@ export function drawUniform(count: number, maxPerCell: number, population: Popul
     for (let cell = 0; cell < room.size && left < count; cell++) left += batch.left(cell);
     checkFits(count, left, "");
   }
+  if (space instanceof NetworkSpace && space.hasStreets) return alongStreets(count, batch, space, random);
   while (batch.size < count) batch.add(room.randomOpen(random));
-  return batch.sorted();
+  return { cells: batch.sorted() };
+}
+
+function alongStreets(count: number, batch: Batch, streets: NetworkSpace, random: Streams): Placement {
+  const [cells, xs, ys] = [integers(count), new Float64Array(count), new Float64Array(count)];
+  for (let i = 0, misses = 0; i < count; misses++) {
+    // The last cells with room may have next to no street.
+    const { node, x, y } = misses < 1000 ? streets.randomStop(random) : streets.stopAt(streets.room.randomOpen(random));
+    if (batch.add(node)) [cells[i], xs[i], ys[i++], misses] = [node, x, y, 0];
+  }
+  return { cells, xs, ys };
 }
 
 function drawWeighted(count: number, raster: RasterLayer, space: Habitat, random: Streams): Int32Array {
@@ -192,15 +205,4 @@ function drawWeighted(count: number, raster: RasterLayer, space: Habitat, random
       if (!batch.add(firstAbove(running, random.unit() * total))) misses++;
   }
   return batch.sorted();
-}
-
-function firstAbove(ascending: Float64Array, value: number): number {
-  let low = 0;
-  let high = ascending.length - 1;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle] > value) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,6 +1,7 @@
 import { longList } from "../base/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
+import { tieRank, type TieSource } from "../random/ties.js";
 import type { Habitat } from "../space/habitat.js";
 import type { NetworkSpace } from "../space/network.js";
 import { Spot } from "../space/slots.js";
@@ -34,7 +35,7 @@ export interface Leash {
 }
 
 /** What all the breeds of one simulation share. */
-export class Population {
+export class Population implements TieSource {
   /** By slot. */
   readonly agents: (AnyAgent | undefined)[] = new Array(1);
   readonly breeds: Herd[] = [];
@@ -60,7 +61,13 @@ export class Population {
     readonly random: Streams,
     /** The present tick, in units of the clock and in seconds. */
     readonly tickLength: () => { step: number; seconds: number },
-  ) {}
+  ) {
+    space.tieSource = this;
+  }
+
+  get tieSeed(): number {
+    return tieRank(this.random.tieSeed, this.space.slots.id[this.actor]);
+  }
 
   keepJournal(journal: Journal | undefined): void {
     this.journal = journal;

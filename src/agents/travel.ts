@@ -110,9 +110,10 @@ export class Travel {
         start,
         end,
         test || dodges ? router.barring(toll, passes) : toll,
+        space.tieSeedOf(slot),
         network.hasStreets ? "leave" : "bar",
       );
-      if (!way && !waits && !router.find(stop, end, undefined, "open")) throw this.noWay(slot, goal, network);
+      if (!way && !waits && !router.find(stop, end, undefined, 0, "open")) throw this.noWay(slot, goal, network);
       const astray = ride ? ride.astray : isSpace ? undefined : position;
       const held = !way && Boolean(test || dodges || typeof by === "function");
       ride = { way, version: network.graph.version, leg: 0, share: way?.enter ?? 0, stop: start, astray, held };
@@ -150,7 +151,7 @@ export class Travel {
     let walk = journey && leadsTo(journey, goal) ? journey.walk : undefined;
     if (!walk) {
       walk = planWalk(space, slot, goal, declared, to);
-      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal))) throw this.noWay(slot, goal);
+      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal), 0)) throw this.noWay(slot, goal);
       // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
       walk &&= { points: walk.points, next: 0, spare: journey?.walk?.spare ?? 0 };
     }

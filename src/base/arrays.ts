@@ -55,3 +55,15 @@ export class Ranks {
     return node;
   }
 }
+
+/** The index of the first that is above `value`, or else of the last. */
+export function firstAbove(ascending: Float64Array, value: number): number {
+  let low = 0;
+  let high = ascending.length - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] > value) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

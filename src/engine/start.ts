@@ -5,6 +5,7 @@ import { Population } from "../agents/population.js";
 import { giveIdentity } from "../base/identity.js";
 import { describe, mustBe, unknownName } from "../base/errors.js";
 import { ownCopy } from "../layers/copy.js";
+import type { TieSource } from "../random/ties.js";
 import { Crowd } from "../space/crowd.js";
 import { loadRaster, loadVector } from "./layers.js";
 import type { LatticePlan, Member, Plan } from "./plan.js";
@@ -99,6 +100,7 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
         population.streets.push(streets);
         join(world, name, streets);
       }
+      (world[name] as { tieSource: TieSource }).tieSource = population;
     }
     for (const run of hooksOf(member, "init", stage)) run();
   }

@@ -1,5 +1,9 @@
+import FlatQueue from "flatqueue";
 import { mustBe } from "../base/errors.js";
+import { tieRank } from "../random/ties.js";
 import { RIM } from "./metric.js";
+
+type Test = (item: number) => boolean;
 
 /** What `explore` searches: the cells of a raster, the features of a layer or the agents of a group. */
 export interface Search {
@@ -9,69 +13,56 @@ export interface Search {
   readonly clear?: number;
   /** How many items there are in all. */
   readonly total: number;
+  readonly tieSeed: number;
+  /** Leaves items out as they are offered. */
+  readonly sift?: Test;
   /** Offers, once each, at least the items within the ring's radius. */
   fill(ring: Ring): void;
 }
 
-type Test = (item: number) => boolean;
-
 interface Found {
   readonly item: number;
-  readonly distance: number;
-  readonly rank: number;
+  readonly id: number;
 }
 
-/** Up to this many are kept in order as they come, which is quicker than sorting them all. */
-const FEW = 32;
+/** Keeps the rims of rings off round distances, where rounding would part items that are as near. */
+const OFF_ROUND = 1.0001234;
 
-/** The nearest items between two radii. A class, since a closure would box each distance that it is given. */
+/** The items between two radii. A class, since a closure would box each distance that it is given. */
 export class Ring {
   /** How many items lie within the outer radius. */
   inside = 0;
-  private readonly found: Found[] = [];
+  readonly found = new FlatQueue<Found>();
 
+  /** With `onlyNearest`, it need not keep what is farther than something else. */
   constructor(
     private readonly inner: number,
     readonly radius: number,
-    private readonly wanted: number,
+    private readonly onlyNearest: boolean,
     private readonly sift: Test | undefined,
   ) {}
 
-  /** Of two at one distance, the lower `rank` comes first. */
-  offer(item: number, distance: number, rank: number): void {
+  /** `id` names the item alike on every worker, and after a checkpoint. */
+  offer(item: number, distance: number, id: number): void {
     if (distance > this.radius) return;
     this.inside++;
-    if (distance > this.inner && (this.sift === undefined || this.sift(item))) this.keep({ item, distance, rank });
+    const { found } = this;
+    if (!(distance > this.inner) || (this.onlyNearest && found.length > 0 && distance > found.peekValue()! * RIM))
+      return;
+    if (this.sift === undefined || this.sift(item)) found.push({ item, id }, distance);
   }
-
-  private keep(next: Found): void {
-    const { found, wanted } = this;
-    let at = found.length;
-    if (at >= FEW && wanted > FEW) return void found.push(next);
-    for (; at > 0 && nearerFirst(found[at - 1], next) > 0; at--) if (at < wanted) found[at] = found[at - 1];
-    if (at < wanted) found[at] = next;
-  }
-
-  get nearest(): Found[] {
-    return this.found.length > FEW ? this.found.sort(nearerFirst) : this.found;
-  }
-}
-
-function nearerFirst(a: Found, b: Found): number {
-  return a.distance - b.distance || a.rank - b.rank;
 }
 
 /**
  * The nearest items that pass `where`. With a limit it searches ring by ring, so its cost follows what it returns.
- * A test may draw random numbers, and an index's order differs between workers, so it sees items nearest first. Where
- * it may see them `inAnyOrder`, only those that pass are sorted.
+ * A test may draw random numbers, and an index's order differs between workers, so it sees items nearest first.
+ * Distances that differ only by rounding are a tie, and are given as one.
  */
 export function nearestFirst<H>(
   search: Search,
   radius: number,
   limit: number,
   where: Test | undefined,
-  inAnyOrder: boolean,
   hitOf: (item: number, distance: number) => H,
 ): H[] {
   if (typeof radius !== "number" || !(radius >= 0 || radius === -1))
@@ -81,19 +72,26 @@ export function nearestFirst<H>(
   const farthest = radius === -1 ? Infinity : radius * RIM;
   const wanted = limit === -1 ? Infinity : limit;
 
-  const { clear = 0 } = search;
-  const first = inAnyOrder ? where : undefined;
-  const last = inAnyOrder ? undefined : where;
+  const { clear = 0, firstRadius, tieSeed } = search;
   const hits: H[] = [];
+  const tied = new FlatQueue<number>();
   let inner = -1;
   // One ring that is a little too wide is quicker than two.
-  let outer = wanted >= search.total || farthest <= 2 * search.firstRadius ? farthest : search.firstRadius;
+  let outer = wanted >= search.total || farthest <= 2 * firstRadius ? farthest : firstRadius * OFF_ROUND;
   while (hits.length < wanted && inner < farthest) {
-    const ring = new Ring(inner, outer, last === undefined ? wanted - hits.length : Infinity, first);
+    const ring = new Ring(inner, outer, where === undefined && wanted - hits.length === 1, search.sift);
     search.fill(ring);
-    const { nearest } = ring;
-    for (let i = 0; i < nearest.length && hits.length < wanted; i++)
-      if (last === undefined || last(nearest[i].item)) hits.push(hitOf(nearest[i].item, nearest[i].distance));
+    for (const { found } = ring; found.length > 0 && hits.length < wanted;) {
+      const distance = found.peekValue()!;
+      do {
+        const { item, id } = found.pop()!;
+        tied.push(item, tieRank(tieSeed, id));
+      } while (found.length > 0 && found.peekValue()! <= distance * RIM);
+      while (tied.length > 0 && hits.length < wanted) {
+        const item = tied.pop()!;
+        if (where === undefined || where(item)) hits.push(hitOf(item, distance));
+      }
+    }
     if (ring.inside >= search.total) break;
     inner = outer;
     outer = Math.min(farthest, outer > clear ? 2 * outer - clear : Infinity);

@@ -1,6 +1,7 @@
 import FlatQueue from "flatqueue";
 import type { Geometry } from "geojson";
 import { LargeMap } from "../base/maps.js";
+import { tieRankAt } from "../random/ties.js";
 import { type Boxed, Boxes } from "./boxes.js";
 import { type Metric, RIM, straightDistance } from "./metric.js";
 import { boxOf, partsOf, type Path } from "./parts.js";
@@ -31,6 +32,7 @@ export interface Nearest {
   shape: number;
   position: Position;
   distance: number;
+  rival: number;
 }
 
 type Within = Pick<Nearest, "distance">;
@@ -119,29 +121,37 @@ export class Shapes {
   }
 
   /** The nearest point of each geometry, for at least those within `radius`. */
-  near(x: number, y: number, radius: number, metric: Metric): Map<number, Nearest> {
+  near(x: number, y: number, radius: number, metric: Metric, tieSeed: number): Map<number, Nearest> {
     const found = new Map<number, Nearest>();
     const ruler = new Ruler(metric).standAt(x, y);
-    for (const shape of this.holding(x, y, metric)) found.set(shape, { shape, position: [x, y], distance: 0 });
+    for (const shape of this.holding(x, y, metric))
+      found.set(shape, { shape, position: [x, y], distance: 0, rival: Infinity });
     this.eachPieceNear(x, y, metric, { distance: radius }, (piece) => {
-      if (!found.has(piece.shape)) found.set(piece.shape, { shape: piece.shape, position: [x, y], distance: Infinity });
-      improve(found.get(piece.shape)!, piece, ruler);
+      if (!found.has(piece.shape))
+        found.set(piece.shape, { shape: piece.shape, position: [x, y], distance: Infinity, rival: Infinity });
+      improve(found.get(piece.shape)!, piece, ruler, tieSeed);
     });
     return found;
   }
 
-  /** Of several at one distance, the one with the lowest number. */
-  nearest(x: number, y: number, metric: Metric): Nearest | undefined {
-    const inside = this.hasPolygons ? this.holding(x, y, metric)[0] : undefined;
-    const best: Nearest = { shape: inside ?? -1, position: [x, y], distance: inside === undefined ? Infinity : 0 };
+  /** `rival` is the distance of the next nearest geometry, at least where that is as near. */
+  nearest(x: number, y: number, metric: Metric, tieSeed: number): Nearest | undefined {
+    const [inside, alsoInside] = this.holding(x, y, metric);
+    const distance = inside === undefined ? Infinity : 0;
+    const best = {
+      shape: inside ?? -1,
+      position: [x, y] as Position,
+      distance,
+      rival: alsoInside === undefined ? Infinity : 0,
+    };
     const ruler = new Ruler(metric).standAt(x, y);
     if (inside === undefined) {
       // The index compares coordinates, not metres, so its answer only bounds the search.
       const guess = this.pieces.nearest(x, y);
       if (!guess) return undefined;
-      improve(best, guess, ruler);
+      improve(best, guess, ruler, tieSeed);
     }
-    this.eachPieceNear(x, y, metric, best, (piece) => improve(best, piece, ruler));
+    this.eachPieceNear(x, y, metric, best, (piece) => improve(best, piece, ruler, tieSeed));
     return best;
   }
 
@@ -236,18 +246,19 @@ function images(value: number, reach: number, period: number, low: number, high:
   return [middle, middle - period, middle + period].filter((image) => image + reach >= low && image - reach <= high);
 }
 
-function improve(best: Nearest, { path, first, last, shape, box }: Piece, ruler: Ruler): void {
-  if (first === last) return offer(best, shape, ruler, ruler.to(box[0], box[1], box[0], box[1]));
+function improve(best: Nearest, { path, first, last, shape, box }: Piece, ruler: Ruler, tieSeed: number): void {
+  if (first === last) return offer(best, shape, ruler, ruler.to(box[0], box[1], box[0], box[1]), tieSeed);
   for (let i = first; i < last; i++)
     eachCut(path[i], path[i + 1], cutsOf(path[i], path[i + 1], ruler.metric), (x0, y0, x1, y1) =>
-      offer(best, shape, ruler, ruler.to(x0, y0, x1, y1)),
+      offer(best, shape, ruler, ruler.to(x0, y0, x1, y1), tieSeed),
     );
 }
 
-/** Ties go by number and then by position, so that the answer does not depend on the state of the index. */
-function offer(best: Nearest, shape: number, { x, y }: Ruler, distance: number): void {
+/** Points that are as near go by their ranks, so that the answer does not depend on the state of the index. */
+function offer(best: Nearest, shape: number, { x, y }: Ruler, distance: number, tieSeed: number): void {
+  if (shape !== best.shape) best.rival = Math.min(best.rival, Math.max(distance, best.distance));
   if (distance > best.distance) return;
-  if (distance === best.distance && (shape - best.shape || x - best.position[0] || y - best.position[1]) >= 0) return;
+  if (distance === best.distance && tieRankAt(tieSeed, x, y) >= tieRankAt(tieSeed, ...best.position)) return;
   best.shape = shape;
   best.distance = distance;
   best.position = [x, y];

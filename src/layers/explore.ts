@@ -1,6 +1,8 @@
+import { checkFunction } from "../base/errors.js";
 import { positionFor } from "../geo/crs.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
 import type { Cell, Place } from "../geo/place.js";
+import { tieSeedFor } from "../random/ties.js";
 import type { RasterHit } from "./raster-types.js";
 import type { RasterLayer } from "./raster.js";
 
@@ -12,20 +14,22 @@ export function exploreCells(
   where: ((value: number) => boolean) | undefined,
 ): RasterHit[] {
   const { frame, values, link } = raster;
+  if (where !== undefined) checkFunction("The test of explore", where);
   const position = positionFor(raster.name, raster.space.projection, from, raster.space);
   const [x, y] = link ? link.inward(position[0], position[1]) : position;
   const search: Search = {
     total: frame.size,
+    tieSeed: tieSeedFor(raster.tieSource, from, x, y),
+    // Cells need no index, so they are offered in the same order on every worker.
+    sift: (cell) =>
+      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell])),
     firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
     fill: (ring) =>
       frame.eachCellNear(x, y, ring.radius, (cell) =>
         ring.offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
       ),
   };
-  const matches = (cell: Cell): boolean =>
-    values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell]));
-  // Cells need no index, so they come in the same order on every worker.
-  return nearestFirst(search, radius, limit, matches, true, (cell, distance) => ({
+  return nearestFirst(search, radius, limit, undefined, (cell, distance) => ({
     cell: raster.cellOf(cell),
     position: raster.centreOf(cell),
     value: values[cell],

@@ -3,6 +3,8 @@ import { checkChoice, checkFunction, checkOptions, mustBe } from "../base/errors
 import type { Frame } from "../geo/frame.js";
 import { straightDistance } from "../geo/metric.js";
 import { type Cell, type Place, showPosition } from "../geo/place.js";
+import { tieSeedFor } from "../random/ties.js";
+import { isBetterWay } from "../space/frontier.js";
 import type { PathOptions, RasterPath } from "./raster-types.js";
 import type { RasterLayer } from "./raster.js";
 
@@ -36,7 +38,8 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
     );
   };
   const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
-  const path = cheapestPath(frame, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8);
+  const tieSeed = tieSeedFor(raster.tieSource, from, start, goal);
+  const path = cheapestPath(frame, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
   return (
     path && {
       ...path,
@@ -57,6 +60,7 @@ function cheapestPath(
   rateAt: (cell: Cell) => number,
   leastRate: number,
   diagonals: boolean,
+  tieSeed: number,
 ): { cells: Cell[]; length: number; cost: number } | undefined {
   const { size, width, metric } = frame;
   const notes = idle.get(frame) ?? {
@@ -89,7 +93,7 @@ function cheapestPath(
     if (rate === Infinity) return false;
     if (before[next] < 0) return true;
     const cost = costs[cell] + (between(cell, next) * (rateOf(cell) + rate)) / 2;
-    if (cost < costs[next]) {
+    if (isBetterWay(tieSeed, next, cost, cell + 1, costs[next], before[next])) {
       costs[next] = cost;
       before[next] = cell + 1;
       queue.push(next, hope > 0 ? cost + hope * between(next, to) : cost);

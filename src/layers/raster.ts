@@ -15,6 +15,7 @@ import {
   showCells,
   showPosition,
 } from "../geo/place.js";
+import type { TieSource } from "../random/ties.js";
 import { checkRange, type Range } from "../space/range.js";
 import { partsOn } from "./burn.js";
 import { diffuse, diffuseAlongLinks } from "./diffuse.js";
@@ -39,6 +40,7 @@ type Test = (value: number, cell: Cell) => boolean;
 export class RasterLayer extends CellValues implements Raster {
   /** How its source is resampled: chosen once, so that all time slices are treated alike. */
   private method: Resampling | undefined = undefined;
+  tieSource: TieSource | undefined = undefined;
 
   get width(): number {
     return this.frame.width;
@@ -94,6 +96,7 @@ export class RasterLayer extends CellValues implements Raster {
     const raster = new RasterLayer(name, this.frame, values);
     raster.space = this.space;
     raster.link = this.link;
+    raster.tieSource = this.tieSource;
     raster.refresh();
     return raster;
   }

@@ -2,13 +2,13 @@ import { inspect } from "node:util";
 import type { Geometry } from "geojson";
 import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
 import { checkFunction, describe, mustBe, quoted } from "../base/errors.js";
-import { onlyReadsFields } from "../base/harmless.js";
 import { LargeMap } from "../base/maps.js";
 import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../base/memory.js";
+import { checkSurplus } from "../base/surplus.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { metricOf } from "../geo/ground.js";
-import type { Metric } from "../geo/metric.js";
+import { type Metric, RIM } from "../geo/metric.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
 import { boxOf, countPositions, partsOf, pathsOf } from "../geo/parts.js";
 import { type Place, type Position, refuseTwoNumbers } from "../geo/place.js";
@@ -17,6 +17,7 @@ import { copyOf, keysIn } from "../geo/properties.js";
 import { type Scatter, scatterIn } from "../geo/scatter.js";
 import { type Nearest, Shapes } from "../geo/shapes.js";
 import type { Random } from "../random/random.js";
+import { tieSeedFor, type TieSource } from "../random/ties.js";
 import { mapGeometry, POSITION_BYTES, reprojection, rewound } from "./geometry.js";
 import { join, type JoinOptions, type Rows } from "./join.js";
 import { featureFrom, type Home, homes, isPlace, type Relation, related } from "./region.js";
@@ -43,6 +44,7 @@ export interface Numbering {
 export class VectorLayer<F> implements Vector<F> {
   readonly crs: Crs | undefined;
   readonly metric: Metric;
+  tieSource: TieSource | undefined = undefined;
   private entered: Entry<F>[] | undefined = undefined;
   private raws: GeoFeature[];
   private roll: Roll<F>;
@@ -133,30 +135,31 @@ export class VectorLayer<F> implements Vector<F> {
   explore(from: Place, radius = -1, limit = -1, where?: (feature: F) => boolean): VectorHit<F>[] {
     const { shapes, metric } = this;
     const [x, y] = positionFor(this.name, this.projection, from, this.frame);
-    if (radius === -1 && limit === 1 && !where) {
-      const nearest = shapes.nearest(x, y, metric);
-      return nearest ? [this.hitOf(nearest)] : [];
-    }
-    const clear = limit === -1 ? 0 : (shapes.nearest(x, y, metric)?.distance ?? 0);
+    if (where !== undefined) checkFunction("The test of explore", where);
+    const tieSeed = tieSeedFor(this.tieSource, from, x, y);
+    const nearest = limit === -1 ? undefined : shapes.nearest(x, y, metric, tieSeed);
+    if (nearest && radius === -1 && limit === 1 && !where && nearest.rival > nearest.distance * RIM)
+      return [this.hitOf(nearest, nearest.distance)];
+    const clear = nearest?.distance ?? 0;
     const spacing = limit === -1 || shapes.count === 0 ? Infinity : shapes.spacing(metric);
     let found: Map<number, Nearest>;
     const search: Search = {
       total: shapes.count,
       clear,
+      tieSeed,
       // A search that doubles its step cannot begin from 0.
       firstRadius: clear + Math.max(clear > 0 && clear < spacing ? clear : spacing / 16, 1e-9 * (1 + clear)),
       fill(ring) {
-        found = shapes.near(x, y, ring.radius, metric);
+        found = shapes.near(x, y, ring.radius, metric, tieSeed);
         for (const { shape, distance } of found.values()) ring.offer(shape, distance, shape);
       },
     };
     const passes = where && ((shape: number): boolean => where(this.byNumber.get(shape)!.feature));
-    return nearestFirst(search, radius, limit, passes, !where || onlyReadsFields(where), (shape) =>
-      this.hitOf(found.get(shape)!),
-    );
+    return nearestFirst(search, radius, limit, passes, (shape, distance) => this.hitOf(found.get(shape)!, distance));
   }
 
-  nearest(from: Place, where?: (feature: F) => boolean): VectorHit<F> | undefined {
+  nearest(from: Place, where?: (feature: F) => boolean, surplus?: never): VectorHit<F> | undefined {
+    checkSurplus("nearest(from, where), or explore(from, radius, limit, where)", surplus);
     return this.explore(from, -1, 1, where === undefined ? where : checkFunction("The test of nearest", where))[0];
   }
 
@@ -167,15 +170,18 @@ export class VectorLayer<F> implements Vector<F> {
     return this.shapes.holding(x, y, this.metric).map((number) => this.byNumber.get(number)!.feature);
   }
 
-  intersecting(shape: Shape): F[] {
+  intersecting(shape: Shape, surplus?: never): F[] {
+    checkSurplus("intersecting(shape), with a position or a box in brackets", surplus);
     return this.related(shape, (feature, region) => feature.intersects(region));
   }
 
-  inside(shape: Shape): F[] {
+  inside(shape: Shape, surplus?: never): F[] {
+    checkSurplus("inside(shape), with a position or a box in brackets", surplus);
     return this.related(shape, (feature, region) => feature.isInside(region));
   }
 
-  crossing(shape: Shape): F[] {
+  crossing(shape: Shape, surplus?: never): F[] {
+    checkSurplus("crossing(shape), with a position or a box in brackets", surplus);
     return this.related(shape, (feature, region) => feature.crosses(region));
   }
 
@@ -213,7 +219,8 @@ export class VectorLayer<F> implements Vector<F> {
     this.index?.set(entry.number, geometry);
   }
 
-  remove(feature: F): void {
+  remove(feature: F, surplus?: never): void {
+    checkSurplus("remove(feature) for each", surplus);
     const { number, at } = this.entryOf(feature);
     this.entries.at(-1)!.at = at;
     takeOut(this.entries, at);
@@ -232,6 +239,7 @@ export class VectorLayer<F> implements Vector<F> {
       kept.map(({ raw }) => raw),
     );
     const layer = new VectorLayer(`${this.name} (filtered)`, [], this.projection, this.make, this.frame);
+    layer.tieSource = this.tieSource;
     // The user's own objects may have changed since they were made, so they are shared and not made again.
     layer.restore(
       copies,
@@ -242,7 +250,9 @@ export class VectorLayer<F> implements Vector<F> {
 
   join(table: Rows, key: string, options: JoinOptions = {}): VectorLayer<F> {
     const joined = join(this.name, this.featuresIn(this.projection), table, key, options);
-    return new VectorLayer(`${this.name} (joined)`, joined, this.projection, this.make, this.frame);
+    const layer = new VectorLayer(`${this.name} (joined)`, joined, this.projection, this.make, this.frame);
+    layer.tieSource = this.tieSource;
+    return layer;
   }
 
   randomPoint(feature: F, random: Random): Position {
@@ -308,7 +318,7 @@ export class VectorLayer<F> implements Vector<F> {
     );
   }
 
-  private hitOf({ shape, position, distance }: Nearest): VectorHit<F> {
+  private hitOf({ shape, position }: Nearest, distance: number): VectorHit<F> {
     return { feature: this.byNumber.get(shape)!.feature, position, distance };
   }
 

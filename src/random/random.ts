@@ -45,7 +45,7 @@ export type StreamKey = readonly [number, number];
 /** Beyond so many items, too many words would be rejected for two draws. */
 const MOST_FOR_PAIRS = 2 ** 14;
 
-function mix(word: number): number {
+export function mix(word: number): number {
   word = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
   word = Math.imul(word ^ (word >>> 15), 0x735a2d97);
   return word ^ (word >>> 15);
@@ -90,6 +90,11 @@ export class Streams implements Random {
   /** A name for streams that branch off here. It draws nothing. */
   get branch(): StreamKey {
     return [this.a ^ mix(this.c), this.b ^ mix(this.counter)];
+  }
+
+  /** A hash of the state. It draws nothing. */
+  get tieSeed(): number {
+    return mix(mix(mix(this.a ^ mix(this.b)) ^ this.c) ^ this.counter);
   }
 
   get state(): number[] {

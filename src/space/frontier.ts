@@ -1,5 +1,24 @@
 import FlatQueue from "flatqueue";
 import type { Cell } from "../geo/place.js";
+import { tieRank } from "../random/ties.js";
+
+/** Costs that differ by less than this share, as sums in another order do, are a tie. */
+const ROUNDING = 1e-12;
+
+/** Whether a way to `cell` is better than the one that is known. Each `via` tells a way from the others to that cell. */
+export function isBetterWay(
+  tieSeed: number,
+  cell: Cell,
+  cost: number,
+  via: number,
+  knownCost: number,
+  knownVia: number,
+): boolean {
+  if (cost > knownCost * (1 + ROUNDING) || cost === Infinity) return false;
+  if (cost < knownCost * (1 - ROUNDING)) return true;
+  const seed = tieRank(tieSeed, cell);
+  return tieRank(seed, via) < tieRank(seed, knownVia);
+}
 
 /** The state of a search for cheapest ways (Dijkstra's, or A*). Beginning again costs nothing, however many cells. */
 export class Frontier {
@@ -9,6 +28,7 @@ export class Frontier {
   /** Below `round`: not yet reached. At it: waiting. Above it: settled. */
   private readonly stamp: Int32Array;
   private round = 0;
+  private tieSeed = 0;
   private readonly queue = new FlatQueue<Cell>();
 
   constructor(size: number) {
@@ -17,7 +37,8 @@ export class Frontier {
     this.stamp = new Int32Array(size);
   }
 
-  begin(): void {
+  begin(tieSeed = 0): void {
+    this.tieSeed = tieSeed;
     if (this.round > 2 ** 29) this.stamp.fill((this.round = 0));
     this.round += 2;
     this.queue.clear();
@@ -27,9 +48,10 @@ export class Frontier {
     return this.stamp[cell] > this.round;
   }
 
-  improves(cell: Cell, cost: number): boolean {
+  improves(cell: Cell, cost: number, via: number): boolean {
     const stamp = this.stamp[cell];
-    return stamp < this.round ? cost < Infinity : stamp === this.round && cost < this.cost[cell];
+    if (stamp < this.round) return cost < Infinity;
+    return stamp === this.round && isBetterWay(this.tieSeed, cell, cost, via, this.cost[cell], this.via[cell]);
   }
 
   /** `rest` is no more than what it still costs from there. */

@@ -1,4 +1,5 @@
 import { atan2 } from "../base/math.js";
+import { checkSurplus } from "../base/surplus.js";
 import type { Crs } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { RIM, straightDistance } from "../geo/metric.js";
@@ -13,6 +14,7 @@ import {
   toPosition,
 } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
+import { tieSeedFor, type TieSource } from "../random/ties.js";
 import type { Crowd } from "./crowd.js";
 import type { Cut } from "./cut.js";
 import type { Fence } from "./fence.js";
@@ -48,6 +50,7 @@ export abstract class Habitat implements Space {
   readonly room: Room;
   /** A move ends at the very point that it aims at, and not at a cell's centre or a junction. */
   exact = false;
+  tieSource: TieSource | undefined = undefined;
 
   constructor(
     readonly frame: Frame,
@@ -88,7 +91,8 @@ export abstract class Habitat implements Space {
     throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${showBox(this.frame.box)}.`);
   }
 
-  positionOf(cell: Cell): Position {
+  positionOf(cell: Cell, surplus?: never): Position {
+    checkSurplus("positionOf(cell)", surplus);
     return this.frame.positionOf(cell);
   }
 
@@ -99,13 +103,15 @@ export abstract class Habitat implements Space {
     return this.admits(spot);
   }
 
-  distance(from: Place, to: Place): number {
+  distance(from: Place, to: Place, surplus?: never): number {
+    checkSurplus("distance([x, y], [x, y])", surplus);
     const start = toPosition(from, this);
     const end = toPosition(to, this);
     return this.frame.distance(start[0], start[1], end[0], end[1]);
   }
 
-  bearing(from: Place, to: Place): number {
+  bearing(from: Place, to: Place, surplus?: never): number {
+    checkSurplus("bearing([x, y], [x, y])", surplus);
     const { metric } = this.frame;
     metric.offset(...toPosition(from, this), ...toPosition(to, this));
     return ((atan2(metric.dx, metric.dy) * 180) / Math.PI + 360) % 360;
@@ -117,6 +123,11 @@ export abstract class Habitat implements Space {
 
   y(slot: number): number {
     return this.slots.free ? this.slots.y[slot] : this.frame.centreY(this.slots.cell[slot]);
+  }
+
+  /** For a choice that an agent makes where it stands. */
+  tieSeedOf(slot: number): number {
+    return tieSeedFor(this.tieSource, this.slots.id[slot], this.x(slot), this.y(slot));
   }
 
   /** `to.cell` is -1 outside the space. */

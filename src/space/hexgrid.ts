@@ -1,3 +1,4 @@
+import { checkSurplus } from "../base/surplus.js";
 import type { Frame } from "../geo/frame.js";
 import { type HexFrame, hexSteps } from "../geo/hexagons.js";
 import type { Cell } from "../geo/place.js";
@@ -32,7 +33,8 @@ export class HexGrid extends Grid {
     return inner.radius * RIM < side * Math.sqrt(0.75 * ring * ring + (ring % 2) / 4);
   }
 
-  override adjacent(cell: Cell): Cell[] {
+  override adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
     return this.frame.neighbours(this.frame.check(cell)).filter((other) => this.room.isOpen(other));
   }
 

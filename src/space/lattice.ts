@@ -1,9 +1,11 @@
 import { inspect } from "node:util";
 import { hypot, log2, square } from "../base/math.js";
+import { checkSurplus } from "../base/surplus.js";
 import type { Frame } from "../geo/frame.js";
-import { RIM, shortest } from "../geo/metric.js";
+import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Ring, Search } from "../geo/nearest.js";
 import { type Cell, type Place, type Position, showCells, toPosition } from "../geo/place.js";
+import { tieSeedFor } from "../random/ties.js";
 import { FINEST_LEVEL, levelFor } from "./bins.js";
 import type { Crowd } from "./crowd.js";
 import { checkerboard, type Cut } from "./cut.js";
@@ -77,25 +79,42 @@ export abstract class Lattice extends Habitat {
     return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.frame)}${this.frame.wrap ? ", wrapped" : ""}`;
   }
 
-  adjacent(cell: Cell): Cell[] {
+  adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
     return this.cellsAround(this.frame.check(cell), this.nearby).filter((other) => other !== cell);
   }
 
-  route(from: Place, to: Place): Route | undefined {
+  route(from: Place, to: Place, surplus?: never): Route | undefined {
+    checkSurplus("route(from, to), since only a network's routes have options", surplus);
+    const { frame, room } = this;
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
-    return this.room.isOpen(start) && this.room.isOpen(end) ? this.way(start, end) : undefined;
+    if (!room.isOpen(start) || !room.isOpen(end)) return undefined;
+    const cells = this.way(start, end, tieSeedFor(this.tieSource, from, start, end), frame.chebyshev);
+    const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + frame.between(cells[i - 1], cell) : 0), 0);
+    return cells && { cells, length: length! };
   }
 
   /**
    * A*: no way is shorter than the straight one, give or take the 0.5% of a ground distance. Its ends may be closed
-   * cells, since on a plane a part of such a cell can be inside a border.
+   * cells, since on a plane a part of such a cell can be inside a border. `bySteps` takes the shortest of the ways with
+   * the fewest steps.
    */
-  way(from: Cell, to: Cell, passes?: (next: Cell, from: Cell) => boolean): Route | undefined {
+  way(
+    from: Cell,
+    to: Cell,
+    tieSeed: number,
+    bySteps = false,
+    passes?: (next: Cell, from: Cell) => boolean,
+  ): Cell[] | undefined {
     const { frame } = this;
+    const measure = (x0: number, y0: number, x1: number, y1: number): number => {
+      const straight = straightDistance(frame.metric, x0, y0, x1, y1);
+      return bySteps ? frame.distance(x0, y0, x1, y1) + 1e-5 * straight : straight;
+    };
     const gates = this.room.isOpen(to) ? [] : this.adjacent(to);
     const frontier = (this.frontier ??= new Frontier(this.size));
     const [goalX, goalY] = frame.positionOf(to);
-    frontier.begin();
+    frontier.begin(tieSeed);
     frontier.reach(from, 0, -1, 0);
     for (let cell; (cell = frontier.take(Infinity)) !== to;) {
       if (cell < 0) return undefined;
@@ -103,14 +122,14 @@ export abstract class Lattice extends Habitat {
       for (const next of gates.includes(cell) ? [to] : this.adjacent(cell)) {
         if (frontier.isSettled(next)) continue;
         const [nextX, nextY] = [frame.centreX(next), frame.centreY(next)];
-        const length = frontier.cost[cell] + frame.distance(x, y, nextX, nextY);
-        if (frontier.improves(next, length) && (passes === undefined || passes(next, cell)))
-          frontier.reach(next, length, cell, 0.99 * frame.distance(nextX, nextY, goalX, goalY));
+        const length = frontier.cost[cell] + measure(x, y, nextX, nextY);
+        if (frontier.improves(next, length, cell) && (passes === undefined || passes(next, cell)))
+          frontier.reach(next, length, cell, 0.99 * measure(nextX, nextY, goalX, goalY));
       }
     }
     const cells = [];
     for (let cell = to; cell >= 0; cell = frontier.via[cell]) cells.push(cell);
-    return { cells: cells.reverse(), length: frontier.cost[to] };
+    return cells.reverse();
   }
 
   /** Hops are a square or a diamond, less what lies behind closed cells. */
@@ -263,6 +282,7 @@ export abstract class Lattice extends Habitat {
       finest = Math.max(this.finestLevel, finest - 2);
     return {
       total: crowd.size,
+      tieSeed: tieSeedFor(this.tieSource, place, x, y),
       firstRadius: 2 ** (finest - 1) / this.cellsPerLength,
       fill: (ring) => {
         const { radius } = ring;

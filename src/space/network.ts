@@ -1,10 +1,14 @@
 import { inspect } from "node:util";
+import { firstAbove } from "../base/arrays.js";
 import { checkChoice, checkOptions, mustBe } from "../base/errors.js";
 import { watchedList } from "../base/memory.js";
+import { checkSurplus } from "../base/surplus.js";
 import { PROJECTION } from "../geo/crs.js";
 import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Search } from "../geo/nearest.js";
 import { type Cell, type Place, type Position, toPosition } from "../geo/place.js";
+import type { Streams } from "../random/random.js";
+import { tieSeedFor } from "../random/ties.js";
 import type { Crowd } from "./crowd.js";
 import { blocks, type Cut } from "./cut.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
@@ -83,13 +87,15 @@ export class NetworkSpace extends Habitat implements Network {
       throw new Error("This network has no directions to move in. Use moveTo(), moveTowards() or wander().");
   }
 
-  override distance(from: Place, to: Place): number {
+  override distance(from: Place, to: Place, surplus?: never): number {
+    checkSurplus("distance([x, y], [x, y])", surplus);
     return this.isAbstract
       ? this.frame.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
       : super.distance(from, to);
   }
 
-  adjacent(cell: Cell): Cell[] {
+  adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
     return this.frame.neighbours(this.frame.check(cell));
   }
 
@@ -99,7 +105,8 @@ export class NetworkSpace extends Habitat implements Network {
     return (this.handles[number] ??= new GraphEdge(this.web, this.ownRouter, this.name, number));
   }
 
-  edges(at?: Place): GraphEdge[] {
+  edges(at?: Place, surplus?: never): GraphEdge[] {
+    checkSurplus("edges([x, y])", surplus);
     if (at === undefined) return watchedList("A list of all edges", this.graph.edges, SMALLER, (it) => this.edge(it));
     return [...new Set(this.graph.arcsFrom(this.cellAt(at)).map((arc) => this.edge(arc >> 1)))];
   }
@@ -122,8 +129,9 @@ export class NetworkSpace extends Habitat implements Network {
 
   route(from: Place, to: Place, options: { by?: RouteCost } = {}): ReturnType<Network["route"]> {
     checkOptions("route", options, ["by"]);
-    const start = this.cellAt(from);
-    const way = this.router.find(this.stopAt(start), this.stopAt(this.cellAt(to)), this.tollOf(options.by, Infinity));
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    const tieSeed = tieSeedFor(this.tieSource, from, start, end);
+    const way = this.router.find(this.stopAt(start), this.stopAt(end), this.tollOf(options.by, Infinity), tieSeed);
     if (!way) return undefined;
     const edges = way.arcs.map((arc) => this.edge(arc >> 1));
     return {
@@ -166,6 +174,12 @@ export class NetworkSpace extends Habitat implements Network {
     if (share <= 1e-12 || share >= 1 - 1e-12) return this.stopAt(node);
     const x = xs[from] + share * shortest(xs[to] - xs[from], this.frame.metric.periodX);
     return { node, arc, share, x, y: ys[from] + share * (ys[to] - ys[from]) };
+  }
+
+  /** Any point of the streets, evenly by length. */
+  randomStop(random: Streams): Stop {
+    const { lengthsSoFar } = this.frame;
+    return this.stopOn(2 * firstAbove(lengthsSoFar, random.unit() * lengthsSoFar.at(-1)!), random.unit());
   }
 
   /** The nearest point of a street, or of those that leave `cell`. */
@@ -258,6 +272,7 @@ export class NetworkSpace extends Habitat implements Network {
     const from = this.isAbstract ? this.cellAt(place) : -1;
     return {
       total: crowd.size,
+      tieSeed: tieSeedFor(this.tieSource, place, x, y),
       firstRadius: frame.spacing,
       fill: (ring) => {
         const { radius } = ring;

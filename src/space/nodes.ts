@@ -32,6 +32,7 @@ export class NodeFrame extends Frame {
   private readonly ripple: Ripple | undefined;
   private points: Segments | undefined = undefined;
   private lines: Segments | undefined = undefined;
+  private lengths: Float64Array | undefined = undefined;
 
   constructor(readonly web: Web) {
     const { graph, xs, ys, projection, kind, polygons } = web;
@@ -86,8 +87,18 @@ export class NodeFrame extends Frame {
     return (this.lines = new Segments(ends, this.metric));
   }
 
+  /** For each edge: its straight length, and those of all before it. */
+  get lengthsSoFar(): Float64Array {
+    const { edges, target } = this.web.graph;
+    if (this.lengths?.length === edges) return this.lengths;
+    let sum = 0;
+    return (this.lengths = new Float64Array(edges).map(
+      (_, e) => (sum += this.between(target[2 * e], target[2 * e + 1])),
+    ));
+  }
+
   forget(): void {
-    this.lines = undefined;
+    this.lines = this.lengths = undefined;
   }
 
   override distance(x0: number, y0: number, x1: number, y1: number): number {

@@ -1,5 +1,5 @@
 import type { Cell } from "../geo/place.js";
-import { Frontier } from "./frontier.js";
+import { Frontier, isBetterWay } from "./frontier.js";
 import { AGAINST, CLOSED, type Graph } from "./graph.js";
 
 /** A point of a graph: a share of the way along an arc, or a node, where `arc` is -1. */
@@ -24,7 +24,7 @@ export type Toll = undefined | number | ((arc: number) => number);
 /** Finds cheapest ways by A*. The straight line is its guide, scaled so that it overrates no edge. */
 export class Router {
   private readonly frontier: Frontier;
-  /** They only ever loosen, so that a change costs nothing. Of two equal ways they choose one, so they are saved too. */
+  /** They only ever loosen, so that a change costs nothing. They can decide between equal ways, so they are saved too. */
   bounds = { lengthPerUnit: Infinity, topSpeed: 0, unlimited: 0 };
 
   /** A unit of y is as long as `aspect` units of x. */
@@ -77,7 +77,7 @@ export class Router {
    * One who is on a closed edge may always leave it. `closed` says what other closed edges do: "bar" the way, or let a
    * traveller "leave" the rest of a bent street, or "open".
    */
-  find(from: Stop, to: Stop, toll: Toll, closed: "bar" | "leave" | "open" = "bar"): Way | undefined {
+  find(from: Stop, to: Stop, toll: Toll, tieSeed: number, closed: "bar" | "leave" | "open" = "bar"): Way | undefined {
     const bars = closed === "open" ? AGAINST : AGAINST | CLOSED;
     const { frontier, graph } = this;
     const { first, next, target, barred } = graph;
@@ -93,14 +93,14 @@ export class Router {
     const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, toll) < Infinity);
     const exits = affordable.length > 0 ? affordable : ways;
     const entries = bothWays(to);
-    frontier.begin();
+    frontier.begin(tieSeed);
     for (const exit of exits) {
       const { arc, share } = exit;
       const node = arc < 0 ? exit.node : target[arc];
       // One who stands on an edge that their own cost bars must still get off it.
       const cost = arc < 0 ? 0 : finiteOr(partOf(arc, 1 - share), 0);
-      if (frontier.improves(node, cost))
-        frontier.reach(node, cost, arc < 0 ? -1 : -2 - arc, guide * this.straight(node, x, y));
+      const via = arc < 0 ? -1 : -2 - arc;
+      if (frontier.improves(node, cost, via)) frontier.reach(node, cost, via, guide * this.straight(node, x, y));
       const last = entries.find((entry) => arc >= 0 && entry.arc === arc && entry.share >= share);
       if (last) best = { cost: partOf(arc, last.share - share), last, direct: exit };
     }
@@ -112,7 +112,7 @@ export class Router {
       if (node === gate || node === otherGate) {
         const last = entries[gates.indexOf(node)];
         const cost = spent + (last.arc < 0 ? 0 : partOf(last.arc, last.share));
-        if (cost < best.cost) best = { cost, node, last };
+        if (isBetterWay(tieSeed, -1, cost, node, best.cost, best.node ?? -1)) best = { cost, node, last };
         if (last.arc < 0) break;
       }
       for (let arc = first[node]; arc >= 0; arc = next[arc]) {
@@ -121,7 +121,7 @@ export class Router {
         if ((barred[arc] & bars) !== 0 && !(closed === "leave" && barred[arc] === CLOSED && this.isShutIn(node)))
           continue;
         const cost = spent + this.costOf(arc, toll);
-        if (frontier.improves(other, cost)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
+        if (frontier.improves(other, cost, arc)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
       }
     }
 
@@ -169,7 +169,7 @@ export class Ripple {
       nodes.push(node);
       for (let arc = first[node]; arc >= 0; arc = next[arc]) {
         const cost = frontier.cost[node] + length[arc >> 1];
-        if (barred[arc] === 0 && frontier.improves(target[arc], cost)) frontier.reach(target[arc], cost, arc, 0);
+        if (barred[arc] === 0 && frontier.improves(target[arc], cost, arc)) frontier.reach(target[arc], cost, arc, 0);
       }
     }
   }

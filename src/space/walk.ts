@@ -29,7 +29,8 @@ export function planWalk(
   const passes = (next: Cell, before: Cell): boolean =>
     (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
   const cells =
-    space.straightWay?.(slot, goal, moves, probe) ?? space.way(from, to, passes)?.cells.slice(1, free ? -1 : undefined);
+    space.straightWay?.(slot, goal, moves, probe) ??
+    space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1, free ? -1 : undefined);
   if (!cells) return undefined;
   const points = [];
   for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));

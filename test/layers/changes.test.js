@@ -193,7 +193,7 @@ suite("vector operations", () => {
       .space(grid(10, 10))
       .vector("layer", (vector) => vector.from(points(1, 2)).tick(churn));
     const [a, b, c] = [await churning.start(), await churning.start(), await churning.start()];
-    for (const sim of [a, b]) await sim.run(80);
+    for (const sim of [a, b, c]) await sim.run(80);
     assert.equal(a.digest(), b.digest());
     const copies = structuredClone(a.world.layer.raw);
     c.world.layer.restore(copies, copies, a.world.layer.numbering);

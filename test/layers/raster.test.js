@@ -130,10 +130,14 @@ suite("rasters", () => {
         })
           .filter(({ value, distance }) => value > 0.5 && (radius < 0 || distance <= radius))
           .sort((a, b) => a.distance - b.distance);
+        const found = layer.explore(from, radius, limit, (value) => value > 0.5);
+        const distances = (hits) => hits.map(({ distance }) => distance);
+        assert.deepEqual(distances(found), distances(limit < 0 ? expected : expected.slice(0, limit)));
         assert.deepEqual(
-          layer.explore(from, radius, limit, (value) => value > 0.5),
-          limit < 0 ? expected : expected.slice(0, limit),
+          found,
+          found.map(({ cell }) => expected.find((hit) => hit.cell === cell)),
         );
+        assert.equal(new Set(found.map(({ cell }) => cell)).size, found.length);
       },
       200,
     ));

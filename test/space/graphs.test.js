@@ -382,7 +382,10 @@ suite("networks", () => {
     const [ant] = world.ants;
     assert.deepEqual([world.number.at(ant), world.number.stats().count], [7, 360]);
     assert.deepEqual(
-      world.number.explore(ant, 2).map(({ value, distance }) => [value, distance]),
+      world.number
+        .explore(ant, 2)
+        .map(({ value, distance }) => [value, distance])
+        .sort((a, b) => a[1] - b[1] || a[0] - b[0]),
       [
         [7, 0],
         [6, 1],
