@@ -77,16 +77,7 @@ function resolve(
 function readingsOf(time: string | Date): Readings {
   if (time instanceof Date) return [+time, +time];
   if (typeof time !== "string" || time.length > LONGEST) return [NaN, NaN];
-  const text = time
-    .trim()
-    .toLowerCase()
-    .replace(/\s+/g, " ")
-    .replace(WEEKDAY, "")
-    .replace(/^(\d{4})(\d\d)(\d\d)(?!\d)/, "$1-$2-$3")
-    .replace(/(?<=\d)t(\d\d)(\d\d)(\d\d)?/, (_, hour, minute, second = "00") => `t${hour}:${minute}:${second}`);
-  const [, date = "", clock = "0", , sign, zoneHours = "0", zoneMinutes = "0"] = DATE_AND_TIME.exec(text) ?? [];
-  const offset =
-    +zoneHours > 14 || +zoneMinutes > 59 ? NaN : (sign === "-" ? -6e4 : 6e4) * (+zoneHours * 60 + +zoneMinutes);
+  const [date, clock, offset, text] = partsOfTime(time);
   const rest = (parseTimeOfDay(/^\d+$/.test(clock) ? `${clock}:00` : clock) ?? NaN) - offset;
 
   const parts = date.replace(/(?<=\d)(st|nd|rd|th)\b( of)?/, "").split(/[-/., ]+/, 4);
@@ -110,4 +101,23 @@ function midnight(year: number, month: number, day: number): number {
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, day);
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? +date : NaN;
+}
+
+/** The offset from UTC that a time names, in milliseconds; 0 if it names none. */
+export function offsetIn(time: string | Date): number {
+  return typeof time === "string" ? partsOfTime(time)[2] : 0;
+}
+
+function partsOfTime(time: string): [date: string, clock: string, offset: number, whole: string] {
+  const text = time
+    .trim()
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(WEEKDAY, "")
+    .replace(/^(\d{4})(\d\d)(\d\d)(?!\d)/, "$1-$2-$3")
+    .replace(/(?<=\d)t(\d\d)(\d\d)(\d\d)?/, (_, hour, minute, second = "00") => `t${hour}:${minute}:${second}`);
+  const [, date = "", clock = "0", , sign, zoneHours = "0", zoneMinutes = "0"] = DATE_AND_TIME.exec(text) ?? [];
+  const offset =
+    +zoneHours > 14 || +zoneMinutes > 59 ? NaN : (sign === "-" ? -6e4 : 6e4) * (+zoneHours * 60 + +zoneMinutes);
+  return [date, clock, offset + 0, text];
 }

@@ -6,7 +6,7 @@ import { grown } from "../base/arrays.js";
 import { RasterLayer } from "../layers/raster.js";
 import { sortedById } from "../space/crowd.js";
 import type { Activity } from "./plan.js";
-import type { Role, Stage } from "./stage.js";
+import { checkFinished, type Role, type Stage } from "./stage.js";
 import type { Pass } from "./tiles.js";
 import type { AnyWorld } from "./world.js";
 
@@ -33,7 +33,8 @@ export class Behaviour {
     const canLeave = groups.some((group) => group instanceof Team);
     this.shuffled = order !== "fixed";
     this.simultaneous = order === "simultaneous";
-    const inJournal = (me: AnyAgent, world: AnyWorld): void => population.journal!.turn(me, act, world);
+    const checked = (me: AnyAgent, world: AnyWorld): void => checkFinished(act(me, world));
+    const inJournal = (me: AnyAgent, world: AnyWorld): void => population.journal!.turn(me, checked, world);
     this.takeTurns = stage.turns(
       role.name,
       this.simultaneous ? inJournal : act,

@@ -1,6 +1,7 @@
 import { IDENTITY } from "../base/identity.js";
+import type { Zone } from "../base/dates.js";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
-import { parseTime } from "../base/time.js";
+import { offsetIn, parseTime } from "../base/time.js";
 
 const MILLISECONDS = { milliseconds: 1, seconds: 1e3, minutes: 6e4, hours: 36e5, days: 864e5, weeks: 6048e5 };
 const MONTHS = { months: 1, years: 12 };
@@ -9,7 +10,7 @@ export const UNITS = [...Object.keys(MILLISECONDS), ...Object.keys(MONTHS)];
 
 /** The date of tick 0, and the length of a tick. */
 export interface ClockOptions {
-  /** ISO 8601, such as "2024-03-01" or "2024-03-01T06:00". It is UTC unless it gives an offset. */
+  /** ISO 8601, such as "2024-03-01" or "2024-03-01T06:00". It is UTC unless it gives an offset, which is then the zone of the model's dates. */
   start: string;
   /** How many of `unit` a tick lasts. */
   step: number;
@@ -23,6 +24,8 @@ export interface Calendar {
   readonly months: number;
   /** Its length in the clock's own unit. */
   readonly step: number;
+  /** Of its local time, in milliseconds east of UTC. Default: 0. */
+  readonly offset?: number;
   /** The model has said when it starts. */
   readonly dated: boolean;
 }
@@ -33,20 +36,21 @@ export function calendarOf(options: ClockOptions): Calendar {
   checkOptions("clock", options, ["start", "step", "unit"]);
   const { start, step, unit } = options;
   checkChoice("The clock's unit", unit as string, UNITS);
-  return stepsOf(parseTime(start, "The clock's start"), step, unit);
+  return stepsOf(parseTime(start, "The clock's start"), step, unit, offsetIn(start));
 }
 
-export function stepsOf(start: number, step: number, unit: ClockOptions["unit"]): Calendar {
+export function stepsOf(start: number, step: number, unit: ClockOptions["unit"], offset = 0): Calendar {
   if (unit === "months" || unit === "years")
     return {
       start,
       milliseconds: 0,
       months: checkWhole(`A step in ${unit}`, step, 1) * MONTHS[unit],
       step,
+      offset,
       dated: true,
     };
   if (!(Number.isFinite(step) && step > 0)) throw mustBe(`A step in ${unit}`, "a number above 0", step);
-  return { start, milliseconds: step * MILLISECONDS[unit], months: 0, step, dated: true };
+  return { start, milliseconds: step * MILLISECONDS[unit], months: 0, step, offset, dated: true };
 }
 
 const PERIOD = new RegExp(
@@ -55,16 +59,15 @@ const PERIOD = new RegExp(
 );
 
 /** Steps of such as "6 hours", from `start`. */
-export function periodOf(what: string, text: string, start: number): Calendar {
+export function periodOf(what: string, text: string, { start, offset }: Pick<Calendar, "start" | "offset">): Calendar {
   const [, count = "1", unit] = PERIOD.exec(text) ?? [];
   if (!unit) throw mustBe(what, `a number of ticks, or a time such as "6 hours"`, text);
-  return stepsOf(start, Number(count), `${unit.toLowerCase()}s` as ClockOptions["unit"]);
+  return stepsOf(start, Number(count), `${unit.toLowerCase()}s` as ClockOptions["unit"], offset);
 }
 
 /** A date, or a time since the clock's start. */
 export function momentOf(what: string, text: string, calendar: Calendar): number {
-  if (PERIOD.test(text))
-    return parseFloat(text) === 0 ? calendar.start : timeAt(periodOf(what, text, calendar.start), 1);
+  if (PERIOD.test(text)) return parseFloat(text) === 0 ? calendar.start : timeAt(periodOf(what, text, calendar), 1);
   checkDated(`${what} is a date`, calendar);
   return parseTime(text, what);
 }
@@ -74,13 +77,13 @@ export function checkDated(why: string, calendar: Calendar): void {
 }
 
 /** Months count from the start, and keep its day where they have it: 31 January, 29 February, 31 March. */
-export function timeAt({ start, milliseconds, months }: Calendar, steps: number): number {
+export function timeAt({ start, milliseconds, months, offset = 0 }: Calendar, steps: number): number {
   if (months === 0) return start + Math.round(steps * milliseconds);
-  const time = new Date(start);
+  const time = new Date(start + offset);
   const day = time.getUTCDate();
   time.setUTCMonth(time.getUTCMonth() + steps * months);
   if (time.getUTCDate() !== day) time.setUTCDate(0);
-  return time.getTime();
+  return time.getTime() - offset;
 }
 
 /** Of a mean step, in milliseconds. */
@@ -98,8 +101,10 @@ export function stepsUntil(calendar: Calendar, time: number): number {
 export class Clock {
   #tick = 0;
   readonly #calendar: Calendar;
+  readonly #zone: Zone;
 
-  constructor(calendar: Calendar) {
+  constructor(calendar: Calendar, zone: Zone) {
+    this.#zone = zone;
     this.#calendar = calendar;
   }
 
@@ -112,7 +117,7 @@ export class Clock {
   }
 
   get time(): Date {
-    return new Date(timeAt(this.#calendar, this.#tick));
+    return this.#zone.date(timeAt(this.#calendar, this.#tick));
   }
 
   /** Of the present tick. */

@@ -1,7 +1,8 @@
 import type { ColumnTable } from "arquero";
 import type { Population } from "../agents/population.js";
-import { checkOptions, checkWhole, messageOf, mustBe } from "../base/errors.js";
+import { checkOptions, checkWhole, describe, messageOf, mustBe } from "../base/errors.js";
 import { attended, Job, supervisor } from "../base/interrupt.js";
+import { within } from "../base/portable.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
@@ -44,6 +45,17 @@ export interface Simulation<W> {
 }
 
 const STOPPING = roleOf("stopWhen");
+
+/** A group, a list, a layer or a function is true even when it is empty, and would end every run at its start. */
+function checkAnswer(answer: unknown, world: AnyWorld): unknown {
+  const isAlwaysTrue =
+    typeof answer === "function" ||
+    (Object(answer) === answer && (Symbol.iterator in (answer as object) || Object.values(world).includes(answer)));
+  if (!isAlwaysTrue) return answer;
+  throw new Error(
+    `It gave ${describe(answer)}, which always counts as true. Give true or false, as \`size === 0\` does.`,
+  );
+}
 
 export function checkSteps({ stops }: Plan, verb: string, steps: number | undefined): number {
   if (stops.length > 0 && (steps === undefined || steps === Infinity)) return Infinity;
@@ -230,7 +242,7 @@ export class Run implements Simulation<AnyWorld> {
   }
 
   private tick(): void {
-    const { clock, tiling } = this.stage;
+    const { tiling } = this.stage;
     this.checkWhole("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
@@ -240,10 +252,7 @@ export class Run implements Simulation<AnyWorld> {
     const began = watcher ? performance.now() : 0;
     this.unfinished = "";
     try {
-      tiling?.beginTick();
-      clock.advance();
-      this.schedule.tick();
-      this.finishTick();
+      within(this.stage, Run.takeTick, this);
     } catch (error) {
       this.unfinished = `It stopped with this error. ${messageOf(error)}`;
       tiling?.close(error);
@@ -251,6 +260,13 @@ export class Run implements Simulation<AnyWorld> {
     }
     this.unfinished = undefined;
     if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);
+  }
+
+  private static takeTick(run: Run): void {
+    run.stage.tiling?.beginTick();
+    run.stage.clock.advance();
+    run.schedule.tick();
+    run.finishTick();
   }
 
   private finishTick(): void {
@@ -261,7 +277,9 @@ export class Run implements Simulation<AnyWorld> {
 
   private rest(): void {
     const { stops } = this.plan;
-    this.stopped = stops.length > 0 && stops.some((test) => this.stage.perform(STOPPING, test));
+    this.stopped =
+      stops.length > 0 &&
+      stops.some((test) => this.stage.perform(STOPPING, (world) => checkAnswer(test(world), world)));
     this.stage.random.enter(BETWEEN_TICKS, this.stage.clock.tick);
   }
 }

@@ -1,7 +1,9 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import type { Population } from "../agents/population.js";
 import { identityOf } from "../base/identity.js";
+import { Zone } from "../base/dates.js";
 import { ModelError } from "../base/errors.js";
+import { type Environment, within } from "../base/portable.js";
 import { copiesOf } from "../base/specialise.js";
 import { showPosition } from "../geo/place.js";
 import { type StreamKey, streamKey, Streams } from "../random/random.js";
@@ -24,7 +26,14 @@ export function roleOf(name: string): Role {
   return roles.get(name) ?? roles.set(name, { name, key: streamKey(name) }).get(name)!;
 }
 
-type Act = (me: AnyAgent, world: AnyWorld) => void;
+type Act = (me: AnyAgent, world: AnyWorld) => unknown;
+
+/** A tick is synchronous, so the rest of the promised work would be done at some later time. */
+export function checkFinished<T>(result: T): T {
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new Error("It returned a promise, but callbacks cannot be async. Await what it needs before the model starts.");
+}
 
 function takeTurns(
   slots: Int32Array,
@@ -36,6 +45,7 @@ function takeTurns(
   isDue: ((slot: number) => boolean) | undefined,
   failure: (agent: AnyAgent, error: unknown) => Error,
   slotKey: typeof SLOT,
+  check: typeof checkFinished,
 ): number {
   const { agents, actor } = population;
   let agent;
@@ -46,7 +56,9 @@ function takeTurns(
       if (i === fetched)
         for (; fetched < end && fetched < i + 32; fetched++) touched |= agents[slots[fetched]]?.[slotKey] ?? 0;
       agent = agents[(population.actor = slots[i])];
-      if (agent !== undefined && (isDue === undefined || isDue(slots[i]))) act(agent, world);
+      if (agent === undefined || (isDue !== undefined && !isDue(slots[i]))) continue;
+      const result = act(agent, world);
+      if (typeof result === "object") check(result);
     }
   } catch (error) {
     throw failure(agent!, error);
@@ -60,11 +72,12 @@ function takeTurns(
 const turnLoop = copiesOf(takeTurns);
 
 /** Where the user's callbacks run: it gives each its random stream, and says where an error arose. */
-export class Stage {
+export class Stage implements Environment {
   readonly world: AnyWorld;
   readonly clock: Clock;
   readonly random: Streams;
   readonly calendar: Calendar;
+  readonly zone: Zone;
   /** Time series and timetables, and the state of the vectors among them. */
   readonly followers: Follower[] = [];
   readonly slices = new Map<string, Slices>();
@@ -74,7 +87,8 @@ export class Stage {
   constructor(plan: Plan, seed: number, params: object) {
     this.world = emptyWorld(plan.members);
     this.calendar = plan.calendar;
-    this.clock = new Clock(plan.calendar);
+    this.zone = Zone.at(plan.calendar.offset ?? 0);
+    this.clock = new Clock(plan.calendar, this.zone);
     this.random = new Streams(seed);
     join(this.world, "random", this.random);
     join(this.world, "clock", this.clock);
@@ -105,7 +119,7 @@ export class Stage {
   /** Goes on with the stream that is in use. */
   attempt<T>(name: string, run: (world: AnyWorld) => T): T {
     try {
-      return run(this.world);
+      return checkFinished(within(this, run, this.world));
     } catch (error) {
       throw this.failure(name, error);
     }
@@ -133,7 +147,12 @@ export class Stage {
         error,
         `, for agent ${agent.id} of "${agent.breed.name}" at ${showPosition(agent.x, agent.y)}`,
       );
-    return (slots, start, end) => loop(slots, start, end, population, act, this.world, isDue, failure, SLOT);
+    return (slots, start, end) =>
+      within(
+        this,
+        (world) => loop(slots, start, end, population, act, world, isDue, failure, SLOT, checkFinished),
+        this.world,
+      );
   }
 
   failure(name: string, error: unknown, who = ""): Error {

@@ -35,7 +35,7 @@ export function dueTest(
 
   const start =
     typeof from === "string" ? momentOf(name, from, calendar) : timeAt(calendar, from === Infinity ? 0 : (from ?? 0));
-  const moments = periodOf(`\`every\` of ${name}`, every, start);
+  const moments = periodOf(`\`every\` of ${name}`, every, { ...calendar, start });
   if (lengthOf(moments) < lengthOf(calendar) * (moments.months && calendar.months ? 1 : 0.98))
     throw new Error(`${name} cannot run every ${every}, which is less than a tick. Give the clock a shorter step.`);
   const passed = (tick: number): number =>

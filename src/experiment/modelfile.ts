@@ -3,6 +3,7 @@ import Module from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { quoted } from "../base/errors.js";
+import { makeProcessPortable } from "../base/portable.js";
 import type { Plan } from "../engine/plan.js";
 import { planOf } from "../model/model.js";
 import * as hooks from "./modelhooks.js";
@@ -15,6 +16,7 @@ export async function readModel(path: string): Promise<Plan> {
   const { registerHooks } = Module as { registerHooks?(hooks: object): void };
   if (registerHooks) registerHooks(hooks);
   else Module.register("./modelhooks.js", import.meta.url);
+  makeProcessPortable();
   process.setSourceMapsEnabled(true);
   const exported: Record<string, unknown> = await import(pathToFileURL(path).href);
   const names = Object.keys(exported).filter((name) => planOf(exported[name]));

@@ -1,7 +1,9 @@
 // Node's hooks for loading a model's module. They never wait, so that `registerHooks` can take them.
 import { existsSync, readFileSync } from "node:fs";
-import { createRequire, type LoadHook, type ResolveHook } from "node:module";
+import { createRequire, type LoadFnOutput, type LoadHook, type ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
+import { withoutPowerOperator } from "../base/code/powers.js";
+import { packageOf } from "../base/code/packages.js";
 
 const isTypeScript = (url: string | undefined): boolean => /^file:.*\.m?ts$/.test(url ?? "");
 
@@ -16,8 +18,16 @@ export const resolve: ResolveHook = (specifier, context, next) => {
   );
 };
 
+function portable(loaded: LoadFnOutput): LoadFnOutput {
+  return loaded.format === "module" ? { ...loaded, source: withoutPowerOperator(String(loaded.source)) } : loaded;
+}
+
 export const load: LoadHook = (url, context, next) => {
-  if (!isTypeScript(url)) return next(url, context);
+  if (!isTypeScript(url)) {
+    const loaded = next(url, context);
+    if (!/^file:.*\.m?js$/.test(url) || packageOf(url)) return loaded;
+    return "then" in loaded ? loaded.then(portable) : portable(loaded);
+  }
   const ts: typeof import("@tslab/typescript-for-tslab") = createRequire(import.meta.url)(
     "@tslab/typescript-for-tslab",
   );
@@ -31,5 +41,5 @@ export const load: LoadHook = (url, context, next) => {
     throw new Error(
       `In "${fileName}", line ${file!.getLineAndCharacterOfPosition(start).line + 1}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
     );
-  return { format: "module", source: outputText, shortCircuit: true };
+  return { format: "module", source: withoutPowerOperator(outputText), shortCircuit: true };
 };

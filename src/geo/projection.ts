@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { gunzipSync } from "node:zlib";
 import { describe } from "../base/errors.js";
+import { withPortableMath } from "../base/portable.js";
 import type { Position } from "./place.js";
 
 /** What gives a point that the projection cannot place. */
@@ -44,7 +45,11 @@ export function projectionOf(text: string): Projection {
   const definition = code ? epsgDefinition(code) : name;
   if (!definition)
     throw new Error(`EPSG:${code} is not a CRS that Biotope knows. Give its PROJ string or WKT as \`crs\`.`);
-  if (!known.has(definition)) known.set(definition, define(code ? `EPSG:${code}` : name, definition));
+  if (!known.has(definition))
+    known.set(
+      definition,
+      withPortableMath((title) => define(title, definition), code ? `EPSG:${code}` : name),
+    );
   return known.get(definition)!;
 }
 
@@ -85,9 +90,10 @@ function define(name: string, definition: string): Projection {
 
 /** proj4 reports a point that it cannot place by throwing, by null or by infinity. */
 function total(convert: (point: number[], enforceAxis: boolean) => number[], enforceAxis: boolean): Transform {
+  const converted = (point: number[]): number[] => convert(point, enforceAxis);
   return (x, y) => {
     try {
-      const [east, north] = convert([x, y], enforceAxis);
+      const [east, north] = withPortableMath(converted, [x, y]);
       return Number.isFinite(east + north) ? [east, north] : NOWHERE;
     } catch {
       return NOWHERE;

@@ -1,5 +1,6 @@
 // The Jupyter kernel: `node launcher.js CONNECTION_FILE [report | verify]`, in the notebook's folder.
 import { supervise } from "../base/interrupt.js";
+import { makeProcessPortable } from "../base/portable.js";
 import { sleep } from "./publisher.js";
 import { Server } from "./server.js";
 import { Session } from "./session.js";
@@ -7,6 +8,8 @@ import { Supervision } from "./supervision.js";
 
 // The default of 10 can end a stack inside a library, before it reaches the cell.
 Error.stackTraceLimit = 50;
+
+makeProcessPortable();
 
 const purpose = process.argv[3];
 const keepsRecords = purpose === "report" || purpose === "verify";

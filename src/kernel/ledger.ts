@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../base/errors.js";
-import { Inspector } from "../engine/code/inspector.js";
-import { asUrl, packageOf } from "../engine/code/library.js";
+import { Inspector } from "../base/code/inspector.js";
+import { asUrl, packageOf } from "../base/code/packages.js";
 import { hashOfFile } from "../engine/inputs.js";
 
 /** So many simulations are held until their cell ends. A loop that starts more lets go of the earlier ones. */

@@ -1,7 +1,9 @@
 // Runs cells, with tslab's compiler to check them and to keep their types.
 import { setImmediate } from "node:timers/promises";
 import { runInThisContext } from "node:vm";
+import { withoutPowerOperator } from "../base/code/powers.js";
 import { attended } from "../base/interrupt.js";
+import { leaveModel } from "../base/portable.js";
 import { compileCell } from "./compile.js";
 import { bundleOf } from "./display.js";
 import { withHints } from "./hints.js";
@@ -62,6 +64,7 @@ export class Session {
       return { failure: failureOf(error, this.cells) };
     } finally {
       this.supervision.cell = undefined;
+      leaveModel();
     }
   }
 
@@ -81,7 +84,7 @@ export class Session {
     this.supervision.whenFree();
     if (!cell.compiled || running.abandoned) return undefined;
     __tslab__.value = undefined;
-    const body = `((setImmediate) => async function (exports, require) {\n${cell.compiled.code}\n})`;
+    const body = `((setImmediate) => async function (exports, require) {\n${withoutPowerOperator(cell.compiled.code)}\n})`;
     const exports = this.names.viewOf(cell.compiled.written);
     await runInThisContext(body, scriptName(this.cells.length))(safeImmediate)(exports, __tslab__.require);
     const last = cell.compiled.endsInCall ? await __tslab__.value : __tslab__.value;
@@ -129,6 +132,7 @@ export class Session {
     for (const { path } of result.sideOutputs ?? []) this.supervision.ledger?.compiled.add(path.replace(/js$/, "ts"));
     // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
     // It also keeps clear of the signal handlers, which it would swap.
-    return { ...result, output: undefined };
+    const sideOutputs = result.sideOutputs?.map(({ path, data }) => ({ path, data: withoutPowerOperator(data) }));
+    return { ...result, sideOutputs, output: undefined };
   }
 }

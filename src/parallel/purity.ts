@@ -1,5 +1,5 @@
 import { onlyReadsFields } from "../base/harmless.js";
-import { syntaxOf, type Use } from "../engine/code/syntax.js";
+import { syntaxOf, type Use } from "../base/code/syntax.js";
 
 const CHANGERS = /^(push|unshift|pop|shift|splice|set|delete)$/;
 const known = new Map<string, boolean>();

@@ -1,4 +1,5 @@
 import { runInThisContext } from "node:vm";
+import { makeProcessPortable } from "../../base/portable.js";
 import { Unpacker } from "../checkpoint/unpack.js";
 import { type Hidden, restoreHidden } from "./hidden.js";
 import { valueOfExport } from "./library.js";
@@ -21,6 +22,7 @@ export class Copy {
   private readonly unbound: (() => void)[] = [];
 
   static async of(parcel: Parcel): Promise<Copy> {
+    if (parcel.isPortable) makeProcessPortable();
     return new Copy(
       parcel,
       await Promise.all(parcel.code.map((entry) => ("url" in entry ? valueOfExport(entry) : undefined))),

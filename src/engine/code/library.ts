@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
-import { isAbsolute } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { types } from "node:util";
+import { asUrl, NODE_GLOBALS, OWN_FOLDER, packageOf } from "../../base/code/packages.js";
 
 /** Where a value can be had on another thread: a module, or with none the global object, and the keys that lead to it. */
 export interface Export {
@@ -11,15 +11,6 @@ export interface Export {
 }
 
 const require = createRequire(import.meta.url);
-export const OWN_FOLDER = new URL("../../", import.meta.url).href;
-
-export const asUrl = (script: string): string => (isAbsolute(script) ? pathToFileURL(script).href : script);
-
-/** The folder of the package that a script is in; undefined for the user's own code. */
-export function packageOf(script: string): string | undefined {
-  const url = asUrl(script);
-  return url.startsWith(OWN_FOLDER) ? OWN_FOLDER : /^file:.*\/node_modules\/(@[^/]+\/)?[^/]+\//.exec(url)?.[0];
-}
 
 /** The same on every machine that has the same version. */
 export function nameOfExport({ url, keys }: Export): string {
@@ -100,7 +91,3 @@ export class Libraries {
     }
   }
 }
-
-/** Those that Node makes enumerable, as a user's own are. */
-export const NODE_GLOBALS =
-  /^(global|(set|clear)(Immediate|Interval|Timeout)|queueMicrotask|structuredClone|atob|btoa|performance|fetch|crypto|navigator)$/;

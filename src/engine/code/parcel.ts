@@ -1,13 +1,15 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { types } from "node:util";
+import { isProcessPortable } from "../../base/portable.js";
 import type { Packed, Value } from "../checkpoint/nodes.js";
 import { type Codebook, Packer } from "../checkpoint/pack.js";
 import type { Plan } from "../plan.js";
 import { type Hidden, hiddenIn } from "./hidden.js";
-import { type Inspection, Inspector } from "./inspector.js";
-import { type Export, Libraries, nameOfExport, NODE_GLOBALS, OWN_FOLDER, packageOf } from "./library.js";
-import { type Syntax, syntaxOf, type Use } from "./syntax.js";
+import { type Inspection, Inspector } from "../../base/code/inspector.js";
+import { type Export, Libraries, nameOfExport } from "./library.js";
+import { NODE_GLOBALS, OWN_FOLDER, packageOf } from "../../base/code/packages.js";
+import { type Syntax, syntaxOf, type Use } from "../../base/code/syntax.js";
 
 /** A function as its text and the values that it uses, which is all that another thread needs to make it again. */
 export interface Source {
@@ -23,6 +25,8 @@ export interface Parcel extends Packed {
   readonly code: (Source | Export)[];
   /** Each is a `Hidden`. */
   readonly hidden: Value[];
+  /** Whether its packages were loaded with the portable `Math`, as they must then be on a worker. */
+  readonly isPortable: boolean;
 }
 
 export interface Survey {
@@ -136,7 +140,7 @@ class Surveyor implements Codebook {
       type === "raster" || type === "vector" ? (detail as string[])[0] : [],
     );
     return {
-      parcel: { nodes, blobs, root, code, hidden },
+      parcel: { nodes, blobs, root, code, hidden, isPortable: isProcessPortable() },
       hash: hash.digest("hex"),
       faults: [...this.faults],
       impurities: [...this.impurities],

@@ -1,0 +1,31 @@
+import { createRequire } from "node:module";
+import type { AnyNode, Options } from "acorn";
+
+// The parser waits for its first use, which in most runs never comes.
+const require = createRequire(import.meta.url);
+
+/** Undefined for a text that is not JavaScript. */
+export function parse(text: string, options: Partial<Options> = {}): AnyNode | undefined {
+  const acorn = require("acorn") as typeof import("acorn");
+  try {
+    return acorn.parse(text, { ecmaVersion: "latest", ranges: true, ...options });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A module, a CommonJS file or the body of a cell. */
+export function parseScript(text: string): AnyNode | undefined {
+  const options = { preserveParens: true, allowAwaitOutsideFunction: true, allowReturnOutsideFunction: true };
+  return parse(text, options) ?? parse(text, { ...options, sourceType: "module" });
+}
+
+export function childrenOf(node: AnyNode): AnyNode[] {
+  return (Object.values(node).flat() as AnyNode[]).filter((child) => typeof child?.type === "string");
+}
+
+export function eachNode(node: AnyNode, enter: (node: AnyNode) => void, leave?: (node: AnyNode) => void): void {
+  enter(node);
+  for (const child of childrenOf(node)) eachNode(child, enter, leave);
+  leave?.(node);
+}
