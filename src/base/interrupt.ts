@@ -1,8 +1,10 @@
 // Long work that can be interrupted and tells its progress, to whoever runs it: a kernel or a command.
 import { setImmediate } from "node:timers/promises";
+import { messageOf } from "./errors.js";
 
 /** A job lets other work in this often, in milliseconds. */
 const SLICE = 30;
+const TERMINATIONS = ["SIGTERM", "SIGHUP"] as const;
 
 /** On the global object, since a notebook may import another copy of this package than the kernel's own. */
 const SUPERVISOR = Symbol.for("biotope.supervisor");
@@ -48,6 +50,8 @@ export class Job {
   ended = false;
   private rested = 0;
   private readonly interrupt = (): boolean => (this.interrupted = true);
+  private termination: NodeJS.Signals | undefined = undefined;
+  private readonly terminate = (signal: NodeJS.Signals): boolean => ((this.termination = signal), this.interrupt());
 
   /** `unit` is plural. `release` is called once at the end, even of work that was cut short with no `finally`. */
   constructor(
@@ -57,14 +61,25 @@ export class Job {
     private readonly release?: () => void,
   ) {}
 
-  async run<T>(work: () => Promise<T>): Promise<T> {
+  /** Work that `hasFiles` to finish is interrupted by a request to terminate too, and the process ends after it. */
+  async run<T>(work: () => Promise<T>, hasFiles = false): Promise<T> {
+    let failure: unknown;
     try {
       // Stock tslab is killed by an interrupt if the listener was added while its cell was still synchronous.
       await this.rest();
       process.on("SIGINT", this.interrupt);
+      for (const signal of hasFiles ? TERMINATIONS : []) process.on(signal, this.terminate);
       return await work();
+    } catch (error) {
+      throw (failure = error);
     } finally {
+      // A signal that came while the files were finished is heard only after a whole turn of the event loop.
+      if (hasFiles) await setImmediate().then(() => setImmediate());
       this.end();
+      if (this.termination && process.listenerCount(this.termination) === 0) {
+        if (failure) console.error(messageOf(failure));
+        process.kill(process.pid, this.termination);
+      }
     }
   }
 
@@ -84,6 +99,7 @@ export class Job {
     if (this.ended) return;
     this.ended = true;
     process.off("SIGINT", this.interrupt);
+    for (const signal of TERMINATIONS) process.off(signal, this.terminate);
     this.release?.();
     supervisor()?.follow(this);
   }

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { Crew } from "../parallel/crew.js";
-import { isRank, joinRanks } from "../parallel/mpi.js";
+import { checkAlone, isRank, joinRanks } from "../parallel/mpi.js";
 
 /** Under mpirun or srun, only the leader returns. The other ranks `serve` it until it exits. */
 export async function leadRanks(serve: (crew: Crew) => Promise<never>, workers: unknown): Promise<Crew | undefined> {
-  if (!isRank()) return undefined;
+  if (!isRank()) return void checkAlone();
   if (workers !== undefined) throw new Error("Under an MPI launcher, each rank is a worker. Leave out --workers.");
   // During a full collection V8 can take the garbage of agents' turns for lasting, and from then on lets it pile up by
   // hundreds of megabytes. The more ranks there are, the likelier it is to befall one.

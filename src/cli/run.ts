@@ -1,16 +1,18 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { findName } from "../agents/columns.js";
 import { checkWhole, describe, mustBe, unknownName } from "../base/errors.js";
 import { supervise } from "../base/interrupt.js";
 import { pairsOf } from "../base/pairs.js";
 import { load } from "../engine/checkpoint/checkpoint.js";
+import { MEASURES } from "../engine/outputs.js";
 import type { Plan } from "../engine/plan.js";
 import type { Starter } from "../engine/start.js";
+import { writtenBy } from "../engine/written.js";
 import { converted } from "../experiment/scenario/draft.js";
 import { readModel } from "../experiment/modelfile.js";
 import { readScenario } from "../experiment/scenario/scenario.js";
-import { writeTable } from "../io/save.js";
+import { removeAbandoned } from "../io/temporary.js";
 import { Progress, showInTerminal } from "../kernel/progress.js";
 import { lead } from "../parallel/lead.js";
 import { serve } from "../parallel/serve.js";
@@ -40,16 +42,16 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   if (steps === undefined && plan.stops.length === 0)
     throw new Error("Nothing says how long to run. Give --steps, a config with an end, or the model a .stopWhen().");
 
-  const { checkpoint, resume } = options;
+  const { checkpoint } = options;
+  const resume = checkpointToResume(options);
   const every = checkWhole("--checkpoint-every", wholeOf("--checkpoint-every", options.checkpointEvery) ?? 100, 1);
   if (options.checkpointEvery !== undefined && checkpoint === undefined)
     throw new Error("--checkpoint-every needs a file to write. Give --checkpoint.");
   if (checkpoint !== undefined && resume === undefined && existsSync(checkpoint))
     throw new Error(`"${checkpoint}" holds an earlier run. Go on with it by --resume, or delete it to start anew.`);
-  const outputs = scenario?.outputs ?? [];
-  const earlier = resume === undefined ? undefined : outputs.find(({ to }) => existsSync(to));
-  if (earlier)
-    throw new Error(`"${earlier.to}" holds earlier ticks. Move it, or give the rest of the run another --out.`);
+  const measures =
+    Object.keys(plan.measures).length > 0 ? [{ of: MEASURES, to: join(options.out, "measures.csv") }] : [];
+  const outputs = [...(scenario?.outputs ?? []), ...measures];
 
   const start: Starter = ranks ? (...both) => lead(ranks, ...both) : startOnWorkers;
   const settings = {
@@ -64,20 +66,30 @@ export async function run(path: string, options: RunOptions): Promise<void> {
   // A clash of columns is better found before a long run than after it.
   simulation.measures.table();
   if (scenario?.showsProgress ?? true) supervise(new Progress(showInTerminal));
-  const measures = Object.keys(plan.measures).length > 0 ? [join(options.out, "measures.csv")] : [];
-  try {
-    await simulation.run(steps && steps - clock.tick, {
-      outputs: outputs.length > 0 ? outputs : undefined,
-      checkpoint: checkpoint === undefined ? undefined : { to: checkpoint, every },
-    });
-  } finally {
-    for (const file of measures) await writeTable(file, simulation.table());
-  }
-  const files = [...new Set([...outputs.map(({ to }) => to), ...measures])];
+  // A terminal that has hung up takes no more progress, and the files are still to be finished.
+  process.stderr.on("error", () => {});
+  const written = writtenBy(simulation);
+  if (resume !== undefined) written.replacesNothing = true;
+  await simulation.run(steps && steps - clock.tick, {
+    outputs: outputs.length > 0 ? outputs : undefined,
+    checkpoint: checkpoint === undefined ? undefined : { to: checkpoint, every },
+  });
+  if (resume !== undefined) removeAbandoned(resolve(resume));
+  for (const { to, from } of written.files.filter((file) => !file.isLoaded && file.from > 0))
+    console.error(`"${to}" begins at tick ${from}, where the run was resumed with this output.`);
+  const files = [...new Set(outputs.map(({ to }) => to))];
   console.error(
     `Ran ${simulation.world.clock.tick} ticks with seed ${simulation.seed}${files.length ? `, and wrote ${files.join(", ")}` : ""}.`,
   );
   console.log(simulation.digest());
+}
+
+/** A run that was stopped before its first checkpoint starts again. */
+function checkpointToResume({ checkpoint, resume }: RunOptions): string | undefined {
+  const isOwn = resume !== undefined && checkpoint !== undefined && resolve(resume) === resolve(checkpoint);
+  if (!isOwn || existsSync(resume)) return resume;
+  console.error(`There is no checkpoint at "${resume}" yet, so the run starts at tick 0.`);
+  return undefined;
 }
 
 function wholeOf(option: string, text: string | undefined): number | undefined {

@@ -10,6 +10,7 @@ import { serveTrials } from "../experiment/ranks.js";
 import { converted } from "../experiment/scenario/draft.js";
 import { sweep } from "../experiment/sweep.js";
 import { writeTable } from "../io/save.js";
+import { checkWritable } from "../io/write.js";
 import { Progress, showInTerminal } from "../kernel/progress.js";
 import { ModelBuilder } from "../model/model.js";
 import { leadRanks } from "./ranks.js";
@@ -39,6 +40,7 @@ export async function sweepFile(path: string, { plan: file, ...flags }: { plan?:
   if (cases !== undefined) planned = planned.cases(cases as never);
   if (vary !== undefined) planned = planned.vary(vary as never);
   if (sample !== undefined) planned = planned.sample(sample as never, samples as never, method as never);
+  checkWritable(out);
   supervise(new Progress(showInTerminal));
   const table = await planned.run({ ...options, [RANKS]: ranks, store: store === false ? undefined : store } as never);
   await writeTable(out, table);

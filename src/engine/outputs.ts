@@ -1,13 +1,12 @@
-import { resolve } from "node:path";
 import type { AnyAgent } from "../agents/agent.js";
 import { Selection } from "../agents/group.js";
 import { Ties } from "../agents/links.js";
 import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../base/errors.js";
 import { writeRaster, writeVector } from "../io/save.js";
-import { openSink } from "../io/sink.js";
+import { openSink, type SharedFiles } from "../io/sink.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
-import { recordAgents, type Recorder } from "./recorders.js";
+import { recordAgents, recordMeasures, type Recorder, writingTo } from "./recorders.js";
 import type { Run } from "./simulation.js";
 import { dueTest } from "./timing.js";
 import type { AnyWorld } from "./world.js";
@@ -42,119 +41,77 @@ export type Outputs<W> = readonly {
 
 /** A scenario spells the columns that say when as MARS does. */
 export const STAMPS: unique symbol = Symbol("stamps");
+/** The command line's `of` for the table of measures. */
+export const MEASURES = Symbol("measures") as unknown as string;
 export type AnyOutput = Output<AnyWorld> & { [STAMPS]?: Record<string, (world: AnyWorld) => unknown> };
 
 const FOR_AGENTS = ["columns", "where", "changes", "trips"];
 const FOR_TABLES = ["delimiter", "header", "decimals"];
 
-/** The files that each simulation has written so far. */
-const written = new WeakMap<Run, Set<string>>();
+export function checkOutput(output: AnyOutput): AnyOutput {
+  checkOptions("an output", output, ["of", "to", "every", "ticks", ...FOR_AGENTS, ...FOR_TABLES]);
+  if (typeof output.to !== "string") throw mustBe("An output's `to`", "a path", output.to);
+  return output;
+}
 
-/** The files of one call of `run`. */
-export class Files {
-  private readonly open: { isDue(tick: number): boolean; recorder: Recorder }[] = [];
-
-  private constructor(private readonly run: Run) {}
-
-  static async open(run: Run, outputs: readonly AnyOutput[]): Promise<Files> {
-    const files = new Files(run);
-    await files.begin(outputs);
-    return files;
+export function timingOf(run: Run, { of, every, ticks }: AnyOutput): (tick: number) => boolean {
+  if (ticks === undefined) {
+    const from = typeof every === "string" ? undefined : (every ?? 1);
+    const isDue = dueTest(`the output of "${String(of)}"`, { from, every, until: undefined }, run.plan.calendar);
+    return (tick) => tick === 0 || isDue(tick);
   }
+  if (every !== undefined || !Array.isArray(ticks))
+    throw mustBe("An output's `ticks`", "a list, given in place of `every`", ticks);
+  const listed = new Set(ticks.map((tick) => checkWhole("Each of an output's `ticks`", tick)));
+  return (tick) => listed.has(tick);
+}
 
-  /** Takes the present tick too. It fails before any other is taken, and then leaves every file as it was. */
-  private async begin(outputs: readonly AnyOutput[]): Promise<void> {
-    if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
-    const taken = new Set<string>();
-    try {
-      for (const output of outputs) {
-        checkOptions("an output", output, ["of", "to", "every", "ticks", ...FOR_AGENTS, ...FOR_TABLES]);
-        if (typeof output.to !== "string") throw mustBe("An output's `to`", "a path", output.to);
-        const target = resolve(output.to) + (/\.(sqlite3?|db)$/i.test(output.to) ? ` ${output.of}` : "");
-        if (taken.has(target)) throw new Error(`Two outputs go to "${output.to}". Give each a file of its own.`);
-        if ([...this.run.origin.paths].some((path) => resolve(path) === resolve(output.to)))
-          throw new Error(`"${output.to}" is one of the model's inputs. Give the output another path.`);
-        if (!output.to.includes("{tick}") && written.get(this.run)?.has(target))
-          throw new Error(`"${output.to}" holds this simulation's earlier ticks. Give the later ones another path.`);
-        taken.add(target);
-        this.open.push({ isDue: this.timingOf(output), recorder: await this.recorderOf(output) });
-      }
-      await this.take();
-      written.set(this.run, new Set([...(written.get(this.run) ?? []), ...taken]));
-    } catch (error) {
-      for (const { recorder } of this.open.splice(0)) await recorder.abort?.();
-      throw error;
-    }
+export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFiles): Promise<Recorder> {
+  const { world, plan } = run;
+  const { of, to, delimiter, header, decimals } = output;
+  if (of === MEASURES) return recordMeasures(run, to);
+  const isKind = (name: string): boolean =>
+    [Selection, Ties, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
+  const names = plan.members.map(({ name }) => name).filter(isKind);
+  if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
+  const member = world[of];
+  const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
+  if (isLayer !== to.includes("{tick}"))
+    throw new Error(
+      `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
+    );
+  const stamps = output[STAMPS] ?? {
+    tick: ({ clock }) => clock.tick,
+    ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
+  };
+  if (member instanceof Selection) {
+    if (output.where !== undefined) checkFunction("An output's `where`", output.where);
+    for (const key of ["changes", "trips"] as const)
+      checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
+    return recordAgents(run, member, output, stamps, shared);
   }
-
-  private timingOf({ of, every, ticks }: AnyOutput): (tick: number) => boolean {
-    if (ticks === undefined) {
-      const from = typeof every === "string" ? undefined : (every ?? 1);
-      const isDue = dueTest(`the output of "${of}"`, { from, every, until: undefined }, this.run.plan.calendar);
-      return (tick) => tick === 0 || isDue(tick);
-    }
-    if (every !== undefined || !Array.isArray(ticks))
-      throw mustBe("An output's `ticks`", "a list, given in place of `every`", ticks);
-    const listed = new Set(ticks.map((tick) => checkWhole("Each of an output's `ticks`", tick)));
-    return (tick) => listed.has(tick);
-  }
-
-  private async recorderOf(output: AnyOutput): Promise<Recorder> {
-    const { world, plan } = this.run;
-    const { of, to, delimiter, header, decimals } = output;
-    const isKind = (name: string): boolean =>
-      [Selection, Ties, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
-    const names = plan.members.map(({ name }) => name).filter(isKind);
-    if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
-    const member = world[of];
-    const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
-    if (isLayer !== to.includes("{tick}"))
-      throw new Error(
-        `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
-      );
-    const stamps = output[STAMPS] ?? {
-      tick: ({ clock }) => clock.tick,
-      ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
+  checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
+  if (isLayer) {
+    const isRaster = member instanceof RasterLayer;
+    if (isRaster && !member.frame.square)
+      throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
+    if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
+      throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
+    if (isRaster && member.frame.rotated && /\.asc$/i.test(to))
+      throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
+    const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
+    return {
+      take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
     };
-    if (member instanceof Selection) {
-      if (output.where !== undefined) checkFunction("An output's `where`", output.where);
-      for (const key of ["changes", "trips"] as const)
-        checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
-      return recordAgents(this.run, member, output, stamps);
-    }
-    checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
-    if (isLayer) {
-      const isRaster = member instanceof RasterLayer;
-      if (isRaster && !member.frame.square)
-        throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
-      if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
-        throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
-      const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
-      return {
-        take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
-      };
-    }
-    const sink = await openSink(to, { table: of, delimiter, header, decimals });
-    const append = (links: ReturnType<Ties["list"]>): void =>
-      sink.append([
-        ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
-        ["from", links.map(({ from }) => from.id)],
-        ["to", links.map((link) => link.to.id)],
-        ["weight", links.map(({ weight }) => weight)],
-      ]);
-    append([]);
-    return { take: () => append((member as Ties).list()), finish: sink.finish, abort: sink.abort };
   }
-
-  async take(): Promise<void> {
-    const { tick } = this.run.world.clock;
-    for (const { isDue, recorder } of this.open) if (isDue(tick)) await recorder.take();
-  }
-
-  /** After an error or an interrupt too, so that the ticks so far are kept. One file's failure does not lose the others. */
-  async finish(): Promise<void> {
-    const failures: unknown[] = [];
-    for (const { recorder } of this.open.splice(0)) await recorder.finish?.().catch((error) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
-  }
+  const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
+  const append = (links: ReturnType<Ties["list"]>): void =>
+    sink.append([
+      ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
+      ["from", links.map(({ from }) => from.id)],
+      ["to", links.map((link) => link.to.id)],
+      ["weight", links.map(({ weight }) => weight)],
+    ]);
+  append([]);
+  return { take: () => append((member as Ties).list()), ...writingTo(sink, output, Object.keys(stamps)) };
 }

@@ -6,17 +6,40 @@ import { identityOf } from "../base/identity.js";
 import { checkFunction, mustBe } from "../base/errors.js";
 import type { Position } from "../geo/place.js";
 import { objectMaker } from "../geo/properties.js";
-import { openFeatureSink, openSink } from "../io/sink.js";
-import type { GeoFeature } from "../layers/vector.js";
+import { GrowingOutput } from "../io/growing.js";
+import { writeColumns } from "../io/save.js";
+import { openFeatureSink, openSink, type SharedFiles, type Sink } from "../io/sink.js";
+import { toJson, toValue, type Value } from "../io/spool.js";
+import { writing } from "../io/write.js";
 import type { AnyOutput } from "./outputs.js";
 import type { Run } from "./simulation.js";
 import { roleOf } from "./stage.js";
+import { Trips } from "./trips.js";
 import type { AnyWorld } from "./world.js";
 
 export interface Recorder {
   take(): void | Promise<void>;
   finish?(): Promise<void>;
   abort?(): Promise<void>;
+  /** Of a recorder that writes all ticks to one file: what a checkpoint needs in order to go on with it. */
+  readonly resumable?: {
+    readonly sink: Sink<never>;
+    /** Its columns and options, which cannot change within a file. */
+    readonly layout: string;
+    /** What it keeps from one tick to the next, as plain data. */
+    memory?(): unknown;
+    remember?(memory: unknown): unknown;
+  };
+}
+
+export function writingTo(
+  sink: Sink<never>,
+  { changes = false, trips = false, delimiter, header = true, decimals }: AnyOutput,
+  names: string[],
+  memory?: Pick<NonNullable<Recorder["resumable"]>, "memory" | "remember">,
+): Omit<Recorder, "take"> {
+  const layout = JSON.stringify({ names, changes, trips, delimiter, header, decimals });
+  return { finish: sink.finish, abort: sink.abort, resumable: { sink, layout, ...memory } };
 }
 
 type Column = (me: AnyAgent, world: AnyWorld) => unknown;
@@ -27,11 +50,14 @@ interface Rows {
   readonly values: unknown[][];
 }
 
-/** A trip is written once it has so many points, and goes on in another line. */
-const LONGEST_TRIP = 1000;
-
 /** Where agents are, as a table, as points or as trips. */
-export async function recordAgents(run: Run, group: Selection, output: AnyOutput, stamps: Stamps): Promise<Recorder> {
+export async function recordAgents(
+  run: Run,
+  group: Selection,
+  output: AnyOutput,
+  stamps: Stamps,
+  shared: SharedFiles,
+): Promise<Recorder> {
   const { world, stage } = run;
   const { of, to, where, changes, trips, delimiter, header, decimals } = output;
   const isGeoJson = /\.(geo)?json$/i.test(to);
@@ -41,7 +67,10 @@ export async function recordAgents(run: Run, group: Selection, output: AnyOutput
   const columns = columnsOf(run, group, output, isGeoJson, Object.keys(stamps));
   const names = Object.keys(columns);
   const role = roleOf(`the output of "${of}"`);
-  let last = new Map<number, unknown[]>();
+  const allNames = [...Object.keys(stamps), ...names];
+  /** Each agent's last row, as it was written. */
+  let last = new Map<number, Value[]>();
+  const ofChanges = { memory: () => last, remember: (rows: never) => (last = rows) };
 
   const rows = (): Rows =>
     // With a stream of its own, so that writing a run does not change it.
@@ -54,7 +83,7 @@ export async function recordAgents(run: Run, group: Selection, output: AnyOutput
       const earlier = last;
       last = new Map();
       const changed = agents.map((me, i) => {
-        const row = [...values.map((column) => column[i]), ...(isGeoJson ? me.position : [])];
+        const row = [...values.map((column) => column[i]), ...(isGeoJson ? me.position : [])].map(toValue);
         last.set(me.id, row);
         return !isDeepStrictEqual(row, earlier.get(me.id));
       });
@@ -65,18 +94,18 @@ export async function recordAgents(run: Run, group: Selection, output: AnyOutput
   const stamped = (): [string, unknown][] => Object.entries(stamps).map(([name, stamp]) => [name, stamp(world)]);
 
   if (!isGeoJson) {
-    const sink = await openSink(to, { table: of, delimiter, header, decimals });
+    const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
     const append = ({ agents, values }: Rows): void =>
       sink.append([
         ...stamped().map(([name, value]) => [name, new Array(agents.length).fill(value)] as const),
         ...names.map((name, i) => [name, values[i]] as const),
       ]);
     append({ agents: [], values: names.map(() => []) });
-    return { take: () => append(rows()), finish: sink.finish, abort: sink.abort };
+    return { take: () => append(rows()), ...writingTo(sink, output, allNames, ofChanges) };
   }
 
   const sink = await openFeatureSink(to);
-  const propertiesOf = objectMaker(trips ? names : [...Object.keys(stamps), ...names]);
+  const propertiesOf = objectMaker(trips ? names : allNames);
   if (!trips) {
     const take = (): void => {
       const [now, when] = [rows(), stamped()];
@@ -88,39 +117,40 @@ export async function recordAgents(run: Run, group: Selection, output: AnyOutput
         })),
       );
     };
-    return { take, finish: sink.finish, abort: sink.abort };
+    return { take, ...writingTo(sink, output, allNames, ofChanges) };
   }
 
-  type Trip = { properties: GeoFeature["properties"]; points: number[][] };
-  let open = new Map<number, Trip>();
-  const write = ({ properties, points }: Trip): void =>
-    // A line needs two points, even for an agent that was seen once.
-    sink.append([
-      {
-        type: "Feature",
-        properties,
-        geometry: { type: "LineString", coordinates: points[1] ? points : [points[0], points[0]] },
-      },
-    ]);
+  const lines = new Trips(sink);
   const take = (): void => {
-    const [now, earlier, seconds] = [rows(), open, +world.clock.time / 1000];
-    open = new Map();
-    now.agents.forEach((me, row) => {
-      const [properties, [x, y]] = [propertiesOf((i) => now.values[i][row]), placeOf(me)];
-      const point = [x, y, 0, seconds];
-      let trip = earlier.get(me.id);
-      earlier.delete(me.id);
-      const isHere = (back: number): boolean => trip!.points.at(back)?.[0] === x && trip!.points.at(back)![1] === y;
-      // Of a stay in one place, only its beginning and its end are needed.
-      if (trip && isHere(-1) && isHere(-2)) trip.points.pop();
-      trip?.points.push(point);
-      if (trip && (trip.points.length >= LONGEST_TRIP || !isDeepStrictEqual(trip.properties, properties)))
-        trip = void write(trip);
-      open.set(me.id, trip ?? { properties, points: [point] });
-    });
-    earlier.forEach(write);
+    const { agents, values } = rows();
+    lines.add(
+      agents.map((me, row) => [me.id, placeOf(me), toJson(propertiesOf((i) => values[i][row]))]),
+      +world.clock.time / 1000,
+    );
   };
-  return { take, finish: async () => (open.forEach(write), sink.finish()), abort: sink.abort };
+  const ofTrips = { memory: () => lines.open, remember: (open: never) => lines.resume(open) };
+  return { take, ...writingTo(sink, output, names, ofTrips), finish: () => lines.finish() };
+}
+
+/** The measures stay in memory until the end, since a later tick may add a column. The disk keeps room for them. */
+export function recordMeasures({ measures }: Run, to: string): Recorder {
+  const room = writing(to, () => new GrowingOutput(to));
+  let reservedRows = 0;
+  let rowBytes = 0;
+  return {
+    take() {
+      if (measures.rows < reservedRows) return;
+      const last = measures.columns.map(({ values }) => values[measures.rows - 1]);
+      rowBytes = Math.max(rowBytes, Buffer.byteLength(`${measures.rows},${last}\n`));
+      reservedRows = measures.rows + 32;
+      writing(to, () => room.reserve(Math.ceil(1.25 * rowBytes * (reservedRows + 32))));
+    },
+    async finish() {
+      room.discard();
+      await writeColumns(to, {}, measures.table());
+    },
+    abort: async () => room.discard(),
+  };
 }
 
 function columnsOf(

@@ -6,8 +6,9 @@ import { within } from "../base/portable.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
 import { digestOf } from "./digest.js";
+import type { Files } from "./files.js";
 import { Measures } from "./measures.js";
-import type { Files, Outputs } from "./outputs.js";
+import type { Outputs } from "./outputs.js";
 import type { GraphPlan, LatticePlan, Plan } from "./plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import { Schedule } from "./schedule.js";
@@ -147,42 +148,42 @@ export class Run implements Simulation<AnyWorld> {
       checkWhole("A checkpoint's `every`", checkpoint.every, 1);
       if (typeof checkpoint.to !== "string") throw mustBe("A checkpoint's `to`", "a path", checkpoint.to);
     }
-    const { clock } = this.world;
-    const [first, last] = [clock.tick, clock.tick + steps!];
     let files: Files | undefined;
     const write = async (): Promise<void> => {
       if (files) await files.take();
-      else if (outputs !== undefined) files = await (await import("./outputs.js")).Files.open(this, outputs as never);
-      if (
-        checkpoint &&
-        ((clock.tick > first && clock.tick % checkpoint.every === 0) || clock.tick === last || this.stopped)
-      )
-        await (await import("./checkpoint/checkpoint.js")).save(this, checkpoint.to);
+      else files = await (await import("./files.js")).Files.open(this, options as never, steps);
     };
-    const salvage = async (error: unknown): Promise<never> => {
-      await files?.finish().catch(() => {});
-      throw error;
-    };
-    return attended(this.advance("run", steps, write).then(() => files?.finish(), salvage));
+    return attended(this.advance("run", steps, write, async (...failure) => files?.finish(...failure)));
   }
 
-  /** `watch` is called before the first tick and after each, and waited for. */
-  async advance(verb: string, given: number | undefined, watch?: () => Promise<void>): Promise<void> {
+  /** `watch` is called before the first tick and after each, and `finish` at the end, with the error if there is one. */
+  async advance(
+    verb: string,
+    given: number | undefined,
+    watch?: () => Promise<void>,
+    finish?: (...failure: unknown[]) => Promise<void>,
+  ): Promise<void> {
     this.checkIdle(verb);
     const steps = checkSteps(this.plan, verb, given);
     this.stage.tiling?.check();
     const job = new Job(this.plan.title, steps, "ticks", () => (this.running = false));
     this.running = true;
     await job.run(async () => {
-      if (watch) await watch();
-      while (job.done < steps && !job.interrupted && !this.stopped) {
-        this.tick();
-        job.done++;
+      try {
         if (watch) await watch();
-        if (job.tired) await job.rest();
+        while (job.done < steps && !job.interrupted && !this.stopped) {
+          this.tick();
+          job.done++;
+          if (watch) await watch();
+          if (job.tired) await job.rest();
+        }
+        if (job.interrupted) throw this.interruption();
+      } catch (error) {
+        await finish?.(error);
+        throw error;
       }
-      if (job.interrupted) throw this.interruption();
-    });
+      await finish?.();
+    }, finish !== undefined);
   }
 
   table(): ColumnTable {

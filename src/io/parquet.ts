@@ -1,19 +1,9 @@
 import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
-import { fileWriter, ParquetWriter, schemaFromColumnData } from "hyparquet-writer";
 import { longList } from "../base/arrays.js";
 import { messageOf } from "../base/errors.js";
 import { checkMemory, MemoryError, MemoryWatch, SPLIT } from "../base/memory.js";
 import { bytesOf, checkValueCount, damaged, type InputFile } from "./file.js";
-import { asText, type Spool } from "./spool.js";
 
-const TYPES = {
-  whole: "INT32",
-  number: "DOUBLE",
-  boolean: "BOOLEAN",
-  date: "TIMESTAMP",
-  text: "STRING",
-  mixed: "STRING",
-} as const;
 /** Columns are decoded together up to so many values. */
 const VALUES_AT_ONCE = 2 ** 20;
 /** The most that a value takes while it is decoded, apart from its text. */
@@ -82,20 +72,4 @@ function bytesToDecode({ type, num_values, total_uncompressed_size }: ColumnMeta
 function plain(value: unknown): unknown {
   if (typeof value !== "bigint") return value ?? null;
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-}
-
-export function writeParquet(path: string, spool: Spool): void {
-  const columns = spool.names.map((name, i) => ({ name, type: TYPES[spool.kinds[i] ?? "number"] }));
-  const schema = schemaFromColumnData({
-    columnData: columns.map((column) => ({ ...column, data: [], nullable: true })),
-  });
-  const writer = new ParquetWriter({ writer: fileWriter(path), schema });
-  for (const batch of spool.batches()) {
-    const columnData = columns.map(({ name }, i) => ({
-      name,
-      data: spool.kinds[i] === "mixed" ? batch[i].map((value) => (value === null ? null : asText(value))) : batch[i],
-    }));
-    writer.write({ columnData, rowGroupSize: batch[0].length });
-  }
-  writer.finish();
 }

@@ -3,7 +3,7 @@ import type { ColumnTable } from "arquero";
 import { mustBe } from "../base/errors.js";
 import { type Raster, RasterLayer } from "../layers/raster.js";
 import { type Vector, VectorLayer } from "../layers/vector.js";
-import type { Columns } from "./sink.js";
+import type { Columns, Sink } from "./sink.js";
 import { writing } from "./write.js";
 
 /** Writes a GeoTIFF (.tif), an ESRI ASCII grid (.asc) or a CSV grid (.csv). */
@@ -23,9 +23,7 @@ export async function writeVector(path: string, vector: Vector<unknown>): Promis
   });
   if (!isCsv) {
     const { features } = vector.toGeoJSON();
-    const sink = await openFeatureSink(path);
-    sink.append(features);
-    return sink.finish();
+    return writeAll(await openFeatureSink(path), features);
   }
   const [{ geoJSONToWkt }, { prjWriter }] = [await import("betterknown"), await import("./prj.js")];
   const features = vector.featuresIn(vector.projection);
@@ -63,8 +61,15 @@ export async function writeTable(
   );
 }
 
-async function writeColumns(path: string, options: object, columns: Columns): Promise<void> {
-  const sink = await (await import("./sink.js")).openSink(path, options);
-  sink.append(columns);
-  await sink.finish();
+export async function writeColumns(path: string, options: object, columns: Columns): Promise<void> {
+  await writeAll(await (await import("./sink.js")).openSink(path, options), columns);
+}
+
+async function writeAll<Piece>(sink: Sink<Piece>, all: Piece): Promise<void> {
+  try {
+    sink.append(all);
+    await sink.finish();
+  } finally {
+    await sink.abort();
+  }
 }

@@ -1,17 +1,26 @@
-import { basename, extname } from "node:path";
+import { basename, extname, resolve } from "node:path";
 import { checkOptions, checkWhole, mustBe, quoted } from "../base/errors.js";
 import type { GeoFeature } from "../layers/vector.js";
 import { guarded } from "../base/cells.js";
 import { formatOf } from "./formats.js";
-import { asText, Spool, toJson, toValue } from "./spool.js";
-import { Output, writeWith, writing } from "./write.js";
+import { type Extent, GrowingOutput } from "./growing.js";
+import { asText, type SpoolMark, toJson, toValue } from "./spool.js";
+import { SpooledFile, type SpooledFormat } from "./spooled.js";
+import { cannotWrite, writeWith, writing } from "./write.js";
 
 export type Columns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
+export type Mark = Extent | SpoolMark;
 
 /** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. */
 export interface Sink<Piece = Columns> {
-  /** Of a table, every piece has the same columns. If this throws, the sink is aborted. */
+  /** Of a table, every piece has the same columns. If this throws, `finish` can still keep the earlier pieces. */
   append(piece: Piece): void;
+  /** How far it has come. */
+  mark(): Mark;
+  /** What it has taken so far then outlasts this process, until a sink of the same path finishes. */
+  keep(): void;
+  /** Before the first row, takes what an earlier sink had at a mark. It is false if that is no longer there. */
+  resume(mark: Mark): Promise<boolean>;
   finish(): Promise<void>;
   /** Leaves the path as it was. It does nothing after `finish`. */
   abort(): Promise<void>;
@@ -26,81 +35,125 @@ export interface SinkOptions {
   decimals?: number;
 }
 
-interface Writer<Piece> {
-  append(piece: Piece): void;
-  commit(): void;
+/** By path. Sinks that share one of these write their tables of a database together, when the last of them finishes. */
+export type SharedFiles = Map<string, SpooledFile>;
+
+export interface Writer<Piece> extends Pick<Sink<Piece>, "append" | "mark" | "keep" | "resume"> {
+  commit(): void | Promise<void>;
   discard(): void;
 }
-type TableWriter = Writer<{ names: string[]; columns: ArrayLike<unknown>[]; isFirst: boolean }>;
+export type TableWriter = Writer<{ names: string[]; columns: ArrayLike<unknown>[]; isFirst: boolean }>;
 
 /** CSV, Parquet or SQLite, by the path's ending. */
-export async function openSink(path: string, options: SinkOptions = {}): Promise<Sink> {
+export async function openSink(
+  path: string,
+  options: SinkOptions = {},
+  shared: SharedFiles = new Map(),
+): Promise<Sink> {
   checkOptions("a table's output", options, ["table", "delimiter", "header", "decimals"]);
   const format = writing(path, () => (/\.gz$/i.test(path) ? undefined : formatOf(path)));
-  const sqlite = format === "sqlite" ? await import("./sqlite.js") : undefined;
-  const parquet = format === "parquet" ? await import("./parquet.js") : undefined;
+  const sqlite = format === "sqlite" ? await import("./savesqlite.js") : undefined;
+  const parquet = format === "parquet" ? await import("./saveparquet.js") : undefined;
+  const spooled = (table: string, format: SpooledFormat): TableWriter => {
+    if (!shared.has(resolve(path))) shared.set(resolve(path), new SpooledFile(path, format));
+    return shared.get(resolve(path))!.addTable(table);
+  };
   return sinkOf(path, () => {
     if (format === "csv") return checkedColumns(csvWriter(path, options));
-    if (parquet) return checkedColumns(spooled(path, parquet.writeParquet));
+    if (parquet)
+      return checkedColumns(
+        spooled("", {
+          write: (tables) => writeWith(path, ({ temporary }) => parquet.writeParquet(temporary, tables.get("")!)),
+          scan: () => (take) => parquet.scanParquet(path, take),
+        }),
+      );
     if (!sqlite) throw new Error("A table's path must end in .csv, .parquet or .sqlite.");
     const { table = basename(path, extname(path)) } = options;
     if (typeof table !== "string" || /^$|^sqlite_|\0/i.test(table))
       throw mustBe("`table`", `a name that does not start with "sqlite_"`, table);
     sqlite.hasDatabase(path);
     return checkedColumns(
-      spooled(path, (temporary, spool) => sqlite.writeSqlite(path, temporary, table, spool)),
+      spooled(table, {
+        write: (tables) => sqlite.writeSqlite(path, tables),
+        scan: (name) => (take) => sqlite.scanSqlite(path, name, take),
+      }),
       sqlite.checkSqliteNames,
     );
   });
 }
 
+export interface FeatureSink extends Sink<Iterable<GeoFeature>> {
+  /** Claims room on the disk for so many bytes of features that are yet to come. */
+  reserve(bytes: number): void;
+}
+
 /** A GeoJSON collection. The features are written as they are, so they should be in longitude and latitude. */
-export async function openFeatureSink(path: string): Promise<Sink<Iterable<GeoFeature>>> {
-  return sinkOf(path, () => {
-    const output = new Output(path);
-    output.write('{"type":"FeatureCollection","features":[');
-    let separator = "\n";
-    return {
-      append(features) {
+export async function openFeatureSink(path: string): Promise<FeatureSink> {
+  const [START, END] = ['{"type":"FeatureCollection","features":[', "\n]}\n"];
+  const output = writing(path, () => new GrowingOutput(path));
+  const sink = sinkOf<Iterable<GeoFeature>>(path, () => ({
+    ...textWriter(output),
+    append: (features) =>
+      output.append(() => {
+        let separator = output.size > START.length ? ",\n" : "\n";
+        if (output.size === 0) output.write(START);
         for (const { geometry, ...rest } of features) {
           output.write(`${separator}${toJson(rest).slice(0, -1)},"geometry":${JSON.stringify(geometry ?? null)}}`);
           separator = ",\n";
         }
-      },
-      commit() {
-        output.write("\n]}\n");
-        output.commit();
-      },
-      discard: () => output.discard(),
-    };
-  });
+      }, END.length),
+    commit() {
+      output.write(output.size === 0 ? START + END : END);
+      output.commit();
+    },
+  }));
+  return { ...sink, reserve: (bytes) => writing(path, () => output.reserve(bytes + END.length)) };
+}
+
+function textWriter(output: GrowingOutput): Omit<Writer<never>, "append"> {
+  return {
+    mark: () => output.extent,
+    keep: () => output.keep(),
+    resume: (mark) => output.resume(mark as Extent),
+    commit: () => output.commit(),
+    discard: () => output.discard(),
+  };
 }
 
 function sinkOf<Piece>(path: string, open: () => Writer<Piece>): Sink<Piece> {
   let writer: Writer<Piece> | undefined = writing(path, open);
-  const close = (): void => {
+  const abort = async (): Promise<void> => {
     writer?.discard();
     writer = undefined;
   };
-  const attempt = (step: (writer: Writer<Piece>) => void): void =>
+  const attempt = <T>(step: (writer: Writer<Piece>) => T): T =>
     writing(path, () => {
       if (!writer) throw new Error("It has been finished or given up already.");
       try {
-        step(writer);
+        return step(writer);
       } catch (error) {
-        close();
+        if (error instanceof ColumnsError) void abort();
         throw error;
       }
     });
+  const fail = (cause: unknown): never => {
+    throw cannotWrite(path, cause);
+  };
   return {
     append: (piece) => attempt((it) => it.append(piece)),
-    async finish() {
-      attempt((it) => it.commit());
-      close();
-    },
-    abort: async () => close(),
+    mark: () => attempt((it) => it.mark()),
+    keep: () => attempt((it) => it.keep()),
+    resume: (mark) => attempt((it) => it.resume(mark)).catch(fail),
+    finish: async () =>
+      attempt(async (it) => it.commit())
+        .catch(fail)
+        .finally(abort),
+    abort,
   };
 }
+
+/** The pieces are not of one table, so none is worth keeping. */
+class ColumnsError extends Error {}
 
 function checkedColumns(writer: TableWriter, checkNames?: (names: string[]) => void): Writer<Columns> {
   let first: string[] | undefined;
@@ -110,22 +163,13 @@ function checkedColumns(writer: TableWriter, checkNames?: (names: string[]) => v
       const [names, columns] = [piece.map(([name]) => name), piece.map(([, values]) => values)];
       if (names.length === 0) return;
       if (new Set(names).size < names.length || columns.some(({ length }) => length !== columns[0].length))
-        throw new Error(`Its columns (${quoted(names)}) must have different names and the same length.`);
+        throw new ColumnsError(`Its columns (${quoted(names)}) must have different names and the same length.`);
       if (!first) checkNames?.(names);
       else if (first.length !== names.length || first.some((name, i) => name !== names[i]))
-        throw new Error(`Its columns were ${quoted(first)}, and cannot become ${quoted(names)}.`);
+        throw new ColumnsError(`Its columns were ${quoted(first)}, and cannot become ${quoted(names)}.`);
       writer.append({ names, columns, isFirst: !first });
       first = names;
     },
-  };
-}
-
-function spooled(path: string, write: (temporary: string, spool: Spool) => void): TableWriter {
-  const spool = new Spool(path);
-  return {
-    append: ({ names, columns }) => spool.append(names, columns),
-    commit: () => writeWith(path, ({ temporary }) => write(temporary, spool)),
-    discard: () => spool.discard(),
   };
 }
 
@@ -147,20 +191,20 @@ function csvWriter(
     const value = toValue(given);
     return value === null ? "" : typeof value === "string" ? quote(guarded(value)) : asText(value);
   };
-  const output = new Output(path);
+  const output = new GrowingOutput(path);
   return {
-    append({ names, columns, isFirst }) {
-      // With nothing else to go by, a reader would split at spaces.
-      if (names.length === 1) separators = /[",;|\s]/;
-      if (isFirst && header) output.write(`${names.map(cellOf).join(delimiter)}\n`);
-      for (let row = 0; row < columns[0].length; row++) {
-        let line = cellOf(columns[0][row]);
-        for (let i = 1; i < columns.length; i++) line += delimiter + cellOf(columns[i][row]);
-        // A row with no value at all would be passed over as blank.
-        output.write(line.length < columns.length ? `NA${line}\n` : `${line}\n`);
-      }
-    },
-    commit: () => output.commit(),
-    discard: () => output.discard(),
+    ...textWriter(output),
+    append: ({ names, columns, isFirst }) =>
+      output.append(() => {
+        // With nothing else to go by, a reader would split at spaces.
+        if (names.length === 1) separators = /[",;|\s]/;
+        if (isFirst && header) output.write(`${names.map(cellOf).join(delimiter)}\n`);
+        for (let row = 0; row < columns[0].length; row++) {
+          let line = cellOf(columns[0][row]);
+          for (let i = 1; i < columns.length; i++) line += delimiter + cellOf(columns[i][row]);
+          // A row with no value at all would be passed over as blank.
+          output.write(line.length < columns.length ? `NA${line}\n` : `${line}\n`);
+        }
+      }),
   };
 }

@@ -1,36 +1,18 @@
-import { closeSync, copyFileSync, existsSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import sqlite, { type Database, type JSValue } from "node-sqlite3-wasm";
+import sqlite, { type Database } from "node-sqlite3-wasm";
 import { longList } from "../base/arrays.js";
 import { checkMemory, MemoryWatch, SPLIT } from "../base/memory.js";
 import { tryTimes } from "../base/time.js";
-import {
-  checkValueCount,
-  COPY_AGAIN,
-  damaged,
-  filesOnDisk,
-  headOf,
-  type InputFile,
-  sideFile,
-  withContent,
-} from "./file.js";
+import { checkValueCount, COPY_AGAIN, damaged, headOf, type InputFile, sideFile, withContent } from "./file.js";
 import type { Choose } from "./records.js";
-import type { Kind, Spool } from "./spool.js";
 
-const SIGNATURE = "SQLite format 3\0";
-const TYPES: Record<Kind, string> = {
-  whole: "INTEGER",
-  number: "REAL",
-  boolean: "BOOLEAN",
-  date: "DATETIME",
-  text: "TEXT",
-  mixed: "",
-};
+export const SIGNATURE = "SQLite format 3\0";
 
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
-function open(path: string): Database {
+export function open(path: string): Database {
   const database = new sqlite.Database(path);
   // Without shared memory, only this mode can open a database that has a write-ahead log.
   database.exec("pragma locking_mode = exclusive");
@@ -114,56 +96,4 @@ export function readSqlite(file: InputFile, choose: Choose): Map<string, unknown
     }
     return new Map(columns.map(({ name }, i) => [name, values[i]]));
   });
-}
-
-/** Whether `path` holds a database, whose other tables are to be kept. */
-export function hasDatabase(path: string): boolean {
-  if (!existsSync(path) || statSync(path).size === 0) return false;
-  if (withContent(filesOnDisk([path])[0], (content) => headOf(content, 16)) !== SIGNATURE)
-    throw new Error("A file is there that is not an SQLite database. Remove it, or choose another path.");
-  if (["-wal", "-journal"].some((ending) => statSync(path + ending, { throwIfNoEntry: false })?.size))
-    throw new Error("Another program has unsaved changes to it. Close that program, or choose another path.");
-  return true;
-}
-
-export function checkSqliteNames(names: string[]): void {
-  const folded = names.map((name) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
-  const twin = folded.findIndex((name, i) => folded.indexOf(name) < i);
-  if (twin >= 0)
-    throw new Error(
-      `SQLite takes the columns "${names[folded.indexOf(folded[twin])]}" and "${names[twin]}" for one. Rename one of them.`,
-    );
-}
-
-/** Makes, at `temporary`, the database at `path` with this table in it. */
-export function writeSqlite(path: string, temporary: string, table: string, spool: Spool): void {
-  if (hasDatabase(path)) copyFileSync(path, temporary);
-  const database = open(temporary);
-  try {
-    // The file is thrown away if anything fails, so it needs no journal.
-    database.exec(
-      `pragma journal_mode = off; pragma synchronous = off; begin; drop table if exists ${identifier(table)}`,
-    );
-    const { names, kinds } = spool;
-    if (names.length > 0) {
-      database.exec(
-        `create table ${identifier(table)} (${names.map((name, i) => `${identifier(name)} ${TYPES[kinds[i] ?? "mixed"]}`)})`,
-      );
-      const insert = database.prepare(`insert into ${identifier(table)} values (${names.map(() => "?")})`);
-      try {
-        for (const columns of spool.batches())
-          for (let row = 0; row < columns[0].length; row++)
-            insert.run(
-              columns.map((values) =>
-                values[row] instanceof Date ? (values[row] as Date).toISOString() : (values[row] as JSValue),
-              ),
-            );
-      } finally {
-        insert.finalize();
-      }
-    }
-    database.exec("commit");
-  } finally {
-    database.close();
-  }
 }

@@ -1,7 +1,7 @@
 // `biotope report`: from a notebook to its two output files.
 import { statSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
-import { writeWhole } from "../io/write.js";
+import { checkWritable, writeWhole } from "../io/write.js";
 import { articleHtml } from "./article.js";
 import { notebookText, readNotebook } from "./ipynb.js";
 import { runNotebook, stopSignal } from "./run.js";
@@ -22,6 +22,7 @@ export async function report(path: string, { out, param = [], hideCode }: Report
   const { name } = parse(path);
   const [ipynb, html] = [".ipynb", ".html"].map((extension) => resolve(out, name + extension));
   for (const target of [ipynb, html]) checkTarget(target, path);
+  for (const target of [ipynb, html]) checkWritable(target);
 
   const folder = resolve(dirname(path));
   const log = emptyLog(notebook);

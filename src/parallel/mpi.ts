@@ -17,6 +17,18 @@ export function isRank(): boolean {
   return Number(OMPI_COMM_WORLD_SIZE ?? PMI_SIZE ?? (PMIX_RANK && SLURM_STEP_NUM_TASKS)) > 1;
 }
 
+/** Tasks that srun has started with no MPI would each do all the work, and write over each other's files. */
+export function checkAlone(): void {
+  const { OMPI_COMM_WORLD_SIZE, SLURM_STEP_NUM_TASKS, SLURM_NTASKS, SLURM_PROCID, SLURM_PTY_PORT } = process.env;
+  // A batch script is task 0 and no step, whatever the size of its job. Of `srun --pty`, only task 0 has a shell.
+  const tasks = Number(SLURM_STEP_NUM_TASKS ?? (Number(SLURM_PROCID) > 0 ? SLURM_NTASKS : 1));
+  if (tasks > 1 && OMPI_COMM_WORLD_SIZE === undefined && SLURM_PTY_PORT === undefined)
+    throw new Error(
+      `Slurm has started ${tasks} tasks with no MPI, so each would do the whole run alone. To share it, use mpirun or srun --mpi=pmix. ` +
+        "For separate runs, use a job array or srun -n1, or set SLURM_STEP_NUM_TASKS=1 within each task.",
+    );
+}
+
 /** The other ranks end when the leader's process does. */
 export async function joinRanks(): Promise<Post> {
   let library;

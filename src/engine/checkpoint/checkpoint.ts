@@ -8,6 +8,7 @@ import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
 import { checkSeed, type Starter, type AnyStartOptions } from "../start.js";
 import { restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state.js";
+import { packWritten, restoreWritten } from "../written.js";
 import { fromBytes, toBytes } from "./file.js";
 import { Known } from "./known.js";
 import type { Node, Value } from "./nodes.js";
@@ -24,6 +25,8 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   readonly members: Record<string, Value>;
   readonly series: Value;
   readonly measures: Value;
+  /** The files that the run has written, and how far. */
+  readonly outputs?: Value;
   readonly nodes: Node[];
 }
 
@@ -69,6 +72,7 @@ export function packed(run: Run, known: Codebook, withTiles = true): Buffer {
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
     measures: packer.pack(run.measures.columns, "A measure"),
+    outputs: withTiles ? packer.pack(packWritten(run, numbers.tick), "") : undefined,
     nodes: packer.nodes,
   };
   return toBytes(checkpoint, packer.blobs);
@@ -93,6 +97,7 @@ async function resume(
   const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, known).unpack(value)]));
   const run = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
   restore(run, { ...saved, params: Object.fromEntries(kept) }, new Unpacker(data, known, run.world, setsOutside));
+  restoreWritten(run, new Unpacker(data, known).unpack(saved.outputs ?? null) as Uint8Array | null, setsOutside);
   run.stage.random.seed = seed ?? saved.seed;
   run.resume(run.seed === saved.seed ? saved.random : undefined);
   return run;
