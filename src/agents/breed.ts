@@ -1,7 +1,7 @@
 import { integers } from "../base/arrays.js";
 import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { watchedList } from "../base/memory.js";
-import type { Cell } from "../geo/place.js";
+import type { Cell, Position } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
 import { Crowd } from "../space/crowd.js";
@@ -17,14 +17,15 @@ import type { Mapping } from "./mapping.js";
 import { Mover } from "./mover.js";
 import { place, type Placement } from "./placement.js";
 import type { Leash, Population } from "./population.js";
+import { Remainders } from "./remainders.js";
 import { Sight } from "./sight.js";
 import type { Species } from "./species.js";
 import { type Journey, Travel } from "./travel.js";
 
 type Factory = ((cell: Cell) => Fields) | { build(cell: Cell): Fields };
 
-/** An agent's own ranges and its route. */
-export type Extras = [narrowings: (OwnRange | undefined)[], journey: Journey | undefined];
+/** An agent's own ranges, its route, and the part of a cell that its steps have left over. */
+export type Extras = [narrowings: (OwnRange | undefined)[], journey: Journey | undefined, remainder?: Position];
 
 /** What a breed takes from the model, which it asks for before its first agent is built. */
 export interface Traits {
@@ -58,8 +59,9 @@ export class Herd extends Selection {
   readonly teams: Team[] = [];
   readonly ties: Ties[] = [];
   readonly sight: Sight;
-  /** Some agent has had a range of its own. */
-  narrowed = false;
+  readonly remainders = new Remainders(this);
+  /** Some agent has had a range of its own, or a remainder. */
+  hasExtras = false;
   private madeTravel: Travel | undefined = undefined;
   private defaults: Fields | undefined = undefined;
   private traits: Traits | undefined = undefined;
@@ -243,12 +245,12 @@ export class Herd extends Selection {
 
   /** Whether a child has more to inherit than fields. */
   get bequeaths(): boolean {
-    return this.teams.length > 0 || this.narrowed;
+    return this.teams.length > 0 || this.hasExtras;
   }
 
   bequeath(parent: AnyAgent, child: AnyAgent): void {
     for (const team of this.teams) if (team.has(parent)) team.add(child);
-    if (this.narrowed) this.setNarrowings(child, this.narrowingsOf(parent));
+    if (this.hasExtras) this.setExtras(child, [this.narrowingsOf(parent), undefined, this.remainders.of(parent)]);
   }
 
   private enrol(slot: number, teams: readonly Team[]): void {
@@ -303,18 +305,20 @@ export class Herd extends Selection {
       if (narrowings[i]) part.limits.narrow(agent, narrowings[i]);
       part.refresh();
     });
-    this.narrowed = true;
+    this.hasExtras = true;
   }
 
   extrasOf(agent: AnyAgent): Extras | undefined {
-    if (!this.narrowed && this.madeTravel === undefined) return undefined;
+    if (!this.hasExtras && this.madeTravel === undefined) return undefined;
     const [narrowings, journey] = [this.narrowingsOf(agent), this.madeTravel?.journeys.get(agent)];
-    return journey || narrowings.some(Boolean) ? [narrowings, journey] : undefined;
+    const remainder = this.remainders.of(agent);
+    return journey || remainder || narrowings.some(Boolean) ? [narrowings, journey, remainder] : undefined;
   }
 
-  setExtras(agent: AnyAgent, [narrowings, journey]: Extras): void {
+  setExtras(agent: AnyAgent, [narrowings, journey, remainder]: Extras): void {
     if (narrowings.some(Boolean)) this.setNarrowings(agent, narrowings);
     if (journey) this.travel.journeys.set(agent, journey);
+    if (remainder) this.remainders.set(agent, remainder);
   }
 
   headingOf(slot: number, purpose: string): number {

@@ -1,11 +1,11 @@
 import { checkLength, mustBe } from "../base/errors.js";
 import { cos, sin } from "../base/math.js";
 import { RIM } from "../geo/metric.js";
-import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
+import { type Cell, type Place, type Position, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "../space/crowd.js";
+import { Grid } from "../space/grid.js";
 import { type Habitat, NO_STEPS, type Stepper } from "../space/habitat.js";
-import type { Lattice } from "../space/lattice.js";
 import { NetworkSpace } from "../space/network.js";
 import { Plane } from "../space/plane.js";
 import type { Range, Reach } from "../space/range.js";
@@ -16,6 +16,7 @@ import type { Herd } from "./breed.js";
 import type { Team } from "./group.js";
 import { Limits } from "./limits.js";
 import { MoveLog } from "./movelog.js";
+import { NO_REMAINDER } from "./remainders.js";
 
 type Obstacle = "edge" | "range" | "test" | "crowd";
 
@@ -74,6 +75,7 @@ export class Mover {
     if (surplus !== undefined) refuseTwoNumbers("moveTo");
     this.aim(slot, place);
     this.move(slot, this.rangeOf(slot));
+    if (this.breed.hasExtras) this.breed.remainders.keep(slot, NO_REMAINDER);
   }
 
   /** Gives its new cell, for the agent to note. */
@@ -89,16 +91,85 @@ export class Mover {
 
   private moveByChecked(slot: number, dx: number, dy: number): Cell {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
-    this.space.aimBy(slot, dx, dy, this.to);
-    this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
+    const { space } = this;
+    const isWhole = space.frame.chebyshev && space.frame.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
+    if (space.exact || (isWhole && !this.breed.hasExtras)) {
+      space.aimBy(slot, dx, dy, this.to);
+      this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
+    } else this.jumpBy(slot, dx, dy);
     return this.slots.cell[slot];
   }
 
-  moveTowards(slot: number, target: Place, distance: number): boolean {
+  /** `moveBy` on cells. */
+  private jumpBy(slot: number, dx: number, dy: number): void {
+    const { space, to } = this;
+    if (space instanceof NetworkSpace) space.checkDirections();
+    const [range, before] = [this.rangeOf(slot), this.breed.remainders.at(slot)];
+    const [x, y] = this.pointAhead(slot, dx, dy);
+    const [east, north] = [x - space.x(slot), y - space.y(slot)];
+    space.aimAtPoint(...space.offBorders(slot, east, north, space.tieSignOf(slot)), to);
+    const remainder = space.remainderAt(to, x, y);
+    // A step that the range allows is not refused for being rounded to a cell beyond it.
+    if (range && space instanceof Grid && space.admits(to) && !space.reaches(slot, range, to)) {
+      const distance = Math.sqrt(dx * dx + dy * dy);
+      const isRounded = [...before, ...remainder].some((it) => it !== 0);
+      if (isRounded && space.allows(slot, range, distance))
+        return void this.stride(slot, east - before[0], north - before[1], distance);
+    }
+    this.move(slot, range);
+    this.breed.remainders.keep(slot, remainder);
+  }
+
+  /** Where an offset leads from the point that the agent's steps have taken it to. */
+  private pointAhead(slot: number, dx: number, dy: number): Position {
     const { space } = this;
+    const remainder = this.breed.remainders.at(slot);
+    return space.frame.metric.shifted(space.x(slot) + remainder[0], space.y(slot) + remainder[1], dx, dy);
+  }
+
+  /** On a grid, by an offset in its coordinates. False where something is in the way. */
+  private stride(slot: number, byX: number, byY: number, distance: number): boolean {
+    if (distance === 0) return true;
+    const [{ remainders }, range] = [this.breed, this.rangeOf(slot)];
+    const { isBlocked, remainder } = (this.space as Grid).stride(
+      slot,
+      remainders.at(slot),
+      byX,
+      byY,
+      distance,
+      range,
+      this.to,
+    );
+    this.move(slot, range);
+    remainders.keep(slot, remainder);
+    return !isBlocked;
+  }
+
+  /** The same, towards a point. */
+  strideTowards(slot: number, goal: Position, distance: number): boolean {
+    const space = this.space as Grid;
+    const [x, y] = this.breed.remainders.at(slot);
+    const [byX, byY] = space.stepTowards(slot, space.x(slot) + x, space.y(slot) + y, goal, distance);
+    if (this.stride(slot, byX, byY, distance)) return true;
+    // The line from the centre may be clear.
+    this.breed.remainders.keep(slot, NO_REMAINDER);
+    return false;
+  }
+
+  moveTowards(slot: number, target: Place, distance: number): boolean {
+    const { space, to } = this;
     checkLength("The distance of moveTowards", distance);
-    if (space instanceof NetworkSpace) return this.breed.travel.moveTowards(slot, space, target, distance);
-    const arrives = (space as Lattice).aimTowards(slot, target, distance, this.rangeOf(slot), this.to);
+    if (space instanceof NetworkSpace) {
+      this.breed.remainders.keep(slot, NO_REMAINDER);
+      return this.breed.travel.moveTowards(slot, space, target, distance);
+    }
+    if (space instanceof Grid) {
+      space.aim(target, to);
+      const { cell } = to;
+      this.strideTowards(slot, [to.x, to.y], distance);
+      return this.slots.cell[slot] === cell;
+    }
+    const arrives = (space as Plane).aimTowards(slot, target, distance, this.rangeOf(slot), to);
     this.move(slot, this.rangeToCheck(slot, distance * distance));
     return arrives;
   }
@@ -113,7 +184,6 @@ export class Mover {
     let north = cos((bearing * Math.PI) / 180);
     // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
     if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
-    const unit = frame.chebyshev ? Math.max(Math.abs(east), Math.abs(north)) : 1;
     // A target more than half-way round a wrapped space would be nearer the other way.
     const half = frame.wrap
       ? 0.499 * Math.min(frame.width, frame.height) * Math.min(...frame.sides(space.x(slot), space.y(slot)))
@@ -123,16 +193,26 @@ export class Mover {
     const most = half > 1 ? Math.floor(half) : half;
     for (let left = distance; left > 0; left -= most) {
       const length = Math.min(left, most);
-      const goal = frame.metric.shifted(space.x(slot), space.y(slot), (east * length) / unit, (north * length) / unit);
-      if (!this.moveTowards(slot, goal, this.slots.free ? length : this.allowance(slot, length))) return false;
+      if (!this.stepForward(slot, east * length, north * length, length)) return false;
     }
     return true;
   }
 
-  /** The cell under a goal may lie farther off than the goal. A step that fits a circle still ends at its rim. */
-  private allowance(slot: number, length: number): number {
-    const range = this.rangeOf(slot);
-    return range?.shape === "circle" && length <= range.radius ? range.radius : Infinity;
+  private stepForward(slot: number, dx: number, dy: number, length: number): boolean {
+    const { space, to } = this;
+    const { remainders } = this.breed;
+    if (this.slots.free) return this.moveTowards(slot, this.pointAhead(slot, dx, dy), length);
+    const [x, y] = this.pointAhead(slot, dx, dy);
+    const before = remainders.at(slot);
+    if (!(space instanceof NetworkSpace))
+      return this.stride(slot, x - space.x(slot) - before[0], y - space.y(slot) - before[1], length);
+    // From node to node, to the one that is nearest its line.
+    const [west, south, east, north] = space.frame.box;
+    const end: Position = [Math.min(Math.max(space.frame.ownX(x), west), east), Math.min(Math.max(y, south), north)];
+    if (!this.breed.travel.moveTowards(slot, space, end, Infinity)) return false;
+    space.aim(this.slots.cell[slot], to);
+    remainders.keep(slot, space.remainderAt(to, ...end));
+    return end[0] === space.frame.ownX(x) && end[1] === y;
   }
 
   /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */

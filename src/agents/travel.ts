@@ -9,6 +9,7 @@ import type { RouteCost } from "../space/space.js";
 import { planWalk, type Walk, walkOn } from "../space/walk.js";
 import type { AnyAgent } from "./agent.js";
 import type { Herd } from "./breed.js";
+import { NO_REMAINDER } from "./remainders.js";
 
 /** A route under way. It is kept for as long as its goal and terms stay, and nothing else has moved the agent. */
 export interface Journey {
@@ -35,8 +36,10 @@ export class Travel {
     checkOptions("travelTo", options, ["by", "along"]);
     const { by, along = space } = options;
     const { step, seconds } = population.tickLength();
-    if (along instanceof NetworkSpace && (along === space || population.streets.includes(along)))
-      return this.ride(slot, along, target, by, { distance: speed * step, perLimit: seconds / 3.6, whole: false });
+    if (along instanceof NetworkSpace && (along === space || population.streets.includes(along))) {
+      this.breed.remainders.keep(slot, NO_REMAINDER);
+      return this.ride(slot, along, target, by, { distance: speed * step, perLimit: seconds / 3.6 });
+    }
     if (along !== space) throw mustBe("`along`", "a network of this simulation, from .streets()", along);
     if (by !== undefined && by !== "length")
       throw new Error("Off a network, a route goes by length. Leave `by` out, or give `along`.");
@@ -45,14 +48,7 @@ export class Travel {
 
   /** `moveTowards` on a network. */
   moveTowards(slot: number, network: NetworkSpace, target: Place, distance: number): boolean {
-    return this.ride(
-      slot,
-      network,
-      target,
-      undefined,
-      { distance, perLimit: Infinity, whole: !network.hasStreets },
-      true,
-    );
+    return this.ride(slot, network, target, undefined, { distance, perLimit: Infinity }, true);
   }
 
   private current(slot: number, along: string): Journey | undefined {
@@ -127,7 +123,7 @@ export class Travel {
     // A street may bridge no-data, where nobody can stand. The agent then shows up again on the other side.
     const stands = space.admits(to);
     const waiting = stands && !space.takes(slot, to.cell, moves);
-    if (stands && !waiting && after !== ride) mover.arrive(slot, pace.whole ? Infinity : pace.distance);
+    if (stands && !waiting && after !== ride) mover.arrive(slot, pace.distance);
     this.keep(slot, goal, network.name, terms, waiting ? ride : after);
     return !waiting && hasArrived(after);
   }
@@ -139,24 +135,42 @@ export class Travel {
   }
 
   private walk(slot: number, space: Lattice, target: Place, distance: number): boolean {
-    const { mover, population } = this.breed;
+    const { mover, population, remainders } = this.breed;
     const { to } = population;
     space.aim(target, to);
     const goal: Position = [to.x, to.y];
     if (!space.admits(to)) throw this.noWay(slot, goal);
     const { declared } = mover.limits;
+    // So that it takes as long as on a plane, it has arrived only at the centre of a cell.
+    const goalCell = to.cell;
+    const isThere = (): boolean => space.slots.cell[slot] === goalCell && remainders.at(slot).every((it) => it === 0);
     // Where nothing can be in the way, there is no route to keep.
-    if (space.exact && space.isUnobstructed(mover.range)) return mover.moveTowards(slot, goal, distance);
+    if (space.isUnobstructed(mover.range)) return mover.moveTowards(slot, goal, distance) && (space.exact || isThere());
     const journey = this.current(slot, "space");
     let walk = journey && leadsTo(journey, goal) ? journey.walk : undefined;
     if (!walk) {
-      walk = planWalk(space, slot, goal, declared, to);
+      // One who has met something in the way keeps to the centres of cells until it arrives.
+      const last = journey?.walk;
+      walk = planWalk(
+        space,
+        slot,
+        goal,
+        declared,
+        to,
+        !journey || (!!last && (last.isStraight || last.next === last.points.length)),
+      );
       if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal), 0)) throw this.noWay(slot, goal);
       // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
-      walk &&= { points: walk.points, next: 0, spare: journey?.walk?.spare ?? 0 };
+      walk &&= { ...walk, spare: last?.spare ?? 0 };
+    }
+    if (walk?.isStraight) {
+      const isClear = mover.strideTowards(slot, goal, distance);
+      this.keep(slot, goal, "space", "length", undefined, isClear ? walk : undefined);
+      return isThere();
     }
     const after = walk && walkOn(space, slot, walk, distance, mover.limits.of(slot), to);
     if (walk) mover.arrive(slot, space.exact && walk.spare === 0 ? distance : Infinity);
+    remainders.keep(slot, NO_REMAINDER);
     this.keep(slot, goal, "space", "length", undefined, after);
     return after !== undefined && after.next === after.points.length;
   }

@@ -2,7 +2,7 @@ import { atan2 } from "../base/math.js";
 import { checkSurplus } from "../base/surplus.js";
 import type { Crs } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
-import { RIM, straightDistance } from "../geo/metric.js";
+import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Search } from "../geo/nearest.js";
 import {
   type Cell,
@@ -14,7 +14,7 @@ import {
   toPosition,
 } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
-import { tieSeedFor, type TieSource } from "../random/ties.js";
+import { tieSeedFor, tieSign, type TieSource } from "../random/ties.js";
 import type { Crowd } from "./crowd.js";
 import type { Cut } from "./cut.js";
 import type { Fence } from "./fence.js";
@@ -130,6 +130,11 @@ export abstract class Habitat implements Space {
     return tieSeedFor(this.tieSource, this.slots.id[slot], this.x(slot), this.y(slot));
   }
 
+  /** The same for a choice of two: 1 or -1. */
+  tieSignOf(slot: number, choice = 0): number {
+    return tieSign(this.tieSeedOf(slot), choice);
+  }
+
   /** `to.cell` is -1 outside the space. */
   aim(place: Place, to: Spot): void {
     if (typeof place === "number") {
@@ -152,6 +157,24 @@ export abstract class Habitat implements Space {
     if (this.crs === undefined) return this.aimAtPoint(this.x(slot) + dx, this.y(slot) + dy, to);
     const position = this.frame.metric.shifted(this.x(slot), this.y(slot), dx, dy);
     this.aimAtPoint(position[0], position[1], to);
+  }
+
+  /**
+   * The point at an offset from an agent, moved by a hair, so that one on a border has a cell that favours no direction:
+   * the nearer to the agent or, where the way runs along the border, that on one `side`, 1 or -1.
+   */
+  offBorders(slot: number, x: number, y: number, side: number): Position {
+    const back = 1e-6 / Math.max(1, (Math.abs(x) + Math.abs(y)) / (this.frame.layout.ux || Infinity));
+    const aside = 0.01 * back * side;
+    return [this.x(slot) + x - back * x - aside * y, this.y(slot) + y - back * y + aside * x];
+  }
+
+  /** From a spot to a point, by the shorter way round. What rounding alone has left is 0. */
+  remainderAt(spot: Spot, x: number, y: number): Position {
+    const { metric } = this.frame;
+    const [east, north] = [shortest(x - spot.x, metric.periodX), shortest(y - spot.y, metric.periodY)];
+    const rounding = 1e-14 * (Math.abs(x) + Math.abs(y) + 1);
+    return [Math.abs(east) > rounding ? east : 0, Math.abs(north) > rounding ? north : 0];
   }
 
   /** False where there is nowhere to go. */

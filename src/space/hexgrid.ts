@@ -1,7 +1,7 @@
 import { checkSurplus } from "../base/surplus.js";
 import type { Frame } from "../geo/frame.js";
 import { type HexFrame, hexSteps } from "../geo/hexagons.js";
-import type { Cell } from "../geo/place.js";
+import type { Cell, Position } from "../geo/place.js";
 import { RIM } from "../geo/metric.js";
 import { Grid, type Line } from "./grid.js";
 import { STEP_TRIES, type Stepper } from "./habitat.js";
@@ -50,17 +50,20 @@ export class HexGrid extends Grid {
     return super.steps(moves) && { step };
   }
 
-  protected override lineTo(slot: number, goalX: number, goalY: number): Line {
+  protected override lineTo(slot: number, goal: Position, side: number): Line {
     const { frame } = this;
-    const goal = frame.nearest(goalX, goalY);
-    const offset = frame.offsetTo(this.slots.cell[slot], goal[0], goal[1]);
+    const [column, row] = frame.nearest(goal[0], goal[1]);
+    const fromRow = (this.slots.cell[slot] / frame.width) | 0;
+    const fromColumn = this.slots.cell[slot] - fromRow * frame.width;
+    const offset: Position = [column - fromColumn + ((row & 1) - (fromRow & 1)) / 2, row - fromRow];
     const steps = hexSteps(offset);
     const { ux, vy } = frame.layout;
     // A hair to one side, since the line may run along a border.
-    const x = this.x(slot) + 1e-6 * ux;
-    const y = this.y(slot) + 2e-6 * vy;
+    const hair = 1e-6 * side;
+    const x = this.x(slot) + hair * ux;
+    const y = this.y(slot) + 2 * hair * vy;
     const cellAfter = (step: number): Cell =>
       frame.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
-    return { steps, straight: true, cellAfter };
+    return { steps, cellAfter };
   }
 }

@@ -56,11 +56,31 @@ export abstract class Lattice extends Habitat {
     this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(frame.size / most) / 2)) | 0;
   }
 
-  /** Goes straight. True where `to` is the target itself. */
-  abstract aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean;
-
-  /** The cells after the agent's own. */
-  straightWay?(slot: number, goal: Position, moves: Reach | undefined, probe: Spot): Cell[] | undefined;
+  /** The offset that goes at most `distance` straight towards a goal, and whether it gets there. */
+  stepTowards(
+    slot: number,
+    x: number,
+    y: number,
+    goal: Position,
+    distance: number,
+  ): [x: number, y: number, arrives: boolean] {
+    const { metric } = this.frame;
+    const length = straightDistance(metric, x, y, goal[0], goal[1]);
+    const arrives = length <= distance * RIM;
+    let byX = shortest(goal[0] - x, metric.periodX);
+    let byY = shortest(goal[1] - y, metric.periodY);
+    // Half-way round, either way is as short.
+    if (2 * Math.abs(byX) === metric.periodX) byX *= this.tieSignOf(slot, 1);
+    if (2 * Math.abs(byY) === metric.periodY) byY *= this.tieSignOf(slot, 2);
+    // On a map the scale changes along the way, so the share of it that makes `distance` is found in rounds.
+    for (let round = 0, made = length; !arrives && round < 8 && Math.abs(made - distance) > distance * 1e-10; round++) {
+      byX *= distance / made;
+      byY *= distance / made;
+      made = straightDistance(metric, x, y, x + byX, y + byY);
+      if (round >= 2 && made <= distance) break;
+    }
+    return [byX, byY, arrives];
+  }
 
   /** Nothing but an edge can be in the way. */
   isUnobstructed(moves: Reach | undefined): boolean {

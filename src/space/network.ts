@@ -77,11 +77,6 @@ export class NetworkSpace extends Habitat implements Network {
     else [to.cell, to.x, to.y] = [cell, x, y];
   }
 
-  override aimBy(slot: number, dx: number, dy: number, to: Spot): void {
-    this.checkDirections();
-    super.aimBy(slot, dx, dy, to);
-  }
-
   checkDirections(): void {
     if (this.isAbstract)
       throw new Error("This network has no directions to move in. Use moveTo(), moveTowards() or wander().");

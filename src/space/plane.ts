@@ -1,6 +1,5 @@
 import { hypot } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
-import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import { type Cell, type Place, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
@@ -100,22 +99,12 @@ export class Plane extends Lattice {
     return this.admits(to) && (moves === undefined || this.reaches(slot, moves, to));
   }
 
+  /** Goes straight. True where `to` is the target itself. */
   aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean {
-    const { metric } = this.frame;
     const x = this.x(slot);
     const y = this.y(slot);
     const goal = toPosition(target, this);
-    const length = straightDistance(metric, x, y, goal[0], goal[1]);
-    const arrives = length <= distance * RIM;
-    let byX = shortest(goal[0] - x, metric.periodX);
-    let byY = shortest(goal[1] - y, metric.periodY);
-    // On a map the scale changes along the way, so the share of it that makes `distance` is found in rounds.
-    for (let round = 0, made = length; !arrives && round < 8 && Math.abs(made - distance) > distance * 1e-10; round++) {
-      byX *= distance / made;
-      byY *= distance / made;
-      made = straightDistance(metric, x, y, x + byX, y + byY);
-      if (round >= 2 && made <= distance) break;
-    }
+    const { 0: byX, 1: byY, 2: arrives } = this.stepTowards(slot, x, y, goal, distance);
     const aimAtEnd = (): void =>
       arrives ? this.aimAtPoint(goal[0], goal[1], to) : this.aimAtPoint(x + byX, y + byY, to);
 

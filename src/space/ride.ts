@@ -23,8 +23,6 @@ export interface Pace {
   readonly distance: number;
   /** How far a limit of 1 km/h lets it go. */
   readonly perLimit: number;
-  /** It takes whole edges, at least one. */
-  readonly whole: boolean;
   readonly takes: (cell: Cell) => boolean;
   /** Whether its own cost still lets it onto an arc. */
   readonly enters: (arc: number) => boolean;
@@ -34,7 +32,7 @@ export function hasArrived({ way, leg, astray }: Ride): boolean {
   return way !== undefined && leg === way.arcs.length && astray === undefined;
 }
 
-export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, whole, takes, enters }: Pace): Ride {
+export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, takes, enters }: Pace): Ride {
   const { graph, hasStreets } = network;
   const { way } = ride;
   let { leg, share, stop } = ride;
@@ -50,18 +48,17 @@ export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, 
       return { ...ride, astray: [x + shortest(stop.x - x, metric.periodX) / needed, y + (stop.y - y) / needed] };
     time -= needed;
   }
-  for (const first = leg; leg < way.arcs.length; leg++, share = 0) {
+  for (; leg < way.arcs.length; leg++, share = 0) {
     const arc = way.arcs[leg];
     if ((held = share === 0 && !enters(arc))) break;
     const end = leg === way.arcs.length - 1 ? way.leave : 1;
     const perShare = graph.length[arc >> 1] / Math.min(distance, graph.speed[arc >> 1] * perLimit);
-    const fits = (end - share) * perShare <= time + 1e-9 || (whole && leg === first);
-    if (whole && !fits) break;
+    const fits = (end - share) * perShare <= time + 1e-9;
     let reached = fits ? end : share + Math.max(0, time) / perShare;
     // The next cell begins half-way along a street, and otherwise at its node.
     const border = hasStreets ? 0.5 : 1;
     held = share <= border && (hasStreets ? reached > border : reached === 1) && !takes(graph.target[arc]);
-    if (held) reached = whole ? share : Math.max(share, border - 1e-9);
+    if (held) reached = Math.max(share, border - 1e-9);
     // With no street to stand on, it is at the node that it left, though it has come part of the way.
     const here = network.stopOn(arc, reached);
     stop = hasStreets || here.arc < 0 ? here : { ...network.stopAt(stop.node), arc, share: reached };

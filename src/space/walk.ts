@@ -1,6 +1,8 @@
-import { RIM, shortest } from "../geo/metric.js";
+import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Cell, Position } from "../geo/place.js";
+import { Grid } from "./grid.js";
 import type { Lattice } from "./lattice.js";
+import { Plane } from "./plane.js";
 import type { Reach } from "./range.js";
 import type { Spot } from "./slots.js";
 
@@ -11,6 +13,8 @@ export interface Walk {
   readonly next: number;
   /** What it has covered beyond where it stands, so that a slow walker on a grid keeps its speed. */
   readonly spare: number;
+  /** On a grid: it goes as `moveTowards` does, and not from centre to centre. */
+  readonly isStraight?: boolean;
 }
 
 /** Undefined where there is no way. Its first step is not into a full cell, so that walkers pass each other. */
@@ -20,17 +24,18 @@ export function planWalk(
   goal: Position,
   moves: Reach | undefined,
   probe: Spot,
+  mayGoStraight: boolean,
 ): Walk | undefined {
   const { free, cell } = space.slots;
-  if (free && space.aimTowards(slot, goal, Infinity, moves, probe))
-    return { points: [goal[0], goal[1]], next: 0, spare: 0 };
+  const direct = { points: [goal[0], goal[1]], next: 0, spare: 0 };
+  if (space instanceof Plane && space.aimTowards(slot, goal, Infinity, moves, probe)) return direct;
+  const straight = space instanceof Grid ? space.straightWay(slot, goal, moves, probe) : undefined;
+  if (straight && mayGoStraight) return { ...direct, isStraight: true };
   const from = cell[slot];
   const to = space.cellAt(goal);
   const passes = (next: Cell, before: Cell): boolean =>
     (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
-  const cells =
-    space.straightWay?.(slot, goal, moves, probe) ??
-    space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1, free ? -1 : undefined);
+  const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1, free ? -1 : undefined);
   if (!cells) return undefined;
   const points = [];
   for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));
@@ -53,7 +58,7 @@ export function walkOn(
   const { frame } = space;
   let x = space.x(slot);
   let y = space.y(slot);
-  if (space.exact && walk.next === 0 && points.length === 2) {
+  if (space instanceof Plane && walk.next === 0 && points.length === 2) {
     if (space.aimTowards(slot, points, distance, moves, to)) return { points, next: 2, spare: 0 };
     return frame.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
   }
@@ -69,7 +74,7 @@ export function walkOn(
   for (; next < points.length; next += 2) {
     const u = points[next];
     const v = points[next + 1];
-    const length = frame.distance(x, y, u, v);
+    const length = straightDistance(frame.metric, x, y, u, v);
     if (length > spare * RIM) {
       if (!space.exact) break;
       const share = spare / length;

@@ -138,7 +138,12 @@ suite("hexagons", () => {
         const [ant] = ants;
         const goal = random.int(0, size - 1);
         near(space.route(ant, goal).length, hopsApart[ant.cell][goal]);
-        for (let left = hopsApart[ant.cell][goal]; left > 0; left--) assert.equal(ant.moveTowards(goal, 1), left === 1);
+        const length = space.distance(ant, goal);
+        const ticks = times(size, () => ant.moveTowards(goal, 1)).indexOf(true) + 1;
+        assert.ok(
+          ant.cell === goal && ticks > length - 0.6 && ticks <= Math.ceil(length + 1e-9),
+          `${ticks} for ${length}`,
+        );
       },
     ));
 
@@ -507,7 +512,7 @@ suite("ranges", () => {
     } = await walkers(grid(5, 5, { wrap: true }), [0, 0]);
     pawn.moveForward(3, 45);
     pawn.moveForward(4, 270);
-    assert.deepEqual(pawn.position, [4, 3]);
+    assert.deepEqual(pawn.position, [3, 2]);
 
     const map = await walkers(
       plane(

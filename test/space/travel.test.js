@@ -375,7 +375,8 @@ suite("travel", () => {
       for (const speed of [0.3, 1, 2.7]) {
         const { me, space } = await traveller(plan, 0);
         me.moveTo(0);
-        const { length } = space.route(0, 8);
+        // A diagonal step takes as long on a grid as on a plane.
+        const { length } = (plan.shape === "grid" ? (await traveller(plane(walled(0)), 0)).space : space).route(0, 8);
         let ticks = 1;
         for (; !me.travelTo(8, speed); ticks++) assert.ok(space.contains(me) && ticks < 200);
         assert.deepEqual([ticks, me.cell], [Math.ceil(length / speed - 1e-9), 8]);
