@@ -1,8 +1,10 @@
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
+import { longList } from "../base/arrays.js";
 import { deepCopy } from "../base/copy.js";
 import { IDENTITY } from "../base/identity.js";
-import { checkFunction, describe, mustBe, quoted, unknownName } from "../base/errors.js";
+import { checkFunction, counted, describe, mustBe, quoted, unknownName } from "../base/errors.js";
+import { checkMemory, MemoryWatch } from "../base/memory.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
 import { tableOf } from "../base/table.js";
 import { nearestFirst } from "../geo/nearest.js";
@@ -13,6 +15,8 @@ import { type AnyAgent, BREED, type Fields, isAgent, SLOT } from "./agent.js";
 import type { Herd } from "./breed.js";
 import type { Population } from "./population.js";
 import type { AgentHit } from "./types.js";
+
+const TAKE_FEWER = "Take fewer with where(), or write them to an output";
 
 type Test = (agent: AnyAgent) => boolean;
 
@@ -184,9 +188,12 @@ export class Selection {
   table(): ColumnTable {
     const names = ["id", "x", "y", ...this.fields];
     const members = this.members();
-    const columns = names.map(() => new Array<unknown>(members.length));
+    const what = `A table of ${counted(members.length, "agent")}`;
+    checkMemory(what, { heap: 8 * names.length * members.length }, TAKE_FEWER);
+    const columns = names.map(() => longList<unknown>(members.length).fill(null));
+    const watch = new MemoryWatch(what, members.length, TAKE_FEWER);
     // Agent by agent, since they lie all over memory.
-    for (let row = 0; row < members.length; row++)
+    for (let row = 0; row < members.length; watch.step(++row))
       for (let i = 0; i < names.length; i++) columns[i][row] = shown(members[row][names[i]]);
     return tableOf(names.map((name, i) => [name, columns[i]]));
   }

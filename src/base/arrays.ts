@@ -57,7 +57,7 @@ export class Ranks {
 }
 
 /** The index of the first that is above `value`, or else of the last. */
-export function firstAbove(ascending: Float64Array, value: number): number {
+export function firstAbove(ascending: ArrayLike<number>, value: number): number {
   let low = 0;
   let high = ascending.length - 1;
   while (low < high) {

@@ -1,3 +1,4 @@
+import { firstAbove } from "../base/arrays.js";
 import { exp, square } from "../base/math.js";
 import type { Streams } from "../random/random.js";
 import type { Candidate, Judge } from "./calibrate.js";
@@ -104,7 +105,7 @@ class Kernel {
     const { random, running, root } = this;
     for (;;) {
       const mark = random.float(0, running.at(-1));
-      const { point } = this.centres[running.findIndex((sum) => sum > mark)];
+      const { point } = this.centres[firstAbove(running, mark)];
       const steps = point.map(() => random.normal());
       const next = point.map((it, i) => root[i].reduce((sum, factor, k) => sum + factor * steps[k], it));
       if (next.every((it) => it >= 0 && it < 1)) return next;

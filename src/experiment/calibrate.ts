@@ -5,7 +5,7 @@ import type { Plan } from "../engine/plan.js";
 import type { Model } from "../model/types.js";
 import { posterior } from "./abc.js";
 import { evolve } from "./evolution.js";
-import { checkRuns, type Columns, conduct, type Lab, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
+import { checkRuns, type Columns, conduct, type Lab, pointBytes, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
 import { type Observations, Target } from "./observed.js";
 import { checkModel, Cube, type Ranges } from "./ranges.js";
 
@@ -60,6 +60,8 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       const runs = checkRuns(
         checkWhole("`runs`, at least four for each particle,", options.runs ?? 50 * particles, 4 * particles),
       );
+      // A generation may take most of the runs at once.
+      checkRuns(runs, runs * pointBytes(dimensions));
       const tolerance = checkLength("`tolerance`", options.tolerance ?? 0);
       return against(plan, cube, observed, options, async (lab, target) => {
         let count = 0;

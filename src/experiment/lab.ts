@@ -3,8 +3,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { ColumnTable } from "arquero";
-import { checkWhole, describe, mustBe, unknownName } from "../base/errors.js";
+import { checkWhole, counted, describe, mustBe, unknownName } from "../base/errors.js";
 import { Job, supervisor } from "../base/interrupt.js";
+import { checkMemory, MemoryWatch } from "../base/memory.js";
 import { tableOf } from "../base/table.js";
 import type { Plan } from "../engine/plan.js";
 import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../engine/record.js";
@@ -32,6 +33,9 @@ export const RANKS: unique symbol = Symbol("ranks");
 
 export const RUNS_OPTIONS = ["steps", "seed", "workers", "store"];
 const MAX_RUNS = 10_000_000;
+/** So many runs are handed out at once. Until they are rows, each takes far more memory than its row does. */
+export const BATCH = 10_000;
+export const FEWER = "Ask for fewer at a time";
 
 export interface Experiment {
   readonly kind: Exclude<RunRecord["kind"], "run">;
@@ -52,9 +56,14 @@ export const isObject = (value: unknown): boolean =>
   typeof value === "function" || (typeof value === "object" && value !== null);
 const hashOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-export function checkRuns(runs: number): number {
+/** About what it takes to plan a run at a point with so many params, and to keep a number from it. */
+export const pointBytes = (params: number): number => 340 + 40 * params;
+
+/** `heap` is the memory that they take. */
+export function checkRuns(runs: number, heap = 0): number {
   if (runs > MAX_RUNS && runs < Infinity)
-    throw new Error(`${runs} runs are more than the limit of ${MAX_RUNS}. Ask for fewer at a time.`);
+    throw new Error(`${runs} runs are more than the limit of ${MAX_RUNS}. ${FEWER}.`);
+  checkMemory(`An experiment of ${counted(runs, "run")}`, { heap }, FEWER);
   return runs;
 }
 
@@ -259,26 +268,33 @@ export class Lab {
 
   /** A number for each kept tick of each measure, measure by measure. An estimate cannot do without any of its runs. */
   async numbers(trials: readonly Trial[], measures: readonly string[]): Promise<number[][]> {
-    const outcomes = await this.run(trials);
-    outcomes.forEach(({ error }, i) => {
-      if (error !== undefined) throw new Error(`${failureOf(trials[i], error)} Narrow the ranges, or mend the model.`);
-    });
-    for (const measure of measures) {
-      if (outcomes.some(({ names }) => names.includes(measure))) this.seen.add(measure);
-      if (!this.seen.has(measure))
-        throw unknownName("measure", measure, new Set(outcomes.flatMap(({ names }) => names.slice(1))));
+    const numbers: number[][] = [];
+    const known = new Set<string>();
+    const watch = new MemoryWatch(`An experiment of ${counted(trials.length, "run")}`, trials.length, FEWER);
+    while (numbers.length < trials.length) {
+      for (const outcome of await this.run(trials.slice(numbers.length, numbers.length + BATCH))) {
+        for (const name of outcome.names.slice(1)) known.add(name);
+        watch.step(numbers.push(numbersOf(trials[numbers.length], outcome, measures)));
+      }
     }
-    return outcomes.map(({ names, columns }, i) =>
-      measures.flatMap((measure) =>
-        (columns[names.indexOf(measure)] ?? columns[0].map(() => 0)).map((value) => {
-          if (typeof value !== "string" && Number.isFinite(Number(value))) return Number(value);
-          throw new Error(
-            failureOf(trials[i], `The measure "${measure}" is ${describe(value)}, and must be a finite number.`),
-          );
-        }),
-      ),
-    );
+    for (const measure of measures) {
+      if (known.has(measure) || measure === "tick") this.seen.add(measure);
+      if (!this.seen.has(measure)) throw unknownName("measure", measure, known);
+    }
+    return numbers;
   }
+}
+
+function numbersOf(trial: Trial, { names, columns, error }: Outcome, measures: readonly string[]): number[] {
+  if (error !== undefined) throw new Error(`${failureOf(trial, error)} Narrow the ranges, or mend the model.`);
+  const values = measures.flatMap((measure) =>
+    (columns[names.indexOf(measure)] ?? columns[0].map(() => 0)).map((value) => {
+      if (typeof value !== "string" && Number.isFinite(Number(value))) return Number(value);
+      throw new Error(failureOf(trial, `The measure "${measure}" is ${describe(value)}, and must be a finite number.`));
+    }),
+  );
+  // A list that has grown has room for 16 more.
+  return values.slice();
 }
 
 export function failureOf({ params, seed }: Trial, error: string): string {

@@ -1,6 +1,18 @@
 import { type Columns, failureOf } from "./lab.js";
 import type { Outcome, Trial } from "./trial.js";
 
+/** V8's lists end not far above this. */
+const MAX_ROWS = 100_000_000;
+/** What a value takes in a column that grows. */
+export const VALUE_BYTES = 16;
+
+export function checkRowCount(rows: number): number {
+  if (rows <= MAX_ROWS) return rows;
+  throw new Error(
+    `${rows} rows are more than a sweep's limit of ${MAX_ROWS}. Ask for fewer runs, or a larger \`every\`.`,
+  );
+}
+
 /** A sweep's table, made run by run so that nothing but its columns is kept. */
 export class Rows {
   private readonly own: Columns;
@@ -21,6 +33,7 @@ export class Rows {
   add(trial: Trial, replicate: number, { names, columns, error }: Outcome): void {
     const { measured, errors } = this;
     const length = columns[0]?.length ?? 1;
+    checkRowCount(this.count + length);
     if (error !== undefined) {
       errors.set(this.count, error);
       this.firstFailure ||= failureOf(trial, error);

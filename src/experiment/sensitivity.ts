@@ -5,7 +5,7 @@ import { square } from "../base/math.js";
 import type { Plan } from "../engine/plan.js";
 import type { Model } from "../model/types.js";
 import type { Streams } from "../random/random.js";
-import { type Columns, conduct, type Lab, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
+import { checkRuns, type Columns, conduct, type Lab, pointBytes, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
 import { checkModel, Cube, type Ranges } from "./ranges.js";
 import { sobolPoints, streamFor } from "./sequences.js";
 
@@ -56,6 +56,7 @@ async function sobol(plan: Plan, cube: Cube, measure: string, options: Options<"
   const samples = checkWhole("`samples`", options.samples, 2);
   const { length: count } = cube.names;
   const stride = count + 2;
+  checkRuns(samples * stride, samples * stride * pointBytes(count));
   return conduct(
     plan,
     options,
@@ -112,10 +113,12 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
   const levels = checkWhole("`levels`", options.levels ?? 4, 2);
   if (levels % 2 === 1) throw mustBe("`levels`", "even, so that each is visited as often", levels);
   const { length: count } = cube.names;
+  const runs = trajectories * (count + 1);
+  checkRuns(runs, runs * pointBytes(count + 2));
   return conduct(
     plan,
     options,
-    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs: trajectories * (count + 1), measures: [measure] },
+    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs, measures: [measure] },
     async (lab) => {
       const random = streamFor(lab.seed, "the points");
       const points: [number[], number][] = [];

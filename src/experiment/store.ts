@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, closeSync, createReadStream, mkdirSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
+import { LargeMap } from "../base/maps.js";
+import { MemoryWatch } from "../base/memory.js";
 import { hashesOf } from "../engine/inputs.js";
 import { writing } from "../io/write.js";
 import type { Outcome } from "./trial.js";
@@ -21,7 +23,7 @@ interface Entry extends Outcome {
  */
 export class Store {
   private readonly hashes = new Map<string, Promise<string>>();
-  private index: Map<string, [start: number, length: number][]> | undefined = undefined;
+  private index: LargeMap<string, [start: number, length: number][]> | undefined = undefined;
   private handle: number | undefined = undefined;
 
   constructor(readonly path: string) {}
@@ -63,7 +65,8 @@ export class Store {
 
   /** Where each key's lines were when it was first asked, so that an experiment of many batches reads the file once. */
   private async indexed(): Promise<NonNullable<Store["index"]>> {
-    const index: Store["index"] = new Map();
+    const index: Store["index"] = new LargeMap();
+    const watch = new MemoryWatch(`The store "${this.path}"`, fstatSync(this.handle!).size, "Use a new store");
     let start = 0;
     // In Latin-1 a character is a byte.
     for await (const line of createInterface({ input: createReadStream(this.path, "latin1") })) {
@@ -73,8 +76,8 @@ export class Store {
           `"${this.path}" has format ${format}, and this Biotope reads up to ${FORMAT}. Upgrade Biotope.`,
         );
       // Parsing copies the key, where a part of the line would keep all of it in memory.
-      if (key) index.set(JSON.parse(key), [...(index.get(JSON.parse(key)) ?? []), [start, line.length]]);
-      start += line.length + 1;
+      if (key) index.set(JSON.parse(key), (index.get(JSON.parse(key)) ?? []).concat([[start, line.length]]));
+      watch.step((start += line.length + 1));
     }
     return index;
   }

@@ -1,14 +1,15 @@
 import type { ColumnTable } from "arquero";
-import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
+import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../base/errors.js";
 import { attended } from "../base/interrupt.js";
+import { MemoryWatch, watchedList } from "../base/memory.js";
 import type { Plan } from "../engine/plan.js";
 import type { RunRecord } from "../engine/record.js";
 import type { Simulation } from "../engine/simulation.js";
 import { checkParam, DEFAULT_SEED, type ParamsOf, start } from "../engine/start.js";
 import type { Model } from "../model/types.js";
-import { checkRuns, conduct, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
+import { BATCH, checkRuns, conduct, FEWER, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
 import { checkModel, Cube, type Ranges } from "./ranges.js";
-import { Rows } from "./rows.js";
+import { checkRowCount, Rows, VALUE_BYTES } from "./rows.js";
 import { latinHypercube, sobolPoints, streamFor } from "./sequences.js";
 
 /** Each call returns a new sweep, whose cases are each earlier one with each of its own. */
@@ -35,9 +36,6 @@ export interface Sweep<W> {
 export function sweep<W>(model: Model<W>): Sweep<W> {
   return new SweepBuilder(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
 }
-
-/** So many runs are handed out at once. Until they are rows, each takes far more memory than its row does. */
-const BATCH = 10_000;
 
 type Params = Record<string, unknown>;
 
@@ -117,6 +115,11 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     checkChoice("commonSeeds", commonSeeds, [true, false]);
     const keep = every === undefined ? 0 : checkWhole("`every`", every, 1);
     const runs = checkRuns(factors.reduce((product, { count }) => product * count, repeats));
+    // A run that may stop early is counted as one row, and the watch below sees the rest.
+    const rowsEach = keep > 0 && plan.stops.length === 0 ? Math.ceil(options.steps! / keep) + 1 || 1 : 1;
+    const width = this.varied.length + Object.keys(plan.measures).length + 3;
+    const caseBytes = factors.reduce((sum, { count, names }) => sum + count * (100 + 40 * names.length), 0);
+    checkRuns(runs, caseBytes + checkRowCount(runs * rowsEach) * width * VALUE_BYTES);
     if (Object.keys(plan.measures).length === 0)
       throw new Error("The model has nothing to sweep for. Give it a .measure().");
     const lists = factors.map((factor) => factor.cases(seed));
@@ -124,7 +127,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     const strides = lists.map((_, k) => lists.slice(k + 1).reduce((product, { length }) => product * length, 1));
     const caseAt = (index: number): Params =>
       Object.assign({}, ...lists.map((list, k) => list[Math.floor(index / strides[k]) % list.length]));
-    const objects = [...new Set(lists.flat().flatMap((params) => Object.values(params).filter(isObject)))];
+    const objects = [...new Set(lists.flatMap((list) => list.flatMap((it) => Object.values(it).filter(isObject))))];
     const varied = Object.assign({}, ...factors.map((factor) => factor.varied));
     const own = [...this.varied, "replicate", "seed"];
     const showsTick = keep > 0 || plan.stops.length > 0;
@@ -140,7 +143,10 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
         // A case that is listed again, as a posterior's are, gets further replicates and not the same runs.
         const earlier = lists.map((list) => {
           const counts = new Map<string, number>();
-          return list.map((it) => lab.keyOf(it)).map((key) => counts.set(key, (counts.get(key) ?? -1) + 1).get(key)!);
+          return watchedList(`A sweep of ${counted(list.length, "case")}`, list.length, FEWER, (i) => {
+            const key = lab.keyOf(list[i]);
+            return counts.set(key, (counts.get(key) ?? -1) + 1).get(key)!;
+          });
         });
         const most = earlier.map((counts) => counts.reduce((a, b) => Math.max(a, b), 0) + 1);
         const replicateOf = (run: number): number => {
@@ -151,7 +157,9 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
           );
           return round * repeats + (run % repeats) + 1;
         };
+        const watch = new MemoryWatch(`A sweep of ${counted(runs, "run")}`, runs, FEWER);
         for (let first = 0; first < runs; first += BATCH) {
+          if (first > 0) watch.look(first);
           const trials = Array.from({ length: Math.min(BATCH, runs - first) }, (_, i) => {
             const params = caseAt(Math.floor((first + i) / repeats));
             return { params, seed: lab.seedFor(replicateOf(first + i), commonSeeds ? undefined : params) };

@@ -3,7 +3,7 @@ import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import { isMissing } from "../base/cells.js";
 import { counted, describe, messageOf, mustBe, quoted } from "../base/errors.js";
-import { SPLIT, watchedList } from "../base/memory.js";
+import { checkMemory, SPLIT, watchedList } from "../base/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import { keysIn, objectMaker } from "../geo/properties.js";
 import { layerOf } from "./features.js";
@@ -20,6 +20,9 @@ const X = /^((point|pos|coord|utm)?x|x(pos|coord|coordinate)|easting)$/;
 const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
 const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;
 const WKT = /^\s*(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*(Z?M?)\s*(\(|EMPTY)/i;
+
+/** The least that a feature takes, apart from its properties. */
+const FEATURE_BYTES = 200;
 
 type Wkt = typeof import("betterknown");
 let wkt: Wkt | undefined;
@@ -81,6 +84,7 @@ export function located(
   const { columns, named } = found;
   const kept = records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
   const what = `Making ${counted(records.length, "feature")} of "${records.name}"`;
+  checkMemory(what, { heap: records.length * (FEATURE_BYTES + 16 * kept.length) }, SPLIT);
   const objectOf = objectMaker(kept);
   const features = watchedList(what, records.length, SPLIT, (row): GeoFeature => {
     const properties = objectOf((i) => records.value(row, kept[i]));
