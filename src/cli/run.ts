@@ -12,7 +12,7 @@ import { writtenBy } from "../engine/written.js";
 import { converted } from "../experiment/scenario/draft.js";
 import { readModel } from "../experiment/modelfile.js";
 import { readScenario } from "../experiment/scenario/scenario.js";
-import { removeAbandoned } from "../io/temporary.js";
+import { removeAbandoned, takeOverEarlierFiles } from "../io/temporary.js";
 import { Progress, showInTerminal } from "../kernel/progress.js";
 import { lead } from "../parallel/lead.js";
 import { serve } from "../parallel/serve.js";
@@ -44,6 +44,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
 
   const { checkpoint } = options;
   const resume = checkpointToResume(options);
+  if (options.resume !== undefined) takeOverEarlierFiles();
   const every = checkWhole("--checkpoint-every", wholeOf("--checkpoint-every", options.checkpointEvery) ?? 100, 1);
   if (options.checkpointEvery !== undefined && checkpoint === undefined)
     throw new Error("--checkpoint-every needs a file to write. Give --checkpoint.");

@@ -9,7 +9,7 @@ import { objectMaker } from "../geo/properties.js";
 import { GrowingOutput } from "../io/growing.js";
 import { writeColumns } from "../io/save.js";
 import { openFeatureSink, openSink, type SharedFiles, type Sink } from "../io/sink.js";
-import { toJson, toValue, type Value } from "../io/spool.js";
+import { toValue, type Value } from "../io/spool.js";
 import { writing } from "../io/write.js";
 import type { AnyOutput } from "./outputs.js";
 import type { Run } from "./simulation.js";
@@ -120,11 +120,13 @@ export async function recordAgents(
     return { take, ...writingTo(sink, output, allNames, ofChanges) };
   }
 
-  const lines = new Trips(sink);
+  const lines = new Trips(sink, propertiesOf);
   const take = (): void => {
     const { agents, values } = rows();
     lines.add(
-      agents.map((me, row) => [me.id, placeOf(me), toJson(propertiesOf((i) => values[i][row]))]),
+      agents.map(({ id }) => id),
+      agents.map(placeOf),
+      values,
       +world.clock.time / 1000,
     );
   };

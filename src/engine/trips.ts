@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Position } from "../geo/place.js";
 import type { FeatureSink } from "../io/sink.js";
+import { toJson, toValue, type Value } from "../io/spool.js";
 import type { GeoFeature } from "../layers/vector.js";
 
 /** A trip is written once it has so many points, and goes on in another line. */
@@ -8,8 +10,9 @@ const LONGEST_TRIP = 1000;
 const LINE_BYTES = 250;
 
 interface Trip {
-  /** As JSON. */
+  /** As JSON, and as the values that tell when they change. */
   readonly properties: string;
+  readonly values: Value[];
   readonly points: number[][];
   /** The most that it takes in the file. */
   bytes: number;
@@ -22,7 +25,10 @@ export class Trips {
   private ended: Trip[] = [];
   private openBytes = 0;
 
-  constructor(private readonly sink: FeatureSink) {}
+  constructor(
+    private readonly sink: FeatureSink,
+    private readonly propertiesOf: (valueAt: (column: number) => unknown) => object,
+  ) {}
 
   resume(open: Trips["open"]): void {
     this.open = open;
@@ -30,11 +36,14 @@ export class Trips {
   }
 
   /** An agent that is not among them ends its trip. */
-  add(agents: readonly (readonly [id: number, place: Position, properties: string])[], seconds: number): void {
-    const [earlier, before] = [this.open, this.openBytes];
+  add(ids: readonly number[], places: readonly Position[], columns: readonly unknown[][], seconds: number): void {
+    // First all that can fail, so that a tick counts whole or not at all.
+    const rows = ids.map((_, row) => columns.map((column) => toValue(column[row])));
+    const [earlier, before, timeBytes] = [this.open, this.openBytes, 7 + mostDigits(seconds)];
     [this.open, this.openBytes] = [new Map(), 0];
-    for (const [id, [x, y], properties] of agents) {
-      const [point, bytes] = [[x, y, 0, seconds], 7 + mostDigits(x) + mostDigits(y) + mostDigits(seconds)];
+    for (let row = 0; row < ids.length; row++) {
+      const [id, [x, y], values] = [ids[row], places[row], rows[row]];
+      const point = [x, y, 0, seconds];
       let trip = earlier.get(id);
       earlier.delete(id);
       if (trip) {
@@ -42,10 +51,13 @@ export class Trips {
         const isHere = (back: number): boolean => points.at(back)?.[0] === x && points.at(back)![1] === y;
         // Of a stay in one place, only its beginning and its end are needed.
         if (isHere(-1) && isHere(-2)) points.pop();
-        else trip.bytes += bytes;
-        if (points.push(point) >= LONGEST_TRIP || trip.properties !== properties) trip = void this.ended.push(trip);
+        else trip.bytes += timeBytes + mostDigits(x) + mostDigits(y);
+        if (points.push(point) >= LONGEST_TRIP || !isSame(trip.values, values)) trip = void this.ended.push(trip);
       }
-      trip ??= { properties, points: [point], bytes: LINE_BYTES + Buffer.byteLength(properties) };
+      if (!trip) {
+        const properties = toJson(this.propertiesOf((i) => columns[i][row]));
+        trip = { properties, values, points: [point], bytes: LINE_BYTES + Buffer.byteLength(properties) };
+      }
       this.open.set(id, trip);
       this.openBytes += trip.bytes;
     }
@@ -63,6 +75,10 @@ export class Trips {
       await this.sink.finish();
     }
   }
+}
+
+function isSame(a: Value[], b: Value[]): boolean {
+  return a.every((value, i) => value === b[i] || isDeepStrictEqual(value, b[i]));
 }
 
 function mostDigits(number: number): number {

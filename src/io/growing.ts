@@ -1,6 +1,6 @@
 import { createHash, type Hash } from "node:crypto";
 import { constants, copyFileSync, createReadStream, ftruncateSync, openSync, renameSync, statSync } from "node:fs";
-import { isAbandoned, removeTemporary, temporariesOf } from "./temporary.js";
+import { hasEnded, removeTemporary, temporariesOf } from "./temporary.js";
 import { Output } from "./write.js";
 
 /** How far a file has come, with a SHA-256 by which to know it again. */
@@ -64,7 +64,7 @@ export class GrowingOutput extends Output {
       const isFinished = source === this.target;
       this.close();
       // A writer that may still live must not go on writing to the same file.
-      if (!isFinished && isAbandoned(source)) renameSync(source, this.temporary);
+      if (!isFinished && hasEnded(source)) renameSync(source, this.temporary);
       else copyFileSync(source, this.temporary, constants.COPYFILE_FICLONE);
       [this.isKept, this.hash, this.handle] = [!isFinished, hash, openSync(this.temporary, "r+")];
       this.size = this.reserved = bytes;

@@ -93,6 +93,10 @@ export class Spool {
     return this.ends.at(-1) ?? 0;
   }
 
+  get isKept(): boolean {
+    return this.output.isKept;
+  }
+
   private get batchRows(): number {
     return Math.min(ROWS_AT_ONCE, Math.ceil(VALUES_AT_ONCE / this.names.length));
   }

@@ -51,7 +51,10 @@ export class SpooledFile {
           break;
         } catch (error) {
           const makesRoom = (way: "unload" | "shorten"): boolean => spools.filter((it) => it[way]()).length > 0;
-          if (!isDiskFull(error) || !(makesRoom("unload") || makesRoom("shorten"))) throw error;
+          if (!isDiskFull(error)) throw error;
+          if (makesRoom("unload") || makesRoom("shorten")) continue;
+          if (!spools.some(({ isKept }) => isKept)) throw error;
+          throw new Error("The disk is full, so its rows wait in hidden files beside it.", { cause: error });
         }
       for (const spool of spools) spool.retire();
     } finally {

@@ -1,6 +1,6 @@
 // A temporary file's name says what it is for and who writes it, so that a later writer can find what a killed one left.
 import { createHash, randomBytes } from "node:crypto";
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { threadId } from "node:worker_threads";
@@ -36,14 +36,19 @@ export function temporariesOf(target: string, part: string, names = listTemporar
   return names.filter((name) => name.startsWith(prefix)).map((name) => join(dirname(target), name));
 }
 
-/** In milliseconds. */
-export function idleTime(temporary: string): number {
-  return Math.abs(Date.now() - (statSync(temporary, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+function modifiedAt(temporary: string): number {
+  return statSync(temporary, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-export function isAbandoned(temporary: string): boolean {
-  const [host, pid, thread] = temporary.split(".").at(-2)!.split("-");
-  if (host !== HOST) return idleTime(temporary) > ABANDONED_AFTER;
+/** In milliseconds. */
+export function idleTime(temporary: string): number {
+  return Math.abs(Date.now() - modifiedAt(temporary));
+}
+
+/** Whether its writer is certain to write no more. */
+export function hasEnded(temporary: string): boolean {
+  const [host, pid, thread] = writerOf(temporary);
+  if (host !== HOST) return false;
   if (Number(pid) === process.pid) return Number(thread) === threadId && !inUse.has(temporary);
   try {
     return !process.kill(Number(pid), 0);
@@ -52,9 +57,27 @@ export function isAbandoned(temporary: string): boolean {
   }
 }
 
+function writerOf(temporary: string): string[] {
+  return temporary.split(".").at(-2)!.split("-");
+}
+
+let resumedAt = -Infinity;
+
+/** For a process that resumes a run: whoever wrote to its paths before is gone, even on another machine. */
+export function takeOverEarlierFiles(): void {
+  resumedAt = Date.now();
+}
+
+export function isAbandoned(temporary: string): boolean {
+  if (inUse.has(temporary)) return false;
+  if (hasEnded(temporary) || modifiedAt(temporary) < resumedAt) return true;
+  return writerOf(temporary)[0] !== HOST && idleTime(temporary) > ABANDONED_AFTER;
+}
+
 export function removeTemporary(temporary: string): void {
   // SQLite locks a file by making a folder beside it.
-  for (const path of [`${temporary}.lock`, temporary]) rmSync(path, { recursive: true, force: true });
+  for (const path of [`${temporary}.lock`, temporary].filter((it) => existsSync(it)))
+    rmSync(path, { recursive: true, force: true });
 }
 
 /** Kept for a hundred times as long as they took, or a run that writes a file each tick would take quadratic time. */

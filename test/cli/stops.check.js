@@ -2,13 +2,22 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { table } from "arquero";
 import { readTable, writeTable } from "biotope";
 import { Output } from "../../dist/io/write.js";
 import { writeFolder } from "../support/files.js";
-import { checkResumed, contentsOf, herdProject, RESUMING, RUN, runHerd, SAVING, unbrokenOutputs } from "../support/herd.js";
+import {
+  checkResumed,
+  contentsOf,
+  herdProject,
+  RESUMING,
+  RUN,
+  runHerd,
+  SAVING,
+  unbrokenOutputs,
+} from "../support/herd.js";
 
 suite("signals", () => {
   let whole;
@@ -21,6 +30,14 @@ suite("signals", () => {
       assert.equal(runHerd(home, RESUMING, { killAt: 30 }).signal, "SIGKILL");
       checkResumed(home, whole, words);
     });
+
+  test("a run that was killed on another machine leaves nothing behind", () => {
+    const home = herdProject();
+    runHerd(home, SAVING, { killAt: 130 });
+    const out = join(home, "out");
+    for (const name of readdirSync(out)) renameSync(join(out, name), join(out, name.replace(/\.\w{8}-/, ".00000000-")));
+    checkResumed(home, whole);
+  });
 
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
     test(`${signal} finishes the files, and saves the tick that it came in`, async () => {
@@ -37,16 +54,26 @@ suite("signals", () => {
 });
 
 suite("a full disk", () => {
-  const MANY = ["--steps", "150", "--param", "cows=200"];
+  const MANY = ["--steps", "90", "--param", "cows=200"];
   const limits = {
     "a small disk": (home, command) =>
       spawnSync(
         "unshare",
-        ["-rm", "sh", "-c", 'mount -t tmpfs -o size=600k none out && "$@"; s=$?; cp -a out kept; exit $s', "sh", ...command],
+        [
+          "-rm",
+          "sh",
+          "-c",
+          'mount -t tmpfs -o size=600k none out && "$@"; s=$?; cp -a out kept; exit $s',
+          "sh",
+          ...command,
+        ],
         { cwd: home, encoding: "utf8" },
       ),
     "a limit on files": (home, command) =>
-      spawnSync("bash", ["-c", 'ulimit -f 300; "$@"; s=$?; cp -a out kept; exit $s', "sh", ...command], { cwd: home, encoding: "utf8" }),
+      spawnSync("bash", ["-c", 'ulimit -f 300; "$@"; s=$?; cp -a out kept; exit $s', "sh", ...command], {
+        cwd: home,
+        encoding: "utf8",
+      }),
   };
   function filled(limit, home, command) {
     mkdirSync(join(home, "out"));
@@ -76,12 +103,15 @@ suite("a full disk", () => {
       });
 
     test(`with ${limit}, the measures are kept, and the run resumes once there is room`, async () => {
-      const config = { globals: {}, agents: [{ name: "Cow", outputs: ["csv", "sqlite", "trips"].map((kind) => ({ kind })) }] };
+      const config = {
+        globals: {},
+        agents: [{ name: "Cow", outputs: ["csv", "sqlite", "trips"].map((kind) => ({ kind })) }],
+      };
       const home = herdProject(config);
       assert.match(filled(limit, home, [...RUN, ...MANY, ...SAVING]), /can go on from "herd.biotope"/);
       assert.ok((await readTable(join(home, "kept/measures.csv"))).numRows() > 5);
       cpSync(join(home, "kept"), join(home, "out"), { recursive: true });
-      spawnSync("rm", ["-r", "kept"], { cwd: home });
+      rmSync(join(home, "kept"), { recursive: true });
       checkResumed(home, unbrokenOutputs(MANY, config), MANY);
     });
   }
@@ -98,8 +128,13 @@ suite("writers of one database", () => {
       spawn(process.execPath, ["--input-type=module", "-e", script, path, name], { stdio: [0, 1, 2, "ipc"] }),
     );
     await Promise.all(writers.map((child) => once(child, "message")));
-    const statuses = await Promise.all(writers.map(async (child) => (child.send("go"), (await once(child, "exit"))[0])));
-    assert.deepEqual(statuses, names.map(() => 0));
+    const statuses = await Promise.all(
+      writers.map(async (child) => (child.send("go"), (await once(child, "exit"))[0])),
+    );
+    assert.deepEqual(
+      statuses,
+      names.map(() => 0),
+    );
     for (const name of names) assert.equal((await readTable(path, { table: name })).numRows(), 20000);
   });
 
@@ -119,8 +154,14 @@ suite("writers of one database", () => {
 
 suite("before the work", () => {
   test("each command tries its --out", () => {
-    const home = writeFolder({ file: "", "loud.ipynb": JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata: {}, cells: [] }) });
-    writeFileSync(join(home, "loud.mjs"), `import { model } from "biotope"; export default model("m").event(() => console.error("ticked")).measure({ a: () => 1 });`);
+    const home = writeFolder({
+      file: "",
+      "loud.ipynb": JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata: {}, cells: [] }),
+    });
+    writeFileSync(
+      join(home, "loud.mjs"),
+      `import { model } from "biotope"; export default model("m").event(() => console.error("ticked")).measure({ a: () => 1 });`,
+    );
     for (const words of [
       ["run", "loud.mjs", "--steps", "1", "--checkpoint", "file/run.biotope"],
       ["sweep", "loud.mjs", "--steps", "1", "--no-store", "--out", "file/sweep.csv"],

@@ -6,7 +6,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { folder, writeFile } from "../support/files.js";
+import { contentsOf, herdProject, RESUMING, RUN, SAVING, unbrokenOutputs } from "../support/herd.js";
 
 const COMMAND = [process.execPath, fileURLToPath(new URL("../../dist/cli/biotope.js", import.meta.url))];
 const env = { ...process.env, OMPI_ALLOW_RUN_AS_ROOT: "1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: "1" };
@@ -89,6 +91,17 @@ suite("MPI", () => {
     assert.match(attempt([...COMMAND, ...run, ...saving]).stderr, /holds an earlier run.*--resume/);
     assert.equal(output(ranks(2, ...run, "--resume", "run.biotope", "--out", "resumed")), digest);
     assert.equal(text("resumed", "measures.csv"), text("alone", "measures.csv"));
+  });
+
+  test("ranks that are terminated resume to the outputs of one unbroken process", async () => {
+    const [home, steps] = [herdProject(), ["--steps", "150"]];
+    const [program, ...args] = ranks(2, ...RUN.slice(1), ...steps);
+    const job = spawn(program, [...args, ...SAVING], { cwd: home, env, stdio: "ignore" });
+    while (!existsSync(join(home, "herd.biotope")) && job.exitCode === null) await setTimeout(5);
+    job.kill("SIGTERM");
+    await once(job, "close");
+    execFileSync(program, [...args, ...RESUMING], { cwd: home, env, stdio: "pipe" });
+    assert.ok(isDeepStrictEqual(contentsOf(join(home, "out")), unbrokenOutputs(steps)));
   });
 
   test("a sweep that ranks share is that of one process, and fills its store", () => {
