@@ -43,6 +43,11 @@ export function defineAgent(
     return living(agent, verb);
   }
 
+  /** For a verb that was given an argument too many. */
+  function refuseSurplus(agent: Agent, usage: string, surplus: unknown): void {
+    agent[breedKey].refuseSurplus(usage, surplus);
+  }
+
   function refuseDead(agent: Agent, verb: string): never {
     return agent[breedKey].refuseDead(agent.id, verb);
   }
@@ -89,7 +94,7 @@ export function defineAgent(
 
   function pickAny(agent: Agent, among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
     const { random, population, sight } = agent[breedKey];
-    if (sight.ownCell === true && first === undefined && among?.filter === undefined)
+    if (sight.ownCell === true && first === undefined && second === undefined && among?.filter === undefined)
       return population.agents[sight.pickInCell(living(agent, "pick"), agent[cellKey], among)];
     const start = hits.top;
     find(agent, "pick", among, first, second);
@@ -176,19 +181,23 @@ export function defineAgent(
       this[breedKey].mover.moveTo(living(this, "moveTo"), place, surplus);
     }
 
-    moveBy(dx: number, dy: number): void {
+    moveBy(dx: number, dy: number, surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "moveBy(dx, dy)", surplus);
       this[cellKey] = this[breedKey].mover.moveBy(living(this, "moveBy"), dx, dy);
     }
 
-    moveTowards(target: Place, distance: number): boolean {
+    moveTowards(target: Place, distance: number, surplus?: never): boolean {
+      if (surplus !== undefined) refuseSurplus(this, "moveTowards([x, y], distance)", surplus);
       return this[breedKey].mover.moveTowards(living(this, "moveTowards"), target, distance);
     }
 
-    moveForward(distance: number, bearing?: number): boolean {
+    moveForward(distance: number, bearing?: number, surplus?: never): boolean {
+      if (surplus !== undefined) refuseSurplus(this, "moveForward(distance, bearing)", surplus);
       return this[breedKey].mover.moveForward(living(this, "moveForward"), distance, bearing);
     }
 
-    turnTo(target: Place): void {
+    turnTo(target: Place, surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "turnTo([x, y])", surplus);
       const breed = this[breedKey];
       breed.headingOf(living(this, "turnTo"), "turnTo");
       if (breed.space.distance(this, target) > 0)
@@ -203,7 +212,8 @@ export function defineAgent(
       this[breedKey].narrow(living(this, "narrow"), ranges);
     }
 
-    wander(): void {
+    wander(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "wander(), and give the breed a range in .moves()", surplus);
       const breed = this[breedKey];
       const slot = living(this, "wander");
       const to = breed.stepper.step(this[cellKey], breed.random);
@@ -214,7 +224,8 @@ export function defineAgent(
       breed.leash?.moves(slot, to);
     }
 
-    moveToEmpty(): void {
+    moveToEmpty(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "moveToEmpty(), and give the breed a range in .moves()", surplus);
       this[breedKey].mover.moveToEmpty(living(this, "moveToEmpty"));
     }
 
@@ -222,15 +233,18 @@ export function defineAgent(
       return this[breedKey].mover.canMoveTo(living(this, "canMoveTo"), place, surplus);
     }
 
-    mobilityField(range?: Range): Cell[] {
+    mobilityField(range?: Range, surplus?: never): Cell[] {
+      if (surplus !== undefined) refuseSurplus(this, "mobilityField(range.where(test))", surplus);
       return this[breedKey].mover.mobilityField(living(this, "mobilityField"), range);
     }
 
-    perceptionField(range?: Range): Cell[] {
+    perceptionField(range?: Range, surplus?: never): Cell[] {
+      if (surplus !== undefined) refuseSurplus(this, "perceptionField(range.where(test))", surplus);
       return this[breedKey].sight.field(living(this, "perceptionField"), range);
     }
 
-    neighbors(among: Selection, first?: Range | Test, second?: Test): AnyAgent[] {
+    neighbors(among: Selection, first?: Range | Test, second?: Test, surplus?: never): AnyAgent[] {
+      if (surplus !== undefined) refuseSurplus(this, "neighbors(group, range, test)", surplus);
       const { agents } = this[breedKey].population;
       const start = hits.top;
       find(this, "neighbors", among, first, second);
@@ -249,19 +263,22 @@ export function defineAgent(
 
     pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
-      if (first !== undefined || among?.plainIn !== breed.picksIn) return pickAny(this, among, first, second);
+      if (first !== undefined || second !== undefined || among?.plainIn !== breed.picksIn)
+        return pickAny(this, among, first, second);
       const own = looking(this, breed, "pick");
       const slot = among.crowd.bins(0).pick(this[cellKey], own, breed.random);
       return slot === 0 ? undefined : breed.population.agents[slot];
     }
 
-    eachNeighbor(among: Selection, first: Range | Visit, second?: Visit): number {
+    eachNeighbor(among: Selection, first: Range | Visit, second?: Visit, surplus?: never): number {
       // Two calls, since V8 does not inline a callback that was chosen from two.
       if (second === undefined) return visitEach(gatherOffsets(this, among), among, first as Visit);
+      if (surplus !== undefined) refuseSurplus(this, "eachNeighbor(group.where(test), range, visit)", surplus);
       return visitEach(gatherAny(this, among, first as Range), among, second);
     }
 
-    spawn(changes?: Fields): AnyAgent {
+    spawn(changes?: Fields, surplus?: never): AnyAgent {
+      if (surplus !== undefined) refuseSurplus(this, "spawn(changes) for each child", surplus);
       const breed = this[breedKey];
       if (changes !== undefined) breed.checkFields(changes, "spawn");
       const slot = breed.admitChild(living(this, "spawn"), this[cellKey]);
@@ -271,7 +288,8 @@ export function defineAgent(
       return changes === undefined ? child : breed.assign(child, changes);
     }
 
-    die(): void {
+    die(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "die() on the agent that is to die", surplus);
       const slot = living(this, "die");
       const breed = this[breedKey];
       const id = breed.slots.id[slot];

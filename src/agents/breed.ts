@@ -1,6 +1,7 @@
 import { integers } from "../base/arrays.js";
 import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { watchedList } from "../base/memory.js";
+import { refuseSurplus } from "../base/surplus.js";
 import type { Cell, Position } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
@@ -327,6 +328,9 @@ export class Herd extends Selection {
     if (heading !== undefined) throw mustBe("The field `heading`", "degrees clockwise from north", heading);
     throw new Error(`"${this.name}" cannot ${purpose} without a heading. Give the breed the field \`heading: 0\`.`);
   }
+
+  /** For the verbs, which can import nothing. */
+  readonly refuseSurplus = refuseSurplus;
 
   refuseDead(id: number, verb: string): never {
     throw new Error(

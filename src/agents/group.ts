@@ -6,6 +6,7 @@ import { IDENTITY } from "../base/identity.js";
 import { checkFunction, counted, describe, mustBe, quoted, unknownName } from "../base/errors.js";
 import { checkMemory, MemoryWatch } from "../base/memory.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
+import { checkSurplus } from "../base/surplus.js";
 import { tableOf } from "../base/table.js";
 import { nearestFirst } from "../geo/nearest.js";
 import { type Place, toPosition } from "../geo/place.js";
@@ -13,6 +14,7 @@ import { DRAW, type Streams } from "../random/random.js";
 import type { Crowd } from "../space/crowd.js";
 import { type AnyAgent, BREED, type Fields, isAgent, SLOT } from "./agent.js";
 import type { Herd } from "./breed.js";
+import { checkNoData } from "./nan-fields.js";
 import type { Population } from "./population.js";
 import type { AgentHit } from "./types.js";
 
@@ -100,11 +102,12 @@ export class Selection {
   }
 
   has(agent: AnyAgent): boolean {
-    if (!isAgent(agent) || !agent.alive || this.population.agents[agent[SLOT]] !== agent) return false;
+    if (!isGiven("has", agent) || !agent.alive || this.population.agents[agent[SLOT]] !== agent) return false;
     return this.crowd.has(agent[SLOT]) && (this.filter === undefined || Boolean(this.filter(agent)));
   }
 
-  where(test: Test): Selection {
+  where(test: Test, surplus?: never): Selection {
+    checkSurplus("where(test), and again for a second test", surplus);
     const { name, population, crowd, breeds, tests } = this;
     return new Selection(name, population, crowd, breeds, this.filterWith(test), [...tests, test]);
   }
@@ -115,12 +118,14 @@ export class Selection {
     return filter ? (agent) => filter(agent) && test(agent) : test;
   }
 
-  tally(field: string): Record<string, number> {
+  tally(field: string, surplus?: never): Record<string, number> {
+    checkSurplus("tally(field), after where(test) to leave agents out", surplus);
     this.checkField(field);
     const parts = this.parts((slots) => {
       const counts = new Map<unknown, number>();
       this.each(slots, (agent) => {
         const value = agent[field];
+        if (value !== value) checkNoData(agent, () => agent[field]);
         const key = Object(value) === value ? String(shown(value)) : value;
         counts.set(key, (counts.get(key) ?? 0) + 1);
       });
@@ -136,7 +141,8 @@ export class Selection {
     if (!this.fields.includes(field)) throw unknownName(`field of "${this.name}"`, field, this.fields);
   }
 
-  stats(value: (agent: AnyAgent) => number): Stats {
+  stats(value: (agent: AnyAgent) => number, surplus?: never): Stats {
+    checkSurplus("stats(value), after where(test) to leave agents out", surplus);
     checkFunction(`The value to take of each of "${this.name}"`, value);
     return combined(this.parts((slots) => this.statsOf(slots, value), value));
   }
@@ -148,12 +154,14 @@ export class Selection {
       const number = value(agent);
       if (typeof number !== "number")
         throw mustBe(`The value for agent ${agent.id} of "${this.name}"`, "a number", number);
+      if (number !== number) checkNoData(agent, value);
       values[end++] = number;
     });
     return statsOf(values, [0, end]);
   }
 
-  count(where: Test): number {
+  count(where: Test, surplus?: never): number {
+    checkSurplus("count(test)", surplus);
     checkFunction("The test of count (for all, use .size)", where);
     const counts = this.parts((slots) => {
       let count = 0;
@@ -163,11 +171,13 @@ export class Selection {
     return counts.reduce((sum, count) => sum + count, 0);
   }
 
-  sum(value: (agent: AnyAgent) => number): number {
+  sum(value: (agent: AnyAgent) => number, surplus?: never): number {
+    checkSurplus("sum(value), after where(test) to leave agents out", surplus);
     return this.stats(value).sum;
   }
 
-  mean(value: (agent: AnyAgent) => number): number {
+  mean(value: (agent: AnyAgent) => number, surplus?: never): number {
+    checkSurplus("mean(value), after where(test) to leave agents out", surplus);
     return this.stats(value).mean;
   }
 
@@ -185,7 +195,8 @@ export class Selection {
     }));
   }
 
-  table(): ColumnTable {
+  table(surplus?: never): ColumnTable {
+    checkSurplus("table(), and then select() for some of its columns", surplus);
     const names = ["id", "x", "y", ...this.fields];
     const members = this.members();
     const what = `A table of ${counted(members.length, "agent")}`;
@@ -203,6 +214,13 @@ export class Selection {
   }
 }
 
+/** False for nobody, as `pick` may give. A hit or an id in an agent's place would never be found. */
+function isGiven(verb: string, agent: unknown): boolean {
+  if (isAgent(agent)) return true;
+  if (agent === undefined || agent === null) return false;
+  throw mustBe(`The argument of ${verb}`, "an agent, such as a hit's `agent`", agent);
+}
+
 /** A copy that later ticks cannot change, with ids in place of agents. */
 function shown(value: unknown): unknown {
   return typeof value === "object" ? deepCopy(value, idOrSelf) : value;
@@ -214,14 +232,16 @@ function idOrSelf(object: object): unknown {
 
 /** A group whose members the model chooses. */
 export class Team extends Selection {
-  add(agent: AnyAgent): void {
+  add(agent: AnyAgent, surplus?: never): void {
+    checkSurplus("add(agent) for each", surplus);
     checkBreed(this, isAgent(agent) ? agent[BREED] : undefined, agent, "group");
     if (!agent.alive) agent[BREED].refuseDead(agent.id, `join "${this.name}"`);
     this.change(agent, true);
   }
 
-  remove(agent: AnyAgent): void {
-    if (isAgent(agent) && this.breeds.includes(agent[BREED]) && agent.alive) this.change(agent, false);
+  remove(agent: AnyAgent, surplus?: never): void {
+    checkSurplus("remove(agent) for each", surplus);
+    if (isGiven("remove", agent) && this.breeds.includes(agent[BREED]) && agent.alive) this.change(agent, false);
   }
 
   private change(agent: AnyAgent, joins: boolean): void {

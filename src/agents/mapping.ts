@@ -1,5 +1,6 @@
 import type { ColumnTable } from "arquero";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../base/errors.js";
+import { checkSurplus } from "../base/surplus.js";
 import type { Cell, Place, Position } from "../geo/place.js";
 import { toPosition } from "../geo/place.js";
 import { type Raster, RasterLayer } from "../layers/raster.js";
@@ -89,7 +90,8 @@ export function weighted(count: number, weights: Raster | string, options: { crs
 }
 
 /** `count` agents on one cell or position. */
-export function at(place: Place, count = 1): Mapping {
+export function at(place: Place, count = 1, ...surplus: never[]): Mapping {
+  checkSurplus("at([x, y], count)", surplus[0]);
   const fixed = typeof place === "number" ? place : ([...toPosition(place, undefined)] as unknown as Position);
   return planned({ kind: "mapping", by: "at", count: checkCount("The count of at", count), place: fixed });
 }

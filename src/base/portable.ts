@@ -7,6 +7,7 @@ import { unary } from "./stdlib.js";
 export interface Environment {
   readonly random: { unit(): number };
   readonly zone: Zone;
+  readonly tieSource?: { readonly tieSeed: number };
 }
 
 /** On the global object, since a notebook may import another copy of this package than the kernel's own. */
@@ -63,6 +64,11 @@ export function within<A, T>(environment: Environment, work: (argument: A) => T,
   } finally {
     enter(outer);
   }
+}
+
+/** That of the model whose code is running. */
+export function currentEnvironment(): Environment | undefined {
+  return shared.current;
 }
 
 function enter(environment: Environment | undefined): void {

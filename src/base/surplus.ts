@@ -5,6 +5,6 @@ export function checkSurplus(usage: string, surplus: undefined): void {
   if (surplus !== undefined) refuseSurplus(usage, surplus);
 }
 
-function refuseSurplus(usage: string, surplus: unknown): never {
+export function refuseSurplus(usage: string, surplus: unknown): never {
   throw new TypeError(`${usage.split("(")[0]}() was given an argument too many: ${describe(surplus)}. Write ${usage}.`);
 }

@@ -83,6 +83,7 @@ export class Stage implements Environment {
   readonly slices = new Map<string, Slices>();
   /** Of a model that is `tiled()`. */
   tiling: Tiling | undefined = undefined;
+  tieSource: Population | undefined = undefined;
 
   constructor(plan: Plan, seed: number, params: object) {
     this.world = emptyWorld(plan.members);

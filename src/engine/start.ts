@@ -67,6 +67,7 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
 
   // These exist from the outset, so that layers which depend on each other can meet.
   const population = new Population(space, plan.space !== undefined, stage.random, () => stage.clock.length());
+  stage.tieSource = population;
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
     if (member.kind === "breed")

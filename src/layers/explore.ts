@@ -13,7 +13,7 @@ export function exploreCells(
   limit: number,
   where: ((value: number) => boolean) | undefined,
 ): RasterHit[] {
-  const { frame, values, link } = raster;
+  const { frame, values, link, area } = raster;
   if (where !== undefined) checkFunction("The test of explore", where);
   const position = positionFor(raster.name, raster.space.projection, from, raster.space);
   const [x, y] = link ? link.inward(position[0], position[1]) : position;
@@ -21,8 +21,7 @@ export function exploreCells(
     total: frame.size,
     tieSeed: tieSeedFor(raster.tieSource, from, x, y),
     // Cells need no index, so they are offered in the same order on every worker.
-    sift: (cell) =>
-      values[cell] === values[cell] && (!link || link.meets[cell] === 1) && (!where || where(values[cell])),
+    sift: (cell) => values[cell] === values[cell] && area?.mask[cell] !== 0 && (!where || where(values[cell])),
     firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
     fill: (ring) =>
       frame.eachCellNear(x, y, ring.radius, (cell) =>

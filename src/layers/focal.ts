@@ -10,23 +10,30 @@ import { eachRun } from "./runs.js";
 export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
 
 /**
- * A statistic of the cells with data in a range round each cell. A square of any size costs the same, and the cost of
- * another range follows its width, not its area.
+ * A statistic of the `counted` values in a range round each cell that has data. A square of any size costs the same, and
+ * the cost of another range follows its width, not its area.
  */
-export function focal(frame: Frame, values: Float64Array, statistic: keyof Stats, range: Reach): Float64Array {
+export function focal(
+  frame: Frame,
+  values: Float64Array,
+  counted: Float64Array,
+  statistic: keyof Stats,
+  range: Reach,
+): Float64Array {
   if (!range.plain || range.shape === "hops")
     throw new Error(
       `focal() takes a plain moore(n), vonNeumann(n) or circle(r). To leave cells out, mask() the raster first.`,
     );
   const result = cellValues(frame.size);
-  const folder = new Folder(frame, values, statistic === "mean" ? "sum" : statistic);
-  const counter = statistic === "mean" ? new Folder(frame, values, "count") : undefined;
+  const folder = new Folder(frame, counted, statistic === "mean" ? "sum" : statistic);
+  const counter = statistic === "mean" ? new Folder(frame, counted, "count") : undefined;
   const sign = statistic === "max" ? -1 : 1;
   const write = (start: number, length: number, foldWith: (folder: Folder) => Float64Array): void => {
     const [folded, counts] = [foldWith(folder), counter && foldWith(counter)];
     for (let i = 0; i < length; i++) {
       const own = values[start + i];
-      result[start + i] = own !== own ? NaN : counts ? folded[i] / counts[i] : sign * folded[i];
+      const isEmpty = folded[i] === Infinity && counted[start + i] !== own;
+      result[start + i] = own !== own || isEmpty ? NaN : counts ? folded[i] / counts[i] : sign * folded[i];
     }
   };
   if (range.shape === "moore") {

@@ -1,6 +1,7 @@
 import { Frame } from "../geo/frame.js";
 import { type Box, type Cell, type Position } from "../geo/place.js";
 import { type Cells, resample } from "./resample.js";
+import { StudyArea, studyAreaOf } from "./study-area.js";
 import { extentIn, pointMapper } from "./warp.js";
 
 /** Ties a raster that keeps its own cells to the model's. */
@@ -10,8 +11,8 @@ export class Link {
   readonly under: Int32Array;
   /** For each of the raster's cells, the model's that stands for it: one that reads it if any does, else one near it. */
   readonly names: Int32Array;
-  /** 1 for each of the raster's cells that is in the space. */
-  readonly meets: Uint8Array;
+  /** The raster's cells that an open cell reads, or whose centres lie in one. */
+  readonly area: StudyArea;
   /** The raster's extent in the model's CRS. */
   readonly box: Box;
   readonly inward: (x: number, y: number) => Position;
@@ -31,7 +32,9 @@ export class Link {
     this.inward = pointMapper(space, own);
     this.outward = pointMapper(own, space);
     this.names = new Int32Array(own.size).fill(-1);
-    this.meets = new Uint8Array(own.size);
+    const [open, inside] = [studyAreaOf(space)?.mask, new Uint8Array(own.size)];
+    this.under.forEach((read, cell) => read >= 0 && open?.[cell] !== 0 && (inside[read] = 1));
+    this.area = new StudyArea(own, inside);
     this.under.forEach((read, cell) => read >= 0 && (this.names[read] = cell));
     const [west, south, east, north] = space.box;
     const clamp = (value: number, low: number, high: number): number =>
@@ -41,7 +44,7 @@ export class Link {
       const [u, v] = [clamp(x, west, east), clamp(y, south, north)];
       const nearest = x === x ? space.cellAt(u, v) : -1;
       const isRead = this.names[cell] >= 0;
-      this.meets[cell] = +(isRead || (nearest >= 0 && u === x && v === y));
+      if (nearest >= 0 && u === x && v === y && open?.[nearest] !== 0) inside[cell] = 1;
       if (!isRead || this.under[nearest] === cell) this.names[cell] = Math.max(0, nearest);
     }
     this.box = extentIn(own, space);

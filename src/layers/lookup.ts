@@ -51,8 +51,8 @@ function lookUpIn(next: Next, table: Float64Array, bytes: Int32Array | undefined
   return { span: inSpan, bytes: bytes && inBytes };
 }
 
-/** An arrow function with a choice in it, and with no name but its one parameter. */
-const BARE_CHOICE = /^\(?([a-zA-Z]\w*)\)? *=>(?=[^?]*\?)(?:[\s\d.()+*/%?:<>=!&|-]|\b\1\b)*$/;
+/** An arrow function with a choice in it, and with no name but its one parameter. The text is proof, and no guess. */
+const BARE_CHOICE = /^\(?([a-zA-Z]\w*)\)? *=>(?=[^?]*\?)(?![^]*\.\s*[a-zA-Z])(?:[\s\d.()+*/%?:<>=!&|-]|\b\1\b)*$/;
 const known = new Map<string, LookUp | undefined>();
 
 export function lookUpFor(text: string, next: Next): LookUp | undefined {

@@ -25,9 +25,11 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
   checkChoice("The adjacency of path", adjacency, [4, 8]);
   if (cost !== undefined) checkFunction("The cost of path", cost);
   if (passable !== undefined) checkFunction("The passable of path", passable);
-  const { frame, values } = raster;
+  const { frame, values, area } = raster;
+  const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
   const rateAt = (own: number): number => {
-    const value = values[own];
+    // On a plane, an end may be in the part of a closed cell that is inside a border.
+    const value = area?.mask[own] === 0 && own !== start && own !== goal ? NaN : values[own];
     if (value !== value || (passable && !passable(value, raster.cellOf(own)))) return Infinity;
     const rate = cost ? cost(value, raster.cellOf(own)) : passable ? 1 : value;
     if (typeof rate === "number" && !(rate < 0)) return rate === rate ? rate : Infinity;
@@ -37,7 +39,6 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
       rate,
     );
   };
-  const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
   const tieSeed = tieSeedFor(raster.tieSource, from, start, goal);
   const path = cheapestPath(frame, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
   return (

@@ -4,6 +4,7 @@ import { IDENTITY } from "../base/identity.js";
 import { checkChoice, checkFunction, mustBe } from "../base/errors.js";
 import { cellValues } from "../base/memory.js";
 import type { Stats } from "../base/stats.js";
+import { checkSurplus } from "../base/surplus.js";
 import { type Crs, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import {
@@ -110,7 +111,8 @@ export class RasterLayer extends CellValues implements Raster {
     return cell;
   }
 
-  positionOf(cell: Cell): Position {
+  positionOf(cell: Cell, surplus?: never): Position {
+    checkSurplus("positionOf(cell)", surplus);
     return this.space.positionOf(cell);
   }
 
@@ -122,14 +124,15 @@ export class RasterLayer extends CellValues implements Raster {
     return exploreCells(this.derive(name, this.held), from, radius, limit, where);
   }
 
-  diffuse(rate: number): void {
+  diffuse(rate: number, surplus?: never): void {
+    checkSurplus("diffuse(rate)", surplus);
     if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
-    const { frame } = this;
+    const { frame, area } = this;
     if (!frame.square) this.keeper?.writes();
     this.rewrite((from, to) =>
       frame.square
-        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate), diffuse)
-        : diffuseAlongLinks(frame, from, to, rate),
+        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate, area), diffuse)
+        : diffuseAlongLinks(frame, from, to, rate, area),
     );
   }
 
@@ -152,7 +155,8 @@ export class RasterLayer extends CellValues implements Raster {
     return onto.derive(`${this.name} (resampled)`, onto.valuesOf("", this, method).slice());
   }
 
-  mask(keep: Vector<unknown> | Raster | Test): RasterLayer {
+  mask(keep: Vector<unknown> | Raster | Test, surplus?: never): RasterLayer {
+    checkSurplus("mask(keep)", surplus);
     const { values } = this;
     const kept =
       typeof keep === "function"
@@ -168,28 +172,32 @@ export class RasterLayer extends CellValues implements Raster {
     return this.derive(`${this.name} (masked)`, result);
   }
 
-  focal(statistic: keyof Stats, range: Range): RasterLayer {
+  focal(statistic: keyof Stats, range: Range, surplus?: never): RasterLayer {
+    checkSurplus("focal(statistic, range)", surplus);
     checkChoice("The statistic of focal", statistic, STATISTICS);
     return this.derive(
       `focal ${statistic} of ${this.name}`,
-      focal(this.squares("focal"), this.values, statistic, checkRange(range)),
+      focal(this.squares("focal"), this.values, this.counted, statistic, checkRange(range)),
     );
   }
 
-  slope(): RasterLayer {
+  slope(surplus?: never): RasterLayer {
+    checkSurplus("slope()", surplus);
     return this.derive(`slope of ${this.name}`, terrain(this.squares("slope"), this.values, "slope"));
   }
 
-  aspect(): RasterLayer {
+  aspect(surplus?: never): RasterLayer {
+    checkSurplus("aspect()", surplus);
     return this.derive(`aspect of ${this.name}`, terrain(this.squares("aspect"), this.values, "aspect"));
   }
 
-  distanceTo(target: Vector<unknown> | Test): RasterLayer {
-    const { frame, values } = this;
+  distanceTo(target: Vector<unknown> | Test, surplus?: never): RasterLayer {
+    checkSurplus("distanceTo(target)", surplus);
+    const { frame, values, area } = this;
     if (typeof target === "function")
       return this.derive(
         `distance in ${this.name}`,
-        distanceToCells(frame, values, (own) => target(values[own], this.cellOf(own))),
+        distanceToCells(frame, values, (own) => area?.mask[own] !== 0 && target(values[own], this.cellOf(own))),
       );
     const vector = checkVector("A target of distanceTo that is no function", target);
     return this.derive(`distance to ${vector.name}`, distanceToFeatures(frame, values, partsOn(vector, frame)));
@@ -200,9 +208,13 @@ export class RasterLayer extends CellValues implements Raster {
     return this.derive(`${layer.name} (rasterized)`, rasterize(this, layer, value, background));
   }
 
-  zonal(zones: Vector<unknown>): ColumnTable {
+  zonal(zones: Vector<unknown>, surplus?: never): ColumnTable {
+    checkSurplus("zonal(zones)", surplus);
     this.squares("zonal");
-    return zonal(this, checkVector("The zones of zonal", zones));
+    return zonal(
+      { name: this.name, frame: this.frame, values: this.counted },
+      checkVector("The zones of zonal", zones),
+    );
   }
 
   path(from: Place, to: Place, options: PathOptions = {}): RasterPath | undefined {
@@ -219,11 +231,23 @@ export class RasterLayer extends CellValues implements Raster {
     return (this.link ?? this.frame).positionOf(own);
   }
 
+  /** With no data outside the study area. */
+  private get counted(): Float64Array {
+    return this.area?.masked(this.values) ?? this.values;
+  }
+
   /** Another raster's values on these cells. A model's layer is resampled as its own source was. */
   private valuesOf(what: string, other: Raster, method?: Resampling): Float64Array {
     if (!(other instanceof RasterLayer))
       throw mustBe(what, "a raster: a layer of the world, or from await readRaster", other);
-    return alike(other.frame, this.frame) ? other.values : resample(other, this.frame, method ?? other.method);
+    if (alike(other.frame, this.frame)) return other.values;
+    const { name, frame } = other;
+    const chosen = method ?? other.method;
+    return resample(
+      chosen === "sum" || chosen === "mean" ? { name, frame, values: other.counted } : other,
+      this.frame,
+      chosen,
+    );
   }
 
   private squares(operation: string): Frame {

@@ -1,4 +1,5 @@
 import { mustBe } from "../base/errors.js";
+import { checkSurplus } from "../base/surplus.js";
 
 /** What the tile that is acting has added. */
 export const PENDING: unique symbol = Symbol("pending");
@@ -15,7 +16,10 @@ export class TotalLayer implements Total {
   value = 0;
   declare [PENDING]: number | undefined;
 
-  add(amount = 1): void {
+  add(...given: [amount?: number, surplus?: never]): void {
+    // Not a default, since add(me.misspelt) would count 1.
+    const amount = given.length > 0 ? given[0] : 1;
+    checkSurplus("add(amount)", given[1]);
     if (typeof amount !== "number" || amount !== amount) throw mustBe("What is added to a total", "a number", amount);
     if (this[PENDING] === undefined) this.value += amount;
     else this[PENDING] += amount;

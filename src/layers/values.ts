@@ -3,6 +3,7 @@ import type { Change } from "../base/change.js";
 import { checkFunction, checkLength, mustBe } from "../base/errors.js";
 import { cellValues } from "../base/memory.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
+import { checkSurplus } from "../base/surplus.js";
 import { positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
 import { type Cell, type Place, refuseTwoNumbers, showPosition } from "../geo/place.js";
@@ -10,7 +11,9 @@ import type { Spans } from "../space/cut.js";
 import type { Link } from "./link.js";
 import { areBytes, isByte, type LookUp, lookUpFor, wordsOver } from "./lookup.js";
 import { fillLoop, updateLoop } from "./loops.js";
+import { Outcomes } from "./outcomes.js";
 import type { CellTiles, Keeper } from "./sharing.js";
+import { type StudyArea, studyAreaOf } from "./study-area.js";
 
 type Write = "set" | "increase" | "reduce";
 
@@ -28,6 +31,8 @@ export class CellValues {
   tiles: CellTiles | undefined = undefined;
   private ownKeeper: Keeper | undefined = undefined;
   private ownJournal: ((change: Change) => void) | undefined = undefined;
+  /** During a simultaneous behaviour. */
+  outcomes: Outcomes | undefined = undefined;
   /** The same memory as `cells`, while those are bytes. */
   private words: Int32Array | undefined = undefined;
   /** From `first` up to these, `get` and `set` may go straight to `cells`. On one worker, that is all or none. */
@@ -88,7 +93,13 @@ export class CellValues {
   /** During a simultaneous behaviour. */
   set journal(note: ((change: Change) => void) | undefined) {
     this.ownJournal = note;
+    this.outcomes = note && new Outcomes();
     this.refresh();
+  }
+
+  /** Undefined where all its cells count. */
+  get area(): StudyArea | undefined {
+    return this.link?.area ?? studyAreaOf(this.space);
   }
 
   get values(): Float64Array {
@@ -163,14 +174,16 @@ export class CellValues {
     checkLength("The amount of reduce", amount);
     if (this.updating) this.refuseWrite();
     if (!(this.read(own) > 0)) return 0;
-    const taken = Math.min(amount, this.held[own]);
+    const left = this.outcomes?.of(own) ?? Infinity;
+    const taken = Math.min(amount, this.held[own], left > 0 ? left : 0);
     this.beforeWrite(own, "reduce", taken);
     this.held[own] -= taken;
     return taken;
   }
 
-  update(next: (value: number, cell: Cell) => number): void {
-    const text = checkFunction("The argument of update", next).toString();
+  update(next: (value: number, cell: Cell) => number, surplus?: never): void {
+    checkSurplus("update(next), and read other rasters in it with get(cell)", surplus);
+    const text = Function.prototype.toString.call(checkFunction("The argument of update", next));
     if (text !== this.lastUpdate) this.prepareUpdate(text, next);
     this.checkRewrite();
     if (this.lookUp) this.updateByTable(this.lookUp);
@@ -224,8 +237,11 @@ export class CellValues {
     this.tiles.overCells(this, part, code);
   }
 
-  stats(): Stats {
-    return this.tiles ? combined(this.tiles.overCells(this, (cells) => statsOf(this.held, cells))) : statsOf(this.held);
+  stats(surplus?: never): Stats {
+    checkSurplus("stats(), after mask() to leave cells out", surplus);
+    const { area } = this;
+    const statsIn = (cells: Spans): Stats => statsOf(this.held, area?.clip(cells) ?? cells);
+    return this.tiles ? combined(this.tiles.overCells(this, statsIn)) : statsIn([0, this.held.length]);
   }
 
   private beforeWrite(own: number, verb: Write, amount: number): void {
@@ -236,11 +252,12 @@ export class CellValues {
   /** Amounts land one after another, so that two agents who each add 1 add 2. */
   private note(own: number, verb: Write, amount: number): void {
     const before = this.held[own];
+    const after = (now: number): number =>
+      verb === "set" ? amount : verb === "increase" ? now + amount : now - amount;
+    this.outcomes!.set(own, after(this.outcomes!.of(own) ?? before));
     const redo = (): void => {
       this.keeper?.writes(own);
-      const now = this.held[own];
-      this.held[own] =
-        verb === "set" ? amount : verb === "increase" ? now + amount : now - Math.max(0, Math.min(now, amount));
+      this.held[own] = after(this.held[own]);
     };
     this.ownJournal!({ undo: () => (this.held[own] = before), redo });
   }

@@ -137,8 +137,19 @@ export class Spread extends Tiling {
       takeAll(inner.slice(inner.length >> 1));
       const names = returns ? custody.takeBack(lent) : [];
       for (const keeper of keepers) keeper.isWritten ||= names.includes(keeper.raster.name);
+      if (!returns && this.rasters.length > 0) this.shareOutcomes();
     }
     estate.freight.checkAllFields();
+  }
+
+  /** What simultaneous turns have taken from rasters is not there for the tiles of the next colour. */
+  private shareOutcomes(): void {
+    const all = this.rasters.map(({ outcomes }) => outcomes!);
+    for (const news of this.crew.share(
+      "outcomes",
+      all.map((it) => it.takeNews()),
+    ))
+      all.forEach((it, i) => it.hear(news[i]));
   }
 
   protected override eachTile(take: (tile: number) => void): void {

@@ -1,11 +1,14 @@
 import { checkFunction, checkWhole, mustBe } from "../base/errors.js";
 import { exp } from "../base/math.js";
+import { checkSurplus } from "../base/surplus.js";
 import { beta, binomial, exponential, gamma, normal, poisson } from "./distributions.js";
 
 /** Seeded draws. Each behaviour, hook and measure has a stream of its own, so adding one leaves the others as they were. */
 export interface Random {
-  /** In [low, high); [0, 1) by default. */
-  float(low?: number, high?: number): number;
+  /** In [0, 1). */
+  float(): number;
+  /** In [low, high). */
+  float(low: number, high: number): number;
   /** Both ends included. */
   int(low: number, high: number): number;
   /** True with this probability. */
@@ -146,14 +149,17 @@ export class Streams implements Random {
     }
   }
 
-  float(low = 0, high = 1): number {
+  float(low?: number, high?: number, surplus?: never): number {
+    if (low === undefined && high === undefined) return this.unit();
+    if (typeof low !== "number" || typeof high !== "number" || surplus !== undefined) refuseBounds(low, high, surplus);
     const span = high - low;
     if (!(span >= 0 && span < Infinity)) throw mustBe("The bounds of random.float", "finite and in order", [low, high]);
     const value = low + span * this.unit();
     return value < high ? value : low;
   }
 
-  int(low: number, high: number): number {
+  int(low: number, high: number, surplus?: never): number {
+    checkSurplus("random.int(low, high)", surplus);
     const count = high - low + 1;
     if (!Number.isInteger(low) || !Number.isSafeInteger(count) || count < 1)
       throw mustBe("The bounds of random.int", "whole numbers in order", [low, high]);
@@ -165,50 +171,59 @@ export class Streams implements Random {
     }
   }
 
-  chance(probability: number): boolean {
+  chance(probability: number, surplus?: never): boolean {
+    if (typeof probability !== "number" || surplus !== undefined) refuseChance(probability, surplus);
     const margin = probability * 2 ** 32 - (this.word() >>> 0);
     return Math.abs(margin - 0.5) >= 0.5 ? margin > 0 : this.closeCall(margin, probability);
   }
 
   /** Only a draw that falls on the probability itself needs more bits. */
   private closeCall(margin: number, probability: number): boolean {
-    if (margin !== margin) throw mustBe("The probability of random.chance", "a number", probability);
+    if (margin !== margin) refuseChance(probability, undefined);
     return this.unit() < margin;
   }
 
-  normal(mean = 0, deviation = 1): number {
-    if (!(deviation >= 0)) throw mustBe("The deviation of random.normal", "0 or more", deviation);
+  normal(mean = 0, deviation = 1, surplus?: never): number {
+    checkSurplus("random.normal(mean, deviation)", surplus);
+    checkSize("The deviation of random.normal", deviation);
     if (!Number.isFinite(mean)) throw mustBe("The mean of random.normal", "a finite number", mean);
     return mean + deviation * normal(this);
   }
 
-  logNormal(mean = 0, deviation = 1): number {
+  logNormal(mean = 0, deviation = 1, surplus?: never): number {
+    checkSurplus("random.logNormal(mean, deviation)", surplus);
     return exp(this.normal(mean, deviation));
   }
 
-  exponential(mean = 1): number {
+  exponential(mean = 1, surplus?: never): number {
+    checkSurplus("random.exponential(mean)", surplus);
     return checkSize("The mean of random.exponential", mean) * exponential(this);
   }
 
-  gamma(shape: number, scale = 1): number {
+  gamma(shape: number, scale = 1, surplus?: never): number {
+    checkSurplus("random.gamma(shape, scale)", surplus);
     return checkSize("The scale of random.gamma", scale) * gamma(this, checkShape("random.gamma", shape));
   }
 
-  beta(a: number, b: number): number {
+  beta(a: number, b: number, surplus?: never): number {
+    checkSurplus("random.beta(a, b)", surplus);
     return beta(this, checkShape("random.beta", a), checkShape("random.beta", b));
   }
 
-  poisson(mean: number): number {
+  poisson(mean: number, surplus?: never): number {
+    checkSurplus("random.poisson(mean)", surplus);
     return poisson(this, checkSize("The mean of random.poisson", mean));
   }
 
-  binomial(trials: number, probability: number): number {
+  binomial(trials: number, probability: number, surplus?: never): number {
+    checkSurplus("random.binomial(trials, probability)", surplus);
     if (typeof probability !== "number" || !(probability >= 0 && probability <= 1))
       throw mustBe("The probability of random.binomial", "from 0 to 1", probability);
     return binomial(this, checkWhole("The trials of random.binomial", trials), probability);
   }
 
-  sample<T>(items: Iterable<T>, count: number): T[] {
+  sample<T>(items: Iterable<T>, count: number, surplus?: never): T[] {
+    checkSurplus("random.sample(items, count), or random.pick(items, weight)", surplus);
     checkWhole("The count of a sample", count);
     const drawn = this.drawFew(items as Drawable<T>, count);
     if (drawn) return drawn;
@@ -237,7 +252,8 @@ export class Streams implements Random {
     return count > 0 ? [...drawn] : undefined;
   }
 
-  shuffle<T>(items: Iterable<T>): T[] {
+  shuffle<T>(items: Iterable<T>, surplus?: never): T[] {
+    checkSurplus("random.shuffle(items)", surplus);
     const list = listOf("shuffle", items);
     const order = Int32Array.from(list.keys());
     this.permute(order, 0, order.length);
@@ -268,12 +284,16 @@ export class Streams implements Random {
     return list[this.below(list.length)];
   }
 
-  best<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
+  best<T>(items: Iterable<T>, score: (item: T) => number, surplus?: never): T | undefined {
+    checkSurplus("random.best(items, score), with a negative score for the lowest", surplus);
+    checkFunction("The score of random.best", score);
     let best: T | undefined;
     let top = -Infinity;
     let ties = 0;
     for (const item of items) {
       const value = score(item);
+      if (typeof value !== "number" && typeof value !== "boolean")
+        throw mustBe("A score of random.best", "a number", value);
       if (value > top) {
         best = item;
         top = value;
@@ -298,6 +318,16 @@ function swap(items: Int32Array, i: number, j: number): void {
 function listOf<T>(method: string, items: Iterable<T>): readonly T[] {
   if (!items?.[Symbol.iterator]) throw mustBe(`What random.${method} draws from`, "a list or a group", items);
   return Array.isArray(items) ? items : [...items];
+}
+
+function refuseBounds(low: unknown, high: unknown, surplus: undefined): never {
+  checkSurplus("random.float(low, high)", surplus);
+  throw mustBe("The bounds of random.float", "two numbers, as in random.float(0, 10), or none", [low, high]);
+}
+
+function refuseChance(probability: unknown, surplus: undefined): never {
+  checkSurplus("random.chance(probability), such as 1 / 6", surplus);
+  throw mustBe("The probability of random.chance", "a number", probability);
 }
 
 function checkSize(what: string, value: number): number {

@@ -1,3 +1,4 @@
+import { currentEnvironment } from "../base/portable.js";
 import { mix } from "./random.js";
 
 // Equal choices are put in order by a hash, and not by draws, so that looking at a world leaves its streams as they are.
@@ -28,8 +29,12 @@ export function tieSign(seed: number, item: number): number {
   return (tieRank(seed, item) >> 31) | 1;
 }
 
-/** For one query, which an agent or anyone else asks from a position. */
+/** For one query from a position. `source` serves between ticks, since a running model may ask a layer that is not its own. */
 export function tieSeedFor(source: TieSource | undefined, asker: unknown, x: number, y: number): number {
   const id = typeof asker === "object" ? (asker as { id?: unknown }).id : asker;
-  return tieRankAt(tieRank(source?.tieSeed ?? 0, typeof id === "number" ? id : -1), x, y);
+  return tieRankAt(
+    tieRank((currentEnvironment()?.tieSource ?? source)?.tieSeed ?? 0, typeof id === "number" ? id : -1),
+    x,
+    y,
+  );
 }

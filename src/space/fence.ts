@@ -7,6 +7,13 @@ export const OPEN = 1;
 /** A border may pass through the cell, so each point in it needs a test of its own. */
 const CROSSED = 2;
 
+const fences = new WeakMap<Frame, Fence>();
+
+/** A space's frame is its own, and is shared by its layers and all that is derived from them. */
+export function fenceOn(frame: Frame): Fence | undefined {
+  return fences.get(frame);
+}
+
 /** Where agents may be: on cells with data, and inside polygons. */
 export class Fence {
   readonly mask: Uint8Array;
@@ -17,6 +24,7 @@ export class Fence {
     hasData: (cell: Cell) => boolean,
     private readonly polygons: Shapes | undefined,
   ) {
+    fences.set(frame, this);
     const mask = (this.mask = new Uint8Array(frame.size));
     polygons?.eachSegment(frame.box, (from, to, _, polygon) => polygon >= 0 && this.markCrossed(from, to));
     let inside = true;

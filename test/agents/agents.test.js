@@ -167,7 +167,7 @@ suite("agents", () => {
 
   test("a group tallies, sums and lists its agents, and its table does not change afterwards", async () => {
     const { ants } = (
-      await model("table").space(grid(3, 1)).agents("ants", { kind: "a", load: 0, trail: [], friend: null }).start()
+      await model("table").space(grid(3, 1)).agents("ants", { kind: "a", load: NaN, trail: [], friend: null }).start()
     ).world;
     const [a, b] = ants.build({ countAt: () => 1 }, (cell) => ({ kind: "aba"[cell], load: [2, NaN, 4][cell] }));
     Object.assign(a, { friend: b, trail: [1, b] });

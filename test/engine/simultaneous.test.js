@@ -115,8 +115,8 @@ suite("simultaneous order", () => {
         ),
     );
     assert.deepEqual(
-      world.ants.table().array("smelt"),
-      times(4, () => [5, 6, 1, 0]),
+      [...world.ants.table().array("smelt")].sort(),
+      times(4, (i) => [5, 6, Math.min(i, 1), 0]),
     );
     assert.deepEqual([world.scent.get(0), world.food.get(0), world.last.get(0)], [9, 0, 9]);
   });

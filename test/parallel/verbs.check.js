@@ -59,6 +59,13 @@ const DEEDS = {
     else if (cells.length > 0) me.moveTo(random.pick(cells));
     me.seen = space.distance(me, 0);
   },
+  strides(me, { grass, space, random }) {
+    const ahead = grass.explore(me, 1.5, 1, (height) => height > 0.3)[0] ?? me;
+    if (me.id % 3 === 0 || space.edges) me.moveTowards(ahead, 0.4);
+    else me.moveForward(0.7);
+    me.seen += grass.reduce(me, 0.3) + grass.reduce(ahead, 0.2);
+    if (random.chance(0.05) && !space.room.limited) me.spawn();
+  },
   // Its breed's range of moves has a test.
   choosy(me, { random, space }) {
     me.goal ??= random.pick(me.perceptionField());
