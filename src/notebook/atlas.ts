@@ -38,8 +38,9 @@ export function mapPanels(
   if (width || height) [widest, highest] = [(width as number) ?? 4000, (height as number) ?? 4000];
   let shared: Seating | undefined;
   const seating = (): Seating => {
+    if (shared) return shared;
     const ground = groundOf(scene);
-    return (shared ??= new Seating(new View(ground, widest, highest), ground, scene.space));
+    return (shared = new Seating(new View(ground, widest, highest), ground, scene.space));
   };
   const made = new Map<unknown, Drawn>();
 

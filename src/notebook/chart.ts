@@ -21,7 +21,7 @@ import { COLOR_OPTIONS } from "./hue.js";
 import { linePanels, type Maker, phasePanel, sharePanels } from "./lines.js";
 import { MapPlan, mapsOfEverything } from "./map.js";
 import { bundleOf, save, show } from "./outputs.js";
-import { Palette } from "./palette.js";
+import { assignmentsFor, Palette } from "./palette.js";
 import { play } from "./play.js";
 import { scatterPanel } from "./scatter.js";
 import { emptyScene, memberNamed, type Scene, sceneOfLayer, sceneOfRun } from "./scene.js";
@@ -208,7 +208,10 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
         throw mustBe("The pace", "ticks a second, above 0", pace);
       const kept = (this.played = this.newFilm());
       const output = openOutput();
-      await play(run, steps, { kept, pace, live: output && { output, film: this.newFilm(kept.palette) } });
+      // Which frames are shown live depends on the machine, so their layouts are not kept.
+      const { scene } = this.source;
+      const live = output && { output, film: this.newFilm(kept.palette, { ...scene, layout: { ...scene.layout } }) };
+      await play(run, steps, { kept, pace, live });
     };
     return attended(start());
   }
@@ -218,15 +221,14 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   async spec(): Promise<object> {
-    return this.present("spec").interactive();
+    return this.present("spec").latest();
   }
 
   save(path: string): Promise<void> {
     const { scene, run } = this.source;
     const start = async (): Promise<void> => {
       run?.checkIdle("save");
-      const played = this.played?.lastTick === scene.tick() ? this.played : undefined;
-      await save(path, scene.title, () => this.present("save"), played);
+      await save(path, scene.title, () => this.present("save"), this.played?.lastTick === scene.tick());
     };
     return attended(start());
   }
@@ -236,8 +238,18 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     return bundleOf(this.present("show"), this.source.scene.title).then(({ data }) => data);
   }
 
-  private newFilm(palette = new Palette()): Film {
-    const { run, scene, history, experiment, everything } = this.source;
+  /** Tables have no title, but those of one model have the same columns. */
+  private newPalette(): Palette {
+    const { scene, history, experiment } = this.source;
+    const columns = experiment?.table.columnNames() ?? (scene.members.size > 0 ? [] : history.measures);
+    const earlier = assignmentsFor([scene.title, ...columns].join("\n"));
+    // Runs that are all new are another comparison, which can have the best colours again.
+    if (history.runs.length > 0 && !history.runs.some((run) => earlier.colors.has(run))) earlier.clear();
+    return new Palette(earlier);
+  }
+
+  private newFilm(palette = this.newPalette(), scene = this.source.scene): Film {
+    const { run, history, experiment, everything } = this.source;
     const usual = (): Part[] => [
       { maps: everything() },
       { make: experiment ? usualPanels(experiment) : linePanels(history, []) },
@@ -264,11 +276,12 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     );
   }
 
-  /** After a `play`, it has the colours that the run had. */
+  /** Straight after a `play` it is that film, so every format has the scales and the layout of the slider's last frame. */
   private present(verb: string): Film {
     this.source.run?.checkIdle(verb);
-    const film = this.newFilm(this.played?.palette);
-    film.capture(this.source.scene.tick());
+    const tick = this.source.scene.tick();
+    const film = this.played?.lastTick === tick ? this.played : this.newFilm();
+    film.capture(tick);
     return film;
   }
 }

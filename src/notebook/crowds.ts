@@ -3,8 +3,8 @@ import { rgb } from "d3-color";
 import type { Selection } from "../agents/group.js";
 import { NodeFrame } from "../space/nodes.js";
 import type { Subject } from "./drawing.js";
+import { GOLDEN_ANGLE } from "./forces.js";
 import type { Coloring } from "./hue.js";
-import { GOLDEN_ANGLE } from "./layout.js";
 import { Picture } from "./picture.js";
 import { densitySubject } from "./rasters.js";
 import type { Seating } from "./seating.js";
@@ -18,22 +18,39 @@ function haze(group: Selection, { view }: Seating, color: string): Subject {
   return densitySubject(group, view, { scheme });
 }
 
-/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. */
-function dots(group: Selection, { view, ground, radius }: Seating, { field, hue }: Coloring): Subject {
+/** Together, the rare values of a field may take this share of the dots beyond their own. */
+const HELPED = 0.01;
+
+/** How many agents have each value, unless they are amounts with too many values for any to be rare. */
+function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
+  const counts = new Map<unknown, number>();
+  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > 255) return undefined;
+  return counts;
+}
+
+/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
+function dots(group: Selection, seating: Seating, { field, hue }: Coloring): Subject {
   const { frame, slots } = group.population.space;
+  const { view, ground } = seating;
   const onNodes = frame instanceof NodeFrame && !slots.free;
   const size: [number, number] =
     slots.free || !frame.square || view.abstract ? [view.width >> 1, view.height >> 1] : view.sizeFor(frame);
-  const spread = onNodes || !frame.square ? radius : 0;
   return new Picture(view, hue, () => {
+    const spread = onNodes || !frame.square ? seating.radius : 0;
     const sketch = new Sketch(view, size);
     const { values } = sketch.bitmap;
     const best = new Float32Array(values.length);
     const shown = new Array<unknown>(values.length).fill(null);
-    for (const agent of group.members()) {
+    const members = group.members();
+    const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
+    const counts = countsOf(own);
+    const winners = counts ? (HELPED * Math.min(members.length, values.length)) / counts.size : 0;
+    for (const [i, agent] of members.entries()) {
       const { id } = agent;
+      const count = counts?.get(own[i]) ?? 1;
       const [x, y] = ground.positionOf(agent);
-      const [lot, angle] = [1 - ((id * Math.SQRT2) % 1), id * GOLDEN_ANGLE];
+      const lot = (id * Math.LN2) % 1 < winners / count ? 2 + 1 / count : 1 - ((id * Math.SQRT2) % 1);
+      const angle = id * GOLDEN_ANGLE;
       const out = spread && spread * Math.sqrt((id * Math.E) % 1);
       const pixel = sketch.pixelAt(
         view.pixelX(x) + (out && out * Math.cos(angle)),
@@ -41,7 +58,7 @@ function dots(group: Selection, { view, ground, radius }: Seating, { field, hue 
       );
       if (pixel < 0 || lot < best[pixel]) continue;
       best[pixel] = lot;
-      shown[pixel] = field === undefined ? 0 : agent[field];
+      shown[pixel] = own[i];
     }
     hue.column([...new Set(shown)]);
     for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = hue.code(shown[pixel]);

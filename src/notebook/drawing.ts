@@ -23,8 +23,8 @@ export interface Subject<S = unknown> {
   follow?(): void;
   /** Copies what it draws from the present state as plain data, and widens its scales to fit. */
   sample(): S;
-  /** Layers that show the shot which holds the tick. */
-  draw(shots: readonly Shot<S>[], sheet: Sheet): Spec[];
+  /** Layers that show the shot which holds the tick. `samples` are those of all frames, shown or not. */
+  draw(shots: readonly Shot<S>[], sheet: Sheet, samples?: readonly S[]): Spec[];
 }
 
 export interface Panel {

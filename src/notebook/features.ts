@@ -5,7 +5,7 @@ import { mapGeometry } from "../layers/geometry.js";
 import type { VectorLayer } from "../layers/vector.js";
 import { type Columns, MOST_MARKS, numberOf, type Value } from "./drawing.js";
 import { Figures, figureSubject, KINDS } from "./figures.js";
-import { coloringOf, labelOf } from "./hue.js";
+import { colorFieldOf, coloringOf, labelOf } from "./hue.js";
 import { type Drawn, type Easel, SYMBOLS } from "./key.js";
 import type { ColorStyle } from "./types.js";
 
@@ -53,7 +53,8 @@ export function featuresOf(
   const kind = KINDS.find((it) => parts.some((part) => part[it].length > 0)) ?? "points";
   const { colors, shape } = USUAL[kind];
   const usual = (): string => colors[earlier.filter((entry) => entry.shape === shape).length % colors.length];
-  const coloring = coloringOf(name, [...named], { ...style, soft: kind === "polygons" }, palette, usual);
+  const given = style.color ?? colorFieldOf([...named], (it) => vector.raw.map((_, i) => valueAt(i, it)));
+  const coloring = coloringOf(name, [...named], { ...style, color: given, soft: kind === "polygons" }, palette, usual);
   const { color, field, hue } = coloring;
   const isName = (it: string): number => Number(/name|^id$/i.test(it));
   const tips = [...named]

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 
 import { boxOf, type Parts, type Path, shiftsOnto } from "../geo/parts.js";
+import { isPale } from "./colors.js";
 import {
   type Columns,
   Either,
@@ -10,6 +11,7 @@ import {
   type Spec,
   type Subject,
   tooltipOf,
+  type Value,
 } from "./drawing.js";
 import type { Coloring } from "./hue.js";
 import { type Bitmap, Picture } from "./picture.js";
@@ -74,9 +76,9 @@ function thinned(path: Path): Path {
 export interface Look {
   readonly coloring: Coloring;
   /** Settings of the mark for each kind, over the usual. */
-  readonly marks?: Partial<Record<(typeof KINDS)[number], Spec>>;
+  marks?: Partial<Record<(typeof KINDS)[number], Spec>>;
   /** Of points, in pixels. */
-  readonly radius?: number;
+  radius?: number;
   /** The columns that tooltips show, by their titles. */
   readonly tips: readonly (readonly [title: string, column: string])[];
 }
@@ -97,16 +99,26 @@ export function figureSubject(figures: Figures, look: Look, read: () => Columns)
   );
 }
 
+/** The value that nineteen in twenty have, if there is one. The others are drawn over it, so that they show. */
+export function backgroundOf(values: readonly Value[]): Value | undefined {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].find(([, count]) => count >= 0.95 * values.length)?.[0];
+}
+
 function sketched({ view, list }: Figures, { hue, field }: Coloring, { figure, color }: Columns): Bitmap {
   const sketch = new Sketch(view);
-  figure.forEach((number, i) => {
-    const { points, lines, polygons } = list[number as number];
+  const background = field === undefined ? undefined : backgroundOf(color);
+  const standsOut = (i: number): boolean => background !== undefined && color[i] !== background && color[i] !== null;
+  for (const i of [...figure.keys()].sort((a, b) => Number(standsOut(a)) - Number(standsOut(b)))) {
+    const { points, lines, polygons } = list[figure[i] as number];
     const value = field === undefined ? 0 : hue.code(color[i]);
     if (field !== undefined) for (const rings of polygons) sketch.fill(rings, value);
-    for (const path of field === undefined ? [...lines, ...polygons.flat()] : lines) sketch.path(path, value);
+    for (const path of field === undefined || standsOut(i) ? [...lines, ...polygons.flat()] : lines)
+      sketch.path(path, value);
     for (const [x, y] of points)
       for (const down of [-0.4, 0.4]) sketch.line(x - 0.4, y + down, x + 0.4, y + down, value);
-  });
+  }
   return sketch.bitmap;
 }
 
@@ -118,12 +130,19 @@ function shapeOf(figure: Parts, kind: (typeof KINDS)[number]): object {
 
 class FigureMarks implements Subject<Columns> {
   private readonly tables = { polygons: {}, lines: {}, points: {} };
+  private most = 0;
 
   constructor(
     private readonly figures: Figures,
     private readonly look: Look,
-    readonly sample: () => Columns,
+    private readonly read: () => Columns,
   ) {}
+
+  sample(): Columns {
+    const columns = this.read();
+    this.most = Math.max(this.most, columns.figure.length);
+    return columns;
+  }
 
   draw(shots: readonly Shot<Columns>[], sheet: Sheet): Spec[] {
     const { coloring, marks, tips, radius } = this.look;
@@ -141,7 +160,7 @@ class FigureMarks implements Subject<Columns> {
         own.map((figure) => ({ figure, shape: shapeOf(list[figure], kind) })),
       );
       const isPoint = kind === "points";
-      const count = shots[0].sample.figure.length;
+      const count = this.most;
       const many = count > 500;
       const usual = {
         polygons:
@@ -156,7 +175,7 @@ class FigureMarks implements Subject<Columns> {
           y: { expr: "datum.shape[1]" },
           size: (2 * (radius ?? (many ? 2 : 3.5))) ** 2,
           color,
-          stroke: color ? "white" : "#333",
+          stroke: color && !isPale(color) ? "white" : "#333",
           strokeWidth: 0.5,
         },
       }[kind];

@@ -52,12 +52,14 @@ export class Film {
     for (const subject of this.subjects) subject.follow?.();
   }
 
+  /** It replaces a frame of the same tick, whose state may have been changed by hand since. */
   capture(tick: number): void {
     const previous = this.frames.at(-1)?.samples;
     const samples = this.subjects.map((subject, i) => {
       const sample = subject.sample();
       return isDeepStrictEqual(sample, previous?.[i]) ? previous![i] : sample;
     });
+    if (tick === this.lastTick) this.frames.pop();
     this.frames.push({ tick, samples });
   }
 
@@ -68,6 +70,11 @@ export class Film {
   /** The last frame, as a picture shows it, with time axes that run to `endTick`. */
   still(endTick = this.lastTick!): Spec {
     return this.compose(this.frames.slice(-1), { endTick, hovers: false });
+  }
+
+  /** The last frame, with tooltips. */
+  latest(): Spec {
+    return this.compose(this.frames.slice(-1), { endTick: this.lastTick!, hovers: true });
   }
 
   /** All frames, as pictures show them, under the param `tick`. */
@@ -102,7 +109,11 @@ export class Film {
     const [first, tick] = [frames[0].tick, frames.at(-1)!.tick];
     const hasSlider = first < tick;
     const sheet = new Sheet({ ...use, tick, hasSlider }, this.palette);
-    const layersOf = (subject: Subject): Spec[] => subject.draw(shotsOf(frames, this.subjects.indexOf(subject)), sheet);
+    const layersOf = (subject: Subject): Spec[] => {
+      const number = this.subjects.indexOf(subject);
+      const samples = this.frames.map((frame) => frame.samples[number]);
+      return subject.draw(shotsOf(frames, number), sheet, samples);
+    };
     const [maps, others] = [true, false].map((isMap) =>
       this.panels.filter((panel) => panel.isMap === isMap).map((panel) => panel.draw(layersOf, sheet)),
     );

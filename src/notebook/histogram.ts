@@ -53,7 +53,7 @@ class Histogram implements Subject<Counts> {
     return counts;
   }
 
-  draw(shots: readonly Shot<Counts>[], sheet: Sheet): Spec[] {
+  draw(shots: readonly Shot<Counts>[], sheet: Sheet, samples: readonly Counts[] = []): Spec[] {
     const [low, high] = this.extent.domain;
     const step = Math.max(this.extent.whole ? 1 : 0, roundStep((high - low) / MOST_BINS));
     const byCategory = this.categories.size > 0;
@@ -61,10 +61,14 @@ class Histogram implements Subject<Counts> {
     const shift = this.extent.whole && step === 1 ? 0.5 : 0;
     const edge = (bin: number): number => +(bin * step - shift).toPrecision(14);
     let most = this.tallest.get(step) ?? 1;
-    const binned = shots.map(({ sample, ...ticks }) => {
+    const binsOf = (sample: Counts): Counts => {
       const bins: Counts = new Map();
       for (const [value, count] of sample) add(bins, byCategory ? String(value) : binOf(value as number, step), count);
-      for (const count of bins.values()) most = Math.max(most, count);
+      return bins;
+    };
+    for (const sample of samples) for (const count of binsOf(sample).values()) most = Math.max(most, count);
+    const binned = shots.map(({ sample, ...ticks }) => {
+      const bins = binsOf(sample);
       const keys = [...bins.keys()];
       const ends = (offset: number): unknown[] =>
         keys.map((key) => (byCategory ? key : edge((key as number) + offset)));
@@ -111,7 +115,7 @@ class Histogram implements Subject<Counts> {
       [this.field, `(${range})`],
       [this.group.name, "datum.count"],
     ]);
-    const color = palette.has(this.group.name) ? palette.colorOf(this.group.name) : NEUTRAL;
+    const color = palette.has(this.group.name) ? palette.visibleColorOf(this.group.name) : NEUTRAL;
     const data = sheet.timed(this, binned, (bars) => bars, { flatten: ["start", "end", "count"] });
     return [{ ...data, mark: { type: "bar", aria: false, color, tooltip }, encoding: { ...x, y, ...tint } }];
   }

@@ -1,12 +1,9 @@
-import { interpolateColors, scheme } from "vega-scale";
 import { describe, mustBe } from "../base/errors.js";
+import { aboutZero, areColors, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
 import { Extent, numberOf, type Spec, type Value } from "./drawing.js";
 import { columnsFor } from "./key.js";
-import { checkColor, Palette } from "./palette.js";
-import type { ColorStyle, Shading } from "./types.js";
-
-/** More steps than this are not seen, and make the notebook larger. */
-const LEVELS = 48;
+import { DISTINCT_COLORS, Palette } from "./palette.js";
+import type { ColorStyle } from "./types.js";
 
 /** Light enough at both ends for lines and agents to stand out on it. */
 const SAND_TO_GREEN = ["#f6ecd2", "#dfe0a4", "#aecd85", "#76b06e", "#3f8f5e"];
@@ -21,18 +18,6 @@ export function labelOf(value: unknown): string {
   return typeof value === "object" && value !== null
     ? String((value as { id?: number }).id ?? describe(value))
     : String(value);
-}
-
-function rampOf(given: NonNullable<Shading["scheme"]>): string[] {
-  const colors =
-    Array.isArray(given) && given.length > 1
-      ? interpolateColors(given.map((color) => checkColor("Each colour of a scheme", color)))
-      : typeof given === "string" && scheme(given);
-  if (!colors)
-    throw mustBe("A scheme", `one of Vega's, such as "greens", "viridis" or "redblue", or two colours or more`, given);
-  return Array.from({ length: LEVELS }, (_, i) =>
-    typeof colors === "function" ? colors(i / (LEVELS - 1)) : colors[Math.floor((i * colors.length) / LEVELS)],
-  );
 }
 
 export interface Paint extends Omit<ColorStyle, "color"> {
@@ -54,6 +39,7 @@ export class Hue {
   /** In the order first seen, which gives each its code. */
   readonly categories = new Map<string, number>();
   private readonly ramp: string[];
+  private readonly diverges: boolean;
 
   /** How many categories were given beforehand. They keep their order, and the rest are sorted. */
   private readonly named: number;
@@ -65,6 +51,7 @@ export class Hue {
     const { title, domain, colors } = paint;
     this.title = title;
     this.ramp = rampOf(paint.scheme ?? (paint.soft ? SAND_TO_GREEN : "plasma"));
+    this.diverges = isDiverging(paint.scheme);
     this.categorical = paint.categorical === true || colors !== undefined;
     if (domain !== undefined && !(domain?.length === 2 && domain.every(Number.isFinite) && domain[0] < domain[1]))
       throw mustBe(`The domain of "${title}"`, "[low, high]", domain);
@@ -97,6 +84,12 @@ export class Hue {
     return this.categories.get(category)!;
   }
 
+  /** A colour is written as renderers read it, since it may reach them with no scale. */
+  private categoryOf(value: unknown): string {
+    const label = labelOf(value);
+    return this.categories.has(label) ? label : (cssColor(label) ?? label);
+  }
+
   /** The values as marks store them, with null for no-data. */
   column(values: readonly unknown[]): Value[] {
     this.categorical ||= values.some((value) => typeof value !== "number" && value != null);
@@ -106,7 +99,7 @@ export class Hue {
       this.extent.include(numbers);
       return numbers;
     }
-    const labels = values.map((value) => (value == null || value !== value ? null : labelOf(value)));
+    const labels = values.map((value) => (value == null || value !== value ? null : this.categoryOf(value)));
     const fresh = [...new Set(labels)].filter((label) => label !== null && !this.categories.has(label));
     for (const label of (fresh as string[]).sort(inOrder)) this.codeOf(label);
     return labels;
@@ -116,7 +109,7 @@ export class Hue {
   code(value: unknown): number {
     if (value == null || value !== value) return NaN;
     if (typeof value !== "number") this.categorical = true;
-    return this.categorical ? this.codeOf(labelOf(value)) : (value as number);
+    return this.categorical ? this.codeOf(this.categoryOf(value)) : (value as number);
   }
 
   /** From the low end of `domain` to the high. */
@@ -124,30 +117,48 @@ export class Hue {
     return this.categorical ? [...this.categories.keys()].map((it) => this.palette.colorOf(it)) : this.ramp;
   }
 
+  /** The values at the ends of the ramp, with 0 between them where it is the middle. */
   get domain(): readonly number[] {
-    return this.paint.domain ?? this.extent.rounded;
+    const { rounded } = this.extent;
+    const [low, high] = this.paint.domain ?? (this.diverges ? aboutZero(rounded) : rounded);
+    return this.diverges && low < 0 && high > 0 ? [low, 0, high] : [low, high];
+  }
+
+  /** As the scale now stands: for what `code` gave, its place in `colors`, from 1, with 0 for no-data. */
+  get numbering(): (code: number) => number {
+    if (this.categorical) return (code) => code + 1 || 0;
+    const { domain } = this;
+    const [low, high, half] = [domain[0], domain.at(-1)!, (this.ramp.length - 1) / 2];
+    const middle = domain.length > 2 ? 0 : low / 2 + high / 2;
+    const [below, above] = [half / (middle - low), half / (high - middle)];
+    return (code) =>
+      (1.5 + half + Math.min(half, Math.max(-half, (code - middle) * (code < middle ? below : above)))) | 0;
   }
 
   /** The `color` of an encoding. Vega-Lite also gives `noData` to the symbols of the mark's other legends. */
-  channel(field: string, noData = "#bbbbbb"): Spec {
+  channel(field: string, noData = NO_DATA): Spec {
     const common = { field, title: this.title, condition: { test: `datum.${field} === null`, value: noData } };
     if (this.categorical) {
       const all = [...this.categories.keys()];
-      const { named } = this;
+      const { named, palette } = this;
+      // A legend of many colours, each by its own name, would tell nothing.
+      if (all.length > DISTINCT_COLORS && all.every((name) => name === "" || palette.colorOf(name) === name))
+        return { ...common, type: "nominal", scale: null, condition: { test: `!datum.${field}`, value: noData } };
       const names = [...all.slice(0, named), ...all.slice(named).sort(inOrder)];
       const columns = columnsFor(names, this.paint.soft ? 420 : 290);
       return {
         ...common,
         type: "nominal",
-        scale: this.palette.scale(names),
+        scale: { domain: names, range: names.map((name) => palette.colorOf(name)) },
         legend: { columns, symbolLimit: 24, symbolStrokeWidth: 0.5 },
       };
     }
-    const [low, high] = this.domain;
-    const middle = low / 2 + high / 2;
+    const { domain } = this;
+    const [low, high] = [domain[0], domain.at(-1)!];
+    const middle = domain.length > 2 ? 0 : low / 2 + high / 2;
     const values = this.extent.whole && middle % 1 !== 0 ? [low, high] : [low, middle, high];
     const format = Math.max(-low, high) >= 1e7 || high - low < 1e-4 ? ".6~g" : ",.7~r";
-    const scale = { domain: [low, high], range: this.ramp, interpolate: "rgb", clamp: true, nice: false };
+    const scale = { domain, range: this.ramp, interpolate: "rgb", clamp: true, nice: false };
     return { ...common, type: "quantitative", scale, legend: { values, format } };
   }
 }
@@ -156,6 +167,11 @@ export class Hue {
 export type Coloring =
   | { readonly color: string; readonly field?: undefined; readonly hue: Hue }
   | { readonly color?: undefined; readonly field: string; readonly hue: Hue };
+
+/** The field that colours a layer whose style names no colour: one such as `color: "red"`. */
+export function colorFieldOf(fields: readonly string[], valuesOf: (field: string) => unknown[]): string | undefined {
+  return fields.find((field) => /colou?r|^(fill|stroke)$/i.test(field) && areColors(valuesOf(field)));
+}
 
 export function coloringOf(
   name: string,

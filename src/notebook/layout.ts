@@ -1,48 +1,20 @@
 // Where things are drawn that have no place of their own.
-import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import type { AnyAgent } from "../agents/agent.js";
 import { Ties } from "../agents/links.js";
-import type { Frame } from "../geo/frame.js";
-import { type Cell, emptyBox, type Position, stretch } from "../geo/place.js";
+import { emptyBox, type Position, stretch } from "../geo/place.js";
 import { NodeFrame, type Web } from "../space/nodes.js";
+import { GOLDEN_ANGLE, layOut, type Places } from "./forces.js";
 import type { Scene } from "./scene.js";
 import type { Region, View } from "./view.js";
-
-export interface Places {
-  readonly xs: Float64Array;
-  readonly ys: Float64Array;
-}
 
 /** What a scene's maps show, and where its agents are on them. */
 export interface Ground extends Region {
   positionOf(agent: AnyAgent): Position;
+  /** Follows a graph that has changed. */
+  update?(): void;
 }
 
-export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-
-/** Laying out more nodes than this would take long, and show only a blot. */
-const MOST_ARRANGED = 10_000;
-
-/** Places for nodes, of which `ends` has two for each edge. The forces have a fixed seed, so the places repeat. */
-function arranged(size: number, ends: ArrayLike<Cell>): Places {
-  // They start on the spiral of a sunflower, where those that are too many stay.
-  const nodes = Array.from({ length: size }, () => ({ x: NaN, y: NaN }));
-  const simulation = forceSimulation(nodes).stop();
-  // Sines and powers differ between processors in their last digits, which the forces would blow up.
-  for (const node of nodes) [node.x, node.y] = [+node.x.toFixed(3), +node.y.toFixed(3)];
-  if (size <= MOST_ARRANGED) {
-    const stride = Math.ceil(ends.length / 2 / (5 * MOST_ARRANGED));
-    const links = [];
-    for (let i = 0; i < ends.length; i += 2 * stride) links.push({ source: ends[i], target: ends[i + 1] });
-    const rounds = Math.min(300, Math.max(25, Math.round(300_000 / (size + links.length))));
-    simulation.alphaDecay(+(1 - 0.001 ** (1 / rounds)).toFixed(5));
-    // A pull to the middle keeps pieces that are not joined from drifting off.
-    const forces = [forceLink(links), forceManyBody().strength(-60), forceX().strength(0.07), forceY().strength(0.07)];
-    forces.forEach((force, i) => simulation.force(String(i), force));
-    simulation.tick(rounds);
-  }
-  return { xs: Float64Array.from(nodes, ({ x }) => x), ys: Float64Array.from(nodes, ({ y }) => y) };
-}
+const FEW_NODES = 8;
 
 export function isOnCircle({ kind, xs, ys }: Web): boolean {
   const radius = Math.hypot(xs[0], ys[0]);
@@ -58,75 +30,83 @@ function isTangled(web: Web): boolean {
     const gap = Math.abs(target[2 * edge] - target[2 * edge + 1]);
     if (Math.min(gap, size - gap) <= Math.ceil(edges / size)) near++;
   }
-  return size > 8 && near < 0.6 * edges;
+  return size > FEW_NODES && near < 0.6 * edges;
 }
 
-const laidOut = new WeakMap<Web, Places>();
-
-/** They stay put for as long as the simulation lasts, whatever edges it gains. */
-export function placesOf(web: Web): Places {
-  const { size, edges, target } = web.graph;
-  if (!laidOut.has(web)) laidOut.set(web, isTangled(web) ? arranged(size, target.subarray(0, 2 * edges)) : web);
-  return laidOut.get(web)!;
-}
-
-function regionAbout({ xs, ys }: Places, share: number): Region {
+function regionAbout({ xs, ys }: Places): Region {
   const box = emptyBox();
   stretch(box, xs[0] ?? 0, ys[0] ?? 0);
   xs.forEach((x, i) => stretch(box, x, ys[i]));
-  const margin = Math.max(box[2] - box[0], box[3] - box[1]) * share || 1;
+  const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 20 || 1;
   box.forEach((edge, side) => (box[side] = edge + (side < 2 ? -margin : margin)));
   return { box, projection: undefined, abstract: true };
 }
 
-function groundOfFrame(frame: Frame): Ground {
-  const { box, projection, metric } = frame;
-  if (!(frame instanceof NodeFrame) || frame.web.kind !== "abstract")
-    return { box, projection, metric, positionOf: ({ x, y }) => [x, y] };
-  const places = placesOf(frame.web);
-  return { ...regionAbout(places, 0.05), positionOf: ({ cell }) => [places.xs[cell], places.ys[cell]] };
+/** A network on a circle is laid out by forces, within the circle's square, from when its edges are a tangle. */
+function groundOfWeb(web: Web, { layout }: Scene): Ground {
+  const radius = Math.hypot(web.xs[0], web.ys[0]);
+  const square = { xs: Float64Array.of(-radius, radius), ys: Float64Array.of(-radius, radius) };
+  let edges = -1;
+  const ground: Required<Pick<Ground, "places" | "update">> & Ground = {
+    ...regionAbout(isOnCircle(web) && web.graph.size > FEW_NODES ? square : web),
+    places: web,
+    positionOf: ({ cell }) => [ground.places.xs[cell], ground.places.ys[cell]],
+    update() {
+      if (edges === web.graph.edges) return;
+      edges = web.graph.edges;
+      if (!layout.latest && !isTangled(web)) return;
+      const topology = { ids: [...web.xs.keys()], ends: web.graph.target.subarray(0, 2 * edges) };
+      const { xs, ys } = (layout.latest = layOut(topology, layout.latest)).places;
+      ground.places = { xs: xs.map((x) => x * radius), ys: ys.map((y) => y * radius) };
+    },
+  };
+  ground.update();
+  return ground;
 }
 
-/** Agents in no space are arranged by their links. One who is born later goes beside an agent that it is linked to. */
-function groundOfLinks(kinds: readonly Ties[]): Ground {
-  const agents = kinds[0].breeds[0].population.breeds.flatMap((breed) =>
-    kinds.some(({ breeds }) => breeds.includes(breed)) ? breed.members() : [],
-  );
-  const nodes = new Map(agents.map((agent, node) => [agent, node]));
-  const ends = kinds.flatMap((ties) => ties.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
-  const places = arranged(agents.length, ends);
-  const region = regionAbout(places, 0.08);
-  const [west, south, east, north] = region.box;
-  const positions = new WeakMap(agents.map((agent, i): [AnyAgent, Position] => [agent, [places.xs[i], places.ys[i]]]));
-  const newcomer = (agent: AnyAgent): Position => {
-    const friend = kinds.flatMap((ties) => [...ties.of(agent), ...ties.to(agent)]).find((it) => positions.has(it));
-    const [x, y] = friend ? positions.get(friend)! : [(west + east) / 2, (south + north) / 2];
-    const reach = friend ? 0.05 : 0.48 * Math.sqrt((agent.id * Math.SQRT2) % 1);
-    const along = (from: number, low: number, high: number, wave: number): number =>
-      Math.min(high - (high - low) / 50, Math.max(low + (high - low) / 50, from + reach * (high - low) * wave));
-    const angle = agent.id * GOLDEN_ANGLE;
-    return [along(x, west, east, Math.sin(angle)), along(y, south, north, Math.cos(angle))];
-  };
+/** Agents in no space are laid out by their links. Those of breeds that have none are scattered. */
+function groundOfLinks(kinds: readonly Ties[], { layout }: Scene): Ground {
+  const breeds = kinds[0].breeds[0].population.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
+  let nodes = new Map<AnyAgent, number>();
+  let places: Places;
   return {
-    ...region,
-    positionOf: (agent) => positions.get(agent) ?? positions.set(agent, newcomer(agent)).get(agent)!,
+    box: [-1.1, -1.1, 1.1, 1.1],
+    projection: undefined,
+    abstract: true,
+    positionOf(agent) {
+      const node = nodes.get(agent);
+      if (node !== undefined) return [places.xs[node], places.ys[node]];
+      const [reach, angle] = [Math.sqrt((agent.id * Math.SQRT2) % 1), agent.id * GOLDEN_ANGLE];
+      return [reach * Math.sin(angle), reach * Math.cos(angle)];
+    },
+    update() {
+      const agents = breeds.flatMap((breed) => breed.members());
+      nodes = new Map(agents.map((agent, node) => [agent, node]));
+      const ends = kinds.flatMap((ties) => ties.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
+      ({ places } = layout.latest = layOut({ ids: agents.map(({ id }) => id), ends }, layout.latest));
+    },
   };
 }
 
-const linked = new WeakMap<Ties, Ground>();
-
-export function groundOf({ frame, members }: Scene): Ground {
-  if (frame) return groundOfFrame(frame);
+export function groundOf(scene: Scene): Ground {
+  const { frame, members } = scene;
+  if (frame instanceof NodeFrame && frame.web.kind === "abstract") return groundOfWeb(frame.web, scene);
+  if (frame)
+    return { box: frame.box, projection: frame.projection, metric: frame.metric, positionOf: ({ x, y }) => [x, y] };
   const kinds = [...members.values()].filter((member) => member instanceof Ties);
   if (kinds.length === 0)
     throw new Error("The model has no space, so a map can show only its rasters and vectors. Give it a .space().");
-  if (!linked.has(kinds[0])) linked.set(kinds[0], groundOfLinks(kinds));
-  return linked.get(kinds[0])!;
+  return groundOfLinks(kinds, scene);
+}
+
+/** Where a network's nodes are now drawn. */
+export function placesOf(web: Web, { region }: View): Places {
+  return (web.kind === "abstract" && region.places) || web;
 }
 
 /** In pixels: a disc for each node that leaves most of them apart. */
 export function nodeRadius(web: Web, view: View): number {
-  const { xs, ys } = placesOf(web);
+  const { xs, ys } = placesOf(web, view);
   const tried = Math.min(xs.length, 41);
   const gaps = Float64Array.from({ length: tried }, (_, i) => {
     const node = Math.floor((i * xs.length) / tried);

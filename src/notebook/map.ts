@@ -5,13 +5,14 @@ import { checkOptions, checkWhole } from "../base/errors.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
 import { NetworkSpace } from "../space/network.js";
+import { areColors, checkColor } from "./colors.js";
 import type { Spec } from "./drawing.js";
 import { featuresOf } from "./features.js";
-import { COLOR_OPTIONS } from "./hue.js";
+import { COLOR_OPTIONS, colorFieldOf } from "./hue.js";
 import type { Drawn, Easel } from "./key.js";
-import { agentsOf } from "./markers.js";
+import { agentsOf, valuesOfField } from "./markers.js";
 import { edgesOf, linksOf } from "./networks.js";
-import { checkColor, DISTINCT_COLORS } from "./palette.js";
+import { DISTINCT_COLORS } from "./palette.js";
 import { densitySubject, rasterSubject, reliefPicture } from "./rasters.js";
 import { memberNamed, namesOf, type Scene } from "./scene.js";
 import { checkSettings, merged } from "./settings.js";
@@ -56,8 +57,8 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
   network(name: string, style: { color?: string } = {}): MapPlan {
     checkOptions("network", style, ["color"]);
     const network = memberNamed(this.scene, name, "network or layer of streets", NetworkSpace);
-    if (style.color !== undefined) checkColor(`The color of "${name}"`, style.color);
-    return this.with(network, ({ view }) => edgesOf(network.frame.web, view, name, style.color));
+    const color = style.color === undefined ? undefined : checkColor(`The color of "${name}"`, style.color);
+    return this.with(network, ({ view }) => edgesOf(network.frame.web, view, name, color));
   }
 
   links(name: string, style: { color?: string } = {}): MapPlan {
@@ -72,7 +73,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     checkOptions("agents", style, [...COLOR_OPTIONS, "size", "shape", "trail"]);
     const group = memberNamed(this.scene, name, "breed or group", Selection);
     const ticks = checkWhole(`The trail of "${name}", in ticks,`, style.trail ?? 0);
-    const trails = ticks > 0 ? new Trails(group, ticks, this.scene.tick) : undefined;
+    const trails = ticks > 0 && this.scene.space ? new Trails(group, ticks, this.scene.tick) : undefined;
     return this.with(group, ({ seating, palette }) => agentsOf(group, seating(), style, palette, trails));
   }
 
@@ -97,13 +98,22 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
   }
 }
 
-/** A lone breed needs no colour of its own, so it can show a field like `state: "healthy"`, though not one of names. */
-function stateOf(scene: Scene): string | undefined {
-  const [breed, ...others] = [...scene.members.values()].filter((member) => member instanceof Herd);
-  if (others.length > 0) return undefined;
+/**
+ * A lone breed needs no colour of its own, so it can show a field like `state: "healthy"`, though not one of names.
+ * Any breed shows a field of colours.
+ */
+function usualFieldOf(scene: Scene, name: string): string | undefined {
+  const breed = memberNamed(scene, name, "breed", Herd);
+  const valuesOf = (field: string): unknown[] => valuesOfField(breed, field);
   const { defaults } = breed.species;
-  const isWord = (field: string): boolean => typeof defaults[field] === "string" && defaults[field] !== "";
-  return breed.fields.find((field) => isWord(field) && Object.keys(breed.tally(field)).length <= DISTINCT_COLORS);
+  const texts = breed.fields.filter((field) => typeof defaults[field] === "string");
+  const isState = (field: string): boolean =>
+    defaults[field] !== "" && Object.keys(breed.tally(field)).length <= DISTINCT_COLORS;
+  return (
+    colorFieldOf(texts, valuesOf) ??
+    (namesOf(scene, Herd).length === 1 ? texts.find(isState) : undefined) ??
+    texts.find((field) => areColors(valuesOf(field)))
+  );
 }
 
 /** A map for each raster, since one would hide another, each with everything else. */
@@ -119,7 +129,7 @@ export function mapsOfEverything(scene: Scene): MapPlan[] {
   ];
   const agents = [
     ...all(Ties, (name) => empty.links(name)),
-    ...all(Herd, (name) => empty.agents(name, { color: stateOf(scene) })).filter(
+    ...all(Herd, (name) => empty.agents(name, { color: usualFieldOf(scene, name) })).filter(
       ({ member }) => scene.space || isLinked(member),
     ),
   ];

@@ -1,6 +1,7 @@
 import type { Selection } from "../agents/group.js";
 import { checkChoice, mustBe } from "../base/errors.js";
 import { NodeFrame } from "../space/nodes.js";
+import { isPale } from "./colors.js";
 import { crowdSubject } from "./crowds.js";
 import {
   type Columns,
@@ -14,7 +15,7 @@ import {
   type Subject,
   tooltipOf,
 } from "./drawing.js";
-import { type Coloring, coloringOf, inOrder, labelOf } from "./hue.js";
+import { colorFieldOf, type Coloring, coloringOf, inOrder, labelOf } from "./hue.js";
 import type { Drawn } from "./key.js";
 import type { Palette } from "./palette.js";
 import { looseDiameter, type Seating } from "./seating.js";
@@ -31,10 +32,17 @@ const SHAPES: Record<string, string> = {
 };
 const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
 
+/** The different values of a field, with its defaults, which agents who are yet to be born will have. */
+export function valuesOfField(group: Selection, field: string): unknown[] {
+  const values = new Set<unknown>(group.breeds.map(({ species }) => species.defaults[field]));
+  for (const agent of group.members()) values.add(agent[field]);
+  return [...values];
+}
+
 export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Palette): Coloring {
-  const { color = "", colors, scheme, domain } = style;
-  const categorical = group.breeds.some(({ species }) => typeof (species.defaults[color] ?? 0) !== "number");
-  const paint = { color: style.color, colors, scheme, domain, categorical };
+  const { color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)), colors, scheme, domain } = style;
+  const categorical = group.breeds.some(({ species }) => typeof (species.defaults[color ?? ""] ?? 0) !== "number");
+  const paint = { color, colors, scheme, domain, categorical };
   const coloring = coloringOf(group.name, group.fields, paint, palette, () => palette.colorOf(group.name));
   if (coloring.color) palette.choose(group.name, coloring.color);
   return coloring;
@@ -50,7 +58,7 @@ export function agentsOf(
 ): Drawn {
   const coloring = coloringOfGroup(group, style, palette);
   const { color } = coloring;
-  const markers = new Markers(group, seating, style, coloring);
+  const markers = new Markers(group, seating, style, coloring, palette);
   seating.groups.add(group);
   const body = new Either(
     markers,
@@ -78,6 +86,7 @@ class Markers implements Subject<Columns> {
     private readonly seating: Seating,
     private readonly style: AgentStyle,
     private readonly coloring: Coloring,
+    private readonly palette: Palette,
   ) {
     const heads = group.fields.includes("heading") && !seating.view.abstract;
     const { size, shape = heads ? "arrow" : "circle" } = style;
@@ -110,7 +119,8 @@ class Markers implements Subject<Columns> {
     if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
     if ("shape" in fields) {
       const labels = (columns.shape = valuesOf(fields.shape).map(labelOf));
-      for (const label of [...new Set(labels)].sort(inOrder)) this.shapes.add(label);
+      for (const label of [...new Set(labels)].sort(inOrder))
+        for (const shapes of [this.shapes, this.palette.shapesOf(fields.shape)]) shapes.add(label);
     }
     return columns;
   }
@@ -134,8 +144,10 @@ class Markers implements Subject<Columns> {
       encoding.size = { field: "size", type: "quantitative", title: titleOf(fields.size), scale, legend: sizes };
     }
     if ("shape" in fields) {
-      const domain = [...this.shapes];
-      const scale = { domain, range: domain.map((_, i) => IN_TURN[i % IN_TURN.length]) };
+      const [domain, all] = [[...this.shapes], [...this.palette.shapesOf(fields.shape)]];
+      // Shapes are few, so those of absent values are kept for them only while there are enough.
+      const order = all.length > IN_TURN.length ? domain : all;
+      const scale = { domain, range: domain.map((label) => IN_TURN[order.indexOf(label) % IN_TURN.length]) };
       const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
       encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
     }
@@ -150,7 +162,7 @@ class Markers implements Subject<Columns> {
       color,
       shape: this.shape,
       size: shrinks ? { expr: `pow(${width}, 2)` } : diameter ** 2,
-      stroke: color ? "white" : "#333",
+      stroke: color && !isPale(color) ? "white" : "#333",
       strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
       tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
     };

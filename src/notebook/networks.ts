@@ -3,7 +3,8 @@ import type { Path } from "../geo/parts.js";
 import { AGAINST, CLOSED } from "../space/graph.js";
 import type { Web } from "../space/nodes.js";
 import type { Columns, Subject, Value } from "./drawing.js";
-import { areaOf, Figures, figureSubject } from "./figures.js";
+import { areaOf, backgroundOf, Figures, figureSubject, type Look } from "./figures.js";
+import type { Places } from "./forces.js";
 import { type Coloring, Hue } from "./hue.js";
 import { type Drawn, SYMBOLS } from "./key.js";
 import { isOnCircle, nodeRadius, placesOf } from "./layout.js";
@@ -14,20 +15,21 @@ import type { View } from "./view.js";
 const EDGE = "#8d949b";
 const CLOSED_PEN = { color: "#a50026", width: 2, dash: [4, 3] };
 
-const CELL_TIP = [["cell", "figure"]] as const;
+/** The figures of each layout of a network follow those of the one before. */
+const cellTip = ({ graph }: Web): Look["tips"] => [["cell", `figure % ${graph.size}`]];
 
 const widthFor = (lines: number): number => (lines > 3000 ? 0.5 : lines > 400 ? 0.8 : 1.2);
 
 /** The edges of a space or a layer of streets. Between polygons, whose borders say the rest, only those that are closed. */
 export function edgesOf(web: Web, view: View, label?: string, color = EDGE): Drawn {
   const { graph } = web;
-  const { xs, ys } = placesOf(web);
   const onlyClosed = web.polygons && label === undefined;
-  const bows = graph.edges < 3000 && placesOf(web) === web && isOnCircle(web);
   const seen = [false, false, false];
   let sorted: { version: number; lines: Lines[] } | undefined;
   const read = (): Lines[] => {
     if (sorted?.version === graph.version) return sorted.lines;
+    const { xs, ys } = placesOf(web, view);
+    const bows = graph.edges < 3000 && xs === web.xs && isOnCircle(web);
     const lines = seen.map(() => new Lines(view));
     for (let edge = 0; edge < graph.edges; edge++) {
       const [from, to] = [graph.target[2 * edge + 1], graph.target[2 * edge]];
@@ -45,9 +47,9 @@ export function edgesOf(web: Web, view: View, label?: string, color = EDGE): Dra
     return (sorted = { version: graph.version, lines }).lines;
   };
   // Where forces lay out many edges, they pile up, and would hide the agents among them.
-  const isDense = placesOf(web) !== web && graph.edges > 1000;
-  const pen = { color, width: widthFor(graph.edges), ...(isDense && { opacity: 0.25 }) };
-  const pens: Pen[] = [pen, { ...pen, arrows: true }, CLOSED_PEN];
+  const isDense = (): boolean => placesOf(web, view) !== web && graph.edges > 1000;
+  const pen = (): Pen => ({ color, width: widthFor(graph.edges), ...(isDense() && { opacity: 0.25 }) });
+  const pens = [pen, (): Pen => ({ ...pen(), arrows: true }), (): Pen => CLOSED_PEN];
   return {
     subjects: pens.map((it, kind) => strokes(view, it, () => read()[kind])),
     key: () => [
@@ -69,13 +71,15 @@ function bowed([[x0, y0], [x1, y1]]: Path): Path {
 
 export function linksOf(ties: Ties, seating: Seating, color: string): Drawn {
   const { view } = seating;
+  let most = 0;
   const read = (): Lines => {
+    most = Math.max(most, ties.size);
     const lines = new Lines(view);
     for (const { from, to } of ties.list()) lines.add(seating.of(from), seating.of(to));
     return lines;
   };
   return {
-    subjects: [strokes(view, { color, width: widthFor(ties.size), opacity: 0.75, arrows: ties.directed }, read)],
+    subjects: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: ties.directed }), read)],
     key: () => [{ label: ties.name, color, shape: ties.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
   };
 }
@@ -102,28 +106,50 @@ function polygonsOf({ graph, polygons }: Web): Path[][][] {
   return byNode;
 }
 
-const figuresByView = new WeakMap<View, Figures>();
+/** A figure for each node, and another whenever the nodes have moved. */
+class NodeFigures extends Figures {
+  private places: Places | undefined = undefined;
+  private radius = 0;
 
-/** Figure n is node n. */
-function nodeFigures(web: Web, view: View): Figures {
-  if (figuresByView.has(view)) return figuresByView.get(view)!;
-  const figures = new Figures(view);
-  const { xs, ys } = placesOf(web);
-  if (web.polygons) for (const polygons of polygonsOf(web)) figures.add({ points: [], lines: [], polygons });
-  else xs.forEach((x, node) => figures.add({ points: [[x, ys[node]]], lines: [], polygons: [] }));
-  figuresByView.set(view, figures);
-  return figures;
+  constructor(
+    private readonly web: Web,
+    view: View,
+  ) {
+    super(view);
+  }
+
+  /** Gives the figure of node 0 as it lies now, and the radius of a disc. */
+  update(): { first: number; radius: number } {
+    const { web, view } = this;
+    if (this.places !== placesOf(web, view)) {
+      const { xs, ys } = (this.places = placesOf(web, view));
+      if (web.polygons) for (const polygons of polygonsOf(web)) this.add({ points: [], lines: [], polygons });
+      else xs.forEach((x, node) => this.add({ points: [[x, ys[node]]], lines: [], polygons: [] }));
+      this.radius = nodeRadius(web, view);
+    }
+    return { first: this.list.length - web.graph.size, radius: this.radius };
+  }
+}
+
+const figuresByView = new WeakMap<View, NodeFigures>();
+
+function nodeFigures(web: Web, view: View): NodeFigures {
+  return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(web, view)).get(view)!;
 }
 
 /** A disc or a polygon for each node, in the colour of its value. */
 export function nodeValues(web: Web, view: View, hue: Hue, read: () => unknown[]): Subject {
-  const radius = nodeRadius(web, view);
-  const marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
-  const look = { coloring: { field: hue.title!, hue }, tips: CELL_TIP, marks, radius };
-  return figureSubject(nodeFigures(web, view), look, () => {
+  const figures = nodeFigures(web, view);
+  const look: Look = { coloring: { field: hue.title!, hue }, tips: cellTip(web) };
+  return figureSubject(figures, look, () => {
+    const { first, radius } = figures.update();
+    look.radius = radius;
+    look.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
     const color: Value[] = hue.column(read());
-    const figure = [...color.keys()].filter((node) => color[node] !== null);
-    return { figure, color: figure.map((node) => color[node]) };
+    const nodes = [...color.keys()].filter((node) => color[node] !== null);
+    const background = backgroundOf(color);
+    nodes.sort((a, b) => Number(color[a] !== background) - Number(color[b] !== background));
+    return { figure: nodes.map((node) => first + node), color: nodes.map((node) => color[node]) };
   });
 }
 
@@ -138,7 +164,15 @@ export function emptyNodes(web: Web, view: View, overRaster: boolean): Subject[]
     },
     points: { stroke: null },
   };
-  const columns: Columns = { figure: [...web.xs.keys()] };
-  const look = { coloring, tips: CELL_TIP, marks, radius: Math.max(1.2, Math.min(3, nodeRadius(web, view) / 2)) };
-  return [figureSubject(nodeFigures(web, view), look, () => columns)];
+  const figures = nodeFigures(web, view);
+  const look: Look = { coloring, tips: cellTip(web), marks };
+  let columns: Columns | undefined;
+  const read = (): Columns => {
+    const { first, radius } = figures.update();
+    look.radius = Math.max(1.2, Math.min(3, radius / 2));
+    return columns?.figure[0] === first
+      ? columns
+      : (columns = { figure: Array.from(web.xs, (_, node) => first + node) });
+  };
+  return [figureSubject(figures, look, read)];
 }

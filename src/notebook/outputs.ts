@@ -8,12 +8,13 @@ import { chartHtml, htmlPage } from "./page.js";
 import { toPng, toSvg } from "./render.js";
 
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
-export async function bundleOf(film: Film, title: string): Promise<Bundle> {
+export async function bundleOf(film: Film, title: string, hasSlider = false): Promise<Bundle> {
+  const latest = hasSlider ? undefined : film.latest();
   const { bytes, width, height } = await toPng(await toSvg(film.still()), 1);
   const png = Buffer.from(bytes).toString("base64");
   return {
     data: {
-      "application/vnd.vegalite.v5+json": packed(film.interactive(BUDGET - png.length)),
+      "application/vnd.vegalite.v5+json": packed(latest ?? film.interactive(BUDGET - png.length)),
       "image/png": png,
       "text/plain": title,
     },
@@ -27,15 +28,15 @@ export async function show(film: Film, title: string): Promise<void> {
   output(await bundleOf(film, title));
 }
 
-/** `played` is the run that has led to the present state, if the chart has just played one. */
-export async function save(path: string, title: string, present: () => Film, played: Film | undefined): Promise<void> {
+/** `isPlayed` says that the film has the run which led to the present state. */
+export async function save(path: string, title: string, present: () => Film, isPlayed: boolean): Promise<void> {
   const formats: Record<string, () => Promise<string | Uint8Array>> = {
     ".svg": () => toSvg(present().still()),
     ".png": async () => (await toPng(await toSvg(present().still()))).bytes,
-    ".html": () => htmlPage(title, chartHtml((played ?? present()).interactive())),
-    ".json": async () => JSON.stringify(present().interactive()),
+    ".html": () => htmlPage(title, chartHtml(present().interactive())),
+    ".json": async () => JSON.stringify(present().latest()),
     ".gif": () => {
-      if (played) return toGif(played, title);
+      if (isPlayed) return toGif(present(), title);
       throw new Error(
         "A GIF shows the run that this chart has just played. Keep the chart in a variable, and await its play() first.",
       );

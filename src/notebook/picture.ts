@@ -11,8 +11,6 @@ export interface Bitmap {
   readonly values: Float32Array;
 }
 
-/** What a PNG's palette holds beside no-data. Categories repeat their colours after a divisor of this. */
-const MOST_COLORS = 240;
 /** So many cells along a side have a tooltip each. More share fewer, since every frame stores them. */
 const [MOST_TILES, SHARED_TILES] = [50, 32];
 
@@ -88,23 +86,23 @@ export class Picture implements Subject<Bitmap> {
     const { categorical, domain } = this.hue;
     const scale = categorical ? "" : domain.join();
     if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
-    const { width, height, values } = bitmap;
-    const colors = this.hue.colors.slice(0, MOST_COLORS).map((color) => rgb(color));
-    const palette = [
-      [0, 0, 0, 0],
-      ...colors.map(({ r, g, b, opacity }) => [r || 0, g || 0, b || 0, Math.round(255 * opacity)]),
-    ];
-    const [low, last] = [domain[0], colors.length - 1];
-    const slope = last / (domain[1] - low);
-    const data = new Uint8Array(values.length);
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
-      if (value !== value) continue;
-      data[i] = categorical ? 1 + (value % MOST_COLORS) : 1.5 + Math.min(last, Math.max(0, (value - low) * slope));
-    }
-    const png = encode({ width, height, data, channels: 1, palette }, { zlib: { level: 6 } });
+    const png = pngOf(bitmap, this.hue);
     const url = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
     this.encoded.set(bitmap, { scale, url });
     return url;
   }
+}
+
+function pngOf({ width, height, values }: Bitmap, { colors, numbering }: Hue): Uint8Array {
+  const palette = ["transparent", ...colors].map((color) => {
+    const { r, g, b, opacity } = rgb(color).clamp();
+    return [r, g, b, Math.round(255 * opacity)];
+  });
+  // A PNG's own palette holds no more.
+  const channels = palette.length <= 256 ? 1 : 4;
+  const data = new Uint8Array(channels * values.length);
+  for (let i = 0; i < values.length; i++)
+    if (channels === 1) data[i] = numbering(values[i]);
+    else data.set(palette[numbering(values[i])], 4 * i);
+  return encode({ width, height, data, channels, ...(channels === 1 && { palette }) }, { zlib: { level: 6 } });
 }

@@ -85,7 +85,7 @@ export async function play(run: Run, steps: number, { kept, live, pace }: Showin
   } finally {
     // A run that is interrupted or fails still leaves what it has shown, but for a tick that did not finish.
     if (whole && kept.lastTick !== clock.tick) kept.capture(clock.tick);
-    if (live && kept.lastTick !== undefined) live.output(await bundleOf(kept, run.plan.title));
+    if (live && kept.lastTick !== undefined) live.output(await bundleOf(kept, run.plan.title, true));
   }
 }
 

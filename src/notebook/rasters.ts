@@ -11,17 +11,11 @@ import { Hue } from "./hue.js";
 import { type Drawn, SYMBOLS } from "./key.js";
 import { nodeValues } from "./networks.js";
 import type { Palette } from "./palette.js";
-import { type Bitmap, Picture } from "./picture.js";
+import { Picture } from "./picture.js";
+import { atPixels, eachCellInView, withRareCells } from "./shrink.js";
 import { Lines, strokes } from "./strokes.js";
 import type { RasterStyle, Shading } from "./types.js";
 import type { View } from "./view.js";
-
-function atPixels(view: View, frame: Frame, valueAt: (cell: Cell) => number): Bitmap {
-  const { width, height, cells } = view.pixelsOf(frame);
-  const values = new Float32Array(cells.length);
-  for (let i = 0; i < cells.length; i++) values[i] = cells[i] < 0 ? NaN : valueAt(cells[i]);
-  return { width, height, values };
-}
 
 export function rasterSubject(
   raster: RasterLayer,
@@ -58,16 +52,20 @@ export function rasterSubject(
     const { frame, values } = raster;
     if (!hue.categorical) {
       hue.extent.include(values);
-      return atPixels(view, frame, (cell) => values[cell]);
+      return withRareCells(view, frame, (cell) => values[cell], hue.numbering);
     }
     const fresh = new Set<number>();
-    for (const cell of view.pixelsOf(frame).cells) if (cell >= 0 && !codes.has(values[cell])) fresh.add(values[cell]);
+    let last = NaN;
+    eachCellInView(view, frame, (cell) => {
+      // More than this are refused.
+      if (values[cell] !== last && !codes.has((last = values[cell])) && fresh.size < 256) fresh.add(last);
+    });
     if (codes.size + fresh.size > 256)
       throw new Error(
         `"${title}" has over 255 values, too many for categories. Leave out \`categories\` and \`colors\`.`,
       );
     for (const value of Float64Array.from(fresh).sort()) codes.set(value, hue.codeOf(nameOf(value)));
-    return atPixels(view, frame, (cell) => codes.get(values[cell])!);
+    return withRareCells(view, frame, (cell) => codes.get(values[cell])!, hue.numbering);
   });
 }
 
@@ -108,7 +106,8 @@ export function reliefPicture(heights: RasterLayer, view: View): Picture {
 
 /** Fades the cells where agents may not go or, with no raster to fade, greys them. No-data stays clear. */
 export function veilOf({ frame, room }: Habitat, view: View, under: RasterLayer | undefined): Drawn {
-  const veil = atPixels(view, frame, (cell) => (room.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1));
+  const valueAt = (cell: Cell): number => (room.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1);
+  const veil = withRareCells(view, frame, valueAt, (value) => value || 0);
   const color = under ? "rgba(228,228,228,0.62)" : "#dedede";
   const key = under ? [] : [{ label: "closed cell", color, shape: SYMBOLS.area }];
   return { subjects: [new Picture(view, Hue.plain(color), () => veil)], key: () => key };
@@ -135,7 +134,13 @@ export function honeycomb(frame: Frame, view: View): Subject[] {
     const sides = frame.neighbours!(cell).length === 6 ? 3 : 6;
     for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
   }
-  return [strokes(view, { color: "#777", width: 0.7, opacity: 0.45 }, () => lines)];
+  return [
+    strokes(
+      view,
+      () => ({ color: "#777", width: 0.7, opacity: 0.45 }),
+      () => lines,
+    ),
+  ];
 }
 
 /** Agents per cell. Where cells are small and the crowd is thin, single cells would be specks, so it averages blocks. */

@@ -1,4 +1,5 @@
 import type { Selection } from "../agents/group.js";
+import { isPale } from "./colors.js";
 import { type Columns, Extent, numberOf, type Panel, SIDE_AXIS, type Subject, tooltipOf } from "./drawing.js";
 import { coloringOfGroup } from "./markers.js";
 import type { Palette } from "./palette.js";
@@ -61,6 +62,7 @@ export function scatterPanel(
         invalid: null,
         color,
         tooltip,
+        ...(hue.categorical || color ? hue.colors.some(isPale) && { stroke: "#333", strokeWidth: 0.5 } : {}),
         size: most > 1000 ? 7 : 20,
         opacity: most > 200 ? 0.6 : 0.9,
       };

@@ -4,6 +4,7 @@ import type { Run } from "../engine/simulation.js";
 import type { Frame } from "../geo/frame.js";
 import { RasterLayer } from "../layers/raster.js";
 import type { Habitat } from "../space/habitat.js";
+import type { ForceLayout } from "./forces.js";
 
 /** What maps are made of: the world of a simulation, or one layer on its own. */
 export interface Scene {
@@ -13,15 +14,21 @@ export interface Scene {
   readonly frame: Frame | undefined;
   readonly tick: () => number;
   readonly members: ReadonlyMap<string, unknown>;
+  /** Of its network, as last drawn, for the next drawing to go on from. */
+  readonly layout: { latest?: ForceLayout };
 }
 
 type Kind<T> = abstract new (...args: never[]) => T;
 
-export function sceneOfRun({ plan, world, population }: Run): Scene {
+const layouts = new WeakMap<Run, Scene["layout"]>();
+
+export function sceneOfRun(run: Run): Scene {
+  const { plan, world, population } = run;
+  const layout = layouts.get(run) ?? layouts.set(run, {}).get(run)!;
   const members = new Map(plan.members.map(({ name }) => [name, world[name]]));
   const space = plan.space && population.space;
   if (space) members.set("space", space);
-  return { title: plan.title, space, frame: space?.frame, tick: () => world.clock.tick, members };
+  return { title: plan.title, space, frame: space?.frame, tick: () => world.clock.tick, members, layout };
 }
 
 export function sceneOfLayer(layer: { name: string }): Scene {
@@ -31,7 +38,7 @@ export function sceneOfLayer(layer: { name: string }): Scene {
 }
 
 export function emptyScene(title: string, tick: number): Scene {
-  return { title, space: undefined, frame: undefined, tick: () => tick, members: new Map() };
+  return { title, space: undefined, frame: undefined, tick: () => tick, members: new Map(), layout: {} };
 }
 
 export function namesOf({ members }: Scene, kind: Kind<unknown>): string[] {

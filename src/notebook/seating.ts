@@ -6,7 +6,8 @@ import type { Cell, Position } from "../geo/place.js";
 import type { Habitat } from "../space/habitat.js";
 import { NodeFrame } from "../space/nodes.js";
 import { MOST_MARKS, type Spec, type Subject } from "./drawing.js";
-import { GOLDEN_ANGLE, type Ground, nodeRadius } from "./layout.js";
+import { GOLDEN_ANGLE } from "./forces.js";
+import { type Ground, nodeRadius } from "./layout.js";
 import type { View } from "./view.js";
 
 /** Where an agent is drawn, and how many pixels wide it may be there; 0 for any. */
@@ -23,7 +24,7 @@ export class Seating implements Subject<null> {
   /** On a plane agents have places of their own, and are drawn at them. */
   readonly spreads: boolean;
   /** In pixels, of the circle in a cell or about a node. */
-  readonly radius: number;
+  radius: number;
   private readonly seats = new Map<AnyAgent, Seat>();
   private readonly radii = new Map<Cell, number>();
   private readonly frame: Frame | undefined;
@@ -56,10 +57,13 @@ export class Seating implements Subject<null> {
 
   sample(): null {
     this.seats.clear();
+    const { view, ground, frame } = this;
+    const { places } = ground;
+    ground.update?.();
+    if (frame instanceof NodeFrame && ground.places !== places) this.radius = nodeRadius(frame.web, view);
     if (!this.spreads) return null;
-    const { view, ground } = this;
     const drawn = [...this.groups].flatMap((group) => (group.size > MOST_MARKS ? [] : group.members()));
-    const alongStreets = this.frame instanceof NodeFrame && this.frame.web.kind === "streets";
+    const alongStreets = frame instanceof NodeFrame && frame.web.kind === "streets";
     const parties = new Map<Cell | string, AnyAgent[]>();
     // An agent may be in several groups, but only in one breed.
     for (const agent of [...this.groups].every((group) => group instanceof Herd) ? drawn : new Set(drawn)) {

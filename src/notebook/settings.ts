@@ -1,5 +1,6 @@
 // A user's own Vega-Lite settings.
 import { mustBe } from "../base/errors.js";
+import { aboutZero, isDiverging } from "./colors.js";
 import type { Spec } from "./drawing.js";
 
 const isRecord = (value: unknown): value is Spec =>
@@ -28,6 +29,17 @@ export function merged(base: Spec, settings: Spec): Spec {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
+/** Makes way for a scheme of the user's, which a layer's own range would outrank, and centres one that diverges. */
+function forScheme(layer: Spec, color: Spec | undefined): Spec {
+  const { scheme } = (color?.scale ?? {}) as { scheme?: string };
+  const own = (layer.encoding as { color?: { type: string; scale?: { domain: number[] } } } | undefined)?.color;
+  if (!scheme || !own?.scale) return layer;
+  const ends = [own.scale.domain[0], own.scale.domain.at(-1)!];
+  const centred = own.type === "quantitative" && isDiverging(scheme) && { domain: aboutZero(ends) };
+  const legend = centred && { legend: { values: undefined } };
+  return merged(layer, { encoding: { color: { scale: { range: undefined, ...centred }, ...legend } } });
+}
+
 /** `mark` and `transform` go to the first layer, and a channel to those that have it, or else to the first. */
 export function tunedLayers(layers: readonly Spec[], { encoding = {}, ...rest }: Spec): Spec[] {
   const has = (layer: Spec, channel: string): boolean => channel in ((layer.encoding as Spec) ?? {});
@@ -35,7 +47,7 @@ export function tunedLayers(layers: readonly Spec[], { encoding = {}, ...rest }:
     const channels = Object.entries(encoding as Spec).filter(
       ([channel]) => has(layer, channel) || (i === 0 && !layers.some((other) => has(other, channel))),
     );
-    return merged(layer, {
+    return merged(forScheme(layer, channels.find(([channel]) => channel === "color")?.[1] as Spec | undefined), {
       ...(i === 0 && rest),
       ...(channels.length > 0 && { encoding: Object.fromEntries(channels) }),
     });

@@ -42,8 +42,12 @@ export class Sketch {
   fill(rings: readonly Path[], value: number): void {
     const { values } = this.bitmap;
     const [outer, ...holes] = rings.map((ring) => this.inPixels(ring));
+    let largest = 0;
     const paint = (pixel: number, area: number): void => {
-      if (area > (values[pixel] === values[pixel] ? 0.5 : 0.01)) values[pixel] = value;
+      const isFree = values[pixel] !== values[pixel];
+      // A polygon that is far smaller than a pixel still gets one.
+      if (area > (!isFree ? 0.5 : largest > 0 ? 0.01 : 0)) values[pixel] = value;
+      largest = Math.max(largest, area);
     };
     this.coverage.each(outer, paint, holes);
   }

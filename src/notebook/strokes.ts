@@ -52,10 +52,11 @@ export interface Pen {
   readonly arrows?: boolean;
 }
 
-/** One mark for all the lines or, for very many, a picture. */
-export function strokes(view: View, pen: Pen, read: () => Lines): Subject {
+/** One mark for all the lines or, for very many, a picture. `penOf` is asked at each drawing, as lines may multiply. */
+export function strokes(view: View, penOf: () => Pen, read: () => Lines): Subject {
   let lines: Lines;
   const picture = (): Subject => {
+    const pen = penOf();
     const sketches = new WeakMap<Lines, Sketch>();
     return new Picture(
       view,
@@ -74,17 +75,17 @@ export function strokes(view: View, pen: Pen, read: () => Lines): Subject {
       },
     );
   };
-  return new Either(new Strokes(pen, () => lines.ends), () => (lines = read()).size > 2 * MOST_MARKS, picture);
+  return new Either(new Strokes(penOf, () => lines.ends), () => (lines = read()).size > 2 * MOST_MARKS, picture);
 }
 
 class Strokes implements Subject<number[]> {
   constructor(
-    private readonly pen: Pen,
+    private readonly penOf: () => Pen,
     readonly sample: () => number[],
   ) {}
 
   draw(shots: readonly Shot<number[]>[], sheet: Sheet): Spec[] {
-    const { color, width, opacity = 1, dash, arrows } = this.pen;
+    const { color, width, opacity = 1, dash, arrows } = this.penOf();
     const drawn = shots.filter(({ sample }) => sample.length > 0);
     const feature = (ends: number[]): object => ({
       type: "Feature",

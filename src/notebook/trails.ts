@@ -36,14 +36,18 @@ export class Trails {
   subjects(seating: Seating, color: string): Subject[] {
     const bands = FADING.map((opacity, band) => {
       const [newest, oldest] = [band, band + 1].map((it) => Math.ceil((it * this.ticks) / FADING.length));
-      return strokes(seating.view, { color, width: 1.1, opacity }, () => {
-        this.note(seating);
-        const lines = new Lines(seating.view);
-        for (const path of this.paths.values())
-          for (let i = Math.max(1, path.length - oldest); i < path.length - newest; i++)
-            lines.add(path[i - 1], path[i]);
-        return lines;
-      });
+      return strokes(
+        seating.view,
+        () => ({ color, width: 1.1, opacity }),
+        () => {
+          this.note(seating);
+          const lines = new Lines(seating.view);
+          for (const path of this.paths.values())
+            for (let i = Math.max(1, path.length - oldest); i < path.length - newest; i++)
+              lines.add(path[i - 1], path[i]);
+          return lines;
+        },
+      );
     });
     bands[0].follow = () => this.note(seating);
     return bands;

@@ -73,14 +73,14 @@ export interface MapBuilder<W> {
 }
 
 export interface Shading {
-  /** One of Vega's schemes, or CSS colours from low to high. */
+  /** One of Vega's schemes, or CSS colours from low to high. A diverging one is neutral at 0. */
   scheme?: string | readonly string[];
   /** The values at the ends of the scale. Default: round numbers about all that have been seen. */
   domain?: readonly number[];
 }
 
 export interface ColorStyle<Field = string> extends Shading {
-  /** A CSS colour, or a field to colour by. */
+  /** A CSS colour, or a field to colour by. Values that are CSS colours are drawn in them. */
   color?: Text<Field>;
   /** The colour for each value of that field. */
   colors?: Record<string, string>;

@@ -4,9 +4,7 @@ import { type Metric, straightDistance } from "../geo/metric.js";
 import type { Box } from "../geo/place.js";
 import { type Projection, transformBetween } from "../geo/projection.js";
 import { NUMBER_FORMAT, roundStep, type Spec } from "./drawing.js";
-
-/** A picture has at most this many pixels for each one of the map. */
-const SHARPNESS = 1.25;
+import type { Places } from "./forces.js";
 
 /** An axis may run past 180°. */
 const DEGREES = "(datum.value - 360 * round(datum.value / 360))";
@@ -31,6 +29,8 @@ export interface Region {
   readonly metric?: Metric;
   /** Its coordinates mean nothing, so it has no axes. */
   readonly abstract?: boolean;
+  /** Of the nodes of a network that has no positions. They move when it gains edges. */
+  places?: Places;
 }
 
 /** Finding the pixels' cells is slow between CRSs, so those of the last view of each frame are kept. */
@@ -51,10 +51,11 @@ export class View {
   private readonly metresPerPixel: number;
 
   constructor(
-    { box, projection, metric = metricOf(projection), abstract = false }: Region,
+    readonly region: Region,
     widest: number,
     highest: number,
   ) {
+    const { box, projection, metric = metricOf(projection), abstract = false } = region;
     [this.box, this.projection, this.metric, this.abstract] = [box, projection, metric, abstract];
     const [west, south, east, north] = box;
     const [x, y] = [(west + east) / 2, (south + north) / 2];
@@ -68,9 +69,15 @@ export class View {
     this.scaleY = this.height / (north - south);
   }
 
-  /** The most pixels that a picture has. */
+  /** The most pixels that a picture has. A screen or a GIF would drop some of any more, with what they show. */
   get finest(): [width: number, height: number] {
-    return [Math.ceil(this.width * SHARPNESS), Math.ceil(this.height * SHARPNESS)];
+    return [this.width, this.height];
+  }
+
+  /** `x` as this view counts it, since a longitude may run from -180 or from 0. */
+  ownX(x: number): number {
+    const { periodX } = this.metric;
+    return periodX === Infinity ? x : x - periodX * Math.floor((x - this.box[0]) / periodX);
   }
 
   pixelX(x: number): number {

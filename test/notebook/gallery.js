@@ -1,6 +1,7 @@
 // A named, seeded chart of each kind. Those with `steps` are played first.
 import { at, circle, grid, hexGrid, model, network, plane, readRaster, readVector, uniform } from "biotope";
 import { chart } from "biotope/notebook";
+import { assignmentsByTitle } from "../../dist/notebook/palette.js";
 import { times } from "../support/checks.js";
 import { box, collection, feature } from "../support/files.js";
 import { played } from "../support/picture.js";
@@ -211,6 +212,17 @@ export const gallery = {
     };
   },
 
+  async colors() {
+    const sim = await model("Colours")
+      .space(grid(16, 5))
+      .raster("change", (raster) => raster.fill((cell) => (cell % 16) - 4))
+      .agents("birds", { color: "" }, (breed) =>
+        breed.place(uniform(40)).init((me) => (me.color = me.y > 0 ? `hsl(${22.5 * me.x}, 80%, 50%)` : "")),
+      )
+      .start();
+    return { drawn: chart(sim).map((map) => map.raster("change", { scheme: "redblue" }).agents("birds")) };
+  },
+
   async settings() {
     const drawn = chart(await epidemic(grid(12, 8), 80).start())
       .vegaLite({ title: "An outbreak", config: { axis: { grid: false } } })
@@ -227,6 +239,7 @@ export const gallery = {
 };
 
 export async function specOf(name) {
+  assignmentsByTitle.clear();
   const { drawn, steps } = await gallery[name]();
   return steps ? played(drawn, steps) : drawn.spec();
 }

@@ -92,7 +92,9 @@ function bandsAlong(
 /** Numbers run from dark to light, so that their order shows. */
 function hueOf({ name, labels, numbers }: Factor, palette: Palette): Spec {
   const ramp = scheme("viridis") as (share: number) => string;
-  const range = labels.map((label, i) => (numbers ? ramp((0.78 * i) / (labels.length - 1)) : palette.colorOf(label)));
+  const range = labels.map((label, i) =>
+    numbers ? ramp((0.78 * i) / (labels.length - 1)) : palette.visibleColorOf(label),
+  );
   return {
     field: "color",
     type: "nominal",
