@@ -67,7 +67,7 @@ export function checkRowOptions(method: string, options: RowOptions, more: reado
 
 const planned = (plan: MappingPlan): Mapping => plan;
 
-/** Exactly `count` agents, each on a random cell with room, or an error where they cannot fit. */
+/** Exactly `count` agents, each on a random cell with room or, on streets, evenly by length. Too many are an error. */
 export function uniform(count: number, options: { maxPerCell?: number } = {}): Mapping {
   checkOptions("uniform", options, ["maxPerCell"]);
   const { maxPerCell = Infinity } = options;

@@ -25,11 +25,11 @@ export interface AgentVerbs<S> {
   readonly y: number;
   /** Moves throw, changing nothing, out of the space, beyond the range that the breed `moves` or into a full cell. */
   moveTo(place: Place): void;
-  /** East and north; in ground metres on a map. */
+  /** East and north; in ground metres on a map. On cells, what a step leaves over is added to the next. */
   moveBy(dx: number, dy: number): void;
   /**
    * At most `distance` straight towards the target, stopping short of an edge, no-data or a full cell; true once it is
-   * there. On a grid it takes whole cells, at least one. On a network it takes the shortest route.
+   * there, which on a grid is in the target's cell. On a network it takes the shortest route.
    */
   moveTowards(target: Place, distance: number): boolean;
   /**
@@ -77,9 +77,9 @@ export interface AgentVerbs<S> {
 
 /** An agent that `explore` has found. */
 export interface AgentHit<S> {
-  agent: Agent<S>;
-  position: Position;
-  distance: number;
+  readonly agent: Agent<S>;
+  readonly position: Position;
+  readonly distance: number;
 }
 
 /** Living agents. A loop over a group skips those who leave it meanwhile, and does not meet those who join. */
@@ -90,7 +90,7 @@ export interface Group<S> extends Iterable<Agent<S>> {
   where(test: (agent: Agent<S>) => boolean): Group<S>;
   /** How many agents have each value. */
   tally(field: keyof S & string): Record<string, number>;
-  /** Like `sum` and `mean`, it leaves out NaN, which is no-data. */
+  /** Like `sum` and `mean`, it leaves out NaN, which is no-data. It throws for a field that is NaN though its default is not. */
   stats(value: (agent: Agent<S>) => number): Stats;
   has(agent: Agent<S>): boolean;
   /** How many members pass the test. */
@@ -98,7 +98,7 @@ export interface Group<S> extends Iterable<Agent<S>> {
   sum(value: (agent: Agent<S>) => number): number;
   /** NaN where there is nobody. */
   mean(value: (agent: Agent<S>) => number): number;
-  /** As on layers: from any position, nearest first. -1 lifts the radius or the limit. */
+  /** As on layers: from any position, nearest first, with ties by lot. -1 lifts the radius or the limit. */
   explore(from: Place, radius?: number, limit?: number, where?: (agent: Agent<S>) => boolean): AgentHit<S>[];
   /** One row an agent: id, x, y and its fields. A field that holds an agent shows its id. */
   table(): ColumnTable;

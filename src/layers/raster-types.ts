@@ -26,7 +26,7 @@ export interface Raster {
   at(place: Place): number;
   /** Rewrites every cell that has data. Meanwhile `get` reads the values from before, as a cellular automaton needs. */
   update(next: (value: number, cell: Cell) => number): void;
-  /** Of the cells with data. */
+  /** Of the cells with data; for a layer, of those that are open to agents. */
   stats(): Stats;
   /** Cells with data whose centres are within `radius`, nearest first. -1 lifts the radius or the limit. */
   explore(from: Place, radius?: number, limit?: number, where?: (value: number) => boolean): RasterHit[];
@@ -34,7 +34,7 @@ export interface Raster {
   increase(place: Place, amount: number): number;
   /** Takes from the cell at a place, stopping at 0, and returns what was taken. */
   reduce(place: Place, amount: number): number;
-  /** In place, each cell gives `rate` of its value equally to its neighbours. The total is kept. */
+  /** In place, each cell gives `rate` of its value equally to its open neighbours. The total is kept. */
   diffuse(rate: number): void;
 
   // These give a new raster on the same cells, with no data where this one has none.
@@ -88,8 +88,8 @@ export interface RasterPath {
 
 /** A cell that `explore` has found. */
 export interface RasterHit {
-  cell: Cell;
-  position: Position;
-  value: number;
-  distance: number;
+  readonly cell: Cell;
+  readonly position: Position;
+  readonly value: number;
+  readonly distance: number;
 }

@@ -60,7 +60,7 @@ export interface Vector<F> {
 
 /** A feature that a search has found, and its nearest point. */
 export interface VectorHit<F> {
-  feature: F;
-  position: Position;
-  distance: number;
+  readonly feature: F;
+  readonly position: Position;
+  readonly distance: number;
 }
