@@ -12,6 +12,7 @@ import { cutsOf, eachCut, Ruler } from "./ruler.js";
 const PIECE = 8;
 /** A box that is likely to hold no more pieces than this is searched whole. */
 const FEW_PIECES = 128;
+const [OUTSIDE, INSIDE, ON_BORDER] = [0, 1, 2];
 
 interface Polygon extends Boxed {
   readonly shape: number;
@@ -104,20 +105,20 @@ export class Shapes {
 
   /** The geometries with a polygon around the point, in order. A point on a border is inside. */
   containing(x: number, y: number): number[] {
-    const shapes: number[] = [];
-    for (const { shape, box, number } of this.polygons.search([x, y, x, y])) {
-      let inside = false;
-      let onBorder = false;
-      this.eachSegment([x, y, box[2], y], (from, to, _, polygon) => {
-        if (polygon !== number) return;
-        const [x0, y0, x1, y1] = [from[0], from[1], to[0], to[1]];
-        const side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0);
-        if (side === 0 && (x - x0) * (x - x1) <= 0 && (y - y0) * (y - y1) <= 0) onBorder = true;
-        else if (y0 > y !== y1 > y && side > 0 === y1 > y0) inside = !inside;
-      });
-      if ((inside || onBorder) && !shapes.includes(shape)) shapes.push(shape);
-    }
-    return shapes.sort((a, b) => a - b);
+    const around = this.polygons.search([x, y, x, y]);
+    if (around.length === 0) return [];
+    // One ray to the east serves them all, however many overlap.
+    const east = around.reduce((most, { box }) => Math.max(most, box[2]), x);
+    const places = new Map(around.map(({ number }) => [number, OUTSIDE]));
+    this.eachSegment([x, y, east, y], (from, to, _, polygon) => {
+      const place = places.get(polygon);
+      if (place === undefined || place === ON_BORDER) return;
+      const [x0, y0, x1, y1] = [from[0], from[1], to[0], to[1]];
+      const side = (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0);
+      if (side === 0 && (x - x0) * (x - x1) <= 0 && (y - y0) * (y - y1) <= 0) places.set(polygon, ON_BORDER);
+      else if (y0 > y !== y1 > y && side > 0 === y1 > y0) places.set(polygon, place === INSIDE ? OUTSIDE : INSIDE);
+    });
+    return distinct(around.filter(({ number }) => places.get(number) !== OUTSIDE).map(({ shape }) => shape));
   }
 
   /** The nearest point of each geometry, for at least those within `radius`. */
@@ -167,8 +168,8 @@ export class Shapes {
     if (!this.hasPolygons) return shapes;
     for (const u of images(x, 0, periodX, this.box[0], this.box[2]))
       for (const v of images(y, 0, periodY, this.box[1], this.box[3]))
-        for (const shape of this.containing(u, v)) if (!shapes.includes(shape)) shapes.push(shape);
-    return shapes.sort((a, b) => a - b);
+        for (const shape of this.containing(u, v)) shapes.push(shape);
+    return distinct(shapes);
   }
 
   /** Visits at least the pieces within a distance, which may shrink meanwhile. */
@@ -214,6 +215,11 @@ export class Shapes {
   private isFull(box: Box): boolean {
     return areaOf(box) * this.pieces.size > FEW_PIECES * areaOf(this.box);
   }
+}
+
+/** In order. */
+function distinct(numbers: number[]): number[] {
+  return numbers.length < 2 ? numbers : [...new Set(numbers)].sort((a, b) => a - b);
 }
 
 function areaOf(box: Box): number {

@@ -11,6 +11,9 @@ const hits = sharedHits;
 
 export const FINEST_LEVEL = -8;
 
+/** A bin with more in it is listed for those who pick from it. */
+const CROWDED = 64;
+
 /** The level whose bins have a side of about `cells`. */
 export function levelFor(cells: number): number {
   return 31 - Math.clz32(Math.min(cells * (1 << -FINEST_LEVEL), 2 ** 30) | 1) + FINEST_LEVEL;
@@ -25,6 +28,8 @@ export class Bins {
   readonly head: Int32Array;
   next: Int32Array = integers(0);
   private binOf: Int32Array = integers(0);
+  /** Those in crowded bins, until the next change. */
+  private listed: Map<number, Int32Array> | undefined = undefined;
   private readonly scale: number;
   private readonly columns: number;
   private readonly rows: number;
@@ -65,6 +70,7 @@ export class Bins {
     if (head.length < 8 * end) head.fill(0);
     else for (let i = 0; i < end; i++) head[binOf[list[i]]] = 0;
     this.filled = false;
+    this.listed = undefined;
   }
 
   /** For a slot that has come, gone or moved: whether it was a member before, and is one after. */
@@ -74,7 +80,12 @@ export class Bins {
     if (!before) this.fit();
     else if (bin === this.binOf[slot]) return;
     else this.unlink(slot);
+    if (this.listed !== undefined) this.forget(before ? this.binOf[slot] : -1, bin);
     if (after) this.link(slot, bin);
+  }
+
+  private forget(...bins: number[]): void {
+    for (const bin of bins) this.listed!.delete(bin);
   }
 
   private fit(): void {
@@ -144,10 +155,32 @@ export class Bins {
     if (first === 0) return 0;
     const { next } = this;
     let count = 0;
-    for (let slot = first; slot !== 0; slot = next[slot]) if (slot !== skip) count++;
+    for (let slot = first; slot !== 0; slot = next[slot])
+      if (slot !== skip && ++count > CROWDED) return this.pickInCrowd(bin, skip, random);
     let slot = first;
     for (let rank = count > 1 ? random.below(count) : 0; slot === skip || rank-- > 0;) slot = next[slot];
     return slot;
+  }
+
+  private pickInCrowd(bin: number, skip: number, random: Streams): number {
+    const { next } = this;
+    const { id } = this.slots;
+    let slots = this.listed?.get(bin);
+    if (slots === undefined) {
+      let count = 0;
+      for (let slot = this.head[bin]; slot !== 0; slot = next[slot]) count++;
+      (this.listed ??= new Map()).set(bin, (slots = integers(count)));
+      for (let slot = this.head[bin], i = 0; slot !== 0; slot = next[slot]) slots[i++] = slot;
+    }
+    let own = 0;
+    for (let end = slots.length; own < end;) {
+      const middle = (own + end) >>> 1;
+      if (id[slots[middle]] > id[skip]) own = middle + 1;
+      else end = middle;
+    }
+    if (slots[own] !== skip) return slots[random.below(slots.length)];
+    const rank = random.below(slots.length - 1);
+    return slots[rank < own ? rank : rank + 1];
   }
 
   /** Adds everyone but `skip` in one bin. */

@@ -261,6 +261,16 @@ export class NetworkSpace extends Habitat implements Network {
     if (withOffsets || range.angle < 360) this.measure(slot, Infinity, start);
   }
 
+  /** By cell, so that it takes no longer where a node is crowded. */
+  override count(slot: number, range: Reach, crowd: Crowd): number {
+    if (range.shape === "circle") return super.count(slot, range, crowd);
+    const { graph } = this;
+    const counts = crowd.inRows(0);
+    let sum = crowd.has(slot) ? -1 : 0;
+    for (let i = graph.spread(this.slots.cell[slot], range.radius); i-- > 0;) sum += counts[graph.found[i]];
+    return sum;
+  }
+
   search(place: Place, crowd: Crowd): Search {
     const [x, y] = toPosition(place, this);
     const { frame, slots } = this;

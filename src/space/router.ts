@@ -151,6 +151,8 @@ export class Ripple {
   readonly nodes: Cell[] = [];
   private readonly frontier: Frontier;
   private version = -1;
+  /** How many of them it has gone on from. The last waits, since a goal may be a hub. */
+  private followed = 0;
 
   constructor(private readonly graph: Graph) {
     this.frontier = new Frontier(graph.size);
@@ -161,16 +163,19 @@ export class Ripple {
     const { frontier, nodes } = this;
     const { first, next, target, barred, length, version } = this.graph;
     if (nodes[0] !== from || this.version !== version) {
-      [nodes.length, this.version] = [0, version];
+      [nodes.length, this.followed, this.version] = [0, 0, version];
       frontier.begin();
       frontier.reach(from, 0, -1, 0);
     }
-    for (let node; (goal < 0 || !frontier.isSettled(goal)) && (node = frontier.take(radius)) >= 0;) {
-      nodes.push(node);
-      for (let arc = first[node]; arc >= 0; arc = next[arc]) {
-        const cost = frontier.cost[node] + length[arc >> 1];
+    while (goal < 0 || !frontier.isSettled(goal)) {
+      const last = this.followed < nodes.length ? nodes[this.followed++] : -1;
+      for (let arc = last < 0 ? -1 : first[last]; arc >= 0; arc = next[arc]) {
+        const cost = frontier.cost[last] + length[arc >> 1];
         if (barred[arc] === 0 && frontier.improves(target[arc], cost, arc)) frontier.reach(target[arc], cost, arc, 0);
       }
+      const node = frontier.take(radius);
+      if (node < 0) return;
+      nodes.push(node);
     }
   }
 
