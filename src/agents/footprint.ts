@@ -7,7 +7,7 @@ import type { Herd } from "./breed.js";
 /** V8's lists end not far above this. */
 const MOST_ON_A_WORKER = 100_000_000;
 /** Fewer than this are not worth checking for. */
-const FEW = 64;
+const FEW = 1024;
 export const FEWER = "Make fewer agents";
 /** An agent with no fields, and its place in the lists of agents. */
 const [AGENT_BYTES, LIST_BYTES] = [48, 20];

@@ -55,23 +55,27 @@ class Given {
   }
 }
 
-/** A WeakMap for any number of keys. Each value is kept on its key, in a private field that nothing else can see. */
+/** Half of what a WeakMap holds with ease. */
+const MOST_WEAK_KEYS = 2 ** 20;
+
+/** A WeakMap for any number of keys. After many, each value is kept on its key, in a field that nothing else can see. */
 export function largeWeakMap<K extends object, V>(): Tags<K, V> {
-  // The language may yet forbid new private fields on a frozen object.
-  let refused: WeakMap<K, V> | undefined;
+  const map = new WeakMap<K, V>();
+  let left = MOST_WEAK_KEYS;
   return class Tag extends Given {
     #value: V | undefined;
 
     static get(key: K): V | undefined {
-      return typeof key === "object" && key !== null && #value in key ? key.#value : refused?.get(key);
+      return left < 0 && Object(key) === key && #value in key ? key.#value : map.get(key);
     }
 
     static set(key: K, value: V): void {
       try {
-        (#value in key ? key : new Tag(key)).#value = value;
+        if (left < 0 || --left < 0) return void ((#value in key ? key : new Tag(key)).#value = value);
       } catch {
-        (refused ??= new WeakMap()).set(key, value);
+        // The language may yet forbid new private fields on a frozen object.
       }
+      map.set(key, value);
     }
   };
 }

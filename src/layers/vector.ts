@@ -279,7 +279,10 @@ export class VectorLayer<F> implements Vector<F> {
     const reproject = reprojection(this.name, this.projection, projection);
     const positions = raw.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
     checkMemory(`A copy of "${this.name}"`, { heap: positions * POSITION_BYTES }, SPLIT);
-    return this.mapped(raw, (it) => ({ ...it, geometry: reproject(it.geometry), properties: copyOf(it.properties) }));
+    return this.mapped(raw, (it) =>
+      // After a spread, V8 may give each feature a hidden class of its own as soon as it is tagged.
+      Object.assign({}, it, { geometry: reproject(it.geometry), properties: copyOf(it.properties) }),
+    );
   }
 
   private enter(raw: GeoFeature, feature: F, number: number, at: number, relabel: boolean): Entry<F> {

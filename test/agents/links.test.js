@@ -48,6 +48,49 @@ suite("links", () => {
       }
     }));
 
+  test("a hub's links agree with a plain map, however many come and go", async () => {
+    const { knows, people: all, random } = (await people(3000).links("knows", "people").start()).world;
+    const [hub, ...others] = random.shuffle(all);
+    const weights = new Map();
+    const check = () => {
+      const linked = [...weights.keys()].sort((a, b) => a.id - b.id);
+      assert.deepEqual(knows.of(hub).map(({ id }) => id), linked.map(({ id }) => id));
+      assert.deepEqual([knows.size, knows.table().numRows()], [weights.size, weights.size]);
+      for (const other of others) assert.equal(knows.weight(hub, other), weights.get(other));
+    };
+    for (const share of [0.9, 0.5, 0.002, 0.7]) {
+      for (const other of random.shuffle(others))
+        if (random.chance(share)) knows.add(other, hub, weights.set(other, random.float()).get(other));
+        else (weights.delete(other), knows.remove(hub, other));
+      check();
+    }
+    for (const other of others.filter(({ id }) => id < 1500)) (weights.delete(other), other.die());
+    check();
+    hub.die();
+    assert.equal(knows.size, 0);
+  });
+
+  test("a link from a loop has the real weight, and refuses any other change", async () => {
+    const { knows, people: all } = (await people(3).links("knows", "people").start()).world;
+    const [a, b, c] = all;
+    knows.add(a, b);
+    const [link] = knows;
+    link.weight = 5;
+    assert.equal(knows.weight(b, a), 5);
+    knows.add(a, b, 7);
+    link.weight += 1;
+    assert.deepEqual({ ...link }, { from: a, to: b, weight: 8 });
+    // As in a notebook's cell, which is not strict.
+    const assign = new Function("it", "key", "value", "it[key] = value");
+    assert.throws(() => assign(link, "weight", undefined), /weight must be a finite number/);
+    assert.throws(() => assign(link, "to", c), /"to".*add another/);
+    assert.throws(() => assign(link, "age", 1), /"age".*Only its weight/);
+    assert.throws(() => assign(knows, "size", 0), /size/);
+    knows.remove(a, b);
+    assert.throws(() => assign(link, "weight", 2), /has gone/);
+    assert.equal(knows.size, 0);
+  });
+
   test("they take the shape of a network, whose hubs are anywhere, or of a household", async () => {
     const { world } = await people(900)
       .links("contacts", "people", (links) => links.from(({ people }) => network.scaleFree(people.size, 3)))

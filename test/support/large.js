@@ -1,5 +1,7 @@
 // Jobs that grow with `n`, each of which gives a number to check. Run as a program, it does one and prints the outcome.
-import { closeSync, openSync, writeSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as biotope from "biotope";
@@ -122,6 +124,13 @@ export const JOBS = {
       `<node id="${i}"><data key="x">${x(i)}</data><data key="y">${y(i)}</data></node><edge source="0" target="${i}"/>`;
     return featuresIn(written(join(folder, "large.graphml"), n, piece, "<graphml><graph>", "</graph></graphml>"));
   },
+  "an SQLite table": async (n, folder) => {
+    const database = new (await import("node-sqlite3-wasm")).default.Database(join(folder, `large${n}.sqlite`));
+    const numbers = `with recursive c(i) as (select 1 union all select i + 1 from c where i < ${n})`;
+    database.exec(`create table if not exists t as ${numbers} select i / 7.0 as a, 'the text of row ' || i as b from c`);
+    database.close();
+    return rowsIn(join(folder, `large${n}.sqlite`));
+  },
   "a shapefile": (n, folder) => featuresIn(shapefile(n, folder)),
   "a vector in a model": async (n, folder) => {
     const { v } = (await layerOf(pointsCsv(n, folder))).world;
@@ -140,10 +149,10 @@ export const JOBS = {
   "a scale-free network": (n) => nodesOf(network.scaleFree(n, 2)),
   "a network's edges": async (n) => (await model("m").space(network.ring(n)).start()).world.space.edges().length,
   "a network's pieces": async (n) => (await model("m").space(network.random(n, 0)).start()).world.space.pieces().length,
-  "a tiled network": (n) =>
-    sizeOf(
-      crowd({}, (breed) => breed.place(uniform(100)).moves(moore(1)).sees(moore(1)), network.ring(n)).tiled(),
-    ).then(() => n),
+  "a tiled network": async (n) => {
+    const made = crowd({}, (breed) => breed.place(uniform(100)).moves(moore(1)).sees(moore(1)), network.ring(n));
+    return (await made.behavior("p", (me) => me.wander()).tiled().run({ steps: 2 })) && n;
+  },
   "links in a ring": async (n) =>
     (
       await placed(n)
@@ -179,6 +188,8 @@ export const JOBS = {
       crowd({ age: 0 }, (breed) => breed.place(census([{ x: 1, y: 1, age: 3, people: n }], { column: "people" }))),
     ),
   "agents inside a box": (n) => sizeOf(crowd({}, (breed) => breed.place(inside(n, [1, 1, 9, 9])), plane(10, 10))),
+  "agents with ranges of their own": (n) =>
+    sizeOf(crowd({}, (breed) => breed.place(uniform(n)).sees(moore(2)).init((me) => me.narrow({ sees: moore(1) })))),
   births: async (n) => {
     const made = placed(1).behavior("p", (me, { p }) => p.size < n && me.spawn());
     const sim = await made.start();
@@ -206,11 +217,28 @@ export const JOBS = {
         .run({ steps: 0, workers: 1 })
     ).numRows();
   },
+  "Sobol indices": async (n) => {
+    const made = model("m").params({ a: 0.5, c: 1 }).measure({ b: ({ params }) => params.a });
+    return (await biotope.sensitivity(made, { a: [0, 1], c: [0, 1] }).sobol("b", { samples: n >> 2, steps: 0, workers: 1 })) && n;
+  },
   "a sweep's every tick": async (n) => {
     const made = model("m").measure({ b: ({ clock }) => clock.tick / 3 });
     return (await biotope.sweep(made).replicates(n).run({ steps: 199, every: 1, workers: 1 })).numRows() / 200;
   },
 };
+
+/** Does a job in a process of its own, with a heap of so many MB or else the default. An abort is an error. */
+export function outcomeOf(name, n, heap) {
+  const folder = mkdtempSync(join(tmpdir(), "biotope-large-"));
+  try {
+    const args = [...(heap ? [`--max-old-space-size=${heap}`] : []), fileURLToPath(import.meta.url), name, n, folder];
+    return execFileSync(process.execPath, args, { encoding: "utf8", stdio: "pipe" }).trim();
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const REFUSAL = /needs about [\d.]+ [MG]B of memory, and Node has room for .*--max-old-space-size=(\d+)\./;
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const [name, n, folder] = process.argv.slice(2);
