@@ -9,6 +9,7 @@ interface Bytes {
   buffers: number;
 }
 
+const NOTHING: Bytes = { heap: 0, buffers: 0 };
 const MB = 2 ** 20;
 /** Less than this is not worth asking for, and small jobs load nothing. */
 const LITTLE = 4 * MB;
@@ -95,6 +96,7 @@ export class MemoryWatch {
   private stepsLeft = 1;
   /** In seconds. */
   private nextLook = 0;
+  private isWarned = false;
   private first: Use | undefined = undefined;
   /** What growth is measured from. */
   private since: Bytes & { done: number } = { heap: 0, buffers: 0, done: 0 };
@@ -122,15 +124,15 @@ export class MemoryWatch {
     if (fits(now, this.rest(now, done))) return;
     now = usedAfterCollecting();
     const rest = this.rest(now, done);
-    this.since = { ...now, done };
-    if (fits(now, rest)) return;
+    // One stretch of growth may be a cost that is paid only once, so it takes a second to refuse.
+    const isRefused = !fits(now, this.isWarned ? rest : NOTHING);
+    [this.since, this.isWarned] = [{ ...now, done }, true];
+    if (!isRefused) return;
     const others = this.first.heap < now.heap ? this.first : now;
-    // Where the growth is too little to tell from, the rest is taken to be like the part that is done.
-    const whole = (key: keyof Bytes): number =>
-      Math.max(
-        now[key] - others[key] + rest[key],
-        rest[key] ? 0 : ((now[key] - others[key]) * this.total) / (done || 1),
-      );
+    const whole = (key: keyof Bytes): number => {
+      const grown = Math.max(0, now[key] - others[key]);
+      return rest[key] > 0 ? grown + rest[key] : (grown * this.total) / (done || 1);
+    };
     throw new MemoryError(this.what, { heap: whole("heap"), buffers: whole("buffers") }, others, this.remedy);
   }
 
@@ -138,7 +140,7 @@ export class MemoryWatch {
   private rest(now: Bytes, done: number): Bytes {
     const { since, total } = this;
     const [heap, buffers] = [Math.max(0, now.heap - since.heap), Math.max(0, now.buffers - since.buffers)];
-    const times = heap + buffers > limits().heap / 8 && done > since.done ? (total - done) / (done - since.done) : 0;
+    const times = heap + buffers > limits().heap / 12 && done > since.done ? (total - done) / (done - since.done) : 0;
     return { heap: times * heap, buffers: times * buffers };
   }
 }

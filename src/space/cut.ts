@@ -1,4 +1,5 @@
 import { square } from "../base/math.js";
+import { checkMemory } from "../base/memory.js";
 import type { Frame } from "../geo/frame.js";
 import type { Cell } from "../geo/place.js";
 import type { Reach } from "./range.js";
@@ -193,6 +194,7 @@ export function blocks(
   entered: (cells: Set<Cell>) => Set<Cell>,
   seen: (cells: Set<Cell>) => Set<Cell>,
 ): Cut {
+  checkMemory("Cutting the space into tiles", { heap: 16 * size, buffers: 8 * size }, "Use fewer cells");
   const tiles = new Int32Array(size).fill(-1);
   const members: Cell[][] = [];
   for (let seed = 0; seed < size; seed++) {
@@ -212,14 +214,15 @@ export function blocks(
   const reachOf = (tile: number): Cell[] => [
     ...new Set([...seen(entered(new Set(members[tile]))), ...members[tile].flatMap(beside)]),
   ];
-  const colours: { tiles: number[]; touched: Set<Cell> }[] = [];
+  const colours: number[][] = [];
+  // A bit for each colour that reaches a cell. Past 32 there is little to run at once, and each tile has its own.
+  const touched = new Int32Array(size);
   members.forEach((_, tile) => {
     const cells = reachOf(tile);
-    // Past so many colours there is little to run at once, and no point in remembering what each has touched.
-    let colour = colours.slice(0, 32).find(({ touched }) => !cells.some((cell) => touched.has(cell)));
-    if (!colour) colours.push((colour = { tiles: [], touched: new Set() }));
-    colour.tiles.push(tile);
-    if (colours.indexOf(colour) < 32) for (const cell of cells) colour.touched.add(cell);
+    const free = ~cells.reduce((taken, cell) => taken | touched[cell], 0);
+    const bit = free & -free;
+    (colours[bit === 0 ? colours.length : 31 - Math.clz32(bit)] ??= []).push(tile);
+    for (const cell of cells) touched[cell] |= bit;
   });
   const [spans, rims, zones]: [Spans[], Cell[][], Zone[]] = [[], [], []];
   const rimOf = (tile: number): Cell[] => (rims[tile] ??= reachOf(tile).filter((cell) => tiles[cell] !== tile));
@@ -230,7 +233,7 @@ export function blocks(
   };
   return {
     count: members.length,
-    colours: colours.map((colour) => colour.tiles),
+    colours,
     tileOf: (cell) => tiles[cell],
     cellsOf: (tile) => (spans[tile] ??= spansOf(Int32Array.from(members[tile]).sort())),
     zoneOf: (tile) => (zones[tile] ??= zoneOf(tile)),

@@ -54,17 +54,26 @@ suite("links", () => {
     const weights = new Map();
     const check = () => {
       const linked = [...weights.keys()].sort((a, b) => a.id - b.id);
-      assert.deepEqual(knows.of(hub).map(({ id }) => id), linked.map(({ id }) => id));
+      assert.deepEqual(
+        knows.of(hub).map(({ id }) => id),
+        linked.map(({ id }) => id),
+      );
       assert.deepEqual([knows.size, knows.table().numRows()], [weights.size, weights.size]);
       for (const other of others) assert.equal(knows.weight(hub, other), weights.get(other));
     };
     for (const share of [0.9, 0.5, 0.002, 0.7]) {
       for (const other of random.shuffle(others))
         if (random.chance(share)) knows.add(other, hub, weights.set(other, random.float()).get(other));
-        else (weights.delete(other), knows.remove(hub, other));
+        else {
+          weights.delete(other);
+          knows.remove(hub, other);
+        }
       check();
     }
-    for (const other of others.filter(({ id }) => id < 1500)) (weights.delete(other), other.die());
+    for (const other of others.filter(({ id }) => id < 1500)) {
+      weights.delete(other);
+      other.die();
+    }
     check();
     hub.die();
     assert.equal(knows.size, 0);

@@ -11,7 +11,7 @@ suite("with a small heap", () => {
   const tooLarge = {
     "a CSV of texts": 800_000,
     "a wide CSV": 150_000,
-    "a Parquet file of texts": 1_500_000,
+    "a Parquet file of texts": 1_000_000,
     "GeoJSON of long lines": 2000,
     "a shapefile": 300_000,
     "links in a ring": 150_000,

@@ -39,7 +39,10 @@ suite("large input", () => {
   test("a Parquet file is read across its row groups", async () => {
     const [a, b] = [times(2500, (i) => (i % 7 ? i / 4 : null)), times(2500, (i) => `row ${i}`)];
     const filename = join(folder, "groups.parquet");
-    const columnData = [{ name: "a", data: a, type: "DOUBLE" }, { name: "b", data: b }];
+    const columnData = [
+      { name: "a", data: a, type: "DOUBLE" },
+      { name: "b", data: b },
+    ];
     parquetWriteFile({ filename, columnData, rowGroupSize: 1000 });
     const table = await readTable(filename);
     assert.deepEqual([table.array("a"), table.array("b")], [a, b]);
@@ -58,7 +61,9 @@ suite("large input", () => {
   });
 
   test("a pick in a crowded cell is even, and follows who comes and goes", async () => {
-    const made = model("m").space(grid(2, 1)).agents("p", {}, (breed) => breed.place(at(0, 100)).sees(moore(0)));
+    const made = model("m")
+      .space(grid(2, 1))
+      .agents("p", {}, (breed) => breed.place(at(0, 100)).sees(moore(0)));
     const { p } = (await made.start()).world;
     const all = [...p];
     const me = all[40];
@@ -68,15 +73,26 @@ suite("large input", () => {
       assert.deepEqual(new Set(picks), new Set(others));
       assertEven(picks, others.length);
     };
-    for (const change of [() => {}, () => all[3].die(), () => all[9].moveTo(1), () => me.spawn(), () => all[9].moveTo(0)]) {
+    for (const change of [
+      () => {},
+      () => all[3].die(),
+      () => all[9].moveTo(1),
+      () => me.spawn(),
+      () => all[9].moveTo(0),
+    ]) {
       change();
       check();
     }
   });
 
   test("steps from a hub go evenly along its open edges", async () => {
-    const star = network.fromEdges(101, times(100, (i) => [0, i + 1]));
-    const made = model("m").space(star).agents("p", {}, (breed) => breed.place(uniform(1)).moves(moore(1)));
+    const star = network.fromEdges(
+      101,
+      times(100, (i) => [0, i + 1]),
+    );
+    const made = model("m")
+      .space(star)
+      .agents("p", {}, (breed) => breed.place(uniform(1)).moves(moore(1)));
     const { p, space } = (await made.start()).world;
     const [me] = p;
     const steps = () => times(4000, () => (me.moveTo(0), me.wander(), me.cell));
@@ -92,8 +108,17 @@ suite("large input", () => {
   test("a point is in each of many polygons that overlap", async () => {
     const boxes = times(200, (i) => [-(i % 13), -(i % 7), i % 11, i % 5]).filter(([w, s, e, n]) => w < e && s < n);
     const features = boxes.map((sides, i) => feature("Polygon", [box(...sides)], { i }));
-    const { v } = (await model("m").vector("v", (layer) => layer.from(collection(...features))).start()).world;
-    for (const [x, y] of [[0, 0], [3, 1], [-4.5, 2.5], [10, -6]])
+    const { v } = (
+      await model("m")
+        .vector("v", (layer) => layer.from(collection(...features)))
+        .start()
+    ).world;
+    for (const [x, y] of [
+      [0, 0],
+      [3, 1],
+      [-4.5, 2.5],
+      [10, -6],
+    ])
       assert.deepEqual(
         v.containing([x, y]).map(({ properties }) => properties.i),
         [...boxes.keys()].filter((i) => boxes[i][0] <= x && x <= boxes[i][2] && boxes[i][1] <= y && y <= boxes[i][3]),

@@ -127,7 +127,9 @@ export const JOBS = {
   "an SQLite table": async (n, folder) => {
     const database = new (await import("node-sqlite3-wasm")).default.Database(join(folder, `large${n}.sqlite`));
     const numbers = `with recursive c(i) as (select 1 union all select i + 1 from c where i < ${n})`;
-    database.exec(`create table if not exists t as ${numbers} select i / 7.0 as a, 'the text of row ' || i as b from c`);
+    database.exec(
+      `create table if not exists t as ${numbers} select i / 7.0 as a, 'the text of row ' || i as b from c`,
+    );
     database.close();
     return rowsIn(join(folder, `large${n}.sqlite`));
   },
@@ -151,7 +153,12 @@ export const JOBS = {
   "a network's pieces": async (n) => (await model("m").space(network.random(n, 0)).start()).world.space.pieces().length,
   "a tiled network": async (n) => {
     const made = crowd({}, (breed) => breed.place(uniform(100)).moves(moore(1)).sees(moore(1)), network.ring(n));
-    return (await made.behavior("p", (me) => me.wander()).tiled().run({ steps: 2 })) && n;
+    return (
+      (await made
+        .behavior("p", (me) => me.wander())
+        .tiled()
+        .run({ steps: 2 })) && n
+    );
   },
   "links in a ring": async (n) =>
     (
@@ -189,7 +196,14 @@ export const JOBS = {
     ),
   "agents inside a box": (n) => sizeOf(crowd({}, (breed) => breed.place(inside(n, [1, 1, 9, 9])), plane(10, 10))),
   "agents with ranges of their own": (n) =>
-    sizeOf(crowd({}, (breed) => breed.place(uniform(n)).sees(moore(2)).init((me) => me.narrow({ sees: moore(1) })))),
+    sizeOf(
+      crowd({}, (breed) =>
+        breed
+          .place(uniform(n))
+          .sees(moore(2))
+          .init((me) => me.narrow({ sees: moore(1) })),
+      ),
+    ),
   births: async (n) => {
     const made = placed(1).behavior("p", (me, { p }) => p.size < n && me.spawn());
     const sim = await made.start();
@@ -218,8 +232,14 @@ export const JOBS = {
     ).numRows();
   },
   "Sobol indices": async (n) => {
-    const made = model("m").params({ a: 0.5, c: 1 }).measure({ b: ({ params }) => params.a });
-    return (await biotope.sensitivity(made, { a: [0, 1], c: [0, 1] }).sobol("b", { samples: n >> 2, steps: 0, workers: 1 })) && n;
+    const made = model("m")
+      .params({ a: 0.5, c: 1 })
+      .measure({ b: ({ params }) => params.a });
+    return (
+      (await biotope
+        .sensitivity(made, { a: [0, 1], c: [0, 1] })
+        .sobol("b", { samples: n >> 2, steps: 0, workers: 1 })) && n
+    );
   },
   "a sweep's every tick": async (n) => {
     const made = model("m").measure({ b: ({ clock }) => clock.tick / 3 });
