@@ -41,7 +41,7 @@ program
   .option("--workers <n>", "how many threads share a tiled model (default: 1)")
   .option("--checkpoint <file>", "save the state there as the run goes, and at its end")
   .option("--checkpoint-every <n>", "ticks between two saves (default: 100)")
-  .option("--resume <file>", "go on from a checkpoint, to the same last tick")
+  .option("--resume <file>", "go on from a checkpoint, with its outputs, to the same last tick")
   .option("--out <dir>", "the folder for outputs", "out")
   .action(async (path: string, options: RunOptions) => (await import("./run.js")).run(path, options));
 

@@ -166,7 +166,13 @@ export class Run implements Simulation<AnyWorld> {
     this.checkIdle(verb);
     const steps = checkSteps(this.plan, verb, given);
     this.stage.tiling?.check();
-    const job = new Job(this.plan.title, steps, "ticks", () => (this.running = false));
+    let isCutShort = true;
+    const job = new Job(this.plan.title, steps, "ticks", () => {
+      this.running = false;
+      // A notebook stops an endless tick with no `catch`, and has told of that already.
+      const stop = new Error("The run was stopped within a tick.");
+      if (isCutShort) finish?.(stop).catch((error) => error === stop || console.error(messageOf(error)));
+    });
     this.running = true;
     await job.run(async () => {
       try {
@@ -179,9 +185,11 @@ export class Run implements Simulation<AnyWorld> {
         }
         if (job.interrupted) throw this.interruption();
       } catch (error) {
+        isCutShort = false;
         await finish?.(error);
         throw error;
       }
+      isCutShort = false;
       await finish?.();
     }, finish !== undefined);
   }

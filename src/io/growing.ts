@@ -16,18 +16,22 @@ export class GrowingOutput extends Output {
   private hash = createHash("sha256");
   /** Where the reserved room ends. */
   private reserved = 0;
+  /** Set while a piece is written, and left so by one that fails. */
+  private pieceStart: number | undefined = undefined;
 
   /** Keeps all that `fill` writes, with `room` to spare, or else none. After a failure, the file can only be finished. */
   append(fill: () => void, room = 0): void {
-    const { size } = this;
-    try {
-      fill();
-      this.flush();
-      this.reserve(room);
-    } catch (error) {
-      [this.size, this.text] = [size, ""];
-      throw error;
-    }
+    this.dropCutPiece();
+    this.pieceStart = this.size;
+    fill();
+    this.flush();
+    this.reserve(room);
+    this.pieceStart = undefined;
+  }
+
+  /** Not in a `catch`, since a notebook's interrupt can stop code with none. */
+  private dropCutPiece(): void {
+    if (this.pieceStart !== undefined) [this.size, this.text, this.pieceStart] = [this.pieceStart, "", undefined];
   }
 
   /** Claims room for so many more bytes, so that they can be written even once the disk is full. */
@@ -75,7 +79,7 @@ export class GrowingOutput extends Output {
   }
 
   override commit(): void {
-    this.flush();
+    this.dropCutPiece();
     this.truncate(this.size);
     super.commit();
   }

@@ -2,8 +2,9 @@ import { copyFileSync, existsSync, statSync, truncateSync } from "node:fs";
 import sqlite, { type Database, type JSValue, type QueryResult } from "node-sqlite3-wasm";
 import { filesOnDisk, headOf, withContent } from "./file.js";
 import type { Kind, Spool } from "./spool.js";
-import { columnsOf, identifier, open, SIGNATURE, withDatabase } from "./sqlite.js";
+import { columnsOf, identifier, open, SIGNATURE } from "./sqlite.js";
 import { updateWith } from "./update.js";
+import { Output } from "./write.js";
 
 const TYPES: Record<Kind, string> = {
   whole: "INTEGER",
@@ -94,16 +95,23 @@ function addTable(database: Database, table: string, spool: Spool): void {
 
 /** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
 export function scanSqlite(path: string, table: string, take: (columns: unknown[][]) => boolean): void {
-  withDatabase(filesOnDisk([path])[0], (database) => {
-    const names = columnsOf(database, table).map(({ name }) => name);
-    const select = database.prepare(`select * from ${identifier(table)}`);
-    const columnsIn = (rows: QueryResult[]): unknown[][] => names.map((name) => rows.map((row) => row[name]));
-    try {
-      const rows: QueryResult[] = [];
-      for (const row of select.iterate()) if (rows.push(row) === 1024 && !take(columnsIn(rows.splice(0)))) return;
-      take(columnsIn(rows));
-    } finally {
-      select.finalize();
-    }
-  });
+  // On a copy, since the library makes a folder beside a database even to read it.
+  const copy = new Output(path);
+  try {
+    copyFileSync(path, copy.temporary);
+    changing(copy.temporary, (database) => {
+      const names = columnsOf(database, table).map(({ name }) => name);
+      const select = database.prepare(`select * from ${identifier(table)}`);
+      const columnsIn = (rows: QueryResult[]): unknown[][] => names.map((name) => rows.map((row) => row[name]));
+      try {
+        const rows: QueryResult[] = [];
+        for (const row of select.iterate()) if (rows.push(row) === 1024 && !take(columnsIn(rows.splice(0)))) return;
+        take(columnsIn(rows));
+      } finally {
+        select.finalize();
+      }
+    });
+  } finally {
+    copy.discard();
+  }
 }

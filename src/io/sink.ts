@@ -103,7 +103,7 @@ export async function openFeatureSink(path: string): Promise<FeatureSink> {
         }
       }, END.length),
     commit() {
-      output.write(output.size === 0 ? START + END : END);
+      output.append(() => output.write(output.size === 0 ? START + END : END));
       output.commit();
     },
   }));

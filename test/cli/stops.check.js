@@ -23,7 +23,7 @@ suite("signals", () => {
   let whole;
   suiteSetup(() => (whole = unbrokenOutputs()));
 
-  for (const [killAt, words] of [[4], [70, ["--workers", "2"]], [130], [215]])
+  for (const [killAt, words] of [[4], [70, ["--workers", "2"]], [130], [185]])
     test(`a run that is killed at its change ${killAt} to the disk, and again, loses nothing`, () => {
       const home = herdProject();
       assert.equal(runHerd(home, [...SAVING, ...(words ?? [])], { killAt }).signal, "SIGKILL");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Job } from "../../dist/base/interrupt.js";
@@ -65,10 +65,11 @@ import { useKernel } from "./support.js";
 
   test("an endless behaviour is stopped, with its place, and its simulation refuses to go on", async () => {
     const { trace } = await interrupted(`const stuck = await ants.behavior("ants", function spin() {
-      now(); for (;;);\n}).start(); await stuck.run(5)`);
+      now(); for (;;);\n}).start(); await stuck.run(5, { outputs: [{ of: "ants", to: "stuck.csv" }] })`);
     assert.match(trace, /stopped within a tick.*\n +at cell \d+, line 2, in spin/);
     assert.match((await failure("await stuck.run(1)")).evalue, /tick 1 has not finished/);
     assert.equal(await text(`process.listenerCount("SIGINT")`), "1");
+    assert.match(readFileSync(join(it.folder, "stuck.csv"), "utf8"), /^tick,.*\n(0,.*\n){5}$/);
   });
 
   test("an endless loop is stopped wherever it is, and the event loop is left sound", async () => {
