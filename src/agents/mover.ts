@@ -1,7 +1,7 @@
 import { checkLength, mustBe } from "../base/errors.js";
 import { cos, sin } from "../base/math.js";
 import { RIM } from "../geo/metric.js";
-import { type Cell, type Place, type Position, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
+import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "../space/crowd.js";
 import { Grid } from "../space/grid.js";
@@ -17,12 +17,14 @@ import type { Team } from "./group.js";
 import { Limits } from "./limits.js";
 import { MoveLog } from "./movelog.js";
 import { NO_REMAINDER } from "./remainders.js";
+import { Strides } from "./strides.js";
 
 type Obstacle = "edge" | "range" | "test" | "crowd";
 
 /** The moves of one breed, on any space. */
 export class Mover {
   limits: Limits;
+  readonly strides: Strides;
   /** The breed's own; undefined where it may go anywhere. */
   range: Reach | undefined = undefined;
   /** Every agent has the breed's range, and moves take effect at once. */
@@ -48,6 +50,7 @@ export class Mover {
     this.room = breed.space.room;
     this.crowd = breed.crowd;
     this.teams = breed.teams;
+    this.strides = new Strides(breed);
   }
 
   limit(range: Range | undefined): void {
@@ -67,7 +70,7 @@ export class Mover {
     this.slideLimit = slides && longest > 0 ? longest * longest : -1;
   }
 
-  private rangeOf(slot: number): Reach | undefined {
+  rangeOf(slot: number): Reach | undefined {
     return this.plain === true ? this.range : this.limits.of(slot);
   }
 
@@ -93,67 +96,11 @@ export class Mover {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     const { space } = this;
     const isWhole = space.frame.chebyshev && space.frame.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
-    if (space.exact || (isWhole && !this.breed.hasExtras)) {
+    if (space.exact || (isWhole && this.breed.remainders.at(slot) === NO_REMAINDER)) {
       space.aimBy(slot, dx, dy, this.to);
       this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
-    } else this.jumpBy(slot, dx, dy);
+    } else this.strides.jump(slot, dx, dy);
     return this.slots.cell[slot];
-  }
-
-  /** `moveBy` on cells. */
-  private jumpBy(slot: number, dx: number, dy: number): void {
-    const { space, to } = this;
-    if (space instanceof NetworkSpace) space.checkDirections();
-    const [range, before] = [this.rangeOf(slot), this.breed.remainders.at(slot)];
-    const [x, y] = this.pointAhead(slot, dx, dy);
-    const [east, north] = [x - space.x(slot), y - space.y(slot)];
-    space.aimAtPoint(...space.offBorders(slot, east, north, space.tieSignOf(slot)), to);
-    const remainder = space.remainderAt(to, x, y);
-    // A step that the range allows is not refused for being rounded to a cell beyond it.
-    if (range && space instanceof Grid && space.admits(to) && !space.reaches(slot, range, to)) {
-      const distance = Math.sqrt(dx * dx + dy * dy);
-      const isRounded = [...before, ...remainder].some((it) => it !== 0);
-      if (isRounded && space.allows(slot, range, distance))
-        return void this.stride(slot, east - before[0], north - before[1], distance);
-    }
-    this.move(slot, range);
-    this.breed.remainders.keep(slot, remainder);
-  }
-
-  /** Where an offset leads from the point that the agent's steps have taken it to. */
-  private pointAhead(slot: number, dx: number, dy: number): Position {
-    const { space } = this;
-    const remainder = this.breed.remainders.at(slot);
-    return space.frame.metric.shifted(space.x(slot) + remainder[0], space.y(slot) + remainder[1], dx, dy);
-  }
-
-  /** On a grid, by an offset in its coordinates. False where something is in the way. */
-  private stride(slot: number, byX: number, byY: number, distance: number): boolean {
-    if (distance === 0) return true;
-    const [{ remainders }, range] = [this.breed, this.rangeOf(slot)];
-    const { isBlocked, remainder } = (this.space as Grid).stride(
-      slot,
-      remainders.at(slot),
-      byX,
-      byY,
-      distance,
-      range,
-      this.to,
-    );
-    this.move(slot, range);
-    remainders.keep(slot, remainder);
-    return !isBlocked;
-  }
-
-  /** The same, towards a point. */
-  strideTowards(slot: number, goal: Position, distance: number): boolean {
-    const space = this.space as Grid;
-    const [x, y] = this.breed.remainders.at(slot);
-    const [byX, byY] = space.stepTowards(slot, space.x(slot) + x, space.y(slot) + y, goal, distance);
-    if (this.stride(slot, byX, byY, distance)) return true;
-    // The line from the centre may be clear.
-    this.breed.remainders.keep(slot, NO_REMAINDER);
-    return false;
   }
 
   moveTowards(slot: number, target: Place, distance: number): boolean {
@@ -166,7 +113,7 @@ export class Mover {
     if (space instanceof Grid) {
       space.aim(target, to);
       const { cell } = to;
-      this.strideTowards(slot, [to.x, to.y], distance);
+      this.strides.towards(slot, [to.x, to.y], distance);
       return this.slots.cell[slot] === cell;
     }
     const arrives = (space as Plane).aimTowards(slot, target, distance, this.rangeOf(slot), to);
@@ -193,26 +140,14 @@ export class Mover {
     const most = half > 1 ? Math.floor(half) : half;
     for (let left = distance; left > 0; left -= most) {
       const length = Math.min(left, most);
-      if (!this.stepForward(slot, east * length, north * length, length)) return false;
+      const dx = east * length;
+      const dy = north * length;
+      const isClear = this.slots.free
+        ? this.moveTowards(slot, frame.metric.shifted(space.x(slot), space.y(slot), dx, dy), length)
+        : this.strides.forward(slot, dx, dy, length);
+      if (!isClear) return false;
     }
     return true;
-  }
-
-  private stepForward(slot: number, dx: number, dy: number, length: number): boolean {
-    const { space, to } = this;
-    const { remainders } = this.breed;
-    if (this.slots.free) return this.moveTowards(slot, this.pointAhead(slot, dx, dy), length);
-    const [x, y] = this.pointAhead(slot, dx, dy);
-    const before = remainders.at(slot);
-    if (!(space instanceof NetworkSpace))
-      return this.stride(slot, x - space.x(slot) - before[0], y - space.y(slot) - before[1], length);
-    // From node to node, to the one that is nearest its line.
-    const [west, south, east, north] = space.frame.box;
-    const end: Position = [Math.min(Math.max(space.frame.ownX(x), west), east), Math.min(Math.max(y, south), north)];
-    if (!this.breed.travel.moveTowards(slot, space, end, Infinity)) return false;
-    space.aim(this.slots.cell[slot], to);
-    remainders.keep(slot, space.remainderAt(to, ...end));
-    return end[0] === space.frame.ownX(x) && end[1] === y;
   }
 
   /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
@@ -288,7 +223,8 @@ export class Mover {
     this.move(slot, range?.shape === "circle" && length <= range.radius * RIM ? undefined : range);
   }
 
-  private move(slot: number, range: Reach | undefined): void {
+  /** To the population's `to`, unless something is in the way. */
+  move(slot: number, range: Reach | undefined): void {
     const obstacle = this.obstacle(slot, range);
     if (obstacle !== undefined) throw this.refusal(slot, obstacle);
     this.relocate(slot, this.to);

@@ -91,10 +91,11 @@ export class Travel {
     ) {
       const position: Position = [space.x(slot), space.y(slot)];
       const own = space.slots.cell[slot];
+      const tieSeed = space.tieSeedOf(slot);
       const stop =
         ride?.stop ??
-        (network.hasStreets ? network.stopNear(position, isSpace ? own : undefined) : network.stopAt(own));
-      const end = this.stopFor(network, target, goal);
+        (network.hasStreets ? network.stopNear(position, tieSeed, isSpace ? own : undefined) : network.stopAt(own));
+      const end = this.stopFor(network, target, goal, tieSeed);
       const test = isSpace ? mover.limits.declared?.test : undefined;
       // On streets a traveller queues behind a full cell. Elsewhere it goes round one, as on a grid.
       const dodges = ride?.held && !network.hasStreets && space.room.limited;
@@ -106,7 +107,7 @@ export class Travel {
         start,
         end,
         test || dodges ? router.barring(toll, passes) : toll,
-        space.tieSeedOf(slot),
+        tieSeed,
         network.hasStreets ? "leave" : "bar",
       );
       if (!way && !waits && !router.find(stop, end, undefined, 0, "open")) throw this.noWay(slot, goal, network);
@@ -128,10 +129,10 @@ export class Travel {
     return !waiting && hasArrived(after);
   }
 
-  private stopFor(network: NetworkSpace, target: Place, goal: Position): Stop {
+  private stopFor(network: NetworkSpace, target: Place, goal: Position, tieSeed: number): Stop {
     const isSpace = network === this.breed.space;
     if (!network.hasStreets || (isSpace && typeof target === "number")) return network.stopAt(network.cellAt(target));
-    return network.stopNear(goal, isSpace && network.isOwnAgent(target) ? target.cell : undefined);
+    return network.stopNear(goal, tieSeed, isSpace && network.isOwnAgent(target) ? target.cell : undefined);
   }
 
   private walk(slot: number, space: Lattice, target: Place, distance: number): boolean {
@@ -164,7 +165,7 @@ export class Travel {
       walk &&= { ...walk, spare: last?.spare ?? 0 };
     }
     if (walk?.isStraight) {
-      const isClear = mover.strideTowards(slot, goal, distance);
+      const isClear = mover.strides.towards(slot, goal, distance);
       this.keep(slot, goal, "space", "length", undefined, isClear ? walk : undefined);
       return isThere();
     }

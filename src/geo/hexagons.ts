@@ -51,6 +51,14 @@ export class HexFrame extends Frame {
     return Number.isNaN(nearest[0] + nearest[1]) ? -1 : this.cellIn(nearest[0], nearest[1]);
   }
 
+  /** Off the map, whole rows count exactly, or rounding would make some of a cell's six neighbours the nearer. */
+  override distance(x0: number, y0: number, x1: number, y1: number): number {
+    const straight = super.distance(x0, y0, x1, y1);
+    const { dx, dy } = this.metric;
+    const rows = Math.round(dy / ROW);
+    return this.layout.plain && Math.abs(dy - rows * ROW) < 1e-10 ? Math.sqrt(dx * dx + 0.75 * rows * rows) : straight;
+  }
+
   override reach(x: number, y: number, radius: number): Position {
     const reach = super.reach(x, y, radius);
     return [reach[0] + 1, reach[1] + 0.5];

@@ -54,13 +54,17 @@ export class Segments {
     return { segment, share, distance: hypot(dx + share * alongX, dy + share * alongY) };
   }
 
-  /** Of two as near, the first. */
-  closest(x: number, y: number, among?: readonly number[]): Closest {
+  /** Of two as near, the one of lower rank: by default, the first. */
+  closest(x: number, y: number, among?: readonly number[], rankOf = (segment: number): number => segment): Closest {
     let best = this.closestOn(among?.[0] ?? this.index.neighbors(x, y, 1)[0], x, y);
     // The index compares coordinates, not metres.
     for (const segment of among ?? this.near(x, y, best.distance * 1.01)) {
       const other = this.closestOn(segment, x, y);
-      if (other.distance < best.distance || (other.distance === best.distance && segment < best.segment)) best = other;
+      if (
+        other.distance < best.distance ||
+        (other.distance === best.distance && rankOf(segment) < rankOf(best.segment))
+      )
+        best = other;
     }
     return best;
   }

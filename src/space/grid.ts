@@ -47,7 +47,7 @@ export class Grid extends Lattice {
   }
 
   /** The goal may lie past an edge. On a wrapped space, that tells which way round to go. */
-  protected lineTo(slot: number, [x, y]: Position, side: number, moves: Reach | undefined, probe: Spot): Line {
+  protected lineTo(slot: number, { 0: x, 1: y }: Position, side: number, moves: Reach | undefined, probe: Spot): Line {
     const { frame } = this;
     const row = (this.slots.cell[slot] / frame.width) | 0;
     const column = this.slots.cell[slot] - row * frame.width;

@@ -172,7 +172,8 @@ export abstract class Habitat implements Space {
   /** From a spot to a point, by the shorter way round. What rounding alone has left is 0. */
   remainderAt(spot: Spot, x: number, y: number): Position {
     const { metric } = this.frame;
-    const [east, north] = [shortest(x - spot.x, metric.periodX), shortest(y - spot.y, metric.periodY)];
+    const east = shortest(x - spot.x, metric.periodX);
+    const north = shortest(y - spot.y, metric.periodY);
     const rounding = 1e-14 * (Math.abs(x) + Math.abs(y) + 1);
     return [Math.abs(east) > rounding ? east : 0, Math.abs(north) > rounding ? north : 0];
   }

@@ -8,7 +8,7 @@ import { RIM, shortest, straightDistance } from "../geo/metric.js";
 import type { Search } from "../geo/nearest.js";
 import { type Cell, type Place, type Position, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
-import { tieSeedFor } from "../random/ties.js";
+import { tieRank, tieSeedFor } from "../random/ties.js";
 import type { Crowd } from "./crowd.js";
 import { blocks, type Cut } from "./cut.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
@@ -178,13 +178,13 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   /** The nearest point of a street, or of those that leave `cell`. */
-  stopNear(position: Position, cell?: Cell): Stop {
+  stopNear(position: Position, tieSeed: number, cell?: Cell): Stop {
     const [x, y] = position;
     if (cell === undefined && !this.frame.isAbout(x, y)) this.cellAt(position);
     if (cell !== undefined && x === this.frame.centreX(cell) && y === this.frame.centreY(cell))
       return this.stopAt(cell);
     const among = cell === undefined ? undefined : this.graph.arcsFrom(cell).map((arc) => arc >> 1);
-    const { segment, share } = this.frame.streets.closest(x, y, among);
+    const { segment, share } = this.frame.streets.closest(x, y, among, (it) => tieRank(tieSeed, it));
     return this.stopOn(2 * segment, share);
   }
 

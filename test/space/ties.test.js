@@ -46,6 +46,7 @@ suite("ties", () => {
         (me, { posts }) => posts.explore(me, -1, 1)[0].agent.id,
         (me, { posts }) => posts.explore(me, 2, 1, () => true)[0].agent.id,
         (me, { posts }) => me.pick(posts, moore(1)).id,
+        (me, { space, random }) => random.best(space.adjacent(me.cell), (cell) => -space.distance(me, cell)),
         (me) => (me.wander(), me.cell),
       ])
         assertEven(await choices(space, home, choose), count);
@@ -95,6 +96,18 @@ suite("ties", () => {
       [streets, 0, [6, 6], [ring, route]],
     ])
       for (const way of ways) assertEven(await choices(space, home, (me, world) => way(me, world, goal)), 2);
+  });
+
+  test("a traveller between streets takes each as often", async () => {
+    const { world } = await model("block")
+      .space(grid(9, 9))
+      .streets("roads", collection(feature("LineString", moved(square(2)))), { crs: "none" })
+      .agents("ants", {}, (breed) => breed.place(at([4, 4], 400)))
+      .start();
+    assertEven(
+      [...world.ants].map((me) => (me.travelTo([2, 2], 1, { along: world.roads }), me.cell)),
+      4,
+    );
   });
 
   test("half a cell goes as far in each direction", async () => {
