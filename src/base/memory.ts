@@ -21,15 +21,17 @@ export const SPLIT = "Clip it or split it";
 const builtin = process.getBuiltinModule;
 
 interface Use extends Bytes {
+  /** New objects, which are left out of `heap` since most are garbage. */
+  young: number;
   /** All that the process has touched. */
   resident: number;
 }
 
 function used(): Use {
   const v8 = builtin("node:v8");
-  const old = v8.getHeapSpaceStatistics().filter(({ space_name }) => space_name !== "new_space");
-  const heap = old.reduce((sum, space) => sum + space.space_used_size, 0);
-  return { heap, buffers: v8.getHeapStatistics().external_memory, resident: process.memoryUsage.rss() };
+  const { used_heap_size: all, external_memory: buffers } = v8.getHeapStatistics();
+  const young = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")!.space_used_size;
+  return { heap: all - young, young, buffers, resident: process.memoryUsage.rss() };
 }
 
 let knownLimits: { heap: number; machine: number } | undefined;
@@ -43,7 +45,7 @@ function limits(): { heap: number; machine: number } {
 }
 
 function fits(now: Use, { heap, buffers }: Bytes): boolean {
-  return now.heap + heap <= limits().heap && now.resident + heap + buffers <= limits().machine;
+  return now.heap + now.young + heap <= limits().heap && now.resident + heap + buffers <= limits().machine;
 }
 
 let collector: (() => void) | undefined;

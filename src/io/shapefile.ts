@@ -5,7 +5,7 @@ import { boxOf, twiceArea } from "../geo/parts.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
 import { readDbf } from "./dbf.js";
 import { eachFeature, layerOf } from "../layers/features.js";
-import { POSITION_BYTES } from "../layers/geometry.js";
+import { FEATURE_BYTES, POSITION_BYTES } from "../layers/geometry.js";
 import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "./file.js";
 import { projectionBeside } from "./prjfile.js";
 
@@ -17,13 +17,11 @@ export function readShapefile(name: string, file: InputFile, crs: string | undef
   const shp = bytesOf(file);
   if (shp.length < HEADER || shp.readInt32BE(0) !== 9994)
     throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
-  // A point has 16 bytes, and up to twice as many in the types that have heights or measures.
-  const points = shp.length / (shp[32] < 10 ? 16 : shp[32] < 20 ? 32 : 24);
-  checkMemory("Making its features", { heap: points * POSITION_BYTES }, SPLIT);
   const [shx, dbf, cpg] = [".shx", ".dbf", ".cpg"]
     .map((ending) => sideFile(file, ending))
     .map((side) => side && bytesOf(side));
   if (!dbf) throw new Error("Its .dbf file, which holds the features' properties, is missing. Put it beside the .shp.");
+  checkRoom(shp, dbf);
   const rows = readDbf(dbf, cpg?.toString());
   const starts = startsOf(shp, shx);
   if (starts.length !== rows.length)
@@ -39,6 +37,15 @@ export function readShapefile(name: string, file: InputFile, crs: string | undef
     return { type: "Feature", geometry, properties: rows[row]! };
   });
   return layerOf(name, features, () => projectionBeside(file), crs);
+}
+
+function checkRoom(shp: Buffer, dbf: Buffer): void {
+  // A damaged count is left for the reader to report.
+  const count = dbf.length < 32 ? 0 : Math.min(dbf.readUInt32LE(4), shp.length / 12);
+  // A point has 16 bytes, and up to twice as many in the types that have heights or measures.
+  const points = (shp.length - 12 * count) / (shp[32] < 10 ? 16 : shp[32] < 20 ? 32 : 24);
+  const values = (count * (dbf.length < 32 ? 0 : dbf.readUInt16LE(8))) / 32;
+  checkMemory("Making its features", { heap: points * POSITION_BYTES + count * FEATURE_BYTES + 8 * values }, SPLIT);
 }
 
 /** An edited file has gaps and old shapes, which only its index passes over. */

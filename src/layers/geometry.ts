@@ -92,6 +92,8 @@ export function boxPolygon(box: readonly number[], period: number): Geometry {
 
 /** What an [x, y] takes, with its place in a list. */
 export const POSITION_BYTES = 72;
+/** The least that a feature takes, apart from its positions and the values of its properties. */
+export const FEATURE_BYTES = 130;
 
 export const MAX_NESTING = 16;
 

@@ -7,7 +7,7 @@ import { checkMemory, SPLIT, watchedList } from "../base/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import { keysIn, objectMaker } from "../geo/properties.js";
 import { layerOf } from "./features.js";
-import { checkedGeometry } from "./geometry.js";
+import { checkedGeometry, FEATURE_BYTES, POSITION_BYTES } from "./geometry.js";
 import { type Records, recordsOfColumns, recordsOfVector } from "./records.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
 
@@ -20,9 +20,6 @@ const X = /^((point|pos|coord|utm)?x|x(pos|coord|coordinate)|easting)$/;
 const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
 const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;
 const WKT = /^\s*(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*(Z?M?)\s*(\(|EMPTY)/i;
-
-/** The least that a feature takes, apart from its properties. */
-const FEATURE_BYTES = 200;
 
 type Wkt = typeof import("betterknown");
 let wkt: Wkt | undefined;
@@ -84,7 +81,7 @@ export function located(
   const { columns, named } = found;
   const kept = records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
   const what = `Making ${counted(records.length, "feature")} of "${records.name}"`;
-  checkMemory(what, { heap: records.length * (FEATURE_BYTES + 16 * kept.length) }, SPLIT);
+  checkMemory(what, { heap: records.length * (FEATURE_BYTES + POSITION_BYTES + 16 * kept.length) }, SPLIT);
   const objectOf = objectMaker(kept);
   const features = watchedList(what, records.length, SPLIT, (row): GeoFeature => {
     const properties = objectOf((i) => records.value(row, kept[i]));
