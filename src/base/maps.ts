@@ -1,12 +1,18 @@
+import { counted } from "./errors.js";
+import { checkMemory } from "./memory.js";
+
 // V8's Map refuses more than 16.7 million keys, and its WeakMap slows down steeply past 2 million.
 
 /** Half of V8's most, since deleted keys take up room too. */
 const MOST_KEYS = 2 ** 23;
+/** A Map that is full makes a table of twice the size, all at once. */
+const [FIRST_CHECK, GROWTH_BYTES] = [2 ** 16, 56];
 
 /** A Map for any number of keys, in the order that they came. */
 export class LargeMap<K, V> {
   private readonly full: Map<K, V>[] = [];
   private last = new Map<K, V>();
+  private nextCheck = FIRST_CHECK;
 
   get size(): number {
     return this.full.reduce((sum, { size }) => sum + size, this.last.size);
@@ -21,10 +27,19 @@ export class LargeMap<K, V> {
   }
 
   set(key: K, value: V): this {
-    if (this.mapFor(key).set(key, value) !== this.last || this.last.size < MOST_KEYS) return this;
-    this.full.push(this.last);
-    this.last = new Map();
+    this.mapFor(key).set(key, value);
+    if (this.last.size === this.nextCheck) this.makeRoom();
     return this;
+  }
+
+  private makeRoom(): void {
+    const { last } = this;
+    this.nextCheck = last.size === MOST_KEYS ? FIRST_CHECK : 2 * last.size;
+    if (last.size === MOST_KEYS) {
+      this.full.push(last);
+      this.last = new Map();
+    } else
+      checkMemory(`Indexing more than ${counted(this.size, "item")}`, { heap: GROWTH_BYTES * last.size }, "Use fewer");
   }
 
   delete(key: K): void {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { messageOf } from "../base/errors.js";
-import { checkMemory, hasRoom, SPLIT } from "../base/memory.js";
+import { checkRoomToParse } from "../base/json.js";
+import { checkMemory, SPLIT } from "../base/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/projection.js";
 import type { GeoFeature, VectorLayer } from "../layers/vector.js";
 import { eachFeature, layerOf } from "../layers/features.js";
@@ -46,29 +47,8 @@ export function readJson(
   return fromGeoJson(name, { ...features, crs: json.crs }, crs, LON_LAT);
 }
 
-/** `JSON.parse` cannot stop halfway, so what it will make is reckoned first from the text's brackets and commas. */
-function checkRoomToParse(text: string, besides = 0): void {
-  if (hasRoom(32 * text.length)) return;
-  let heap = besides;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === 44) heap += 8;
-    else if (code === 91) heap += 56;
-    else if (code === 123) heap += text.charCodeAt(at + 1) === 125 ? 56 : 32;
-    // A number in an object may need room of its own.
-    else if (code === 58) heap += /[-\d]/.test(text[at + 1] === " " ? text[at + 2] : text[at + 1]) ? 16 : 0;
-    else if (code === 34) {
-      const start = at;
-      while (++at < text.length && text.charCodeAt(at) !== 34) if (text.charCodeAt(at) === 92) at++;
-      // Keys and short texts are kept once, and few of them differ.
-      if (text.charCodeAt(at + 1) !== 58) heap += at - start > 11 ? 24 + at - start : 8;
-    }
-  }
-  checkMemory("Parsing it", { heap }, SPLIT);
-}
-
 function parse(text: string): Json {
-  checkRoomToParse(text);
+  checkRoomToParse(text, SPLIT);
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -79,7 +59,7 @@ function parse(text: string): Json {
       /("[^"\\]*(?:\\.[^"\\]*)*")|(NaN|-?Infinity)|(\}[\s\x1e]*\{)|\x1e/g,
       ([, quoted, gap, seam]) => quoted ?? (gap ? "null" : seam ? "},{" : ""),
     );
-    checkRoomToParse(list, 2 * list.length);
+    checkRoomToParse(list, SPLIT, 2 * list.length);
     try {
       const items = JSON.parse(`[${list}]`);
       if (items.length > 0) return items.length === 1 ? items[0] : items;
