@@ -16,6 +16,12 @@ const LITTLE = 4 * MB;
 /** The part of V8's limit that only new objects can use. */
 const YOUNG = (parseInt(process.versions.v8) < 13 ? 48 : 192) * MB;
 
+/**
+ * The share of the heap that may be used, with garbage and without. V8 gives up after a few collections that leave it
+ * fuller than the second, and the gap between the two keeps collections rare.
+ */
+const [UNCOLLECTED, COLLECTED] = [0.88, 0.8];
+
 export const SPLIT = "Clip it or split it";
 
 const builtin = process.getBuiltinModule;
@@ -38,14 +44,13 @@ let knownLimits: { heap: number; machine: number } | undefined;
 
 function limits(): { heap: number; machine: number } {
   return (knownLimits ??= {
-    // V8 gives up before it is quite full.
-    heap: 0.9 * (builtin("node:v8").getHeapStatistics().heap_size_limit - YOUNG) - 8 * MB,
+    heap: builtin("node:v8").getHeapStatistics().heap_size_limit - YOUNG,
     machine: Math.min(builtin("node:os").totalmem(), process.constrainedMemory() || Infinity),
   });
 }
 
-function fits(now: Use, { heap, buffers }: Bytes): boolean {
-  return now.heap + now.young + heap <= limits().heap && now.resident + heap + buffers <= limits().machine;
+function fits(now: Use, { heap, buffers }: Bytes, share = UNCOLLECTED): boolean {
+  return now.heap + now.young + heap <= share * limits().heap && now.resident + heap + buffers <= limits().machine;
 }
 
 let collector: (() => void) | undefined;
@@ -72,7 +77,7 @@ export class MemoryError extends Error {
     super(
       total > free
         ? `${what} needs about ${shown(total)} of memory, and this machine has room for ${shown(free)}. ${remedy}, or use a larger machine.`
-        : `${what} needs about ${shown(need.heap)} of memory, and Node has room for ${shown(heap - others.heap)}. ` +
+        : `${what} needs about ${shown(need.heap)} of memory, and Node has room for ${shown(COLLECTED * heap - others.heap)}. ` +
             `${remedy}, or start Node with NODE_OPTIONS=--max-old-space-size=${enough}.`,
     );
   }
@@ -88,7 +93,7 @@ export function checkMemory(what: string, { heap = 0, buffers = 0 }: Partial<Byt
   const need = { heap, buffers };
   if (heap + buffers < LITTLE || fits(used(), need)) return;
   const others = usedAfterCollecting();
-  if (!fits(others, need)) throw new MemoryError(what, need, others, remedy);
+  if (!fits(others, need, COLLECTED)) throw new MemoryError(what, need, others, remedy);
 }
 
 /** For a job whose size shows only as it goes: it tells from the steps so far what the rest will take. */
@@ -127,7 +132,7 @@ export class MemoryWatch {
     now = usedAfterCollecting();
     const rest = this.rest(now, done);
     // One stretch of growth may be a cost that is paid only once, so it takes a second to refuse.
-    const isRefused = !fits(now, this.isWarned ? rest : NOTHING);
+    const isRefused = !fits(now, this.isWarned ? rest : NOTHING, COLLECTED);
     [this.since, this.isWarned] = [{ ...now, done }, true];
     if (!isRefused) return;
     const others = this.first.heap < now.heap ? this.first : now;
