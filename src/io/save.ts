@@ -1,8 +1,10 @@
 import { extname } from "node:path";
 import type { ColumnTable } from "arquero";
 import { mustBe } from "../base/errors.js";
+import { SPLIT, watchedList } from "../base/memory.js";
+import { keysIn } from "../geo/properties.js";
 import { type Raster, RasterLayer } from "../layers/raster.js";
-import { type Vector, VectorLayer } from "../layers/vector.js";
+import { type GeoFeature, type Vector, VectorLayer } from "../layers/vector.js";
 import type { Columns, Sink } from "./sink.js";
 import { writing } from "./write.js";
 
@@ -27,21 +29,20 @@ export async function writeVector(path: string, vector: Vector<unknown>): Promis
   }
   const [{ geoJSONToWkt }, { prjWriter }] = [await import("betterknown"), await import("./prj.js")];
   const features = vector.featuresIn(vector.projection);
-  const names = new Set(features.flatMap(({ properties }) => Object.keys(properties)));
+  const names = keysIn(features.map(({ properties }) => properties));
   const writePrj = writing(path, () => prjWriter(path, vector.projection));
-  const ids =
-    !names.has("id") && features.some(({ id }) => id !== undefined)
-      ? [["id", features.map(({ id }) => id)] as const]
-      : [];
+  const column = (name: string, valueOf: (feature: GeoFeature) => unknown): Columns[0] => [
+    name,
+    watchedList(`The column "${name}" of "${path}"`, features.length, SPLIT, (row) => valueOf(features[row])),
+  ];
+  const hasIds = !names.has("id") && features.some(({ id }) => id !== undefined);
   await writeColumns(path, {}, [
-    ["WKT", features.map(({ geometry }) => geometry && geoJSONToWkt(geometry))],
-    ...ids,
-    ...[...names].map(
-      (name) =>
-        [
-          /^wkt$/i.test(name) ? `${name}_2` : name,
-          features.map(({ properties }) => (Object.hasOwn(properties, name) ? properties[name] : null)),
-        ] as const,
+    column("WKT", ({ geometry }) => geometry && geoJSONToWkt(geometry)),
+    ...(hasIds ? [column("id", ({ id }) => id)] : []),
+    ...[...names].map((name) =>
+      column(/^wkt$/i.test(name) ? `${name}_2` : name, ({ properties }) =>
+        Object.hasOwn(properties, name) ? properties[name] : null,
+      ),
     ),
   ]);
   writing(path, writePrj);

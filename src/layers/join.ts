@@ -1,4 +1,5 @@
 import { checkChoice, checkOptions, describe, mustBe, unknownName } from "../base/errors.js";
+import { LargeMap } from "../base/maps.js";
 import { copyOf, keysIn, objectMaker } from "../geo/properties.js";
 import type { GeoFeature } from "./vector.js";
 
@@ -28,7 +29,7 @@ function keyOf(value: unknown): string | undefined {
 
 /** Finds the row that has a value's name, or the first two where there are several. */
 function indexBy(keys: unknown[], nameOf: typeof keyOf): (value: unknown) => number | number[] | undefined {
-  const rows = new Map<string | undefined, number | number[]>();
+  const rows = new LargeMap<string | undefined, number | number[]>();
   keys.forEach((key, row) => {
     const name = nameOf(key);
     const earlier = rows.get(name);

@@ -142,6 +142,24 @@ export const JOBS = {
     (await nodesOf(network.fromLines(geojson(folder, n, (i) => feature(i, "LineString", path(i, 20)))))) && n,
   "cells from polygons": (n, folder) =>
     nodesOf(network.fromPolygons(geojson(folder, n, (i) => feature(i, "Polygon", square(i))))),
+  ...Object.fromEntries(
+    ["csv", "parquet"].map((ending) => [
+      `a table written as ${ending}`,
+      async (n, folder) => {
+        const table = await readTable(pointsCsv(n, folder));
+        return biotope.writeTable(join(folder, `written.${ending}`), table).then(() => n);
+      },
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["csv", "geojson"].map((ending) => [
+      `a vector written as ${ending}`,
+      async (n, folder) => {
+        const vector = await readVector(pointsCsv(n, folder));
+        return biotope.writeVector(join(folder, `written.${ending}`), vector).then(() => n);
+      },
+    ]),
+  ),
 
   "a ring": (n) => nodesOf(network.ring(n)),
   "a random network": (n) => nodesOf(network.random(n, 4)),
