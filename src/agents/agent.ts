@@ -30,6 +30,8 @@ export function defineAgent(
   hits: typeof sharedHits,
   copyFields: (to: object, from: Fields) => void,
 ): unknown {
+  const coordinatesKey: unique symbol = Symbol.for("biotope.coordinates");
+
   // V8 inlines only so much code into a behaviour, but counts no function as small as this one.
   function living(agent: Agent, verb: string): number {
     const slot = agent[slotKey];
@@ -171,6 +173,10 @@ export function defineAgent(
     }
 
     get position(): Position {
+      return this[breedKey].readOnly(this[coordinatesKey]);
+    }
+
+    get [coordinatesKey](): Position {
       const slot = this[slotKey] as Grave;
       const { space } = this[breedKey];
       if (typeof slot !== "number") return [slot[1], slot[2]];

@@ -1,6 +1,7 @@
 import { integers } from "../base/arrays.js";
 import { checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { watchedList } from "../base/memory.js";
+import { readOnly } from "../base/readonly.js";
 import { refuseSurplus } from "../base/surplus.js";
 import type { Cell, Position } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
@@ -82,6 +83,8 @@ export class Herd extends Selection {
     if (this.space.room.limited) this.crowd.watchers++;
     this.mover = new Mover(this);
     this.sight = new Sight(this);
+    // Or `sheep.energy = 0` would change no sheep, in silence.
+    Object.preventExtensions(this);
   }
 
   get travel(): Travel {
@@ -331,6 +334,7 @@ export class Herd extends Selection {
 
   /** For the verbs, which can import nothing. */
   readonly refuseSurplus = refuseSurplus;
+  readonly readOnly = readOnly;
 
   refuseDead(id: number, verb: string): never {
     throw new Error(

@@ -5,6 +5,7 @@ import { deepCopy } from "../base/copy.js";
 import { IDENTITY } from "../base/identity.js";
 import { checkFunction, counted, describe, mustBe, quoted, unknownName } from "../base/errors.js";
 import { checkMemory, MemoryWatch } from "../base/memory.js";
+import { readOnly } from "../base/readonly.js";
 import { combined, type Stats, statsOf } from "../base/stats.js";
 import { checkSurplus } from "../base/surplus.js";
 import { tableOf } from "../base/table.js";
@@ -109,7 +110,9 @@ export class Selection {
   where(test: Test, surplus?: never): Selection {
     checkSurplus("where(test), and again for a second test", surplus);
     const { name, population, crowd, breeds, tests } = this;
-    return new Selection(name, population, crowd, breeds, this.filterWith(test), [...tests, test]);
+    return Object.preventExtensions(
+      new Selection(name, population, crowd, breeds, this.filterWith(test), [...tests, test]),
+    );
   }
 
   private filterWith(test: Test): Test {
@@ -188,11 +191,9 @@ export class Selection {
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const search = space.search(from, this.crowd);
     const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
-    return nearestFirst(search, radius, limit, passes, (slot, distance) => ({
-      agent: agents[slot]!,
-      position: agents[slot]!.position,
-      distance,
-    }));
+    return nearestFirst(search, radius, limit, passes, (slot, distance) =>
+      readOnly({ agent: agents[slot]!, position: toPosition(agents[slot]!, space), distance }),
+    );
   }
 
   table(surplus?: never): ColumnTable {
@@ -232,6 +233,11 @@ function idOrSelf(object: object): unknown {
 
 /** A group whose members the model chooses. */
 export class Team extends Selection {
+  constructor(...parts: ConstructorParameters<typeof Selection>) {
+    super(...parts);
+    Object.preventExtensions(this);
+  }
+
   add(agent: AnyAgent, surplus?: never): void {
     checkSurplus("add(agent) for each", surplus);
     checkBreed(this, isAgent(agent) ? agent[BREED] : undefined, agent, "group");

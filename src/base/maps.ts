@@ -64,7 +64,7 @@ export interface Tags<K, V> {
 }
 
 /** Its subclasses put their private fields on the object that they are given. */
-class Given {
+export class Given {
   constructor(object: object) {
     return object;
   }

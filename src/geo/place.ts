@@ -13,12 +13,16 @@ export interface HasCells {
   positionOf(cell: Cell): Position;
 }
 
+/** An agent's position as a plain list, which is quicker to make than the read-only one that users get. */
+const COORDINATES: unique symbol = Symbol.for("biotope.coordinates");
+
 export function toPosition(place: Place, cells: HasCells | undefined): Position {
   if (typeof place === "number") {
     if (cells) return cells.positionOf(place);
     throw mustBe("Where there are no cells, a place", "a position [x, y], an agent or a query's hit", place);
   }
-  const position = (place as { position?: Position } | undefined)?.position ?? (place as Position);
+  const holder = place as { [COORDINATES]?: Position; position?: Position } | undefined;
+  const position = holder?.[COORDINATES] ?? holder?.position ?? (place as Position);
   if (!Number.isFinite(position?.[0]) || !Number.isFinite(position[1]))
     throw mustBe("A place", "a cell, a position [x, y] of finite numbers, an agent or a query's hit", place);
   return position;

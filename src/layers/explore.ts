@@ -1,7 +1,8 @@
 import { checkFunction } from "../base/errors.js";
+import { readOnly } from "../base/readonly.js";
 import { positionFor } from "../geo/crs.js";
 import { nearestFirst, type Search } from "../geo/nearest.js";
-import type { Cell, Place } from "../geo/place.js";
+import type { Place } from "../geo/place.js";
 import { tieSeedFor } from "../random/ties.js";
 import type { RasterHit } from "./raster-types.js";
 import type { RasterLayer } from "./raster.js";
@@ -28,10 +29,12 @@ export function exploreCells(
         ring.offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
       ),
   };
-  return nearestFirst(search, radius, limit, undefined, (cell, distance) => ({
-    cell: raster.cellOf(cell),
-    position: raster.centreOf(cell),
-    value: values[cell],
-    distance,
-  }));
+  return nearestFirst(search, radius, limit, undefined, (cell, distance) =>
+    readOnly({
+      cell: raster.cellOf(cell),
+      position: raster.centreOf(cell),
+      value: values[cell],
+      distance,
+    }),
+  );
 }

@@ -43,6 +43,12 @@ export class RasterLayer extends CellValues implements Raster {
   private method: Resampling | undefined = undefined;
   tieSource: TieSource | undefined = undefined;
 
+  constructor(...parts: ConstructorParameters<typeof CellValues>) {
+    super(...parts);
+    // Or `grass[cell] = 0` would change no cell, in silence.
+    Object.preventExtensions(this);
+  }
+
   get width(): number {
     return this.frame.width;
   }

@@ -8,7 +8,7 @@ import type { JoinOptions, Rows } from "./join.js";
 export interface GeoFeature<G = Geometry | null> {
   type: "Feature";
   id?: string | number;
-  /** GeoJSON, in the layer's CRS. */
+  /** GeoJSON, in the layer's CRS. Change it with the vector's `move`. */
   geometry: G;
   /** A file's columns have no types that the compiler could know. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any

@@ -4,6 +4,7 @@ import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
 import { checkFunction, describe, mustBe, quoted } from "../base/errors.js";
 import { LargeMap } from "../base/maps.js";
 import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../base/memory.js";
+import { makeReadOnly, readOnly } from "../base/readonly.js";
 import { checkSurplus } from "../base/surplus.js";
 import { type Crs, crsOf, positionFor } from "../geo/crs.js";
 import type { Frame } from "../geo/frame.js";
@@ -121,7 +122,7 @@ export class VectorLayer<F> implements Vector<F> {
     const shapes = new Shapes();
     const watch = new MemoryWatch(`The index of "${this.name}"`, this.raws.length, SPLIT);
     for (const { number, raw, at } of this.entries) {
-      shapes.set(number, raw.geometry);
+      shapes.set(number, fixGeometry(raw));
       watch.step(at + 1);
     }
     return (this.index = shapes);
@@ -199,7 +200,7 @@ export class VectorLayer<F> implements Vector<F> {
     this.raws.push(raw);
     this.roll.push(feature);
     this.byFeature?.set(feature, this.byFeature.has(feature) ? null : entry);
-    this.index?.set(entry.number, raw.geometry);
+    this.index?.set(entry.number, fixGeometry(raw));
     return feature;
   }
 
@@ -213,10 +214,10 @@ export class VectorLayer<F> implements Vector<F> {
       const [x, y] = (geometry as { coordinates: number[] }).coordinates;
       geometry = mapGeometry(old, (u, v) => [u + x - (west + east) / 2, v + y - (south + north) / 2]);
     }
-    entry.raw.geometry = geometry;
+    Object.defineProperty(entry.raw, "geometry", { value: geometry });
     entry.scatter = undefined;
     this.claim(geometry, entry);
-    this.index?.set(entry.number, geometry);
+    this.index?.set(entry.number, fixGeometry(entry.raw));
   }
 
   remove(feature: F, surplus?: never): void {
@@ -322,7 +323,7 @@ export class VectorLayer<F> implements Vector<F> {
   }
 
   private hitOf({ shape, position }: Nearest, distance: number): VectorHit<F> {
-    return { feature: this.byNumber.get(shape)!.feature, position, distance };
+    return readOnly({ feature: this.byNumber.get(shape)!.feature, position, distance });
   }
 
   private related(shape: Shape, holds: Relation): F[] {
@@ -330,6 +331,13 @@ export class VectorLayer<F> implements Vector<F> {
     const numbers = related(this.shapes, geometryOf, featureFrom(shape, this).geometry, this.metric, holds);
     return numbers.map((number) => this.byNumber.get(number)!.feature);
   }
+}
+
+/** For a feature that is indexed, since queries would not see a change. Freezing lines too would double their memory. */
+function fixGeometry(feature: GeoFeature): Geometry | null {
+  const { geometry } = Object.defineProperty(feature, "geometry", { writable: false });
+  if (geometry?.type === "Point") makeReadOnly(geometry.coordinates);
+  return geometry && makeReadOnly(geometry);
 }
 
 export function checkVector<F>(what: string, vector: Vector<F>): VectorLayer<F> {

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import { IDENTITY } from "../base/identity.js";
 import { checkChoice, mustBe } from "../base/errors.js";
+import { makeReadOnly } from "../base/readonly.js";
 import type { Cell } from "../geo/place.js";
 import { AGAINST, CLOSED } from "./graph.js";
 import type { Web } from "./nodes.js";
@@ -54,7 +55,7 @@ export class GraphEdge implements Edge {
   }
 
   get properties(): Record<string, unknown> {
-    return this.#web.properties?.[this.#web.graph.line[this.number]] ?? NONE;
+    return makeReadOnly(this.#web.properties?.[this.#web.graph.line[this.number]] ?? NONE);
   }
 
   get length(): number {

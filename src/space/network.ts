@@ -68,7 +68,7 @@ export class NetworkSpace extends Habitat implements Network {
   override aim(place: Place, to: Spot): void {
     if (!this.isOwnAgent(place)) return super.aim(place, to);
     to.cell = place.cell;
-    [to.x, to.y] = place.position;
+    [to.x, to.y] = toPosition(place, this);
   }
 
   override aimAtPoint(x: number, y: number, to: Spot): void {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { at, grid, model, moore } from "biotope";
+import { at, grid, model, moore, network } from "biotope";
 import { collection, feature } from "../support/files.js";
 
 async function start(space = grid(9, 9)) {
@@ -82,6 +82,62 @@ suite("slips that would give a wrong answer in silence", () => {
     ])
       assert.throws(slip, /too many|must be/, String(slip));
     assert.deepEqual([me.cell, ants.size, ants.has(undefined)], [4, 3, false]);
+  });
+
+  test("so is an assignment that would change nothing", async () => {
+    const { grass, wells, ants, club, me } = await start();
+    const { feature: well } = wells.nearest(me);
+    const road = collection(
+      feature(
+        "LineString",
+        [
+          [0, 0],
+          [1, 0],
+        ],
+        { lanes: 1 },
+      ),
+    );
+    const [edge] = (
+      await model("road")
+        .space(network.fromLines(road, { crs: "none" }))
+        .start()
+    ).world.space.edges();
+    for (const [object, key] of [
+      [me.position, 0],
+      [grass.explore(me)[0], "value"],
+      [ants.explore(me)[0], "energy"],
+      [wells.nearest(me), "position"],
+      [well, "geometry"],
+      [well.geometry, "coordinates"],
+      [well.geometry.coordinates, 0],
+      [edge, "oneWay"],
+      [edge.properties, "lanes"],
+      [grass, 4],
+      [ants, "energy"],
+      [club, "energy"],
+      [ants.where(() => true), "energy"],
+    ])
+      assert.throws(() => (object[key] = 2), TypeError, String(key));
+    wells.move(well, [5, 5]);
+    assert.deepEqual([well.geometry.coordinates, wells.nearest([5, 5]).distance], [[5, 5], 0]);
+  });
+
+  test("a position or a hit in a field is copied as any other value is", async () => {
+    const homing = model("homing")
+      .space(grid(64, 64))
+      .raster("grass")
+      .agents("ants", { home: [0, 0], goal: {} }, (breed) => breed.place({ countAt: (cell) => +(cell % 29 === 0) }))
+      .behavior("ants", (me, { grass }) => {
+        me.wander();
+        if (me.id % 2) Object.assign(me, { home: me.position, goal: grass.explore(me, 1, 2)[1] });
+        me.spawn();
+      })
+      .tiled();
+    const sim = await homing.start();
+    await sim.run(1);
+    const branch = await sim.branch();
+    await branch.run(2);
+    assert.equal(branch.digest(), (await homing.run({ steps: 3, workers: 2 })).digest);
   });
 
   test("pick heeds a test that follows no range", async () => {
