@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Geometry } from "geojson";
+import { firstAbove } from "../base/arrays.js";
 import { hypot } from "../base/math.js";
 import type { Random } from "../random/random.js";
 import { type Metric, straightDistance } from "./metric.js";
@@ -42,17 +43,7 @@ function among<T>(
   let total = 0;
   const running = Float64Array.from(weights, (weight) => (total += weight));
   if (!(total > 0)) return undefined;
-  return (random) => {
-    const drawn = random.float() * total;
-    let low = 0;
-    let high = running.length - 1;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (running[middle] > drawn) high = middle;
-      else low = middle + 1;
-    }
-    return draw(low, random);
-  };
+  return (random) => draw(firstAbove(running, random.float() * total), random);
 }
 
 function byLength(paths: Path[], metric: Metric): Scatter | undefined {
