@@ -1,7 +1,6 @@
 import { Given } from "./maps.js";
 
 class Mark extends Given {
-  // eslint-disable-next-line no-unused-private-class-members
   readonly #isReadOnly = true;
 
   static isOn(object: object): boolean {
