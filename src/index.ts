@@ -1,3 +1,6 @@
+import { noteLibrary } from "./base/code/closures.js";
+import * as library from "./index.js";
+
 // So that a notebook can name the type of a table, wherever Arquero is installed.
 export type { ColumnTable } from "arquero";
 export { at, census, inside, type Mapping, type RowOptions, rows, uniform, weighted } from "./agents/mapping.js";
@@ -35,3 +38,5 @@ export type { Random } from "./random/random.js";
 export { circle, cone, here, hops, moore, type Range, vonNeumann } from "./space/range.js";
 export type { Edge, Network, NetworkPlan, Route, RouteCost, Space, SpacePlan } from "./space/space.js";
 export type { StreetOptions } from "./space/streets.js";
+
+noteLibrary(library);

@@ -66,7 +66,7 @@ export class Selection {
   }
 
   get fields(): string[] {
-    return [...new Set(this.breeds.flatMap(({ species }) => species.fields))];
+    return [...new Set(this.breeds.flatMap(({ species }) => species.names))];
   }
 
   /** Before the filter. It holds until the next change. */

@@ -53,6 +53,8 @@ export class Population implements TieSource {
   idStep = 1;
   tiles: AgentTiles | undefined = undefined;
   warden: Warden | undefined = undefined;
+  /** Hears of each object that a child gets from its parent. A constant is its own copy. */
+  checkCopy: (what: string, original: object, copy: object) => void = () => {};
 
   constructor(
     readonly space: Habitat,

@@ -1,11 +1,13 @@
 import { inspect } from "node:util";
-import { deepCopy } from "../base/copy.js";
+import { copyState } from "../base/copy.js";
+import { copyDefault } from "../base/defaults.js";
 import { IDENTITY } from "../base/identity.js";
 import { mustBe } from "../base/errors.js";
+import { hideKeys } from "../base/parts.js";
 import { compile, specialise } from "../base/specialise.js";
 import { PROJECTION } from "../geo/crs.js";
 import { hits } from "../space/hits.js";
-import { type AgentClass, type AnyAgent, BREED, defineAgent, type Fields, CELL, SLOT } from "./agent.js";
+import { type AgentClass, type AnyAgent, BREED, defineAgent, type Fields, CELL, isAgent, SLOT } from "./agent.js";
 
 /** All of an agent's fields at once, in their declared order. */
 interface Access {
@@ -20,23 +22,38 @@ interface Access {
 
 const VERBS = Object.getOwnPropertyNames((defineAgent(SLOT, BREED, CELL, hits, () => {}) as AgentClass).prototype);
 
+const CLASS: unique symbol = Symbol("class");
+const ACCESS: unique symbol = Symbol("access");
+hideKeys(SLOT, BREED, CELL, CLASS, ACCESS);
+
 /** A breed's fields and class. It belongs to the model, so that every run uses code that is already optimised. */
 export class Species {
   readonly defaults: Fields;
+  /** Those that are stored. */
   readonly fields: readonly string[];
+  /** Those and the getters among the defaults. */
+  readonly names: readonly string[];
   /** No default is an object, or the `undefined` or `null` of a field that may come to hold one. */
   readonly isFlat: boolean;
-  // Not enumerable, so that they are no part of the model that goes to a worker.
-  declare private compiled: AgentClass | undefined;
-  declare private compiledAccess: Access | undefined;
+  /** What all agents inherit: the getters and setters among the defaults, and the class that those are of. */
+  private readonly inherited: object;
+  declare private [CLASS]: AgentClass | undefined;
+  declare private [ACCESS]: Access | undefined;
 
   constructor(breed: string, defaults: object) {
     if (typeof defaults !== "object" || defaults === null || Array.isArray(defaults))
       throw mustBe(`The fields of "${breed}"`, "an object of default values, such as { energy: 0 }", defaults);
-    this.defaults = deepCopy({ ...defaults });
-    this.fields = Object.keys(defaults);
-    this.isFlat = Object.values(defaults).every((value) => value !== undefined && typeof value !== "object");
-    const taken = this.fields.find((field) => VERBS.includes(field) || field === "__proto__");
+    this.names = Object.keys(defaults);
+    this.defaults = copyDefault(defaults as Fields, { what: `A default of "${breed}"`, isContainer: true, agent: null });
+    this.inherited = Object.create(Object.getPrototypeOf(defaults) ?? Object.prototype);
+    for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(this.defaults))) {
+      if ("value" in property && property.enumerable) continue;
+      Object.defineProperty(this.inherited, name, property);
+      delete this.defaults[name];
+    }
+    this.fields = Object.keys(this.defaults);
+    this.isFlat = Object.values(this.defaults).every((value) => value !== undefined && typeof value !== "object");
+    const taken = [...VERBS, "__proto__"].find((name) => this.names.includes(name) || (name in this.inherited && !(name in {})));
     if (taken)
       throw new Error(
         `"${breed}" cannot have a field named "${taken}": every agent has that already. Rename the field.`,
@@ -44,11 +61,11 @@ export class Species {
   }
 
   get Agent(): AgentClass {
-    return this.compiled ?? Object.defineProperty(this, "compiled", { value: this.compile() }).compiled!;
+    return (this[CLASS] ??= this.compile());
   }
 
   get access(): Access {
-    if (this.compiledAccess) return this.compiledAccess;
+    if (this[ACCESS]) return this[ACCESS];
     const each = (line: (field: string, i: number) => string): string =>
       this.fields.map((field, i) => line(`it[${JSON.stringify(field)}]`, i)).join(" ");
     const value = compile(`{
@@ -59,21 +76,32 @@ export class Species {
       write(it, values, start) { ${each((field, i) => `${field} = values[start + ${i}];`)} },
       compare(it, values, start) { ${each((field, i) => `if (!Object.is(${field}, values[start + ${i}])) return ${i};`)} return -1; },
     }`);
-    return Object.defineProperty(this, "compiledAccess", { value }).compiledAccess!;
+    return (this[ACCESS] = value as Access);
   }
 
   private compile(): AgentClass {
     // A line for each field, since a loop over their names is several times slower.
-    const lines = this.fields.map((field) => JSON.stringify(field)).map((key) => `to[${key}] = copy(from[${key}]);`);
+    const lines = this.fields.map((field) => JSON.stringify(field)).map((key) => `to[${key}] = copy(from[${key}], from, ${key});`);
     const copier = compile(
-      `(deep) => { const copy = (v) => typeof v === "object" ? deep(v) : v; return (to, from) => { ${lines.join(" ")} }; }`,
-    ) as (deep: typeof deepCopy) => (to: object, from: Fields) => void;
-    const Agent = specialise(defineAgent)(SLOT, BREED, CELL, hits, copier(deepCopy)) as AgentClass;
-    // Notebook cells are not strict, and there an assignment to a bare getter would be dropped in silence.
+      `(deep) => { const copy = (v, from, field) => typeof v === "object" || typeof v === "function" ? deep(v, from, field) : v; return (to, from) => { ${lines.join(" ")} }; }`,
+    ) as (deep: typeof copyOfField) => (to: object, from: Fields) => void;
+    const Agent = specialise(defineAgent)(SLOT, BREED, CELL, hits, copier(copyOfField)) as AgentClass;
+    if (Reflect.ownKeys(this.inherited).length > 0 || Object.getPrototypeOf(this.inherited) !== Object.prototype)
+      Object.setPrototypeOf(Agent.prototype, this.inherited);
+    // In code that is not strict, an assignment to a bare getter would be dropped in silence.
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(Agent.prototype)))
       if (get) Object.defineProperty(Agent.prototype, name, { get, set: () => refuseAssignment(name) });
     return Object.defineProperties(Agent.prototype, SHARED).constructor;
   }
+}
+
+/** `from` is a parent, or the defaults. */
+function copyOfField(value: unknown, from: Fields, field: string): unknown {
+  if (value === null) return value;
+  if (!isAgent(from)) return copyState(value, { what: `The default of "${field}"`, agent: from });
+  const { name, population } = from[BREED];
+  const what = `In spawn(), the field "${field}" of "${name}"`;
+  return copyState(value, { what, agent: from, note: (original, copy) => population.checkCopy(what, original, copy) });
 }
 
 function refuseAssignment(name: string): never {

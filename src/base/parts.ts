@@ -1,60 +1,154 @@
+// Takes an object apart, and puts one together. Copies, digests, checkpoints and workers all see just these parts.
 import { types } from "node:util";
+import { type Kind, kindOf } from "./kinds.js";
 
-/** What an object directly holds: a list's items, or keys and values in turn. It is a copy. */
-export function partsOf(object: object): ArrayLike<unknown> & Iterable<unknown> {
-  if (Array.isArray(object)) return object.slice();
-  if (types.isTypedArray(object)) return Uint8Array.prototype.slice.call(object);
-  if (types.isDate(object)) return [+object];
-  if (types.isSet(object)) return [...object];
-  const parts = [];
-  for (const [key, value] of types.isMap(object) ? object : Object.entries(object)) parts.push(key, value);
+/**
+ * A flat list. First come the items of a list or a set, the keys and values of a map, or what makes a date or a pattern;
+ * then, after `KEYS`, any properties. A plain object has only properties, and a typed array only its numbers.
+ */
+export type Parts = ArrayLike<unknown> & Iterable<unknown>;
+
+export const KEYS = Symbol.for("biotope.keys");
+export const HOLE = Symbol.for("biotope.hole");
+/** A property is its key and its value, or this and then its key, whether it is enumerable, its value, getter and setter. */
+export const DESCRIBED = Symbol.for("biotope.described");
+
+const internalKeys = new Set<PropertyKey>();
+
+/** Biotope's own notes under these keys are no part of an object. */
+export function hideKeys(...keys: symbol[]): void {
+  for (const key of keys) internalKeys.add(key);
+}
+
+/** Listing all the keys of a longer list is slow, so there only its enumerable ones count. */
+const SHORT_LIST = 32;
+
+function namedKeysOf(list: unknown[], holes: number): PropertyKey[] {
+  if (list.length > SHORT_LIST && Object.values(list).length + holes === list.length)
+    return Object.getOwnPropertySymbols(list);
+  const keys = Reflect.ownKeys(list);
+  return keys.slice(keys.lastIndexOf("length") + 1);
+}
+
+function keysOf(object: object, kind: Kind, holes = 0): PropertyKey[] {
+  if (kind === "array") return namedKeysOf(object as unknown[], holes);
+  // What a function has of itself is in its text.
+  if (typeof object === "function") return Reflect.ownKeys(object).filter((key) => isOwnData(object, key));
+  return kind === "regexp" ? Reflect.ownKeys(object).slice(1) : Reflect.ownKeys(object);
+}
+
+const isOwnData = (object: object, key: PropertyKey): boolean => Object.prototype.propertyIsEnumerable.call(object, key);
+
+/** It is a copy, and calls no getter. */
+export function partsOf(object: object): Parts {
+  const kind = kindOf(object);
+  if (kind === "bytes") return types.isTypedArray(object) ? Uint8Array.prototype.slice.call(object) : bytesOf(object).slice();
+  const parts: unknown[] = [];
+  let holes = 0;
+  if (kind === "array") {
+    const list = object as unknown[];
+    for (let i = 0; i < list.length; i++) parts.push(list[i] !== undefined || i in list ? list[i] : (holes++, HOLE));
+  } else if (kind === "map") Map.prototype.forEach.call(object, (value, key) => parts.push(key, value));
+  else if (kind === "set") Set.prototype.forEach.call(object, (value) => parts.push(value));
+  else if (kind === "date") parts.push(Date.prototype.getTime.call(object));
+  else if (kind === "regexp") parts.push((object as RegExp).source, (object as RegExp).flags, (object as RegExp).lastIndex);
+
+  const keys = keysOf(object, kind, holes);
+  if (keys.length > 0 && kind !== "object") parts.push(KEYS);
+  for (const key of keys) {
+    if (typeof key === "symbol" && internalKeys.has(key)) continue;
+    const property = Object.getOwnPropertyDescriptor(object, key)!;
+    if (property.enumerable && "value" in property) parts.push(key, property.value);
+    else parts.push(DESCRIBED, key, property.enumerable, property.value, property.get, property.set);
+  }
   return parts;
 }
 
-export function hasParts(object: object, parts: ArrayLike<unknown>): boolean {
-  if (Object.getPrototypeOf(object) === Object.prototype) return hasEntries(object as Record<string, unknown>, parts);
-  if (types.isTypedArray(object)) return Buffer.compare(bytesOf(object), bytesOf(parts as Uint8Array)) === 0;
-  const own = Array.isArray(object) ? object : partsOf(object);
+/** Where the items end. */
+export function countItems(kind: Kind, parts: Parts): number {
+  const at = kind === "object" ? 0 : Array.prototype.lastIndexOf.call(parts, KEYS);
+  return at < 0 ? parts.length : at;
+}
+
+export function propertiesIn(kind: Kind, parts: Parts): [key: PropertyKey, PropertyDescriptor][] {
+  const properties: [PropertyKey, PropertyDescriptor][] = [];
+  for (let at = kind === "object" ? 0 : countItems(kind, parts) + 1; at < parts.length; ) {
+    const isDescribed = parts[at] === DESCRIBED;
+    const key = parts[isDescribed ? at + 1 : at] as PropertyKey;
+    const [enumerable, value, get, set] = isDescribed ? Array.prototype.slice.call(parts, at + 2, at + 6) : [true, parts[at + 1]];
+    properties.push([key, { enumerable, configurable: true, ...((get ?? set) ? { get, set } : { value, writable: true }) }]);
+    at += isDescribed ? 6 : 2;
+  }
+  return properties;
+}
+
+export function hasParts(object: object, parts: Parts): boolean {
+  if (ArrayBuffer.isView(parts)) return Buffer.compare(bytesOf(object), bytesOf(parts)) === 0;
+  if (Array.isArray(object) ? hasOnlyItems(object, parts) : hasOnlyEntries(object as Record<string, unknown>, parts))
+    return true;
+  const own = partsOf(object);
   if (own.length !== parts.length) return false;
   for (let i = 0; i < own.length; i++) if (!Object.is(own[i], parts[i])) return false;
   return true;
 }
 
-function hasEntries(object: Record<string, unknown>, parts: ArrayLike<unknown>): boolean {
+// These two pass the commonest objects without taking them apart.
+
+function hasOnlyItems(list: unknown[], parts: Parts): boolean {
+  if (list.length !== parts.length) return false;
+  for (let i = 0; i < list.length; i++) if (!Object.is(list[i], parts[i])) return false;
+  return Object.values(list).length === list.length;
+}
+
+function hasOnlyEntries(object: Record<string, unknown>, parts: Parts): boolean {
+  if (Object.getPrototypeOf(object) !== Object.prototype) return false;
   let at = 0;
   for (const key in object) if (key !== parts[at++] || !Object.is(object[key], parts[at++])) return false;
   return at === parts.length;
 }
 
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
-  return new Uint8Array(buffer, byteOffset, byteLength);
+/** Of a typed array or an ArrayBuffer. It is no copy. */
+export function bytesOf(object: object): Uint8Array {
+  if (!ArrayBuffer.isView(object)) return new Uint8Array(object as ArrayBuffer);
+  return new Uint8Array(object.buffer, object.byteOffset, object.byteLength);
 }
 
-/** The reverse of `partsOf`, in place. */
-export function refill(object: object, parts: ArrayLike<unknown>): void {
-  if (Array.isArray(object)) {
-    object.length = 0;
-    for (let i = 0; i < parts.length; i++) if (i in parts) object[i] = parts[i];
-    object.length = parts.length;
-  } else if (types.isTypedArray(object)) object.set(parts as never);
-  else if (types.isDate(object)) object.setTime(parts[0] as number);
-  else if (types.isSet(object)) {
-    object.clear();
-    for (let i = 0; i < parts.length; i++) object.add(parts[i]);
-  } else if (types.isMap(object)) {
-    object.clear();
-    for (let i = 0; i < parts.length; i += 2) object.set(parts[i], parts[i + 1]);
-  } else refillObject(object as Record<string, unknown>, parts);
+/** An object of a kind, for `refill`. Only a pattern needs its parts beforehand. */
+export function blankOf(kind: Exclude<Kind, "bytes">, [source, flags]: Iterable<unknown> = []): object {
+  if (kind === "regexp") return new RegExp(source as string, flags as string);
+  return kind === "array" ? [] : kind === "map" ? new Map() : kind === "set" ? new Set() : kind === "date" ? new Date(0) : {};
 }
 
-function refillObject(object: Record<string, unknown>, parts: ArrayLike<unknown>): void {
+/** The reverse of `partsOf`, in place. A subclass's own `set`, `add` and setters take no part in it. */
+export function refill(object: object, parts: Parts, isBlank = false): void {
+  const kind = kindOf(object);
+  if (kind === "bytes") return bytesOf(object).set(bytesOf(parts));
+  const items = countItems(kind, parts);
+  if (kind === "array") {
+    const list = object as unknown[];
+    list.length = 0;
+    for (let i = 0; i < items; i++) if (parts[i] !== HOLE) list[i] = parts[i];
+    list.length = items;
+  } else if (kind === "map") {
+    Map.prototype.clear.call(object);
+    for (let i = 0; i < items; i += 2) Map.prototype.set.call(object, parts[i], parts[i + 1]);
+  } else if (kind === "set") {
+    Set.prototype.clear.call(object);
+    for (let i = 0; i < items; i++) Set.prototype.add.call(object, parts[i]);
+  } else if (kind === "date") Date.prototype.setTime.call(object, parts[0] as number);
+  else if (kind === "regexp") (object as RegExp).lastIndex = (parts[2] as number) ?? 0;
+  if (!isBlank || items < parts.length) refillProperties(object as Record<PropertyKey, unknown>, kind, parts, isBlank);
+}
+
+function refillProperties(object: Record<PropertyKey, unknown>, kind: Kind, parts: Parts, isBlank: boolean): void {
+  const properties = propertiesIn(kind, parts);
   // Deleting a key slows an object for good, so it is done only where the keys differ.
-  const keys = Object.keys(object);
-  if (keys.some((key, i) => key !== parts[2 * i])) for (const key of keys) delete object[key];
-  for (let i = 0; i < parts.length; i += 2) {
-    const [key, value] = [parts[i] as string, parts[i + 1]];
-    const own = Object.getOwnPropertyDescriptor(object, key);
-    if (own ? own.writable : !(key in object)) object[key] = value;
-    else if (!own) Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  const keys = isBlank ? [] : keysOf(object, kind).filter((key) => !internalKeys.has(key));
+  if (keys.some((key, i) => key !== properties[i]?.[0])) for (const key of keys) delete object[key];
+  for (const [key, property] of properties) {
+    const own = isBlank ? undefined : Object.getOwnPropertyDescriptor(object, key);
+    const isPlain = property.enumerable && property.writable && (own ? own.writable && own.enumerable : !(key in object));
+    if (isPlain) object[key] = property.value;
+    else Reflect.defineProperty(object, key, property);
   }
 }

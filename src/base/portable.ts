@@ -16,6 +16,7 @@ const shared = ((globalThis as Record<symbol, unknown>)[Symbol.for("biotope.envi
   isEverywhere: false,
 }) as { current: Environment | undefined; isEverywhere: boolean };
 
+export const BUILT_IN_MATH = Math;
 const unseeded = Math.random;
 
 const REPLACED = {

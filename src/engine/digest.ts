@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
-import { types } from "node:util";
 import { isAgent } from "../agents/agent.js";
+import { Zone } from "../base/dates.js";
 import { identityOf } from "../base/identity.js";
+import { classWith, faultOf, kindOf } from "../base/kinds.js";
+import { LargeMap } from "../base/maps.js";
 import { partsOf } from "../base/parts.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
@@ -13,9 +15,11 @@ class Hasher {
   private readonly hash = createHash("sha256");
   private readonly buffer = new Float64Array(1024);
   private used = 0;
-  private readonly texts = new Map<string, number>();
+  private readonly texts = new LargeMap<string, number>();
   /** In the order met. They wait their turn, since a chain of them may be longer than the stack. */
-  private readonly objects = new Map<object, number>();
+  private readonly objects = new LargeMap<object, number>();
+  /** What the first object that hides its state is, and a remedy. */
+  fault: string | undefined = undefined;
 
   /** `members` are hashed in their own place, and elsewhere only named. */
   constructor(private readonly members: ReadonlySet<unknown>) {}
@@ -41,9 +45,10 @@ class Hasher {
     if (typeof value === "function") return this.text(value.name);
     if (typeof value !== "object" || value === null) return this.text(String(value));
     if (isAgent(value) && value.alive) return this.number(value.id + 0.5);
-    const identity = identityOf(value);
-    this.text(identity ?? "");
-    if (identity !== undefined && (this.members.has(value) || /^(group|edge) /.test(identity))) return;
+    const isMember = this.members.has(value);
+    const identity = identityOf(value) ?? (isMember ? "params" : "");
+    this.text(identity);
+    if (isMember || /^(group |edge |world$)/.test(identity)) return;
     const object = value instanceof Contents ? value.of : value;
     this.number(this.objects.get(object) ?? this.objects.set(object, this.objects.size).size - 1);
   }
@@ -52,22 +57,20 @@ class Hasher {
     if (object instanceof RasterLayer) return this.contents(object.values);
     if (object instanceof VectorLayer) return this.contents(vectorState(object));
     if (isGeometry(object)) return this.text(JSON.stringify(object));
-    this.text(Object.prototype.toString.call(object));
-    if (types.isDate(object) || types.isRegExp(object))
-      return this.value(types.isDate(object) ? object.getTime() : String(object));
-    if (types.isTypedArray(object)) {
-      this.number(object.length);
-      for (let i = 0; i < object.length; i++) this.number(Number(object[i]));
-      return;
-    }
-    const items = partsOf(object);
-    this.number(items.length);
-    for (const item of items) this.value(item);
+    const [kind, prototype] = [kindOf(object), Object.getPrototypeOf(object)];
+    this.fault ??= faultOf(object);
+    this.text(kind);
+    this.value(prototype && (Zone.of(object)?.offset ?? classWith(prototype)?.name ?? prototype));
+    const parts = ArrayBuffer.isView(object) ? (object as Float64Array) : partsOf(object);
+    this.number(parts.length);
+    if (kind !== "bytes") for (let i = 0; i < parts.length; i++) this.value(parts[i]);
+    else if (typeof parts[0] === "bigint") for (const part of parts) this.text(String(part));
+    else for (let i = 0; i < parts.length; i++) this.number(parts[i] as number);
   }
 
   of(root: object): string {
     this.value(root);
-    for (const object of this.objects.keys()) this.contents(object);
+    for (const [object] of this.objects) this.contents(object);
     this.flush();
     return this.hash.digest("hex");
   }
@@ -78,12 +81,22 @@ class Hasher {
   }
 }
 
-export function hashOf(value: object, world: object): string {
-  return new Hasher(new Set(Object.values(world))).of(value);
+export interface Digest {
+  readonly digest: string;
+  /** Why it does not stand for the whole state, if it does not. */
+  readonly unhashed?: string;
+}
+
+export function hashOf(value: object, world: object): Digest {
+  const hasher = new Hasher(new Set(Object.values(world)));
+  const digest = hasher.of(value);
+  return { digest, unhashed: hasher.fault && `The state has no digest, since it holds ${hasher.fault} instead.` };
 }
 
 /** Measures only watch, so they are left out. */
-export function digestOf(run: Run): string {
+export function digestOf(run: Run): Digest {
   const { tiling } = run.stage;
-  return hashOf([shapeOf(run), stateOf(run, !tiling), tiling?.hash()], run.world);
+  const tiles = tiling?.hash();
+  const { digest, unhashed } = hashOf([shapeOf(run), stateOf(run, !tiling), tiles?.sum], run.world);
+  return { digest, unhashed: unhashed ?? tiles?.unhashed };
 }

@@ -85,7 +85,7 @@ function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld
   for (const item of given) if (values.push(item) >= agents.length) break;
   if (values.length < agents.length)
     throw new Error(`initSequence has ${values.length} items for ${agents.length} agents. Give it one for each.`);
-  agents.forEach((me, i) => run(me, ownCopy(values[i]), world));
+  agents.forEach((me, i) => run(me, ownCopy(values[i], "An item of initSequence"), world));
 }
 
 export function connect({ name, breeds, shape }: LinksPlan, stage: Stage): void {

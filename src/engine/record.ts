@@ -32,7 +32,7 @@ export interface RunRecord {
   /** The SHA-256 of each input file. */
   readonly files: Record<string, string>;
   readonly versions: { readonly biotope: string; readonly node: string };
-  /** Where the model calls `Math.random` or reads the time, so that it may not repeat. */
+  /** Why it may not repeat, here or on another machine: it reads the time, or has arithmetic that is not portable. */
   readonly impurities: string[];
 }
 
@@ -43,6 +43,8 @@ export interface Provenance extends Pick<RunRecord, "kind" | "seed" | "ticks" | 
   readonly varied?: RunRecord["varied"];
   readonly paths: ReadonlySet<string>;
   readonly startedAt: number;
+  /** Why the digest is not of the whole state, if it is not. */
+  readonly unhashed?: string;
 }
 
 export const PROVENANCE: unique symbol = Symbol("provenance");
@@ -114,7 +116,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
     model: whole.hash,
     files: { ...(await hashesOf(whole.layers)), ...(await hashesOf(paths, startedAt)) },
     versions: versions(),
-    impurities: whole.impurities,
+    impurities: [...whole.impurities, ...(provenance.unhashed ? [provenance.unhashed] : [])],
   };
 }
 

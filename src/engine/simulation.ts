@@ -5,10 +5,11 @@ import { attended, Job, supervisor } from "../base/interrupt.js";
 import { within } from "../base/portable.js";
 import { tableOf } from "../base/table.js";
 import { streamKey } from "../random/random.js";
-import { digestOf } from "./digest.js";
+import { type Digest, digestOf } from "./digest.js";
 import type { Files } from "./files.js";
 import { Measures } from "./measures.js";
 import type { Outputs } from "./outputs.js";
+import type { Watch } from "./outer/watch.js";
 import type { GraphPlan, LatticePlan, Plan } from "./plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import { Schedule } from "./schedule.js";
@@ -72,6 +73,7 @@ export class Run implements Simulation<AnyWorld> {
   stopped = false;
   readonly measures: Measures;
   private readonly schedule: Schedule;
+  private readonly watches: Watch[] = [];
   private running = false;
   private isWitnessed = false;
   /** How many checkpoints are being taken. */
@@ -120,7 +122,7 @@ export class Run implements Simulation<AnyWorld> {
       params,
       ticks: world.clock.tick,
       runs: 1,
-      digest: this.digest(),
+      ...this.digested(),
     };
   }
 
@@ -183,6 +185,7 @@ export class Run implements Simulation<AnyWorld> {
           if (watch) await watch();
           if (job.tired) await job.rest();
         }
+        this.checkWatches();
         if (job.interrupted) throw this.interruption();
       } catch (error) {
         isCutShort = false;
@@ -196,12 +199,41 @@ export class Run implements Simulation<AnyWorld> {
 
   table(): ColumnTable {
     this.checkIdle("table");
+    this.checkWatches();
     return tableOf(this.measures.table());
   }
 
   digest(): string {
+    const { digest, unhashed } = this.digested();
+    if (unhashed) throw new Error(unhashed);
+    return digest;
+  }
+
+  private digested(): Digest {
     this.checkIdle("digest");
+    this.checkWatches();
     return digestOf(this);
+  }
+
+  /** From now on. It is checked at once for what the start has done. */
+  watch(watch: Watch): void {
+    this.watches.push(watch);
+    this.checkWatches();
+  }
+
+  /** A change that comes to light only now has spoilt the ticks since the last check. */
+  checkWatches(): void {
+    try {
+      for (const watch of this.watches) watch.check();
+    } catch (error) {
+      throw this.failed(error);
+    }
+  }
+
+  private failed(error: unknown): unknown {
+    this.unfinished = `It stopped with this error. ${messageOf(error)}`;
+    this.stage.tiling?.close(error);
+    return error;
   }
 
   save(path: string): Promise<void> {
@@ -219,6 +251,7 @@ export class Run implements Simulation<AnyWorld> {
   ): Promise<T> {
     this.checkIdle(verb);
     this.checkWhole(verb);
+    this.checkWatches();
     this.holds++;
     try {
       return await use(await import("./checkpoint/checkpoint.js"));
@@ -251,10 +284,11 @@ export class Run implements Simulation<AnyWorld> {
   }
 
   private tick(): void {
-    const { tiling } = this.stage;
+    const { watches } = this;
     this.checkWhole("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
+    for (let i = 0; i < watches.length; i++) watches[i].beginTick();
     const watcher = supervisor();
     if (this.isWitnessed && watcher?.witness) this.witnessed();
     watcher?.expect?.(this.longestTick);
@@ -262,10 +296,9 @@ export class Run implements Simulation<AnyWorld> {
     this.unfinished = "";
     try {
       within(this.stage, Run.takeTick, this);
+      for (let i = 0; i < watches.length; i++) watches[i].endTick();
     } catch (error) {
-      this.unfinished = `It stopped with this error. ${messageOf(error)}`;
-      tiling?.close(error);
-      throw error;
+      throw this.failed(error);
     }
     this.unfinished = undefined;
     if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);

@@ -1,6 +1,6 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import type { Population } from "../agents/population.js";
-import { identityOf } from "../base/identity.js";
+import { giveIdentity, identityOf } from "../base/identity.js";
 import { Zone } from "../base/dates.js";
 import { ModelError } from "../base/errors.js";
 import { type Environment, within } from "../base/portable.js";
@@ -91,6 +91,8 @@ export class Stage implements Environment {
     this.zone = Zone.at(plan.calendar.offset ?? 0);
     this.clock = new Clock(plan.calendar, this.zone);
     this.random = new Streams(seed);
+    giveIdentity(this.random, "random");
+    giveIdentity(this.world, "world");
     join(this.world, "random", this.random);
     join(this.world, "clock", this.clock);
     join(this.world, "params", params);

@@ -8,6 +8,7 @@ import { ownCopy } from "../layers/copy.js";
 import type { TieSource } from "../random/ties.js";
 import { Crowd } from "../space/crowd.js";
 import { loadRaster, loadVector } from "./layers.js";
+import { checkUnnamed, watchConstants } from "./outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "./plan.js";
 import { breedsOf, connect, populate, traitsOf } from "./populate.js";
 import { hooksOf } from "./schedule.js";
@@ -56,6 +57,8 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
   const stage = new Stage(plan, seed, paramsOf(plan, options.params ?? {}));
   const { world } = stage;
   const startedAt = Date.now();
+  const constants = watchConstants(plan, options.params ?? {});
+  constants?.beginTick();
 
   const sources = new Sources(plan.assumesLonLat ?? false, means.cache);
   const spacePlan = plan.space ? (stage.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
@@ -68,6 +71,8 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
   // These exist from the outset, so that layers which depend on each other can meet.
   const population = new Population(space, plan.space !== undefined, stage.random, () => stage.clock.length());
   stage.tieSource = population;
+  population.checkCopy = (what, original, copy) =>
+    original === copy ? stage.tiling?.checkConstant(what, original) : checkUnnamed(plan, what, original);
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
     if (member.kind === "breed")
@@ -106,7 +111,7 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
     for (const run of hooksOf(member, "init", stage)) run();
   }
   sources.scrap = undefined;
-  return new Run(plan, stage, population, {
+  const run = new Run(plan, stage, population, {
     paths: sources.paths,
     startedAt,
     given: options.params ?? {},
@@ -114,6 +119,8 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
     workers: options.workers,
     starter: means.starter ?? start,
   });
+  if (constants) run.watch(constants);
+  return run;
 }
 
 export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {
@@ -143,13 +150,13 @@ function paramsOf(plan: Plan, given: object): object {
   // starts undefined, or V8 would keep a float in a form that it must allocate again for each call that is given it.
   const copy = emptyParams();
   for (const name in params) Object.defineProperty(copy, name, { enumerable: true, writable: true });
-  for (const name in params) copy[name] = ownCopy(params[name]);
+  for (const name in params) copy[name] = ownCopy(params[name], `The param "${name}"`);
   lastParams.set(plan, { values, frozen: Object.freeze(copy) });
   return copy;
 }
 
 function stateOf(name: string, defaults: object): object {
-  const state = ownCopy(defaults);
+  const state = ownCopy(defaults, `The state of "${name}"`);
   giveIdentity(state, `layer ${name}`);
   return state;
 }

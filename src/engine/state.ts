@@ -2,7 +2,9 @@ import { type AnyAgent, SLOT } from "../agents/agent.js";
 import { type Extras, Herd } from "../agents/breed.js";
 import { Selection, Team } from "../agents/group.js";
 import { Ties } from "../agents/links.js";
+import { hideKeys } from "../base/parts.js";
 import { RasterLayer } from "../layers/raster.js";
+import { PENDING } from "../layers/total.js";
 import { VectorLayer } from "../layers/vector.js";
 import { NetworkSpace } from "../space/network.js";
 import { Spot } from "../space/slots.js";
@@ -15,6 +17,8 @@ import type { Run } from "./simulation.js";
 export class Contents {
   constructor(readonly of: object) {}
 }
+
+hideKeys(PENDING);
 
 const geometries = new WeakSet<object>();
 
@@ -198,7 +202,7 @@ export function shapeOf({ plan, population, world, origin }: Run): string[] {
   const members = plan.members.map((member) => {
     const live = world[member.name];
     const title = `the ${member.kind} "${member.name}"`;
-    if (member.kind === "breed") return `${title} with the fields ${listed(member.species.fields)}`;
+    if (member.kind === "breed") return `${title} with the fields ${listed(member.species.names)}`;
     if (member.kind === "group") return `${title} of ${listed(member.breeds)}`;
     if (member.kind === "links")
       return `${title} between ${listed(member.breeds)}${member.directed ? ", directed" : ""}`;

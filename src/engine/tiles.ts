@@ -6,7 +6,7 @@ import { PENDING, TotalLayer } from "../layers/total.js";
 import type { StreamKey } from "../random/random.js";
 import type { Cut, Spans } from "../space/cut.js";
 import { cargoOf } from "./cargo.js";
-import { hashOf } from "./digest.js";
+import { type Digest, hashOf } from "./digest.js";
 import type { Run } from "./simulation.js";
 import type { Stage } from "./stage.js";
 
@@ -34,6 +34,14 @@ export interface Account<T> {
   turns: number;
   readonly results: [tile: number, result: T][];
   readonly added: [tile: number, total: number, amount: number][];
+}
+
+export interface TilesHash extends Pick<Digest, "unhashed"> {
+  readonly sum: bigint;
+}
+
+export function sumOf(hashes: readonly TilesHash[]): TilesHash {
+  return { sum: hashes.reduce((all, { sum }) => all + sum, 0n), unhashed: hashes.find((it) => it.unhashed)?.unhashed };
 }
 
 /** The population is stored anew once its agents have had about so many turns each, so passive ones cost nothing. */
@@ -200,22 +208,23 @@ export class Tiling implements AgentTiles, CellTiles {
   }
 
   /** Of all agents and raster cells. */
-  hash(): bigint {
+  hash(): TilesHash {
     return this.hashOf(new Array(this.cut.count).keys());
   }
 
   /** The sum of the tiles' hashes, so that workers can add theirs up. Each takes in which cells its tile has. */
-  hashOf(tiles: Iterable<number>): bigint {
+  hashOf(tiles: Iterable<number>): TilesHash {
     const { population, rasters, stage, cut } = this;
     const everyone = new Int32Array(population.size);
     population.breeds.reduce((at, { crowd }) => (everyone.set(crowd.packed, at), at + crowd.size), 0);
     const { slots, starts } = this.deal(everyone);
-    let sum = 0n;
+    const hashes: TilesHash[] = [];
     for (const tile of tiles) {
       const share = slots.subarray(starts[tile], starts[tile + 1]);
-      sum += BigInt(`0x${hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world)}`);
+      const { digest, unhashed } = hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world);
+      hashes.push({ sum: BigInt(`0x${digest}`), unhashed });
     }
-    return sum;
+    return sumOf(hashes);
   }
 
   // What differs on several workers.
@@ -234,6 +243,9 @@ export class Tiling implements AgentTiles, CellTiles {
   }
 
   protected afterStoring(_newSlotOf: Int32Array): void {}
+
+  /** Of a frozen object that a child is to share with its parent. */
+  checkConstant(_what: string, _constant: object): void {}
 
   /** Before a `step` or a `run`. It throws where that cannot be, while the simulation is still whole. */
   check(): void {}

@@ -2,11 +2,14 @@ import { createHash } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { ColumnTable } from "arquero";
 import { checkWhole, counted, describe, mustBe, unknownName } from "../base/errors.js";
 import { Job, supervisor } from "../base/interrupt.js";
 import { checkMemory, MemoryWatch } from "../base/memory.js";
 import { tableOf } from "../base/table.js";
+import { checkDefaults } from "../engine/outer/defaults.js";
+import type { Part } from "../engine/outer/references.js";
 import type { Plan } from "../engine/plan.js";
 import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../engine/record.js";
 import { checkSteps } from "../engine/simulation.js";
@@ -85,6 +88,7 @@ export async function conduct(
   const startedAt = Date.now();
   const columns = await job.run(async () => {
     try {
+      checkDefaults(plan, Object.entries(experiment.varied).flatMap(([name, it]) => ("values" in it ? it.values.map((value): Part => [name, value]) : [])));
       await checkMeasures(plan, experiment.measures ?? []);
       await lab.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
       return await work(lab);
@@ -125,6 +129,10 @@ export class Lab {
   private store: Store | undefined = undefined;
   private pool: Pick<Pool, "run" | "close"> | undefined = undefined;
   private bench: Bench | undefined = undefined;
+  /** Puts back the outer objects of a model that could not be copied. */
+  private restore: (() => void) | undefined = undefined;
+  /** Why its runs may share state that cannot be seen. */
+  private doubts: readonly string[] = [];
 
   constructor(
     private readonly plan: Plan,
@@ -135,6 +143,7 @@ export class Lab {
 
   async open(objects: readonly unknown[], workers: number | Crew, folder: string | undefined): Promise<void> {
     const { plan, terms, job } = this;
+    const { isolateRuns } = await import("../engine/outer/sharing.js");
     const { survey } = await import("../engine/code/parcel.js");
     const { model, values, whole } = await survey(
       plan,
@@ -142,6 +151,7 @@ export class Lab {
     );
     objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
     const { parcel, faults, unhashed } = whole;
+    const restore = (this.restore = isolateRuns(plan, objects, faults.length === 0));
     if (workers !== 1 && faults.length > 0)
       throw new Error(`The model cannot be sent to workers. ${faults.join(" ")} Or run it with { workers: 1 }.`);
     if (folder !== undefined) {
@@ -150,7 +160,7 @@ export class Lab {
           `A store could not tell when the model changes. ${unhashed.join(" ")} Or run it with no store.`,
         );
       const { biotope, node } = versions();
-      // Node's mathematics can change with its major version.
+      // What is not portable can change with Node's major version.
       const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, biotope, parseInt(node)]));
       this.store = new (await import("./store.js")).Store(join(folder, `${name.toString("hex", 0, 16)}.jsonl`));
       this.store.open();
@@ -161,7 +171,8 @@ export class Lab {
     else {
       // A copy here too where there can be one, so that its runs are as they would be on a worker.
       const subject =
-        faults.length > 0 ? () => [plan, ...objects] : (await import("../engine/code/copy.js")).intactCopies(parcel);
+        faults.length > 0 ? () => (restore(), [plan, ...objects]) : (await import("../engine/code/copy.js")).intactCopies(parcel);
+      if (whole.isOpaque) this.doubts = faults;
       this.bench = new Bench(subject, terms, this.store, () =>
         job.tired || job.interrupted ? this.rest() : undefined,
       );
@@ -171,6 +182,7 @@ export class Lab {
   async close(): Promise<void> {
     await this.pool?.close();
     this.store?.close();
+    this.restore?.();
   }
 
   private async rest(): Promise<void> {
@@ -238,6 +250,7 @@ export class Lab {
         keep(at, await bench.take(sendable(trials[at])));
         if (job.tired || job.interrupted) await this.rest();
       }
+      if (this.doubts.length > 0 && left.length > 1) await this.checkRepeats(sendable(trials[left[0]]), outcomes[left[0]]);
       bench.paths.forEach((path) => this.paths.add(path));
     } else if (left.length > 0) {
       const running = pool!.run(
@@ -250,6 +263,12 @@ export class Lab {
       await this.waitFor(running);
     }
     return outcomes;
+  }
+
+  /** State that cannot be seen shows when the first run is taken again. */
+  private async checkRepeats(trial: Trial, first: Outcome): Promise<void> {
+    if (!isDeepStrictEqual((await this.bench!.take(trial)).columns, first.columns))
+      throw new Error(`The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`);
   }
 
   /** Shows progress and heeds an interrupt meanwhile. */

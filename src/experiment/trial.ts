@@ -56,6 +56,7 @@ export class Bench {
         const pause = this.rest?.();
         if (pause) await pause;
       }
+      run.checkWatches();
       const last = run.world.clock.tick;
       const every = (period: number): number[] =>
         Array.from({ length: Math.ceil(last / period) }, (_, i) => i * period);

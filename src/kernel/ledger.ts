@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../base/errors.js";
-import { Inspector } from "../base/code/inspector.js";
+import { inspector } from "../base/code/inspector.js";
 import { asUrl, packageOf } from "../base/code/packages.js";
 import { hashOfFile } from "../engine/inputs.js";
 
@@ -59,11 +59,9 @@ export class Ledger {
   }
 
   private async modules(): Promise<Taken["modules"]> {
-    const inspector = new Inspector();
-    inspector.close();
     // A CommonJS module that has no function may be gone from the inspector's list.
     const scripts = [
-      ...inspector.urls.values(),
+      ...inspector.listScripts(),
       ...Object.keys(createRequire(import.meta.url).cache),
       ...this.compiled,
     ];

@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import { checkRowOptions, type RowOptions } from "../agents/mapping.js";
-import { deepCopy } from "../base/copy.js";
+import { copyDefault } from "../base/defaults.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../base/errors.js";
 import type { BreedPlan, Hook, LinksPlan, Member, Phase, RasterPlan, Starter, VectorPlan } from "../engine/plan.js";
 import { OUTSIDES } from "../engine/timeline.js";
@@ -119,7 +119,7 @@ class BreedBuilder extends Builder<BreedPlan> {
     checkSetting("The items of initSequence", items);
     if (typeof items !== "function" && !Array.isArray(items))
       throw mustBe("The items of initSequence", "a list, or a function that gives them", items);
-    return this.starter("initSequence", { items: deepCopy(items), run });
+    return this.starter("initSequence", { items: typeof items === "function" ? items : copyDefault(items, { what: "An item of initSequence", isContainer: true }), run });
   }
 
   private starter(method: string, starter: Starter): this {

@@ -1,6 +1,6 @@
 import type { ColumnTable } from "arquero";
 import { Species } from "../agents/species.js";
-import { deepCopy } from "../base/copy.js";
+import { copyDefault } from "../base/defaults.js";
 import { checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { attended } from "../base/interrupt.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
@@ -56,7 +56,12 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
   }
 
   params(defaults: object): ModelBuilder {
-    return this.with({ params: { ...this.plan.params, ...deepCopy(checkObject("The params", defaults)) } });
+    const copies = Object.keys(checkObject("The params", defaults)).map((name) => {
+      const { get, value } = Object.getOwnPropertyDescriptor(defaults, name)!;
+      if (get) throw new Error(`The param "${name}" is a getter, which would not follow the others. Work it out where it is used.`);
+      return [name, copyDefault(value, { what: `The param "${name}"` })];
+    });
+    return this.with({ params: { ...this.plan.params, ...Object.fromEntries(copies) } });
   }
 
   space(space: Plan["space"]): ModelBuilder {
@@ -68,10 +73,8 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
   }
 
   layer(name: string, state: object, define?: Define): ModelBuilder {
-    return this.add(
-      { ...BARE, kind: "layer", name, state: deepCopy(checkObject(`The state of "${name}"`, state)) },
-      define,
-    );
+    const what = `The state of "${name}"`;
+    return this.add({ ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) }, define);
   }
 
   total(name: string, define?: Define): ModelBuilder {
@@ -167,10 +170,14 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
       simulation.measures.table();
       await simulation.run(steps, { outputs, checkpoint });
       const provenance = simulation[PROVENANCE];
-      return withProvenance(
-        { table: simulation.table(), digest: provenance.digest, seed: simulation.seed },
-        provenance,
-      );
+      const { digest, unhashed } = provenance;
+      const result = { table: simulation.table(), digest, seed: simulation.seed };
+      const refuse = (): never => {
+        throw new Error(unhashed);
+      };
+      // The table is sound even where the state has no digest.
+      if (unhashed) Object.defineProperty(result, "digest", { enumerable: false, get: refuse });
+      return withProvenance(result, provenance);
     } finally {
       simulation.stage.tiling?.close();
     }

@@ -1,40 +1,27 @@
 import { isAgent } from "../agents/agent.js";
 import { Selection } from "../agents/group.js";
-import { hasParts, partsOf } from "../base/parts.js";
 import type { Codebook } from "../engine/checkpoint/pack.js";
 import type { Numbered } from "../engine/code/parcel.js";
+import { isPath, Snapshot } from "../engine/snapshot.js";
 import type { AnyWorld } from "../engine/world.js";
 import { RasterLayer } from "../layers/raster.js";
-import { VectorLayer } from "../layers/vector.js";
 import { streamKey } from "../random/random.js";
 import { NetworkSpace } from "../space/network.js";
 
 export const CONSTANTS = "an object outside the model";
 
-/** What stands for an object's contents. */
-function viewOf(object: object): object {
-  if (object instanceof RasterLayer) return object.held;
-  if (object instanceof NetworkSpace) return [object.graph.version, object.graph.edges];
-  if (object instanceof VectorLayer) return [...object.raw, ...object.features];
-  // A line or a polygon is replaced when it moves, and has far more parts than are worth watching.
-  const isPath = "coordinates" in object && "type" in object && /LineString|Polygon/.test(String(object.type));
-  return isPath ? [] : object;
-}
-
 /** Some objects and all that they lead to, as they were at one time. Workers that agree list them in the same order. */
-class Snapshot {
+class Replica extends Snapshot {
   readonly objects: (object | undefined)[];
   readonly fingerprint: number = 0;
-  private readonly watched: { object: object; isOwnView: boolean; parts: ArrayLike<unknown> }[] = [];
 
   constructor(name: string, roots: Numbered["objects"], isApart: (object: object) => boolean) {
+    super();
     const seen = new Set((this.objects = [...roots]));
     const [float, words] = ((buffer) => [new Float64Array(buffer), new Int32Array(buffer)])(new ArrayBuffer(8));
     for (const object of this.objects) {
-      if (typeof object !== "object") continue;
-      const view = viewOf(object);
-      const parts = partsOf(view);
-      this.watched.push({ object, isOwnView: view === object, parts });
+      if (typeof object !== "object" || isPath(object)) continue;
+      const parts = this.add(object);
       for (let i = 0; i < parts.length; i++) {
         const part = parts[i];
         float[0] = typeof part === "string" ? streamKey(part)[1] : typeof part === "number" ? part || 0 : +!part;
@@ -49,7 +36,7 @@ class Snapshot {
   }
 
   get isIntact(): boolean {
-    return this.watched.every(({ object, isOwnView, parts }) => hasParts(isOwnView ? object : viewOf(object), parts));
+    return this.changed === undefined;
   }
 }
 
@@ -58,7 +45,7 @@ class Snapshot {
  * constants of the model's code. It tells when they change, and gives each object a name that all workers know.
  */
 export class Commons implements Codebook {
-  private readonly snapshots = new Map<string, Snapshot>();
+  private readonly snapshots = new Map<string, Replica>();
   private readonly fixed: Map<unknown, string>;
   private names: Map<unknown, string> | undefined = undefined;
 
@@ -80,7 +67,7 @@ export class Commons implements Codebook {
     const isApart = (it: object): boolean => members.has(it) || this.fixed.has(it) || it instanceof Selection;
     const take = (name: string, roots: Numbered["objects"]): void => {
       if (!anew && this.snapshots.get(name)?.isIntact) return;
-      this.snapshots.set(name, new Snapshot(name, roots, isApart));
+      this.snapshots.set(name, new Replica(name, roots, isApart));
       this.names = undefined;
     };
     take(CONSTANTS, this.constants.objects);
@@ -99,6 +86,17 @@ export class Commons implements Codebook {
   isCode(object: object): boolean {
     this.names ??= new Map([...this.snapshots].reverse().flatMap(([name, { objects }]) => namesOf(name, objects)));
     return this.names.has(object) || this.fixed.has(object);
+  }
+
+  /** Whether it came with the model. */
+  isConstant(object: object): boolean {
+    return this.fixed.has(object);
+  }
+
+  /** Whether every worker has it, or its own part of it. */
+  isKnown(object: object): boolean {
+    const { world } = this;
+    return this.isCode(object) || object === world || object instanceof Selection || Object.values(world).includes(object);
   }
 
   nameOf(code: object & { name?: string }, kind: string, where: string): string {
@@ -121,7 +119,6 @@ export class Commons implements Codebook {
   /** For sending the commons themselves, of which only the constants can go by name. */
   get ofConstants(): Codebook {
     return {
-      keepsAccessors: true,
       isCode: (object) => this.fixed.has(object),
       nameOf: (code, kind, where) => this.fixed.get(code) ?? this.nameOf({ ...code }, kind, where),
       refuse: this.refuse,

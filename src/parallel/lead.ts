@@ -1,5 +1,6 @@
 import { mustBe } from "../base/errors.js";
 import { type Parcel, resurvey } from "../engine/code/parcel.js";
+import { checkDefaults } from "../engine/outer/defaults.js";
 import type { Plan } from "../engine/plan.js";
 import type { Run } from "../engine/simulation.js";
 import { type Means, start, type Starter, type AnyStartOptions } from "../engine/start.js";
@@ -29,6 +30,7 @@ export async function leadThreads(plan: Plan, options: AnyStartOptions, starter:
 export async function lead(crew: Crew, plan: Plan, options: AnyStartOptions, starter?: Starter): Promise<Run> {
   try {
     checkSplits(plan);
+    checkDefaults(plan, Object.entries(options.params ?? {}));
     const whole = await resurvey(plan, [["a param", options.params ?? {}]]);
     if (whole.faults.length > 0)
       throw new Error(`The model cannot be sent to workers. ${whole.faults.join(" ")} Or run it on one worker.`);

@@ -2,6 +2,7 @@ import { type Checkpoint, packed, restore } from "../engine/checkpoint/checkpoin
 import { fromBytes } from "../engine/checkpoint/file.js";
 import { Unpacker } from "../engine/checkpoint/unpack.js";
 import type { Run } from "../engine/simulation.js";
+import { sumOf, type TilesHash } from "../engine/tiles.js";
 import type { Estate } from "./estate.js";
 import type { Fetcher } from "./guard.js";
 import type { RasterKeeper } from "./keeper.js";
@@ -13,8 +14,8 @@ const ORDERS = {
     [run.population.nextId, run.stopped] = [nextId, false];
     run.step();
   },
-  hash: ({ crew, custody, tiling }: Estate): bigint =>
-    crew.gather("hash", tiling.hashOf(custody.territory.tiles)).reduce((sum, part) => sum + part, 0n),
+  hash: ({ crew, custody, tiling }: Estate): TilesHash =>
+    sumOf(crew.gather("hash", tiling.hashOf(custody.territory.tiles))),
   giveAgents: ({ custody }: Estate): void => custody.gatherAgents(false),
   giveRaster: ({ custody, keepers }: Estate, _: Run, index: number): void =>
     custody.gatherCells(keepers[index].raster.held, false),
@@ -118,9 +119,9 @@ export class Orders implements Fetcher {
     this.give("tick", this.run.population.nextId);
   }
 
-  hash(): bigint {
+  hash(): TilesHash {
     const { hasEveryone, keepers, tiling, custody } = this.estate;
-    if (!hasEveryone) return (this.handBack(), this.give("hash") as bigint);
+    if (!hasEveryone) return (this.handBack(), this.give("hash") as TilesHash);
     // Handing back would take away the agents that the user is holding.
     for (const keeper of keepers) keeper.reads();
     return tiling.hashOf(custody.territory.owners.keys());

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Population } from "../agents/population.js";
-import { onlyReadsFields } from "../base/harmless.js";
 import type { Numbered } from "../engine/code/parcel.js";
 import type { Run } from "../engine/simulation.js";
 import type { Stage } from "../engine/stage.js";
-import { type Account, type Pass, type Roster, Tiling } from "../engine/tiles.js";
+import { type Account, type Pass, type Roster, type TilesHash, Tiling } from "../engine/tiles.js";
 import type { RasterLayer } from "../layers/raster.js";
 import type { CellValues } from "../layers/values.js";
 import type { Cut, Spans } from "../space/cut.js";
@@ -14,7 +13,7 @@ import { Estate } from "./estate.js";
 import { Mode } from "./guard.js";
 import { RasterKeeper } from "./keeper.js";
 import { Orders } from "./orders.js";
-import { changesOutside } from "./purity.js";
+import { Purity } from "./purity.js";
 
 /** The load is weighed after the first tick, and then after so many. */
 const TICKS_BETWEEN_DEALS = 5;
@@ -34,6 +33,7 @@ interface Report<T> {
 export class Spread extends Tiling {
   readonly estate: Estate;
   orders!: Orders;
+  private readonly purity: Purity;
   /** Set while the workers share a pass, to whether its tiles need what is around them. Otherwise each takes all of it. */
   private sharing: { needsRims: boolean } | undefined = undefined;
   /** The texts of raster callbacks that have needed more than a worker has. */
@@ -50,6 +50,7 @@ export class Spread extends Tiling {
   ) {
     super(population, stage);
     this.estate = new Estate(this, crew, constants);
+    this.purity = new Purity(this.estate.commons, constants.code);
   }
 
   override adopt(raster: RasterLayer): void {
@@ -60,12 +61,12 @@ export class Spread extends Tiling {
 
   private canShare(code: readonly object[] = []): boolean {
     const { guard, hasEveryone } = this.estate;
-    return guard.mode === Mode.Together && !this.inTile && !hasEveryone && !code.some(changesOutside);
+    return guard.mode === Mode.Together && !this.inTile && !hasEveryone && !code.some((it) => this.purity.mayChangeOutside(it));
   }
 
   private shared<T>(topic: string, code: readonly object[] | undefined, work: () => T): T {
     return this.estate.meeting(topic, () => {
-      this.sharing = { needsRims: !code?.every(onlyReadsFields) };
+      this.sharing = { needsRims: !code?.every(this.purity.onlyReadsFields) };
       const result = work();
       this.sharing = undefined;
       return result;
@@ -204,6 +205,14 @@ export class Spread extends Tiling {
     if (this.estate.guard.isInTile) this.printed.push(printed);
   }
 
+  override checkConstant(what: string, constant: object): void {
+    if (!this.estate.commons.isKnown(constant))
+      this.estate.guard.refuse(
+        `${what} gives the child a frozen object that a callback made, to share with its parent`,
+        "Make it outside the model, or do not freeze it",
+      );
+  }
+
   override check(): void {
     if (this.crew.rank > 0) return;
     const name = this.reassigned?.();
@@ -246,7 +255,7 @@ export class Spread extends Tiling {
     this.orders.endTick();
   }
 
-  override hash(): bigint {
+  override hash(): TilesHash {
     return this.orders.hash();
   }
 

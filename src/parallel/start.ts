@@ -1,9 +1,11 @@
 import { checkOptions, checkWhole } from "../base/errors.js";
+import { checkDefaults } from "../engine/outer/defaults.js";
 import { start, type Starter } from "../engine/start.js";
 
 /** On this thread, with more threads if it is given `workers`. */
 export const startOnWorkers: Starter = async (plan, options) => {
   checkOptions("start", options, ["seed", "params", "workers"]);
+  checkDefaults(plan, Object.entries(options.params ?? {}));
   if (checkWhole("`workers`", options.workers ?? 1, 1) === 1) return start(plan, options, { starter: startOnWorkers });
   return (await import("./lead.js")).leadThreads(plan, options, startOnWorkers);
 };

@@ -1,61 +1,69 @@
-import { Session } from "node:inspector";
+import type { Session } from "node:inspector";
 
 const HOLDER = "biotope.inspected";
 
 export interface Inspection {
-  /** Of its script; undefined for a native or a bound function. */
+  /** Of its script; undefined for a native or a bound function. The first that is asked for takes a while. */
   readonly url: string | undefined;
   /** The variables around it, innermost first, short of the global ones. */
   readonly scopes: Record<string, unknown>[];
 }
 
 /** Looks into closures, through the debugger of this very process: no port is opened, and replies come at once. */
-export class Inspector {
-  readonly urls = new Map<string, string>();
-  private readonly session = new Session();
+class Inspector {
+  private readonly urls = new Map<string, string>();
+  private session: Session | undefined = undefined;
   private readonly holder: { code?: object; scopes?: Inspection["scopes"] } = {};
-  /** Set while it is connected. */
-  private holderId: string | undefined = undefined;
+  private holderId = "";
 
-  constructor() {
-    this.session.on("Debugger.scriptParsed", ({ params }) => this.urls.set(params.scriptId, params.url));
-    this.open();
-    this.listScripts();
-  }
-
-  private open(): void {
-    this.session.connect();
-    Reflect.set(globalThis, Symbol.for(HOLDER), this.holder);
-    this.holderId = this.post("Runtime.evaluate", {
-      expression: `globalThis[Symbol.for("${HOLDER}")]`,
-    }).result.objectId;
-    Reflect.deleteProperty(globalThis, Symbol.for(HOLDER));
-  }
-
-  /** This is the slow part. */
-  private listScripts(): void {
-    this.post("Debugger.enable");
-    this.post("Debugger.disable");
+  /** The addresses of all the scripts that have been loaded. This is the slow part. */
+  listScripts(): string[] {
+    return this.connected(() => {
+      this.post("Debugger.enable");
+      this.post("Debugger.disable");
+      return [...this.urls.values()];
+    });
   }
 
   inspect(code: object): Inspection {
-    if (this.holderId === undefined) this.open();
-    Object.assign(this.holder, { code, scopes: [] });
-    const { objectId } = this.call("function () { return this.code; }");
-    const { internalProperties = [] } = this.post("Runtime.getProperties", { objectId, ownProperties: true });
-    const internal = (name: string): Remote | undefined => internalProperties.find((it) => it.name === name)?.value;
-    const [location, scopes] = [internal("[[FunctionLocation]]"), internal("[[Scopes]]")];
-    const keep = `function (all) { this.scopes = Array.from(all).filter((it) => it.description !== "Global").map((it) => it.object); }`;
-    if (scopes) this.call(keep, [{ objectId: scopes.objectId }]);
-    const script = location?.value.scriptId;
-    if (script !== undefined && !this.urls.has(script)) this.listScripts();
-    return { url: location && (this.urls.get(location.value.scriptId) ?? ""), scopes: this.holder.scopes! };
+    const [script, scopes] = this.connected((): [string | undefined, Inspection["scopes"]] => {
+      Object.assign(this.holder, { code, scopes: [] });
+      const { objectId } = this.call("function () { return this.code; }");
+      const { internalProperties = [] } = this.post("Runtime.getProperties", { objectId, ownProperties: true });
+      const internal = (name: string): Remote | undefined => internalProperties.find((it) => it.name === name)?.value;
+      const [location, list] = [internal("[[FunctionLocation]]"), internal("[[Scopes]]")];
+      const keep = `function (all) { this.scopes = Array.from(all).filter((it) => it.description !== "Global").map((it) => it.object); }`;
+      if (list) this.call(keep, [{ objectId: list.objectId }]);
+      return [location?.value.scriptId, this.holder.scopes!];
+    });
+    const urlOf = (id: string): string => {
+      if (!this.urls.has(id)) this.listScripts();
+      return this.urls.get(id) ?? this.urls.set(id, "").get(id)!;
+    };
+    return {
+      scopes,
+      get url() {
+        return script && urlOf(script);
+      },
+    };
   }
 
-  /** Lets go of all that it has seen. It can be used again. */
-  close(): void {
-    this.session.disconnect();
-    this.holderId = this.holder.code = this.holder.scopes = undefined;
+  /** It lets go of all that it has seen afterwards. */
+  private connected<T>(work: () => T): T {
+    if (!this.session) {
+      this.session = new (process.getBuiltinModule("node:inspector").Session)();
+      this.session.on("Debugger.scriptParsed", ({ params }) => params.url && this.urls.set(params.scriptId, params.url));
+    }
+    this.session.connect();
+    try {
+      Reflect.set(globalThis, Symbol.for(HOLDER), this.holder);
+      this.holderId = this.post("Runtime.evaluate", { expression: `globalThis[Symbol.for("${HOLDER}")]` }).result.objectId;
+      return work();
+    } finally {
+      Reflect.deleteProperty(globalThis, Symbol.for(HOLDER));
+      this.session.disconnect();
+      this.holder.code = this.holder.scopes = undefined;
+    }
   }
 
   private call(functionDeclaration: string, args: object[] = []): Remote {
@@ -65,11 +73,13 @@ export class Inspector {
 
   private post(method: string, params: object = {}): Reply {
     let [failure, reply]: [Error | null, unknown] = [null, undefined];
-    this.session.post(method, params, (error, result) => ([failure, reply] = [error, result]));
+    this.session!.post(method, params, (error, result) => ([failure, reply] = [error, result]));
     if (failure) throw failure;
     return reply as Reply;
   }
 }
+
+export const inspector = new Inspector();
 
 type Remote = { objectId: string; value: { scriptId: string } };
 type Reply = { result: Remote; internalProperties?: { name: string; value: Remote }[] };

@@ -4,6 +4,7 @@ import { writeWhole } from "../../io/write.js";
 import { type AnyAgent, BREED } from "../../agents/agent.js";
 import type { Slices } from "../dated.js";
 import type { Column } from "../measures.js";
+import { checkSavable, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
 import { checkSeed, type Starter, type AnyStartOptions } from "../start.js";
@@ -32,14 +33,20 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
 
 export async function save(run: Run, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
-  await writeWhole(path, packed(run, new Known(run.plan, run.origin.given)));
+  const known = new Known(run.plan, run.origin.given);
+  run.checkWatches();
+  const bytes = packed(run, known);
+  checkSavable(run.plan, Object.values(run.origin.given), (value) => known.held.has(value));
+  await writeWhole(path, bytes);
 }
 
 export async function branch(run: Run, options: AnyStartOptions): Promise<Run> {
   checkOptions("branch", options, ["seed", "params", "workers"]);
-  const known = new Known(run.plan, run.origin.given);
-  const { starter, workers } = run.origin;
+  const known = new Known(run.plan, run.origin.given, true);
+  const { starter, workers, given } = run.origin;
+  const watch = watchBranch(run.plan, Object.values({ ...given, ...options.params }));
   const made = await resume(run.plan, packed(run, known), { workers, ...options }, known, false, starter);
+  made.watch(watch);
   for (const path of run.origin.paths) made.origin.paths.add(path);
   return made;
 }
@@ -48,7 +55,9 @@ export async function load(plan: Plan, path: string, options: AnyStartOptions, s
   checkOptions("load", options, ["seed", "params", "workers"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    const run = await resume(plan, await readFile(path), options, new Known(plan, options.params ?? {}), true, starter);
+    const known = new Known(plan, options.params ?? {});
+    const run = await resume(plan, await readFile(path), options, known, true, starter);
+    run.watch(watchLoaded(plan, Object.values(run.origin.given), (object) => known.held.has(object)));
     run.origin.paths.add(path);
     return run;
   } catch (cause) {

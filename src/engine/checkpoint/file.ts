@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { fromFormat1 } from "./migrate.js";
 
 // The file is a line of text (the mark, the format's version and two lengths), JSON, the blobs, and a SHA-256 of all that.
 
 const MARK = "Biotope checkpoint";
-const VERSION = 1;
+const VERSION = 2;
 const HASH = 32;
 /** The most that Node reads at once. */
 const MAX_BYTES = 2 ** 31 - 1;
@@ -31,6 +32,7 @@ export function fromBytes(bytes: Buffer): { json: unknown; blobs: Uint8Array[] }
   if (!createHash("sha256").update(bytes.subarray(0, -HASH)).digest().equals(bytes.subarray(-HASH)))
     throw new Error("It is damaged: its checksum is wrong. Copy or save it again.");
   const json = JSON.parse(bytes.toString("utf8", start, start + textLength));
+  if (version < 2) json.nodes = fromFormat1(json.nodes);
   let at = start + textLength;
   return { json, blobs: (json.blobs as number[]).map((size) => bytes.subarray(at, (at += size))) };
 }

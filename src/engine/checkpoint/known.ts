@@ -1,20 +1,20 @@
-import { types } from "node:util";
+import { variablesOf } from "../../base/code/closures.js";
 import { identityOf } from "../../base/identity.js";
-import { partsOf } from "../../base/parts.js";
+import { classWith, isConstant, isNative, isObject, kindOf } from "../../base/kinds.js";
+import { countItems, partsOf, propertiesIn } from "../../base/parts.js";
 import { tableOf } from "../../base/table.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";
-import { Inspector } from "../../base/code/inspector.js";
-import { OWN_FOLDER, packageOf } from "../../base/code/packages.js";
-import { syntaxOf } from "../../base/code/syntax.js";
+import { isApart } from "../outer/references.js";
 import type { Plan } from "../plan.js";
-import { Run } from "../simulation.js";
+import type { Node } from "./nodes.js";
 import type { Codebook } from "./pack.js";
 
-/** Kept, since its first look at the scripts takes longer than most checkpoints. */
-let inspector: Inspector | undefined;
-
-const TABLE = "an Arquero table";
+/** Classes that a model's values may have without its code naming them. */
+const CLASSES: Record<string, [name: string, find: () => object]> = {
+  "an Arquero table": ["ColumnTable", () => tableOf([]).constructor],
+  "a Buffer": ["Buffer", () => Buffer],
+};
 
 /** `path` is from a variable, such as "STATES.ill"; `owner` is the part of the model whose code has that variable. */
 type Visit = [value: unknown, path: string, owner: string, isOutside: boolean];
@@ -24,12 +24,20 @@ type Visit = [value: unknown, path: string, owner: string, isOutside: boolean];
  * holds no code, and a field that holds a constant must hold that very object again, so it stores these names.
  */
 export class Known implements Codebook {
-  readonly keepsAccessors = true;
   /** Null for a path that leads to several things, and needs its owner too. */
   private readonly byName = new Map<string, object | null>();
   private readonly names = new Map<object, [path: string, owner: string]>();
 
-  constructor(plan: Plan, params: object) {
+  /** The frozen defaults that have only their place in the model for a name. */
+  private readonly unnamed = new Set<object>();
+
+  /** The objects from outside the world that the checkpoint has. */
+  readonly held = new Set<unknown>();
+  /** Whether each of these is frozen all through. */
+  private readonly immutable = new Map<object, boolean>();
+
+  /** A branch `isInMemory`, and so can keep the constants that have no name. */
+  constructor(plan: Plan, params: object, private readonly isInMemory = false) {
     const part = (value: unknown, name: string): Visit => [value, name, name, false];
     const visits = [
       ...Object.entries({ ...plan.params }).map(([name, value]) => part(value, `params.${name}`)),
@@ -40,21 +48,26 @@ export class Known implements Codebook {
       ...Object.entries(params).map(([name, value]) => part(value, `the given params.${name}`)),
     ];
     const seen = new Set<object>();
-    try {
+    const constants: Visit[] = [];
+    const walk = (visits: Visit[], areNamed: boolean): void => {
       for (const [value, path, owner, isOutside] of visits) {
         const isCode = typeof value === "function";
-        if (!isCode && (typeof value !== "object" || value === null || belongsToRun(value))) continue;
+        if (!isCode && (!isObject(value) || isApart(value))) continue;
+        if (!isCode && !isOutside && isConstant(value)) constants.push([value, path, owner, true]);
+        if (!areNamed && !this.names.has(value)) this.unnamed.add(value);
         if (isCode || isOutside) this.learn(value, path, owner);
         if (seen.has(value)) continue;
         seen.add(value);
         const visit = (it: unknown, name: string, outside = isOutside): unknown =>
-          (typeof it === "function" || typeof it === "object") && visits.push([it, name, owner, outside]);
-        if (isCode) for (const [name, it] of variablesOf(value, (inspector ??= new Inspector()))) visit(it, name, true);
+          Object(it) === it && visits.push([it, name, owner, outside]);
+        for (const { name, value: it, accesses } of isCode ? variablesOf(value) : [])
+          if (!accesses.some(({ does, keys }) => does === "assign" && keys.length === 0)) visit(it, name, true);
         for (const [key, it] of membersOf(value)) visit(it, path + key);
       }
-    } finally {
-      inspector?.close();
-    }
+    };
+    walk(visits, true);
+    seen.clear();
+    walk(constants.splice(0).filter(([value]) => !this.names.has(value as object)), false);
   }
 
   private learn(value: object, path: string, owner: string): void {
@@ -65,13 +78,30 @@ export class Known implements Codebook {
 
   /** For any object that is the same in every run of the model. */
   outsideName(value: object): string | undefined {
-    const [path, owner] = this.names.get(value) ?? [];
-    return [path, `${path}, in ${owner}`].find((name) => this.byName.get(name!) === value);
+    if (this.isInMemory && !this.names.has(value) && isConstant(value) && this.isImmutable(value))
+      this.learn(value, `constant ${this.names.size}`, "");
+    if (!this.names.has(value)) return undefined;
+    const [path, owner] = this.names.get(value)!;
+    this.held.add(value);
+    return [path, `${path}, in ${owner}`].find((name) => this.byName.get(name) === value);
+  }
+
+  private isImmutable(root: object): boolean {
+    const met = new Set([root]);
+    let answer = true;
+    for (const object of met) {
+      const known = this.immutable.get(object);
+      answer = known ?? (isConstant(object) && /object|array/.test(kindOf(object)) && identityOf(object) === undefined);
+      if (!answer) break;
+      if (known === undefined) for (const part of partsOf(object)) if (isObject(part)) met.add(part);
+    }
+    for (const object of met) if (!this.immutable.has(object)) this.immutable.set(object, answer);
+    return answer;
   }
 
   nameOf(code: object & { name?: string }, kind: string, where: string): string {
-    const name =
-      this.outsideName(code) ?? (code.name === "ColumnTable" && code === this.named(TABLE) ? TABLE : undefined);
+    const isClass = (key: string): boolean => code.name === CLASSES[key][0] && code === this.named(key);
+    const name = Object.keys(CLASSES).find(isClass) ?? this.outsideName(code);
     if (name !== undefined) return name;
     throw new Error(
       `${where} holds the ${kind} ${code.name || "(with no name)"}, and a checkpoint holds no code. ` +
@@ -83,65 +113,37 @@ export class Known implements Codebook {
     throw new Error(`${where} holds ${what} instead: a checkpoint cannot store it.`);
   }
 
-  /** An item of a list may have been put there by the run itself, and is then made anew. */
-  outside(name: string): object | undefined {
-    return /\[\d+\]/.test(name) ? (this.byName.get(name) ?? undefined) : this.named(name);
+  outside({ outside: name, items, frozen }: Node): object | undefined {
+    const found = this.byName.get(name!) ?? undefined;
+    this.held.add(found);
+    // The model may have another default in that place by now.
+    if (found && this.unnamed.has(found)) {
+      const parts = partsOf(found);
+      return kindOf(found) === "bytes" || (parts.length === items.length && items.every((it, i) => Array.isArray(it) || it === parts[i])) ? found : undefined;
+    }
+    // An item of a list may have been put there by the run itself, and is then made anew.
+    return frozen || /\[\d+\]|\.defaults\.|\.state\.|params\./.test(name!) ? found : this.named(name!);
   }
 
   named(name: string): object {
-    const found = name === TABLE ? tableOf([]).constructor : this.byName.get(name);
+    const found = Object.hasOwn(CLASSES, name) ? CLASSES[name][1]() : this.byName.get(name);
     if (found) return found;
     throw new Error(`It refers to ${name}, which this model lacks. Give that its old name, or give the same params.`);
   }
 }
 
-function belongsToRun(value: object): boolean {
-  return (
-    value instanceof Run || types.isProxy(value) || !/^(raster|vector|feature) /.test(identityOf(value) ?? "raster ")
-  );
-}
-
-/** Those that a function uses and does not assign. A library's own are no concern of the model's. */
-function variablesOf(code: object, inspector: Inspector): [string, unknown][] {
-  const { url, scopes } = inspector.inspect(code);
-  if (url === undefined || url.startsWith("node:") || (packageOf(url) ?? OWN_FOLDER) !== OWN_FOLDER) return [];
-  return [...(syntaxOf(Function.prototype.toString.call(code))?.names ?? [])].flatMap(
-    ([name, { assigned, members }]): [string, unknown][] => {
-      const value = scopes.find((scope) => Object.hasOwn(scope, name))?.[name];
-      if (assigned || (typeof value !== "object" && typeof value !== "function") || value === null) return [];
-      // Biotope's own closures lead on to the user's code, but its modules do not.
-      if (packageOf(url) && Object.hasOwn(scopes.at(-1)!, name) && scopes.at(-1)![name] === value) return [];
-      const isModule = name === "exports" || types.isModuleNamespaceObject(value) || Object.hasOwn(value, "__esModule");
-      if (!isModule) return [[name, value]];
-      return [...(members ?? [])]
-        .filter(([, isAssigned]) => !isAssigned)
-        .map(([member]) => [member, Reflect.get(value, member)]);
-    },
-  );
-}
-
 function membersOf(object: object): [key: string, value: unknown][] {
-  const numbered = (items: Iterable<unknown>): [string, unknown][] =>
+  const numbered = (items: ArrayLike<unknown>): [string, unknown][] =>
     Array.from(items).flatMap((item, i): [string, unknown][] => (Object(item) === item ? [[`[${i}]`, item]] : []));
-  if (object instanceof RasterLayer || ArrayBuffer.isView(object) || identityOf(object)?.startsWith("feature"))
-    return [];
+  if (object instanceof RasterLayer || identityOf(object)?.startsWith("feature")) return [];
   if (object instanceof VectorLayer) return numbered(object.features);
-  if (Array.isArray(object) || types.isMap(object) || types.isSet(object)) {
-    const items = numbered(partsOf(object));
-    return /^(Array|Map|Set)$/.test(object.constructor.name) ? items : [...items, [".constructor", object.constructor]];
-  }
-  const own = Object.entries(Object.getOwnPropertyDescriptors(object)).flatMap(
-    ([key, { value, get, set, enumerable }]): [string, unknown][] =>
-      enumerable
-        ? [
-            [`.${key}`, value],
-            [`.get ${key}`, get],
-            [`.set ${key}`, set],
-          ]
-        : [],
-  );
-  const prototype = typeof object === "function" ? null : Object.getPrototypeOf(object);
-  return prototype && Object.getPrototypeOf(prototype) && !types.isProxy(prototype)
-    ? [...own, [".constructor", prototype.constructor]]
-    : own;
+  const kind = kindOf(object);
+  const parts = kind === "bytes" ? [] : partsOf(object);
+  const members = numbered(Array.prototype.slice.call(parts, 0, countItems(kind, parts)));
+  for (const [key, { value, get, set }] of propertiesIn(kind, parts))
+    members.push([`.${String(key)}`, value], [`.get ${String(key)}`, get], [`.set ${String(key)}`, set]);
+  const prototype = Object.getPrototypeOf(object);
+  const owner = typeof object === "function" ? prototype : prototype && classWith(prototype);
+  if (!isNative(owner)) members.push(owner ? [".constructor", owner] : [".prototype", prototype]);
+  return members;
 }

@@ -1,4 +1,5 @@
 // A checkpoint's values. Objects are nodes of a flat list, so that sharing and cycles are kept at any depth.
+import type { Kind } from "../../base/kinds.js";
 
 /** JSON's own values stand for themselves, and a list is one of the others, by its tag. */
 export type Value =
@@ -9,36 +10,25 @@ export type Value =
   | ["undefined" | "hole"]
   | ["number" | "bigint", text: string]
   | ["node" | "agent", number: number]
-  | ["member" | "param" | "code", name: string]
+  // A "symbol" is one of `Symbol.for`, and a "wellKnown" one such as `Symbol.iterator`.
+  | ["member" | "param" | "code" | "symbol" | "wellKnown", name: string]
   | ["edge", network: string, number: number];
 
 export interface Node {
-  readonly type:
-    | "object"
-    | "array"
-    | "map"
-    | "set"
-    | "date"
-    | "regexp"
-    | "bytes"
-    | "geometry"
-    | "raster"
-    | "vector"
-    | "dead"
-    | "range"
-    | "described";
-  /** The items of a list, or keys and values in turn. */
+  readonly type: Kind | "geometry" | "raster" | "vector" | "dead" | "range";
+  /** Its parts, as base/parts.ts has them. */
   readonly items: Value[];
   /** Whatever else its type needs, as plain JSON. */
   readonly detail?: unknown;
-  /** The name of its class, or null for an object with no prototype. */
+  /** The name of its class, where that is not its type's own; null for an object with no prototype. */
   readonly class?: string | null;
+  /** In place of a class: the object that it inherits from. */
+  readonly prototype?: Value;
+  readonly frozen?: true;
   /** Its identity, such as a feature has. */
   readonly label?: string;
   /** The model's own name for it, where it is a constant from outside the world. */
   readonly outside?: string;
-  /** Of a list, map or set of the user's own class: its other keys and values. */
-  readonly more?: Value[];
 }
 
 export interface Packed {

@@ -1,8 +1,11 @@
-import { types } from "node:util";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
 import { Selection } from "../../agents/group.js";
-import { identityOf } from "../../base/identity.js";
+import { Zone } from "../../base/dates.js";
 import { describe } from "../../base/errors.js";
+import { identityOf } from "../../base/identity.js";
+import { classWith, faultOf, isConstant, isNative, kindOf } from "../../base/kinds.js";
+import { LargeMap } from "../../base/maps.js";
+import { bytesOf, HOLE, partsOf } from "../../base/parts.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";
 import { GraphEdge } from "../../space/edge.js";
@@ -19,15 +22,13 @@ export interface Codebook {
   /** Whether an object, such as a library's, goes by name as a function does. */
   isCode?(object: object): boolean;
   outsideName?(object: object): string | undefined;
-  /** Otherwise a getter is packed as its value. */
-  readonly keepsAccessors?: boolean;
 }
 
 /** Turns values into data. */
 export class Packer implements Packed {
   readonly nodes: Node[] = [];
   readonly blobs: Uint8Array[] = [];
-  private readonly numbers = new Map<object, number>();
+  private readonly numbers = new LargeMap<object, number>();
   /** By their nodes' numbers. */
   readonly objects: object[] = [];
   private readonly references = new Map<unknown, Value>();
@@ -52,18 +53,8 @@ export class Packer implements Packed {
       const node = this.node(object);
       const label = /^(object|array|map|set)$/.test(node.type) ? identityOf(object) : undefined;
       const outside = this.book.outsideName?.(object);
-      const isSubclassed = /^(array|map|set)$/.test(node.type) && !/^(Array|Map|Set)$/.test(object.constructor.name);
-      const more = isSubclassed
-        ? Object.entries(object)
-            .filter(([key]) => !/^\d+$/.test(key))
-            .flat()
-            .map((it) => this.value(it))
-        : undefined;
-      this.nodes.push(
-        (label ?? outside ?? more)
-          ? { ...node, label, outside, ...(more && { more, class: this.classOf(object) }) }
-          : node,
-      );
+      const frozen = isConstant(object) || undefined;
+      this.nodes.push((label ?? outside ?? frozen) ? { ...node, label, outside, frozen } : node);
     }
     return packed;
   }
@@ -81,7 +72,7 @@ export class Packer implements Packed {
     if (value === undefined) return ["undefined"];
     if (typeof value === "bigint") return ["bigint", String(value)];
     if (typeof value === "function") return ["code", this.book.nameOf(value, "function", this.where)];
-    if (typeof value !== "object") return this.refuse(`a symbol, ${describe(value)}. Use a string`);
+    if (typeof value !== "object") return this.symbol(value as symbol);
     if (isAgent(value)) {
       if (this.world?.[value[BREED].name] !== value[BREED])
         return this.refuse("an agent of another simulation. Keep its id");
@@ -94,30 +85,28 @@ export class Packer implements Packed {
     if (value instanceof Selection)
       return this.refuse("a view made by where(), or a group of another simulation. Make it where it is used");
     const object = value instanceof Contents ? value.of : value;
-    if (!this.numbers.has(object)) this.numbers.set(object, this.objects.push(object) - 1);
+    if (!this.numbers.has(object)) {
+      const fault = identityOf(object)?.match(/^(raster|vector) /) ? undefined : faultOf(object);
+      if (fault) return this.refuse(fault);
+      this.numbers.set(object, this.objects.push(object) - 1);
+    }
     return ["node", this.numbers.get(object)!];
+  }
+
+  private symbol(symbol: symbol): Value {
+    if (symbol === HOLE) return ["hole"];
+    const [key, name] = [Symbol.keyFor(symbol), symbol.description?.replace("Symbol.", "") ?? ""];
+    if (key !== undefined) return ["symbol", key];
+    if (Reflect.get(Symbol, name) === symbol) return ["wellKnown", name];
+    return this.refuse(`a symbol, ${describe(symbol)}. Use a string or Symbol.for()`);
   }
 
   private node(object: object): Node {
     const itemsOf = (values: Iterable<unknown>): Value[] => Array.from(values, (value) => this.value(value));
-    const entries = (): Value[] => itemsOf(Object.entries(object).flat());
-    if (Array.isArray(object))
-      return { type: "array", items: Array.from(object, (it, i) => (i in object ? this.value(it) : ["hole"])) };
-    if (types.isMap(object)) return { type: "map", items: itemsOf([...object].flat()) };
-    if (types.isSet(object)) return { type: "set", items: itemsOf(object) };
-    if (types.isDate(object)) return { type: "date", items: itemsOf([object.getTime()]) };
-    if (types.isRegExp(object)) return { type: "regexp", items: [object.source, object.flags] };
-    if (types.isTypedArray(object) || types.isArrayBuffer(object)) {
-      const bytes = ArrayBuffer.isView(object)
-        ? new Uint8Array(object.buffer, object.byteOffset, object.byteLength)
-        : new Uint8Array(object);
-      this.checkApart(bytes);
-      return { type: "bytes", items: [], detail: [object[Symbol.toStringTag], this.blobs.push(bytes) - 1] };
-    }
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
-    if (object instanceof Reach) return { type: "range", items: entries() };
+    if (object instanceof Reach) return { type: "range", items: itemsOf(partsOf(object)) };
     if (isAgent(object))
-      return { type: "dead", items: entries(), detail: [object[BREED].name, object.cell, object[SLOT]] };
+      return { type: "dead", items: itemsOf(partsOf(object)), detail: [object[BREED].name, object.cell, object[SLOT]] };
     if (object instanceof VectorLayer)
       return { type: "vector", items: itemsOf([vectorState(object)]), detail: [object.name, object.projection?.name] };
     if (object instanceof RasterLayer) {
@@ -131,22 +120,21 @@ export class Packer implements Packed {
       const layout = like ?? { ...frame.layout, projection: frame.projection?.name };
       return { type: "raster", items: itemsOf([values]), detail: [name, layout, frame.wrap, frame.chebyshev] };
     }
-    const accessors = Object.entries(this.book.keepsAccessors ? Object.getOwnPropertyDescriptors(object) : {});
-    if (accessors.some(([, { get, set }]) => get ?? set) && Object.getPrototypeOf(object) === Object.prototype)
-      return { type: "described", items: itemsOf(accessors.flat()) };
-    const prototype = Object.getPrototypeOf(object);
-    if (prototype === null) return { type: "object", items: entries(), class: null };
-    if (Object.getPrototypeOf(prototype) === null) return { type: "object", items: entries() };
-    return { type: "object", items: entries(), class: this.classOf(object) };
+    const type = kindOf(object);
+    if (type !== "bytes") return { type, items: itemsOf(partsOf(object)), ...this.ancestry(object) };
+    const bytes = bytesOf(object);
+    this.checkApart(bytes);
+    return { type, items: [], detail: [Reflect.get(object, Symbol.toStringTag), this.blobs.push(bytes) - 1], ...this.ancestry(object) };
   }
 
-  private classOf({ constructor }: object): string | null {
-    for (let each = constructor; each !== Function.prototype; each = Object.getPrototypeOf(each)) {
-      const isKept = each !== constructor && /^(Array|Map|Set|Object)$/.test(each.name);
-      if (!isKept && /\[native code\]|\bthis\.#/.test(String(each)))
-        return this.refuse(`a ${constructor.name}, whose state is hidden. Use an object with public fields`);
-    }
-    return this.book.nameOf(constructor, "class", this.where);
+  private ancestry(object: object): Pick<Node, "class" | "prototype" | "detail"> | undefined {
+    const prototype = Object.getPrototypeOf(object);
+    if (prototype === Object.prototype || (prototype === Array.prototype && Array.isArray(object))) return undefined;
+    if (prototype === null) return { class: null };
+    const [zone, owner] = [Zone.of(object), classWith(prototype)];
+    if (zone) return { detail: zone.offset };
+    if (!owner) return { prototype: this.value(prototype) };
+    return isNative(owner) ? undefined : { class: this.book.nameOf(owner, "class", this.where) };
   }
 
   /** Each typed array comes back with memory of its own. */

@@ -1,7 +1,9 @@
 import { type AnyAgent, CELL, type Grave, SLOT } from "../../agents/agent.js";
 import type { Herd } from "../../agents/breed.js";
+import { Zone } from "../../base/dates.js";
 import { giveIdentity } from "../../base/identity.js";
-import { hasParts, partsOf, refill } from "../../base/parts.js";
+import { LargeMap } from "../../base/maps.js";
+import { blankOf, bytesOf, HOLE, refill } from "../../base/parts.js";
 import { Frame, type Layout } from "../../geo/frame.js";
 import { projectionOf } from "../../geo/projection.js";
 import { RasterLayer } from "../../layers/raster.js";
@@ -30,13 +32,13 @@ const ARRAYS = [
 export class Unpacker {
   agents = new Map<number, AnyAgent>();
   /** By their nodes' numbers. */
-  readonly made = new Map<number, object>();
+  readonly made = new LargeMap<number, object>();
   private readonly waiting: number[] = [];
   private readonly finishing: (() => void)[] = [];
 
   constructor(
     private readonly packed: Packed,
-    private readonly known: { named(name: string): object; outside?(name: string): object | undefined },
+    private readonly known: { named(name: string): object; outside?(node: Node): object | undefined },
     private readonly world?: AnyWorld,
     /** Whether constants from outside the world get the contents that they had. */
     private readonly setsOutside = false,
@@ -60,8 +62,13 @@ export class Unpacker {
     const { world } = this;
     switch (packed[0]) {
       case "undefined":
-      case "hole":
         return undefined;
+      case "hole":
+        return HOLE;
+      case "symbol":
+        return Symbol.for(packed[1]);
+      case "wellKnown":
+        return Reflect.get(Symbol, packed[1]);
       case "number":
         return Number(packed[1]);
       case "bigint":
@@ -80,46 +87,25 @@ export class Unpacker {
     const number = packed[1];
     if (!this.made.has(number)) {
       const node = this.packed.nodes[number];
-      const outside = node.outside === undefined ? undefined : this.known.outside?.(node.outside);
-      this.made.set(number, outside ?? this.make(node));
-      if (!outside || (this.setsOutside && node.type !== "vector")) this.waiting.push(number);
+      const outside = node.outside === undefined ? undefined : this.known.outside?.(node);
+      this.made.set(number, outside ?? this.classed(this.make(node), node));
+      if (!outside || (this.setsOutside && node.type !== "vector" && !node.frozen)) this.waiting.push(number);
     }
     return this.made.get(number);
   }
 
-  /** Makes a test of whether all that has been unpacked is still as it is now. */
-  watch(): () => boolean {
-    const partsIn = (object: object): object =>
-      object instanceof VectorLayer ? [object.numbering.next, object.raw.length] : object;
-    const bytesOf = (object: object): Buffer | undefined => {
-      const view =
-        object instanceof RasterLayer ? object.values : object instanceof ArrayBuffer ? new Uint8Array(object) : object;
-      return ArrayBuffer.isView(view) ? Buffer.from(view.buffer, view.byteOffset, view.byteLength) : undefined;
-    };
-    const watched = [...this.made].filter(([number]) => !/described|geometry/.test(this.packed.nodes[number].type));
-    const tests = watched.map(([, object]): (() => boolean) => {
-      const bytes = bytesOf(object) && Buffer.from(bytesOf(object)!);
-      if (bytes) return () => bytes.equals(bytesOf(object)!);
-      const before = partsOf(partsIn(object));
-      return () => hasParts(partsIn(object), before);
-    });
-    return () => tests.every((test) => test());
+  private classed(blank: object, { type, class: name, prototype }: Node): object {
+    if (name === undefined && prototype === undefined) return blank;
+    const inherited = name ? (this.known.named(name) as { prototype: object }).prototype : (this.value(prototype ?? null) as object | null);
+    return type === "object" ? Object.create(inherited) : Object.setPrototypeOf(blank, inherited);
   }
 
   /** An empty one, so that others can refer to it before it is filled. */
-  private make({ type, items, detail, class: name }: Node): object {
+  private make({ type, items, detail }: Node): object {
     const { world } = this;
     switch (type) {
-      case "array":
-        return [];
-      case "map":
-        return new Map();
-      case "set":
-        return new Set();
       case "date":
-        return new Date(0);
-      case "regexp":
-        return new RegExp(items[0] as string, items[1] as string);
+        return typeof detail === "number" ? Zone.at(detail).date(0) : blankOf(type);
       case "range":
         return new Reach("moore", 0);
       case "geometry":
@@ -156,34 +142,18 @@ export class Unpacker {
         );
         return new RasterLayer(title, frame, new Float64Array(frame.size));
       }
-      case "described":
-        return {};
-      case "object":
-        if (name === undefined) return {};
-        return Object.create(name === null ? null : (this.known.named(name) as { prototype: object }).prototype);
+      default:
+        return blankOf(type, items);
     }
   }
 
   private fill(object: object, node: Node): void {
     const values = node.items.map((item) => this.value(item));
     if (node.label !== undefined) giveIdentity(object, node.label);
-    node.items.forEach((item, i) => Array.isArray(item) && item[0] === "hole" && delete values[i]);
-    if (/^(array|map|set|date|object|dead|range)$/.test(node.type)) {
-      if (!Object.isFrozen(object)) refill(object, values);
-      for (let i = 0; node.more && i < node.more.length; i += 2)
-        Reflect.set(object, node.more[i] as string, this.value(node.more[i + 1]));
-      // Last, so that a subclass's own `set` or `add` takes no part in the filling.
-      if (node.more) Object.setPrototypeOf(object, (this.known.named(node.class!) as { prototype: object }).prototype);
-    } else if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
+    if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
     else if (object instanceof VectorLayer) this.finishing.push(() => restoreVector(object, values[0] as object));
-    else if (ArrayBuffer.isView(object))
-      new Uint8Array(object.buffer, object.byteOffset, object.byteLength).set(
-        this.packed.blobs[(node.detail as number[])[1]],
-      );
-    else if (node.type === "described")
-      for (let i = 0; i < values.length; i += 2)
-        this.finishing.push(() =>
-          Object.defineProperty(object, values[i] as string, values[i + 1] as PropertyDescriptor),
-        );
+    else if (node.type === "bytes") bytesOf(object).set(this.packed.blobs[(node.detail as number[])[1]]);
+    else if (!/raster|geometry/.test(node.type) && !Object.isFrozen(object)) refill(object, values);
+    if (node.frozen) Object.freeze(object);
   }
 }

@@ -1,7 +1,9 @@
 import { runInThisContext } from "node:vm";
+import { COPIED } from "../../base/code/closures.js";
+import { type Parts, refill } from "../../base/parts.js";
 import { makeProcessPortable } from "../../base/portable.js";
 import { Unpacker } from "../checkpoint/unpack.js";
-import { type Hidden, restoreHidden } from "./hidden.js";
+import { Snapshot } from "../snapshot.js";
 import { valueOfExport } from "./library.js";
 import type { Numbered, Parcel, Source } from "./parcel.js";
 
@@ -9,15 +11,20 @@ let copies = 0;
 
 /** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
 export function intactCopies(parcel: Parcel): () => Promise<unknown> {
-  let copy: Copy | undefined;
-  return async () => (copy?.isIntact() ? copy : (copy = await Copy.of(parcel))).value;
+  let made: [Copy, Snapshot] | undefined;
+  return async () => {
+    if (made && made[1].changed === undefined) return made[0].value;
+    const copy = await Copy.of(parcel);
+    const { objects, code } = copy.numbered;
+    const own = [...objects, ...code.filter((_, i) => !("url" in parcel.code[i]))];
+    made = [copy, new Snapshot(own.filter((it) => it !== undefined))];
+    return copy.value;
+  };
 }
 
 /** What a parcel holds, made again on this thread. */
 export class Copy {
   readonly value: unknown;
-  /** Whether no run has changed any of its data. */
-  readonly isIntact: () => boolean;
   private readonly unpacker: Unpacker;
   private readonly unbound: (() => void)[] = [];
 
@@ -37,23 +44,6 @@ export class Copy {
     this.value = this.unpacker.unpack(parcel.root);
     // Functions get their variables once they all exist, which lets them call each other.
     for (const bind of this.unbound) bind();
-    const hidden = parcel.hidden.map((it) => this.unpacker.unpack(it) as Hidden);
-    const hiddenKeys = hidden.map(restoreHidden);
-    // The unpacker's own test leaves out functions, with their static fields, and objects that have hidden properties.
-    const functions = code.filter((it, i) => it && !("url" in parcel.code[i])) as object[];
-    const valuesOf = (object: object, more: PropertyKey[] = []): unknown[] =>
-      [...(Array.isArray(object) || ArrayBuffer.isView(object) ? [] : Object.keys(object)), ...more].map(
-        (key) => Object.getOwnPropertyDescriptor(object, key)?.value,
-      );
-    const stateOf = (): unknown[] => [
-      ...functions.flatMap((it) => valuesOf(it)),
-      ...hidden.flatMap(([object], i) => valuesOf(object, hiddenKeys[i])),
-    ];
-    const [before, isDataIntact] = [stateOf(), this.unpacker.watch()];
-    this.isIntact = () => {
-      const now = stateOf();
-      return now.length === before.length && now.every((it, i) => Object.is(it, before[i])) && isDataIntact();
-    };
   }
 
   get numbered(): Numbered {
@@ -64,10 +54,10 @@ export class Copy {
     return (this.code[+name] ??= this.make(this.parcel.code[+name] as Source));
   }
 
-  private make({ expression, name, captured, properties }: Source): object {
+  private make({ expression, name, captured, parts, prototype }: Source): object {
     const { unpacker } = this;
     const names = captured.map(([free]) => free).join(", ");
-    const source = `"use strict"; (${names}) => [${expression}, (...$biotope) => ([${names}] = $biotope)]`;
+    const source = `"use strict"; (${names}) => { let ${COPIED}; return [${expression}, (...$biotope) => (${COPIED} = [${names}] = $biotope)]; }`;
     // Under a name that is not the library's, since a kernel interrupts only the user's code.
     const factory = runInThisContext(source, `model-copy-${copies++}`) as (
       ...values: unknown[]
@@ -76,8 +66,13 @@ export class Copy {
     Object.defineProperty(code, "name", { value: name });
     this.unbound.push(() => {
       bind(...captured.map(([, value]) => unpacker.unpack(value)));
-      Object.assign(code, unpacker.unpack(properties[0]));
-      if (properties[1]) Object.assign(code.prototype!, unpacker.unpack(properties[1]));
+      if (parts) refill(code, unpacker.unpack(parts) as Parts);
+      const like = unpacker.unpack(prototype[0]) as object | null;
+      if (prototype[1]) code.prototype = like!;
+      else if (like) {
+        Object.defineProperties(code.prototype, Object.getOwnPropertyDescriptors(like));
+        if (Object.getPrototypeOf(like) !== Object.prototype) Object.setPrototypeOf(code.prototype, Object.getPrototypeOf(like));
+      }
     });
     return code;
   }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
+import { inspector } from "../../base/code/inspector.js";
 import { asUrl, NODE_GLOBALS, OWN_FOLDER, packageOf } from "../../base/code/packages.js";
 
 /** Where a value can be had on another thread: a module, or with none the global object, and the keys that lead to it. */
@@ -29,19 +30,15 @@ export async function valueOfExport({ url, keys }: Export): Promise<object> {
 export class Libraries {
   private readonly found = new Map<unknown, Export>();
   private readonly searched = new Set<string>();
+  private scripts = inspector.listScripts();
 
-  /** `urls` are those of all the scripts that have been loaded. */
-  constructor(private readonly urls: ReadonlyMap<string, string>) {
+  constructor() {
     this.note(globalThis, "", [], 0);
     for (const name of ["Math", "JSON", "console", "process", "performance"])
       this.note(Reflect.get(globalThis, name), "", [name], 0);
     for (const url of this.builtins) this.note(require(url), url, [], 0);
     for (const [path, { exports } = { exports: undefined }] of Object.entries(require.cache))
       if (packageOf(path) && !types.isModuleNamespaceObject(exports)) this.note(exports, asUrl(path), ["default"], 0);
-  }
-
-  private get scripts(): string[] {
-    return [...this.urls.values()];
   }
 
   private get builtins(): string[] {
@@ -59,6 +56,7 @@ export class Libraries {
   async ofFunction(code: object, script: string | undefined): Promise<Export | undefined> {
     if (this.found.has(code)) return this.found.get(code);
     const folder = script && packageOf(script);
+    if (script && !this.scripts.includes(script)) this.scripts = inspector.listScripts();
     if (!folder && !this.searched.has("")) {
       this.searched.add("");
       this.note(globalThis, "", [], 2);

@@ -1,0 +1,94 @@
+// A plain run may change variables outside the world. A branch, a checkpoint and a replicate have no copy of those.
+import type { Plan } from "../plan.js";
+import { Snapshot } from "../snapshot.js";
+import { type Reference, References } from "./references.js";
+import { Watch } from "./watch.js";
+
+const REMEDY = "Keep it in a layer or a field.";
+/** Reading a closure takes as long as comparing about so many values. */
+const COST_OF_VARIABLE = 10_000;
+
+export function sentence(text: string): string {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+function refuse({ owner, name }: Reference, why: string): never {
+  throw new Error(`${sentence(owner)} changes and reads the outer variable "${name}", ${why}. ${REMEDY}`);
+}
+
+/** The outer objects and variables that a model reads, as they are now. */
+class OuterState {
+  readonly snapshot: Snapshot;
+  private readonly variables: [Reference, unknown][];
+
+  constructor(private readonly references: References) {
+    this.snapshot = new Snapshot(Array.from(references.objects, ([object]) => object));
+    this.variables = references.changing(true).map((variable) => [variable, variable.read()]);
+  }
+
+  get size(): number {
+    return this.snapshot.size + COST_OF_VARIABLE * this.variables.length;
+  }
+
+  /** The name of one that has changed since. */
+  get changed(): string | undefined {
+    const [variable] = this.variables.find(([it, value]) => !Object.is(it.read(), value)) ?? [];
+    const object = this.snapshot.changed;
+    return variable ? `"${variable.name}"` : object && this.references.objects.get(object);
+  }
+}
+
+/** Call it before the branch starts, which runs the model's `init`s again, and `check` it afterwards. */
+export function watchBranch(plan: Plan, params: readonly unknown[]): Watch {
+  const references = new References(plan, params);
+  const shared = "which a branch would share with its parent";
+  for (const variable of references.changing()) refuse(variable, shared);
+  for (const [name, fault] of references.hidden)
+    if (!/^an? (DateTimeFormat|NumberFormat|Collator|URL|Error)\b/.test(fault))
+      throw new Error(`The model uses ${name}, ${shared}, and it holds ${fault} instead, and keep that in a layer.`);
+  const state = new OuterState(references);
+  const compare = (isOwnDoing: boolean) => (): void => {
+    const { changed } = state;
+    if (changed === undefined) return;
+    // The parent can then go on.
+    if (isOwnDoing) state.snapshot.restore();
+    throw new Error(
+      `${sentence(changed)} has changed since the branch was made. It lies outside the world, so the branch shares it with ` +
+        "its parent. Keep it in a layer or a field, or make it a param.",
+    );
+  };
+  const watch = new Watch(2 * state.size, compare(true), compare(false));
+  watch.beginTick();
+  return watch;
+}
+
+/** What a behaviour or an event keeps outside the world would be lost. */
+export function checkSavable(plan: Plan, params: readonly unknown[], isHeld: (value: unknown) => boolean): void {
+  for (const variable of new References(plan, params).changing())
+    if (/^the (behaviour|event) /.test(variable.owner) && !isHeld(variable.value)) refuse(variable, "which a checkpoint does not hold");
+}
+
+/** For a simulation that has been loaded. The user's own code may change anything between its ticks. */
+export function watchLoaded(plan: Plan, params: readonly unknown[], isRestored: (object: object) => boolean): Watch {
+  const references = new References(plan, params);
+  for (const [object] of references.objects) if (isRestored(object)) references.objects.delete(object);
+  let state = new OuterState(references);
+  const compare = (): void => {
+    const { changed } = state;
+    if (changed !== undefined)
+      throw new Error(`The model changes ${changed}, which lies outside the world, so the checkpoint does not hold it. ${REMEDY}`);
+  };
+  return new Watch(2 * state.size, compare, () => state.changed && (state = new OuterState(references)));
+}
+
+/** Gives a function that puts the outer objects back as they are now, for runs that cannot each have a copy. */
+export function isolateRuns(plan: Plan, params: readonly unknown[], areCopied: boolean): () => void {
+  const references = new References(plan, params);
+  for (const variable of references.changing(true)) refuse(variable, "which would pass from run to run");
+  if (areCopied) return () => {};
+  const state = new OuterState(references);
+  return () => {
+    if (!state.snapshot.restore())
+      throw new Error(`A run has changed ${state.changed}, which would pass from run to run. ${REMEDY}`);
+  };
+}
