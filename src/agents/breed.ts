@@ -149,7 +149,9 @@ export class Herd extends Selection {
     const { population, space, random, species } = this;
     const { to, agents } = population;
     const { Agent } = species;
-    const defaults = (this.defaults ??= species.isFlat ? species.defaults : ownCopy(species.defaults, `A default of "${this.name}"`));
+    const defaults = (this.defaults ??= species.isFlat
+      ? species.defaults
+      : ownCopy(species.defaults, `A default of "${this.name}"`));
     const watch = watchOver(this, batch.length);
     for (let i = 0, made = 0; i < cells.length; i++) {
       if (xs === undefined) space.scatter(cells[i], random, to);

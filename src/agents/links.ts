@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
-import { IDENTITY } from "../base/copy.js";
+import { IDENTITY } from "../base/identity.js";
 import { counted, mustBe } from "../base/errors.js";
 import { LargeMap } from "../base/maps.js";
 import { checkMemory, watchedList } from "../base/memory.js";

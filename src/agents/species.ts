@@ -44,7 +44,11 @@ export class Species {
     if (typeof defaults !== "object" || defaults === null || Array.isArray(defaults))
       throw mustBe(`The fields of "${breed}"`, "an object of default values, such as { energy: 0 }", defaults);
     this.names = Object.keys(defaults);
-    this.defaults = copyDefault(defaults as Fields, { what: `A default of "${breed}"`, isContainer: true, agent: null });
+    this.defaults = copyDefault(defaults as Fields, {
+      what: `A default of "${breed}"`,
+      isContainer: true,
+      agent: null,
+    });
     this.inherited = Object.create(Object.getPrototypeOf(defaults) ?? Object.prototype);
     for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(this.defaults))) {
       if ("value" in property && property.enumerable) continue;
@@ -53,7 +57,9 @@ export class Species {
     }
     this.fields = Object.keys(this.defaults);
     this.isFlat = Object.values(this.defaults).every((value) => value !== undefined && typeof value !== "object");
-    const taken = [...VERBS, "__proto__"].find((name) => this.names.includes(name) || (name in this.inherited && !(name in {})));
+    const taken = [...VERBS, "__proto__"].find(
+      (name) => this.names.includes(name) || (name in this.inherited && !(name in {})),
+    );
     if (taken)
       throw new Error(
         `"${breed}" cannot have a field named "${taken}": every agent has that already. Rename the field.`,
@@ -81,7 +87,9 @@ export class Species {
 
   private compile(): AgentClass {
     // A line for each field, since a loop over their names is several times slower.
-    const lines = this.fields.map((field) => JSON.stringify(field)).map((key) => `to[${key}] = copy(from[${key}], from, ${key});`);
+    const lines = this.fields
+      .map((field) => JSON.stringify(field))
+      .map((key) => `to[${key}] = copy(from[${key}], from, ${key});`);
     const copier = compile(
       `(deep) => { const copy = (v, from, field) => typeof v === "object" || typeof v === "function" ? deep(v, from, field) : v; return (to, from) => { ${lines.join(" ")} }; }`,
     ) as (deep: typeof copyOfField) => (to: object, from: Fields) => void;

@@ -42,14 +42,20 @@ function copyWith<T extends object>(original: T, standIn: StandIn | undefined, s
     if (identityOf(value) !== undefined) return standIn ? standIn(value) : value;
     const known = value === original ? first : copies?.get(value);
     if (known) return known;
-    if (state && isConstant(value) && !(state.isContainer && value === original)) return (state.note?.(value, value), value);
+    if (state && isConstant(value) && !(state.isContainer && value === original))
+      return (state.note?.(value, value), value);
     const fault = faultOf(value);
     if (fault && state) throw new Error(`${state.what} cannot be copied, since it holds ${fault} instead.`);
     if (fault) return value;
     const kind = kindOf(value);
     const copy = kind === "bytes" ? copyOfBytes(value) : blankOf(kind, kind === "regexp" ? partsOf(value) : undefined);
     const prototype = Object.getPrototypeOf(value);
-    const made = Object.getPrototypeOf(copy) === prototype ? copy : kind === "object" ? Object.create(prototype) : Object.setPrototypeOf(copy, prototype);
+    const made =
+      Object.getPrototypeOf(copy) === prototype
+        ? copy
+        : kind === "object"
+          ? Object.create(prototype)
+          : Object.setPrototypeOf(copy, prototype);
     if (value === original) first = made;
     else (copies ??= new LargeMap()).set(value, made);
     if (kind !== "bytes") waiting.push(value, made);

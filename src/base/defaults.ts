@@ -1,17 +1,29 @@
-import { type Copying, copyState } from "./copy.js";
+import { type Copying, copyState, deepCopy } from "./copy.js";
 
-/** The user's own objects from which each default was copied, by that copy. */
-const originals = new WeakMap<object, object[]>();
+/** By a default's copy: the user's own objects that it was made from, or why it is not sound. */
+const origins = new WeakMap<object, object[] | Error>();
 
-/** A model's own copy of a default, which later changes to the original do not reach. */
+/** A model's own copy of a default, which later changes to the original do not reach. Faults wait for the model's start. */
 export function copyDefault<T>(value: T, copying: Copying): T {
-  const copied: object[] = [];
-  const copy = copyState(value, { ...copying, note: (original, made) => original !== made && copied.push(original) });
-  if (copied.length > 0) originals.set(copy as object, copied);
+  const originals: object[] = [];
+  const note = (original: object, copy: object): unknown => original !== copy && originals.push(original);
+  try {
+    const copy = copyState(value, { ...copying, note });
+    if (originals.length > 0) origins.set(copy as object, originals);
+    return copy;
+  } catch (error) {
+    return faultyDefault(deepCopy(value) as T & object, error as Error);
+  }
+}
+
+export function faultyDefault<T extends object>(copy: T, fault: Error): T {
+  origins.set(copy, fault);
   return copy;
 }
 
-/** The first is of the whole. */
+/** The first is of the whole. It throws for a default that could not be copied. */
 export function originalsOf(copy: unknown): readonly object[] {
-  return originals.get(copy as object) ?? [];
+  const origin = origins.get(copy as object) ?? [];
+  if (!Array.isArray(origin)) throw origin;
+  return origin;
 }

@@ -11,5 +11,6 @@ export function giveIdentity(value: unknown, label: string): void {
 }
 
 export function identityOf(value: object): string | undefined {
-  return (value as { [IDENTITY]?: string })[IDENTITY] ?? labels.get(value);
+  // With `in`, since a Proxy may have an answer to every key.
+  return IDENTITY in value ? (value[IDENTITY] as string) : labels.get(value);
 }

@@ -6,7 +6,7 @@ import { type Kind, kindOf } from "./kinds.js";
  * A flat list. First come the items of a list or a set, the keys and values of a map, or what makes a date or a pattern;
  * then, after `KEYS`, any properties. A plain object has only properties, and a typed array only its numbers.
  */
-export type Parts = ArrayLike<unknown> & Iterable<unknown>;
+export type Parts = ArrayLike<unknown>;
 
 export const KEYS = Symbol.for("biotope.keys");
 export const HOLE = Symbol.for("biotope.hole");
@@ -37,12 +37,14 @@ function keysOf(object: object, kind: Kind, holes = 0): PropertyKey[] {
   return kind === "regexp" ? Reflect.ownKeys(object).slice(1) : Reflect.ownKeys(object);
 }
 
-const isOwnData = (object: object, key: PropertyKey): boolean => Object.prototype.propertyIsEnumerable.call(object, key);
+const isOwnData = (object: object, key: PropertyKey): boolean =>
+  Object.prototype.propertyIsEnumerable.call(object, key);
 
 /** It is a copy, and calls no getter. */
-export function partsOf(object: object): Parts {
+export function partsOf(object: object): Parts & Iterable<unknown> {
   const kind = kindOf(object);
-  if (kind === "bytes") return types.isTypedArray(object) ? Uint8Array.prototype.slice.call(object) : bytesOf(object).slice();
+  if (kind === "bytes")
+    return types.isTypedArray(object) ? Uint8Array.prototype.slice.call(object) : bytesOf(object).slice();
   const parts: unknown[] = [];
   let holes = 0;
   if (kind === "array") {
@@ -51,7 +53,8 @@ export function partsOf(object: object): Parts {
   } else if (kind === "map") Map.prototype.forEach.call(object, (value, key) => parts.push(key, value));
   else if (kind === "set") Set.prototype.forEach.call(object, (value) => parts.push(value));
   else if (kind === "date") parts.push(Date.prototype.getTime.call(object));
-  else if (kind === "regexp") parts.push((object as RegExp).source, (object as RegExp).flags, (object as RegExp).lastIndex);
+  else if (kind === "regexp")
+    parts.push((object as RegExp).source, (object as RegExp).flags, (object as RegExp).lastIndex);
 
   const keys = keysOf(object, kind, holes);
   if (keys.length > 0 && kind !== "object") parts.push(KEYS);
@@ -72,11 +75,16 @@ export function countItems(kind: Kind, parts: Parts): number {
 
 export function propertiesIn(kind: Kind, parts: Parts): [key: PropertyKey, PropertyDescriptor][] {
   const properties: [PropertyKey, PropertyDescriptor][] = [];
-  for (let at = kind === "object" ? 0 : countItems(kind, parts) + 1; at < parts.length; ) {
+  for (let at = kind === "object" ? 0 : countItems(kind, parts) + 1; at < parts.length;) {
     const isDescribed = parts[at] === DESCRIBED;
     const key = parts[isDescribed ? at + 1 : at] as PropertyKey;
-    const [enumerable, value, get, set] = isDescribed ? Array.prototype.slice.call(parts, at + 2, at + 6) : [true, parts[at + 1]];
-    properties.push([key, { enumerable, configurable: true, ...((get ?? set) ? { get, set } : { value, writable: true }) }]);
+    const [enumerable, value, get, set] = isDescribed
+      ? Array.prototype.slice.call(parts, at + 2, at + 6)
+      : [true, parts[at + 1]];
+    properties.push([
+      key,
+      { enumerable, configurable: true, ...((get ?? set) ? { get, set } : { value, writable: true }) },
+    ]);
     at += isDescribed ? 6 : 2;
   }
   return properties;
@@ -116,7 +124,15 @@ export function bytesOf(object: object): Uint8Array {
 /** An object of a kind, for `refill`. Only a pattern needs its parts beforehand. */
 export function blankOf(kind: Exclude<Kind, "bytes">, [source, flags]: Iterable<unknown> = []): object {
   if (kind === "regexp") return new RegExp(source as string, flags as string);
-  return kind === "array" ? [] : kind === "map" ? new Map() : kind === "set" ? new Set() : kind === "date" ? new Date(0) : {};
+  return kind === "array"
+    ? []
+    : kind === "map"
+      ? new Map()
+      : kind === "set"
+        ? new Set()
+        : kind === "date"
+          ? new Date(0)
+          : {};
 }
 
 /** The reverse of `partsOf`, in place. A subclass's own `set`, `add` and setters take no part in it. */
@@ -147,7 +163,8 @@ function refillProperties(object: Record<PropertyKey, unknown>, kind: Kind, part
   if (keys.some((key, i) => key !== properties[i]?.[0])) for (const key of keys) delete object[key];
   for (const [key, property] of properties) {
     const own = isBlank ? undefined : Object.getOwnPropertyDescriptor(object, key);
-    const isPlain = property.enumerable && property.writable && (own ? own.writable && own.enumerable : !(key in object));
+    const isPlain =
+      property.enumerable && property.writable && (own ? own.writable && own.enumerable : !(key in object));
     if (isPlain) object[key] = property.value;
     else Reflect.defineProperty(object, key, property);
   }

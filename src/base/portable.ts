@@ -21,7 +21,7 @@ const unseeded = Math.random;
 
 const REPLACED = {
   ...unary,
-  atan2,
+  atan2: (y: number, x: number): number => atan2(+y, +x),
   hypot,
   // `**` is compiled to this, and takes big integers too.
   pow: (base: number, exponent: number): number =>

@@ -7,7 +7,7 @@ import { ownCopy } from "../layers/copy.js";
 import { arrivalsOf } from "./arrivals.js";
 import type { BreedPlan, LinksPlan, Starter } from "./plan.js";
 import type { Sources } from "./sources.js";
-import { roleOf, type Stage } from "./stage.js";
+import { checkFinished, roleOf, type Stage } from "./stage.js";
 import type { AnyWorld } from "./world.js";
 
 // Makes the agents and links that there are at the start.
@@ -75,7 +75,8 @@ export async function populate(
 
 function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld): void {
   if (count !== undefined) {
-    for (const me of world.random.sample(breed, typeof count === "function" ? count(world) : count)) run(me, world);
+    for (const me of world.random.sample(breed, typeof count === "function" ? count(world) : count))
+      checkFinished(run(me, world));
     return;
   }
   const given = typeof items === "function" ? items(world) : items;
@@ -85,7 +86,7 @@ function initialise(breed: Herd, { count, items, run }: Starter, world: AnyWorld
   for (const item of given) if (values.push(item) >= agents.length) break;
   if (values.length < agents.length)
     throw new Error(`initSequence has ${values.length} items for ${agents.length} agents. Give it one for each.`);
-  agents.forEach((me, i) => run(me, ownCopy(values[i], "An item of initSequence"), world));
+  agents.forEach((me, i) => checkFinished(run(me, ownCopy(values[i], "An item of initSequence"), world)));
 }
 
 export function connect({ name, breeds, shape }: LinksPlan, stage: Stage): void {

@@ -35,7 +35,8 @@ export class Snapshot {
 
   /** The first that is no longer as it was. */
   get changed(): object | undefined {
-    return this.entries.find(({ object, isOwnView, parts }) => !hasParts(isOwnView ? object : viewOf(object), parts))?.object;
+    return this.entries.find(({ object, isOwnView, parts }) => !hasParts(isOwnView ? object : viewOf(object), parts))
+      ?.object;
   }
 
   /** False where one cannot be put back, as a vector that has gained a feature cannot. */

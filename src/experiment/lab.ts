@@ -88,7 +88,12 @@ export async function conduct(
   const startedAt = Date.now();
   const columns = await job.run(async () => {
     try {
-      checkDefaults(plan, Object.entries(experiment.varied).flatMap(([name, it]) => ("values" in it ? it.values.map((value): Part => [name, value]) : [])));
+      checkDefaults(
+        plan,
+        Object.entries(experiment.varied).flatMap(([name, it]) =>
+          "values" in it ? it.values.map((value): Part => [name, value]) : [],
+        ),
+      );
       await checkMeasures(plan, experiment.measures ?? []);
       await lab.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
       return await work(lab);
@@ -171,7 +176,9 @@ export class Lab {
     else {
       // A copy here too where there can be one, so that its runs are as they would be on a worker.
       const subject =
-        faults.length > 0 ? () => (restore(), [plan, ...objects]) : (await import("../engine/code/copy.js")).intactCopies(parcel);
+        faults.length > 0
+          ? () => (restore(), [plan, ...objects])
+          : (await import("../engine/code/copy.js")).intactCopies(parcel);
       if (whole.isOpaque) this.doubts = faults;
       this.bench = new Bench(subject, terms, this.store, () =>
         job.tired || job.interrupted ? this.rest() : undefined,
@@ -250,7 +257,8 @@ export class Lab {
         keep(at, await bench.take(sendable(trials[at])));
         if (job.tired || job.interrupted) await this.rest();
       }
-      if (this.doubts.length > 0 && left.length > 1) await this.checkRepeats(sendable(trials[left[0]]), outcomes[left[0]]);
+      if (this.doubts.length > 0 && left.length > 1)
+        await this.checkRepeats(sendable(trials[left[0]]), outcomes[left[0]]);
       bench.paths.forEach((path) => this.paths.add(path));
     } else if (left.length > 0) {
       const running = pool!.run(
@@ -268,7 +276,9 @@ export class Lab {
   /** State that cannot be seen shows when the first run is taken again. */
   private async checkRepeats(trial: Trial, first: Outcome): Promise<void> {
     if (!isDeepStrictEqual((await this.bench!.take(trial)).columns, first.columns))
-      throw new Error(`The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`);
+      throw new Error(
+        `The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`,
+      );
   }
 
   /** Shows progress and heeds an interrupt meanwhile. */

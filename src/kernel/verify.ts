@@ -123,8 +123,8 @@ function explanationOf([before, now]: Pair, edits: string[]): string[] {
     );
   if (causes.length === 0)
     causes.push(
-      "Its model, files, seed and versions are the same. See whether a cell steers the simulation by, or a package " +
-        "calls, Math.random or the time, or reads a file by itself.",
+      "Its model, files, seed and versions are the same. See whether a cell steers the simulation by Math.random " +
+        "or the time, and whether a package reads the time or a file by itself.",
     );
   return [
     `${what} was ${before[key].slice(0, 12)}, and is now ${now[key].slice(0, 12)}.`,

@@ -8,7 +8,7 @@ export function ownCopy<T>(value: T, what: string): T {
 }
 
 function ownLayer(object: object): object {
-    if (object instanceof RasterLayer) return object.derive(object.name, object.values.slice());
-    if (!(object instanceof VectorLayer)) return "geometry" in object ? structuredClone(object) : object;
-    return new VectorLayer(object.name, object.featuresIn(object.projection), object.projection, (feature) => feature);
+  if (object instanceof RasterLayer) return object.derive(object.name, object.values.slice());
+  if (!(object instanceof VectorLayer)) return "geometry" in object ? structuredClone(object) : object;
+  return new VectorLayer(object.name, object.featuresIn(object.projection), object.projection, (feature) => feature);
 }

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import type { Geometry } from "geojson";
-import { deepCopy, giveIdentity, IDENTITY, identityOf } from "../base/copy.js";
+import { deepCopy } from "../base/copy.js";
+import { giveIdentity, IDENTITY, identityOf } from "../base/identity.js";
 import { checkFunction, describe, mustBe, quoted } from "../base/errors.js";
 import { LargeMap } from "../base/maps.js";
 import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../base/memory.js";

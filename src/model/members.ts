@@ -119,7 +119,13 @@ class BreedBuilder extends Builder<BreedPlan> {
     checkSetting("The items of initSequence", items);
     if (typeof items !== "function" && !Array.isArray(items))
       throw mustBe("The items of initSequence", "a list, or a function that gives them", items);
-    return this.starter("initSequence", { items: typeof items === "function" ? items : copyDefault(items, { what: "An item of initSequence", isContainer: true }), run });
+    return this.starter("initSequence", {
+      items:
+        typeof items === "function"
+          ? items
+          : copyDefault(items, { what: "An item of initSequence", isContainer: true }),
+      run,
+    });
   }
 
   private starter(method: string, starter: Starter): this {

@@ -1,6 +1,6 @@
 import type { ColumnTable } from "arquero";
 import { Species } from "../agents/species.js";
-import { copyDefault } from "../base/defaults.js";
+import { copyDefault, faultyDefault } from "../base/defaults.js";
 import { checkOptions, mustBe, unknownName } from "../base/errors.js";
 import { attended } from "../base/interrupt.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
@@ -58,7 +58,8 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
   params(defaults: object): ModelBuilder {
     const copies = Object.keys(checkObject("The params", defaults)).map((name) => {
       const { get, value } = Object.getOwnPropertyDescriptor(defaults, name)!;
-      if (get) throw new Error(`The param "${name}" is a getter, which would not follow the others. Work it out where it is used.`);
+      const remedy = "which would not follow the other params. Work it out where it is used.";
+      if (get) return [name, faultyDefault({}, new Error(`The param "${name}" is a getter, ${remedy}`))];
       return [name, copyDefault(value, { what: `The param "${name}"` })];
     });
     return this.with({ params: { ...this.plan.params, ...Object.fromEntries(copies) } });
@@ -74,7 +75,10 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
 
   layer(name: string, state: object, define?: Define): ModelBuilder {
     const what = `The state of "${name}"`;
-    return this.add({ ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) }, define);
+    return this.add(
+      { ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) },
+      define,
+    );
   }
 
   total(name: string, define?: Define): ModelBuilder {

@@ -96,7 +96,9 @@ export class Commons implements Codebook {
   /** Whether every worker has it, or its own part of it. */
   isKnown(object: object): boolean {
     const { world } = this;
-    return this.isCode(object) || object === world || object instanceof Selection || Object.values(world).includes(object);
+    return (
+      this.isCode(object) || object === world || object instanceof Selection || Object.values(world).includes(object)
+    );
   }
 
   nameOf(code: object & { name?: string }, kind: string, where: string): string {

@@ -38,7 +38,10 @@ export class Purity {
       if (syntax && !syntax.fault && syntax.names.size === 0) answer = false;
       else if (isLasting ? !syntax : !syntax || syntax.fault || isForeign(inspector.inspect(code)))
         answer = !isLasting && (!isNative(code) || /^bound /.test(Reflect.get(code, "name")));
-      else answer = variablesOf(code).some(({ value, accesses }) => accesses.some((it) => this.mayChange(value, it, seen)));
+      else
+        answer = variablesOf(code).some(({ value, accesses }) =>
+          accesses.some((it) => this.mayChange(value, it, seen)),
+        );
     }
     if (isLasting && isFirst) this.known.set(code, answer);
     return answer;

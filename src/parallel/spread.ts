@@ -61,7 +61,12 @@ export class Spread extends Tiling {
 
   private canShare(code: readonly object[] = []): boolean {
     const { guard, hasEveryone } = this.estate;
-    return guard.mode === Mode.Together && !this.inTile && !hasEveryone && !code.some((it) => this.purity.mayChangeOutside(it));
+    return (
+      guard.mode === Mode.Together &&
+      !this.inTile &&
+      !hasEveryone &&
+      !code.some((it) => this.purity.mayChangeOutside(it))
+    );
   }
 
   private shared<T>(topic: string, code: readonly object[] | undefined, work: () => T): T {

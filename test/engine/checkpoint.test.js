@@ -267,7 +267,7 @@ suite("checkpoints", () => {
       bytes.map((byte, i) => (i === bytes.length - 40 ? byte ^ 1 : byte)),
       /damaged/,
     );
-    await refuses("Biotope checkpoint 2 and more", /format 2.*Upgrade/);
+    await refuses("Biotope checkpoint 3 and more", /format 3.*Upgrade/);
   });
 
   test("what cannot be stored is refused by name, and the older file stays", async () => {

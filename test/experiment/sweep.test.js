@@ -283,7 +283,7 @@ suite("models on workers", () => {
       },
     };
     for (const [measure, message] of [
-      [() => calls++, /The measure "odd" assigns to "calls"/],
+      [() => (void calls++, 1), /The measure "odd" assigns to "calls"/],
       [() => bound(2), /"bound", in the measure "odd", holds a bound/],
       [() => helper(), /"weak", in "helper", in the measure "odd", holds a WeakMap/],
       [owner.make(), /outer `this`/],
@@ -342,7 +342,7 @@ suite("stores and records", () => {
     for (const [odd, message] of [
       [() => fs.readFileSync(log).length, /"odd" reads files by itself/],
       [() => process.env.RATE, /"odd" reads the environment/],
-      [() => (rate /= 2), /"odd" carries "rate" from run to run/],
+      [() => (rate /= 2), /"odd" changes and reads the outer variable "rate"/],
     ])
       await assert.rejects(sweep(counter.measure({ odd })).run({ steps: 1, store, ...here }), message);
   });
@@ -413,7 +413,7 @@ suite("stores and records", () => {
     assert.deepEqual([swept.kind, swept.runs, swept.model, swept.files], ["sweep", 2, record.model, record.files]);
     await assert.rejects(recordOf(table.slice(1)), /derived/);
 
-    const noise = () => Math.random();
+    const noise = () => crypto.randomUUID();
     const impure = await recordOf(
       await it
         .event(function drift() {
@@ -423,7 +423,7 @@ suite("stores and records", () => {
         .start(),
     );
     assert.deepEqual(impure.impurities.sort(), [
-      '"noise", in the event "drift", calls Math.random.',
+      '"noise", in the event "drift", draws from crypto.',
       'The measure "at" reads the time.',
     ]);
     assert.notEqual(impure.model, record.model);

@@ -113,9 +113,10 @@ suite("what cannot be split", () => {
   });
 
   test("workers that part ways find out", async () => {
-    const dice = ants.event(({ book }) => (book.count = Math.random()));
+    const thread = () => process.getBuiltinModule("node:worker_threads").threadId;
+    const dice = ants.event(({ book }) => (book.count = thread()));
     await assert.rejects(dice.run({ steps: 1, workers: 3 }), /no longer agree on "book"/);
-    const coin = ants.event(({ ants }) => Math.random() < 0.5 && ants.count(() => true));
+    const coin = ants.event(({ ants }) => thread() === 0 && ants.count(() => true));
     await assert.rejects(coin.run({ steps: 50, workers: 3 }), /no longer agree on what to do next/);
   });
 

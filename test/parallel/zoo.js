@@ -18,7 +18,7 @@ const SPACES = {
   streets: () => [network.fromLines(collection(...blocks), { crs: "none" }), circle(1.5), circle(1.5)],
 };
 
-const [CALM, CROSS] = [{ name: "calm" }, { name: "cross" }];
+const [CALM, CROSS] = [{ name: "calm" }, { name: "cross" }].map(Object.freeze);
 
 class Purse {
   coins = [1];

@@ -52,12 +52,17 @@ class Inspector {
   private connected<T>(work: () => T): T {
     if (!this.session) {
       this.session = new (process.getBuiltinModule("node:inspector").Session)();
-      this.session.on("Debugger.scriptParsed", ({ params }) => params.url && this.urls.set(params.scriptId, params.url));
+      this.session.on(
+        "Debugger.scriptParsed",
+        ({ params }) => params.url && this.urls.set(params.scriptId, params.url),
+      );
     }
     this.session.connect();
     try {
       Reflect.set(globalThis, Symbol.for(HOLDER), this.holder);
-      this.holderId = this.post("Runtime.evaluate", { expression: `globalThis[Symbol.for("${HOLDER}")]` }).result.objectId;
+      this.holderId = this.post("Runtime.evaluate", {
+        expression: `globalThis[Symbol.for("${HOLDER}")]`,
+      }).result.objectId;
       return work();
     } finally {
       Reflect.deleteProperty(globalThis, Symbol.for(HOLDER));

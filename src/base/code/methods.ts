@@ -11,7 +11,11 @@ const passed = new Set<string>();
  * A function is never copied, so one that is tied to the object that holds it would work on the original for every copy.
  * `isCopied` is for one that lies inside the value that is copied.
  */
-export function checkMethod(code: object, { what, agent }: Copying, isCopied: ((value: unknown) => boolean) | undefined): void {
+export function checkMethod(
+  code: object,
+  { what, agent }: Copying,
+  isCopied: ((value: unknown) => boolean) | undefined,
+): void {
   const text = Function.prototype.toString.call(code);
   const { name } = code as { name: string };
   if (agent && passed.has(name + text)) return;
@@ -22,9 +26,11 @@ export function checkMethod(code: object, { what, agent }: Copying, isCopied: ((
     );
   };
   if (isCopied && /^bound /.test(name)) refuse("is bound to one object");
-  if (/\bthis\b/.test(text) && (isCopied || agent) && syntaxOf(text)?.usesOuterThis) refuse("is an arrow function that uses one object's `this`");
+  if (/\bthis\b/.test(text) && (isCopied || agent) && syntaxOf(text)?.usesOuterThis)
+    refuse("is an arrow function that uses one object's `this`");
   for (const { name: variable, value, isLocal, accesses } of variablesOf(code)) {
-    if (isObject(value) && (value === agent || isCopied?.(value))) refuse(`uses the original by the name "${variable}"`);
+    if (isObject(value) && (value === agent || isCopied?.(value)))
+      refuse(`uses the original by the name "${variable}"`);
     if (agent === undefined || !isLocal) continue;
     const isAssigned = accesses.some(({ keys, does }) => does === "assign" && keys.length === 0);
     if (isAssigned || (isCopied && isObject(value) && !isConstant(value) && identityOf(value) === undefined))

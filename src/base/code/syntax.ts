@@ -45,7 +45,8 @@ export const SUPERCLASS = "$superclass";
 
 const METHOD =
   "((it) => it.value ?? it.get ?? it.set)(((one) => Reflect.getOwnPropertyDescriptor(one, Reflect.ownKeys(one)[0]))({ ";
-const ACTIVE = /^(Call|New|TaggedTemplate|Import|Assignment|Update)Expression$|^(SpreadElement|ForOfStatement|ArrayPattern)$/;
+const ACTIVE =
+  /^(Call|New|TaggedTemplate|Import|Assignment|Update)Expression$|^(SpreadElement|ForOfStatement|ArrayPattern)$/;
 
 type Cut = [start: number, end: number, replacement: string];
 
@@ -65,7 +66,8 @@ function analyse(source: string): Syntax | undefined {
     if (!tree) continue;
     const { cuts, ...found } = survey(tree);
     const text = cuts.reduceRight(
-      (rest, [start, end, replacement]) => rest.slice(0, start - before.length) + replacement + rest.slice(end - before.length),
+      (rest, [start, end, replacement]) =>
+        rest.slice(0, start - before.length) + replacement + rest.slice(end - before.length),
       source,
     );
     return { ...found, tree, expression: before === "(" ? `(${text}\n)` : `${METHOD}${text}\n}))` };
@@ -144,15 +146,27 @@ function accessAt(name: AnyNode, parents: ReadonlyMap<AnyNode, AnyNode>): Access
   let parent = parents.get(node)!;
   // A compiler calls an imported or a cell's function as `(0, exports.name)()`.
   const passesOn = (it: AnyNode): boolean =>
-    it.type === "ChainExpression" || (it.type === "SequenceExpression" && it.expressions.length === 2 && it.expressions[0].type === "Literal");
-  for (; (parent.type === "MemberExpression" && parent.object === node) || passesOn(parent); parent = parents.get((node = parent))!)
+    it.type === "ChainExpression" ||
+    (it.type === "SequenceExpression" && it.expressions.length === 2 && it.expressions[0].type === "Literal");
+  for (
+    ;
+    (parent.type === "MemberExpression" && parent.object === node) || passesOn(parent);
+    parent = parents.get((node = parent))!
+  )
     if (parent.type === "MemberExpression") keys.push(keyOf(parent));
 
   const call = "callee" in parent && parent.callee === node ? parent : undefined;
-  const does = call ? (call.type === "NewExpression" ? "construct" : "call") : isAssigned(node, parent, parents) ? "assign" : "read";
+  const does = call
+    ? call.type === "NewExpression"
+      ? "construct"
+      : "call"
+    : isAssigned(node, parent, parents)
+      ? "assign"
+      : "read";
   const outer = parents.get(parent);
   const isDropped =
-    does !== "read" && (outer?.type === "ExpressionStatement" || (outer?.type === "UnaryExpression" && outer.operator === "void"));
+    does !== "read" &&
+    (outer?.type === "ExpressionStatement" || (outer?.type === "UnaryExpression" && outer.operator === "void"));
   const isReturned = outer?.type === "ArrowFunctionExpression";
   return { keys, does, isDropped, isReturned, argumentCount: call?.arguments.length ?? 0 };
 }

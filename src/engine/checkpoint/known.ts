@@ -37,7 +37,11 @@ export class Known implements Codebook {
   private readonly immutable = new Map<object, boolean>();
 
   /** A branch `isInMemory`, and so can keep the constants that have no name. */
-  constructor(plan: Plan, params: object, private readonly isInMemory = false) {
+  constructor(
+    plan: Plan,
+    params: object,
+    private readonly isInMemory = false,
+  ) {
     const part = (value: unknown, name: string): Visit => [value, name, name, false];
     const visits = [
       ...Object.entries({ ...plan.params }).map(([name, value]) => part(value, `params.${name}`)),
@@ -67,7 +71,10 @@ export class Known implements Codebook {
     };
     walk(visits, true);
     seen.clear();
-    walk(constants.splice(0).filter(([value]) => !this.names.has(value as object)), false);
+    walk(
+      constants.splice(0).filter(([value]) => !this.names.has(value as object)),
+      false,
+    );
   }
 
   private learn(value: object, path: string, owner: string): void {
@@ -119,7 +126,10 @@ export class Known implements Codebook {
     // The model may have another default in that place by now.
     if (found && this.unnamed.has(found)) {
       const parts = partsOf(found);
-      return kindOf(found) === "bytes" || (parts.length === items.length && items.every((it, i) => Array.isArray(it) || it === parts[i])) ? found : undefined;
+      return kindOf(found) === "bytes" ||
+        (parts.length === items.length && items.every((it, i) => Array.isArray(it) || it === parts[i]))
+        ? found
+        : undefined;
     }
     // An item of a list may have been put there by the run itself, and is then made anew.
     return frozen || /\[\d+\]|\.defaults\.|\.state\.|params\./.test(name!) ? found : this.named(name!);
@@ -143,7 +153,9 @@ function membersOf(object: object): [key: string, value: unknown][] {
   for (const [key, { value, get, set }] of propertiesIn(kind, parts))
     members.push([`.${String(key)}`, value], [`.get ${String(key)}`, get], [`.set ${String(key)}`, set]);
   const prototype = Object.getPrototypeOf(object);
+  const own = typeof object === "function" ? object.prototype : undefined;
+  if (own && !classWith(own)) members.push([".prototype", own]);
   const owner = typeof object === "function" ? prototype : prototype && classWith(prototype);
-  if (!isNative(owner)) members.push(owner ? [".constructor", owner] : [".prototype", prototype]);
+  if (!isNative(owner)) members.push(owner ? [".constructor", owner] : [".__proto__", prototype]);
   return members;
 }

@@ -86,7 +86,7 @@ export class Packer implements Packed {
       return this.refuse("a view made by where(), or a group of another simulation. Make it where it is used");
     const object = value instanceof Contents ? value.of : value;
     if (!this.numbers.has(object)) {
-      const fault = identityOf(object)?.match(/^(raster|vector) /) ? undefined : faultOf(object);
+      const fault = faultOf(object);
       if (fault) return this.refuse(fault);
       this.numbers.set(object, this.objects.push(object) - 1);
     }
@@ -124,7 +124,12 @@ export class Packer implements Packed {
     if (type !== "bytes") return { type, items: itemsOf(partsOf(object)), ...this.ancestry(object) };
     const bytes = bytesOf(object);
     this.checkApart(bytes);
-    return { type, items: [], detail: [Reflect.get(object, Symbol.toStringTag), this.blobs.push(bytes) - 1], ...this.ancestry(object) };
+    return {
+      type,
+      items: [],
+      detail: [Reflect.get(object, Symbol.toStringTag), this.blobs.push(bytes) - 1],
+      ...this.ancestry(object),
+    };
   }
 
   private ancestry(object: object): Pick<Node, "class" | "prototype" | "detail"> | undefined {

@@ -96,7 +96,9 @@ export class Unpacker {
 
   private classed(blank: object, { type, class: name, prototype }: Node): object {
     if (name === undefined && prototype === undefined) return blank;
-    const inherited = name ? (this.known.named(name) as { prototype: object }).prototype : (this.value(prototype ?? null) as object | null);
+    const inherited = name
+      ? (this.known.named(name) as { prototype: object }).prototype
+      : (this.value(prototype ?? null) as object | null);
     return type === "object" ? Object.create(inherited) : Object.setPrototypeOf(blank, inherited);
   }
 

@@ -71,7 +71,8 @@ export class Copy {
       if (prototype[1]) code.prototype = like!;
       else if (like) {
         Object.defineProperties(code.prototype, Object.getOwnPropertyDescriptors(like));
-        if (Object.getPrototypeOf(like) !== Object.prototype) Object.setPrototypeOf(code.prototype, Object.getPrototypeOf(like));
+        if (Object.getPrototypeOf(like) !== Object.prototype)
+          Object.setPrototypeOf(code.prototype, Object.getPrototypeOf(like));
       }
     });
     return code;

@@ -1,9 +1,9 @@
 // What a record must say of a model's code, since it may give another result on another day or machine.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AnyNode } from "acorn";
-import { eachNode, parseScript } from "../../base/code/parse.js";
+import { childrenOf, eachNode, parseScript } from "../../base/code/parse.js";
 import { isPower } from "../../base/code/powers.js";
 import { keyOf, type Syntax } from "../../base/code/syntax.js";
 import { BUILT_IN_MATH, UNPORTABLE } from "../../base/portable.js";
@@ -27,7 +27,9 @@ export function deedsOf({ names, tree }: Syntax, isGlobal: (name: string) => boo
     if (!isGlobal(name) || !Object.hasOwn(CHANGING, name)) return [];
     const [members, deed] = CHANGING[name];
     const changes = accesses.some(({ keys: [key], does, argumentCount }) =>
-      key === undefined ? name === "Date" && (does === "call" || (does === "construct" && argumentCount === 0)) : members.test(key),
+      key === undefined
+        ? name === "Date" && (does === "call" || (does === "construct" && argumentCount === 0))
+        : members.test(key),
     );
     return changes ? [deed] : [];
   });
@@ -44,45 +46,86 @@ export function deedOf(value: object): string | undefined {
   return `is the built-in Math${name ? `.${name}` : ""}, ${fault}. Write Math.${name ?? "sin"} in the callback itself`;
 }
 
-/** Of a script that Biotope has not compiled: what it works out apart from `callbacks`, the texts of the model's functions. */
-export function deedsOfScript(url: string, callbacks: readonly string[]): string[] {
-  let text: string;
-  try {
-    text = readFileSync(fileURLToPath(url), "utf8");
-  } catch {
-    return [];
-  }
+/** Of a script that Biotope has not compiled: what it works out for a model, whose functions have these texts. */
+export function deedsOfScript(url: string, texts: readonly string[]): string[] {
+  const text = url.startsWith("file:") && existsSync(new URL(url)) ? readFileSync(new URL(url), "utf8") : "";
   const tree = /Math|[^/]\*\*|new Date/.test(text) ? parseScript(text) : undefined;
-  const found: { node: AnyNode; what: string }[] = [];
-  const functions: { node: AnyNode; name: string | undefined }[] = [];
-  const calls: { node: AnyNode; name: string }[] = [];
-  const names = new Map<AnyNode, string>();
-  const known = new Set(callbacks);
-  if (tree)
-    eachNode(tree, (node) => {
-      const key = node.type === "MemberExpression" && isNamed(node.object, "Math") ? keyOf(node) : undefined;
-      if (UNPORTABLE.includes(key!)) found.push({ node, what: `Math.${key}` });
-      if (isInexactPower(node)) found.push({ node, what: "**" });
-      if (node.type === "NewExpression" && isNamed(node.callee, "Date") && node.arguments.length > 1)
-        found.push({ node, what: "a date in the machine's time zone" });
-      if (node.type === "VariableDeclarator" && node.init && node.id.type === "Identifier") names.set(node.init, node.id.name);
-      if (node.type === "CallExpression")
-        for (const it of [node.callee, ...(isMapping(node.callee) ? node.arguments : [])])
-          if (it.type === "Identifier") calls.push({ node, name: it.name });
-      if (/Function|Class|Property$/.test(node.type) && known.has(text.slice(node.start, node.end)))
-        functions.push({ node, name: node.type === "FunctionDeclaration" ? node.id?.name : names.get(node) });
-    });
-  const isIn = (inner: AnyNode, { node }: { node: AnyNode }): boolean => inner.start >= node.start && inner.end <= node.end;
-  // A helper of the model's that the script also calls by itself runs with the built-in Math then.
-  const covered = functions.filter(({ name }) => !calls.some((call) => call.name === name && !functions.some((it) => isIn(call.node, it))));
-  const open = found.filter(({ node }) => !covered.some((it) => isIn(node, it)));
-  if (open.length === 0) return [];
-  const line = text.slice(0, open[0].node.start).split("\n").length;
+  if (!tree) return [];
+  const callbacks = nodesIn(tree).filter(
+    (node) => /Function|Class|Property$/.test(node.type) && texts.includes(text.slice(node.start, node.end)),
+  );
+  const found = preparing(tree, callbacks)
+    .filter(unportableAs)
+    .sort((a, b) => a.start - b.start);
+  if (found.length === 0) return [];
+  const line = text.slice(0, found[0].start).split("\n").length;
   return [
-    `"${basename(url)}" uses ${[...new Set(open.map(({ what }) => what))].join(", ")} outside the model's callbacks, first in line ${line}. ` +
+    `"${basename(fileURLToPath(url))}" uses ${[...new Set(found.map(unportableAs))].join(", ")} outside the model's callbacks, first in line ${line}. ` +
       "What the model takes from that may differ between machines, unless it runs in a notebook or with `biotope run`.",
   ];
 }
 
-const isNamed = (node: AnyNode, name: string): boolean => node.type === "Identifier" && node.name === name;
-const isMapping = (callee: AnyNode): boolean => callee.type === "MemberExpression" && /^(map|from|reduce)$/.test(keyOf(callee) ?? "");
+function unportableAs(node: AnyNode): string | undefined {
+  const key = node.type === "MemberExpression" && nameOf(node.object) === "Math" ? keyOf(node) : undefined;
+  if (UNPORTABLE.includes(key!)) return `Math.${key}`;
+  if (isInexactPower(node)) return "**";
+  const isLocalDate = node.type === "NewExpression" && nameOf(node.callee) === "Date" && node.arguments.length > 1;
+  return isLocalDate ? "a date in the machine's time zone" : undefined;
+}
+
+const nameOf = (node: AnyNode): string | undefined => (node.type === "Identifier" ? node.name : undefined);
+const holds = (outer: AnyNode, inner: AnyNode): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+function nodesIn(root: AnyNode): AnyNode[] {
+  const nodes: AnyNode[] = [];
+  eachNode(root, (node) => nodes.push(node));
+  return nodes;
+}
+
+/** The code that runs outside the callbacks, and makes the model or the constants that it uses. */
+function preparing(tree: AnyNode, callbacks: readonly AnyNode[]): AnyNode[] {
+  const isCovered = (node: AnyNode): boolean => callbacks.some((it) => holds(it, node));
+  const blocks = nodesIn(tree).filter(
+    (node) =>
+      /^(Program|BlockStatement)$/.test(node.type) &&
+      callbacks.some((it) => holds(node, it)) &&
+      (node === tree || !isCovered(node)),
+  );
+  const statements = blocks
+    .flatMap(childrenOf)
+    .filter((it) => !blocks.some((block) => block !== tree && holds(it, block)));
+  const used = new Set(
+    callbacks
+      .flatMap(nodesIn)
+      .map(nameOf)
+      .filter((name) => name && !(name in globalThis)),
+  );
+  const declaredIn = (statement: AnyNode): unknown[] => {
+    const it = ("declaration" in statement && statement.declaration) || statement;
+    const patterns =
+      it.type === "VariableDeclaration" ? it.declarations.map(({ id }) => id) : "id" in it && it.id ? [it.id] : [];
+    return patterns.flatMap(nodesIn).flatMap((node) => nameOf(node) ?? []);
+  };
+  const declared = new Set(statements.flatMap(declaredIn));
+  const feeds = (it: AnyNode): boolean =>
+    callbacks.some((callback) => holds(it, callback)) ||
+    (/Declaration$/.test(it.type) ? declaredIn(it) : nodesIn(it).map(nameOf)).some(
+      (name) => used.has(name as string) && declared.has(name),
+    );
+
+  const nodes = new Set(
+    statements
+      .filter(feeds)
+      .flatMap(nodesIn)
+      .filter((node) => !isCovered(node)),
+  );
+  const called = new Set<unknown>();
+  for (const node of nodes) {
+    if (node.type === "CallExpression") called.add(nameOf(node.callee));
+    const name = nameOf(node);
+    for (const statement of name ? statements.filter((it) => declaredIn(it).includes(name)) : [])
+      // A helper of the model's that is also called from here runs with the built-in Math then.
+      for (const inner of nodesIn(statement)) if (called.has(name) || !isCovered(inner)) nodes.add(inner);
+  }
+  return [...nodes];
+}

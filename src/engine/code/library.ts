@@ -36,6 +36,8 @@ export class Libraries {
     this.note(globalThis, "", [], 0);
     for (const name of ["Math", "JSON", "console", "process", "performance"])
       this.note(Reflect.get(globalThis, name), "", [name], 0);
+    // Its functions may be Biotope's portable ones, which a worker has in the same place.
+    this.note(Math, "", ["Math"], 1);
     for (const url of this.builtins) this.note(require(url), url, [], 0);
     for (const [path, { exports } = { exports: undefined }] of Object.entries(require.cache))
       if (packageOf(path) && !types.isModuleNamespaceObject(exports)) this.note(exports, asUrl(path), ["default"], 0);

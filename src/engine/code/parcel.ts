@@ -70,7 +70,11 @@ class Kit {
 }
 
 function takeModel(kit: Kit, plan: Plan, values: readonly Part[]): Promise<Survey> {
-  return new Surveyor(kit).take([...partsOfModel(plan), ...values, ["the model", [plan, ...values.map(([, value]) => value)]]]);
+  return new Surveyor(kit).take([
+    ...partsOfModel(plan),
+    ...values,
+    ["the model", [plan, ...values.map(([, value]) => value)]],
+  ]);
 }
 
 /**
@@ -82,10 +86,10 @@ export async function survey(
   values: readonly Part[],
 ): Promise<{ model: Survey; values: Survey[]; whole: Survey }> {
   const kit = new Kit();
-    const model = await takeModel(kit, plan, []);
-    const each = [];
-    for (const value of values) each.push(await new Surveyor(kit).take([value]));
-    return { model, values: each, whole: values.length > 0 ? await takeModel(kit, plan, values) : model };
+  const model = await takeModel(kit, plan, []);
+  const each = [];
+  for (const value of values) each.push(await new Surveyor(kit).take([value]));
+  return { model, values: each, whole: values.length > 0 ? await takeModel(kit, plan, values) : model };
 }
 
 let lasting: Kit | undefined;
@@ -118,7 +122,8 @@ class Surveyor implements Codebook {
     const hash = createHash("sha256");
     for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
       hash.update(JSON.stringify(item));
-    for (const node of nodes) if (node.type === "bytes") hash.update(createHash("sha256").update(withPlainNaN(node, blobs)).digest());
+    for (const node of nodes)
+      if (node.type === "bytes") hash.update(createHash("sha256").update(withPlainNaN(node, blobs)).digest());
     const layers = nodes.flatMap(({ type, detail }) =>
       type === "raster" || type === "vector" ? (detail as string[])[0] : [],
     );
@@ -178,7 +183,8 @@ class Surveyor implements Codebook {
 
     const text = Function.prototype.toString.call(code);
     const parsed = syntaxOf(text);
-    const syntax = parsed && (!isForeign(inspection) || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
+    const syntax =
+      parsed && (!isForeign(inspection) || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
     const { name } = code as { name: string };
     if (!syntax) {
       const what =
@@ -191,7 +197,11 @@ class Surveyor implements Codebook {
       return { expression: JSON.stringify(text), name, captured: [], parts: null, prototype: [null, false] };
     }
     if (!folder) this.texts.set(url!, [...(this.texts.get(url!) ?? []), text]);
-    if (syntax.fault) this.fault(where, `holds ${name ? `"${name}", ` : ""}a function that ${syntax.fault}. Give it what it needs as a constant`);
+    if (syntax.fault)
+      this.fault(
+        where,
+        `holds ${name ? `"${name}", ` : ""}a function that ${syntax.fault}. Give it what it needs as a constant`,
+      );
     if (syntax.readsFiles) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
     const scopeOf = (free: string): Record<string, unknown> | undefined => scopes.find((it) => Object.hasOwn(it, free));
     for (const it of deedsOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
@@ -210,7 +220,13 @@ class Surveyor implements Codebook {
     if (syntax.expression.includes(SUPERCLASS)) captured.push([SUPERCLASS, pack(Object.getPrototypeOf(code)), true]);
     const parts = partsOf(code);
     const [prototype, isItself] = prototypeOf(code, text);
-    return { expression: syntax.expression, name, captured, parts: pack(parts.length > 0 ? parts : null), prototype: [pack(prototype), isItself] };
+    return {
+      expression: syntax.expression,
+      name,
+      captured,
+      parts: pack(parts.length > 0 ? parts : null),
+      prototype: [pack(prototype), isItself],
+    };
   }
 
   /** Whether a global name stands for something of the user's, which a worker lacks. */
@@ -221,7 +237,8 @@ class Surveyor implements Codebook {
     if (isEarly && !(name in globalThis))
       this.fault(where, `holds a class with the computed key "${name}". Write the key itself`);
     if (!/^global(This)?$/.test(name)) return isUsersGlobal(name) || accesses.some(isAssignment);
-    if (uses((it) => it === undefined)) this.fault(where, `uses ${name} as a whole. Give it what it needs as a constant`);
+    if (uses((it) => it === undefined))
+      this.fault(where, `uses ${name} as a whole. Give it what it needs as a constant`);
     // A kernel's helpers are hidden there.
     return uses((it) => it !== undefined && (isUsersGlobal(it) || !(it in globalThis)) && !it.startsWith("__"));
   }
@@ -238,9 +255,12 @@ class Surveyor implements Codebook {
     const inner = isObject(value) ? Object.getOwnPropertyDescriptor(value, "default")?.value : undefined;
     const members = isModule(name, value) || this.kit.libraries.ofObject(inner) ? byMember(accesses) : undefined;
     if (!members) return this.packer.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
-    const valueOf = (member: string): unknown => (value === globalThis && member.startsWith("__") ? undefined : memberOf(value as object, member));
+    const valueOf = (member: string): unknown =>
+      value === globalThis && member.startsWith("__") ? undefined : memberOf(value as object, member);
     for (const member of members.keys()) this.variables.push([member, valueOf(member), () => valueOf(member)]);
-    return this.packer.objectOf([...members].flatMap(([member, its]) => [member, this.capture(member, valueOf(member), its, owner)]));
+    return this.packer.objectOf(
+      [...members].flatMap(([member, its]) => [member, this.capture(member, valueOf(member), its, owner)]),
+    );
   }
 }
 
@@ -276,5 +296,8 @@ function standsAlone({ names, fault }: Syntax, code: object, scopes: Inspection[
     return false;
   const ofModule = (name: string): boolean =>
     scopes.length > 0 && scopes.findIndex((it) => Object.hasOwn(it, name)) === scopes.length - 1;
-  return Object.keys(code).length === 0 && [...names].every(([name, { accesses }]) => !accesses.some(isAssignment) && !ofModule(name));
+  return (
+    Object.keys(code).length === 0 &&
+    [...names].every(([name, { accesses }]) => !accesses.some(isAssignment) && !ofModule(name))
+  );
 }

@@ -79,7 +79,7 @@ export class References {
     const parts: Part[] = [...partsOfModel(plan), ["the model", [plan.space, plan.stops]], ["a param", values]];
     for (const [owner, value] of parts) {
       this.meet(value, undefined, owner);
-      for (let next; (next = this.waiting.pop()); ) this.visit(...next);
+      for (let next; (next = this.waiting.pop());) this.visit(...next);
     }
   }
 
@@ -98,14 +98,20 @@ export class References {
     if (typeof object === "function") {
       for (const variable of variablesOf(object)) this.follow({ ...variable, owner });
       name ??= `"${object.name}"`;
-      this.meet(Object.getPrototypeOf(object) === Function.prototype ? null : Object.getPrototypeOf(object), name, owner);
+      this.meet(
+        Object.getPrototypeOf(object) === Function.prototype ? null : Object.getPrototypeOf(object),
+        name,
+        owner,
+      );
       if (Object.keys(object.prototype ?? {}).length > 0) this.meet(object.prototype, name, owner);
-    } else if (isApart(object) || (name === undefined && (identityOf(object) || Object.hasOwn(object, "features")))) return;
+    } else if (isApart(object) || (name === undefined && (identityOf(object) || Object.hasOwn(object, "features"))))
+      return;
     else {
       const fault = faultOf(object);
       if (fault && name) this.hidden.set(name, fault);
       const prototype = Object.getPrototypeOf(object);
-      if (kindOf(object) === "object" && prototype && Object.getPrototypeOf(prototype)) this.meet(prototype.constructor, name, owner);
+      if (kindOf(object) === "object" && prototype && Object.getPrototypeOf(prototype))
+        this.meet(prototype.constructor, name, owner);
     }
     if (name !== undefined && !this.objects.has(object)) this.objects.set(object, name);
     const view = viewOf(object);
@@ -118,7 +124,8 @@ export class References {
     for (const access of reference.accesses) {
       const isBlind = onlyWrites(reference.value, access);
       const { path } = pathOf(reference.value, access);
-      for (const object of path.filter(isObject)) if (!isApart(object)) (isBlind ? this.written : this.objects).set(object, name);
+      for (const object of path.filter(isObject))
+        if (!isApart(object)) (isBlind ? this.written : this.objects).set(object, name);
       if (!isBlind) this.meet(path.at(-1), name, reference.owner);
     }
   }

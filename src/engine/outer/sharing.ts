@@ -65,7 +65,8 @@ export function watchBranch(plan: Plan, params: readonly unknown[]): Watch {
 /** What a behaviour or an event keeps outside the world would be lost. */
 export function checkSavable(plan: Plan, params: readonly unknown[], isHeld: (value: unknown) => boolean): void {
   for (const variable of new References(plan, params).changing())
-    if (/^the (behaviour|event) /.test(variable.owner) && !isHeld(variable.value)) refuse(variable, "which a checkpoint does not hold");
+    if (/^the (behaviour|event) /.test(variable.owner) && !isHeld(variable.value))
+      refuse(variable, "which a checkpoint does not hold");
 }
 
 /** For a simulation that has been loaded. The user's own code may change anything between its ticks. */
@@ -76,7 +77,9 @@ export function watchLoaded(plan: Plan, params: readonly unknown[], isRestored: 
   const compare = (): void => {
     const { changed } = state;
     if (changed !== undefined)
-      throw new Error(`The model changes ${changed}, which lies outside the world, so the checkpoint does not hold it. ${REMEDY}`);
+      throw new Error(
+        `The model changes ${changed}, which lies outside the world, so the checkpoint does not hold it. ${REMEDY}`,
+      );
   };
   return new Watch(2 * state.size, compare, () => state.changed && (state = new OuterState(references)));
 }
