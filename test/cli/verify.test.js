@@ -122,15 +122,15 @@ suite("biotope verify", () => {
       assert.match(said, part);
   });
 
-  test("it names chance and the time, even where only a measure differs", () => {
+  test("it names the reading of the time, even where only a measure differs", () => {
     report("chance", [
       `import { model } from "biotope";
       await model("steady").run({ steps: 1 });
-      await model("shaky").measure({ luck: () => crypto.randomUUID(), at: () => Date.now() }).run({ steps: 1 });`,
+      await model("shaky").measure({ luck: () => process.uptime(), at: () => Date.now() }).run({ steps: 1 });`,
     ]);
     assert.match(
       refusal("project/out/chance.ipynb"),
-      /1 of 2 runs differs.*"shaky".*hash of its measures.*"luck" draws from crypto.*"at" reads the time/s,
+      /1 of 2 runs differs.*"shaky".*hash of its measures.*"luck" reads the time.*"at" reads the time/s,
     );
   });
 

@@ -223,7 +223,7 @@ suite("constants", () => {
         .behavior("p", act)
         .measure({ one: () => 1 });
       await assert.rejects(it.run({ steps: 2 }), /"p" holds a frozen value/);
-      assert.match((await sweep(it).run({ steps: 2, workers: 1 })).get("error", 0), /frozen value/);
+      await assert.rejects(sweep(it).run({ steps: 2, workers: 1 }), /frozen value/);
       assert.deepEqual(BAG, { items: [], seen: new Set() });
     }
   });

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { AnyNode } from "acorn";
 import { childrenOf, eachNode, parseScript } from "../../base/code/parse.js";
 import { isPower } from "../../base/code/powers.js";
-import { keyOf, type Syntax } from "../../base/code/syntax.js";
+import { keyOf, type Syntax, syntaxOf } from "../../base/code/syntax.js";
 import { BUILT_IN_MATH, UNPORTABLE } from "../../base/portable.js";
 
 const CHANGING: Record<string, [members: RegExp, deed: string]> = {
@@ -54,7 +54,7 @@ export function deedsOfScript(url: string, texts: readonly string[]): string[] {
   const callbacks = nodesIn(tree).filter(
     (node) => /Function|Class|Property$/.test(node.type) && texts.includes(text.slice(node.start, node.end)),
   );
-  const found = preparing(tree, callbacks)
+  const found = preparing(tree, callbacks, texts)
     .filter(unportableAs)
     .sort((a, b) => a.start - b.start);
   if (found.length === 0) return [];
@@ -83,7 +83,7 @@ function nodesIn(root: AnyNode): AnyNode[] {
 }
 
 /** The code that runs outside the callbacks, and makes the model or the constants that it uses. */
-function preparing(tree: AnyNode, callbacks: readonly AnyNode[]): AnyNode[] {
+function preparing(tree: AnyNode, callbacks: readonly AnyNode[], texts: readonly string[]): AnyNode[] {
   const isCovered = (node: AnyNode): boolean => callbacks.some((it) => holds(it, node));
   const blocks = nodesIn(tree).filter(
     (node) =>
@@ -94,12 +94,7 @@ function preparing(tree: AnyNode, callbacks: readonly AnyNode[]): AnyNode[] {
   const statements = blocks
     .flatMap(childrenOf)
     .filter((it) => !blocks.some((block) => block !== tree && holds(it, block)));
-  const used = new Set(
-    callbacks
-      .flatMap(nodesIn)
-      .map(nameOf)
-      .filter((name) => name && !(name in globalThis)),
-  );
+  const used = new Set(texts.flatMap((text) => [...(syntaxOf(text)?.names.keys() ?? [])]));
   const declaredIn = (statement: AnyNode): unknown[] => {
     const it = ("declaration" in statement && statement.declaration) || statement;
     const patterns =
