@@ -1,6 +1,7 @@
 // What a value of a model may be. parts.ts takes such a value apart, and everything that walks state goes by the two.
 import { isDeepStrictEqual, types } from "node:util";
 import { hasPrivateMembers } from "./code/syntax.js";
+import { isReadOnly } from "./readonly.js";
 
 export type Kind = "object" | "array" | "map" | "set" | "date" | "regexp" | "bytes";
 
@@ -19,9 +20,9 @@ export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
-/** It stays itself wherever it goes, where any other object is copied. */
+/** It stays itself wherever it goes, where any other object is copied. Positions and hits are frozen only against slips. */
 export function isConstant(object: object): boolean {
-  return !ArrayBuffer.isView(object) && Object.isFrozen(object);
+  return !ArrayBuffer.isView(object) && Object.isFrozen(object) && !isReadOnly(object);
 }
 
 const OPEN_BUILT_INS = /^(Object|Array|Map|Set|Date|RegExp|ArrayBuffer|\w+Array)$/;

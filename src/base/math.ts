@@ -3,7 +3,7 @@ import { binary, unary } from "./stdlib.js";
 
 const { abs, sqrt, pow: builtInPow } = Math;
 
-export const { sin, cos, tan, atan, exp, log, log1p, log2 } = unary;
+export const { sin, cos, atan, exp, log, log1p, log2 } = unary;
 export const { atan2 } = binary;
 
 export function square(x: number): number {
