@@ -23,6 +23,7 @@ const YOUNG = (parseInt(process.versions.v8) < 13 ? 48 : 192) * MB;
 const [UNCOLLECTED, COLLECTED] = [0.88, 0.8];
 
 export const SPLIT = "Clip it or split it";
+export const LESS_STATE = "Keep less state";
 
 const builtin = process.getBuiltinModule;
 
@@ -110,7 +111,8 @@ export class MemoryWatch {
 
   constructor(
     private readonly what: string,
-    private readonly total: number,
+    /** It may be raised as more work is found. */
+    public total: number,
     private readonly remedy: string,
   ) {}
 
@@ -155,10 +157,11 @@ export class MemoryWatch {
 /** Makes a list item by item, and refuses as soon as it shows that they will not fit. */
 export function watchedList<T>(what: string, length: number, remedy: string, make: (index: number) => T): T[] {
   checkMemory(what, { heap: 8 * length }, remedy);
-  const [list, watch] = [longList<T>(length), new MemoryWatch(what, length, remedy)];
+  const list = longList<T>(length);
+  const watch = length < 16 ? undefined : new MemoryWatch(what, length, remedy);
   for (let i = 0; i < length; i++) {
     list[i] = make(i);
-    watch.step(i + 1);
+    watch?.step(i + 1);
   }
   return list;
 }

@@ -1,8 +1,11 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import { type Extras, Herd } from "../agents/breed.js";
+import { checkRoomFor, watchOver } from "../agents/footprint.js";
 import { Selection, Team } from "../agents/group.js";
 import { Ties } from "../agents/links.js";
 import { hideKeys } from "../base/parts.js";
+import { LargeMap, largeWeakMap } from "../base/maps.js";
+import { LESS_STATE, watchedList } from "../base/memory.js";
 import { RasterLayer } from "../layers/raster.js";
 import { PENDING } from "../layers/total.js";
 import { VectorLayer } from "../layers/vector.js";
@@ -20,16 +23,16 @@ export class Contents {
 
 hideKeys(PENDING);
 
-const geometries = new WeakSet<object>();
+const geometries = largeWeakMap<object, boolean>();
 
 /** A layer's geometry is plain JSON, and far quicker to take whole than point by point. */
 export function markGeometry(geometry: object): object {
-  geometries.add(geometry);
+  geometries.set(geometry, true);
   return geometry;
 }
 
 export function isGeometry(object: object): boolean {
-  return geometries.has(object);
+  return geometries.get(object) === true;
 }
 
 /** Who there is and where. It refers to nothing, so it is put back first. */
@@ -107,17 +110,15 @@ function memberState(member: unknown): unknown {
   if (member instanceof NetworkSpace) return member.state;
   if (member instanceof RasterLayer) return member.values;
   if (member instanceof VectorLayer) return vectorState(member);
-  if (!(member instanceof Ties)) return new Contents(member as object);
-  const links = member.list();
-  const weights = Float64Array.from(links, ({ weight }) => weight);
-  return { from: idsOf(links.map(({ from }) => from)), to: idsOf(links.map(({ to }) => to)), weights };
+  return member instanceof Ties ? member.columns() : new Contents(member as object);
 }
 
 function breedState(breed: Herd): BreedState {
   const agents = breed.members();
   const columns = breed.species.fields.map((field) => {
-    const values = agents.map((agent) => agent[field]);
-    return [field, values.every((value) => typeof value === "number") ? new Float64Array(values) : values];
+    if (agents.every((agent) => typeof agent[field] === "number"))
+      return [field, new Float64Array(agents.length).map((_, i) => agents[i][field] as number)];
+    return [field, watchedList(`The state of "${breed.name}"`, agents.length, LESS_STATE, (i) => agents[i][field])];
   });
   const extras: BreedState["extras"] = [];
   agents.forEach((agent, i) => {
@@ -138,15 +139,18 @@ export function restoreVector(vector: VectorLayer<unknown>, state: object): void
 }
 
 /** Replaces the population with one of blank agents, and gives them by id. */
-export function restoreRolls({ population }: Run, rolls: State["rolls"]): Map<number, AnyAgent> {
+export function restoreRolls({ population }: Run, rolls: State["rolls"]): LargeMap<number, AnyAgent> {
   for (const breed of population.breeds) for (const agent of breed.members()) agent.die();
   population.tidy();
-  const byId = new Map<number, AnyAgent>();
+  const byId = new LargeMap<number, AnyAgent>();
   const spot = new Spot();
   for (const breed of population.breeds) {
     const { ids, cells, xs, ys } = rolls[breed.name];
+    checkRoomFor(breed, ids.length);
     breed.reserve(ids.length);
+    const watch = watchOver(breed, ids.length);
     for (let i = 0; i < ids.length; i++) {
+      watch?.step(i);
       spot.cell = population.space.frame.check(cells[i]);
       if (xs.length > 0) {
         spot.x = xs[i];
@@ -165,7 +169,7 @@ export function blankAgent(breed: Herd, slot: number): AnyAgent {
 }
 
 /** For all but layers of plain state, which are filled in as they are read. */
-export function restoreMember(member: unknown, state: unknown, agents: Map<number, AnyAgent>): void {
+export function restoreMember(member: unknown, state: unknown, agents: LargeMap<number, AnyAgent>): void {
   if (member instanceof Herd) restoreBreed(member, state as BreedState);
   else if (member instanceof Team) for (const id of state as Float64Array) member.add(agents.get(id)!);
   else if (member instanceof NetworkSpace) member.restore(state as NetworkSpace["state"]);

@@ -1,3 +1,5 @@
+import { deepCopy } from "../base/copy.js";
+
 // The properties of features and the rows of tables, of which there may be millions.
 
 export function keysIn(objects: readonly object[]): Set<string> {
@@ -6,11 +8,11 @@ export function keysIn(objects: readonly object[]): Set<string> {
   return keys;
 }
 
-/** As `structuredClone`, which is many times slower on an object that holds no others. */
+/** As `deepCopy`, which is slower on an object that holds no others. */
 export function copyOf<T>(value: T): T {
   if (!isObject(value)) return value;
   const isFlat = Object.getPrototypeOf(value) === Object.prototype && !Object.values(value).some(isObject);
-  return isFlat ? { ...value } : structuredClone(value);
+  return isFlat ? { ...value } : deepCopy(value);
 }
 
 function isObject(value: unknown): value is object {

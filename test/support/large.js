@@ -238,6 +238,19 @@ export const JOBS = {
     const made = placed(n, { seen: [1], name: "a name" });
     return (await saved(await made.start(), made, folder)).world.p.size;
   },
+  "a checkpoint of features": async (n, folder) => {
+    const file = pointsCsv(n, folder);
+    const made = model("m").vector("v", (layer) => layer.from(file));
+    return (await saved(await made.start(), made, folder)).world.v.features.length;
+  },
+  "a branch of links": async (n) =>
+    (
+      await (
+        await placed(n)
+          .links("l", "p", (it) => it.from(network.ring(n)))
+          .start()
+      ).branch()
+    ).world.l.size,
   "a sample of params": async (n) => {
     const made = model("m")
       .params({ a: 0.5 })

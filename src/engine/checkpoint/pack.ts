@@ -1,3 +1,4 @@
+import { constants } from "node:buffer";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
 import { Selection } from "../../agents/group.js";
 import { Zone } from "../../base/dates.js";
@@ -5,6 +6,7 @@ import { describe } from "../../base/errors.js";
 import { identityOf } from "../../base/identity.js";
 import { classWith, faultOf, isConstant, isNative, kindOf } from "../../base/kinds.js";
 import { LargeMap } from "../../base/maps.js";
+import { LESS_STATE, MemoryWatch, watchedList } from "../../base/memory.js";
 import { bytesOf, HOLE, partsOf } from "../../base/parts.js";
 import { RasterLayer } from "../../layers/raster.js";
 import { VectorLayer } from "../../layers/vector.js";
@@ -24,6 +26,8 @@ export interface Codebook {
   outsideName?(object: object): string | undefined;
 }
 
+const PACKING = "Packing the state";
+
 /** Turns values into data. */
 export class Packer implements Packed {
   readonly nodes: Node[] = [];
@@ -33,6 +37,7 @@ export class Packer implements Packed {
   readonly objects: object[] = [];
   private readonly references = new Map<unknown, Value>();
   private readonly views = new Map<ArrayBufferLike, Uint8Array[]>();
+  private readonly watch = new MemoryWatch(PACKING, 0, LESS_STATE);
   private where = "";
 
   constructor(
@@ -49,6 +54,8 @@ export class Packer implements Packed {
     this.where = where;
     const packed = this.value(value);
     while (this.nodes.length < this.objects.length) {
+      this.watch.total = this.objects.length;
+      this.watch.step(this.nodes.length);
       const object = this.objects[this.nodes.length];
       const node = this.node(object);
       const label = /^(object|array|map|set)$/.test(node.type) ? identityOf(object) : undefined;
@@ -102,7 +109,8 @@ export class Packer implements Packed {
   }
 
   private node(object: object): Node {
-    const itemsOf = (values: Iterable<unknown>): Value[] => Array.from(values, (value) => this.value(value));
+    const itemsOf = (values: ArrayLike<unknown>): Value[] =>
+      watchedList(PACKING, values.length, LESS_STATE, (i) => this.value(values[i]));
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
     if (object instanceof Reach) return { type: "range", items: itemsOf(partsOf(object)) };
     if (isAgent(object))
@@ -122,6 +130,11 @@ export class Packer implements Packed {
     }
     const type = kindOf(object);
     if (type !== "bytes") return { type, items: itemsOf(partsOf(object)), ...this.ancestry(object) };
+    const { byteLength } = object as ArrayBuffer;
+    if (byteLength > constants.MAX_LENGTH) {
+      this.refuse(`an array of ${byteLength} bytes. Use a smaller one`);
+      return { type: "object", items: [] };
+    }
     const bytes = bytesOf(object);
     this.checkApart(bytes);
     return {

@@ -3,6 +3,7 @@ import type { Herd } from "../../agents/breed.js";
 import { Zone } from "../../base/dates.js";
 import { giveIdentity } from "../../base/identity.js";
 import { LargeMap } from "../../base/maps.js";
+import { LESS_STATE, MemoryWatch } from "../../base/memory.js";
 import { blankOf, bytesOf, HOLE, refill } from "../../base/parts.js";
 import { Frame, type Layout } from "../../geo/frame.js";
 import { projectionOf } from "../../geo/projection.js";
@@ -30,10 +31,12 @@ const ARRAYS = [
 
 /** Turns data back into values. With no world, what refers to one is undefined. */
 export class Unpacker {
-  agents = new Map<number, AnyAgent>();
+  agents = new LargeMap<number, AnyAgent>();
   /** By their nodes' numbers. */
   readonly made = new LargeMap<number, object>();
   private readonly waiting: number[] = [];
+  private readonly watch: MemoryWatch;
+  private steps = 0;
   private readonly finishing: (() => void)[] = [];
 
   constructor(
@@ -42,7 +45,10 @@ export class Unpacker {
     private readonly world?: AnyWorld,
     /** Whether constants from outside the world get the contents that they had. */
     private readonly setsOutside = false,
-  ) {}
+  ) {
+    // Each object is made, and later filled.
+    this.watch = new MemoryWatch("Unpacking the state", 2 * packed.nodes.length, LESS_STATE);
+  }
 
   /** With `into`, it fills that object and makes none. */
   unpack(packed: Value, into?: unknown): unknown {
@@ -86,6 +92,7 @@ export class Unpacker {
     }
     const number = packed[1];
     if (!this.made.has(number)) {
+      this.watch.step(++this.steps);
       const node = this.packed.nodes[number];
       const outside = node.outside === undefined ? undefined : this.known.outside?.(node);
       this.made.set(number, outside ?? this.classed(this.make(node), node));
@@ -150,6 +157,7 @@ export class Unpacker {
   }
 
   private fill(object: object, node: Node): void {
+    this.watch.step(++this.steps);
     const values = node.items.map((item) => this.value(item));
     if (node.label !== undefined) giveIdentity(object, node.label);
     if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
