@@ -15,6 +15,7 @@ import {
   calibrate,
 } from "biotope";
 import * as examples from "biotope/examples";
+import { box } from "../support/files.js";
 
 const FUNCTIONS =
   "sin cos tan asin acos atan atan2 sinh cosh tanh asinh atanh exp expm1 log log2 log10 log1p pow hypot cbrt".split(
@@ -48,6 +49,7 @@ const onMap = (space) =>
         clock.tick === 0 ? elevation.slope().stats().sum + elevation.aspect().stats().sum : 0,
     });
 
+const around = (x, y) => ({ type: "Polygon", coordinates: [box(x - 4e4, y - 4e4, x + 4e4, y + 4e4)] });
 const county = await readVector("data/county.geojson");
 const elevation = await readRaster("data/elevation.tif");
 const draws = model("draws")
@@ -67,8 +69,8 @@ const models = {
   grid: walkers(grid(30, 30)),
   hexagons: walkers(hexGrid(30, 30)),
   degrees: onMap(plane(elevation, { within: county })),
-  utm: onMap(plane(county.reproject("EPSG:32616"), { cellSize: 400 })),
-  albers: onMap(grid(county.reproject("EPSG:5070"), { cellSize: 400 })),
+  utm: onMap(plane(around(755_000, 4_032_000), { cellSize: 800, crs: "EPSG:32616" })),
+  albers: onMap(grid(around(1_050_000, 1_545_000), { cellSize: 800, crs: "EPSG:5070" })),
   streets: model("streets")
     .space(network.fromLines("data/soho-streets.geojson"))
     .agents("people", {}, (breed) => breed.place(uniform(40)))
