@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { copyState } from "../base/copy.js";
+import { copierOf, copyState } from "../base/copy.js";
 import { copyDefault } from "../base/defaults.js";
 import { IDENTITY } from "../base/identity.js";
 import { mustBe } from "../base/errors.js";
@@ -103,10 +103,16 @@ export class Species {
   }
 }
 
+const copiers = new WeakMap<object, () => unknown>();
+
 /** `from` is a parent, or the defaults. */
-function copyOfField(value: unknown, from: Fields, field: string): unknown {
+function copyOfField(value: object | null, from: Fields, field: string): unknown {
   if (value === null) return value;
-  if (!isAgent(from)) return copyState(value, { what: `The default of "${field}"`, agent: from });
+  if (!isAgent(from)) {
+    let copier = copiers.get(value);
+    if (!copier) copiers.set(value, (copier = copierOf(value, { what: `The default of "${field}"`, agent: from })));
+    return copier();
+  }
   const { name, population } = from[BREED];
   const what = `In spawn(), the field "${field}" of "${name}"`;
   return copyState(value, { what, agent: from, note: (original, copy) => population.checkCopy(what, original, copy) });

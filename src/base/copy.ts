@@ -2,7 +2,7 @@ import { checkMethod } from "./code/methods.js";
 import { identityOf } from "./identity.js";
 import { faultOf, isConstant, isObject, kindOf } from "./kinds.js";
 import { LargeMap } from "./maps.js";
-import { blankOf, partsOf, refill } from "./parts.js";
+import { blankOf, isOrdinary, partsOf, refill } from "./parts.js";
 
 type StandIn = (object: object) => unknown;
 
@@ -44,41 +44,54 @@ function copyWith<T extends object>(original: T, standIn: StandIn | undefined, s
     if (known) return known;
     if (state && isConstant(value) && !(state.isContainer && value === original))
       return (state.note?.(value, value), value);
-    const fault = faultOf(value);
+    const isPlain = isOrdinary(value);
+    const fault = isPlain ? undefined : faultOf(value);
     if (fault && state) throw new Error(`${state.what} cannot be copied, since it holds ${fault} instead.`);
     if (fault) return value;
-    const kind = kindOf(value);
-    const copy = kind === "bytes" ? copyOfBytes(value) : blankOf(kind, kind === "regexp" ? partsOf(value) : undefined);
-    const prototype = Object.getPrototypeOf(value);
-    const made =
-      Object.getPrototypeOf(copy) === prototype
-        ? copy
-        : kind === "object"
-          ? Object.create(prototype)
-          : Object.setPrototypeOf(copy, prototype);
+    const made = isPlain ? shallowCopy(value) : blankLike(value);
     if (value === original) first = made;
     else (copies ??= new LargeMap()).set(value, made);
-    if (kind !== "bytes") waiting.push(value, made);
+    if (isPlain || kindOf(value) !== "bytes") waiting.push(isPlain ? made : value, made);
     state?.note?.(value, made);
     return made;
   };
 
+  const partOf = (part: unknown): unknown =>
+    isObject(part) ? copyOf(part) : (typeof part === "function" && methods.push(part), part);
+
   const result = copyOf(original);
   while (waiting.length > 0) {
-    const copy = waiting.pop()!;
-    const parts = partsOf(waiting.pop()!) as unknown[];
-    for (let i = 0; i < parts.length; i++) {
-      const part = parts[i];
-      if (isObject(part)) parts[i] = copyOf(part);
-      else if (typeof part === "function") methods.push(part);
-    }
-    refill(copy, parts, true);
+    const copy = waiting.pop() as Record<PropertyKey, unknown>;
+    const source = waiting.pop()!;
+    if (source !== copy) refill(copy, Array.from(partsOf(source), partOf), true);
+    else if (Array.isArray(copy)) {
+      for (let i = 0; i < copy.length; i++) if (!isPrimitive(copy[i])) copy[i] = partOf(copy[i]);
+    } else for (const key in copy) if (!isPrimitive(copy[key])) copy[key] = partOf(copy[key]);
   }
   const isCopied = (value: unknown): boolean => value === original || !!copies?.has(value as object);
   if (state) for (const method of methods) checkMethod(method, state, isCopied);
   return result as T;
 }
 
-function copyOfBytes(bytes: object): object {
-  return ArrayBuffer.isView(bytes) ? partsOf(bytes) : (bytes as ArrayBuffer).slice(0);
+const isPrimitive = (value: unknown): boolean => !isObject(value) && typeof value !== "function";
+const shallowCopy = (ordinary: object): object => (Array.isArray(ordinary) ? ordinary.slice() : { ...ordinary });
+
+/** Of its kind and class. A typed array is whole already. */
+function blankLike(object: object): object {
+  const [kind, prototype] = [kindOf(object), Object.getPrototypeOf(object)];
+  if (kind === "object") return Object.create(prototype);
+  const bytes = (): object => (ArrayBuffer.isView(object) ? partsOf(object) : (object as ArrayBuffer).slice(0));
+  const blank = kind === "bytes" ? bytes() : blankOf(kind, kind === "regexp" ? partsOf(object) : undefined);
+  return Object.getPrototypeOf(blank) === prototype ? blank : Object.setPrototypeOf(blank, prototype);
+}
+
+/** For a value that never changes and is copied many times, as a default is. */
+export function copierOf(value: unknown, copying: Copying): () => unknown {
+  const isShallow =
+    isObject(value) &&
+    identityOf(value) === undefined &&
+    !isConstant(value) &&
+    isOrdinary(value) &&
+    Object.values(value).every(isPrimitive);
+  return isShallow ? () => shallowCopy(value) : () => copyState(value, copying);
 }

@@ -21,7 +21,7 @@ export function hideKeys(...keys: symbol[]): void {
 }
 
 /** Listing all the keys of a longer list is slow, so there only its enumerable ones count. */
-const SHORT_LIST = 32;
+const SHORT_LIST = 8;
 
 function namedKeysOf(list: unknown[], holes: number): PropertyKey[] {
   if (list.length > SHORT_LIST && Object.values(list).length + holes === list.length)
@@ -39,6 +39,20 @@ function keysOf(object: object, kind: Kind, holes = 0): PropertyKey[] {
 
 const isOwnData = (object: object, key: PropertyKey): boolean =>
   Object.prototype.propertyIsEnumerable.call(object, key);
+
+/** Whether it is a list or an object of no class with only ordinary parts, so that `slice` or a spread copies it whole. */
+export function isOrdinary(object: object): boolean {
+  const prototype = Object.getPrototypeOf(object);
+  if (types.isProxy(object)) return false;
+  if (Array.isArray(object))
+    return prototype === Array.prototype && !object.includes(undefined) && namedKeysOf(object, 0).length === 0;
+  if (prototype !== Object.prototype) return false;
+  for (const key of Reflect.ownKeys(object)) {
+    const property = Object.getOwnPropertyDescriptor(object, key)!;
+    if (typeof key === "symbol" || !property.enumerable || !("value" in property)) return false;
+  }
+  return true;
+}
 
 /** It is a copy, and calls no getter. */
 export function partsOf(object: object): Parts & Iterable<unknown> {
@@ -142,8 +156,9 @@ export function refill(object: object, parts: Parts, isBlank = false): void {
   const items = countItems(kind, parts);
   if (kind === "array") {
     const list = object as unknown[];
-    list.length = 0;
-    for (let i = 0; i < items; i++) if (parts[i] !== HOLE) list[i] = parts[i];
+    for (let i = 0; i < items; i++)
+      if (parts[i] !== HOLE) list[i] = parts[i];
+      else if (i < list.length) delete list[i];
     list.length = items;
   } else if (kind === "map") {
     Map.prototype.clear.call(object);
@@ -153,10 +168,20 @@ export function refill(object: object, parts: Parts, isBlank = false): void {
     for (let i = 0; i < items; i++) Set.prototype.add.call(object, parts[i]);
   } else if (kind === "date") Date.prototype.setTime.call(object, parts[0] as number);
   else if (kind === "regexp") (object as RegExp).lastIndex = (parts[2] as number) ?? 0;
+  if (kind === "array" && !isBlank && items === parts.length && hasOnlyItems(object as unknown[], parts)) return;
   if (!isBlank || items < parts.length) refillProperties(object as Record<PropertyKey, unknown>, kind, parts, isBlank);
 }
 
+function hasSameKeys(object: object, parts: Parts): boolean {
+  const keys = Object.keys(object);
+  return 2 * keys.length === parts.length && keys.every((key, i) => key === parts[2 * i]);
+}
+
 function refillProperties(object: Record<PropertyKey, unknown>, kind: Kind, parts: Parts, isBlank: boolean): void {
+  if (kind === "object" && !isBlank && hasSameKeys(object, parts)) {
+    for (let at = 0; at < parts.length; at += 2) Reflect.set(object, parts[at] as string, parts[at + 1]);
+    return;
+  }
   const properties = propertiesIn(kind, parts);
   // Deleting a key slows an object for good, so it is done only where the keys differ.
   const keys = isBlank ? [] : keysOf(object, kind).filter((key) => !internalKeys.has(key));

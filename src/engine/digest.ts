@@ -59,8 +59,9 @@ class Hasher {
     if (isGeometry(object)) return this.text(JSON.stringify(object));
     const [kind, prototype] = [kindOf(object), Object.getPrototypeOf(object)];
     this.fault ??= faultOf(object);
-    this.text(kind);
-    this.value(prototype && (Zone.of(object)?.offset ?? classWith(prototype)?.name ?? prototype));
+    const hasClass = prototype !== Object.prototype && prototype !== Array.prototype;
+    this.text(hasClass ? `${kind} of a class` : kind);
+    if (hasClass) this.value(prototype && (Zone.of(object)?.offset ?? classWith(prototype)?.name ?? prototype));
     const parts = ArrayBuffer.isView(object) ? (object as Float64Array) : partsOf(object);
     this.number(parts.length);
     if (kind !== "bytes") for (let i = 0; i < parts.length; i++) this.value(parts[i]);

@@ -1,7 +1,7 @@
 // What a function takes from around itself, with the values that those variables have now.
 import { types } from "node:util";
 import { isObject } from "../kinds.js";
-import { type Inspection, inspector } from "./inspector.js";
+import { type Inspection, inspector, memberOf } from "./inspector.js";
 import { NODE_GLOBALS, OWN_FOLDER, packageOf } from "./packages.js";
 import { type Access, syntaxOf } from "./syntax.js";
 
@@ -49,15 +49,6 @@ export function byMember(accesses: readonly Access[]): Map<string, Access[]> | u
     members.set(member, [...(members.get(member) ?? []), { ...access, keys }]);
   }
   return members;
-}
-
-/** A name that has no value yet throws, though the model may never read it. */
-export function memberOf(module: object, name: string): unknown {
-  try {
-    return Reflect.get(module, name);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Whether it is Node's or a package's, whose variables are no concern of a model's. */

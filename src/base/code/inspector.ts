@@ -34,7 +34,7 @@ class Inspector {
       const [location, list] = [internal("[[FunctionLocation]]"), internal("[[Scopes]]")];
       const keep = `function (all) { this.scopes = Array.from(all).filter((it) => it.description !== "Global").map((it) => it.object); }`;
       if (list) this.call(keep, [{ objectId: list.objectId }]);
-      return [location?.value.scriptId, this.holder.scopes!];
+      return [location?.value.scriptId, this.holder.scopes!.map(readable)];
     });
     const urlOf = (id: string): string => {
       if (!this.urls.has(id)) this.listScripts();
@@ -81,6 +81,21 @@ class Inspector {
     this.session!.post(method, params, (error, result) => ([failure, reply] = [error, result]));
     if (failure) throw failure;
     return reply as Reply;
+  }
+}
+
+function readable(scope: Record<string, unknown>): Record<string, unknown> {
+  const copy = Object.create(null);
+  for (const name of Object.keys(scope)) copy[name] = memberOf(scope, name);
+  return copy;
+}
+
+/** A name that has no value yet throws, though the model may never read it. */
+export function memberOf(module: object, name: string): unknown {
+  try {
+    return Reflect.get(module, name);
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { byMember, isForeign, isModule, isUsersGlobal, memberOf } from "../../base/code/closures.js";
-import { type Inspection, inspector } from "../../base/code/inspector.js";
+import { byMember, isForeign, isModule, isUsersGlobal } from "../../base/code/closures.js";
+import { type Inspection, inspector, memberOf } from "../../base/code/inspector.js";
 import { asUrl, packageOf } from "../../base/code/packages.js";
 import { type Access, SUPERCLASS, type Syntax, syntaxOf } from "../../base/code/syntax.js";
 import { classWith, isObject } from "../../base/kinds.js";
