@@ -1,5 +1,5 @@
 import { describe, mustBe } from "../base/errors.js";
-import { aboutZero, areColors, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
+import { aboutZero, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
 import { Extent, numberOf, type Spec, type Value } from "./drawing.js";
 import { columnsFor } from "./key.js";
 import { DISTINCT_COLORS, Palette } from "./palette.js";
@@ -170,7 +170,9 @@ export type Coloring =
 
 /** The field that colours a layer whose style names no colour: one such as `color: "red"`. */
 export function colorFieldOf(fields: readonly string[], valuesOf: (field: string) => unknown[]): string | undefined {
-  return fields.find((field) => /colou?r|^(fill|stroke)$/i.test(field) && areColors(valuesOf(field)));
+  // One name that CSS lacks, such as "sky", must not cost the others their colours.
+  const isColor = (value: unknown): boolean => typeof value === "string" && cssColor(value) !== undefined;
+  return fields.find((field) => /colou?r|^(fill|stroke)$/i.test(field) && valuesOf(field).some(isColor));
 }
 
 export function coloringOf(

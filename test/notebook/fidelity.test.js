@@ -68,6 +68,12 @@ suite("fields of colours", () => {
     assert.deepEqual(colorAt(0.5, 0.5), [0x66, 0x33, 0x99]);
   });
 
+  test("a name that CSS lacks leaves the others their colours", async () => {
+    const sim = await row("sky", "color", ["red", "sky", "blue"]).agents("others", {}).start();
+    const marks = (await agentMarks(await chart(sim).spec())).sort((a, b) => a.x - b.x);
+    assert.deepEqual([hex(marks[0].fill), hex(marks[2].fill)], ["#ff0000", "#0000ff"]);
+  });
+
   test("hundreds of them are kept, as marks and in a crowd's picture", async () => {
     const colorOf = ({ x, y }) => `rgb(${10 * x}, ${10 * y}, 0)`;
     const crowd = (each) =>
