@@ -142,12 +142,21 @@ export class Mover {
       const length = Math.min(left, most);
       const dx = east * length;
       const dy = north * length;
-      const isClear = this.slots.free
-        ? this.moveTowards(slot, frame.metric.shifted(space.x(slot), space.y(slot), dx, dy), length)
-        : this.strides.forward(slot, dx, dy, length);
+      const isClear = this.slots.free ? this.forward(slot, dx, dy, length) : this.strides.forward(slot, dx, dy, length);
       if (!isClear) return false;
     }
     return true;
+  }
+
+  /** On a plane or streets. A street stops it short where it ends or bends away, or runs square to the step. */
+  private forward(slot: number, dx: number, dy: number, length: number): boolean {
+    const { space } = this;
+    const [x, y] = [space.x(slot), space.y(slot)];
+    const goal = space.frame.metric.shifted(x, y, dx, dy);
+    if (!this.moveTowards(slot, goal, length)) return false;
+    if (space.exact) return true;
+    const isAt = (place: Place): boolean => space.distance([space.x(slot), space.y(slot)], place) <= 1e-6 * length;
+    return isAt(goal) || !(isAt(this.slots.cell[slot]) || isAt([x, y]));
   }
 
   /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */

@@ -30,6 +30,8 @@ export class Strides {
     const north = y - space.y(slot);
     const end = space.offBorders(slot, east, north, space.tieSignOf(slot));
     space.aimAtPoint(end[0], end[1], to);
+    if (space instanceof NetworkSpace && space.hasStreets && to.cell >= 0)
+      ({ node: to.cell, x: to.x, y: to.y } = space.stopNear([x, y], space.tieSeedOf(slot)));
     const remainder = space.remainderAt(to, x, y);
     // A step that the range allows is not refused for being rounded to a cell beyond it.
     if (range && space instanceof Grid && space.admits(to) && !space.reaches(slot, range, to)) {

@@ -113,8 +113,14 @@ export abstract class Habitat implements Space {
   bearing(from: Place, to: Place, surplus?: never): number {
     checkSurplus("bearing([x, y], [x, y])", surplus);
     const { metric } = this.frame;
-    metric.offset(...toPosition(from, this), ...toPosition(to, this));
-    return ((atan2(metric.dx, metric.dy) * 180) / Math.PI + 360) % 360;
+    const [x, y] = toPosition(from, this);
+    const [toX, toY] = toPosition(to, this);
+    // Half-way round, either way is as short. The lot is the one that `moveTowards` draws.
+    const side = (offset: number, period: number, choice: number): number =>
+      2 * Math.abs(shortest(offset, period)) === period ? tieSign(tieSeedFor(this.tieSource, from, x, y), choice) : 1;
+    const [east, north] = [side(toX - x, metric.periodX, 1), side(toY - y, metric.periodY, 2)];
+    metric.offset(x, y, toX, toY);
+    return ((atan2(east * metric.dx, north * metric.dy) * 180) / Math.PI + 360) % 360;
   }
 
   x(slot: number): number {

@@ -126,13 +126,22 @@ export class NetworkSpace extends Habitat implements Network {
     checkOptions("route", options, ["by"]);
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     const tieSeed = tieSeedFor(this.tieSource, from, start, end);
-    const way = this.router.find(this.stopAt(start), this.stopAt(end), this.tollOf(options.by, Infinity), tieSeed);
+    const stopOf = (place: Place, cell: Cell): Stop =>
+      this.hasStreets && this.isOwnAgent(place)
+        ? this.stopNear(toPosition(place, this), tieSeed, cell)
+        : this.stopAt(cell);
+    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.tollOf(options.by, Infinity), tieSeed);
     if (!way) return undefined;
-    const edges = way.arcs.map((arc) => this.edge(arc >> 1));
+    const { arcs, enter, leave } = way;
+    const { target } = this.graph;
+    const edges = arcs.map((arc) => this.edge(arc >> 1));
+    const lengths = edges.map(
+      ({ length }, i) => length * ((i === arcs.length - 1 ? leave : 1) - (i === 0 ? enter : 0)),
+    );
     return {
-      cells: [start, ...way.arcs.map((arc) => this.graph.target[arc])],
-      length: edges.reduce((sum, { length }) => sum + length, 0),
-      seconds: edges.reduce((sum, { length, speed }) => sum + (3.6 * length) / speed, 0),
+      cells: [arcs.length > 0 ? target[arcs[0] ^ 1] : start, ...arcs.map((arc) => target[arc])],
+      length: lengths.reduce((sum, length) => sum + length, 0),
+      seconds: lengths.reduce((sum, length, i) => sum + (3.6 * length) / edges[i].speed, 0),
       edges,
     };
   }

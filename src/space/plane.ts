@@ -1,12 +1,13 @@
 import { hypot } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
+import { shortest } from "../geo/metric.js";
 import { type Cell, type Place, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
 import { checkerboard, type Cut } from "./cut.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { Reach } from "./range.js";
-import type { Spot } from "./slots.js";
+import { Spot } from "./slots.js";
 
 /** Random points tried before settling for the centre of a cell. */
 const TRIES = 64;
@@ -18,6 +19,7 @@ export class Plane extends Lattice {
   /** Coordinates are columns and rows. */
   private readonly plain: boolean;
   private readonly stepping = this.steps(undefined);
+  private readonly probe = new Spot();
 
   constructor(frame: Frame, options: LatticeOptions) {
     super(frame, options, true);
@@ -82,6 +84,20 @@ export class Plane extends Lattice {
   }
 
   override aimAtRandom(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
+    for (let tries = 0; tries < TRIES && this.aimInRange(slot, moves, random, to); tries++)
+      if (this.fence === undefined || this.staysInside(slot, to)) return true;
+    return false;
+  }
+
+  /** Whether the straight way to a spot meets no border and no no-data. */
+  private staysInside(slot: number, { x, y }: Spot): boolean {
+    const { periodX, periodY } = this.frame.metric;
+    const [byX, byY] = [shortest(x - this.x(slot), periodX), shortest(y - this.y(slot), periodY)];
+    return this.clearShare(slot, byX, byY, (spot) => this.admits(spot)) === 1;
+  }
+
+  /** At a random point in range, whatever lies between. */
+  private aimInRange(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
     const own = this.slots.cell[slot];
     for (let tries = 0; moves?.shape === "circle" && tries < TRIES; tries++) {
       const dx = 2 * random.unit() - 1;
@@ -110,8 +126,7 @@ export class Plane extends Lattice {
 
     aimAtEnd();
     if (to.cell >= 0 && this.isUnobstructed(moves)) return arrives;
-    const clear = this.clearShare(slot, byX, byY, moves, to);
-    aimAtEnd();
+    const clear = this.clearShare(slot, byX, byY, (spot) => this.accepts(slot, spot, moves));
     if (clear === 1 && this.accepts(slot, to, moves)) return arrives;
     const cells = hypot(byX, byY) / hypot(this.frame.layout.ux, this.frame.layout.uy);
     const share = Math.max(0, clear - CLEARANCE / cells);
@@ -120,14 +135,14 @@ export class Plane extends Lattice {
     return false;
   }
 
-  /** How much of a straight way comes before the first edge, border, no-data or full cell. */
-  private clearShare(slot: number, byX: number, byY: number, moves: Reach | undefined, probe: Spot): number {
-    const { frame, fence } = this;
+  /** How much of a straight way comes before the first spot that fails a test. */
+  private clearShare(slot: number, byX: number, byY: number, passes: (spot: Spot) => boolean): number {
+    const { frame, fence, probe } = this;
     const x = this.x(slot);
     const y = this.y(slot);
     const isClear = (from: number, until: number): boolean => {
       this.aimAtPoint(x + (byX * (from + until)) / 2, y + (byY * (from + until)) / 2, probe);
-      return until - from < 1e-12 || this.accepts(slot, probe, moves);
+      return until - from < 1e-12 || passes(probe);
     };
     const columns = lineCrossings(frame.u(x, y), frame.u(x + byX, y + byY));
     const rows = lineCrossings(frame.v(x, y), frame.v(x + byX, y + byY));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { at, circle, grid, hexGrid, hops, model, moore, network, plane, vonNeumann } from "biotope";
 import { antWorld, near, times } from "../support/checks.js";
-import { rowsOf, writeTiff } from "../support/files.js";
+import { collection, feature, rowsOf, writeTiff } from "../support/files.js";
 
 async function walker(space, position, moves) {
   const { ants } = await antWorld(space, (breed) => (moves ? breed.moves(moves) : breed));
@@ -121,6 +121,71 @@ suite("steps on cells", () => {
       const me = await walker(row, 0);
       times(10, () => verb(me, 0.4, 90, 8));
       assert.equal(me.cell, 4);
+    }
+  });
+
+  test("on streets, moveBy and routes begin where the agent stands", async () => {
+    const line = feature(
+      "LineString",
+      times(3, (i) => [100 * i, 0]),
+    );
+    const { ants, space } = await antWorld(network.fromLines(collection(line), { crs: "none", speed: 36 }), (it) => it);
+    const [me, beside, far] = ants.build(at([0, 0], 3));
+    times(30, () => me.moveBy(1, 0));
+    near(me.x, 30, 1e-9);
+    beside.moveBy(40, 3);
+    far.moveBy(160, 0);
+    for (const [to, length, cells] of [
+      [me, 0, [0, 1]],
+      [beside, 10, [0, 1]],
+      [far, 130, [0, 1, 2]],
+      [0, 30, [1, 0]],
+      [2, 170, [0, 1, 2]],
+    ]) {
+      const route = space.route(me, to);
+      near(route.length, length, 1e-9);
+      near(route.seconds, length / 10, 1e-9);
+      near(space.route(to, me).length, length, 1e-9);
+      if (length > 0) assert.deepEqual(route.cells, cells);
+    }
+  });
+
+  test("moveForward on streets says when the street has stopped it", async () => {
+    const line = feature(
+      "LineString",
+      times(3, (i) => [50 * i, 0]),
+    );
+    const me = await walker(network.fromLines(collection(line), { crs: "none" }), 0);
+    for (const [distance, bearing, isClear, x] of [
+      [5, 270, false, 0],
+      [50, 90, true, 50],
+      [20, 30, true, 60],
+      [5, 0, false, 60],
+      [50, 90, false, 100],
+    ]) {
+      assert.equal(me.moveForward(distance, bearing), isClear);
+      near(me.x, x, 1e-9);
+    }
+  });
+
+  test("a wanderer on a plane roams its own paddock, and never gets into the next", async () => {
+    const paddock = (west, east) =>
+      feature("Polygon", [
+        [
+          [west, 1],
+          [east, 1],
+          [east, 5],
+          [west, 5],
+          [west, 1],
+        ],
+      ]);
+    const within = collection(paddock(1, 4.7), paddock(4.8, 9));
+    for (const moves of [undefined, circle(2), moore(2)]) {
+      const { ants } = await antWorld(plane(10, 6, { within }), (breed) => (moves ? breed.moves(moves) : breed));
+      ants.build(at([3.5, 3.5], 200));
+      for (const me of ants) times(10, () => me.wander());
+      const { min, max } = ants.stats(({ x }) => x);
+      assert.ok(min < 1.5 && max > 4.2 && max <= 4.7, `${min} to ${max}`);
     }
   });
 

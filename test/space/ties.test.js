@@ -98,6 +98,21 @@ suite("ties", () => {
       for (const way of ways) assertEven(await choices(space, home, (me, world) => way(me, world, goal)), 2);
   });
 
+  test("a turn to the far side of a wrapped space goes either way, and the way that moveTowards goes", async () => {
+    for (const space of [grid, plane]) {
+      const { world } = await model("torus")
+        .space(space(8, 8, { wrap: true }))
+        .agents("ants", { heading: 0 }, (breed) => breed.place(at([2, 2], 600)))
+        .start();
+      for (const me of world.ants) me.turnTo([6, 6]);
+      assertEven(world.ants.table().array("heading"), 4);
+      for (const me of world.ants) {
+        me.moveTowards([6, 6], 1.5);
+        assert.equal(Math.round(world.space.bearing([2, 2], me)), me.heading);
+      }
+    }
+  });
+
   test("a traveller between streets takes each as often", async () => {
     const { world } = await model("block")
       .space(grid(9, 9))
