@@ -10,7 +10,7 @@ import type { Spec } from "./drawing.js";
 import { featuresOf } from "./features.js";
 import { COLOR_OPTIONS, colorFieldOf } from "./hue.js";
 import type { Drawn, Easel } from "./key.js";
-import { agentsOf, valuesOfField } from "./markers.js";
+import { agentsOf, usualValueOf, valuesOfField } from "./markers.js";
 import { edgesOf, linksOf } from "./networks.js";
 import { DISTINCT_COLORS } from "./palette.js";
 import { densitySubject, rasterSubject, reliefPicture } from "./rasters.js";
@@ -105,10 +105,9 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
 function usualFieldOf(scene: Scene, name: string): string | undefined {
   const breed = memberNamed(scene, name, "breed", Herd);
   const valuesOf = (field: string): unknown[] => valuesOfField(breed, field);
-  const { defaults } = breed.species;
-  const texts = breed.fields.filter((field) => typeof defaults[field] === "string");
+  const texts = breed.fields.filter((field) => typeof usualValueOf(breed, field) === "string");
   const isState = (field: string): boolean =>
-    defaults[field] !== "" && Object.keys(breed.tally(field)).length <= DISTINCT_COLORS;
+    usualValueOf(breed, field) !== "" && Object.keys(breed.tally(field)).length <= DISTINCT_COLORS;
   return (
     colorFieldOf(texts, valuesOf) ??
     (namesOf(scene, Herd).length === 1 ? texts.find(isState) : undefined) ??

@@ -32,16 +32,22 @@ const SHAPES: Record<string, string> = {
 };
 const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
 
+/** A field's default. A getter has none, and its first agent's value stands for one. */
+export function usualValueOf(breed: Selection["breeds"][number], field: string): unknown {
+  const { defaults, names } = breed.species;
+  return Object.hasOwn(defaults, field) || !names.includes(field) ? defaults[field] : breed.members()[0]?.[field];
+}
+
 /** The different values of a field, with its defaults, which agents who are yet to be born will have. */
 export function valuesOfField(group: Selection, field: string): unknown[] {
-  const values = new Set<unknown>(group.breeds.map(({ species }) => species.defaults[field]));
+  const values = new Set<unknown>(group.breeds.map((breed) => usualValueOf(breed, field)));
   for (const agent of group.members()) values.add(agent[field]);
   return [...values];
 }
 
 export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Palette): Coloring {
   const { color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)), colors, scheme, domain } = style;
-  const categorical = group.breeds.some(({ species }) => typeof (species.defaults[color ?? ""] ?? 0) !== "number");
+  const categorical = group.breeds.some((breed) => typeof (usualValueOf(breed, color ?? "") ?? 0) !== "number");
   const paint = { color, colors, scheme, domain, categorical };
   const coloring = coloringOf(group.name, group.fields, paint, palette, () => palette.colorOf(group.name));
   if (coloring.color) palette.choose(group.name, coloring.color);

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { grid, model, moore, recordOf, sweep, uniform } from "biotope";
+import { chart } from "biotope/notebook";
 import { forAll } from "../support/checks.js";
 import { folder } from "../support/files.js";
 import { KINDS, LONG_CHAIN, REFUSED, TIED } from "./values.js";
@@ -169,6 +171,19 @@ suite("the values of a model", () => {
       },
     });
     await assert.rejects(squares.start(), /"area" is a getter/);
+  });
+});
+
+suite("a getter among the fields", () => {
+  test("colours a map", async () => {
+    const fields = {
+      get color() {
+        return this.id === 1 ? "red" : "blue";
+      },
+    };
+    await chart(await model("m").space(grid(9, 9)).agents("p", fields, some(2)).start()).save(`${path}.svg`);
+    for (const color of [/fill="(red|#ff0000)"/, /fill="(blue|#0000ff)"/])
+      assert.match(readFileSync(`${path}.svg`, "utf8"), color);
   });
 });
 

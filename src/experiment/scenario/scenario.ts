@@ -71,7 +71,7 @@ function withClock(draft: Draft, globals: Section): number | undefined {
     const [step, first] = [given ?? 1, start ?? own.start];
     const steps =
       unit === "microseconds" ? stepsOf(first, step / 1000, "milliseconds") : stepsOf(first, step, unit as never);
-    calendar = { ...steps, step, dated: start !== undefined || own.dated };
+    calendar = { ...steps, step, offset: own.offset, dated: start !== undefined || own.dated };
   }
   draft.plan = { ...draft.plan, calendar };
 
