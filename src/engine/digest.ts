@@ -8,7 +8,7 @@ import { partsOf } from "../base/parts.js";
 import { RasterLayer } from "../layers/raster.js";
 import { VectorLayer } from "../layers/vector.js";
 import type { Run } from "./simulation.js";
-import { Contents, isGeometry, shapeOf, stateOf, vectorState } from "./state.js";
+import { Contents, isGeometry, shapeOf, stateOf, undeclaredIn, vectorState } from "./state.js";
 
 /** Hashes values so that no two that differ are written alike. */
 class Hasher {
@@ -99,5 +99,6 @@ export function digestOf(run: Run): Digest {
   const { tiling } = run.stage;
   const tiles = tiling?.hash();
   const { digest, unhashed } = hashOf([shapeOf(run), stateOf(run, !tiling), tiles?.sum], run.world);
-  return { digest, unhashed: unhashed ?? tiles?.unhashed };
+  const stray = run.population.agents.find((agent) => agent !== undefined && undeclaredIn(agent));
+  return { digest, unhashed: unhashed ?? tiles?.unhashed ?? (stray && undeclaredIn(stray)) };
 }

@@ -1,4 +1,4 @@
-import { type AnyAgent, SLOT } from "../agents/agent.js";
+import { type AnyAgent, BREED, SLOT } from "../agents/agent.js";
 import { type Extras, Herd } from "../agents/breed.js";
 import { checkRoomFor, watchOver } from "../agents/footprint.js";
 import { Selection, Team } from "../agents/group.js";
@@ -162,6 +162,18 @@ export function restoreRolls({ population }: Run, rolls: State["rolls"]): LargeM
     }
   }
   return byId;
+}
+
+/** A field that plain JavaScript has added is in no copy, digest or checkpoint. This says so, if there is one. */
+export function undeclaredIn(agent: AnyAgent): string | undefined {
+  const [keys, { name, species }] = [Object.keys(agent), agent[BREED]];
+  if (keys.length <= species.fields.length) return undefined;
+  return `Agent ${agent.id} has the field "${keys.at(-1)}", which "${name}" does not declare. Give it a default in .agents().`;
+}
+
+export function checkDeclared(agent: AnyAgent): void {
+  const fault = undeclaredIn(agent);
+  if (fault) throw new Error(fault);
 }
 
 export function blankAgent(breed: Herd, slot: number): AnyAgent {

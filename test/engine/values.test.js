@@ -123,6 +123,14 @@ suite("the values of a model", () => {
     }
   });
 
+  test("a field that the breed does not declare leaves the state with no digest", async () => {
+    const result = await model("m")
+      .agents("p", { energy: 1 }, some(2))
+      .behavior("p", (me) => (me.enrgy = 0))
+      .run({ steps: 1 });
+    assert.throws(() => result.digest, /"enrgy", which "p" does not declare/);
+  });
+
   test("a function that is tied to its object is refused where that is copied", async () => {
     for (const [make, naming] of Object.values(TIED)) {
       await assert.rejects(model("m").agents("p", { wallet: make() }, some(1)).start(), naming);

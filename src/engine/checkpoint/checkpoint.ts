@@ -1,14 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { checkOptions, messageOf, mustBe } from "../../base/errors.js";
 import { writeWhole } from "../../io/write.js";
-import { type AnyAgent, BREED } from "../../agents/agent.js";
 import type { Slices } from "../dated.js";
 import type { Column } from "../measures.js";
 import { checkSavable, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
 import { checkSeed, type Starter, type AnyStartOptions } from "../start.js";
-import { restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state.js";
+import { checkDeclared, restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state.js";
 import { packWritten, restoreWritten } from "../written.js";
 import { fromBytes, toBytes } from "./file.js";
 import { Known } from "./known.js";
@@ -133,14 +132,6 @@ export function restore(run: Run, saved: Checkpoint, unpacker: Unpacker): void {
   population.nextId = saved.nextId;
   run.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
   stage.random.seed = saved.seed;
-}
-
-export function checkDeclared(agent: AnyAgent): void {
-  const [keys, { name, species }] = [Object.keys(agent), agent[BREED]];
-  if (keys.length > species.fields.length)
-    throw new Error(
-      `Agent ${agent.id} has the field "${keys.at(-1)}", which "${name}" does not declare. Give it a default in .agents().`,
-    );
 }
 
 function checkShape(saved: readonly string[], own: readonly string[]): void {
