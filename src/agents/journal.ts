@@ -2,6 +2,7 @@ import { types } from "node:util";
 import { grown, integers } from "../base/arrays.js";
 import type { Change } from "../base/change.js";
 import { identityOf } from "../base/identity.js";
+import { faultOf, isConstant } from "../base/kinds.js";
 import { hasParts, partsOf, refill } from "../base/parts.js";
 import { type AnyAgent, BREED, SLOT } from "./agent.js";
 import type { Population } from "./population.js";
@@ -85,6 +86,8 @@ export class Journal {
         continue;
       }
       this.owners.set(object, claimant);
+      const fault = claimant && !isConstant(object) ? faultOf(object) : undefined;
+      if (fault) throw new Error(`In simultaneous order, a field's changes must wait, but one holds ${fault} instead.`);
       const isFlat = types.isTypedArray(object);
       const parts = isFlat && !claimant ? [] : partsOf(object);
       if (claimant)

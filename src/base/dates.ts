@@ -9,7 +9,7 @@ const UNITS = ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds"];
 const LOCALE_TEXTS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
 const LOCAL = [
   ...UNITS.flatMap((unit) => [`get${unit}`, `set${unit}`]),
-  ...["getDay", "getTimezoneOffset", "toString", "toDateString", "toTimeString", ...LOCALE_TEXTS],
+  ...["constructor", "getDay", "getTimezoneOffset", "toString", "toDateString", "toTimeString", ...LOCALE_TEXTS],
 ];
 const BUILT_IN: Methods = Object.fromEntries(LOCAL.map((name) => [name, Reflect.get(Date.prototype, name)]));
 
@@ -71,6 +71,7 @@ export class Zone {
     this.ZonedDate = class Date extends BuiltInDate {};
     for (const [name, value] of Object.entries(this.methods))
       Object.defineProperty(this.ZonedDate.prototype, name, { value, writable: true, configurable: true });
+    Object.defineProperty(this.ZonedDate.prototype, "constructor", { get: () => Date });
     Zone.byPrototype.set(this.ZonedDate.prototype, this);
 
     const parse = (text: string): number =>
@@ -86,6 +87,7 @@ export class Zone {
         Reflect.construct(target, timeOf(values), made === this.Date ? target : made),
       get: (target, key) => (key === "parse" ? parse : Reflect.get(target, key)),
     });
+    Object.assign(this.methods, { constructor: this.Date });
   }
 
   date(time: number): Date {

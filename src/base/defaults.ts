@@ -1,4 +1,6 @@
 import { type Copying, copyState, deepCopy } from "./copy.js";
+import { faultOf, isConstant, isObject, kindOf } from "./kinds.js";
+import { partsOf } from "./parts.js";
 
 /** By a default's copy: the user's own objects that it was made from, or why it is not sound. */
 const origins = new WeakMap<object, object[] | Error>();
@@ -26,4 +28,20 @@ export function originalsOf(copy: unknown): readonly object[] {
   const origin = origins.get(copy as object) ?? [];
   if (!Array.isArray(origin)) throw origin;
   return origin;
+}
+
+const replaced = new WeakMap<object, string>();
+
+/** A notebook's name is about to get a new value. This was its old one, which may be a constant or hold some. */
+export function noteReplaced(name: string, value: unknown): void {
+  const members = isObject(value) && !faultOf(value) && isShort(value) ? Array.from(partsOf(value)) : [];
+  for (const it of [value, ...members])
+    if (typeof it === "function" || (isObject(it) && isConstant(it))) replaced.set(it, name);
+}
+
+const isShort = (object: object): boolean =>
+  Array.isArray(object) ? object.length < 1000 : kindOf(object) === "object";
+
+export function nameOfReplaced(value: unknown): string | undefined {
+  return replaced.get(value as object);
 }

@@ -26,7 +26,7 @@ export function isConstant(object: object): boolean {
 }
 
 const OPEN_BUILT_INS = /^(Object|Array|Map|Set|Date|RegExp|ArrayBuffer|\w+Array)$/;
-const ITERATOR = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
+export const ITERATOR = Object.getPrototypeOf(Object.getPrototypeOf([].values()));
 
 export function isNative(code: unknown): boolean {
   return typeof code === "function" && /\{\s*\[native code]\s*}$/.test(Function.prototype.toString.call(code));

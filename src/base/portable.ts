@@ -33,7 +33,7 @@ const REPLACED = {
 /** Those of `Math` that differ between machines, or between runs. */
 export const UNPORTABLE: readonly string[] = Object.keys(REPLACED);
 
-const PORTABLE_MATH: Math = Object.create(Object.prototype, {
+const PORTABLE_MATH: Math = Object.create(Math, {
   ...Object.getOwnPropertyDescriptors(Math),
   ...Object.fromEntries(
     Object.entries(REPLACED).map(([name, code]: [string, (x: number, y: number) => number]) => [
@@ -43,6 +43,10 @@ const PORTABLE_MATH: Math = Object.create(Object.prototype, {
     ]),
   ),
 });
+
+export function isPortableMath(code: object): boolean {
+  return UNPORTABLE.some((name) => Reflect.get(PORTABLE_MATH, name) === code);
+}
 
 /** For a library that computes with `Math`. */
 export function withPortableMath<A, T>(work: (argument: A) => T, argument: A): T {

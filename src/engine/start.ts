@@ -8,7 +8,7 @@ import { ownCopy } from "../layers/copy.js";
 import type { TieSource } from "../random/ties.js";
 import { Crowd } from "../space/crowd.js";
 import { loadRaster, loadVector } from "./layers.js";
-import { checkUnnamed, watchConstants } from "./outer/defaults.js";
+import { inheritanceCheck, watchConstants } from "./outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "./plan.js";
 import { breedsOf, connect, populate, traitsOf } from "./populate.js";
 import { hooksOf } from "./schedule.js";
@@ -71,8 +71,11 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
   // These exist from the outset, so that layers which depend on each other can meet.
   const population = new Population(space, plan.space !== undefined, stage.random, () => stage.clock.length());
   stage.tieSource = population;
-  population.checkCopy = (what, original, copy) =>
-    original === copy ? stage.tiling?.checkConstant(what, original) : checkUnnamed(plan, what, original);
+  let checkInherited: ReturnType<typeof inheritanceCheck> | undefined;
+  population.checkCopy = (what, original, copy) => {
+    (checkInherited ??= inheritanceCheck(plan, world.params as object))(what, original, copy);
+    if (original === copy) stage.tiling?.checkConstant(what, original);
+  };
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
     if (member.kind === "breed")

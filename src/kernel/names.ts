@@ -1,4 +1,5 @@
 // The top-level names of a notebook. Each is one variable, which cells reach as `exports.name`.
+import { noteReplaced } from "../base/defaults.js";
 import { compile } from "../base/specialise.js";
 
 type Read = () => unknown;
@@ -28,8 +29,9 @@ class Variable {
   }
 
   /** Keeps what it reads as, but takes the next value as its first. */
-  reopen(): void {
+  reopen(name: string): void {
     const [value, source] = this.keys.map((key) => Reflect.get(globalThis, key));
+    noteReplaced(name, value);
     this.renew(undefined, source ?? (() => value));
   }
 }
@@ -43,7 +45,7 @@ export class Names {
 
   /** A name keeps any earlier value until cell `count` reaches it, and a new one must not pass for undefined. */
   declare(name: string, count: number): void {
-    if (this.has(name)) return this.variables.get(name)!.reopen();
+    if (this.has(name)) return this.variables.get(name)!.reopen(name);
     this.variables.set(name, new Variable(this.variables.size));
     this.link(name, () => {
       throw new ReferenceError(`${name} has no value, since cell ${count} stopped before it. Run that cell again.`);

@@ -20,6 +20,8 @@ class Replica extends Snapshot {
     const seen = new Set((this.objects = [...roots]));
     const [float, words] = ((buffer) => [new Float64Array(buffer), new Int32Array(buffer)])(new ArrayBuffer(8));
     for (const object of this.objects) {
+      // What a function's static fields hold is among the roots already.
+      if (typeof object === "function") this.add(object);
       if (typeof object !== "object" || isPath(object)) continue;
       const parts = this.add(object);
       for (let i = 0; i < parts.length; i++) {
@@ -47,6 +49,8 @@ class Replica extends Snapshot {
 export class Commons implements Codebook {
   private readonly snapshots = new Map<string, Replica>();
   private readonly fixed: Map<unknown, string>;
+  /** The constants, and then the classes and functions that have fields of their own. */
+  private readonly watched: Numbered["objects"];
   private names: Map<unknown, string> | undefined = undefined;
 
   constructor(
@@ -54,6 +58,8 @@ export class Commons implements Codebook {
     private readonly constants: Numbered,
   ) {
     this.fixed = new Map([...namesOf("code", constants.code), ...namesOf(CONSTANTS, constants.objects)]);
+    const hasFields = (it: object | undefined): boolean => typeof it === "function" && Object.keys(it).length > 0;
+    this.watched = [...constants.objects, ...constants.code.filter(hasFields)];
   }
 
   /** The names of the parts that are not as they were at the last `refresh`. */
@@ -70,7 +76,7 @@ export class Commons implements Codebook {
       this.snapshots.set(name, new Replica(name, roots, isApart));
       this.names = undefined;
     };
-    take(CONSTANTS, this.constants.objects);
+    take(CONSTANTS, this.watched);
     for (const [name, member] of Object.entries(this.world) as [string, object][]) {
       const isInTiles = member instanceof Selection || (member instanceof RasterLayer && member.tiles);
       const isFixed = name === "random" || name === "clock" || (name === "space" && !(member instanceof NetworkSpace));

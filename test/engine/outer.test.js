@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { join } from "node:path";
 import { grid, model, moore, sweep, uniform } from "biotope";
 import { folder } from "../support/files.js";
@@ -89,6 +90,62 @@ suite("variables outside the world", () => {
       const resume = async () => (await simulation.save(path), (await watered(source()).load(path)).run(2));
       await assert.rejects(resume, /"queue".*checkpoint does not hold/, name);
     }
+    const closing = (shops = [{ open: 1 }]) =>
+      watered(() => shops[0].open).event(() => shops.forEach((shop) => (shop.open = 0)), { until: 2 });
+    await closing().run({ steps: 3, checkpoint: { to: path, every: 3 } });
+    await assert.rejects(closing().load(path), /other contents in "shops/);
+  });
+
+  test("so are a branch and a checkpoint where outer state can change unseen", async () => {
+    class Ids {
+      static #last = 0;
+      static next() {
+        return ++Ids.#last;
+      }
+    }
+    const [days, seen] = [[1, 2].values(), new WeakSet()];
+    for (const rain of [() => Ids.next(), () => days.next().value, () => +seen.has(days)]) {
+      const simulation = await watered(rain).start();
+      for (const act of [() => simulation.branch(), () => simulation.save(path)])
+        await assert.rejects(act, /uses "(Ids|days|seen)"/);
+    }
+  });
+
+  test("tallies, packages and what never changes are no hindrance", async () => {
+    const [counts, map, byTick, prices] = [{}, new Map(), [], [1, 2]];
+    const rate = new (class {
+      #rate = 1;
+      get() {
+        return this.#rate;
+      }
+    })();
+    const it = watered(() => rate.get() + prices.sort()[0])
+      .event(() => (counts.rain = (counts.rain ?? 0) + 1))
+      .event(({ clock }) => {
+        map.set("rain", (map.get("rain") ?? 0) + 1);
+        (byTick[clock.tick] ??= []).push(1);
+        assert.ok(fs.existsSync(folder));
+      });
+    const parent = await it.start();
+    parent.step();
+    await parent.save(path);
+    for (const other of [await parent.branch(), await it.load(path)]) {
+      await other.run(2);
+      assert.equal(other.world.soil.water, 6);
+    }
+    assert.equal(counts.rain, 5);
+  });
+
+  test("several workers refuse a change to a class's own field", async () => {
+    class Ticket {
+      static last = 0;
+      id = ++Ticket.last;
+    }
+    const it = model("m")
+      .space(grid(70, 70))
+      .agents("p", { ticket: 0 }, (breed) => breed.place(uniform(20)))
+      .behavior("p", (me) => (me.ticket = new Ticket().id));
+    await assert.rejects(it.tiled().run({ steps: 1, workers: 2 }), /changes an object outside the model/);
   });
 
   test("a log that the model never reads, and a setting that the user changes, are no hindrance", async () => {

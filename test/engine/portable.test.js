@@ -143,6 +143,14 @@ suite("a model's dates", () => {
     for (const zone of ["Asia/Kathmandu", "America/Los_Angeles"]) assert.equal(printed(zone, source), expected);
   });
 
+  test("are of the class Date there", async () => {
+    const outer = new Date(0);
+    const areDates = ({ clock }) =>
+      [outer, new Date(0), clock.time].every((it) => it.constructor === Date && it instanceof Date);
+    assert.ok(await inModel(areDates));
+    assert.ok(outer.constructor === Date);
+  });
+
   test("months are the zone's, and a stored time keeps its zone", async () => {
     const simulation = await model("m")
       .clock({ start: "2024-03-01T00:00+01:00", step: 1, unit: "months" })
@@ -171,6 +179,20 @@ suite("a notebook's arithmetic", () => {
       `[atTop === "${expected}", two.get("all", 0) === atTop, one.get("luck", 0) === two.get("luck", 0), (await recordOf(two)).impurities.length, 2n ** 70n].join()`,
     );
     assert.match(shown, /true,true,true,0,1180591620717411303424/);
+  });
+
+  test("a model that holds the constants of a cell which has run again is refused", async () => {
+    const constants = `const { log } = Math; const STATES = { well: Object.freeze({ name: "well" }) };`;
+    const make = `const town = model("m").params({ first: STATES.well }).measure({ well: ({ params }) => log(+(params.first === STATES.well)) });`;
+    await kernel.shown(
+      `import { model } from "biotope";`,
+      constants,
+      make,
+      `await (await town.start()).branch()`,
+      constants,
+    );
+    assert.match((await kernel.failure("await town.start()")).trace, /earlier "STATES"/);
+    await kernel.shown(make, "await town.start()");
   });
 
   test("a cell's constants keep their identity in a checkpoint, and an assignment to one is an error", async () => {

@@ -116,6 +116,7 @@ suite("the values of a model", () => {
       await assert.rejects(simulation.branch(), naming);
       await assert.rejects(simulation.save(path), naming);
       await assert.rejects(made.behavior("p", (me) => me.spawn()).run({ steps: 1 }), naming);
+      await assert.rejects(made.behavior("p", () => {}, { order: "simultaneous" }).run({ steps: 1 }), naming);
       const result = await made.tiled().run({ steps: 2 });
       assert.equal(result.table.numRows(), 3);
       assert.throws(() => result.digest, naming);
@@ -236,6 +237,21 @@ suite("constants", () => {
       .agents("p", STATES)
       .measure({ days: () => STATES.days })
       .start();
+  });
+
+  test("a child shares one that a callback has made only if it is frozen all through", async () => {
+    const breeding = (genes) =>
+      model("m")
+        .agents("p", { genome: null }, some(1))
+        .behavior("p", (me) => ((me.genome ??= Object.freeze({ genes: genes() })), me.spawn()));
+    await assert.rejects(breeding(() => [0]).run({ steps: 1 }), /"genome".*can still change/);
+    const [parent, child] = (
+      await begun(
+        breeding(() => Object.freeze([0])),
+        1,
+      )
+    ).world.p;
+    assert.ok(parent.genome === child.genome);
   });
 
   test("a change inside a frozen default is refused and undone, since all would share it", async () => {

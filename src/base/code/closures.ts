@@ -1,6 +1,7 @@
 // What a function takes from around itself, with the values that those variables have now.
 import { types } from "node:util";
 import { isObject } from "../kinds.js";
+import { isPortableMath } from "../portable.js";
 import { type Inspection, inspector, memberOf } from "./inspector.js";
 import { NODE_GLOBALS, OWN_FOLDER, packageOf } from "./packages.js";
 import { type Access, syntaxOf } from "./syntax.js";
@@ -58,7 +59,7 @@ export function isForeign({ url }: Inspection): boolean {
 
 /** Biotope's own closures lead on to the user's code, but its modules do not. */
 export function variablesOf(code: object): Variable[] {
-  if (isLibrarys(code)) return [];
+  if (isLibrarys(code) || isPortableMath(code)) return [];
   const inspection = inspector.inspect(code);
   const { scopes } = inspection;
   const text = Function.prototype.toString.call(code);

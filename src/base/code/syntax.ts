@@ -13,6 +13,10 @@ export interface Access {
   readonly isDropped: boolean;
   /** The result is that of an arrow function with no braces. */
   readonly isReturned: boolean;
+  /** That arrow function is the one whose text this is. */
+  readonly isResult: boolean;
+  /** Where the assignment or the call lies in the text, or else the name. */
+  readonly span: readonly [start: number, end: number];
   /** Of a call. */
   readonly argumentCount: number;
 }
@@ -89,6 +93,25 @@ export function hasPrivateMembers(owner: object): boolean {
   return found;
 }
 
+/** Whether a class may change a private member after its constructor: it assigns to one, or calls a method of one. */
+export function changesPrivateMembers(owner: object): boolean {
+  const text = Function.prototype.toString.call(owner);
+  const tree = /\.#/.test(text) && /^class\b/.test(text) ? parse(`(${text}\n)`) : undefined;
+  const isPrivate = (node: AnyNode): boolean =>
+    node.type === "MemberExpression" && (node.property.type === "PrivateIdentifier" || isPrivate(node.object));
+  const changes = (node: AnyNode): boolean => {
+    if (node.type === "MethodDefinition" && node.kind === "constructor") return false;
+    if (node.type === "AssignmentExpression" && isPrivate(node.left)) return true;
+    if (node.type === "UpdateExpression" && isPrivate(node.argument)) return true;
+    const callee = node.type === "CallExpression" && node.callee.type === "MemberExpression" ? node.callee : undefined;
+    return (
+      (callee && isPrivate(callee.object) && !/^(get|has|at|includes|map)$/.test(keyOf(callee) ?? "")) ||
+      childrenOf(node).some(changes)
+    );
+  };
+  return tree !== undefined && changes(tree);
+}
+
 function survey(program: AnyNode): Omit<Syntax, "expression" | "tree"> & { cuts: Cut[] } {
   const parents = new Map<AnyNode, AnyNode>();
   const cuts: Cut[] = [];
@@ -163,12 +186,26 @@ function accessAt(name: AnyNode, parents: ReadonlyMap<AnyNode, AnyNode>): Access
     : isAssigned(node, parent, parents)
       ? "assign"
       : "read";
-  const outer = parents.get(parent);
+  // As in `(lists[key] ??= []).push(item)`, the result of an assignment may serve only to add to it.
+  const holder = parents.get(parent);
+  const isAddedTo =
+    does === "assign" && holder?.type === "MemberExpression" && /^(push|add)$/.test(keyOf(holder) ?? "");
+  const whole = isAddedTo ? parents.get(holder)! : does === "read" ? node : parent;
+  const outer = parents.get(whole);
   const isDropped =
     does !== "read" &&
     (outer?.type === "ExpressionStatement" || (outer?.type === "UnaryExpression" && outer.operator === "void"));
   const isReturned = outer?.type === "ArrowFunctionExpression";
-  return { keys, does, isDropped, isReturned, argumentCount: call?.arguments.length ?? 0 };
+  const isResult = isReturned && parents.get(parents.get(outer)!)?.type === "Program";
+  return {
+    keys,
+    does,
+    isDropped,
+    isReturned,
+    isResult,
+    span: [whole.start, whole.end],
+    argumentCount: call?.arguments.length ?? 0,
+  };
 }
 
 function isAssigned(node: AnyNode, parent: AnyNode, parents: ReadonlyMap<AnyNode, AnyNode>): boolean {

@@ -3,7 +3,7 @@ import { checkOptions, messageOf, mustBe } from "../../base/errors.js";
 import { writeWhole } from "../../io/write.js";
 import type { Slices } from "../dated.js";
 import type { Column } from "../measures.js";
-import { checkSavable, watchBranch, watchLoaded } from "../outer/sharing.js";
+import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan.js";
 import type { Run } from "../simulation.js";
 import { checkSeed, type Starter, type AnyStartOptions } from "../start.js";
@@ -27,6 +27,7 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   readonly measures: Value;
   /** The files that the run has written, and how far. */
   readonly outputs?: Value;
+  readonly outer?: OuterHashes;
   readonly nodes: Node[];
 }
 
@@ -34,9 +35,9 @@ export async function save(run: Run, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   const known = new Known(run.plan, run.origin.given);
   run.checkWatches();
-  const bytes = packed(run, known);
-  checkSavable(run.plan, Object.values(run.origin.given), (value) => known.held.has(value));
-  await writeWhole(path, bytes);
+  const outer = (): OuterHashes =>
+    outerHashesToSave(run.plan, Object.values(run.origin.given), (value) => known.held.has(value));
+  await writeWhole(path, packed(run, known, true, outer));
 }
 
 export async function branch(run: Run, options: AnyStartOptions): Promise<Run> {
@@ -64,7 +65,7 @@ export async function load(plan: Plan, path: string, options: AnyStartOptions, s
   }
 }
 
-export function packed(run: Run, known: Codebook, withTiles = true): Buffer {
+export function packed(run: Run, known: Codebook, withTiles = true, outer?: () => OuterHashes): Buffer {
   const packer = new Packer(run.world, known);
   for (const breed of withTiles ? run.population.breeds : []) breed.members().forEach(checkDeclared);
   const { params, rolls, members, series, ...numbers } = stateOf(run, withTiles);
@@ -81,6 +82,7 @@ export function packed(run: Run, known: Codebook, withTiles = true): Buffer {
     series: packer.pack(series, ""),
     measures: packer.pack(run.measures.columns, "A measure"),
     outputs: withTiles ? packer.pack(packWritten(run, numbers.tick), "") : undefined,
+    outer: outer?.(),
     nodes: packer.nodes,
   };
   return toBytes(checkpoint, packer.blobs);
@@ -103,7 +105,9 @@ async function resume(
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
   const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, known).unpack(value)]));
+  const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
   const run = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
+  checkOuter();
   restore(run, { ...saved, params: Object.fromEntries(kept) }, new Unpacker(data, known, run.world, setsOutside));
   restoreWritten(run, new Unpacker(data, known).unpack(saved.outputs ?? null) as Uint8Array | null, setsOutside);
   run.stage.random.seed = seed ?? saved.seed;

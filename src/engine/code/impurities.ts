@@ -33,6 +33,9 @@ export function deedsOf({ names, tree }: Syntax, isGlobal: (name: string) => boo
     );
     return changes ? [deed] : [];
   });
+  const formats = isGlobal("Intl") && names.get("Intl")?.accesses.some(({ keys }) => keys[0] === "DateTimeFormat");
+  if (formats && !nodesIn(tree).some((node) => nameOf(node) === "timeZone"))
+    deeds.push("formats dates in the machine's time zone. Give Intl a timeZone, or use toLocaleString()");
   eachNode(tree, (node) => isInexactPower(node) && deeds.push(`uses **, ${ROUNDING}. Write Math.pow()`));
   return deeds;
 }

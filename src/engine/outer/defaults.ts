@@ -1,9 +1,12 @@
-// A default is copied unless it is frozen. These refuse the two ways in which that could give a wrong answer.
-import { copyDefault, originalsOf } from "../../base/defaults.js";
+// A default is copied unless it is frozen. These refuse the ways in which that could give a wrong answer.
+import { copyDefault, nameOfReplaced, originalsOf } from "../../base/defaults.js";
+import { describe } from "../../base/errors.js";
 import { identityOf } from "../../base/identity.js";
+import { supervisor } from "../../base/interrupt.js";
 import { isConstant, isObject, kindOf } from "../../base/kinds.js";
 import { LargeMap } from "../../base/maps.js";
 import { partsOf } from "../../base/parts.js";
+import { currentEnvironment } from "../../base/portable.js";
 import type { Plan } from "../plan.js";
 import { isPath, Snapshot } from "../snapshot.js";
 import { isApart, type Part, References } from "./references.js";
@@ -23,18 +26,54 @@ function defaultsOf({ params, members }: Plan): [...Part, isContainer: boolean][
 
 const referencesByPlan = new WeakMap<Plan, References>();
 
+function referencesOf(plan: Plan): References {
+  return referencesByPlan.get(plan) ?? referencesByPlan.set(plan, new References(plan)).get(plan)!;
+}
+
 /** A copy of an object is not that object, and a change to one is not in the other. */
-export function checkUnnamed(plan: Plan, what: string, original: object): void {
+function checkUnnamed(plan: Plan, what: string, original: object): void {
   if (isConstant(original)) return;
-  if (!referencesByPlan.has(plan)) referencesByPlan.set(plan, new References(plan));
-  const { objects, written } = referencesByPlan.get(plan)!;
+  const { objects, written } = referencesOf(plan);
   const name = objects.get(original) ?? written.get(original);
   if (name === undefined) return;
   throw new Error(
-    `${what} is copied from an object that the model's callbacks also reach through ${name}, and the copy would not be that object. ` +
-      "If it is a constant, freeze it with Object.freeze(), and it stays itself. Otherwise let callbacks use only the " +
-      "copy, or give a copy of your own in its place, as with structuredClone().",
+    `${what} is a copy of ${describe(original)}, which the model's callbacks also reach through ${name}, and a copy is not that object. ` +
+      "If it is a constant, put Object.freeze() around that very object, and it stays itself. If it is a value that " +
+      "changes, write it out where it is used, with no name.",
   );
+}
+
+/** Makes the check of each object that a child gets from its parent. A constant is its own copy. */
+export function inheritanceCheck(plan: Plan, params: object): (what: string, original: object, copy: object) => void {
+  let inParams: LargeMap<object, unknown> | undefined;
+  const passed = new WeakSet<object>();
+  return (what, original, copy) => {
+    if (original !== copy) return checkUnnamed(plan, what, original);
+    if (passed.has(original) || (inParams ??= objectsIn([["", Object.values(params)]])).has(original)) return;
+    if (currentEnvironment() && canChange(original) && !referencesOf(plan).objects.has(original))
+      throw new Error(
+        `${what} holds a frozen object, which the child would share, but what is inside it can still change. ` +
+          "Freeze that too, or do not freeze the object, and the child has its own copy.",
+      );
+    passed.add(original);
+  };
+}
+
+/** In a notebook, running a cell again gives its names new values, while an earlier model's defaults keep the old ones. */
+function checkCurrent(plan: Plan): void {
+  for (const [object, [what]] of objectsIn(defaultsOf(plan))) {
+    const name = nameOfReplaced(object) ?? nameOfReplaced(Object.getPrototypeOf(object)?.constructor);
+    const isSame = (value: unknown): boolean => value === object || value === object.constructor;
+    if (
+      name &&
+      new References(plan).variables.some(
+        (it) => it.name === name && !isSame(it.value) && !Object.values(Object(it.value)).some(isSame),
+      )
+    )
+      throw new Error(
+        `${what} holds an earlier "${name}" than the one that callbacks now find. Run the cell that makes the model again.`,
+      );
+  }
 }
 
 const checked = new WeakSet<Plan>();
@@ -45,6 +84,7 @@ export function checkDefaults(plan: Plan, given: readonly Part[]): void {
     for (const [what, value, isContainer] of defaultsOf(plan))
       for (const original of originalsOf(value).slice(+isContainer)) checkUnnamed(plan, what, original);
   checked.add(plan);
+  if (supervisor()) checkCurrent(plan);
   for (const [name, value] of given) {
     if (!isObject(value)) continue;
     const what = `The param "${name}"`;
@@ -52,22 +92,34 @@ export function checkDefaults(plan: Plan, given: readonly Part[]): void {
   }
 }
 
-/** What can still be changed inside the frozen values among some defaults. */
-function insidesOf(defaults: readonly (readonly [...Part, ...unknown[]])[]): [object, string][] {
+type Defaults = readonly (readonly [...Part, ...unknown[]])[];
+
+/** Each with the default that it is in, and whether it is frozen or lies inside what is. */
+function objectsIn(defaults: Defaults): LargeMap<object, [what: string, isInside: boolean]> {
   const seen = new LargeMap<object, [what: string, isInside: boolean]>();
   const meet = (value: unknown, what: string, isInside: boolean): void => {
     if (isObject(value) && !seen.has(value) && identityOf(value) === undefined && !isApart(value))
       seen.set(value, [what, isInside || isConstant(value)]);
   };
   for (const [what, value] of defaults) meet(value, what, false);
-  const insides: [object, string][] = [];
-  for (const [object, [what, isInside]] of seen) {
-    const kind = kindOf(object);
-    // Freezing does not hold a map, a set or a date still.
-    if (isInside && (!isConstant(object) || (kind !== "object" && kind !== "array"))) insides.push([object, what]);
-    if (kind !== "bytes" && !isPath(object)) for (const part of partsOf(object)) meet(part, what, isInside);
-  }
-  return insides;
+  for (const [object, [what, isInside]] of seen)
+    if (kindOf(object) !== "bytes" && !isPath(object)) for (const part of partsOf(object)) meet(part, what, isInside);
+  return seen;
+}
+
+/** Freezing does not hold a map, a set or a date still. */
+const isFixed = (object: object): boolean => /object|array/.test(kindOf(object)) && Object.isFrozen(object);
+
+/** What can still be changed inside the frozen values among some defaults. */
+function insidesOf(defaults: Defaults): [object, string][] {
+  return [...objectsIn(defaults)].flatMap(([object, [what, isInside]]): [object, string][] =>
+    isInside && !isFixed(object) ? [[object, what]] : [],
+  );
+}
+
+/** Whether it, or anything in it, is not frozen. */
+export function canChange(object: object): boolean {
+  return !isFixed(object) || insidesOf([["", object]]).length > 0;
 }
 
 const insidesByPlan = new WeakMap<Plan, [object, string][]>();

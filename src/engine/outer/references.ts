@@ -1,9 +1,11 @@
 // What a model's code reaches outside the world: outer variables, and the objects that they lead to.
+import { EventEmitter } from "node:events";
 import { types } from "node:util";
-import { type Variable, variablesOf } from "../../base/code/closures.js";
-import type { Access } from "../../base/code/syntax.js";
+import { isForeign, type Variable, variablesOf } from "../../base/code/closures.js";
+import { inspector } from "../../base/code/inspector.js";
+import { type Access, changesPrivateMembers } from "../../base/code/syntax.js";
 import { identityOf } from "../../base/identity.js";
-import { faultOf, isConstant, isObject, kindOf } from "../../base/kinds.js";
+import { isConstant, isObject, ITERATOR, kindOf } from "../../base/kinds.js";
 import { LargeMap } from "../../base/maps.js";
 import { partsOf } from "../../base/parts.js";
 import type { Plan } from "../plan.js";
@@ -20,9 +22,9 @@ export function partsOfModel({ activities, members, measures, params }: Plan): P
   ];
 }
 
-/** Whether it is no data of the model's: a simulation, a part of one, or an Arquero table, which only its caches change. */
+/** Whether it is no data of the model's: a part of a simulation, a stream, or an Arquero table, of which only caches change. */
 export function isApart(object: object): boolean {
-  if (types.isProxy(object)) return true;
+  if (types.isProxy(object) || object instanceof EventEmitter) return true;
   if (!/^(raster|vector|feature) /.test(identityOf(object) ?? "raster ")) return true;
   return "numRows" in object && "columnNames" in object;
 }
@@ -41,7 +43,7 @@ export function pathOf(value: unknown, { keys, does }: Access): { path: unknown[
   return { path, isWhole: true };
 }
 
-const CHANGING = /^(push|unshift|pop|shift|splice|sort|reverse|fill|copyWithin|set\w*|add|delete|clear)$/;
+const CHANGING = /^(push|unshift|pop|shift|splice|fill|set\w*|add|delete|clear)$/;
 
 /** Whether an access is sure to change something: it assigns, or calls a changing method of a list, a map or the like. */
 export function writes(value: unknown, access: Access): boolean {
@@ -51,16 +53,50 @@ export function writes(value: unknown, access: Access): boolean {
   return isWhole && isObject(receiver) && kindOf(receiver) !== "object" && CHANGING.test(access.keys.at(-1) ?? "");
 }
 
-/** Whether it learns nothing of what it changes, as with a log or a tally of calls. */
-function onlyWrites(value: unknown, access: Access): boolean {
-  if (!writes(value, access)) return false;
-  if (access.does === "assign") return access.isDropped;
-  return (access.isDropped || access.isReturned) && /^(push|add|set)$/.test(access.keys.at(-1)!);
+/** The accesses by which a function learns something, unlike those that only add to a log or a tally. */
+function readsOf({ value, accesses }: Variable, isResultIgnored: boolean): Access[] {
+  const blind = accesses.filter((access) => {
+    const { does, keys, isDropped, isReturned, isResult } = access;
+    if (!writes(value, access)) return false;
+    if (does === "assign") return isDropped || (isResult && isResultIgnored);
+    return (isDropped || isReturned) && /^(push|add|set)$/.test(keys.at(-1)!);
+  });
+  // As in `counts[key] = (counts[key] ?? 0) + 1`, what is read may only go back in.
+  return accesses.filter(({ span }) => !blind.some(({ span: [start, end] }) => start <= span[0] && span[1] <= end));
+}
+
+/** What an object or a class is, if it has state that can change unseen. */
+function hiddenIn(object: object): string | undefined {
+  if (typeof object === "function")
+    return changesPrivateMembers(object) && !isForeign(inspector.inspect(object))
+      ? "has #private fields that change"
+      : undefined;
+  if (Object.prototype.isPrototypeOf.call(ITERATOR, object)) return "is an iterator or a generator";
+  return types.isWeakMap(object) || types.isWeakSet(object) ? "is a weak map or set" : undefined;
+}
+
+/** As `fs.appendFileSync()` does, whose module is no data of the model's. */
+function callsPackage(path: readonly unknown[], { does, keys }: Access): boolean {
+  const holder = path.at(-1);
+  const method =
+    does === "call" && isObject(holder) && path.length === keys.length
+      ? Object.getOwnPropertyDescriptor(holder, keys.at(-1) ?? "")?.value
+      : undefined;
+  return typeof method === "function" && isForeign(inspector.inspect(method));
+}
+
+function holdsOnlyPrimitives(object: object): boolean {
+  return (
+    isApart(object) ||
+    kindOf(viewOf(object)) === "bytes" ||
+    Array.from(partsOf(object)).every((it) => Object(it) !== it)
+  );
 }
 
 export interface Reference extends Variable {
   /** The part of the model that uses it. */
   readonly owner: string;
+  readonly reads: readonly Access[];
 }
 
 export class References {
@@ -69,13 +105,21 @@ export class References {
   readonly objects = new LargeMap<object, string>();
   /** Those that it only writes to. */
   readonly written = new Map<object, string>();
-  /** For each name that leads to state that cannot be read: what that is, and a remedy. */
-  readonly hidden = new Map<string, string>();
+  /** The start of a sentence on the first state that can change unseen. */
+  hidden: string | undefined = undefined;
+  /** The objects that the model gets hold of, and so could change, by the way to each. */
+  readonly exposed = new Map<string, object>();
+  /** The functions whose results the engine ignores. */
+  private readonly acts: Set<object>;
   private readonly seen = new LargeMap<object, boolean>();
   private readonly waiting: [value: object, name: string | undefined, owner: string][] = [];
 
   /** `values` are those given for params. */
   constructor(plan: Plan, values: readonly unknown[] = []) {
+    this.acts = new Set([
+      ...plan.activities.map(({ act }) => act),
+      ...plan.members.flatMap(({ hooks }) => hooks.map(({ run }) => run)),
+    ]);
     const parts: Part[] = [...partsOfModel(plan), ["the model", [plan.space, plan.stops]], ["a param", values]];
     for (const [owner, value] of parts) {
       this.meet(value, undefined, owner);
@@ -96,7 +140,9 @@ export class References {
 
   private visit(object: object, name: string | undefined, owner: string): void {
     if (typeof object === "function") {
-      for (const variable of variablesOf(object)) this.follow({ ...variable, owner });
+      for (const variable of variablesOf(object))
+        this.follow({ ...variable, owner, reads: readsOf(variable, this.acts.has(object)) });
+      if (Object.keys(object).length > 0 && isForeign(inspector.inspect(object))) return;
       name ??= `"${object.name}"`;
       this.meet(
         Object.getPrototypeOf(object) === Function.prototype ? null : Object.getPrototypeOf(object),
@@ -107,12 +153,12 @@ export class References {
     } else if (isApart(object) || (name === undefined && (identityOf(object) || Object.hasOwn(object, "features"))))
       return;
     else {
-      const fault = faultOf(object);
-      if (fault && name) this.hidden.set(name, fault);
       const prototype = Object.getPrototypeOf(object);
       if (kindOf(object) === "object" && prototype && Object.getPrototypeOf(prototype))
         this.meet(prototype.constructor, name, owner);
     }
+    const hidden = name && hiddenIn(object);
+    if (hidden) this.hidden ??= `The model uses ${name}, which ${hidden}`;
     if (name !== undefined && !this.objects.has(object)) this.objects.set(object, name);
     const view = viewOf(object);
     if (kindOf(view) !== "bytes" && !isPath(view)) for (const part of partsOf(view)) this.meet(part, name, owner);
@@ -122,11 +168,19 @@ export class References {
     this.variables.push(reference);
     const name = `"${reference.name}"`;
     for (const access of reference.accesses) {
-      const isBlind = onlyWrites(reference.value, access);
-      const { path } = pathOf(reference.value, access);
+      const isBlind = !reference.reads.includes(access);
+      const { path, isWhole } = pathOf(reference.value, access);
+      if (callsPackage(path, access)) continue;
+      const last = path.at(-1);
+      if (
+        !isBlind &&
+        Object(last) === last &&
+        (isWhole || access.does !== "read" || !holdsOnlyPrimitives(last as object))
+      )
+        this.exposed.set([reference.name, ...access.keys.slice(0, path.length - 1)].join("."), last as object);
       for (const object of path.filter(isObject))
         if (!isApart(object)) (isBlind ? this.written : this.objects).set(object, name);
-      if (!isBlind) this.meet(path.at(-1), name, reference.owner);
+      if (!isBlind) this.meet(last, name, reference.owner);
     }
   }
 
@@ -135,7 +189,7 @@ export class References {
     return this.variables.filter(({ name, value, accesses }) => {
       const reads = this.variables
         .filter((other) => other.name === name && Object.is(other.value, value))
-        .flatMap((other) => other.accesses.filter((access) => !onlyWrites(value, access)));
+        .flatMap((other) => other.reads);
       const stemOf = ({ keys, does }: Access): Access["keys"] => (does === "call" ? keys.slice(0, -1) : keys);
       const overlap = (a: Access["keys"], b: Access["keys"]): boolean =>
         a.every((key, i) => key === undefined || b[i] === undefined || key === b[i]);

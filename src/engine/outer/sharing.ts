@@ -1,10 +1,14 @@
 // A plain run may change variables outside the world. A branch, a checkpoint and a replicate have no copy of those.
+import { hashOf } from "../digest.js";
 import type { Plan } from "../plan.js";
 import { Snapshot } from "../snapshot.js";
-import { type Reference, References } from "./references.js";
+import { canChange } from "./defaults.js";
+import { isApart, type Reference, References } from "./references.js";
 import { Watch } from "./watch.js";
 
 const REMEDY = "Keep it in a layer or a field.";
+const IN_THE_OPEN = "Keep that state in a layer or a field, as numbers, lists or public fields.";
+const NOT_HELD = "which a checkpoint does not hold";
 /** Reading a closure takes as long as comparing about so many values. */
 const COST_OF_VARIABLE = 10_000;
 
@@ -42,10 +46,8 @@ class OuterState {
 export function watchBranch(plan: Plan, params: readonly unknown[]): Watch {
   const references = new References(plan, params);
   const shared = "which a branch would share with its parent";
-  for (const variable of references.changing()) refuse(variable, shared);
-  for (const [name, fault] of references.hidden)
-    if (!/^an? (DateTimeFormat|NumberFormat|Collator|URL|Error)\b/.test(fault))
-      throw new Error(`The model uses ${name}, ${shared}, and it holds ${fault} instead, and keep that in a layer.`);
+  for (const variable of references.changing(true)) refuse(variable, shared);
+  if (references.hidden) throw new Error(`${references.hidden}, and ${shared}. ${IN_THE_OPEN}`);
   const state = new OuterState(references);
   const compare = (isOwnDoing: boolean) => (): void => {
     const { changed } = state;
@@ -62,11 +64,46 @@ export function watchBranch(plan: Plan, params: readonly unknown[]): Watch {
   return watch;
 }
 
-/** What a behaviour or an event keeps outside the world would be lost. */
-export function checkSavable(plan: Plan, params: readonly unknown[], isHeld: (value: unknown) => boolean): void {
-  for (const variable of new References(plan, params).changing())
-    if (/^the (behaviour|event) /.test(variable.owner) && !isHeld(variable.value))
-      refuse(variable, "which a checkpoint does not hold");
+/** By name: a hash of each outer object or variable that a run could have changed. */
+export type OuterHashes = Record<string, string>;
+
+function hashesOf(references: References, isHeld: (value: unknown) => boolean): OuterHashes {
+  const objects = [...references.exposed].flatMap(([name, it]): [string, object][] => {
+    if (typeof it === "function")
+      return Object.keys(it).length > 0 && references.objects.has(it) ? [[name, { ...it }]] : [];
+    return isHeld(it) || isApart(it) || !canChange(it) ? [] : [[name, it]];
+  });
+  const variables = references.changing(true).map(({ name, value }): [string, object] => [name, [value]]);
+  return Object.fromEntries([...objects, ...variables].map(([name, it]) => [name, hashOf(it, {}).digest]));
+}
+
+/** For a checkpoint. It refuses at once what is sure to be lost. */
+export function outerHashesToSave(
+  plan: Plan,
+  params: readonly unknown[],
+  isHeld: (value: unknown) => boolean,
+): OuterHashes {
+  const references = new References(plan, params);
+  for (const variable of references.changing())
+    if (/^the (behaviour|event) /.test(variable.owner) && !isHeld(variable.value)) refuse(variable, NOT_HELD);
+  if (references.hidden) throw new Error(`${references.hidden}, and ${NOT_HELD}. ${IN_THE_OPEN}`);
+  return hashesOf(references, isHeld);
+}
+
+/** Call it before a loaded simulation starts, and what it gives afterwards, since the `init`s may fill an outer object. */
+export function compareOuter(plan: Plan, params: readonly unknown[], saved: OuterHashes = {}): () => void {
+  const differing = (names: string[]): string[] => {
+    const now = names.length > 0 ? hashesOf(new References(plan, params), () => false) : {};
+    return names.filter((name) => Object.hasOwn(now, name) && now[name] !== saved[name]);
+  };
+  const before = differing(Object.keys(saved));
+  return () => {
+    for (const name of differing(before))
+      throw new Error(
+        `It was saved with other contents in "${name}", an outer variable, ${NOT_HELD}. If the run changes it, keep it ` +
+          "in a layer or a field, and run the model again. If you have edited it on purpose, give it another name.",
+      );
+  };
 }
 
 /** For a simulation that has been loaded. The user's own code may change anything between its ticks. */
