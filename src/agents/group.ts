@@ -189,7 +189,8 @@ export class Selection {
     const filter = where !== undefined ? this.filterWith(where) : this.filter;
     const { warden } = this.population;
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
-    const search = space.search(from, this.crowd);
+    const first = isAgent(from) && agents[from[SLOT]] === from ? from[SLOT] : undefined;
+    const search = { ...space.search(from, this.crowd), first };
     const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
     return nearestFirst(search, radius, limit, passes, (slot, distance) =>
       readOnly({ agent: agents[slot]!, position: toPosition(agents[slot]!, space), distance }),

@@ -168,11 +168,23 @@ export class Mover {
 
   /** Where the breed's `stepper` has found no cell. */
   wander(slot: number): void {
-    const { to, random } = this;
+    const { to, random, space } = this;
+    const range = this.rangeOf(slot);
+    const radius = range?.shape === "circle" ? range.radius : 0;
+    if (radius > 0 && space instanceof NetworkSpace && space.hasStreets) {
+      const cells = space.cellsAhead(slot).filter((cell) => space.takes(slot, cell, range));
+      if (cells.length > 0) this.moveTowards(slot, random.pick(cells), radius);
+      return;
+    }
     // An agent draws the same whether or not others have ranges of their own.
-    const stepper = !this.plain && this.rangeOf(slot) === this.range ? this.stepper : undefined;
+    const stepper = !this.plain && range === this.range ? this.stepper : undefined;
     to.cell = stepper?.step(this.slots.cell[slot], random) ?? -1;
-    if (to.cell >= 0 || this.space.aimAtRandom(slot, this.rangeOf(slot), random, to)) this.relocate(slot, to);
+    if (to.cell >= 0 || space.aimAtRandom(slot, range, random, to)) this.relocate(slot, to);
+    else if (radius > 0 && range === this.range && space.isShorterThanAnyStep?.(slot, radius))
+      throw new RangeError(
+        `"${this.breed.name}" cannot wander: ${range} does not reach the next cell. ` +
+          "Give it a wider range in .moves(), such as hops(1), or take short steps with moveTowards(), which add up.",
+      );
   }
 
   moveToEmpty(slot: number): void {
@@ -214,7 +226,10 @@ export class Mover {
 
   /** An agent can always move to its own cell. On a plane, it stays put if the centre is out of its reach. */
   private aim(slot: number, place: Place): void {
-    this.space.aim(place, this.to);
+    const { space } = this;
+    space.aim(place, this.to);
+    if (typeof place !== "number" && space instanceof NetworkSpace && this.to.cell >= 0 && !space.isOwnAgent(place))
+      space.aim(space.cellByLot(place, space.tieSeedOf(slot)), this.to);
     if (place === this.slots.cell[slot] && this.obstacle(slot, this.rangeOf(slot))) this.slots.read(slot, this.to);
   }
 

@@ -131,7 +131,8 @@ export class Travel {
 
   private stopFor(network: NetworkSpace, target: Place, goal: Position, tieSeed: number): Stop {
     const isSpace = network === this.breed.space;
-    if (!network.hasStreets || (isSpace && typeof target === "number")) return network.stopAt(network.cellAt(target));
+    if (!network.hasStreets || (isSpace && typeof target === "number"))
+      return network.stopAt(network.cellByLot(target, tieSeed));
     return network.stopNear(goal, tieSeed, isSpace && network.isOwnAgent(target) ? target.cell : undefined);
   }
 
@@ -160,7 +161,7 @@ export class Travel {
         to,
         !journey || (!!last && (last.isStraight || last.next === last.points.length)),
       );
-      if (!walk && !space.way(space.slots.cell[slot], space.cellAt(goal), 0)) throw this.noWay(slot, goal);
+      if (!walk && !space.wayBetween([space.x(slot), space.y(slot)], goal, 0)) throw this.noWay(slot, goal);
       // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
       walk &&= { ...walk, spare: last?.spare ?? 0 };
     }
@@ -181,7 +182,7 @@ export class Travel {
     const way = `There is no way from ${showPosition(space.x(slot), space.y(slot))} to ${showPosition(...to)}`;
     if (!network)
       return new Error(
-        `${way}: one is outside the space, or on a patch that no-data cuts off, as an islet is. Keep agents off it with \`within\`, or ask space.route() first.`,
+        `${way}: one is outside the space, or on a patch that no-data or a border cuts off, as an islet is. Keep agents off it with \`within\`, or ask space.route() first.`,
       );
     const remedy = network.hasStreets ? "Keep the largest with fromLines(lines, { connected: true }), or ask" : "Ask";
     return new Error(`${way}: the network has ${network.pieces().length} unconnected pieces. ${remedy} route() first.`);

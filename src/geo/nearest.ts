@@ -14,6 +14,8 @@ export interface Search {
   /** How many items there are in all. */
   readonly total: number;
   readonly tieSeed: number;
+  /** An item that wins every tie. */
+  readonly first?: number;
   /** Leaves items out as they are offered. */
   readonly sift?: Test;
   /** Offers, once each, at least the items within the ring's radius. */
@@ -72,7 +74,7 @@ export function nearestFirst<H>(
   const farthest = radius === -1 ? Infinity : radius * RIM;
   const wanted = limit === -1 ? Infinity : limit;
 
-  const { clear = 0, firstRadius, tieSeed } = search;
+  const { clear = 0, firstRadius, tieSeed, first } = search;
   const hits: H[] = [];
   const tied = new FlatQueue<number>();
   let inner = -1;
@@ -85,7 +87,7 @@ export function nearestFirst<H>(
       const distance = found.peekValue()!;
       do {
         const { item, id } = found.pop()!;
-        tied.push(item, tieRank(tieSeed, id));
+        tied.push(item, item === first ? -Infinity : tieRank(tieSeed, id));
       } while (found.length > 0 && found.peekValue()! <= distance * RIM);
       while (tied.length > 0 && hits.length < wanted) {
         const item = tied.pop()!;

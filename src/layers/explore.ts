@@ -22,7 +22,7 @@ export function exploreCells(
     total: frame.size,
     tieSeed: tieSeedFor(raster.tieSource, from, x, y),
     // Cells need no index, so they are offered in the same order on every worker.
-    sift: (cell) => values[cell] === values[cell] && area?.mask[cell] !== 0 && (!where || where(values[cell])),
+    sift: (cell) => values[cell] === values[cell] && area?.open[cell] !== 0 && (!where || where(values[cell])),
     firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
     fill: (ring) =>
       frame.eachCellNear(x, y, ring.radius, (cell) =>

@@ -11,7 +11,7 @@ export class Link {
   readonly under: Int32Array;
   /** For each of the raster's cells, the model's that stands for it: one that reads it if any does, else one near it. */
   readonly names: Int32Array;
-  /** The raster's cells that an open cell reads, or whose centres lie in one. */
+  /** The raster's cells that a cell of the study area reads, or whose centres lie in one. */
   readonly area: StudyArea;
   /** The raster's extent in the model's CRS. */
   readonly box: Box;
@@ -32,9 +32,13 @@ export class Link {
     this.inward = pointMapper(space, own);
     this.outward = pointMapper(own, space);
     this.names = new Int32Array(own.size).fill(-1);
-    const [open, inside] = [studyAreaOf(space)?.mask, new Uint8Array(own.size)];
-    this.under.forEach((read, cell) => read >= 0 && open?.[cell] !== 0 && (inside[read] = 1));
-    this.area = new StudyArea(own, inside);
+    const area = studyAreaOf(space);
+    const { mask, open } = (this.area = new StudyArea(own, new Uint8Array(own.size), new Uint8Array(own.size)));
+    const include = (ownCell: Cell, cell: Cell): void => {
+      mask[ownCell] |= area?.mask[cell] ?? 1;
+      open[ownCell] |= area?.open[cell] ?? 1;
+    };
+    this.under.forEach((read, cell) => read >= 0 && include(read, cell));
     this.under.forEach((read, cell) => read >= 0 && (this.names[read] = cell));
     const [west, south, east, north] = space.box;
     const clamp = (value: number, low: number, high: number): number =>
@@ -44,7 +48,7 @@ export class Link {
       const [u, v] = [clamp(x, west, east), clamp(y, south, north)];
       const nearest = x === x ? space.cellAt(u, v) : -1;
       const isRead = this.names[cell] >= 0;
-      if (nearest >= 0 && u === x && v === y && open?.[nearest] !== 0) inside[cell] = 1;
+      if (nearest >= 0 && u === x && v === y) include(cell, nearest);
       if (!isRead || this.under[nearest] === cell) this.names[cell] = Math.max(0, nearest);
     }
     this.box = extentIn(own, space);

@@ -5,6 +5,7 @@ import { straightDistance } from "../geo/metric.js";
 import { type Cell, type Place, showPosition } from "../geo/place.js";
 import { tieSeedFor } from "../random/ties.js";
 import { isBetterWay } from "../space/frontier.js";
+import { termsOn } from "../space/terms.js";
 import type { PathOptions, RasterPath } from "./raster-types.js";
 import type { RasterLayer } from "./raster.js";
 
@@ -21,7 +22,7 @@ const idle = new WeakMap<Frame, Notes>();
 
 export function findPath(raster: RasterLayer, from: Place, to: Place, options: PathOptions): RasterPath | undefined {
   checkOptions("path", options, ["cost", "passable", "adjacency"]);
-  const { cost, passable, adjacency = 8 } = options;
+  const { cost, passable, adjacency = termsOn.get(raster.space)?.adjacency ?? 8 } = options;
   checkChoice("The adjacency of path", adjacency, [4, 8]);
   if (cost !== undefined) checkFunction("The cost of path", cost);
   if (passable !== undefined) checkFunction("The passable of path", passable);
@@ -29,7 +30,7 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
   const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
   const rateAt = (own: number): number => {
     // On a plane, an end may be in the part of a closed cell that is inside a border.
-    const value = area?.mask[own] === 0 && own !== start && own !== goal ? NaN : values[own];
+    const value = area?.open[own] === 0 && own !== start && own !== goal ? NaN : values[own];
     if (value !== value || (passable && !passable(value, raster.cellOf(own)))) return Infinity;
     const rate = cost ? cost(value, raster.cellOf(own)) : passable ? 1 : value;
     if (typeof rate === "number" && !(rate < 0)) return rate === rate ? rate : Infinity;

@@ -74,7 +74,7 @@ export interface PathOptions {
   cost?: (value: number, cell: Cell) => number;
   /** Default: every cell with data. */
   passable?: (value: number, cell: Cell) => boolean;
-  /** Default: 8. A diagonal step needs both cells beside it to be passable. */
+  /** Default: the space's, or else 8. A diagonal step needs both cells beside it to be passable. */
   adjacency?: 4 | 8;
 }
 

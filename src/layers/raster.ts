@@ -18,6 +18,7 @@ import {
 } from "../geo/place.js";
 import type { TieSource } from "../random/ties.js";
 import { checkRange, type Range } from "../space/range.js";
+import { termsOn } from "../space/terms.js";
 import { partsOn } from "./burn.js";
 import { diffuse, diffuseAlongLinks } from "./diffuse.js";
 import { distanceToCells, distanceToFeatures } from "./distance.js";
@@ -134,10 +135,12 @@ export class RasterLayer extends CellValues implements Raster {
     checkSurplus("diffuse(rate)", surplus);
     if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
     const { frame, area } = this;
+    const terms = termsOn.get(this.space);
+    const sealed = terms !== undefined && (terms.isPlane || terms.adjacency === 4);
     if (!frame.square) this.keeper?.writes();
     this.rewrite((from, to) =>
       frame.square
-        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate, area), diffuse)
+        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate, area, sealed), diffuse)
         : diffuseAlongLinks(frame, from, to, rate, area),
     );
   }

@@ -2,15 +2,17 @@ import type { Frame } from "../geo/frame.js";
 import type { Cell } from "../geo/place.js";
 import type { Spans } from "../space/cut.js";
 import { fenceOn, OPEN } from "../space/fence.js";
+import { termsOn } from "../space/terms.js";
 
-/** The cells of a layer that count, where those are not all: the ones that are open to agents. */
+/** The cells of a layer that count, where those are not all: the ones that agents can stand in. */
 export class StudyArea {
   private madeInner: Uint8Array | undefined = undefined;
 
-  /** `mask` is 1 for each cell inside, and else 0. */
+  /** `mask` is 1 for each cell inside, and else 0. `open` leaves out those whose centres no agent can go to. */
   constructor(
     private readonly frame: Frame,
     readonly mask: Uint8Array,
+    readonly open: Uint8Array,
   ) {}
 
   /** 1 for each square cell that is inside, with all eight around it, and is not on the frame's rim. */
@@ -48,13 +50,9 @@ const areas = new WeakMap<Frame, StudyArea>();
 /** Undefined unless the frame is that of a space with closed cells. */
 export function studyAreaOf(frame: Frame): StudyArea | undefined {
   const fence = fenceOn(frame);
-  if (fence && !areas.has(frame))
-    areas.set(
-      frame,
-      new StudyArea(
-        frame,
-        fence.mask.map((flags) => flags & OPEN),
-      ),
-    );
+  if (fence && !areas.has(frame)) {
+    const open = fence.mask.map((flags) => flags & OPEN);
+    areas.set(frame, new StudyArea(frame, termsOn.get(frame)?.isPlane ? fence.cellsWithGround() : open, open));
+  }
   return areas.get(frame);
 }

@@ -7,6 +7,9 @@ export const OPEN = 1;
 /** A border may pass through the cell, so each point in it needs a test of its own. */
 const CROSSED = 2;
 
+/** In cells: what rounding may move a border by. */
+const MARGIN = 1e-6;
+
 const fences = new WeakMap<Frame, Fence>();
 
 /** A space's frame is its own, and is shared by its layers and all that is derived from them. */
@@ -26,7 +29,10 @@ export class Fence {
   ) {
     fences.set(frame, this);
     const mask = (this.mask = new Uint8Array(frame.size));
-    polygons?.eachSegment(frame.box, (from, to, _, polygon) => polygon >= 0 && this.markCrossed(from, to));
+    polygons?.eachSegment(
+      frame.box,
+      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, MARGIN),
+    );
     let inside = true;
     let stale = true;
     let open = 0;
@@ -43,10 +49,21 @@ export class Fence {
     for (let cell = 0, rank = 0; rank < open; cell++) if (mask[cell] & OPEN) this.openCells[rank++] = cell;
   }
 
-  private markCrossed([x0, y0]: number[], [x1, y1]: number[]): void {
+  /** 1 for each cell with room to stand in on a plane: the open ones, and those with data that a border cuts. */
+  cellsWithGround(): Uint8Array {
     const { frame, mask } = this;
+    const cut = new Uint8Array(frame.size);
+    this.polygons?.eachSegment(
+      frame.box,
+      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(cut, from, to, -MARGIN),
+    );
+    return mask.map((flags, cell) => +((flags & (OPEN | cut[cell])) !== 0));
+  }
+
+  /** With a `margin` below 0, a border along the edge of a cell does not count. */
+  private markCrossed(mask: Uint8Array, [x0, y0]: number[], [x1, y1]: number[], margin: number): void {
+    const { frame } = this;
     const [u0, v0, u1, v1] = [frame.u(x0, y0), frame.v(x0, y0), frame.u(x1, y1), frame.v(x1, y1)];
-    const margin = 1e-6;
     const uAt = (v: number): number => u0 + (u1 - u0) * Math.min(1, Math.max(0, (v - v0) / (v1 - v0)));
     const lastRow = Math.min(frame.height - 1, Math.floor(Math.max(v0, v1) + margin));
     for (let row = Math.max(0, Math.floor(Math.min(v0, v1) - margin)); row <= lastRow; row++) {

@@ -25,6 +25,16 @@ export interface Stride {
 export class Grid extends Lattice {
   constructor(frame: Frame, options: LatticeOptions) {
     super(frame, options, false);
+    Object.preventExtensions(this);
+  }
+
+  override isShorterThanAnyStep(slot: number, length: number): boolean {
+    const cell = this.slots.cell[slot];
+    const sides = this.frame.sides(this.x(slot), this.y(slot));
+    return (
+      length * RIM < Math.min(...sides) &&
+      this.adjacent(cell).every((it) => !this.inCircle(slot, length, ...this.positionOf(it)))
+    );
   }
 
   override stepper(moves: Reach | undefined): Stepper | undefined {

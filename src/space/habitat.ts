@@ -81,6 +81,8 @@ export abstract class Habitat implements Space {
   abstract cut(moves: readonly Reach[], sees: readonly Reach[]): Cut;
   /** A quicker way to the choice of `aimAtRandom`, where the space has one for this range. */
   stepper?(moves: Reach | undefined): Stepper | undefined;
+  /** Where agents step from cell to cell. */
+  isShorterThanAnyStep?(slot: number, length: number): boolean;
 
   cellAt(place: Place, surplus?: never): Cell {
     if (surplus !== undefined) refuseTwoNumbers("cellAt");

@@ -18,6 +18,7 @@ import type { Spot } from "./slots.js";
 import type { Route } from "./space.js";
 import { SquareSteps } from "./steps.js";
 import { RowCounter } from "./tally.js";
+import { termsOn } from "./terms.js";
 
 export interface LatticeOptions {
   readonly adjacency: 4 | 8;
@@ -47,6 +48,7 @@ export abstract class Lattice extends Habitat {
     super(frame, capacity, fence, free);
     this.nearby = new Reach(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
+    if (frame.square) termsOn.set(frame, { adjacency, isPlane: free });
     const [width, height] = frame.sides((frame.box[0] + frame.box[2]) / 2, (frame.box[1] + frame.box[3]) / 2);
     this.cellsPerLength = 1 / Math.sqrt(width * height);
     const unwrapped = frame.wrapsX ? (Math.min(frame.width, frame.height) - 1) >> 1 : Infinity;
@@ -109,9 +111,14 @@ export abstract class Lattice extends Habitat {
     const { frame, room } = this;
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     if (!room.isOpen(start) || !room.isOpen(end)) return undefined;
-    const cells = this.way(start, end, tieSeedFor(this.tieSource, from, start, end), frame.chebyshev);
+    const cells = this.wayBetween(from, to, tieSeedFor(this.tieSource, from, start, end));
     const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + frame.between(cells[i - 1], cell) : 0), 0);
     return cells && { cells, length: length! };
+  }
+
+  /** The cells of a route, where only closed cells and borders are in the way. */
+  wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
+    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, this.frame.chebyshev);
   }
 
   /**
@@ -139,7 +146,7 @@ export abstract class Lattice extends Habitat {
     for (let cell; (cell = frontier.take(Infinity)) !== to;) {
       if (cell < 0) return undefined;
       const [x, y] = [frame.centreX(cell), frame.centreY(cell)];
-      for (const next of gates.includes(cell) ? [to] : this.adjacent(cell)) {
+      for (const next of gates.includes(cell) ? [to, ...this.adjacent(cell)] : this.adjacent(cell)) {
         if (frontier.isSettled(next)) continue;
         const [nextX, nextY] = [frame.centreX(next), frame.centreY(next)];
         const length = frontier.cost[cell] + measure(x, y, nextX, nextY);

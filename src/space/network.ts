@@ -43,6 +43,7 @@ export class NetworkSpace extends Habitat implements Network {
     this.isAbstract = web.kind === "abstract";
     const [east, north] = this.frame.metric.reach(web.xs[0], web.ys[0], 1);
     this.ownRouter = new Router(web.graph, web.xs, web.ys, east / north < Infinity ? east / north : 1);
+    Object.preventExtensions(this);
   }
 
   get router(): Router {
@@ -54,6 +55,13 @@ export class NetworkSpace extends Habitat implements Network {
     if (this.isOwnAgent(place)) return place.cell;
     const cell = typeof place === "number" || !this.web.polygons ? -1 : this.nearestCell(...toPosition(place, this));
     return cell < 0 ? super.cellAt(place, surplus) : cell;
+  }
+
+  /** The same, but that nodes which are as near go by lot. */
+  cellByLot(place: Place, tieSeed: number): Cell {
+    const cell = this.cellAt(place);
+    if (typeof place === "number" || this.isOwnAgent(place) || this.web.polygons) return cell;
+    return this.frame.nearestNode(...toPosition(place, this), (node) => tieRank(tieSeed, node));
   }
 
   isOwnAgent(place: Place): place is { cell: Cell; position: Position } {
@@ -127,8 +135,8 @@ export class NetworkSpace extends Habitat implements Network {
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     const tieSeed = tieSeedFor(this.tieSource, from, start, end);
     const stopOf = (place: Place, cell: Cell): Stop =>
-      this.hasStreets && this.isOwnAgent(place)
-        ? this.stopNear(toPosition(place, this), tieSeed, cell)
+      this.hasStreets && typeof place !== "number"
+        ? this.stopNear(toPosition(place, this), tieSeed, this.isOwnAgent(place) ? cell : undefined)
         : this.stopAt(cell);
     const way = this.router.find(stopOf(from, start), stopOf(to, end), this.tollOf(options.by, Infinity), tieSeed);
     if (!way) return undefined;
@@ -236,6 +244,17 @@ export class NetworkSpace extends Habitat implements Network {
       return undefined;
     const { graph, room } = this;
     return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, room) };
+  }
+
+  override isShorterThanAnyStep(_slot: number, length: number): boolean {
+    const { graph } = this;
+    return graph.edges > 0 && graph.length.subarray(0, graph.edges).every((it) => it > length * RIM);
+  }
+
+  /** The cells that an agent on streets can set off for: the ends of its edge, or those beside its node. */
+  cellsAhead(slot: number): Cell[] {
+    const { arc, node } = this.stopNear([this.x(slot), this.y(slot)], this.tieSeedOf(slot), this.slots.cell[slot]);
+    return arc < 0 ? this.adjacent(node) : [this.graph.target[arc], this.graph.target[arc ^ 1]];
   }
 
   reaches(slot: number, range: Reach, { cell, x, y }: Spot): boolean {

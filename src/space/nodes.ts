@@ -64,6 +64,11 @@ export class NodeFrame extends Frame {
     return polygons ? (polygons.shapes.containing(x, y)[0] ?? -1) : this.nodes.closest(x, y).segment;
   }
 
+  /** Of nodes that are as near, the one of the lowest rank. */
+  nearestNode(x: number, y: number, rankOf: (node: Cell) => number): Cell {
+    return this.nodes.closest(this.ownX(x), y, undefined, rankOf).segment;
+  }
+
   /** A point that is very far off is more likely in another CRS than meant for the nearest node. */
   isAbout(x: number, y: number): boolean {
     const [west, south, east, north] = this.box;

@@ -1,7 +1,7 @@
 import { hypot } from "../base/math.js";
 import type { Frame } from "../geo/frame.js";
 import { shortest } from "../geo/metric.js";
-import { type Cell, type Place, toPosition } from "../geo/place.js";
+import { type Cell, type Place, type Position, toPosition } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { Crowd } from "./crowd.js";
 import { checkerboard, type Cut } from "./cut.js";
@@ -25,6 +25,7 @@ export class Plane extends Lattice {
     super(frame, options, true);
     this.plain = frame.layout.plain;
     this.exact = true;
+    Object.preventExtensions(this);
   }
 
   override aimAtPoint(x: number, y: number, to: Spot): void {
@@ -85,15 +86,51 @@ export class Plane extends Lattice {
 
   override aimAtRandom(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
     for (let tries = 0; tries < TRIES && this.aimInRange(slot, moves, random, to); tries++)
-      if (this.fence === undefined || this.staysInside(slot, to)) return true;
+      if (this.fence === undefined || this.staysInside([this.x(slot), this.y(slot)], [to.x, to.y])) return true;
     return false;
   }
 
-  /** Whether the straight way to a spot meets no border and no no-data. */
-  private staysInside(slot: number, { x, y }: Spot): boolean {
+  /** Whether the straight way meets no border and no no-data. */
+  staysInside([x, y]: Position, [toX, toY]: Position): boolean {
     const { periodX, periodY } = this.frame.metric;
-    const [byX, byY] = [shortest(x - this.x(slot), periodX), shortest(y - this.y(slot), periodY)];
-    return this.clearShare(slot, byX, byY, (spot) => this.admits(spot)) === 1;
+    const [byX, byY] = [shortest(toX - x, periodX), shortest(toY - y, periodY)];
+    return this.fence === undefined || this.clearShare(x, y, byX, byY, (spot) => this.admits(spot)) === 1;
+  }
+
+  override wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
+    const [start, goal] = [toPosition(from, this), toPosition(to, this)];
+    if (!this.fence || !this.contains(start) || !this.contains(goal)) return super.wayBetween(from, to, tieSeed);
+    const cells = this.wayInside(start, goal, tieSeed)?.cells;
+    return cells ?? (this.staysInside(start, goal) ? super.wayBetween(from, to, tieSeed) : undefined);
+  }
+
+  /** A way by the centres of cells, of which no leg leaves the fence. `points` are those between its ends. */
+  wayInside(
+    start: Position,
+    goal: Position,
+    tieSeed: number,
+    passes?: (next: Cell, from: Cell) => boolean,
+  ): { cells: Cell[]; points: Position[] } | undefined {
+    const { frame, fence } = this;
+    const [own, to] = [this.cellAt(start), this.cellAt(goal)];
+    const sees = (point: Position, cell: Cell): boolean =>
+      this.room.isOpen(cell) && this.staysInside(point, frame.positionOf(cell));
+    // An end stands in for the centre of its cell, where a border parts them.
+    const [startsOff, endsOff] = [!sees(start, own), !sees(goal, to)];
+    const isParted = own === to && (startsOff || endsOff);
+    const from = isParted ? this.adjacent(own).find((cell) => sees(start, cell) && passes?.(cell, own) !== false) : own;
+    if (from === undefined) return undefined;
+    const pointOf = (cell: Cell): Position =>
+      cell === to && endsOff ? goal : cell === own && startsOff && !isParted ? start : frame.positionOf(cell);
+    const joins = (next: Cell, before: Cell): boolean =>
+      passes?.(next, before) !== false &&
+      (!(fence?.isCrossed(next) || fence?.isCrossed(before)) || this.staysInside(pointOf(before), pointOf(next)));
+    const cells = this.way(from, to, tieSeed, false, joins);
+    if (!cells) return undefined;
+    const points = cells.map(pointOf);
+    if (!isParted && this.staysInside(start, points[1] ?? goal)) points.shift();
+    if (this.staysInside(points.at(-2) ?? start, goal)) points.pop();
+    return { cells: isParted ? [own, ...cells] : cells, points };
   }
 
   /** At a random point in range, whatever lies between. */
@@ -107,12 +144,32 @@ export class Plane extends Lattice {
       if (this.accepts(slot, to, moves) && this.reaches(slot, moves, to)) return true;
     }
     const beside = moves === undefined ? (this.stepping?.step(own, random) ?? -1) : -1;
-    if (beside >= 0) return (this.scatter(beside, random, to), this.admits(to));
+    if (beside >= 0) return (this.scatter(this.leaning(slot, beside, random), random, to), this.admits(to));
     const around = moves ? this.cellsInRange(slot, moves) : this.adjacent(own);
     const cells = around.filter((cell) => this.takes(slot, cell, moves));
     if (cells.length === 0) return false;
     this.scatter(random.pick(cells), random, to);
     return this.admits(to) && (moves === undefined || this.reaches(slot, moves, to));
+  }
+
+  /**
+   * A step to an adjacent cell, which may be mirrored to the side of its own cell that the agent stands on. The odds make
+   * the mean of all steps the agent's position, and not the centre of its cell.
+   */
+  private leaning(slot: number, beside: Cell, random: Streams): Cell {
+    const { frame } = this;
+    const { width } = frame;
+    const own = this.slots.cell[slot];
+    const row = (own / width) | 0;
+    const column = own - row * width;
+    const x = this.x(slot);
+    const y = this.y(slot);
+    // Of all steps, a half or three quarters move along each axis.
+    const gain = this.adjacency === 4 ? 2 : 4 / 3;
+    const east = mirrored((beside % width) - column, gain * (frame.u(x, y) - column - 0.5), random);
+    const north = mirrored(((beside / width) | 0) - row, gain * (frame.v(x, y) - row - 0.5), random);
+    const cell = frame.cellIn(column + east, row + north);
+    return cell >= 0 && this.room.takes(cell) ? cell : beside;
   }
 
   /** Goes straight. True where `to` is the target itself. */
@@ -126,7 +183,7 @@ export class Plane extends Lattice {
 
     aimAtEnd();
     if (to.cell >= 0 && this.isUnobstructed(moves)) return arrives;
-    const clear = this.clearShare(slot, byX, byY, (spot) => this.accepts(slot, spot, moves));
+    const clear = this.clearShare(x, y, byX, byY, (spot) => this.accepts(slot, spot, moves));
     if (clear === 1 && this.accepts(slot, to, moves)) return arrives;
     const cells = hypot(byX, byY) / hypot(this.frame.layout.ux, this.frame.layout.uy);
     const share = Math.max(0, clear - CLEARANCE / cells);
@@ -136,10 +193,8 @@ export class Plane extends Lattice {
   }
 
   /** How much of a straight way comes before the first spot that fails a test. */
-  private clearShare(slot: number, byX: number, byY: number, passes: (spot: Spot) => boolean): number {
+  private clearShare(x: number, y: number, byX: number, byY: number, passes: (spot: Spot) => boolean): number {
     const { frame, fence, probe } = this;
-    const x = this.x(slot);
-    const y = this.y(slot);
     const isClear = (from: number, until: number): boolean => {
       this.aimAtPoint(x + (byX * (from + until)) / 2, y + (byY * (from + until)) / 2, probe);
       return until - from < 1e-12 || passes(probe);
@@ -180,6 +235,12 @@ export class Plane extends Lattice {
   override circleLevel(range: Reach): number | undefined {
     return range.shape === "circle" && this.plain ? this.levelOf(range) : undefined;
   }
+}
+
+/** A step of -1, 0 or 1, turned to the side of `lean` with that chance. A longer `offset` is one round a wrapped edge. */
+function mirrored(offset: number, lean: number, random: Streams): number {
+  const step = Math.abs(offset) > 1 ? -Math.sign(offset) : offset;
+  return step * lean < 0 && random.unit() < Math.abs(lean) ? -step : step;
 }
 
 /** The share of the way from `from` to `to` at which it first passes a whole number, and the share between such. */

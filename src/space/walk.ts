@@ -26,7 +26,7 @@ export function planWalk(
   probe: Spot,
   mayGoStraight: boolean,
 ): Walk | undefined {
-  const { free, cell } = space.slots;
+  const { cell } = space.slots;
   const direct = { points: [goal[0], goal[1]], next: 0, spare: 0 };
   if (space instanceof Plane && space.aimTowards(slot, goal, Infinity, moves, probe)) return direct;
   const straight = space instanceof Grid ? space.straightWay(slot, goal, moves, probe) : undefined;
@@ -35,13 +35,16 @@ export function planWalk(
   const to = space.cellAt(goal);
   const passes = (next: Cell, before: Cell): boolean =>
     (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
-  const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1, free ? -1 : undefined);
+  if (space instanceof Plane) {
+    const start: Position = [space.x(slot), space.y(slot)];
+    const between = space.wayInside(start, goal, space.tieSeedOf(slot), passes)?.points;
+    // The goal alone would be the straight way again, and one step round a full cell has no centre on it.
+    return between && { ...direct, points: [...(between.length > 0 ? between : [start]), goal].flat() };
+  }
+  const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1);
   if (!cells) return undefined;
   const points = [];
   for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));
-  // The goal alone would be the straight way again, and one step round a closed corner has no centre on it.
-  if (free && points.length === 0) points.push(space.x(slot), space.y(slot));
-  if (free) points.push(goal[0], goal[1]);
   return { points, next: 0, spare: 0 };
 }
 
@@ -82,7 +85,7 @@ export function walkOn(
         x + share * shortest(u - x, frame.metric.periodX),
         y + share * shortest(v - y, frame.metric.periodY),
       ];
-      // The line between two centres may cut the corner of a border, where nobody can stand.
+      // The line between two centres may touch a closed corner, where nobody can stand.
       if (!accepts(...between)) blocked = space.admits(to);
       else if (isHeldBack()) spare = Math.min(spare, distance);
       else [[x, y], spare] = [between, 0];

@@ -13,13 +13,18 @@ const fenced = (shape, options) =>
     .raster("grass", (raster) => raster.fill((_, { random }) => random.float(1, 2)));
 
 suite("the study area", () => {
-  test("stats, explore and diffuse keep to the open cells", async () => {
+  test("stats, explore and diffuse keep to where agents can stand", async () => {
     for (const shape of [grid, plane, hexGrid])
       for (const made of [fenced(shape), fenced(shape, { wrap: true }).tiled()]) {
         const { grass, space } = (await made.start()).world;
-        const cells = openCells(space);
+        // The borders are straight, so they leave a corner of each cell that they cut inside.
+        const hasGround = (cell) =>
+          [0.01, 0.99].some((i) =>
+            [0.01, 0.99].some((j) => space.contains([(cell % 20) + i, Math.floor(cell / 20) + j])),
+          );
+        const cells = shape === plane ? times(400, (cell) => cell).filter(hasGround) : openCells(space);
         const total = sum(cells.map((cell) => grass.get(cell)));
-        assert.deepEqual([grass.stats().count, grass.explore(0).length], [cells.length, cells.length]);
+        assert.deepEqual([grass.stats().count, grass.explore(0).length], [cells.length, openCells(space).length]);
         near([grass.stats().sum, grass.map((it) => 2 * it).stats().sum], [total, 2 * total]);
         const outside = grass.get(399);
         times(30, () => grass.diffuse(0.5));

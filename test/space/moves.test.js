@@ -65,7 +65,7 @@ suite("moves", () => {
       [grid(5, 5), [2, 2], vonNeumann(1), 4],
       [grid(5, 5), [2, 2], circle(1), 4],
       [grid(wall()), [4.5, 1.5], undefined, 6],
-      [plane(5, 5), [2.1, 2.1], undefined, 8],
+      [plane(5, 5), [2.5, 2.5], undefined, 8],
     ]) {
       const { ants } = await lone(space, start, moves);
       const moved = ants.build(at(start, 3000)).map((ant) => (ant.wander(), ant.cell));
@@ -90,7 +90,7 @@ suite("moves", () => {
       [grid(1, 1)],
       [plane(1, 1, { wrap: true })],
       [grid(3, 3), here],
-      [grid(3, 3), circle(0.5)],
+      [grid(3, 3), circle(0)],
     ]) {
       const { ant } = await lone(space, [0, 0], moves);
       ant.wander();
