@@ -78,7 +78,10 @@ suite("raster operations", () => {
         field.stats().sum,
         before.reduce((sum, value) => sum + (value || 0), 0),
       );
-      const gain = (cell) => cells.adjacent(cell).reduce((sum, other) => sum + (before[other] - before[cell] || 0), 0);
+      const { width } = field;
+      const isGap = (column, row) => Number.isNaN(before[row - (row % width) + (column % width)]);
+      const reached = (cell) => cells.adjacent(cell).filter((other) => !(isGap(cell, other) && isGap(other, cell)));
+      const gain = (cell) => reached(cell).reduce((sum, other) => sum + (before[other] - before[cell] || 0), 0);
       if (field.width > 2)
         agree(
           valuesOf(field),
