@@ -5,6 +5,8 @@ type Methods = Record<string, (this: Date, ...values: never[]) => unknown>;
 
 const BuiltInDate = Date;
 const { getTime, setTime } = Date.prototype;
+/** A place that is in UTC today kept its own mean time in 1800. */
+const TELLING_DATES = [new Date("1800-01-01"), new Date("2024-07-01")];
 const UNITS = ["FullYear", "Month", "Date", "Hours", "Minutes", "Seconds"];
 const LOCALE_TEXTS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"];
 const LOCAL = [
@@ -34,7 +36,7 @@ function localMethods(offset: number): Methods {
       const [date, timeZone] = options?.timeZone ? [this, options.timeZone] : [shifted(this), "UTC"];
       return Reflect.apply(BUILT_IN[name], date, [locales, { ...options, timeZone }]);
     };
-  const zone = `GMT${offset < 0 ? "-" : "+"}${new BuiltInDate(Math.abs(offset)).toISOString().slice(11, 16).replace(":", "")}`;
+  const zone = `GMT${offset < 0 ? "-" : "+"}${new BuiltInDate(Math.abs(offset)).toISOString().slice(11, 16).replace(":", "")}${offset ? "" : " (Coordinated Universal Time)"}`;
   const texts = { toDateString: "$1 $3 $2 $4", toTimeString: `$5 ${zone}`, toString: `$1 $3 $2 $4 $5 ${zone}` };
   for (const [name, form] of Object.entries(texts))
     methods[name] = function () {
@@ -88,6 +90,11 @@ export class Zone {
       get: (target, key) => (key === "parse" ? parse : Reflect.get(target, key)),
     });
     Object.assign(this.methods, { constructor: this.Date });
+  }
+
+  /** Whether this is UTC, and the machine's zone is too. */
+  get isMachines(): boolean {
+    return this.offset === 0 && TELLING_DATES.every((date) => BUILT_IN.getTimezoneOffset.call(date) === 0);
   }
 
   date(time: number): Date {

@@ -6,7 +6,7 @@ import { unary } from "./stdlib.js";
 /** What a simulation gives its code. */
 export interface Environment {
   readonly random: { unit(): number };
-  readonly zone: Zone;
+  readonly zone: Zone | undefined;
   readonly tieSource?: { readonly tieSeed: number };
 }
 
@@ -77,8 +77,8 @@ export function currentEnvironment(): Environment | undefined {
 }
 
 function enter(environment: Environment | undefined): void {
+  if (environment?.zone !== shared.current?.zone) Zone.makeLocal(environment?.zone);
   shared.current = environment;
-  Zone.makeLocal(environment?.zone);
 }
 
 /** After code was ended with no `finally`, as a kernel ends an endless loop. */

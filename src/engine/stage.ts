@@ -1,9 +1,9 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import type { Population } from "../agents/population.js";
-import { giveIdentity, identityOf } from "../base/identity.js";
+import { identityOf } from "../base/identity.js";
 import { Zone } from "../base/dates.js";
 import { ModelError } from "../base/errors.js";
-import { type Environment, within } from "../base/portable.js";
+import { currentEnvironment, type Environment, within } from "../base/portable.js";
 import { copiesOf } from "../base/specialise.js";
 import { showPosition } from "../geo/place.js";
 import { type StreamKey, streamKey, Streams } from "../random/random.js";
@@ -30,7 +30,7 @@ type Act = (me: AnyAgent, world: AnyWorld) => unknown;
 
 /** A tick is synchronous, so the rest of the promised work would be done at some later time. */
 export function checkFinished<T>(result: T): T {
-  if (!(result instanceof Promise)) return result;
+  if (typeof result !== "object" || !(result instanceof Promise)) return result;
   result.catch(() => {});
   throw new Error("It returned a promise, but callbacks cannot be async. Await what it needs before the model starts.");
 }
@@ -77,7 +77,8 @@ export class Stage implements Environment {
   readonly clock: Clock;
   readonly random: Streams;
   readonly calendar: Calendar;
-  readonly zone: Zone;
+  /** Undefined where the machine is in it anyway. */
+  readonly zone: Zone | undefined;
   /** Time series and timetables, and the state of the vectors among them. */
   readonly followers: Follower[] = [];
   readonly slices = new Map<string, Slices>();
@@ -88,11 +89,10 @@ export class Stage implements Environment {
   constructor(plan: Plan, seed: number, params: object) {
     this.world = emptyWorld(plan.members);
     this.calendar = plan.calendar;
-    this.zone = Zone.at(plan.calendar.offset ?? 0);
-    this.clock = new Clock(plan.calendar, this.zone);
+    const zone = Zone.at(plan.calendar.offset ?? 0);
+    this.zone = zone.isMachines ? undefined : zone;
+    this.clock = new Clock(plan.calendar, zone);
     this.random = new Streams(seed);
-    giveIdentity(this.random, "random");
-    giveIdentity(this.world, "world");
     join(this.world, "random", this.random);
     join(this.world, "clock", this.clock);
     join(this.world, "params", params);
@@ -150,12 +150,12 @@ export class Stage implements Environment {
         error,
         `, for agent ${agent.id} of "${agent.breed.name}" at ${showPosition(agent.x, agent.y)}`,
       );
-    return (slots, start, end) =>
-      within(
-        this,
-        (world) => loop(slots, start, end, population, act, world, isDue, failure, SLOT, checkFinished),
-        this.world,
-      );
+    const take = (slots: Int32Array, start: number, end: number): unknown =>
+      currentEnvironment() === this
+        ? loop(slots, start, end, population, act, this.world, isDue, failure, SLOT, checkFinished)
+        : takeWithin(slots, start, end);
+    const takeWithin = (...turns: Parameters<typeof take>): unknown => within(this, () => take(...turns), undefined);
+    return take;
   }
 
   failure(name: string, error: unknown, who = ""): Error {

@@ -1,4 +1,5 @@
 import { quoted, unknownName } from "../base/errors.js";
+import { IDENTITY } from "../base/identity.js";
 import type { Random } from "../random/random.js";
 import type { Space } from "../space/space.js";
 
@@ -42,12 +43,14 @@ const WORLD_GUARD = guard((name, world) => {
   return new Error(`The world has nothing named "${name}". It has ${quoted(Object.keys(world))}.`);
 });
 
+const WORLD = Object.create(WORLD_GUARD, { [IDENTITY]: { value: "world" } });
+
 export function emptyParams(): Record<string, unknown> {
   return Object.create(PARAMS_GUARD);
 }
 
 export function emptyWorld(declared: readonly { readonly name: string }[]): AnyWorld {
-  return Object.defineProperty(Object.create(WORLD_GUARD), DECLARED, { value: declared.map(({ name }) => name) });
+  return Object.defineProperty(Object.create(WORLD), DECLARED, { value: declared.map(({ name }) => name) });
 }
 
 export function join(world: AnyWorld, name: string, member: unknown): void {

@@ -1,7 +1,11 @@
 import { checkFunction, checkWhole, mustBe } from "../base/errors.js";
+import { IDENTITY } from "../base/identity.js";
 import { exp } from "../base/math.js";
 import { checkSurplus } from "../base/surplus.js";
 import { beta, binomial, exponential, gamma, normal, poisson } from "./distributions.js";
+
+// Quicker than the global `Math`, which changes with each tick.
+const { imul } = Math;
 
 /** Seeded draws. Each behaviour, hook and measure has a stream of its own, so adding one leaves the others as they were. */
 export interface Random {
@@ -49,8 +53,8 @@ export type StreamKey = readonly [number, number];
 const MOST_FOR_PAIRS = 2 ** 14;
 
 export function mix(word: number): number {
-  word = Math.imul(word ^ (word >>> 16), 0x21f0aaad);
-  word = Math.imul(word ^ (word >>> 15), 0x735a2d97);
+  word = imul(word ^ (word >>> 16), 0x21f0aaad);
+  word = imul(word ^ (word >>> 15), 0x735a2d97);
   return word ^ (word >>> 15);
 }
 
@@ -77,12 +81,24 @@ export class Streams implements Random {
   constructor(public seed: number) {}
 
   enter(key: StreamKey, tick: number, tile = 0): void {
-    this.a = mix(key[0] ^ mix(this.seed));
-    this.b = mix(key[1] ^ mix(tick));
-    this.c = mix(Math.floor(this.seed / 2 ** 32) ^ mix(tile + 1));
-    this.counter = 1;
-    // Spreads each input over the whole state.
-    for (let i = 0; i < 15; i++) this.word();
+    let a = mix(key[0] ^ mix(this.seed));
+    let b = mix(key[1] ^ mix(tick));
+    let c = mix(Math.floor(this.seed / 2 ** 32) ^ mix(tile + 1));
+    // The steps of `word` spread each input over the whole state. In locals they take a third of the time.
+    for (let counter = 1; counter < 16; counter++) {
+      const word = (((a + b) | 0) + counter) | 0;
+      a = b ^ (b >>> 9);
+      b = (c + (c << 3)) | 0;
+      c = (((c << 21) | (c >>> 11)) + word) | 0;
+    }
+    this.a = a;
+    this.b = b;
+    this.c = c;
+    this.counter = 16;
+  }
+
+  get [IDENTITY](): string {
+    return "random";
   }
 
   /** Whether anything has been drawn since `enter`. */
@@ -122,7 +138,7 @@ export class Streams implements Random {
   /** A whole number in [0, count), for a count from 1 to 2³¹ − 1, with no bias (Lemire's method). */
   below(count: number): number {
     const word = this.word();
-    const low = Math.imul(word, count) >>> 0;
+    const low = imul(word, count) >>> 0;
     if (low < count && low < 2 ** 32 % count) return this.below(count);
     // The product may be rounded, but by far less than the half that is added.
     return (((word >>> 0) * count - low) * 2 ** -32 + 0.5) | 0;
@@ -139,9 +155,9 @@ export class Streams implements Random {
     // One word gives two draws: what `below` would leave of it serves the second.
     while (count > 1) {
       const word = this.word();
-      const rest = Math.imul(word, count);
-      const low = Math.imul(rest, count - 1);
-      const pairs = Math.imul(count, count - 1);
+      const rest = imul(word, count);
+      const low = imul(rest, count - 1);
+      const pairs = imul(count, count - 1);
       if (low >>> 1 < pairs && low >>> 0 < (-pairs >>> 0) % pairs) continue;
       swap(items, (start + count - 1) | 0, (start + highWord(word, count)) | 0);
       swap(items, (start + count - 2) | 0, (start + highWord(rest, count - 1)) | 0);
@@ -306,7 +322,7 @@ export class Streams implements Random {
 
 /** Of the product of an unsigned word and a number below 2¹⁵. */
 function highWord(word: number, small: number): number {
-  return (Math.imul(word >>> 16, small) + (Math.imul(word & 0xffff, small) >> 16)) >> 16;
+  return (imul(word >>> 16, small) + (imul(word & 0xffff, small) >> 16)) >> 16;
 }
 
 function swap(items: Int32Array, i: number, j: number): void {

@@ -6,6 +6,9 @@ import { hits as sharedHits } from "./hits.js";
 import type { Reach } from "./range.js";
 import type { Slots } from "./slots.js";
 
+// Quicker than the global `Math`, which changes with each tick.
+const { floor, imul, max, min } = Math;
+
 /** V8 does not take an import for a constant. */
 const hits = sharedHits;
 
@@ -16,7 +19,7 @@ const CROWDED = 64;
 
 /** The level whose bins have a side of about `cells`. */
 export function levelFor(cells: number): number {
-  return 31 - Math.clz32(Math.min(cells * (1 << -FINEST_LEVEL), 2 ** 30) | 1) + FINEST_LEVEL;
+  return 31 - Math.clz32(min(cells * (1 << -FINEST_LEVEL), 2 ** 30) | 1) + FINEST_LEVEL;
 }
 
 /** A crowd by place: square bins of 2^level cells a side, each a linked list of slots from the highest id down. */
@@ -105,8 +108,8 @@ export class Bins {
     }
     const x = slots.x[slot];
     const y = slots.y[slot];
-    const column = Math.min((frame.u(x, y) * this.scale) | 0, this.columns - 1);
-    return Math.min((frame.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
+    const column = min((frame.u(x, y) * this.scale) | 0, this.columns - 1);
+    return min((frame.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
   }
 
   private link(slot: number, bin: number): void {
@@ -143,7 +146,7 @@ export class Bins {
   isCrowdedAt(u: number, v: number): boolean {
     let slot =
       u >= 0 && u < this.frame.width
-        ? (this.head[Math.floor(v * this.scale) * this.columns + Math.floor(u * this.scale)] ?? 0)
+        ? (this.head[floor(v * this.scale) * this.columns + floor(u * this.scale)] ?? 0)
         : 0;
     for (let count = 0; count < 24 && slot !== 0; count++) slot = this.next[slot];
     return slot !== 0;
@@ -243,8 +246,8 @@ export class Bins {
     let tail = start;
     // Two rows at a time halve the checks that V8 makes in each round.
     for (let row = firstRow; row <= lastRow; row += 2) {
-      const below = Math.imul(row < rows ? row : row - rows, columns);
-      const above = Math.imul(row + 1 < rows ? row + 1 : (row + 1) % rows, columns);
+      const below = imul(row < rows ? row : row - rows, columns);
+      const above = imul(row + 1 < rows ? row + 1 : (row + 1) % rows, columns);
       const hasAbove = +(row < lastRow);
       for (let column = firstColumn; column <= lastColumn; column++) {
         const at = column < columns ? column : (column - columns) | 0;
@@ -266,8 +269,8 @@ export class Bins {
       let dx = xs[slot] - x;
       let dy = ys[slot] - y;
       if (crosses) {
-        dx -= Math.imul(+(2 * dx > width) - +(-2 * dx > width), width);
-        dy -= Math.imul(+(2 * dy > height) - +(-2 * dy > height), height);
+        dx -= imul(+(2 * dx > width) - +(-2 * dx > width), width);
+        dy -= imul(+(2 * dy > height) - +(-2 * dy > height), height);
       }
       hits.slot[top] = slot;
       hits.dx[top] = dx;
@@ -283,13 +286,13 @@ export class Bins {
   }
 
   private first(low: number, high: number, length: number, wraps: boolean): number {
-    if (!wraps) return (Math.min(Math.max(low, 0), length) * this.scale) | 0;
+    if (!wraps) return (min(max(low, 0), length) * this.scale) | 0;
     return this.isWhole(low, high, length) ? 0 : ((low < 0 ? low + length : low) * this.scale) | 0;
   }
 
   /** Goes on counting past the last bin where the window wraps. */
   private last(low: number, high: number, length: number, wraps: boolean, bins: number): number {
-    if (!wraps) return high < 0 ? -1 : Math.min((Math.min(high, length) * this.scale) | 0, bins - 1);
+    if (!wraps) return high < 0 ? -1 : min((min(high, length) * this.scale) | 0, bins - 1);
     if (this.isWhole(low, high, length)) return bins - 1;
     if (high >= length) return bins + (((high - length) * this.scale) | 0);
     return (low < 0 ? bins : 0) + ((high * this.scale) | 0);

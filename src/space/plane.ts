@@ -9,6 +9,9 @@ import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { Reach } from "./range.js";
 import { Spot } from "./slots.js";
 
+// Quicker than the global `Math`, which changes with each tick.
+const { imul } = Math;
+
 /** Random points tried before settling for the centre of a cell. */
 const TRIES = 64;
 /** An agent stops this many cells short of what blocks it. */
@@ -55,7 +58,7 @@ export class Plane extends Lattice {
     if (!(x >= 0 && x < width && y >= 0 && y < height)) return -1;
     xs[slot] = x;
     ys[slot] = y;
-    return (cell[slot] = Math.imul(y, width) + (x | 0));
+    return (cell[slot] = imul(y, width) + (x | 0));
   }
 
   override admits({ cell, x, y }: Spot): boolean {

@@ -4,6 +4,9 @@ import type { Streams } from "../random/random.js";
 import { STEP_TRIES, type Stepper } from "./habitat.js";
 import type { Room } from "./room.js";
 
+// Quicker than the global `Math`, which changes with each tick.
+const { imul } = Math;
+
 /** Steps to the four or eight cells beside a square one. */
 export class SquareSteps implements Stepper {
   private readonly width: number;
@@ -31,9 +34,9 @@ export class SquareSteps implements Stepper {
     const bits = (random.word() & this.directions) << 1;
     const east = ((0b10_00_00_10_01_00_01_10 >> bits) & 3) - 1;
     const north = ((0b00_00_10_10_00_01_10_01 >> bits) & 3) - 1;
-    const to = (from + east + Math.imul(north, this.width)) | 0;
+    const to = (from + east + imul(north, this.width)) | 0;
     // Of a step along a row, the eastern cell must not be in the first column.
-    const along = Math.imul(from + ((east + 1) >> 1), this.perColumn) | ((east & 1) - 1);
+    const along = imul(from + ((east + 1) >> 1), this.perColumn) | ((east & 1) - 1);
     // By signs, since V8 compares unsigned numbers as floats.
     const isClear = (to | (this.clear - 1 - to) | ((along >>> 1) - (this.size >> 1) - 1)) >= 0;
     return isClear ? to : this.checked(from, east, north, random, tries);
