@@ -62,11 +62,13 @@ export function withPortableMath<A, T>(work: (argument: A) => T, argument: A): T
 /** Runs a model's code. It must be synchronous, since all other code keeps the built-ins. */
 export function within<A, T>(environment: Environment, work: (argument: A) => T, argument: A): T {
   const outer = shared.current;
-  if (outer === environment) return work(argument);
+  const outerMath = Math;
   enter(environment);
+  globalThis.Math = PORTABLE_MATH;
   try {
-    return withPortableMath(work, argument);
+    return work(argument);
   } finally {
+    globalThis.Math = outerMath;
     enter(outer);
   }
 }

@@ -122,7 +122,7 @@ export class Stage implements Environment {
   /** Goes on with the stream that is in use. */
   attempt<T>(name: string, run: (world: AnyWorld) => T): T {
     try {
-      return checkFinished(within(this, run, this.world));
+      return checkFinished(currentEnvironment() === this ? run(this.world) : within(this, run, this.world));
     } catch (error) {
       throw this.failure(name, error);
     }
