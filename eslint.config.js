@@ -2,9 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 import ts from "typescript-eslint";
 
-// Each folder of src/ imports only from those before it.
-const FOLDERS =
-  "base random geo space layers agents io engine parallel model experiment notebook kernel examples cli".split(" ");
+// Each folder of src/core/ imports only from those before it.
+const CORE = "util random geo space layers agents engine model".split(" ");
 
 const BOXED = {
   selector:
@@ -16,30 +15,26 @@ const BOXED = {
 const UNPORTABLE = {
   selector:
     ":matches(MemberExpression[object.name=Math][property.name=/^(a?(sin|cos|tan)h?|atan2|exp|expm1|log(2|10|1p)?|pow|hypot|cbrt)$/], [operator=/^\\*\\*=?$/][left.value!=2])",
-  message: "Its last digit differs between machines. Use src/base/math.ts.",
+  message: "Its last digit differs between machines. Use src/core/util/portable/math.ts.",
 };
 
-const importDirection = FOLDERS.map((folder, rank) => {
-  const later = `^(\\.\\./)+(${[...FOLDERS.slice(rank + 1), "index\\.js"].join("|")})(/|$)`;
-  const message = `src/${folder} may import only from: ${FOLDERS.slice(0, rank).join(", ") || "itself"}.`;
-  const source = `[source.value=/${later.replaceAll("/", "\\u002F")}/]`;
+const syntaxIn = (files, ...rules) => ({ files, rules: { "no-restricted-syntax": ["error", BOXED, ...rules] } });
+
+function importsOf(pattern, message) {
   const kinds = ["ImportDeclaration", "ImportExpression", "ExportNamedDeclaration", "ExportAllDeclaration"];
-  return {
-    files: [`src/${folder}/**`],
-    rules: {
-      "no-restricted-syntax": [
-        "error",
-        { selector: `:matches(${kinds.join(", ")})${source}`, message },
-        BOXED,
-        ...(/notebook|kernel/.test(folder)
-          ? []
-          : folder === "examples"
-            ? [{ ...UNPORTABLE, selector: "[operator='**']" }]
-            : [UNPORTABLE]),
-      ],
-    },
-  };
-});
+  return { selector: `:matches(${kinds.join(", ")})[source.value=/${pattern.replaceAll("/", "\\u002F")}/]`, message };
+}
+
+const importDirection = CORE.slice(0, -1).map((folder, rank) =>
+  syntaxIn(
+    [`src/core/${folder}/**`],
+    UNPORTABLE,
+    importsOf(
+      `^(\\.\\./)+(${CORE.slice(rank + 1).join("|")})/`,
+      `src/core/${folder} may import only from: ${CORE.slice(0, rank).join(", ") || "itself"}.`,
+    ),
+  ),
+);
 
 export default [
   { ignores: ["dist", "out"] },
@@ -53,5 +48,8 @@ export default [
       "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
     },
   },
+  syntaxIn(["src/**"], UNPORTABLE),
+  syntaxIn(["src/{charts,notebook,node/render,cells,kernel,runner,report}/**"]),
+  syntaxIn(["src/examples/**"], { ...UNPORTABLE, selector: "[operator='**']" }),
   ...importDirection,
 ];

@@ -5,10 +5,10 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { leadRanks } from "../dist/cli/ranks.js";
-import { readModel } from "../dist/experiment/modelfile.js";
-import { lead } from "../dist/parallel/lead.js";
-import { serve } from "../dist/parallel/serve.js";
-import { startOnWorkers } from "../dist/parallel/start.js";
+import { readModel } from "../dist/node/modules/model-file.js";
+import { lead } from "../dist/node/parallel/lead.js";
+import { serve } from "../dist/node/parallel/serve.js";
+import { startOnWorkers } from "../dist/node/parallel/start.js";
 
 const CASES = {
   "wolf-sheep": ["wolf-sheep", 100, { side: 1000, initialSheep: 100_000, initialWolves: 50_000 }],

@@ -1,11 +1,11 @@
-// Makes one file of stdlib's mathematics, with its licences beside it. src/base/stdlib.ts says why.
+// Makes one file of stdlib's mathematics, with its licences beside it. src/core/util/portable/stdlib.ts says why.
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 export async function bundleStdlib() {
   const { metafile } = await build({
-    entryPoints: ["src/base/stdlib.ts"],
-    outfile: "dist/base/stdlib.js",
+    entryPoints: ["src/core/util/portable/stdlib.ts"],
+    outfile: "dist/core/util/portable/stdlib.js",
     bundle: true,
     format: "esm",
     metafile: true,
@@ -16,5 +16,5 @@ export async function bundleStdlib() {
   const texts = [...new Set(packages)].flatMap((folder) =>
     ["LICENSE", "NOTICE"].map((name) => readFileSync(`${folder}/${name}`, "utf8")),
   );
-  writeFileSync("dist/base/stdlib.LICENSE.txt", [...new Set(texts)].join("\n\n"));
+  writeFileSync("dist/core/util/portable/stdlib.LICENSE.txt", [...new Set(texts)].join("\n\n"));
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import * as examples from "biotope/examples";
 import { chart } from "biotope/notebook";
-import { Kernel } from "../dist/kernel/client.js";
+import { Kernel } from "../dist/runner/client.js";
 
 const { cells } = JSON.parse(readFileSync("notebooks/01-first-model.ipynb", "utf8"));
 const code = cells.filter((cell) => cell.cell_type === "code").map(({ source }) => source.join(""));

@@ -1,7 +1,7 @@
 // Rewrites the tables of docs/validation.md, and its picture, from the comparisons that the tests hold.
 import { readFileSync, writeFileSync } from "node:fs";
 import { format } from "prettier";
-import { toPng, toSvg } from "../dist/notebook/render.js";
+import { toPng, toSvg } from "../dist/node/render/render.js";
 import { times } from "../test/support/checks.js";
 import {
   COMPARISONS,

@@ -1,29 +1,38 @@
-import { noteLibrary } from "./base/code/closures.js";
+import { noteLibrary } from "./core/util/code/closures.js";
 import * as library from "./index.js";
 
 // So that a notebook can name the type of a table, wherever Arquero is installed.
 export type { ColumnTable } from "arquero";
-export { at, census, inside, type Mapping, type RowOptions, rows, uniform, weighted } from "./agents/mapping.js";
-export type { Agent, AgentHit, AgentVerbs, Breed, Group, Links, OpenGroup } from "./agents/types.js";
-export type { Stats } from "./base/stats.js";
-export type { ClockOptions } from "./engine/clock.js";
-export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./engine/plan.js";
-export type { Output } from "./engine/outputs.js";
-export { recordOf, type RunRecord } from "./engine/record.js";
-export type { RunOptions, Simulation } from "./engine/simulation.js";
-export type { StartOptions } from "./engine/start.js";
-export type { World } from "./engine/world.js";
-export { calibrate, type Calibration } from "./experiment/calibrate.js";
-export type { RunsOptions } from "./experiment/lab.js";
-export { sensitivity, type Sensitivity } from "./experiment/sensitivity.js";
+export {
+  at,
+  census,
+  inside,
+  type Mapping,
+  type RowOptions,
+  rows,
+  uniform,
+  weighted,
+} from "./core/agents/placement/mapping.js";
+export type { Agent, AgentHit, AgentVerbs, Breed, Group, Links, OpenGroup } from "./core/agents/types.js";
+export type { Stats } from "./core/util/stats.js";
+export type { ClockOptions } from "./core/engine/clock.js";
+export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./core/engine/plan/plan.js";
+export type { Output } from "./node/outputs/outputs.js";
+export { recordOf, type RunRecord } from "./core/engine/record.js";
+export type { RunOptions, Simulation } from "./core/engine/simulation.js";
+export type { StartOptions } from "./core/engine/start/start.js";
+export type { World } from "./core/engine/world.js";
+export { calibrate, type Calibration } from "./experiment/analysis/calibrate.js";
+export type { RunsOptions } from "./experiment/runs/experiment-runner.js";
+export { sensitivity, type Sensitivity } from "./experiment/analysis/sensitivity.js";
 export { sweep, type Sweep } from "./experiment/sweep.js";
-export type { Crs } from "./geo/crs.js";
-export type { Cell, Place, Position } from "./geo/place.js";
-export * from "./io/index.js";
-export * from "./layers/index.js";
-export { model } from "./model/model.js";
-export { network, type NetworkOptions } from "./model/networks.js";
-export { grid, hexGrid, plane } from "./model/spaces.js";
+export type { Crs } from "./core/geo/crs/crs.js";
+export type { Cell, Place, Position } from "./core/geo/place.js";
+export * from "./formats/index.js";
+export * from "./core/layers/index.js";
+export { model } from "./core/model/model.js";
+export { network, type NetworkOptions } from "./core/model/networks.js";
+export { grid, hexGrid, plane } from "./core/model/spaces.js";
 export type {
   AgentOf,
   BreedBuilder,
@@ -33,10 +42,10 @@ export type {
   RasterBuilder,
   VectorBuilder,
   WorldOf,
-} from "./model/types.js";
-export type { Random } from "./random/random.js";
-export { circle, cone, here, hops, moore, type Range, vonNeumann } from "./space/range.js";
-export type { Edge, Network, NetworkPlan, Route, RouteCost, Space, SpacePlan } from "./space/space.js";
-export type { StreetOptions } from "./space/streets.js";
+} from "./core/model/types.js";
+export type { Random } from "./core/random/random.js";
+export { circle, cone, here, hops, moore, type Range, vonNeumann } from "./core/space/range.js";
+export type { Edge, Network, NetworkPlan, Route, RouteCost, Space, SpacePlan } from "./core/space/space.js";
+export type { StreetOptions } from "./core/space/network/streets.js";
 
 noteLibrary(library);

@@ -5,7 +5,7 @@ import { Linter } from "eslint";
 import globals from "globals";
 import { lexer, walkTokens } from "marked";
 import ts from "typescript-eslint";
-import { Kernel } from "../dist/kernel/client.js";
+import { Kernel } from "../dist/runner/client.js";
 
 const pages = [".", "docs", "data", "bench"].flatMap((folder) =>
   readdirSync(folder).flatMap((name) => (name.endsWith(".md") ? join(folder, name) : [])),

@@ -2,7 +2,7 @@
 import * as turf from "@turf/turf";
 import { circle, moore, readRaster, readVector, vonNeumann } from "biotope";
 import FlatQueue from "flatqueue";
-import { resample } from "../../dist/layers/resample.js";
+import { resample } from "../../dist/core/layers/raster/resampling/resample.js";
 import { gdal, literal } from "../baselines/python.js";
 import { geoJsonFile, terrainFile } from "../inputs.js";
 import { below, mapValues, named, run, scratch, shared, times } from "../tools.js";

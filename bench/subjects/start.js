@@ -1,6 +1,6 @@
 // How long it takes to begin, each in a fresh process.
 import { createRequire } from "node:module";
-import { Kernel } from "../../dist/kernel/client.js";
+import { Kernel } from "../../dist/runner/client.js";
 import { biotope, run, scratch, script } from "../tools.js";
 
 export const unit = "runs";

@@ -1,6 +1,6 @@
 // The same work in a notebook's cell and on the command line, beside a script.
 import { writeFileSync } from "node:fs";
-import { Kernel } from "../../dist/kernel/client.js";
+import { Kernel } from "../../dist/runner/client.js";
 import { biotope, CLOCK, Elsewhere, mapValues, named, run, scratch, script, shared, sideOf, times } from "../tools.js";
 
 export const [small, large, unit] = [500, 5000, "agents"];

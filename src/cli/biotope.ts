@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { messageOf } from "../base/errors.js";
-import type { ReportOptions } from "../kernel/report.js";
+import { messageOf } from "../core/util/errors.js";
+import type { ReportOptions } from "../report/report.js";
 import type { RunOptions } from "./run.js";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -16,7 +16,7 @@ program
   .option("--param <name=value>", 'override a name in the cell tagged "parameters" (repeatable)', collect)
   .option("--hide-code", "start the page with its code folded away")
   .action(async (notebook: string, options: ReportOptions) => {
-    const { report } = await import("../kernel/report.js");
+    const { report } = await import("../report/report.js");
     if (!(await report(notebook, options))) process.exitCode = 1;
   });
 
@@ -26,7 +26,7 @@ program
   .argument("<executed>", "the .ipynb file that `biotope report` wrote, which is left unchanged")
   .option("--in <dir>", "the folder to run it in (default: that of its source notebook)")
   .action(async (notebook: string, options: { in?: string }) => {
-    const { verify } = await import("../kernel/verify.js");
+    const { verify } = await import("../report/verify.js");
     if (!(await verify(notebook, options.in))) process.exitCode = 1;
   });
 

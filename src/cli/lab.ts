@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { writeWhole } from "../io/write.js";
+import { writeWhole } from "../node/files/write.js";
 import { installKernel, KERNELSPEC } from "../kernel/spec.js";
 
 /** Defaults only: the user's own settings outrank them. The first completion waits for the compiler. */

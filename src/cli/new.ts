@@ -3,9 +3,9 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { versions } from "../engine/record.js";
-import { writeWhole } from "../io/write.js";
-import { notebookText } from "../kernel/ipynb.js";
+import { versions } from "../core/engine/record.js";
+import { writeWhole } from "../node/files/write.js";
+import { notebookText } from "../runner/ipynb.js";
 import { KERNELSPEC } from "../kernel/spec.js";
 
 const NOTEBOOK = "model.ipynb";

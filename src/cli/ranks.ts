@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import { Crew } from "../parallel/crew.js";
-import { checkAlone, isRank, joinRanks } from "../parallel/mpi.js";
+import { Crew } from "../node/parallel/transport/communicator.js";
+import { checkAlone, isRank, joinRanks } from "../node/parallel/transport/mpi.js";
 
 /** Under mpirun or srun, only the leader returns. The other ranks `serve` it until it exits. */
 export async function leadRanks(serve: (crew: Crew) => Promise<never>, workers: unknown): Promise<Crew | undefined> {

@@ -1,16 +1,24 @@
 import type { ColumnTable } from "arquero";
-import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../base/errors.js";
-import { attended } from "../base/interrupt.js";
-import { MemoryWatch, watchedList } from "../base/memory.js";
-import type { Plan } from "../engine/plan.js";
-import type { RunRecord } from "../engine/record.js";
-import type { Simulation } from "../engine/simulation.js";
-import { checkParam, DEFAULT_SEED, type ParamsOf, start } from "../engine/start.js";
-import type { Model } from "../model/types.js";
-import { BATCH, checkRuns, conduct, FEWER, isObject, RUNS_OPTIONS, type RunsOptions } from "./lab.js";
-import { checkModel, Cube, type Ranges } from "./ranges.js";
-import { checkRowCount, Rows, VALUE_BYTES } from "./rows.js";
-import { latinHypercube, sobolPoints, streamFor } from "./sequences.js";
+import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../core/util/errors.js";
+import { attended } from "../core/util/interrupt.js";
+import { MemoryWatch, watchedList } from "../core/util/memory.js";
+import type { Plan } from "../core/engine/plan/plan.js";
+import type { RunRecord } from "../core/engine/record.js";
+import type { Simulation } from "../core/engine/simulation.js";
+import { checkParam, DEFAULT_SEED, type ParamsOf, start } from "../core/engine/start/start.js";
+import type { Model } from "../core/model/types.js";
+import {
+  BATCH,
+  checkRuns,
+  conduct,
+  FEWER,
+  isObject,
+  RUNS_OPTIONS,
+  type RunsOptions,
+} from "./runs/experiment-runner.js";
+import { checkModel, Cube, type Ranges } from "./analysis/param-space.js";
+import { checkRowCount, Rows, VALUE_BYTES } from "./runs/rows.js";
+import { latinHypercube, sobolPoints, streamFor } from "./analysis/sequences.js";
 
 /** Each call returns a new sweep, whose cases are each earlier one with each of its own. */
 export interface Sweep<W> {

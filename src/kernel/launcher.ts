@@ -1,10 +1,10 @@
 // The Jupyter kernel: `node launcher.js CONNECTION_FILE [report | verify]`, in the notebook's folder.
-import { supervise } from "../base/interrupt.js";
-import { makeProcessPortable } from "../base/portable.js";
-import { sleep } from "./publisher.js";
-import { Server } from "./server.js";
-import { Session } from "./session.js";
-import { Supervision } from "./supervision.js";
+import { supervise } from "../core/util/interrupt.js";
+import { makeProcessPortable } from "../core/util/portable/environment.js";
+import { sleep } from "./server/publisher.js";
+import { Server } from "./server/server.js";
+import { Session } from "./server/session.js";
+import { Supervision } from "./server/supervision.js";
 
 // The default of 10 can end a stack inside a library, before it reaches the cell.
 Error.stackTraceLimit = 50;
@@ -13,7 +13,7 @@ makeProcessPortable();
 
 const purpose = process.argv[3];
 const keepsRecords = purpose === "report" || purpose === "verify";
-const ledger = keepsRecords ? new (await import("./ledger.js")).Ledger() : undefined;
+const ledger = keepsRecords ? new (await import("./server/packages-used.js")).Ledger() : undefined;
 const supervision = new Supervision(ledger, purpose === "verify");
 supervise(supervision);
 const watching = supervision.watchdog.start();

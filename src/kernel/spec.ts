@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { writeWhole } from "../io/write.js";
+import { writeWhole } from "../node/files/write.js";
 
 /** Node's arguments, up to the connection file. */
 export const KERNEL_ARGUMENTS = [

@@ -1,2 +1,2 @@
 export { chart } from "./chart.js";
-export type { AgentStyle, Chart, ColorStyle, MapBuilder, RasterStyle, Shading } from "./types.js";
+export type { AgentStyle, Chart, ColorStyle, MapBuilder, RasterStyle, Shading } from "../charts/types.js";

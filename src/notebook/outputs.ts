@@ -1,11 +1,11 @@
 import { extname } from "node:path";
-import { checkChoice, mustBe } from "../base/errors.js";
-import { writeWhole } from "../io/write.js";
+import { checkChoice, mustBe } from "../core/util/errors.js";
+import { writeWhole } from "../node/files/write.js";
 import { type Bundle, openOutput } from "./display.js";
-import { BUDGET, type Film, packed } from "./film.js";
-import { toGif } from "./gif.js";
-import { chartHtml, htmlPage } from "./page.js";
-import { toPng, toSvg } from "./render.js";
+import { BUDGET, type Film, packed } from "../charts/frame-store.js";
+import { toGif } from "../node/render/gif.js";
+import { chartHtml, htmlPage } from "../node/render/page.js";
+import { toPng, toSvg } from "../node/render/render.js";
 
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
 export async function bundleOf(film: Film, title: string, hasSlider = false): Promise<Bundle> {

@@ -1,10 +1,10 @@
 import { setTimeout } from "node:timers/promises";
-import type { Run } from "../engine/simulation.js";
+import type { Run } from "../core/engine/simulation.js";
 import type { Bundle } from "./display.js";
-import { roundStep } from "./drawing.js";
-import type { Film } from "./film.js";
+import { roundStep } from "../charts/drawing.js";
+import type { Film } from "../charts/frame-store.js";
 import { bundleOf } from "./outputs.js";
-import { loadVega, toSvg } from "./render.js";
+import { loadVega, toSvg } from "../node/render/render.js";
 
 /** A longer run keeps evenly spaced frames. */
 const MOST_FRAMES = 150;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { LargeMap } from "../../dist/base/maps.js";
+import { LargeMap } from "../../dist/core/util/maps.js";
 import { JOBS, outcomeOf, REFUSAL } from "../support/large.js";
 
 suite("each job works or is refused as it outgrows a small heap", () => {

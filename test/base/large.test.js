@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parquetWriteFile } from "hyparquet-writer";
 import { at, grid, model, moore, network, readTable, uniform } from "biotope";
-import { largeWeakMap } from "../../dist/base/maps.js";
+import { largeWeakMap } from "../../dist/core/util/maps.js";
 import { assertEven, randomOf, times } from "../support/checks.js";
 import { box, collection, feature, folder, writeFile } from "../support/files.js";
 import { outcomeOf, REFUSAL } from "../support/large.js";

@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { grid, model, readTable, uniform } from "biotope";
-import { start } from "../../dist/engine/start.js";
-import { readScenario } from "../../dist/experiment/scenario/scenario.js";
+import { start } from "../../dist/core/engine/start/start.js";
+import { readScenario } from "../../dist/node/mars/scenario.js";
 import { near } from "../support/checks.js";
 import { collection, feature, folder } from "../support/files.js";
 

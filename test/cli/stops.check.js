@@ -6,7 +6,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utime
 import { join } from "node:path";
 import { table } from "arquero";
 import { readTable, writeTable } from "biotope";
-import { Output } from "../../dist/io/write.js";
+import { Output } from "../../dist/node/files/write.js";
 import { writeFolder } from "../support/files.js";
 import {
   checkResumed,
@@ -143,7 +143,7 @@ suite("writers of one database", () => {
     const path = join(folder, "shared.sqlite");
     const stalled = new Output(path);
     utimesSync(stalled.temporary, 0, 0);
-    const script = `import { Output } from "./dist/io/write.js"; new Output(process.argv[1]); process.kill(process.pid, "SIGKILL");`;
+    const script = `import { Output } from "./dist/node/files/write.js"; new Output(process.argv[1]); process.kill(process.pid, "SIGKILL");`;
     spawnSync(process.execPath, ["--input-type=module", "-e", script, path]);
     assert.equal(readdirSync(folder).length, 2);
     await writeTable(path, table({ v: [1] }));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { readRaster, writeRaster } from "biotope";
-import { isRasterFile, readRasterOver } from "../../dist/io/read.js";
+import { isRasterFile, readRasterOver } from "../../dist/formats/read.js";
 import { forAll, near } from "../support/checks.js";
 import {
   asciiText,

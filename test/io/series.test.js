@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { readRaster } from "biotope";
-import { openSeries } from "../../dist/io/series.js";
+import { openSeries } from "../../dist/formats/series/series.js";
 import { asciiText, tiffBytes, writeFolder, writeTiff, writeZip } from "../support/files.js";
 
 const grid = (value) => asciiText([[value]]);

@@ -5,8 +5,8 @@ import { gzipSync } from "node:zlib";
 import { from, table } from "arquero";
 import fc from "fast-check";
 import { readTable, writeTable } from "biotope";
-import { readRecords } from "../../dist/io/records.js";
-import { openSink } from "../../dist/io/sink.js";
+import { readRecords } from "../../dist/formats/records.js";
+import { openSink } from "../../dist/node/outputs/sink.js";
 import { forAll, times } from "../support/checks.js";
 import { newPath, writeFile, writeFolder, writeZip } from "../support/files.js";
 

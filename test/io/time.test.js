@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseTime, parseTimeOfDay, parseTimes } from "../../dist/base/time.js";
+import { parseTime, parseTimeOfDay, parseTimes } from "../../dist/core/util/time.js";
 
 const inLine = (index) => `Line ${index + 1}`;
 

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { readTable, readVector, writeVector } from "biotope";
-import { isRasterFile } from "../../dist/io/read.js";
-import { readRecords } from "../../dist/io/records.js";
+import { isRasterFile } from "../../dist/formats/read.js";
+import { readRecords } from "../../dist/formats/records.js";
 import { near } from "../support/checks.js";
 import { box, collection, feature, newPath, writeFile, writeFolder, writeJson, writeZip } from "../support/files.js";
 

@@ -3,11 +3,11 @@ import { runInNewContext } from "node:vm";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { articleHtml } from "../../dist/kernel/article.js";
-import { notebookText, withDefaults } from "../../dist/kernel/ipynb.js";
-import { OutputRecorder } from "../../dist/kernel/outputs.js";
-import { withParameters } from "../../dist/kernel/parameters.js";
-import { ts } from "../../dist/kernel/tslab.js";
+import { articleHtml } from "../../dist/report/html/article.js";
+import { notebookText, withDefaults } from "../../dist/runner/ipynb.js";
+import { OutputRecorder } from "../../dist/runner/outputs.js";
+import { withParameters } from "../../dist/runner/parameters.js";
+import { ts } from "../../dist/cells/tslab.js";
 
 const markdown = (source, attachments) => ({ cell_type: "markdown", source, attachments });
 const code = (source, ...outputs) => ({ cell_type: "code", source, execution_count: 1, outputs });

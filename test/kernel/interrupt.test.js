@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { Job } from "../../dist/base/interrupt.js";
-import { Progress } from "../../dist/kernel/progress.js";
+import { Job } from "../../dist/core/util/interrupt.js";
+import { Progress } from "../../dist/runner/progress.js";
 import { useKernel } from "./support.js";
 
 // Windows has no signal that one process can send and another can catch.

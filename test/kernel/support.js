@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Kernel } from "../../dist/kernel/client.js";
-import { OutputRecorder } from "../../dist/kernel/outputs.js";
+import { Kernel } from "../../dist/runner/client.js";
+import { OutputRecorder } from "../../dist/runner/outputs.js";
 
 /** One kernel for the suite that calls this, in a folder that has only Biotope and Arquero installed. */
 export function useKernel() {

@@ -3,7 +3,7 @@ import * as turf from "@turf/turf";
 import { table } from "arquero";
 import fc from "fast-check";
 import { grid, model, plane } from "biotope";
-import { identityOf } from "../../dist/base/identity.js";
+import { identityOf } from "../../dist/core/util/values/identity.js";
 import { assertEven, assertFits, forAll, near, randomOf, times } from "../support/checks.js";
 import { box, collection, feature, writeTiff } from "../support/files.js";
 import { layerOf } from "./support.js";

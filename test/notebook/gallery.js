@@ -1,7 +1,7 @@
 // A named, seeded chart of each kind. Those with `steps` are played first.
 import { at, circle, grid, hexGrid, model, network, plane, readRaster, readVector, uniform } from "biotope";
 import { chart } from "biotope/notebook";
-import { assignmentsByTitle } from "../../dist/notebook/palette.js";
+import { assignmentsByTitle } from "../../dist/charts/colors/palette.js";
 import { times } from "../support/checks.js";
 import { box, collection, feature } from "../support/files.js";
 import { played } from "../support/picture.js";

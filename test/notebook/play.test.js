@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { at, grid, model, uniform } from "biotope";
 import { chart } from "biotope/notebook";
-import { supervise } from "../../dist/base/interrupt.js";
+import { supervise } from "../../dist/core/util/interrupt.js";
 import { near, times } from "../support/checks.js";
 import { folder } from "../support/files.js";
 import { dataOf, marksOf, played, textsOf } from "../support/picture.js";

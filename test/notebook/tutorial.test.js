@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { Kernel } from "../../dist/kernel/client.js";
+import { Kernel } from "../../dist/runner/client.js";
 import { dataOf, textsOf } from "../support/picture.js";
 
 const VEGA_LITE = "application/vnd.vegalite.v5+json";

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Kernel } from "../../dist/kernel/client.js";
+import { Kernel } from "../../dist/runner/client.js";
 import { CLAIMS } from "./tutorial-claims.js";
 
 const NOTEBOOKS = readdirSync("notebooks").filter((name) => name.endsWith(".ipynb"));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Streams } from "../../dist/random/random.js";
+import { Streams } from "../../dist/core/random/random.js";
 import { assertEven, assertFits, near, randomOf, times } from "../support/checks.js";
 import { model } from "biotope";
 

@@ -1,0 +1,123 @@
+import type { AnyAgent } from "../../core/agents/agent.js";
+import { Herd } from "../../core/agents/breed.js";
+import type { Selection } from "../../core/agents/groups/group.js";
+import type { Frame } from "../../core/geo/cells/cell-geometry.js";
+import type { Cell, Position } from "../../core/geo/place.js";
+import type { Habitat } from "../../core/space/base-space.js";
+import { NodeFrame } from "../../core/space/network/nodes.js";
+import { MOST_MARKS, type Spec, type Subject } from "../drawing.js";
+import { GOLDEN_ANGLE } from "./forces.js";
+import { type Ground, nodeRadius } from "./layout.js";
+import type { View } from "./view.js";
+
+/** Where an agent is drawn, and how many pixels wide it may be there; 0 for any. */
+export type Seat = readonly [x: number, y: number, room: number];
+
+/** In pixels: as large as leaves the map visible under so many agents. */
+export function looseDiameter({ width, height }: View, agents: number): number {
+  return Math.min(7, Math.max(2.5, 0.45 * Math.sqrt((width * height) / (agents + 1))));
+}
+
+/** Spreads the agents who share a cell or a node over it, whatever their groups. It is sampled before them. */
+export class Seating implements Subject<null> {
+  readonly groups = new Set<Selection>();
+  /** On a plane agents have places of their own, and are drawn at them. */
+  readonly spreads: boolean;
+  /** In pixels, of the circle in a cell or about a node. */
+  radius: number;
+  private readonly seats = new Map<AnyAgent, Seat>();
+  private readonly radii = new Map<Cell, number>();
+  private readonly frame: Frame | undefined;
+
+  constructor(
+    readonly view: View,
+    readonly ground: Ground,
+    space: Habitat | undefined,
+  ) {
+    const frame = (this.frame = space?.frame);
+    this.spreads = frame instanceof NodeFrame || space?.slots.free === false;
+    if (frame instanceof NodeFrame) this.radius = nodeRadius(frame.web, view);
+    else if (!frame || !this.spreads) this.radius = 0;
+    else {
+      const { ux, uy, vx, vy } = frame.layout;
+      const [across, up] = [
+        Math.hypot(ux * view.scaleX, uy * view.scaleY),
+        Math.hypot(vx * view.scaleX, vy * view.scaleY),
+      ];
+      this.radius = (frame.square ? Math.min(across, up) : across) / 2;
+    }
+  }
+
+  of(agent: AnyAgent): Seat {
+    const seat = this.seats.get(agent);
+    if (seat) return seat;
+    const position = this.ground.positionOf(agent);
+    return [position[0], position[1], 0];
+  }
+
+  sample(): null {
+    this.seats.clear();
+    const { view, ground, frame } = this;
+    const { places } = ground;
+    ground.update?.();
+    if (frame instanceof NodeFrame && ground.places !== places) this.radius = nodeRadius(frame.web, view);
+    if (!this.spreads) return null;
+    const drawn = [...this.groups].flatMap((group) => (group.size > MOST_MARKS ? [] : group.members()));
+    const alongStreets = frame instanceof NodeFrame && frame.web.kind === "streets";
+    const parties = new Map<Cell | string, AnyAgent[]>();
+    // An agent may be in several groups, but only in one breed.
+    for (const agent of [...this.groups].every((group) => group instanceof Herd) ? drawn : new Set(drawn)) {
+      const key = alongStreets ? `${agent.x} ${agent.y}` : agent.cell;
+      (parties.get(key) ?? parties.set(key, []).get(key)!).push(agent);
+    }
+    for (const party of parties.values()) {
+      const { length } = party;
+      if (length === 1) continue;
+      const [x, y] = ground.positionOf(party[0]);
+      const radius = this.radiusAt(party[0].cell, [x, y], length, looseDiameter(view, drawn.length));
+      const room = Math.max(2.5, ((length <= 6 ? 1.5 : 1.35) * radius) / Math.sqrt(length));
+      party.forEach((agent, i) => {
+        // A few stand in a ring, and more like the seeds of a sunflower.
+        const [angle, share] =
+          length <= 6 ? [(2 * Math.PI * i) / length, 1] : [i * GOLDEN_ANGLE, Math.sqrt((i + 0.5) / (length - 0.5))];
+        const out = share * (radius - room / 2);
+        this.seats.set(agent, [
+          x - (out * Math.cos(angle)) / view.scaleX,
+          y + (out * Math.sin(angle)) / view.scaleY,
+          Math.round(2 * room) / 2,
+        ]);
+      });
+    }
+    return null;
+  }
+
+  draw(): Spec[] {
+    return [];
+  }
+
+  private radiusAt(cell: Cell, centre: Position, agents: number, diameter: number): number {
+    const { frame } = this;
+    // In a cell of a few pixels they would be specks, so there they spill over.
+    if (!(frame instanceof NodeFrame))
+      return this.radius < 4 ? Math.max(this.radius, diameter) : Math.min(this.radius, 12 * Math.sqrt(agents));
+    if (!frame.web.polygons) return Math.max(0.85 * this.radius, Math.min(12, 3 * Math.sqrt(agents)));
+    if (!this.radii.has(cell)) this.radii.set(cell, this.roomInPolygon(cell, centre));
+    return Math.min(this.radii.get(cell)!, 6 * Math.sqrt(agents));
+  }
+
+  private roomInPolygon(cell: Cell, [x, y]: Position): number {
+    const { frame, view } = this;
+    const fits = (radius: number): boolean => {
+      for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 12)
+        if (
+          frame!.cellAt(x + (radius * Math.cos(angle)) / view.scaleX, y + (radius * Math.sin(angle)) / view.scaleY) !==
+          cell
+        )
+          return false;
+      return true;
+    };
+    let radius = 2.5;
+    while (radius < 200 && fits(1.1 * radius)) radius *= 1.1;
+    return radius;
+  }
+}

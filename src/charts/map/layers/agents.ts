@@ -1,0 +1,73 @@
+// Groups that are too large for a mark each.
+import { rgb } from "d3-color";
+import type { Selection } from "../../../core/agents/groups/group.js";
+import { NodeFrame } from "../../../core/space/network/nodes.js";
+import type { Subject } from "../../drawing.js";
+import { GOLDEN_ANGLE } from "../forces.js";
+import type { Coloring } from "../../colors/color-scale.js";
+import { Picture } from "../pictures/picture.js";
+import { densitySubject } from "./rasters.js";
+import type { Seating } from "../agent-positions.js";
+import { Sketch } from "../pictures/paint.js";
+
+/** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
+function haze(group: Selection, { view }: Seating, color: string): Subject {
+  const { frame } = group.population.space;
+  const isDiscs = frame instanceof NodeFrame && !frame.web.polygons;
+  const scheme = (isDiscs ? [0.5, 1] : [0.04, 0.85]).map((opacity) => rgb(color).copy({ opacity }).formatRgb());
+  return densitySubject(group, view, { scheme });
+}
+
+/** Together, the rare values of a field may take this share of the dots beyond their own. */
+const HELPED = 0.01;
+
+/** How many agents have each value, unless they are amounts with too many values for any to be rare. */
+function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
+  const counts = new Map<unknown, number>();
+  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > 255) return undefined;
+  return counts;
+}
+
+/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
+function dots(group: Selection, seating: Seating, { field, hue }: Coloring): Subject {
+  const { frame, slots } = group.population.space;
+  const { view, ground } = seating;
+  const onNodes = frame instanceof NodeFrame && !slots.free;
+  const size: [number, number] =
+    slots.free || !frame.square || view.abstract ? [view.width >> 1, view.height >> 1] : view.sizeFor(frame);
+  return new Picture(view, hue, () => {
+    const spread = onNodes || !frame.square ? seating.radius : 0;
+    const sketch = new Sketch(view, size);
+    const { values } = sketch.bitmap;
+    const best = new Float32Array(values.length);
+    const shown = new Array<unknown>(values.length).fill(null);
+    const members = group.members();
+    const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
+    const counts = countsOf(own);
+    const winners = counts ? (HELPED * Math.min(members.length, values.length)) / counts.size : 0;
+    for (const [i, agent] of members.entries()) {
+      const { id } = agent;
+      const count = counts?.get(own[i]) ?? 1;
+      const [x, y] = ground.positionOf(agent);
+      const lot = (id * Math.LN2) % 1 < winners / count ? 2 + 1 / count : 1 - ((id * Math.SQRT2) % 1);
+      const angle = id * GOLDEN_ANGLE;
+      const out = spread && spread * Math.sqrt((id * Math.E) % 1);
+      const pixel = sketch.pixelAt(
+        view.pixelX(x) + (out && out * Math.cos(angle)),
+        view.pixelY(y) + (out && out * Math.sin(angle)),
+      );
+      if (pixel < 0 || lot < best[pixel]) continue;
+      best[pixel] = lot;
+      shown[pixel] = own[i];
+    }
+    hue.column([...new Set(shown)]);
+    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = hue.code(shown[pixel]);
+    return sketch.bitmap;
+  });
+}
+
+export function crowdSubject(group: Selection, seating: Seating, coloring: Coloring): Subject {
+  const { frame } = group.population.space;
+  const hasCells = frame instanceof NodeFrame ? frame.web.kind !== "streets" : !seating.view.abstract;
+  return hasCells && coloring.color ? haze(group, seating, coloring.color) : dots(group, seating, coloring);
+}

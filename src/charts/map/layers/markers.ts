@@ -1,0 +1,189 @@
+import type { Selection } from "../../../core/agents/groups/group.js";
+import { checkChoice, mustBe } from "../../../core/util/errors.js";
+import { NodeFrame } from "../../../core/space/network/nodes.js";
+import { isPale } from "../../colors/colors.js";
+import { crowdSubject } from "./agents.js";
+import {
+  type Columns,
+  Either,
+  Extent,
+  MOST_MARKS,
+  numberOf,
+  type Sheet,
+  type Shot,
+  type Spec,
+  type Subject,
+  tooltipOf,
+} from "../../drawing.js";
+import { colorFieldOf, type Coloring, coloringOf, inOrder, labelOf } from "../../colors/color-scale.js";
+import type { Drawn } from "../legend.js";
+import type { Palette } from "../../colors/palette.js";
+import { looseDiameter, type Seating } from "../agent-positions.js";
+import type { Trails } from "./trails.js";
+import type { AgentStyle, ColorStyle } from "../../types.js";
+
+const SHAPES: Record<string, string> = {
+  circle: "circle",
+  triangle: "triangle-up",
+  square: "square",
+  diamond: "diamond",
+  cross: "cross",
+  arrow: "M0,-1.5L0.95,1.1L0,0.5L-0.95,1.1Z",
+};
+const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
+
+/** A field's default. A getter has none, and its first agent's value stands for one. */
+export function usualValueOf(breed: Selection["breeds"][number], field: string): unknown {
+  const { defaults, names } = breed.species;
+  return Object.hasOwn(defaults, field) || !names.includes(field) ? defaults[field] : breed.members()[0]?.[field];
+}
+
+/** The different values of a field, with its defaults, which agents who are yet to be born will have. */
+export function valuesOfField(group: Selection, field: string): unknown[] {
+  const values = new Set<unknown>(group.breeds.map((breed) => usualValueOf(breed, field)));
+  for (const agent of group.members()) values.add(agent[field]);
+  return [...values];
+}
+
+export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Palette): Coloring {
+  const { color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)), colors, scheme, domain } = style;
+  const categorical = group.breeds.some((breed) => typeof (usualValueOf(breed, color ?? "") ?? 0) !== "number");
+  const paint = { color, colors, scheme, domain, categorical };
+  const coloring = coloringOf(group.name, group.fields, paint, palette, () => palette.colorOf(group.name));
+  if (coloring.color) palette.choose(group.name, coloring.color);
+  return coloring;
+}
+
+/** A group's agents on a map. */
+export function agentsOf(
+  group: Selection,
+  seating: Seating,
+  style: AgentStyle,
+  palette: Palette,
+  trails?: Trails,
+): Drawn {
+  const coloring = coloringOfGroup(group, style, palette);
+  const { color } = coloring;
+  const markers = new Markers(group, seating, style, coloring, palette);
+  seating.groups.add(group);
+  const body = new Either(
+    markers,
+    () => group.size > MOST_MARKS,
+    () => crowdSubject(group, seating, coloring),
+  );
+  return {
+    subjects: [...(trails?.subjects(seating, color ?? "#555") ?? []), body],
+    key: () => (color && markers.shape && markers.used ? [{ label: group.name, color, shape: markers.shape }] : []),
+  };
+}
+
+class Markers implements Subject<Columns> {
+  /** Undefined where a field chooses it. */
+  readonly shape: string | undefined;
+  used = false;
+  /** The field behind each column. */
+  private readonly fields: Record<string, string> = {};
+  private readonly sizes = new Extent();
+  private readonly shapes = new Set<string>();
+  private most = 0;
+
+  constructor(
+    private readonly group: Selection,
+    private readonly seating: Seating,
+    private readonly style: AgentStyle,
+    private readonly coloring: Coloring,
+    private readonly palette: Palette,
+  ) {
+    const heads = group.fields.includes("heading") && !seating.view.abstract;
+    const { size, shape = heads ? "arrow" : "circle" } = style;
+    if (coloring.field !== undefined) this.fields.color = coloring.field;
+    if (typeof size === "string") group.checkField((this.fields.size = size));
+    else if (size !== undefined && !(size > 0 && size < Infinity))
+      throw mustBe(`The size of "${group.name}"`, "pixels above 0, or a field", size);
+    checkChoice(`The shape of "${group.name}"`, shape, [...Object.keys(SHAPES), ...group.fields]);
+    if (group.fields.includes(shape)) this.fields.shape = shape;
+    else this.shape = SHAPES[shape];
+    if (shape === "arrow") group.checkField((this.fields.angle = "heading"));
+  }
+
+  sample(): Columns {
+    const { seating, fields } = this;
+    const { view } = seating;
+    const members = this.group.members();
+    const valuesOf = (field: string): unknown[] => members.map((agent) => agent[field]);
+    this.used = true;
+    this.most = Math.max(this.most, members.length);
+    const seats = members.map((agent) => seating.of(agent));
+    const columns: Columns = {
+      id: members.map(({ id }) => id),
+      x: seats.map(([x]) => view.round(x)),
+      y: seats.map(([, y]) => view.round(y)),
+    };
+    if (seating.spreads) columns.room = seats.map(([, , room]) => room);
+    if ("color" in fields) columns.color = this.coloring.hue.column(valuesOf(fields.color));
+    if ("size" in fields) this.sizes.include((columns.size = valuesOf(fields.size).map(numberOf)));
+    if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
+    if ("shape" in fields) {
+      const labels = (columns.shape = valuesOf(fields.shape).map(labelOf));
+      for (const label of [...new Set(labels)].sort(inOrder))
+        for (const shapes of [this.shapes, this.palette.shapesOf(fields.shape)]) shapes.add(label);
+    }
+    return columns;
+  }
+
+  draw(shots: readonly Shot<Columns>[], sheet: Sheet): Spec[] {
+    const { group, fields, seating } = this;
+    const { color, hue } = this.coloring;
+    const { view } = seating;
+    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter();
+    const shrinks = seating.spreads && this.style.size === undefined;
+    const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
+    const titleOf = (field: string): string => `${field} of ${group.name}`;
+    const legend = { symbolFillColor: color ?? "#999", symbolStrokeWidth: 0 };
+    const encoding: Spec = view.position({ field: "x" }, { field: "y" });
+    if ("color" in fields) encoding.color = hue.channel("color");
+    if ("angle" in fields) encoding.angle = { field: "angle", type: "quantitative", scale: null };
+    if ("size" in fields) {
+      const [low, high] = this.sizes.rounded;
+      const scale = { domain: [Math.min(0, low), high], range: [4, Math.min(20, 2 * diameter) ** 2] };
+      const sizes = { ...legend, tickCount: 3 };
+      encoding.size = { field: "size", type: "quantitative", title: titleOf(fields.size), scale, legend: sizes };
+    }
+    if ("shape" in fields) {
+      const [domain, all] = [[...this.shapes], [...this.palette.shapesOf(fields.shape)]];
+      // Shapes are few, so those of absent values are kept for them only while there are enough.
+      const order = all.length > IN_TURN.length ? domain : all;
+      const scale = { domain, range: domain.map((label) => IN_TURN[order.indexOf(label) % IN_TURN.length]) };
+      const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
+      encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
+    }
+    const shown = { ...(!seating.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
+    const tips = Object.entries(shown).map(([column, field]) => [field, `datum.${column}`] as const);
+    const mark = {
+      type: "point",
+      filled: true,
+      aria: false,
+      invalid: null,
+      opacity: 1,
+      color,
+      shape: this.shape,
+      size: shrinks ? { expr: `pow(${width}, 2)` } : diameter ** 2,
+      stroke: color && !isPale(color) ? "white" : "#333",
+      strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
+      tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
+    };
+    return [{ ...sheet.columns(this, shots), mark, encoding }];
+  }
+
+  /** Most of a cell on a grid, and otherwise as large as leaves the map visible. */
+  private diameter(): number {
+    const { view, radius } = this.seating;
+    const { frame } = this.group.population.space;
+
+    // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
+    if (frame instanceof NodeFrame && frame.web.polygons)
+      return +Math.min(7, Math.max(2.5, radius * Math.sqrt(frame.size / (this.most + frame.size)))).toFixed(1);
+    const cell = frame instanceof NodeFrame ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
+    return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
+  }
+}

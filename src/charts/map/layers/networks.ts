@@ -1,0 +1,178 @@
+import type { Ties } from "../../../core/agents/links/links.js";
+import type { Path } from "../../../core/geo/geometry/parts.js";
+import { AGAINST, CLOSED } from "../../../core/space/network/graph.js";
+import type { Web } from "../../../core/space/network/nodes.js";
+import type { Columns, Subject, Value } from "../../drawing.js";
+import { areaOf, backgroundOf, Figures, figureSubject, type Look } from "./shapes.js";
+import type { Places } from "../forces.js";
+import { type Coloring, Hue } from "../../colors/color-scale.js";
+import { type Drawn, SYMBOLS } from "../legend.js";
+import { isOnCircle, nodeRadius, placesOf } from "../layout.js";
+import type { Seating } from "../agent-positions.js";
+import { Lines, type Pen, strokes } from "./strokes.js";
+import type { View } from "../view.js";
+
+const EDGE = "#8d949b";
+const CLOSED_PEN = { color: "#a50026", width: 2, dash: [4, 3] };
+
+/** The figures of each layout of a network follow those of the one before. */
+const cellTip = ({ graph }: Web): Look["tips"] => [["cell", `figure % ${graph.size}`]];
+
+const widthFor = (lines: number): number => (lines > 3000 ? 0.5 : lines > 400 ? 0.8 : 1.2);
+
+/** The edges of a space or a layer of streets. Between polygons, whose borders say the rest, only those that are closed. */
+export function edgesOf(web: Web, view: View, label?: string, color = EDGE): Drawn {
+  const { graph } = web;
+  const onlyClosed = web.polygons && label === undefined;
+  const seen = [false, false, false];
+  let sorted: { version: number; lines: Lines[] } | undefined;
+  const read = (): Lines[] => {
+    if (sorted?.version === graph.version) return sorted.lines;
+    const { xs, ys } = placesOf(web, view);
+    const bows = graph.edges < 3000 && xs === web.xs && isOnCircle(web);
+    const lines = seen.map(() => new Lines(view));
+    for (let edge = 0; edge < graph.edges; edge++) {
+      const [from, to] = [graph.target[2 * edge + 1], graph.target[2 * edge]];
+      const kind = graph.barred[2 * edge] & CLOSED ? 2 : graph.barred[2 * edge + 1] & AGAINST ? 1 : 0;
+      if (onlyClosed && kind !== 2) continue;
+      const path = [
+        [xs[from], ys[from]],
+        [xs[to], ys[to]],
+      ];
+      const gap = Math.min(Math.abs(from - to), graph.size - Math.abs(from - to));
+      const points = bows && kind !== 1 && gap > 1 && gap < graph.size / 8 ? bowed(path) : path;
+      for (let i = 1; i < points.length; i++) lines[kind].add(points[i - 1], points[i]);
+      seen[kind] = true;
+    }
+    return (sorted = { version: graph.version, lines }).lines;
+  };
+  // Where forces lay out many edges, they pile up, and would hide the agents among them.
+  const isDense = (): boolean => placesOf(web, view) !== web && graph.edges > 1000;
+  const pen = (): Pen => ({ color, width: widthFor(graph.edges), ...(isDense() && { opacity: 0.25 }) });
+  const pens = [pen, (): Pen => ({ ...pen(), arrows: true }), (): Pen => CLOSED_PEN];
+  return {
+    subjects: pens.map((it, kind) => strokes(view, it, () => read()[kind])),
+    key: () => [
+      ...(label === undefined || label === "space" ? [] : [{ label, color, shape: SYMBOLS.line }]),
+      ...(seen[1] ? [{ label: "one way", color, shape: SYMBOLS.oneWay }] : []),
+      ...(seen[2] ? [{ label: "closed edge", color: CLOSED_PEN.color, shape: SYMBOLS.dashes }] : []),
+    ],
+  };
+}
+
+/** An arc towards the circle's centre, since the chord between near nodes would be hidden by those between them. */
+function bowed([[x0, y0], [x1, y1]]: Path): Path {
+  const depth = Math.hypot(x1 - x0, y1 - y0) / Math.hypot(x0, y0);
+  return Array.from({ length: 9 }, (_, i) => {
+    const [along, inward] = [i / 8, 1 - 1.2 * depth * (i / 8) * (1 - i / 8)];
+    return [(x0 + along * (x1 - x0)) * inward, (y0 + along * (y1 - y0)) * inward];
+  });
+}
+
+export function linksOf(ties: Ties, seating: Seating, color: string): Drawn {
+  const { view } = seating;
+  let most = 0;
+  const read = (): Lines => {
+    most = Math.max(most, ties.size);
+    const lines = new Lines(view);
+    for (const { from, to } of ties.list()) lines.add(seating.of(from), seating.of(to));
+    return lines;
+  };
+  return {
+    subjects: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: ties.directed }), read)],
+    key: () => [{ label: ties.name, color, shape: ties.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
+  };
+}
+
+/** Each node's polygons, strung together again from the index, which keeps their points. */
+function polygonsOf({ graph, polygons }: Web): Path[][][] {
+  const chains = new Map<number, { node: number; next: Map<number[], number[]> }>();
+  polygons!.shapes.eachSegment(polygons!.shapes.box, (from, to, node, polygon) => {
+    if (polygon >= 0)
+      (chains.get(polygon) ?? chains.set(polygon, { node, next: new Map() }).get(polygon)!).next.set(from, to);
+  });
+  const byNode = Array.from({ length: graph.size }, (): Path[][] => []);
+  for (const { node, next } of chains.values()) {
+    const followers = new Set(next.values());
+    const rings = [...next.keys()]
+      .filter((point) => !followers.has(point))
+      .map((start) => {
+        const ring = [start];
+        for (let point = next.get(start); point; point = next.get(point)) ring.push(point);
+        return ring;
+      });
+    if (rings.length > 0) byNode[node].push(rings.sort((a, b) => Math.abs(areaOf(b)) - Math.abs(areaOf(a))));
+  }
+  return byNode;
+}
+
+/** A figure for each node, and another whenever the nodes have moved. */
+class NodeFigures extends Figures {
+  private places: Places | undefined = undefined;
+  private radius = 0;
+
+  constructor(
+    private readonly web: Web,
+    view: View,
+  ) {
+    super(view);
+  }
+
+  /** Gives the figure of node 0 as it lies now, and the radius of a disc. */
+  update(): { first: number; radius: number } {
+    const { web, view } = this;
+    if (this.places !== placesOf(web, view)) {
+      const { xs, ys } = (this.places = placesOf(web, view));
+      if (web.polygons) for (const polygons of polygonsOf(web)) this.add({ points: [], lines: [], polygons });
+      else xs.forEach((x, node) => this.add({ points: [[x, ys[node]]], lines: [], polygons: [] }));
+      this.radius = nodeRadius(web, view);
+    }
+    return { first: this.list.length - web.graph.size, radius: this.radius };
+  }
+}
+
+const figuresByView = new WeakMap<View, NodeFigures>();
+
+function nodeFigures(web: Web, view: View): NodeFigures {
+  return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(web, view)).get(view)!;
+}
+
+/** A disc or a polygon for each node, in the colour of its value. */
+export function nodeValues(web: Web, view: View, hue: Hue, read: () => unknown[]): Subject {
+  const figures = nodeFigures(web, view);
+  const look: Look = { coloring: { field: hue.title!, hue }, tips: cellTip(web) };
+  return figureSubject(figures, look, () => {
+    const { first, radius } = figures.update();
+    look.radius = radius;
+    look.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
+    const color: Value[] = hue.column(read());
+    const nodes = [...color.keys()].filter((node) => color[node] !== null);
+    const background = backgroundOf(color);
+    nodes.sort((a, b) => Number(color[a] !== background) - Number(color[b] !== background));
+    return { figure: nodes.map((node) => first + node), color: nodes.map((node) => color[node]) };
+  });
+}
+
+/** What a network's cells look like with nothing in them. Those of streets are only the bends in their lines. */
+export function emptyNodes(web: Web, view: View, overRaster: boolean): Subject[] {
+  if (web.kind === "streets" || (!web.polygons && web.graph.size > 5000)) return [];
+  const coloring: Coloring = { color: EDGE, hue: Hue.plain(EDGE) };
+  const marks = {
+    polygons: {
+      ...(overRaster ? { fill: null } : { fillOpacity: 0.1 }),
+      strokeWidth: web.graph.size > 500 ? 0.3 : 0.7,
+    },
+    points: { stroke: null },
+  };
+  const figures = nodeFigures(web, view);
+  const look: Look = { coloring, tips: cellTip(web), marks };
+  let columns: Columns | undefined;
+  const read = (): Columns => {
+    const { first, radius } = figures.update();
+    look.radius = Math.max(1.2, Math.min(3, radius / 2));
+    return columns?.figure[0] === first
+      ? columns
+      : (columns = { figure: Array.from(web.xs, (_, node) => first + node) });
+  };
+  return [figureSubject(figures, look, read)];
+}

@@ -1,0 +1,121 @@
+// Where things are drawn that have no place of their own.
+import type { AnyAgent } from "../../core/agents/agent.js";
+import { Ties } from "../../core/agents/links/links.js";
+import { emptyBox, type Position, stretch } from "../../core/geo/place.js";
+import { NodeFrame, type Web } from "../../core/space/network/nodes.js";
+import { GOLDEN_ANGLE, layOut, type Places } from "./forces.js";
+import type { Scene } from "../scene.js";
+import type { Region, View } from "./view.js";
+
+/** What a scene's maps show, and where its agents are on them. */
+export interface Ground extends Region {
+  positionOf(agent: AnyAgent): Position;
+  /** Follows a graph that has changed. */
+  update?(): void;
+}
+
+const FEW_NODES = 8;
+
+export function isOnCircle({ kind, xs, ys }: Web): boolean {
+  const radius = Math.hypot(xs[0], ys[0]);
+  return kind === "abstract" && xs.every((x, node) => Math.abs(Math.hypot(x, ys[node]) - radius) < 1e-6);
+}
+
+/** A circle suits a ring and a small world, whose edges mostly join near nodes, and a graph of a few nodes. */
+function isTangled(web: Web): boolean {
+  if (!isOnCircle(web)) return false;
+  const { size, edges, target } = web.graph;
+  let near = 0;
+  for (let edge = 0; edge < edges; edge++) {
+    const gap = Math.abs(target[2 * edge] - target[2 * edge + 1]);
+    if (Math.min(gap, size - gap) <= Math.ceil(edges / size)) near++;
+  }
+  return size > FEW_NODES && near < 0.6 * edges;
+}
+
+function regionAbout({ xs, ys }: Places): Region {
+  const box = emptyBox();
+  stretch(box, xs[0] ?? 0, ys[0] ?? 0);
+  xs.forEach((x, i) => stretch(box, x, ys[i]));
+  const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 20 || 1;
+  box.forEach((edge, side) => (box[side] = edge + (side < 2 ? -margin : margin)));
+  return { box, projection: undefined, abstract: true };
+}
+
+/** A network on a circle is laid out by forces, within the circle's square, from when its edges are a tangle. */
+function groundOfWeb(web: Web, { layout }: Scene): Ground {
+  const radius = Math.hypot(web.xs[0], web.ys[0]);
+  const square = { xs: Float64Array.of(-radius, radius), ys: Float64Array.of(-radius, radius) };
+  let edges = -1;
+  const ground: Required<Pick<Ground, "places" | "update">> & Ground = {
+    ...regionAbout(isOnCircle(web) && web.graph.size > FEW_NODES ? square : web),
+    places: web,
+    positionOf: ({ cell }) => [ground.places.xs[cell], ground.places.ys[cell]],
+    update() {
+      if (edges === web.graph.edges) return;
+      edges = web.graph.edges;
+      if (!layout.latest && !isTangled(web)) return;
+      const topology = { ids: [...web.xs.keys()], ends: web.graph.target.subarray(0, 2 * edges) };
+      const { xs, ys } = (layout.latest = layOut(topology, layout.latest)).places;
+      ground.places = { xs: xs.map((x) => x * radius), ys: ys.map((y) => y * radius) };
+    },
+  };
+  ground.update();
+  return ground;
+}
+
+/** Agents in no space are laid out by their links. Those of breeds that have none are scattered. */
+function groundOfLinks(kinds: readonly Ties[], { layout }: Scene): Ground {
+  const breeds = kinds[0].breeds[0].population.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
+  let nodes = new Map<AnyAgent, number>();
+  let places: Places;
+  return {
+    box: [-1.1, -1.1, 1.1, 1.1],
+    projection: undefined,
+    abstract: true,
+    positionOf(agent) {
+      const node = nodes.get(agent);
+      if (node !== undefined) return [places.xs[node], places.ys[node]];
+      const [reach, angle] = [Math.sqrt((agent.id * Math.SQRT2) % 1), agent.id * GOLDEN_ANGLE];
+      return [reach * Math.sin(angle), reach * Math.cos(angle)];
+    },
+    update() {
+      const agents = breeds.flatMap((breed) => breed.members());
+      nodes = new Map(agents.map((agent, node) => [agent, node]));
+      const ends = kinds.flatMap((ties) => ties.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
+      ({ places } = layout.latest = layOut({ ids: agents.map(({ id }) => id), ends }, layout.latest));
+    },
+  };
+}
+
+export function groundOf(scene: Scene): Ground {
+  const { frame, members } = scene;
+  if (frame instanceof NodeFrame && frame.web.kind === "abstract") return groundOfWeb(frame.web, scene);
+  if (frame)
+    return { box: frame.box, projection: frame.projection, metric: frame.metric, positionOf: ({ x, y }) => [x, y] };
+  const kinds = [...members.values()].filter((member) => member instanceof Ties);
+  if (kinds.length === 0)
+    throw new Error("The model has no space, so a map can show only its rasters and vectors. Give it a .space().");
+  return groundOfLinks(kinds, scene);
+}
+
+/** Where a network's nodes are now drawn. */
+export function placesOf(web: Web, { region }: View): Places {
+  return (web.kind === "abstract" && region.places) || web;
+}
+
+/** In pixels: a disc for each node that leaves most of them apart. */
+export function nodeRadius(web: Web, view: View): number {
+  const { xs, ys } = placesOf(web, view);
+  const tried = Math.min(xs.length, 41);
+  const gaps = Float64Array.from({ length: tried }, (_, i) => {
+    const node = Math.floor((i * xs.length) / tried);
+    let least = Infinity;
+    for (let other = 0; other < xs.length; other++) {
+      const squared = ((xs[other] - xs[node]) * view.scaleX) ** 2 + ((ys[other] - ys[node]) * view.scaleY) ** 2;
+      if (squared > 0 && squared < least) least = squared;
+    }
+    return Math.sqrt(least);
+  });
+  return Math.min(web.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
+}

@@ -1,0 +1,108 @@
+import { rgb } from "d3-color";
+import { encode } from "fast-png";
+import { type Columns, type Sheet, type Shot, type Spec, type Subject, tidy, tooltipOf } from "../../drawing.js";
+import type { Hue } from "../../colors/color-scale.js";
+import type { View } from "../view.js";
+
+/** A value for each pixel, from the top left of the view to its bottom right. NaN is transparent. */
+export interface Bitmap {
+  readonly width: number;
+  readonly height: number;
+  readonly values: Float32Array;
+}
+
+/** So many cells along a side have a tooltip each. More share fewer, since every frame stores them. */
+const [MOST_TILES, SHARED_TILES] = [50, 32];
+
+/** Values drawn as one image, since a mark for each cell is slow. */
+export class Picture implements Subject<Bitmap> {
+  private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string }>();
+  private readonly probes = {};
+
+  /** `sample` tells `hue` of the values that it meets. */
+  constructor(
+    private readonly view: View,
+    private readonly hue: Hue,
+    readonly sample: () => Bitmap,
+  ) {}
+
+  draw(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec[] {
+    const { hue, view } = this;
+    const image = {
+      ...sheet.timed(this, shots, (bitmap) => ({ url: this.urlOf(bitmap) })),
+      mark: { type: "image", aspect: false, smooth: false, aria: false },
+      encoding: { ...view.whole, url: { field: "url", type: "nominal" } },
+    };
+    if (hue.title === undefined) return [image];
+    const legend = {
+      data: { values: [] },
+      mark: { type: "square", opacity: 1 },
+      encoding: { color: hue.channel("value") },
+    };
+    return [image, legend, ...(sheet.purpose.hovers ? [this.tooltips(shots, sheet)] : [])];
+  }
+
+  /** An image has one tooltip for all its pixels, so clear tiles lie over it, each with the value at its middle. */
+  private tooltips(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec {
+    const { hue, view } = this;
+    const [across, down] = [shots[0].sample.width, shots[0].sample.height].map((length) =>
+      length <= MOST_TILES ? length : SHARED_TILES,
+    );
+    const names = [...hue.categories.keys()];
+    const probe = ({ width, height, values }: Bitmap): Columns => ({
+      value: Array.from({ length: across * down }, (_, i) => {
+        const [column, row] = [
+          (((i % across) + 0.5) * width) / across,
+          ((Math.floor(i / across) + 0.5) * height) / down,
+        ];
+        const value = values[Math.floor(row) * width + Math.floor(column)];
+        return !Number.isFinite(value) ? null : hue.categorical ? names[value] : tidy(value, 4);
+      }),
+    });
+    const [column, row] = [`(datum.place - 1) % ${across}`, `floor((datum.place - 1) / ${across})`];
+    const [wide, high] = [view.width / across, view.height / down];
+    const exact = across === shots[0].sample.width && down === shots[0].sample.height;
+    return {
+      ...sheet.columns(
+        this.probes,
+        shots.map((shot) => ({ ...shot, sample: probe(shot.sample) })),
+        { window: [{ op: "row_number", as: "place" }] },
+        { filter: "datum.value !== null" },
+      ),
+      mark: {
+        type: "rect",
+        aria: false,
+        fill: "transparent",
+        x: { expr: `${column} * ${wide}` },
+        x2: { expr: `(${column} + 1) * ${wide}` },
+        y: { expr: `${row} * ${high}` },
+        y2: { expr: `(${row} + 1) * ${high}` },
+        tooltip: tooltipOf([[`${hue.title}${exact ? "" : " near here"}`, "datum.value"]]),
+      },
+    };
+  }
+
+  private urlOf(bitmap: Bitmap): string {
+    const { categorical, domain } = this.hue;
+    const scale = categorical ? "" : domain.join();
+    if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
+    const png = pngOf(bitmap, this.hue);
+    const url = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+    this.encoded.set(bitmap, { scale, url });
+    return url;
+  }
+}
+
+function pngOf({ width, height, values }: Bitmap, { colors, numbering }: Hue): Uint8Array {
+  const palette = ["transparent", ...colors].map((color) => {
+    const { r, g, b, opacity } = rgb(color).clamp();
+    return [r, g, b, Math.round(255 * opacity)];
+  });
+  // A PNG's own palette holds no more.
+  const channels = palette.length <= 256 ? 1 : 4;
+  const data = new Uint8Array(channels * values.length);
+  for (let i = 0; i < values.length; i++)
+    if (channels === 1) data[i] = numbering(values[i]);
+    else data.set(palette[numbering(values[i])], 4 * i);
+  return encode({ width, height, data, channels, ...(channels === 1 && { palette }) }, { zlib: { level: 6 } });
+}

@@ -1,0 +1,105 @@
+import type { Group, Links } from "../core/agents/types.js";
+import type { Raster } from "../core/layers/raster/raster.js";
+import type { Vector } from "../core/layers/vector/vector.js";
+import type { Network } from "../core/space/space.js";
+
+type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & string;
+type GroupName<W> = NameOf<W, { tally(field: never): unknown }>;
+type FieldOf<G> = G extends Group<infer S> ? keyof S & string : never;
+/** Any text, for which editors still offer the `Known` ones. */
+type Text<Known> = Known | (string & Record<never, never>);
+
+/** Each call returns a new chart. With no panel named, it has a map of everything and the measures over time. */
+export interface Chart<W> {
+  /** With no layer named: a map for each raster, with every vector, network, link and breed on it. */
+  map(define?: (map: MapBuilder<W>) => MapBuilder<W>): this;
+  /** A line of straight segments for each measure. Those named share a panel; by default each has its own. */
+  lines(...measures: string[]): this;
+  /** These measures, or the keys of a tally, stacked as shares of their sum. */
+  shares(measure: string, ...more: string[]): this;
+  /** The path that two measures take against each other. */
+  phase(x: string, y: string): this;
+  /** How many agents have each value of a field. */
+  histogram<N extends GroupName<W>>(group: N, field: FieldOf<W[N]> | "x" | "y"): this;
+  /** A dot for each agent, by two of its fields. */
+  scatter<N extends GroupName<W>>(
+    group: N,
+    x: FieldOf<W[N]> | "x" | "y",
+    y: FieldOf<W[N]> | "x" | "y",
+    style?: ColorStyle<FieldOf<W[N]>>,
+  ): this;
+  /**
+   * Of a sweep: the mean of its runs, and a band from their 5th to 95th percentile. `x` is "tick" or a param. Other
+   * params get a colour or a panel for each value, and the chart names any that it pools.
+   */
+  bands(measures?: string | readonly string[], options?: { x?: string; color?: string }): this;
+  /** Of a sweep: the mean at the last tick, by two params. */
+  heatmap(measures?: string | readonly string[], options?: { x?: string; y?: string }): this;
+  /** Of a sweep: bands, with a slider for each param over the values that were run. It needs no kernel. */
+  explorer(...measures: string[]): this;
+  /** Of `sobol` or `morris`: bars for each param, with their 95% intervals. */
+  bars(): this;
+  /** Of `abc`: a histogram for each param, with its median and 95% credible interval. */
+  posterior(...params: string[]): this;
+  /** Of `fit`: the last candidates' distance against each param, with the best marked. */
+  bestFit(...params: string[]): this;
+  /** Merges your own Vega-Lite settings into the panels of the call before it or, before any, into the whole chart. */
+  vegaLite(settings: object): this;
+  /**
+   * Steps the simulation as it draws, and leaves a chart with a slider over the run. With `stopWhen`, it needs no
+   * `steps`. `pace` draws every tick, at most so many a second; without it, a fast model skips frames.
+   */
+  play(steps?: number, options?: { pace?: number }): Promise<void>;
+  show(): Promise<void>;
+  /** The present state as plain Vega-Lite JSON. */
+  spec(): Promise<object>;
+  /** .svg, .png, .html or .json. Straight after `play`, the HTML has its slider, and .gif is the run. */
+  save(path: string): Promise<void>;
+}
+
+/** Layers are drawn in the order given, the last on top. */
+export interface MapBuilder<W> {
+  raster(name: NameOf<W, Raster>, style?: RasterStyle<NameOf<W, Raster>>): this;
+  /** With a property as its `color`, it is a choropleth. */
+  vector(name: NameOf<W, Pick<Vector<unknown>, "features">>, style?: ColorStyle): this;
+  /** A layer of streets, or "space". */
+  network(name: NameOf<W, Pick<Network, "edges">>, style?: { color?: string }): this;
+  links(name: NameOf<W, Pick<Links<never>, "weight">>, style?: { color?: string }): this;
+  agents<N extends GroupName<W>>(name: N, style?: AgentStyle<FieldOf<W[N]>>): this;
+  /** Agents per cell. */
+  density(name: GroupName<W>, style?: Shading): this;
+  /** Merges your own Vega-Lite `mark`, `encoding` or `transform` into the layer before it. */
+  vegaLite(settings: object): this;
+}
+
+export interface Shading {
+  /** One of Vega's schemes, or CSS colours from low to high. A diverging one is neutral at 0. */
+  scheme?: string | readonly string[];
+  /** The values at the ends of the scale. Default: round numbers about all that have been seen. */
+  domain?: readonly number[];
+}
+
+export interface ColorStyle<Field = string> extends Shading {
+  /** A CSS colour, or a field to colour by. Values that are CSS colours are drawn in them. */
+  color?: Text<Field>;
+  /** The colour for each value of that field. */
+  colors?: Record<string, string>;
+}
+
+export interface RasterStyle<Name = string> extends Shading {
+  /** Values are classes: `true`, or a name for each, as in `{ 11: "water" }`. */
+  categories?: true | Record<number, string>;
+  /** The colour for each class, by its name or its value. */
+  colors?: Record<string, string>;
+  /** A raster of heights in metres, whose hills shade this one. It may be this one. */
+  relief?: Name;
+}
+
+export interface AgentStyle<Field = string> extends ColorStyle<Field> {
+  /** A diameter in pixels, or a field to size by. */
+  size?: Field | number;
+  /** A shape, or a field to choose one by. Agents with the field `heading` are arrows, which point along it. */
+  shape?: Field | "circle" | "square" | "triangle" | "diamond" | "cross" | "arrow";
+  /** A line through where each was in so many ticks of `play`. */
+  trail?: number;
+}

@@ -1,0 +1,140 @@
+import { longList } from "../util/arrays.js";
+import type { Cell } from "../geo/place.js";
+import type { Streams } from "../random/random.js";
+import { tieRank, type TieSource } from "../random/ties.js";
+import type { Habitat } from "../space/base-space.js";
+import type { NetworkSpace } from "../space/network/network.js";
+import { Spot } from "../space/index/slots.js";
+import { type AnyAgent, SLOT } from "./agent.js";
+import type { Herd } from "./breed.js";
+import type { Selection, Team } from "./groups/group.js";
+import type { Journal } from "./simultaneous/journal.js";
+
+/** What groups and breeds ask of a `tiled()` model. */
+export interface AgentTiles {
+  /**
+   * Gives `part` each tile's share of a group, and lists its results by tile. `code` is the user's that it calls. With
+   * none, the slots are a batch that has just been built.
+   */
+  overAgents<T>(name: string, slots: () => Int32Array, part: (slots: Int32Array) => T, code?: readonly object[]): T[];
+}
+
+/** On several workers, each has only some of the agents. The warden fetches the others, or refuses what needs them. */
+export interface Warden {
+  /** Before the query of an agent on this cell. */
+  looks(cell: Cell): void;
+  /** Before a group is listed, or searched within a radius. `handsOut` is whether the user gets the agents. */
+  lists(group: string, handsOut: boolean, around?: [x: number, y: number, radius: number]): void;
+  /** Before a batch is built: the test of whether a cell's agents are this worker's to make, unless all are. */
+  builds(): ((cell: Cell) => boolean) | undefined;
+}
+
+/** Checks moves where nothing else needs checking, for less than a listener of the crowd would cost. */
+export interface Leash {
+  moves(slot: number, to: Cell): void;
+}
+
+/** What all the breeds of one simulation share. */
+export class Population implements TieSource {
+  /** By slot. */
+  readonly agents: (AnyAgent | undefined)[] = new Array(1);
+  readonly breeds: Herd[] = [];
+  readonly teams: Team[] = [];
+  /** The layers of streets. */
+  readonly streets: NetworkSpace[] = [];
+  /** Set during a simultaneous behaviour. */
+  journal: Journal | undefined = undefined;
+  /** Where the agent that is moving or being born will go. */
+  readonly to = new Spot();
+  /** The slot of the one whose turn it is, or 0. */
+  actor = 0;
+  nextId = 1;
+  /** Tiles deal ids out in turn, so that none waits for another. */
+  idStep = 1;
+  tiles: AgentTiles | undefined = undefined;
+  warden: Warden | undefined = undefined;
+  /** Hears of each object that a child gets from its parent. A constant is its own copy. */
+  checkCopy: (what: string, original: object, copy: object) => void = () => {};
+
+  constructor(
+    readonly space: Habitat,
+    /** Otherwise everyone shares one cell, and positions in files mean nothing. */
+    readonly hasSpace: boolean,
+    readonly random: Streams,
+    /** The present tick, in units of the clock and in seconds. */
+    readonly tickLength: () => { step: number; seconds: number },
+  ) {
+    space.tieSource = this;
+  }
+
+  get tieSeed(): number {
+    return tieRank(this.random.tieSeed, this.space.slots.id[this.actor]);
+  }
+
+  keepJournal(journal: Journal | undefined): void {
+    this.journal = journal;
+    for (const { mover, sight } of this.breeds) [mover, sight].forEach((part) => part.refresh());
+  }
+
+  watch(agent: AnyAgent): void {
+    if (agent.alive) this.journal?.watch(agent[SLOT]);
+  }
+
+  get groups(): Selection[] {
+    return [...this.breeds, ...this.teams];
+  }
+
+  /** Of those on this worker. */
+  get size(): number {
+    return this.breeds.reduce((sum, breed) => sum + breed.crowd.size, 0);
+  }
+
+  /** Between the steps of a tick: frees the slots of the dead, and puts every group in order of id. */
+  tidy(): void {
+    this.space.slots.recycle();
+    const { breeds, teams } = this;
+    // By index, here and in the other loops of every tick: `for … of` is slow until V8 has optimised it.
+    for (let i = 0; i < breeds.length; i++) breeds[i].crowd.settle();
+    for (let i = 0; i < teams.length; i++) teams[i].crowd.settle();
+  }
+
+  agentsIn(slots: ArrayLike<number>): AnyAgent[] {
+    const found = longList<AnyAgent>(slots.length);
+    for (let i = 0; i < slots.length; i++) found[i] = this.agents[slots[i]]!;
+    return found;
+  }
+
+  livingSlots(): Int32Array {
+    const slots = new Int32Array(this.size);
+    for (let slot = 1, count = 0; count < slots.length; slot++)
+      if (this.agents[slot] !== undefined) slots[count++] = slot;
+    return slots;
+  }
+
+  /** Stores all the living in this order, which changes no result, and gives each old slot's new one. Call it between ticks. */
+  rearrange(order: Int32Array): Int32Array {
+    const newSlotOf = new Int32Array(this.agents.length);
+    reseat(this.agents, order, newSlotOf);
+    for (const { crowd } of this.groups) crowd.renumber(newSlotOf);
+    this.space.slots.rearrange(order);
+    return newSlotOf;
+  }
+
+  /** Agents per cell are counted from the first time that anyone needs them. */
+  countOccupants(): void {
+    const { room, slots } = this.space;
+    if (room.occupants !== undefined) return;
+    room.countOccupants(this.livingSlots().map((slot) => slots.cell[slot]));
+    for (const { crowd } of this.breeds) crowd.watchers++;
+  }
+}
+
+/** Apart from its caller, since V8 compiles a long loop before it has seen the code after it, and must then start again. */
+function reseat(agents: (AnyAgent | undefined)[], order: Int32Array, newSlotOf: Int32Array): void {
+  const before = agents.slice();
+  agents.length = order.length + 1;
+  for (let slot = 1; slot <= order.length; slot++) {
+    newSlotOf[order[slot - 1]] = slot;
+    (agents[slot] = before[order[slot - 1]]!)[SLOT] = slot;
+  }
+}

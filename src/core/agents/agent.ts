@@ -1,0 +1,312 @@
+import type { Cell, Place, Position } from "../geo/place.js";
+import type { hits as sharedHits } from "../space/index/hits.js";
+import type { Range } from "../space/range.js";
+import type { Herd } from "./breed.js";
+import type { Selection } from "./groups/group.js";
+import type { Agent } from "./types.js";
+
+/** While it lives, its slot; after that, its `Grave`. */
+export const SLOT: unique symbol = Symbol("slot");
+export const BREED: unique symbol = Symbol("breed");
+/** A copy of its cell, which the commonest verbs are quicker for having at hand. */
+export const CELL: unique symbol = Symbol("cell");
+/** Minus its id, or else the id with its last position, where the cell does not tell that. */
+export type Grave = number | readonly [id: number, x: number, y: number];
+
+export type Fields = Record<string, unknown>;
+export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: Herd; [CELL]: Cell };
+export type AgentClass = new (breed: Herd, slot: number, cell: Cell, from: Fields) => AnyAgent;
+type Test = (other: AnyAgent) => boolean;
+type Visit = (other: AnyAgent, dx: number, dy: number) => void;
+
+/**
+ * The verbs. Each breed gets its own compiled copy of this function, so it uses only its parameters. It keeps to what
+ * touches agents and users' callbacks, and leaves the rest to the breed, which works on slots.
+ */
+export function defineAgent(
+  slotKey: typeof SLOT,
+  breedKey: typeof BREED,
+  cellKey: typeof CELL,
+  hits: typeof sharedHits,
+  copyFields: (to: object, from: Fields) => void,
+): unknown {
+  const coordinatesKey: unique symbol = Symbol.for("biotope.coordinates");
+
+  // V8 inlines only so much code into a behaviour, but counts no function as small as this one.
+  function living(agent: Agent, verb: string): number {
+    const slot = agent[slotKey];
+    if (slot > 0) return slot;
+    return refuseDead(agent, verb);
+  }
+
+  /** The same before a query's short way, and before it takes an index, since the warden may fetch agents. */
+  function looking(agent: Agent, breed: Herd, verb: string): number {
+    breed.population.warden?.looks(agent[cellKey]);
+    return living(agent, verb);
+  }
+
+  /** For a verb that was given an argument too many. */
+  function refuseSurplus(agent: Agent, usage: string, surplus: unknown): void {
+    agent[breedKey].refuseSurplus(usage, surplus);
+  }
+
+  function refuseDead(agent: Agent, verb: string): never {
+    return agent[breedKey].refuseDead(agent.id, verb);
+  }
+
+  /** Leaves the neighbours that pass on the stack of hits, from its old top. */
+  function find(agent: Agent, verb: string, among: Selection, first?: Range | Test, second?: Test): void {
+    const breed = agent[breedKey];
+    const { agents } = breed.population;
+    const start = hits.top;
+    const test = typeof first === "function" ? first : second;
+    breed.sight.gather(
+      living(agent, verb),
+      among,
+      typeof first === "function" ? (second as Range | undefined) : first,
+      false,
+    );
+    const filter = among.filter;
+    if (test === undefined && filter === undefined) return;
+    let kept = start;
+    try {
+      for (let i = start, end = hits.top; i < end; i++) {
+        const other = agents[hits.slot[i]];
+        if (other === undefined || (filter !== undefined && !filter(other)) || (test !== undefined && !test(other)))
+          continue;
+        hits.slot[kept++] = hits.slot[i];
+      }
+    } catch (error) {
+      kept = start;
+      throw error;
+    } finally {
+      hits.top = kept;
+    }
+  }
+
+  function countAny(agent: Agent, among: Selection, first?: Range | Test, second?: Test): number {
+    if (typeof first !== "function" && second === undefined && among?.filter === undefined)
+      return agent[breedKey].sight.count(living(agent, "count"), among, first);
+    const start = hits.top;
+    find(agent, "count", among, first, second);
+    const count = hits.top - start;
+    hits.top = start;
+    return count;
+  }
+
+  function pickAny(agent: Agent, among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
+    const { random, population, sight } = agent[breedKey];
+    if (sight.ownCell === true && first === undefined && second === undefined && among?.filter === undefined)
+      return population.agents[sight.pickInCell(living(agent, "pick"), agent[cellKey], among)];
+    const start = hits.top;
+    find(agent, "pick", among, first, second);
+    const count = hits.top - start;
+    hits.top = start;
+    return count === 0 ? undefined : population.agents[hits.slot[count === 1 ? start : start + random.below(count)]];
+  }
+
+  /** Leaves the neighbours and their offsets on the stack of hits, and gives its old top. */
+  function gatherAny(agent: Agent, among: Selection, range?: Range): number {
+    const start = hits.top;
+    agent[breedKey].sight.gather(living(agent, "eachNeighbor"), among, range, true);
+    return start;
+  }
+
+  function gatherOffsets(agent: Agent, among: Selection): number {
+    const breed = agent[breedKey];
+    if (among?.plainIn !== breed.visitsIn) return gatherAny(agent, among);
+    const slot = looking(agent, breed, "eachNeighbor");
+    return among.crowd.bins(breed.level).collectCircle(slot, breed.sight.range);
+  }
+
+  function visitEach(start: number, { population: { agents }, filter }: Selection, visit: Visit): number {
+    const { slot, dx, dy, top } = hits;
+    let count = 0;
+    try {
+      for (let i = start; i < top; i++) {
+        const other = agents[slot[i]];
+        if (other === undefined || (filter !== undefined && !filter(other))) continue;
+        visit(other, dx[i], dy[i]);
+        count++;
+      }
+    } finally {
+      hits.top = start;
+    }
+    return count;
+  }
+
+  class Agent {
+    declare [slotKey]: number;
+    declare [breedKey]: Herd;
+    declare [cellKey]: Cell;
+
+    constructor(breed: Herd, slot: number, cell: Cell, from: Fields) {
+      this[slotKey] = slot;
+      this[breedKey] = breed;
+      this[cellKey] = cell;
+      copyFields(this, from);
+    }
+
+    get id(): number {
+      const slot = this[slotKey] as Grave;
+      return typeof slot !== "number" ? slot[0] : slot > 0 ? this[breedKey].slots.id[slot] : -slot;
+    }
+
+    get breed(): Herd {
+      return this[breedKey];
+    }
+
+    get alive(): boolean {
+      return typeof this[slotKey] === "number" && this[slotKey] > 0;
+    }
+
+    get cell(): Cell {
+      return this[cellKey];
+    }
+
+    get x(): number {
+      return this.alive ? this[breedKey].space.x(this[slotKey]) : this.position[0];
+    }
+
+    get y(): number {
+      return this.alive ? this[breedKey].space.y(this[slotKey]) : this.position[1];
+    }
+
+    get position(): Position {
+      return this[breedKey].readOnly(this[coordinatesKey]);
+    }
+
+    get [coordinatesKey](): Position {
+      const slot = this[slotKey] as Grave;
+      const { space } = this[breedKey];
+      if (typeof slot !== "number") return [slot[1], slot[2]];
+      return slot > 0 ? [space.x(slot), space.y(slot)] : space.positionOf(this[cellKey]);
+    }
+
+    moveTo(place: Place, surplus?: never): void {
+      this[breedKey].mover.moveTo(living(this, "moveTo"), place, surplus);
+    }
+
+    moveBy(dx: number, dy: number, surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "moveBy(dx, dy)", surplus);
+      this[cellKey] = this[breedKey].mover.moveBy(living(this, "moveBy"), dx, dy);
+    }
+
+    moveTowards(target: Place, distance: number, surplus?: never): boolean {
+      if (surplus !== undefined) refuseSurplus(this, "moveTowards([x, y], distance)", surplus);
+      return this[breedKey].mover.moveTowards(living(this, "moveTowards"), target, distance);
+    }
+
+    moveForward(distance: number, bearing?: number, surplus?: never): boolean {
+      if (surplus !== undefined) refuseSurplus(this, "moveForward(distance, bearing)", surplus);
+      return this[breedKey].mover.moveForward(living(this, "moveForward"), distance, bearing);
+    }
+
+    turnTo(target: Place, surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "turnTo([x, y])", surplus);
+      const breed = this[breedKey];
+      breed.headingOf(living(this, "turnTo"), "turnTo");
+      if (breed.space.distance(this, target) > 0)
+        (this as unknown as Fields).heading = breed.space.bearing(this, target);
+    }
+
+    travelTo(target: Place, speed: number, options?: object): boolean {
+      return this[breedKey].travel.travelTo(living(this, "travelTo"), target, speed, options);
+    }
+
+    narrow(ranges: { moves?: Range; sees?: Range }): void {
+      this[breedKey].narrow(living(this, "narrow"), ranges);
+    }
+
+    wander(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "wander(), and give the breed a range in .moves()", surplus);
+      const breed = this[breedKey];
+      const slot = living(this, "wander");
+      const to = breed.stepper.step(this[cellKey], breed.random);
+      if (to < 0) return breed.mover.wander(slot);
+      breed.slots.cell[slot] = to;
+      if (breed.crowd.watchers > 0) breed.mover.announce(slot, this[cellKey], to);
+      this[cellKey] = to;
+      breed.leash?.moves(slot, to);
+    }
+
+    moveToEmpty(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "moveToEmpty(), and give the breed a range in .moves()", surplus);
+      this[breedKey].mover.moveToEmpty(living(this, "moveToEmpty"));
+    }
+
+    canMoveTo(place: Place, surplus?: never): boolean {
+      return this[breedKey].mover.canMoveTo(living(this, "canMoveTo"), place, surplus);
+    }
+
+    mobilityField(range?: Range, surplus?: never): Cell[] {
+      if (surplus !== undefined) refuseSurplus(this, "mobilityField(range.where(test))", surplus);
+      return this[breedKey].mover.mobilityField(living(this, "mobilityField"), range);
+    }
+
+    perceptionField(range?: Range, surplus?: never): Cell[] {
+      if (surplus !== undefined) refuseSurplus(this, "perceptionField(range.where(test))", surplus);
+      return this[breedKey].sight.field(living(this, "perceptionField"), range);
+    }
+
+    neighbors(among: Selection, first?: Range | Test, second?: Test, surplus?: never): AnyAgent[] {
+      if (surplus !== undefined) refuseSurplus(this, "neighbors(group, range, test)", surplus);
+      const { agents } = this[breedKey].population;
+      const start = hits.top;
+      find(this, "neighbors", among, first, second);
+      const found = [];
+      for (let i = start; i < hits.top; i++) if (agents[hits.slot[i]] !== undefined) found.push(agents[hits.slot[i]]!);
+      hits.top = start;
+      return found;
+    }
+
+    count(among: Selection, first?: Range | Test, second?: Test): number {
+      const breed = this[breedKey];
+      if (first === undefined && second === undefined && among?.plainIn === breed.countsIn)
+        return breed.counter!.count(looking(this, breed, "count"), this[cellKey], among.crowd);
+      return countAny(this, among, first, second);
+    }
+
+    pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
+      const breed = this[breedKey];
+      if (first !== undefined || second !== undefined || among?.plainIn !== breed.picksIn)
+        return pickAny(this, among, first, second);
+      const own = looking(this, breed, "pick");
+      const slot = among.crowd.bins(0).pick(this[cellKey], own, breed.random);
+      return slot === 0 ? undefined : breed.population.agents[slot];
+    }
+
+    eachNeighbor(among: Selection, first: Range | Visit, second?: Visit, surplus?: never): number {
+      // Two calls, since V8 does not inline a callback that was chosen from two.
+      if (second === undefined) return visitEach(gatherOffsets(this, among), among, first as Visit);
+      if (surplus !== undefined) refuseSurplus(this, "eachNeighbor(group.where(test), range, visit)", surplus);
+      return visitEach(gatherAny(this, among, first as Range), among, second);
+    }
+
+    spawn(changes?: Fields, surplus?: never): AnyAgent {
+      if (surplus !== undefined) refuseSurplus(this, "spawn(changes) for each child", surplus);
+      const breed = this[breedKey];
+      if (changes !== undefined) breed.checkFields(changes, "spawn");
+      const slot = breed.admitChild(living(this, "spawn"), this[cellKey]);
+      const child = new Agent(breed, slot, this[cellKey], this as unknown as Fields) as unknown as AnyAgent;
+      breed.population.agents[slot] = child;
+      if (breed.bequeaths) breed.bequeath(this as unknown as AnyAgent, child);
+      return changes === undefined ? child : breed.assign(child, changes);
+    }
+
+    die(surplus?: never): void {
+      if (surplus !== undefined) refuseSurplus(this, "die() on the agent that is to die", surplus);
+      const slot = living(this, "die");
+      const breed = this[breedKey];
+      const id = breed.slots.id[slot];
+      // A float there would have V8 box the slot of every agent.
+      (this[slotKey] as Grave) = breed.slots.free === true || (id | 0) !== id ? [id, this.x, this.y] : -id | 0;
+      breed.dismiss(slot);
+    }
+  }
+  return Agent;
+}
+
+export function isAgent(value: unknown): value is AnyAgent {
+  return typeof value === "object" && value !== null && SLOT in value;
+}

@@ -1,0 +1,160 @@
+import { integers, longList } from "../../util/arrays.js";
+import { deepCopy } from "../../util/values/copy.js";
+import { quoted, unknownName } from "../../util/errors.js";
+import { LON_LAT } from "../../geo/crs/projection.js";
+import { reprojection } from "../../layers/vector/geometry.js";
+import { located } from "../../layers/vector/located.js";
+import type { Records } from "../../layers/vector/records.js";
+import { Streams } from "../../random/random.js";
+import type { Fields } from "../agent.js";
+import type { Herd } from "../breed.js";
+import { amountsIn, fieldsFrom, findName } from "./columns.js";
+import { checkRoomFor, watchOver } from "../memory-use.js";
+import { checkCount, type RowOptions } from "./mapping.js";
+import { type Placement, placeUniform } from "./placement.js";
+import { Sites, Spots } from "./sites.js";
+
+/** The least that the values for one agent take, until it is made. */
+const VALUES_BYTES = 48;
+const SKIP = ", or leave such rows out with { skipOutside: true }";
+
+/** The rows of a table or the features of a vector, ready to become agents of one breed. */
+export class Intake {
+  readonly values: Fields[];
+  private readonly sites: Sites | undefined;
+
+  constructor(
+    private readonly records: Records,
+    private readonly breed: Herd,
+    private readonly options: RowOptions,
+  ) {
+    this.values = fieldsFrom(records, breed, options.columns);
+    this.sites = breed.population.hasSpace ? sitesOf(positioned(records, breed, options), breed) : undefined;
+  }
+
+  /** Whether the rows give the agents anything at all. */
+  get isUsed(): boolean {
+    return this.sites !== undefined || this.values.every((values) => Object.keys(values).length > 0);
+  }
+
+  /** An agent for each entry of `rows`: at its row's own position or, if `scattered`, anywhere in its geometry. */
+  place(rows: Int32Array, scattered: boolean): Placement {
+    const { space, random, warden } = this.breed.population;
+    const { sites, options } = this;
+    if (!warden) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
+    const watch = watchOver(this.breed, rows.length);
+    const valuesOf = (row: number, done: number): Fields => {
+      watch?.step(done);
+      const values = { ...this.values[row] };
+      for (const field in values) values[field] = deepCopy(values[field]);
+      return values;
+    };
+    if (!sites) {
+      const values = longList<Fields>(rows.length);
+      rows.forEach((row, i) => (values[i] = valuesOf(row, i)));
+      const placement = placeUniform(values.length, Infinity, this.breed.population);
+      // Cells come sorted, which would put the file's first rows in the south.
+      if (!placement.xs) random.permute(placement.cells, 0, values.length);
+      return { ...placement, values };
+    }
+    const [spots, values] = [new Spots(space), [] as Fields[]];
+    for (const row of rows) {
+      const fault = sites.place(row, spots, scattered ? random : undefined);
+      if (!fault) values.push(valuesOf(row, values.length));
+      else if (fault === "full" || !options.skipOutside) throw sites.refusal(row, fault, SKIP);
+    }
+    return { ...spots.placement, values };
+  }
+
+  /** The rows go round until there are `count`. */
+  placeEach(given: number | undefined): Placement {
+    const { name, length, columns } = this.records;
+    const count = given ?? length;
+    if (length === 0 && count > 0) throw new Error(`"${name}" has no rows to make ${count} agents of.`);
+    if (!this.isUsed && this.breed.species.fields.length > 0)
+      throw new Error(
+        `No column of "${name}" (${quoted(columns)}) is a position or a field of "${this.breed.name}" ` +
+          `(${quoted(this.breed.species.fields)}). Say which is which with the \`columns\` option.`,
+      );
+    const rows = new Int32Array(length).map((_, row) => row);
+    const isInside = (row: number): boolean => this.sites?.place(row, new Spots(this.breed.space)) !== "outside";
+    const kept = this.options.skipOutside ? rows.filter(isInside) : rows;
+    if (kept.length === 0 && length > 0) throw this.sites!.refusal(0, "outside", ": every row is left out");
+    return this.place(given === undefined ? kept : new Int32Array(given).map((_, i) => kept[i % kept.length]), false);
+  }
+
+  /** For rows that are placed later in a run: finds now whether any cannot be. */
+  check(): void {
+    const { sites, breed, options } = this;
+    for (let row = 0; sites && !options.skipOutside && row < this.records.length; row++)
+      if (sites.place(row, new Spots(breed.space), new Streams(0)) === "outside")
+        throw sites.refusal(row, "outside", SKIP);
+  }
+
+  /** As many for each row as its `column` says, over `per`. */
+  placeCounted(wanted: string, per: number): Placement {
+    const { records } = this;
+    const column = findName(records.columns, wanted);
+    if (!column) throw unknownName(`column of "${records.name}"`, wanted, records.columns);
+    const counts = apportion(amountsIn(records, column, {}), per, this.breed.population.random);
+    return this.place(repeated(counts), true);
+  }
+}
+
+/** A table whose positions go unseen would be scattered at random, so columns that look like some must be accounted for. */
+function positioned(records: Records, breed: Herd, { position, crs }: RowOptions): Records {
+  const { name, columns } = records;
+  const [isLon, isLat] = [/(^|[^a-z])(lon|long|lng|longitude)$/i, /(^|[^a-z])(lat|latitude)$/i];
+  const spaced = (column: string): string => column.replace(/([a-z])([A-Z])/g, "$1 $2");
+  if (position === false) return { ...records, vector: undefined };
+  if (position !== undefined) {
+    const given = [position].flat().map((wanted) => {
+      const column = findName(columns, String(wanted));
+      if (column === undefined) throw unknownName(`column of "${name}"`, wanted, columns);
+      return column;
+    });
+    return located(
+      records,
+      crs,
+      () => (isLon.test(spaced(given[0])) && crs === undefined ? LON_LAT : undefined),
+      given,
+    );
+  }
+  const isPlace = (column: string): boolean =>
+    [isLon, isLat, /^(position|coordinates)$|(?<!destination)[^a-z]x$/i].some((it) => it.test(spaced(column))) &&
+    !findName(breed.species.fields, column);
+  const unread = records.vector ? [] : columns.filter(isPlace);
+  if (unread.length === 0) return records;
+  throw new Error(
+    `The positions in "${name}" may be in ${quoted(unread)}. Name their two columns with the \`position\` option, or make it false.`,
+  );
+}
+
+export function sitesOf({ vector, name, where }: Records, { space }: Herd): Sites | undefined {
+  if (!vector) return undefined;
+  const reproject = reprojection(vector.name, vector.projection, space.frame.projection);
+  const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
+  return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
+}
+
+/** Each index, as often as its count says. */
+export function repeated(counts: Int32Array, total = counts.reduce((sum, count) => sum + count, 0)): Int32Array {
+  const indexes = integers(total);
+  for (let index = 0, next = 0; next < total; index++) for (let i = counts[index]; i > 0; i--) indexes[next++] = index;
+  return indexes;
+}
+
+/** Whole numbers that sum to the rounded total. Each is its amount rounded up or down, and is right on average. */
+export function apportion(amounts: ArrayLike<number>, per: number, random: Streams): Int32Array {
+  let sum = 0;
+  for (let i = 0; i < amounts.length; i++) sum += amounts[i];
+  const total = checkCount("The number of agents", Math.round(sum / per));
+  const counts = new Int32Array(amounts.length);
+  // Kept off 0 and 1, so that rounding cannot move an agent between amounts that are whole already.
+  const offset = 1e-6 + (1 - 2e-6) * random.unit();
+  for (let i = 0, running = 0, given = 0; given < total; i++) {
+    running += amounts[i];
+    given += counts[i] = Math.floor((running / sum) * total + offset) - given;
+  }
+  return counts;
+}

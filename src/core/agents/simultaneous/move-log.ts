@@ -1,0 +1,44 @@
+import type { Change } from "../../util/change.js";
+import { Spot } from "../../space/index/slots.js";
+import type { Herd } from "../breed.js";
+import type { Journal } from "./journal.js";
+
+const [FROM, TO] = [1, 4];
+
+/** The moves of one breed in a simultaneous behaviour. */
+export class MoveLog implements Change {
+  /** For each: a slot, and the cell, x and y before and after. */
+  private readonly numbers: number[] = [];
+  private readonly spot = new Spot();
+
+  constructor(
+    readonly journal: Journal,
+    private readonly breed: Herd,
+  ) {}
+
+  note(slot: number, to: Spot): void {
+    const { numbers, spot } = this;
+    this.journal.note(this, numbers.length);
+    this.breed.slots.read(slot, spot);
+    numbers.push(slot, spot.cell, spot.x, spot.y, to.cell, to.x, to.y);
+  }
+
+  undo(start: number): void {
+    this.put(start, FROM);
+  }
+
+  redo(start: number): void {
+    const { population, slots, space } = this.breed;
+    const slot = this.numbers[start] | 0;
+    const cell = this.numbers[start + TO] | 0;
+    if (population.agents[slot]?.alive && (cell === slots.cell[slot] || !space.room.isFull(cell))) this.put(start, TO);
+  }
+
+  private put(start: number, offset: number): void {
+    const { numbers, spot } = this;
+    spot.cell = numbers[start + offset] | 0;
+    spot.x = numbers[start + offset + 1];
+    spot.y = numbers[start + offset + 2];
+    this.breed.mover.put(numbers[start] | 0, spot);
+  }
+}

@@ -1,0 +1,303 @@
+import { checkLength, mustBe } from "../../util/errors.js";
+import { cos, sin } from "../../util/portable/math.js";
+import { RIM } from "../../geo/crs/metric.js";
+import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
+import type { Streams } from "../../random/random.js";
+import type { Crowd } from "../../space/index/slot-set.js";
+import { Grid } from "../../space/lattice/grid.js";
+import { type Habitat, NO_STEPS, type Stepper } from "../../space/base-space.js";
+import { NetworkSpace } from "../../space/network/network.js";
+import { Plane } from "../../space/lattice/plane.js";
+import type { Range, Reach } from "../../space/range.js";
+import type { Room } from "../../space/occupancy.js";
+import type { Slots, Spot } from "../../space/index/slots.js";
+import { CELL } from "../agent.js";
+import type { Herd } from "../breed.js";
+import type { Team } from "../groups/group.js";
+import { Limits } from "./range-limits.js";
+import { MoveLog } from "../simultaneous/move-log.js";
+import { NO_REMAINDER } from "./remainders.js";
+import { Strides } from "./cell-steps.js";
+
+type Obstacle = "edge" | "range" | "test" | "crowd";
+
+/** The moves of one breed, on any space. */
+export class Mover {
+  limits: Limits;
+  readonly strides: Strides;
+  /** The breed's own; undefined where it may go anywhere. */
+  range: Reach | undefined = undefined;
+  /** Every agent has the breed's range, and moves take effect at once. */
+  private plain = true;
+  private stepper: Stepper | undefined = undefined;
+  /** The square of the longest offset that needs no check but for the edges; -1 where all do. */
+  private slideLimit = -1;
+  private log: MoveLog | undefined = undefined;
+  private readonly space: Habitat;
+  private readonly slots: Slots;
+  private readonly random: Streams;
+  private readonly to: Spot;
+  private readonly room: Room;
+  private readonly crowd: Crowd;
+  private readonly teams: readonly Team[];
+
+  constructor(private readonly breed: Herd) {
+    this.limits = new Limits(breed, "moves", undefined);
+    this.space = breed.space;
+    this.slots = breed.slots;
+    this.random = breed.population.random;
+    this.to = breed.population.to;
+    this.room = breed.space.room;
+    this.crowd = breed.crowd;
+    this.teams = breed.teams;
+    this.strides = new Strides(breed);
+  }
+
+  limit(range: Range | undefined): void {
+    this.limits = new Limits(this.breed, "moves", range);
+    this.range = this.limits.range;
+    this.stepper = this.space.stepper?.(this.range);
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.plain = !this.limits.narrowed && this.breed.population.journal === undefined;
+    if (this.breed.population.journal === undefined) this.log = undefined;
+    this.breed.stepper = (this.plain && this.stepper) || NO_STEPS;
+    const { range, space } = this;
+    const slides = this.plain && space instanceof Plane && space.isClear;
+    const longest = range === undefined ? Infinity : range.shape === "circle" && range.plain ? range.radius : 0;
+    this.slideLimit = slides && longest > 0 ? longest * longest : -1;
+  }
+
+  rangeOf(slot: number): Reach | undefined {
+    return this.plain === true ? this.range : this.limits.of(slot);
+  }
+
+  moveTo(slot: number, place: Place, surplus: undefined): void {
+    if (surplus !== undefined) refuseTwoNumbers("moveTo");
+    this.aim(slot, place);
+    this.move(slot, this.rangeOf(slot));
+    if (this.breed.hasExtras) this.breed.remainders.keep(slot, NO_REMAINDER);
+  }
+
+  /** Gives its new cell, for the agent to note. */
+  moveBy(slot: number, dx: number, dy: number): Cell {
+    const from = this.slots.cell[slot];
+    const isShort = typeof dx === "number" && typeof dy === "number" && dx * dx + dy * dy <= this.slideLimit;
+    const to = isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
+    if (to < 0) return this.moveByChecked(slot, dx, dy);
+    if (this.crowd.watchers > 0) this.announce(slot, from, to);
+    this.breed.leash?.moves(slot, to);
+    return to;
+  }
+
+  private moveByChecked(slot: number, dx: number, dy: number): Cell {
+    if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
+    const { space } = this;
+    const isWhole = space.frame.chebyshev && space.frame.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
+    if (space.exact || (isWhole && this.breed.remainders.at(slot) === NO_REMAINDER)) {
+      space.aimBy(slot, dx, dy, this.to);
+      this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
+    } else this.strides.jump(slot, dx, dy);
+    return this.slots.cell[slot];
+  }
+
+  moveTowards(slot: number, target: Place, distance: number): boolean {
+    const { space, to } = this;
+    checkLength("The distance of moveTowards", distance);
+    if (space instanceof NetworkSpace) {
+      this.breed.remainders.keep(slot, NO_REMAINDER);
+      return this.breed.travel.moveTowards(slot, space, target, distance);
+    }
+    if (space instanceof Grid) {
+      space.aim(target, to);
+      const { cell } = to;
+      this.strides.towards(slot, [to.x, to.y], distance);
+      return this.slots.cell[slot] === cell;
+    }
+    const arrives = (space as Plane).aimTowards(slot, target, distance, this.rangeOf(slot), to);
+    this.move(slot, this.rangeToCheck(slot, distance * distance));
+    return arrives;
+  }
+
+  moveForward(slot: number, distance: number, bearing = this.breed.headingOf(slot, "moveForward")): boolean {
+    const { space } = this;
+    const { frame } = space;
+    if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
+      throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
+    if (space instanceof NetworkSpace) space.checkDirections();
+    let east = sin((bearing * Math.PI) / 180);
+    let north = cos((bearing * Math.PI) / 180);
+    // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
+    if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
+    // A target more than half-way round a wrapped space would be nearer the other way.
+    const half = frame.wrap
+      ? 0.499 * Math.min(frame.width, frame.height) * Math.min(...frame.sides(space.x(slot), space.y(slot)))
+      : Infinity;
+    if (distance > 1000 * half)
+      throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
+    const most = half > 1 ? Math.floor(half) : half;
+    for (let left = distance; left > 0; left -= most) {
+      const length = Math.min(left, most);
+      const dx = east * length;
+      const dy = north * length;
+      const isClear = this.slots.free ? this.forward(slot, dx, dy, length) : this.strides.forward(slot, dx, dy, length);
+      if (!isClear) return false;
+    }
+    return true;
+  }
+
+  /** On a plane or streets. A street stops it short where it ends or bends away, or runs square to the step. */
+  private forward(slot: number, dx: number, dy: number, length: number): boolean {
+    const { space } = this;
+    const [x, y] = [space.x(slot), space.y(slot)];
+    const goal = space.frame.metric.shifted(x, y, dx, dy);
+    if (!this.moveTowards(slot, goal, length)) return false;
+    if (space.exact) return true;
+    const isAt = (place: Place): boolean => space.distance([space.x(slot), space.y(slot)], place) <= 1e-6 * length;
+    return isAt(goal) || !(isAt(this.slots.cell[slot]) || isAt([x, y]));
+  }
+
+  /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
+  private rangeToCheck(slot: number, squaredLength: number): Reach | undefined {
+    const range = this.rangeOf(slot);
+    if (range === undefined || range.shape !== "circle" || range.test !== undefined) return range;
+    return this.space.exact === true && squaredLength <= range.radius * range.radius * RIM ? undefined : range;
+  }
+
+  /** Where the breed's `stepper` has found no cell. */
+  wander(slot: number): void {
+    const { to, random, space } = this;
+    const range = this.rangeOf(slot);
+    const radius = range?.shape === "circle" ? range.radius : 0;
+    if (radius > 0 && space instanceof NetworkSpace && space.hasStreets) {
+      const cells = space.cellsAhead(slot).filter((cell) => space.takes(slot, cell, range));
+      if (cells.length > 0) this.moveTowards(slot, random.pick(cells), radius);
+      return;
+    }
+    // An agent draws the same whether or not others have ranges of their own.
+    const stepper = !this.plain && range === this.range ? this.stepper : undefined;
+    to.cell = stepper?.step(this.slots.cell[slot], random) ?? -1;
+    if (to.cell >= 0 || space.aimAtRandom(slot, range, random, to)) this.relocate(slot, to);
+    else if (radius > 0 && range === this.range && space.isShorterThanAnyStep?.(slot, radius))
+      throw new RangeError(
+        `"${this.breed.name}" cannot wander: ${range} does not reach the next cell. ` +
+          "Give it a wider range in .moves(), such as hops(1), or take short steps with moveTowards(), which add up.",
+      );
+  }
+
+  moveToEmpty(slot: number): void {
+    const { space, random, to } = this;
+    const range = this.rangeOf(slot);
+    this.breed.population.countOccupants();
+    const cell = range === undefined ? space.room.randomEmpty(random) : this.emptyInRange(slot, range);
+    if (cell < 0) return;
+    space.scatter(cell, random, to);
+    if (range?.shape === "circle" && this.slots.free && !space.reaches(slot, range, to)) space.aim(cell, to);
+    this.relocate(slot, to);
+  }
+
+  private emptyInRange(slot: number, range: Reach): Cell {
+    const own = this.slots.cell[slot];
+    const cells = this.space
+      .cellsInRange(slot, range)
+      .filter((cell) => this.room.occupantsOf(cell) === 0 && range.lets(cell, own));
+    return cells.length > 0 ? this.random.pick(cells) : -1;
+  }
+
+  canMoveTo(slot: number, place: Place, surplus: undefined): boolean {
+    if (surplus !== undefined) refuseTwoNumbers("canMoveTo");
+    this.aim(slot, place);
+    return this.obstacle(slot, this.rangeOf(slot)) === undefined;
+  }
+
+  mobilityField(slot: number, asked: Range | undefined): Cell[] {
+    const { space } = this;
+    const [own, moves] = [this.slots.cell[slot], this.rangeOf(slot)];
+    const range = asked === undefined ? moves : this.limits.inside(slot, asked, moves);
+    const cells = range ? space.cellsInRange(slot, range) : Array.from({ length: space.size }, (_, cell) => cell);
+    const test = asked === undefined ? undefined : range!.test;
+    return cells.filter(
+      (cell) =>
+        (cell === own || space.room.isOpen(cell)) && space.takes(slot, cell, moves) && (!test || test(cell, own)),
+    );
+  }
+
+  /** An agent can always move to its own cell. On a plane, it stays put if the centre is out of its reach. */
+  private aim(slot: number, place: Place): void {
+    const { space } = this;
+    space.aim(place, this.to);
+    if (typeof place !== "number" && space instanceof NetworkSpace && this.to.cell >= 0 && !space.isOwnAgent(place))
+      space.aim(space.cellByLot(place, space.tieSeedOf(slot)), this.to);
+    if (place === this.slots.cell[slot] && this.obstacle(slot, this.rangeOf(slot))) this.slots.read(slot, this.to);
+  }
+
+  private obstacle(slot: number, range: Reach | undefined): Obstacle | undefined {
+    const { space, to } = this;
+    if (!space.admits(to)) return "edge";
+    if (range !== undefined && !space.reaches(slot, range, to)) return "range";
+    if (range !== undefined && !range.lets(to.cell, this.slots.cell[slot])) return "test";
+    return to.cell !== this.slots.cell[slot] && space.room.isFull(to.cell) ? "crowd" : undefined;
+  }
+
+  /** Moves to the population's `to`, or throws. A way of no more than `length` is inside a circle of that radius. */
+  arrive(slot: number, length: number): void {
+    const range = this.rangeOf(slot);
+    this.move(slot, range?.shape === "circle" && length <= range.radius * RIM ? undefined : range);
+  }
+
+  /** To the population's `to`, unless something is in the way. */
+  move(slot: number, range: Reach | undefined): void {
+    const obstacle = this.obstacle(slot, range);
+    if (obstacle !== undefined) throw this.refusal(slot, obstacle);
+    this.relocate(slot, this.to);
+  }
+
+  private relocate(slot: number, to: Spot): void {
+    if (this.plain === false) this.note(slot, to);
+    this.put(slot, to);
+  }
+
+  private note(slot: number, to: Spot): void {
+    const { journal } = this.breed.population;
+    if (!journal) return;
+    if (this.log?.journal !== journal) this.log = new MoveLog(journal, this.breed);
+    this.log.note(slot, to);
+  }
+
+  put(slot: number, to: Spot): void {
+    const { slots } = this;
+    const from = slots.cell[slot];
+    slots.put(slot, to);
+    this.breed.population.agents[slot]![CELL] = to.cell;
+    if (this.crowd.watchers > 0) this.announce(slot, from, to.cell);
+    this.breed.leash?.moves(slot, to.cell);
+  }
+
+  announce(slot: number, from: Cell, to: Cell): void {
+    const { room, crowd, teams } = this;
+    room.leave(from);
+    room.enter(to);
+    crowd.follow(slot, from, to);
+    for (let i = 0; i < teams.length; i++) if (teams[i].crowd.has(slot)) teams[i].crowd.follow(slot, from, to);
+  }
+
+  private refusal(slot: number, obstacle: Obstacle): RangeError {
+    const { space, to, breed } = this;
+    const ask = "Ask canMoveTo() first, or use moveTowards(), which stops short.";
+    const why = {
+      edge: () =>
+        to.cell < 0
+          ? `that is outside the space, which runs from ${showBox(space.frame.box)}. ${ask}`
+          : `that is on no-data or outside \`within\`. ${ask}`,
+      range: () =>
+        `that is beyond ${this.rangeOf(slot)}. ` +
+        `Choose a cell from its mobilityField(), or give "${breed.name}" a wider range in .moves().`,
+      test: () => `that cell fails the test of its range. ${ask}`,
+      crowd: () => `that cell is full, at its capacity of ${space.room.capacity}. ${ask}`,
+    }[obstacle]();
+    const way = `from ${showPosition(space.x(slot), space.y(slot))} to ${showPosition(to.x, to.y)}`;
+    return new RangeError(`Agent ${this.slots.id[slot]} of "${breed.name}" cannot move ${way}: ${why}`);
+  }
+}

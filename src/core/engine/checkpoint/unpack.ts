@@ -1,0 +1,169 @@
+import { type AnyAgent, CELL, type Grave, SLOT } from "../../agents/agent.js";
+import type { Herd } from "../../agents/breed.js";
+import { Zone } from "../../util/portable/dates.js";
+import { giveIdentity } from "../../util/values/identity.js";
+import { LargeMap } from "../../util/maps.js";
+import { LESS_STATE, MemoryWatch } from "../../util/memory.js";
+import { blankOf, bytesOf, HOLE, refill } from "../../util/values/parts.js";
+import { Frame, type Layout } from "../../geo/cells/cell-geometry.js";
+import { projectionOf } from "../../geo/crs/projection.js";
+import { RasterLayer } from "../../layers/raster/raster.js";
+import { VectorLayer } from "../../layers/vector/vector.js";
+import type { NetworkSpace } from "../../space/network/network.js";
+import { Reach } from "../../space/range.js";
+import { blankAgent, markGeometry, restoreVector } from "../state/state.js";
+import type { AnyWorld } from "../world.js";
+import type { Node, Packed, Value } from "./nodes.js";
+
+const ARRAYS = [
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  Float32Array,
+  Float64Array,
+  BigInt64Array,
+  BigUint64Array,
+];
+
+/** Turns data back into values. With no world, what refers to one is undefined. */
+export class Unpacker {
+  agents = new LargeMap<number, AnyAgent>();
+  /** By their nodes' numbers. */
+  readonly made = new LargeMap<number, object>();
+  private readonly waiting: number[] = [];
+  private readonly watch: MemoryWatch;
+  private steps = 0;
+  private readonly finishing: (() => void)[] = [];
+
+  constructor(
+    private readonly packed: Packed,
+    private readonly known: { named(name: string): object; outside?(node: Node): object | undefined },
+    private readonly world?: AnyWorld,
+    /** Whether constants from outside the world get the contents that they had. */
+    private readonly setsOutside = false,
+  ) {
+    // Each object is made, and later filled.
+    this.watch = new MemoryWatch("Unpacking the state", 2 * packed.nodes.length, LESS_STATE);
+  }
+
+  /** With `into`, it fills that object and makes none. */
+  unpack(packed: Value, into?: unknown): unknown {
+    if (typeof into === "object" && into !== null && Array.isArray(packed) && packed[0] === "node") {
+      this.made.set(packed[1], into);
+      this.waiting.push(packed[1]);
+    }
+    const value = this.value(packed);
+    for (let number; (number = this.waiting.pop()) !== undefined;)
+      this.fill(this.made.get(number)!, this.packed.nodes[number]);
+    for (const finish of this.finishing.splice(0)) finish();
+    return value;
+  }
+
+  private value(packed: Value): unknown {
+    if (!Array.isArray(packed)) return packed;
+    const { world } = this;
+    switch (packed[0]) {
+      case "undefined":
+        return undefined;
+      case "hole":
+        return HOLE;
+      case "symbol":
+        return Symbol.for(packed[1]);
+      case "wellKnown":
+        return Reflect.get(Symbol, packed[1]);
+      case "number":
+        return Number(packed[1]);
+      case "bigint":
+        return BigInt(packed[1]);
+      case "code":
+        return this.known.named(packed[1]);
+      case "agent":
+        return this.agents.get(packed[1]);
+      case "member":
+        return packed[1] === "" ? world : world?.[packed[1]];
+      case "param":
+        return (world?.params as Record<string, unknown> | undefined)?.[packed[1]];
+      case "edge":
+        return (world?.[packed[1]] as NetworkSpace | undefined)?.edge(packed[2]);
+    }
+    const number = packed[1];
+    if (!this.made.has(number)) {
+      this.watch.step(++this.steps);
+      const node = this.packed.nodes[number];
+      const outside = node.outside === undefined ? undefined : this.known.outside?.(node);
+      this.made.set(number, outside ?? this.classed(this.make(node), node));
+      if (!outside || (this.setsOutside && node.type !== "vector" && !node.frozen)) this.waiting.push(number);
+    }
+    return this.made.get(number);
+  }
+
+  private classed(blank: object, { type, class: name, prototype }: Node): object {
+    if (name === undefined && prototype === undefined) return blank;
+    const inherited = name
+      ? (this.known.named(name) as { prototype: object }).prototype
+      : (this.value(prototype ?? null) as object | null);
+    return type === "object" ? Object.create(inherited) : Object.setPrototypeOf(blank, inherited);
+  }
+
+  /** An empty one, so that others can refer to it before it is filled. */
+  private make({ type, items, detail }: Node): object {
+    const { world } = this;
+    switch (type) {
+      case "date":
+        return typeof detail === "number" ? Zone.at(detail).date(0) : blankOf(type);
+      case "range":
+        return new Reach("moore", 0);
+      case "geometry":
+        return markGeometry(structuredClone(detail) as object);
+      case "bytes": {
+        const [kind, blob] = detail as [string, number];
+        const { buffer } = new Uint8Array(this.packed.blobs[blob]);
+        const Typed = ARRAYS.find((it) => it.name === kind);
+        return Typed ? new Typed(buffer) : buffer;
+      }
+      case "dead": {
+        const [breed, cell, grave] = detail as [string, number, Grave];
+        return world ? Object.assign(blankAgent(world[breed] as Herd, 0), { [SLOT]: grave, [CELL]: cell }) : {};
+      }
+      case "vector": {
+        const [title, crs] = detail as [string, string | null];
+        return new VectorLayer(title, [], crs ? projectionOf(crs) : undefined, (feature) => feature);
+      }
+      case "raster": {
+        const [title, layout, wrap, chebyshev] = detail as [
+          string,
+          (Layout & { projection?: string }) | string,
+          boolean,
+          boolean,
+        ];
+        if (typeof layout === "string") {
+          const like = world?.[layout] as RasterLayer | undefined;
+          return like?.derive(title, new Float64Array(like.values.length)) ?? {};
+        }
+        const frame = new Frame(
+          { ...layout, projection: layout.projection && projectionOf(layout.projection) },
+          wrap,
+          chebyshev,
+        );
+        return new RasterLayer(title, frame, new Float64Array(frame.size));
+      }
+      default:
+        return blankOf(type, items);
+    }
+  }
+
+  private fill(object: object, node: Node): void {
+    this.watch.step(++this.steps);
+    const values = node.items.map((item) => this.value(item));
+    if (node.label !== undefined) giveIdentity(object, node.label);
+    if (object instanceof RasterLayer) object.values.set(values[0] as Float64Array);
+    else if (object instanceof VectorLayer) this.finishing.push(() => restoreVector(object, values[0] as object));
+    else if (node.type === "bytes") bytesOf(object).set(this.packed.blobs[(node.detail as number[])[1]]);
+    else if (!/raster|geometry/.test(node.type) && !Object.isFrozen(object)) refill(object, values);
+    if (node.frozen) Object.freeze(object);
+  }
+}

@@ -1,0 +1,199 @@
+import type { AnyAgent } from "../../agents/agent.js";
+import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
+import type { Species } from "../../agents/agent-schema.js";
+import type { Cell } from "../../geo/place.js";
+import type { Raster } from "../../layers/raster/raster.js";
+import type { Resampling } from "../../layers/raster/resampling/resample.js";
+import type { GeoFeature, Vector } from "../../layers/vector/vector.js";
+import type { Recipe } from "../../space/network/generators.js";
+import type { Range } from "../../space/range.js";
+import type { NetworkPlan, SpacePlan } from "../../space/space.js";
+import type { StreetOptions } from "../../space/network/streets.js";
+import type { Calendar, ClockOptions } from "../clock.js";
+import type { DatedOptions } from "../schedule/dated.js";
+import type { Outside } from "../schedule/timeline.js";
+import type { AnyWorld } from "../world.js";
+
+/** A value, or a function of the world that gives it once, when the simulation starts. */
+export type Setting<T, W> = T | ((world: W) => T);
+
+/** For `grid`, `hexGrid` and `plane`. */
+export interface GridOptions {
+  /** Default: false. */
+  wrap?: boolean;
+  /** Default: 8. */
+  adjacency?: 4 | 8;
+  /** Agents a cell, of all breeds together; mappings use the room that is left. Default: no limit. */
+  capacity?: number;
+  /** Agents stay inside these polygons, or on this raster's cells with data. */
+  within?: Extent;
+  /** For a file that names none. */
+  crs?: string;
+  /** For a space over a vector's extent: the side of a cell, in ground metres on a map. */
+  cellSize?: number;
+}
+
+/** A raster, a vector or GeoJSON, or the path of one. */
+export type Extent = Raster | Vector<unknown> | { type: string } | string;
+
+export interface LatticePlan extends SpacePlan, GridOptions {
+  readonly shape: "grid" | "hexGrid" | "plane";
+  readonly cells: readonly [width: number, height: number] | Extent;
+}
+
+export interface FileOptions {
+  /** For a file that names none. */
+  crs?: string;
+  /** For a file that has several. */
+  layer?: string;
+}
+
+/** It has one of `recipe`, `lines` and `polygons`. */
+export interface GraphPlan extends NetworkPlan {
+  readonly recipe?: Recipe;
+  readonly lines?: readonly unknown[];
+  readonly polygons?: unknown;
+  readonly options: StreetOptions & FileOptions & { readonly capacity?: number };
+}
+
+export type Phase = "init" | "preTick" | "tick" | "postTick";
+
+export interface Hook {
+  readonly phase: Phase;
+  readonly run: (layer: never, world: AnyWorld) => void;
+}
+
+interface Named {
+  readonly name: string;
+  readonly dependsOn: readonly string[];
+  /** A breed has only `init` hooks, which run for each agent. */
+  readonly hooks: readonly Hook[];
+}
+
+export interface StatePlan extends Named {
+  readonly kind: "layer";
+  readonly state: object;
+}
+
+/** A path for each date. */
+export type Dates = Readonly<Record<string, string>>;
+
+/** For a raster's `from`. */
+export interface RasterOptions {
+  /**
+   * By default, whole numbers are resampled by "nearest", and others by "bilinear", or by "mean" onto larger cells. "sum"
+   * keeps the total, as counts need. With "none" it keeps its own cells, and a model cell reads and writes the one under
+   * its centre.
+   */
+  resample?: Resampling;
+  /** For a file that names none. */
+  crs?: string;
+  /** Counts from 1. */
+  band?: number;
+  /** Makes a time series of a file's bands: a date for each, or the first and the step. */
+  bands?: readonly string[] | ClockOptions;
+  /** At a time that a series does not cover. Default: "error". */
+  outside?: Outside;
+}
+
+/** For a vector's `from`. */
+export interface VectorOptions extends DatedOptions, FileOptions {
+  /** At a time that a series does not cover. Default: "error". */
+  outside?: Outside;
+}
+
+export interface RasterPlan extends Named {
+  readonly kind: "raster";
+  readonly source?: Setting<Raster | Dates | string, AnyWorld>;
+  readonly options?: RasterOptions;
+  readonly fill?: number | ((cell: Cell, world: AnyWorld) => number);
+}
+
+export interface VectorPlan extends Named {
+  readonly kind: "vector";
+  readonly source?: Setting<object | string, AnyWorld>;
+  readonly options?: VectorOptions;
+  readonly make?: (feature: GeoFeature) => unknown;
+}
+
+export interface BreedPlan extends Named {
+  readonly kind: "breed";
+  readonly species: Species;
+  readonly mappings: readonly Setting<Mapping, AnyWorld>[];
+  readonly moves?: Setting<Range, AnyWorld>;
+  readonly sees?: Setting<Range, AnyWorld>;
+  /** For the agents that there are at the start: a random `count` of them, or all with one of `items` each. */
+  readonly starters: readonly Starter[];
+  readonly arrivals: readonly { readonly source: Setting<unknown, AnyWorld>; readonly options: RowOptions }[];
+}
+
+export interface Starter {
+  readonly count?: Setting<number, AnyWorld>;
+  readonly items?: Setting<Iterable<unknown>, AnyWorld>;
+  readonly run: (me: AnyAgent, ...rest: unknown[]) => void;
+}
+
+export interface LinksPlan extends Named {
+  readonly kind: "links";
+  readonly breeds: readonly string[];
+  readonly directed: boolean;
+  readonly shape?: Setting<SpacePlan, AnyWorld>;
+}
+
+export interface StreetsPlan extends Named {
+  readonly kind: "streets";
+  readonly source: Setting<unknown, AnyWorld>;
+  readonly options: StreetOptions & FileOptions;
+}
+
+export interface GroupPlan extends Named {
+  readonly kind: "group";
+  readonly breeds: readonly string[];
+}
+
+/** What joins the world by name. */
+export type Member = StatePlan | RasterPlan | VectorPlan | StreetsPlan | BreedPlan | GroupPlan | LinksPlan;
+
+/** When a behaviour or an event runs. */
+export interface Timing<W> {
+  /** Default: the function's name, else the group's and an ordinal. Giving an earlier one's name replaces it in place. */
+  name?: string;
+  /** Runs in ticks from, from + every, ... below until. The first tick is 1. Also a date, or a time since the start. */
+  from?: Setting<number | string, W>;
+  /** Ticks, or a time such as "6 hours", which counts from `from` or else from the clock's start. */
+  every?: Setting<number | string, W>;
+  /** The first tick, date or time at which it no longer runs. */
+  until?: Setting<number | string, W>;
+  /**
+   * Default: "shuffled", anew in each tick. "fixed" is oldest first. In "simultaneous", an agent changes only itself and
+   * reads the others as they were when the behaviour began. Changes, moves, births, deaths and raster writes land after
+   * all have acted; a move or a birth into a cell that has filled by then is dropped.
+   */
+  order?: "shuffled" | "fixed" | "simultaneous";
+}
+
+export type Activity = Timing<AnyWorld> & { readonly name: string } & (
+    | {
+        readonly kind: "behaviour";
+        readonly groups: readonly string[];
+        readonly act: (me: AnyAgent, world: AnyWorld) => void;
+      }
+    | { readonly kind: "event"; readonly act: (world: AnyWorld) => void }
+  );
+
+export type Measurement = number | string | boolean | Record<string, number>;
+
+/** All that a model is. Nothing changes it. */
+export interface Plan {
+  readonly title: string;
+  readonly params: Readonly<Record<string, unknown>>;
+  readonly space?: Setting<SpacePlan, AnyWorld>;
+  readonly calendar: Calendar;
+  readonly members: readonly Member[];
+  readonly activities: readonly Activity[];
+  readonly measures: Readonly<Record<string, (world: AnyWorld) => Measurement>>;
+  readonly tiled: boolean;
+  readonly stops: readonly ((world: AnyWorld) => unknown)[];
+  /** As MARS has it: grids and tables with no CRS are in longitude and latitude. */
+  readonly assumesLonLat?: boolean;
+}

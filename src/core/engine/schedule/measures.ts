@@ -1,0 +1,88 @@
+import { mustBe } from "../../util/errors.js";
+import type { Measurement, Plan } from "../plan/plan.js";
+import { type Role, roleOf, type Stage } from "../run-context.js";
+import type { AnyWorld } from "../world.js";
+
+export interface Column {
+  readonly name: string;
+  /** The measure that it comes from: its own name, unless that measure gives a record. */
+  readonly measure: string;
+  /** By tick. */
+  readonly values: (number | string | boolean)[];
+}
+
+/** The measures of every tick so far. */
+export class Measures {
+  /** How many ticks have been taken in full. */
+  rows = 0;
+  private readonly measures: { name: string; role: Role; take(world: AnyWorld): void; columns: Map<string, Column> }[];
+
+  constructor(
+    measures: Plan["measures"],
+    private readonly stage: Stage,
+  ) {
+    this.measures = Object.entries(measures).map(([name, measure]) => {
+      const columns = new Map<string, Column>();
+      return {
+        name,
+        role: roleOf(`the measure "${name}"`),
+        take: (world) => this.record(name, measure(world), columns),
+        columns,
+      };
+    });
+  }
+
+  take(): void {
+    const { measures, stage } = this;
+    for (let i = 0; i < measures.length; i++) stage.perform(measures[i].role, measures[i].take);
+    this.rows++;
+  }
+
+  private record(measure: string, result: Measurement, columns: Map<string, Column>): void {
+    if (typeof result === "number" || typeof result === "string" || typeof result === "boolean")
+      return this.put(columns, measure, measure, result);
+    const isRecord =
+      typeof result === "object" &&
+      result !== null &&
+      !Object.getPrototypeOf(Object.getPrototypeOf(result) ?? Object.prototype);
+    if (!isRecord || !Object.values(result).every((value) => typeof value === "number"))
+      throw mustBe("Its result", "a number, a string, a boolean or a record of numbers", result);
+    for (const name of columns.keys()) this.put(columns, measure, name, 0);
+    for (const [name, value] of Object.entries(result)) this.put(columns, measure, name, value);
+  }
+
+  private put(columns: Map<string, Column>, measure: string, name: string, value: Column["values"][number]): void {
+    let column = columns.get(name);
+    if (!column) columns.set(name, (column = { name, measure, values: new Array(this.rows).fill(0) }));
+    column.values[this.rows] = value;
+  }
+
+  /** Takes the place of all that has been taken. A measure that the saved run lacked has no values for its ticks. */
+  restore(saved: readonly Column[], rows: number): void {
+    this.rows = rows;
+    for (const { name, columns } of this.measures) {
+      const own = saved.filter(({ measure }) => measure === name);
+      if (own.length > 0) columns.clear();
+      for (const column of columns.values()) columns.set(column.name, { ...column, values: new Array(rows).fill(NaN) });
+      for (const column of own) columns.set(column.name, column);
+    }
+  }
+
+  get columns(): Column[] {
+    return this.measures.flatMap(({ columns }) => [...columns.values()]);
+  }
+
+  /** `tick`, then copies of the columns. */
+  table(ticks = Array.from({ length: this.rows }, (_, tick) => tick)): [string, unknown[]][] {
+    const sources = new Map([["tick", "the tick"]]);
+    const columns = this.columns.map(({ name, measure, values }): [string, unknown[]] => {
+      if (sources.has(name))
+        throw new Error(
+          `The table would have two columns named "${name}", from ${sources.get(name)} and the measure "${measure}". A record's keys name its columns, so give them different keys or names.`,
+        );
+      sources.set(name, `the measure "${measure}"`);
+      return [name, ticks.map((tick) => values[tick])];
+    });
+    return [["tick", ticks], ...columns];
+  }
+}

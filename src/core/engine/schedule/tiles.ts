@@ -1,0 +1,258 @@
+import type { AgentTiles, Population } from "../../agents/agent-store.js";
+import type { RasterLayer } from "../../layers/raster/raster.js";
+import type { CellTiles } from "../../layers/raster/raster-access.js";
+import type { CellValues } from "../../layers/raster/values.js";
+import { PENDING, TotalLayer } from "../../layers/total.js";
+import type { StreamKey } from "../../random/random.js";
+import type { Cut, Spans } from "../../space/tiling/tile-partition.js";
+import { cargoOf } from "../state/packed-tile.js";
+import { type Digest, hashOf } from "../state/digest.js";
+import type { Run } from "../simulation.js";
+import type { Stage } from "../run-context.js";
+
+/** Slots by tile. Tile t has those from `starts[t]` to `starts[t + 1]`. */
+export interface Roster {
+  readonly slots: Int32Array;
+  readonly starts: Int32Array;
+}
+
+export interface Pass {
+  /** Names the tiles' random streams. */
+  readonly key: StreamKey;
+  /** A behaviour takes the colours in a random order, so that none is always first at a seam. */
+  readonly isBehaviour: boolean;
+  /** In simultaneous order, turns are first tried and undone, and then land. */
+  readonly step?: "tries" | "lands";
+}
+
+/** What some tiles have done in a pass. */
+export interface Account<T> {
+  /** The most ids that one has used up. */
+  ids: number;
+  drew: boolean;
+  /** In a behaviour. */
+  turns: number;
+  readonly results: [tile: number, result: T][];
+  readonly added: [tile: number, total: number, amount: number][];
+}
+
+export interface TilesHash extends Pick<Digest, "unhashed"> {
+  readonly sum: bigint;
+}
+
+export function sumOf(hashes: readonly TilesHash[]): TilesHash {
+  return { sum: hashes.reduce((all, { sum }) => all + sum, 0n), unhashed: hashes.find((it) => it.unhashed)?.unhashed };
+}
+
+/** The population is stored anew once its agents have had about so many turns each, so passive ones cost nothing. */
+const TURNS_BETWEEN_STORINGS = 1.5;
+
+// Each long loop has a function of its own, since V8 compiles one before it has seen the code after it.
+
+function countByTile(slots: Int32Array, cell: Int32Array, cut: Cut, tileOf: Int32Array, counts: Int32Array): void {
+  for (let i = 0; i < slots.length; i++) counts[(tileOf[i] = cut.tileOf(cell[slots[i]]))]++;
+}
+
+function dealOut(slots: Int32Array, tileOf: Int32Array, ends: Int32Array, dealt: Int32Array): void {
+  for (let i = slots.length - 1; i >= 0; i--) dealt[--ends[tileOf[i]]] = slots[i];
+}
+
+/**
+ * The order of a `tiled()` model. Whatever goes over many agents or cells goes tile by tile, and each tile has its own
+ * random stream and ids for newborns. So a tile's turn does not depend on those that it cannot reach, nor on who runs it.
+ */
+export class Tiling implements AgentTiles, CellTiles {
+  /** Those on the space's cells. */
+  readonly rasters: RasterLayer[] = [];
+  inTile = false;
+  private cutFor: { ranges: string; cut: Cut } | undefined = undefined;
+  private tileOf: Int32Array = new Int32Array(0);
+  private dealt: Int32Array = new Int32Array(0);
+  private turnsSinceStoring = Infinity;
+
+  constructor(
+    readonly population: Population,
+    readonly stage: Stage,
+  ) {
+    population.tiles = this;
+  }
+
+  /** It depends on the model alone, and changes only at the start, as breeds declare their ranges. */
+  get cut(): Cut {
+    const { space, breeds } = this.population;
+    const [moves, sees] = [breeds.flatMap(({ mover }) => mover.range ?? []), breeds.map(({ sight }) => sight.range)];
+    const ranges = `${moves} ${sees}`;
+    if (this.cutFor?.ranges !== ranges) this.cutFor = { ranges, cut: space.cut(moves, sees) };
+    return this.cutFor.cut;
+  }
+
+  adopt(raster: RasterLayer): void {
+    raster.tiles = this;
+    this.rasters.push(raster);
+  }
+
+  /** By tile, and otherwise as given. The next call writes over it. */
+  protected deal(given: Int32Array): Roster {
+    const { cut } = this;
+    const size = given.length;
+    if (this.dealt.length < size) [this.dealt, this.tileOf] = [1, 2].map(() => new Int32Array(size + (size >> 2)));
+    const { dealt, tileOf } = this;
+    const starts = new Int32Array(cut.count + 1);
+    const { cell } = this.population.space.slots;
+    countByTile(given, cell, cut, tileOf, starts);
+    for (let tile = 1; tile <= cut.count; tile++) starts[tile] += starts[tile - 1];
+    dealOut(given, tileOf, starts, dealt);
+    return { slots: dealt, starts };
+  }
+
+  /** Gives `turn` each tile's share of the slots, colour by colour, and lists its results by tile. */
+  pass<T>(pass: Pass, slots: () => Int32Array, turn: (share: Int32Array, tile: number) => T): T[] {
+    const { random, clock } = this.stage;
+    const { colours, count } = this.cut;
+    const roster = this.deal(slots());
+    const { starts } = roster;
+    const results = this.takeTurns(
+      pass.key,
+      pass.isBehaviour ? starts[count] : 0,
+      (take) => {
+        // The order has the stream of a tile that does not exist.
+        random.enter(pass.key, clock.tick, count);
+        const takeAny = (tile: number): unknown => starts[tile] < starts[tile + 1] && take(tile);
+        this.eachColour(pass.isBehaviour ? random.shuffle(colours) : colours, takeAny, roster, pass);
+      },
+      (tile) => turn(roster.slots.subarray(starts[tile], starts[tile + 1]), tile),
+    );
+    for (const { crowd } of this.population.groups) crowd.settle();
+    return results;
+  }
+
+  overAgents<T>(
+    _name: string,
+    slots: () => Int32Array,
+    part: (slots: Int32Array) => T,
+    _code?: readonly object[],
+  ): T[] {
+    return this.inTile
+      ? [part(slots())]
+      : this.pass({ key: this.stage.random.branch, isBehaviour: false }, slots, part);
+  }
+
+  overCells<T>(raster: CellValues, part: (cells: Spans) => T, _code?: object): T[] {
+    if (this.inTile) return [part([0, raster.stored.length])];
+    const { cut } = this;
+    const each = (take: (tile: number) => void): void => this.eachTile(take);
+    return this.takeTurns(this.stage.random.branch, 0, each, (tile) => part(cut.cellsOf(tile)));
+  }
+
+  private takeTurns<T>(
+    key: StreamKey,
+    turns: number,
+    each: (take: (tile: number) => void) => void,
+    turn: (tile: number) => T,
+  ): T[] {
+    const { population } = this;
+    const { random, clock, commons } = this.stage;
+    const { groups, nextId } = population;
+    const { state } = random;
+    const totals = commons.filter((it) => it instanceof TotalLayer);
+    const account: Account<T> = { ids: 0, drew: false, turns, results: [], added: [] };
+    const take = (tile: number): void => {
+      random.enter(key, clock.tick, tile);
+      population.nextId = nextId + tile;
+      for (const total of totals) total[PENDING] = 0;
+      const result = turn(tile);
+      account.ids = Math.max(account.ids, population.nextId - tile - nextId);
+      account.drew ||= random.hasDrawn;
+      if (result !== undefined) account.results.push([tile, result]);
+      for (let i = 0; i < totals.length; i++)
+        if (totals[i][PENDING]) account.added.push([tile, i, totals[i][PENDING]!]);
+    };
+
+    // Tiles deal ids out in turn, and do not wait to hear of each other's births and deaths.
+    population.idStep = this.cut.count;
+    for (const group of groups) group.heldSize = group.size;
+    this.inTile = true;
+    try {
+      each(take);
+    } finally {
+      this.inTile = false;
+      for (const group of groups) group.heldSize = undefined;
+      for (const total of totals) total[PENDING] = undefined;
+      // After an error too, an id that has been used must not be given again.
+      const used = population.nextId - nextId;
+      population.nextId = nextId + Math.max(account.ids, used - (used % population.idStep));
+      population.idStep = 1;
+      random.state = state;
+    }
+
+    const all = this.pooled(account);
+    const byTile = <R extends [number, ...unknown[]]>(rows: R[]): R[] => rows.sort((a, b) => a[0] - b[0]);
+    population.nextId = nextId + Math.max(0, ...all.map(({ ids }) => ids));
+    for (const each of all) this.turnsSinceStoring += each.turns;
+    // The next pass then has other streams. One that draws nothing, as a look between ticks does, leaves no trace.
+    if (all.some(({ drew }) => drew)) random.word();
+    for (const [, total, amount] of byTile(all.flatMap(({ added }) => added))) totals[total].value += amount;
+    return byTile(all.flatMap(({ results }) => results)).map(([, result]) => result);
+  }
+
+  beginTick(): void {
+    const { population } = this;
+    population.tidy();
+    // All workers store in the same ticks, or each would wait for the others' storing too.
+    const size = population.breeds.reduce((sum, breed) => sum + breed.size, 0);
+    if (this.turnsSinceStoring < TURNS_BETWEEN_STORINGS * size || this.cut.count === 1) return;
+    // Agents who share a tile act together, and are quicker to reach when they are stored together.
+    this.turnsSinceStoring = 0;
+    const living = population.livingSlots();
+    this.afterStoring(population.rearrange(this.deal(living).slots.subarray(0, living.length)));
+  }
+
+  /** Of all agents and raster cells. */
+  hash(): TilesHash {
+    return this.hashOf(new Array(this.cut.count).keys());
+  }
+
+  /** The sum of the tiles' hashes, so that workers can add theirs up. Each takes in which cells its tile has. */
+  hashOf(tiles: Iterable<number>): TilesHash {
+    const { population, rasters, stage, cut } = this;
+    const everyone = new Int32Array(population.size);
+    population.breeds.reduce((at, { crowd }) => (everyone.set(crowd.packed, at), at + crowd.size), 0);
+    const { slots, starts } = this.deal(everyone);
+    const hashes: TilesHash[] = [];
+    for (const tile of tiles) {
+      const share = slots.subarray(starts[tile], starts[tile + 1]);
+      const { digest, unhashed } = hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world);
+      hashes.push({ sum: BigInt(`0x${digest}`), unhashed });
+    }
+    return sumOf(hashes);
+  }
+
+  // What differs on several workers.
+
+  protected eachColour(colours: Cut["colours"], take: (tile: number) => unknown, _roster: Roster, _pass: Pass): void {
+    for (const tiles of colours) for (const tile of tiles) take(tile);
+  }
+
+  protected eachTile(take: (tile: number) => void): void {
+    for (let tile = 0, { count } = this.cut; tile < count; tile++) take(tile);
+  }
+
+  /** Every worker's account. */
+  protected pooled<T>(account: Account<T>): Account<T>[] {
+    return [account];
+  }
+
+  protected afterStoring(_newSlotOf: Int32Array): void {}
+
+  /** Of a frozen object that a child is to share with its parent. */
+  checkConstant(_what: string, _constant: object): void {}
+
+  /** Before a `step` or a `run`. It throws where that cannot be, while the simulation is still whole. */
+  check(): void {}
+
+  /** Also at the end of the start. */
+  endTick(_run: Run): void {}
+
+  /** After an error in a tick, and at the end of a whole run. */
+  close(_error?: unknown): void {}
+}

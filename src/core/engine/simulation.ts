@@ -1,0 +1,327 @@
+import type { ColumnTable } from "arquero";
+import type { Population } from "../agents/agent-store.js";
+import { checkOptions, checkWhole, describe, messageOf, mustBe } from "../util/errors.js";
+import { attended, Job, supervisor } from "../util/interrupt.js";
+import { within } from "../util/portable/environment.js";
+import { tableOf } from "../util/table.js";
+import { streamKey } from "../random/random.js";
+import { type Digest, digestOf } from "./state/digest.js";
+import type { Files } from "../../node/outputs/run-files.js";
+import { Measures } from "./schedule/measures.js";
+import type { Outputs } from "../../node/outputs/outputs.js";
+import type { Watch } from "./outer/watch.js";
+import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
+import { PROVENANCE, type Provenance, recordOf } from "./record.js";
+import { Schedule } from "./schedule/schedule.js";
+import { roleOf, type Stage } from "./run-context.js";
+import type { AnyStartOptions, Starter, StartOptions } from "./start/start.js";
+import type { AnyWorld } from "./world.js";
+
+/** What a run writes. */
+export interface RunOptions<O> {
+  /** Files to write as the run goes. */
+  outputs?: O;
+  /** Saves the state at each tick that is a multiple of `every`, and at the last. */
+  checkpoint?: { to: string; every: number };
+}
+
+/** A model under way. */
+export interface Simulation<W> {
+  /** The live state. */
+  readonly world: W;
+  readonly seed: number;
+  /** Whether the model's `stopWhen` has ended it. It then takes no more ticks. */
+  readonly stopped: boolean;
+  /** One tick. */
+  step(): void;
+  /** Many ticks. An interrupt stops it between two of them, and the simulation can go on. With `stopWhen`, it needs no `steps`. */
+  run(steps?: number, options?: RunOptions<Outputs<W>>): Promise<void>;
+  /** `tick`, then the measures: one row for the start, and one for each tick since. */
+  table(): ColumnTable;
+  /** A hash of the whole state, in lower-case hex: equal digests mean equal simulations. */
+  digest(): string;
+  /** Writes the whole state, for the model's `load`. An older file is replaced only by a whole one. */
+  save(path: string): Promise<void>;
+  /** `save` and `load`, in memory. With no new params or seed, the branch goes on exactly as this one would. */
+  branch(options?: StartOptions<W>): Promise<Simulation<W>>;
+}
+
+const STOPPING = roleOf("stopWhen");
+
+/** A group, a list, a layer or a function is true even when it is empty, and would end every run at its start. */
+function checkAnswer(answer: unknown, world: AnyWorld): unknown {
+  const isAlwaysTrue =
+    typeof answer === "function" ||
+    (Object(answer) === answer && (Symbol.iterator in (answer as object) || Object.values(world).includes(answer)));
+  if (!isAlwaysTrue) return answer;
+  throw new Error(
+    `It gave ${describe(answer)}, which always counts as true. Give true or false, as \`size === 0\` does.`,
+  );
+}
+
+export function checkSteps({ stops }: Plan, verb: string, steps: number | undefined): number {
+  if (stops.length > 0 && (steps === undefined || steps === Infinity)) return Infinity;
+  return checkWhole(`The number of steps to ${verb}`, steps!);
+}
+
+/** The stream of code that draws between ticks. */
+const BETWEEN_TICKS = streamKey("between ticks");
+
+export class Run implements Simulation<AnyWorld> {
+  readonly world: AnyWorld;
+  readonly firstSeed: number;
+  stopped = false;
+  readonly measures: Measures;
+  private readonly schedule: Schedule;
+  private readonly watches: Watch[] = [];
+  private running = false;
+  private isWitnessed = false;
+  /** How many checkpoints are being taken. */
+  private holds = 0;
+  /** Set during a tick, and left so by one that does not finish. */
+  private unfinished: string | undefined = undefined;
+  /** In milliseconds. It tells a slow tick from an endless one. */
+  private longestTick = 0;
+
+  constructor(
+    readonly plan: Plan,
+    readonly stage: Stage,
+    readonly population: Population,
+    readonly origin: {
+      readonly paths: Set<string>;
+      readonly startedAt: number;
+      readonly given: object;
+      readonly space: LatticePlan | GraphPlan;
+      readonly workers: number | undefined;
+      readonly starter: Starter;
+    },
+  ) {
+    this.world = stage.world;
+    this.firstSeed = stage.random.seed;
+    this.schedule = new Schedule(plan, stage, population);
+    this.measures = new Measures(plan.measures, stage);
+    population.tidy();
+    this.finishTick();
+  }
+
+  get seed(): number {
+    return this.stage.random.seed;
+  }
+
+  get [PROVENANCE](): Provenance {
+    const { plan, seed, origin, world } = this;
+    const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
+    const params = { ...plan.params, ...Object.fromEntries(given) };
+    const { paths, startedAt } = origin;
+    return {
+      paths,
+      startedAt,
+      kind: "run",
+      plan,
+      seed,
+      params,
+      ticks: world.clock.tick,
+      runs: 1,
+      ...this.digested(),
+    };
+  }
+
+  /** For a simulation that the user holds: whoever keeps records hears of it now, and whenever it goes on. */
+  witnessed(): this {
+    this.isWitnessed = true;
+    supervisor()?.witness?.(this, () => recordOf(this));
+    return this;
+  }
+
+  step(): void {
+    this.checkIdle("step");
+    if (this.stopped) return;
+    if (supervisor()?.takeInterrupt?.()) throw this.interruption();
+    this.stage.tiling?.check();
+    this.tick();
+  }
+
+  async run(steps?: number, options: RunOptions<readonly unknown[]> = {}): Promise<void> {
+    checkOptions("run", options, ["outputs", "checkpoint"]);
+    const { outputs, checkpoint } = options;
+    if (outputs === undefined && checkpoint === undefined) return this.advance("run", steps);
+    if (checkpoint !== undefined) {
+      checkOptions("`checkpoint`", checkpoint, ["to", "every"]);
+      checkWhole("A checkpoint's `every`", checkpoint.every, 1);
+      if (typeof checkpoint.to !== "string") throw mustBe("A checkpoint's `to`", "a path", checkpoint.to);
+    }
+    let files: Files | undefined;
+    const write = async (): Promise<void> => {
+      if (files) await files.take();
+      else files = await (await import("../../node/outputs/run-files.js")).Files.open(this, options as never, steps);
+    };
+    return attended(this.advance("run", steps, write, async (...failure) => files?.finish(...failure)));
+  }
+
+  /** `watch` is called before the first tick and after each, and `finish` at the end, with the error if there is one. */
+  async advance(
+    verb: string,
+    given: number | undefined,
+    watch?: () => Promise<void>,
+    finish?: (...failure: unknown[]) => Promise<void>,
+  ): Promise<void> {
+    this.checkIdle(verb);
+    const steps = checkSteps(this.plan, verb, given);
+    this.stage.tiling?.check();
+    let isCutShort = true;
+    const job = new Job(this.plan.title, steps, "ticks", () => {
+      this.running = false;
+      // A notebook stops an endless tick with no `catch`, and has told of that already.
+      const stop = new Error("The run was stopped within a tick.");
+      if (isCutShort) finish?.(stop).catch((error) => error === stop || console.error(messageOf(error)));
+    });
+    this.running = true;
+    await job.run(async () => {
+      try {
+        if (watch) await watch();
+        while (job.done < steps && !job.interrupted && !this.stopped) {
+          this.tick();
+          job.done++;
+          if (watch) await watch();
+          if (job.tired) await job.rest();
+        }
+        this.checkWatches();
+        if (job.interrupted) throw this.interruption();
+      } catch (error) {
+        isCutShort = false;
+        await finish?.(error);
+        throw error;
+      }
+      isCutShort = false;
+      await finish?.();
+    }, finish !== undefined);
+  }
+
+  table(): ColumnTable {
+    this.checkIdle("table");
+    this.checkWatches();
+    return tableOf(this.measures.table());
+  }
+
+  digest(): string {
+    const { digest, unhashed } = this.digested();
+    if (unhashed) throw new Error(unhashed);
+    return digest;
+  }
+
+  private digested(): Digest {
+    this.checkIdle("digest");
+    this.checkWatches();
+    return digestOf(this);
+  }
+
+  /** From now on. It is checked at once for what the start has done. */
+  watch(watch: Watch): void {
+    this.watches.push(watch);
+    this.checkWatches();
+  }
+
+  /** A change that comes to light only now has spoilt the ticks since the last check. */
+  checkWatches(): void {
+    try {
+      for (const watch of this.watches) watch.check();
+    } catch (error) {
+      throw this.failed(error);
+    }
+  }
+
+  private failed(error: unknown): unknown {
+    this.unfinished = `It stopped with this error. ${messageOf(error)}`;
+    this.stage.tiling?.close(error);
+    return error;
+  }
+
+  save(path: string): Promise<void> {
+    return attended(this.checkpoint("save", ({ save }) => save(this, path)));
+  }
+
+  branch(options: AnyStartOptions = {}): Promise<Run> {
+    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options)).witnessed());
+  }
+
+  /** No tick may come between the call and the taking of the state. */
+  private async checkpoint<T>(
+    verb: string,
+    use: (code: typeof import("./checkpoint/checkpoint.js")) => Promise<T>,
+  ): Promise<T> {
+    this.checkIdle(verb);
+    this.checkWhole(verb);
+    this.checkWatches();
+    this.holds++;
+    try {
+      return await use(await import("./checkpoint/checkpoint.js"));
+    } finally {
+      this.holds--;
+    }
+  }
+
+  /** Once a checkpoint's state is in place. With no `random`, the seed is a new one. */
+  resume(random: number[] | undefined): void {
+    this.rest();
+    if (random) this.stage.random.state = random;
+  }
+
+  checkIdle(verb: string): void {
+    if (this.running)
+      throw new Error(`${verb}() was called while a run() or play() is still going. Put \`await\` before that call.`);
+  }
+
+  private interruption(): Error {
+    const message = `Interrupted after tick ${this.world.clock.tick}. The simulation can go on from there.`;
+    return Object.assign(new Error(message), { name: "Interrupted" });
+  }
+
+  private checkWhole(verb: string): void {
+    if (this.unfinished !== undefined)
+      throw new Error(
+        `The simulation cannot ${verb}, since tick ${this.world.clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
+      );
+  }
+
+  private tick(): void {
+    const { watches } = this;
+    this.checkWhole("go on");
+    if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
+    this.schedule.check();
+    for (let i = 0; i < watches.length; i++) watches[i].beginTick();
+    const watcher = supervisor();
+    if (this.isWitnessed && watcher?.witness) this.witnessed();
+    watcher?.expect?.(this.longestTick);
+    const began = watcher ? performance.now() : 0;
+    this.unfinished = "";
+    try {
+      within(this.stage, Run.takeTick, this);
+      for (let i = 0; i < watches.length; i++) watches[i].endTick();
+    } catch (error) {
+      throw this.failed(error);
+    }
+    this.unfinished = undefined;
+    if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);
+  }
+
+  private static takeTick(run: Run): void {
+    run.stage.tiling?.beginTick();
+    run.stage.clock.advance();
+    run.schedule.tick();
+    run.finishTick();
+  }
+
+  private finishTick(): void {
+    this.measures.take();
+    this.rest();
+    this.stage.tiling?.endTick(this);
+  }
+
+  private rest(): void {
+    const { stops } = this.plan;
+    this.stopped =
+      stops.length > 0 &&
+      stops.some((test) => this.stage.perform(STOPPING, (world) => checkAnswer(test(world), world)));
+    this.stage.random.enter(BETWEEN_TICKS, this.stage.clock.tick);
+  }
+}

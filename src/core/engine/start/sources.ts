@@ -1,0 +1,178 @@
+import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
+import { deepCopy } from "../../util/values/copy.js";
+import { mustBe } from "../../util/errors.js";
+import { Frame } from "../../geo/cells/cell-geometry.js";
+import { overlap, showBox } from "../../geo/place.js";
+import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
+import { isRasterFile, readRasterOver, readVector } from "../../../formats/read.js";
+import type { Series } from "../../../formats/series/series.js";
+import { recordsOf } from "../../layers/vector/located.js";
+import { RasterLayer } from "../../layers/raster/raster.js";
+import type { Records } from "../../layers/vector/records.js";
+import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
+import type { FileOptions } from "../plan/plan.js";
+
+/** In bytes, for each series. */
+const KEPT_SLICES = 500_000_000;
+
+const asIs = (feature: GeoFeature): GeoFeature => feature;
+
+/** Turns the paths and data in a plan into rasters, vectors and records. */
+export class Sources {
+  /** The space's, once the model has one. */
+  frame: Frame | undefined = undefined;
+  /** The values of the file that gave the space its cells, which are no longer needed. */
+  scrap: Float64Array | undefined = undefined;
+  /** As the model gave them. */
+  readonly paths = new Set<string>();
+
+  /** In a MARS scenario with geographic data, what has no CRS is in longitude and latitude. */
+  constructor(
+    readonly assumesLonLat: boolean,
+    /** What earlier runs have read. Nothing in it is ever changed. */
+    readonly cache: Map<string, Promise<unknown>> | undefined,
+  ) {}
+
+  /** `key` holds all else that the result depends on. */
+  read<T>(source: string | Record<string, string>, key: unknown[], read: () => Promise<T>): Promise<T> {
+    for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
+    if (!this.cache) return read();
+    const name = JSON.stringify([source, key], (_, it) => (it instanceof Frame ? [it.box, it.layout, it.square] : it));
+    if (!this.cache.has(name)) this.cache.set(name, read());
+    return this.cache.get(name) as Promise<T>;
+  }
+
+  /** It may leave out the cells that `cover` does not need. */
+  async raster(source: unknown, { crs, band }: { crs?: string; band?: number }, cover?: Frame): Promise<RasterLayer> {
+    if (typeof source === "string")
+      return this.placed(
+        await this.read(source, ["raster", crs, band, cover], () => readRasterOver(source, cover, { crs, band })),
+        crs,
+      );
+    if (!(source instanceof RasterLayer))
+      throw mustBe("A raster's source", "a path or a raster (await readRaster)", source);
+    checkUnread(source.name, { crs, band }, "readRaster");
+    return source;
+  }
+
+  /** For one layer on the space. Waiting for the scrap to be collected would raise the peak of memory by half. */
+  takeScrap(): Float64Array | undefined {
+    const { scrap } = this;
+    this.scrap = undefined;
+    return scrap;
+  }
+
+  isRaster(path: string): Promise<boolean> {
+    return this.read(path, ["kind"], () => isRasterFile(path));
+  }
+
+  /** With a cache, slices are kept too, for as long as they fit in a budget. */
+  async series<L extends object>(
+    source: string | Record<string, string>,
+    key: unknown[],
+    open: () => Promise<Series<L> | undefined>,
+  ): Promise<Series<L> | undefined> {
+    return this.read(source, ["series", ...key], async () => {
+      const series = await open();
+      if (!series || !this.cache) return series;
+      const [kept, { keys }] = [new Map<string, L>(), series];
+      let bytes = 0;
+      const slice = (index: number): L => {
+        const layer = kept.get(keys[index]) ?? series.slice(index);
+        if (kept.has(keys[index]) || bytes > KEPT_SLICES) return layer;
+        bytes +=
+          layer instanceof RasterLayer ? layer.values.byteLength : 1000 * (layer as VectorLayer<unknown>).raw.length;
+        return kept.set(keys[index], layer).get(keys[index])!;
+      };
+      return { ...series, slice };
+    });
+  }
+
+  placed(raster: RasterLayer, crs: string | undefined): RasterLayer {
+    const { layout, box } = raster.frame;
+    if (!this.assumesLonLat || crs !== undefined || layout.projection || layout.plain) return raster;
+    if (box.some((edge, side) => Math.abs(edge) > (side % 2 ? 91 : 361)))
+      throw new Error(`"${raster.name}" has no CRS, and ${showBox(box)} cannot be in degrees. Give it a .prj file.`);
+    return new RasterLayer(raster.name, new Frame({ ...layout, projection: LON_LAT }), raster.values);
+  }
+
+  async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
+    if (typeof source === "string") {
+      const vector = (await this.read(source, ["vector", crs, layer], () =>
+        readVector(source, { crs, layer }),
+      )) as VectorLayer<GeoFeature>;
+      return vector.projection || crs !== undefined || !this.assumesLonLat
+        ? vector
+        : this.vector(name, source, { layer, crs: LON_LAT.name });
+    }
+    if (source instanceof VectorLayer) {
+      checkUnread(source.name, { crs, layer }, "readVector");
+      return source;
+    }
+    if (typeof (source as { type?: unknown })?.type !== "string")
+      throw mustBe("A vector's source", "a path, GeoJSON or a vector (await readVector)", source);
+    const { fromGeoJson } = await import("../../../formats/vector/geojson.js");
+    // GeoJSON that is written in a model with no map is in that model's coordinates.
+    return fromGeoJson(
+      name,
+      deepCopy(source as object),
+      crs,
+      this.frame && !this.frame.projection ? undefined : LON_LAT,
+    );
+  }
+
+  /** The CRS of a table's x and y. */
+  crsOfColumns(crs: string | undefined): string | undefined {
+    return crs ?? (this.assumesLonLat && this.frame?.projection ? LON_LAT.name : undefined);
+  }
+
+  async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
+    if (typeof source !== "string") return recordsOf(source, crs);
+    const { readRecords } = await import("../../../formats/records.js");
+    const inCrs = (crs?: string): Promise<Records> =>
+      this.read(source, ["records", crs, layer], () => readRecords(source, { crs, layer }));
+    const records = await inCrs(crs);
+    const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);
+    return assumed ? inCrs(assumed) : records;
+  }
+
+  /** The same mapping, with what its path leads to. */
+  async mapping(plan: MappingPlan & { source: string; options: RowOptions }): Promise<MappingPlan> {
+    const { by, source, options } = plan;
+    const isRaster =
+      by === "weighted" || (by === "census" && plan.column === undefined && (await this.isRaster(source)));
+    const read = isRaster
+      ? this.raster(source, options, this.frame)
+      : by === "inside"
+        ? this.vector(source, source, options)
+        : this.records(source, options);
+    return {
+      ...plan,
+      source: await read,
+      options: { ...options, crs: options.position ? options.crs : undefined },
+    } as MappingPlan;
+  }
+}
+
+function checkUnread(name: string, options: object, reader: string): void {
+  const given = Object.entries(options).find(([, value]) => value !== undefined);
+  if (given) throw new Error(`"${name}" has been read already. Give \`${given[0]}\` to ${reader} instead.`);
+}
+
+/** A copy of the vector in the space's CRS. */
+export function onFrame<F>(
+  name: string,
+  vector: VectorLayer<unknown>,
+  frame: Frame | undefined,
+  make: (feature: GeoFeature) => F = asIs as (feature: GeoFeature) => F,
+): VectorLayer<F> {
+  const projection = frame ? frame.projection : vector.projection;
+  const layer = new VectorLayer(name, vector.featuresIn(projection), projection, make, frame);
+  if (!frame || layer.shapes.count === 0) return layer;
+  const [west, south, east, north] = layer.shapes.box;
+  if (turnsOf(projection).some((turn) => overlap([west + turn, south, east + turn, north], frame.box))) return layer;
+  throw new Error(
+    `"${vector.name}" covers ${showBox(layer.shapes.box)}, and misses the space, which covers ${showBox(frame.box)}. ` +
+      "Check its CRS, and that x or longitude comes first.",
+  );
+}

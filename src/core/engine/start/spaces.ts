@@ -1,0 +1,170 @@
+import { messageOf, mustBe } from "../../util/errors.js";
+import { checkSize, Frame, type Layout, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { HexFrame, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
+import { showBox } from "../../geo/place.js";
+import { turnsOf } from "../../geo/crs/projection.js";
+import { Shapes } from "../../geo/geometry/shape-index.js";
+import { mapGeometry } from "../../layers/vector/geometry.js";
+import { RasterLayer } from "../../layers/raster/raster.js";
+import { alike, resample } from "../../layers/raster/resampling/resample.js";
+import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
+import type { Streams } from "../../random/random.js";
+import { Fence } from "../../space/boundary.js";
+import { generate } from "../../space/network/generators.js";
+import { Grid } from "../../space/lattice/grid.js";
+import type { Habitat } from "../../space/base-space.js";
+import { HexGrid } from "../../space/lattice/hex-grid.js";
+import { NetworkSpace } from "../../space/network/network.js";
+import { NodeFrame } from "../../space/network/nodes.js";
+import { Plane } from "../../space/lattice/plane.js";
+import { webOfPolygons } from "../../space/network/regions.js";
+import { webOfLines } from "../../space/network/streets.js";
+import type { FileOptions, GraphPlan, LatticePlan, StreetsPlan } from "../plan/plan.js";
+import { onFrame, type Sources } from "./sources.js";
+
+// Turns the plan of a space into a simulation's own.
+
+export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams, sources: Sources): Promise<Habitat> {
+  if (plan?.kind !== "space") throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
+  return plan.shape === "network" ? makeNetwork(plan, random, sources) : makeLattice(plan, sources);
+}
+
+async function makeNetwork(
+  { recipe, lines, polygons, options }: GraphPlan,
+  random: Streams,
+  sources: Sources,
+): Promise<Habitat> {
+  const { capacity = Infinity } = options;
+  if (recipe) return new NetworkSpace("space", generate(recipe, random), capacity);
+  const { features, projection } = await merged(lines ?? [polygons], options, sources);
+  const web = lines
+    ? webOfLines(features, projection, options)
+    : webOfPolygons(features, projection, options.tolerance);
+  return new NetworkSpace("space", web, capacity);
+}
+
+/** Streets on a space end where it does. */
+export async function makeStreets(
+  { name, options }: StreetsPlan,
+  source: unknown,
+  sources: Sources,
+): Promise<NetworkSpace> {
+  const { frame } = sources;
+  if (!frame || frame instanceof NodeFrame)
+    throw new Error(
+      "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
+    );
+  const { features, projection } = await merged([source].flat(), options, sources);
+  const web = webOfLines(features, projection, options, (x, y) => frame.cellAt(x, y) >= 0);
+  return new NetworkSpace(name, web, Infinity);
+}
+
+/** Copies of the features of all the sources, in the CRS of the frame or else of the first. */
+async function merged(
+  given: readonly unknown[],
+  options: FileOptions,
+  sources: Sources,
+): Promise<{ features: GeoFeature[]; projection: Frame["projection"] }> {
+  const { frame } = sources;
+  const vectors = await Promise.all(given.map((source) => sources.vector("the network", source, options)));
+  const { projection } = frame ?? vectors[0];
+  const features = vectors.flatMap((vector) =>
+    frame ? onFrame(vector.name, vector, frame).raw : vector.featuresIn(projection),
+  );
+  return { features, projection };
+}
+
+async function makeLattice(plan: LatticePlan, sources: Sources): Promise<Habitat> {
+  const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within } = plan;
+  const source = Array.isArray(cells) ? undefined : await extentOf(plan, sources);
+  const like = source instanceof RasterLayer ? source : undefined;
+  if (like && !like.frame.square) throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
+  const layout =
+    source instanceof VectorLayer
+      ? layoutOver(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
+      : (like?.frame.layout ?? plainLayout(...(cells as [number, number]), 0));
+  const { width, height, plain } = layout;
+  // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
+  const frame =
+    shape === "hexGrid"
+      ? new HexFrame(plain ? plainHexagons(width, height) : hexagonsOver(like?.frame ?? new Frame(layout)), wrap)
+      : new Frame(
+          plain ? plainLayout(width, height, shape === "plane" ? 0 : -0.5) : layout,
+          wrap,
+          shape === "grid" && !layout.projection,
+        );
+  sources.frame = frame;
+  const fence = like || within !== undefined ? await makeFence(frame, like, within, sources) : undefined;
+  if (typeof cells === "string" && !sources.cache && like?.values.length === frame.size) sources.scrap = like.values;
+  return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
+}
+
+async function extentOf(
+  { cells, crs, cellSize, shape }: LatticePlan,
+  sources: Sources,
+): Promise<RasterLayer | VectorLayer<GeoFeature>> {
+  const isVector = async (): Promise<boolean> =>
+    typeof cells === "string" ? !(await sources.isRaster(cells)) : cells instanceof VectorLayer || isGeoJson(cells);
+  if (cellSize === undefined)
+    return sources.raster(cells, { crs }).catch(async (cause) => {
+      if (!(await isVector().catch(() => false))) throw cause;
+      const remedy = `Over a vector, give the side of a cell in metres: ${shape}(vector, { cellSize: 100 }).`;
+      throw new Error(`${messageOf(cause)} ${remedy}`, { cause });
+    });
+  if (await isVector()) return sources.vector("the space", cells, { crs });
+  throw new Error("A raster has cells of its own. Leave out `cellSize`, or give the raster's resample().");
+}
+
+const isGeoJson = (source: unknown): boolean => typeof (source as { type?: unknown })?.type === "string";
+
+/** Cells that are square on the ground in the middle of a vector, and reach beyond it by `spare` cells or more in all. */
+function layoutOver(
+  { name, shapes, metric, projection }: VectorLayer<GeoFeature>,
+  side: number,
+  spare: number,
+): Layout {
+  if (shapes.count === 0) throw new Error(`"${name}" has no geometry for the space to cover. Give a vector that has.`);
+  const [west, south, east, north] = shapes.box;
+  const [x, y] = [(west + east) / 2, (south + north) / 2];
+  // Cells that would reach past a pole, or round the globe, shrink to fit.
+  const along = (middle: number, length: number, step: number, least: number, most: number): number[] => {
+    const count = Math.ceil(length / step + spare);
+    const [start, end] = [middle - (count * step) / 2, middle + (count * step) / 2];
+    if (!projection?.inDegrees || (start >= least && end <= most)) return [count, start, step];
+    return [count, Math.max(start, least), (Math.min(end, most) - Math.max(start, least)) / count];
+  };
+  const [width, x0, ux] = along(x, east - west, side * (metric.shifted(x, y, 1, 0)[0] - x), x - 180, x + 180);
+  const [height, y0, vy] = along(y, north - south, side * (metric.shifted(x, y, 0, 1)[1] - y), -90, 90);
+  checkSize(width, height);
+  return { width, height, x0, y0, ux, uy: 0, vx: 0, vy, projection, plain: false };
+}
+
+async function makeFence(
+  frame: Frame,
+  like: RasterLayer | undefined,
+  within: unknown,
+  sources: Sources,
+): Promise<Fence | undefined> {
+  if (typeof within === "string")
+    within = await ((await sources.isRaster(within))
+      ? sources.raster(within, {}, frame)
+      : sources.vector("within", within));
+  else if (isGeoJson(within)) within = await sources.vector("within", within);
+  const maskOf = (raster: RasterLayer): Float64Array =>
+    alike(raster.frame, frame) ? raster.values : resample(raster, frame, "nearest");
+  const masks = like?.values.includes(NaN) ? [maskOf(like)] : [];
+  let polygons;
+  if (within instanceof RasterLayer) masks.push(maskOf(within));
+  else if (within instanceof VectorLayer) {
+    const { raw, shapes } = onFrame(within.name, within, frame);
+    const turned = (turn: number): GeoFeature["geometry"][] =>
+      raw.map(({ geometry }) => geometry && mapGeometry(geometry, (x, y) => [x + turn, y]));
+    const pastSeam = [frame.box, shapes.box].some(([west, , east]) => west < -180 || east > 180);
+    polygons = new Shapes((pastSeam ? turnsOf(frame.projection) : [0]).flatMap(turned));
+    if (!polygons.hasPolygons) throw new Error(`"${within.name}" has no polygon for agents to stay within.`);
+  } else if (within !== undefined) throw mustBe("`within`", "a path, a raster or a vector (await readVector)", within);
+  if (masks.length === 0 && !polygons) return undefined;
+  const fence = new Fence(frame, (cell) => masks.every((values) => values[cell] === values[cell]), polygons);
+  if (fence.openCells.length > 0) return fence;
+  throw new Error(`No cell of the space, which runs from ${showBox(frame.box)}, has data and its centre \`within\`.`);
+}

@@ -1,0 +1,138 @@
+import FlatQueue from "flatqueue";
+import { checkChoice, checkFunction, checkOptions, mustBe } from "../../../util/errors.js";
+import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import { straightDistance } from "../../../geo/crs/metric.js";
+import { type Cell, type Place, showPosition } from "../../../geo/place.js";
+import { tieSeedFor } from "../../../random/ties.js";
+import { isBetterWay } from "../../../space/network/frontier.js";
+import { termsOn } from "../../../space/topology.js";
+import type { PathOptions, RasterPath } from "../types.js";
+import type { RasterLayer } from "../raster.js";
+
+/** What a search knows of each cell. It is kept for the next, so that a short path costs little on a large raster. */
+interface Notes {
+  /** The cost of a unit of length: 0 if not yet asked for. */
+  readonly rates: Float64Array;
+  readonly costs: Float64Array;
+  /** The cell before, plus 1; negated once the best way to the cell is known. */
+  readonly before: Int32Array;
+}
+
+const idle = new WeakMap<Frame, Notes>();
+
+export function findPath(raster: RasterLayer, from: Place, to: Place, options: PathOptions): RasterPath | undefined {
+  checkOptions("path", options, ["cost", "passable", "adjacency"]);
+  const { cost, passable, adjacency = termsOn.get(raster.space)?.adjacency ?? 8 } = options;
+  checkChoice("The adjacency of path", adjacency, [4, 8]);
+  if (cost !== undefined) checkFunction("The cost of path", cost);
+  if (passable !== undefined) checkFunction("The passable of path", passable);
+  const { frame, values, area } = raster;
+  const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
+  const rateAt = (own: number): number => {
+    // On a plane, an end may be in the part of a closed cell that is inside a border.
+    const value = area?.open[own] === 0 && own !== start && own !== goal ? NaN : values[own];
+    if (value !== value || (passable && !passable(value, raster.cellOf(own)))) return Infinity;
+    const rate = cost ? cost(value, raster.cellOf(own)) : passable ? 1 : value;
+    if (typeof rate === "number" && !(rate < 0)) return rate === rate ? rate : Infinity;
+    throw mustBe(
+      `The cost of a path at ${showPosition(...raster.centreOf(own))}`,
+      "0 or more, or Infinity for a wall",
+      rate,
+    );
+  };
+  const tieSeed = tieSeedFor(raster.tieSource, from, start, goal);
+  const path = cheapestPath(frame, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
+  return (
+    path && {
+      ...path,
+      cells: path.cells.map((own) => raster.cellOf(own)),
+      positions: path.cells.map((own) => raster.centreOf(own)),
+    }
+  );
+}
+
+/**
+ * The cheapest way between two cells. A step costs its length times the mean of its ends' rates; a rate of Infinity is a
+ * wall, whose corner cannot be cut. No rate is below `leastRate`, which lets the search head for the goal.
+ */
+function cheapestPath(
+  frame: Frame,
+  from: Cell,
+  to: Cell,
+  rateAt: (cell: Cell) => number,
+  leastRate: number,
+  diagonals: boolean,
+  tieSeed: number,
+): { cells: Cell[]; length: number; cost: number } | undefined {
+  const { size, width, metric } = frame;
+  const notes = idle.get(frame) ?? {
+    rates: new Float64Array(size),
+    costs: new Float64Array(size),
+    before: new Int32Array(size),
+  };
+  const { rates, costs, before } = notes;
+  // Put back only once it is clean again, since `rateAt` may throw, or search for a path of its own.
+  idle.delete(frame);
+  const seen: Cell[] = [];
+  const rateOf = (cell: Cell): number => {
+    if (cell < 0) return Infinity;
+    if (rates[cell] === 0) {
+      seen.push(cell);
+      costs[cell] = Infinity;
+      rates[cell] = rateAt(cell) || Number.MIN_VALUE;
+    }
+    return rates[cell] === Number.MIN_VALUE ? 0 : rates[cell];
+  };
+  const between = (a: Cell, b: Cell): number =>
+    frame.square
+      ? straightDistance(metric, frame.centreX(a), frame.centreY(a), frame.centreX(b), frame.centreY(b))
+      : frame.distance(frame.centreX(a), frame.centreY(a), frame.centreX(b), frame.centreY(b));
+  // A network's links may be shorter than its drawing, and a ground distance is true only to 0.5%.
+  const hope = frame.square ? 0.99 * leastRate : 0;
+  const queue = new FlatQueue<Cell>();
+  const step = (cell: Cell, next: Cell): boolean => {
+    const rate = rateOf(next);
+    if (rate === Infinity) return false;
+    if (before[next] < 0) return true;
+    const cost = costs[cell] + (between(cell, next) * (rateOf(cell) + rate)) / 2;
+    if (isBetterWay(tieSeed, next, cost, cell + 1, costs[next], before[next])) {
+      costs[next] = cost;
+      before[next] = cell + 1;
+      queue.push(next, hope > 0 ? cost + hope * between(next, to) : cost);
+    }
+    return true;
+  };
+
+  if (rateOf(from) + rateOf(to) < Infinity) {
+    costs[from] = 0;
+    before[from] = from + 1;
+    queue.push(from, 0);
+  }
+  for (let cell = queue.pop(); cell !== undefined && before[to] >= 0; cell = queue.pop()) {
+    if (before[cell] < 0) continue;
+    before[cell] *= -1;
+    if (!frame.square) {
+      for (const next of frame.neighbours!(cell)) step(cell, next);
+      continue;
+    }
+    const row = (cell / width) | 0;
+    const column = cell - row * width;
+    const west = step(cell, frame.cellIn(column - 1, row));
+    const east = step(cell, frame.cellIn(column + 1, row));
+    for (let j = -1; j <= 1; j += 2) {
+      if (!step(cell, frame.cellIn(column, row + j)) || !diagonals) continue;
+      if (west) step(cell, frame.cellIn(column - 1, row + j));
+      if (east) step(cell, frame.cellIn(column + 1, row + j));
+    }
+  }
+
+  const path = before[to] < 0 ? { cells: [to], length: 0, cost: costs[to] } : undefined;
+  for (let cell = to; path && cell !== from;) {
+    path.length += between(cell, (cell = -before[cell] - 1));
+    path.cells.push(cell);
+  }
+  path?.cells.reverse();
+  for (const cell of seen) rates[cell] = before[cell] = 0;
+  idle.set(frame, notes);
+  return path;
+}

@@ -1,0 +1,43 @@
+import type { ColumnTable } from "arquero";
+import type { Stats } from "../../../util/stats.js";
+import { tableOf } from "../../../util/table.js";
+import { Coverage } from "../../../geo/geometry/coverage.js";
+import { checkMeets, eachInCells, partsOn } from "./burn.js";
+import { STATISTICS } from "./focal.js";
+import type { Cells } from "../resampling/resample.js";
+import type { VectorLayer } from "../../vector/vector.js";
+
+/** One row a zone: its properties, then the statistics of the cells, each weighted by its share inside the zone. */
+export function zonal({ name, frame, values }: Cells, zones: VectorLayer<unknown>): ColumnTable {
+  const features = partsOn(zones, frame);
+  if (features.length > 0 && features.every(({ polygons }) => polygons.length === 0))
+    throw new Error(`"${zones.name}" has no polygon to be a zone. For the value at a point, use .at(place).`);
+  checkMeets(zones.name, features, name, frame);
+  const coverage = new Coverage(frame.width, frame.height);
+  const rows = features.map(({ polygons }): Stats => {
+    const stats = { count: 0, sum: 0, min: Infinity, max: -Infinity, mean: NaN };
+    const add = (cell: number, share: number): void => {
+      const value = values[cell];
+      if (value !== value) return;
+      stats.count += share;
+      stats.sum += value * share;
+      if (value < stats.min) stats.min = value;
+      if (value > stats.max) stats.max = value;
+    };
+    for (const rings of polygons)
+      eachInCells(frame, rings, (paths) => {
+        const [outer, ...holes] = paths.map((path) => new Float64Array(path.flat()));
+        coverage.each(outer, add, holes);
+      });
+    return stats.count > 0 ? { ...stats, mean: stats.sum / stats.count } : { ...stats, min: NaN, max: NaN };
+  });
+
+  const keys = new Set(zones.raw.flatMap(({ properties }) => Object.keys(properties)));
+  const taken = new Set<string>([...keys, ...STATISTICS]);
+  const properties = [...keys].map((key) => {
+    let column = key;
+    if (STATISTICS.some((it) => it === key)) while (taken.has(column)) column = `zone_${column}`;
+    return [column, zones.raw.map(({ properties }) => structuredClone(properties[key]) ?? null)] as const;
+  });
+  return tableOf([...properties, ...STATISTICS.map((it) => [it, rows.map((row) => row[it])] as const)]);
+}

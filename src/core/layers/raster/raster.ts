@@ -1,0 +1,269 @@
+import { inspect } from "node:util";
+import type { ColumnTable } from "arquero";
+import { IDENTITY } from "../../util/values/identity.js";
+import { checkChoice, checkFunction, mustBe } from "../../util/errors.js";
+import { cellValues } from "../../util/memory.js";
+import type { Stats } from "../../util/stats.js";
+import { checkSurplus } from "../../util/surplus.js";
+import { type Crs, positionFor } from "../../geo/crs/crs.js";
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import {
+  type Box,
+  type Cell,
+  type Place,
+  type Position,
+  refuseTwoNumbers,
+  showCells,
+  showPosition,
+} from "../../geo/place.js";
+import type { TieSource } from "../../random/ties.js";
+import { checkRange, type Range } from "../../space/range.js";
+import { termsOn } from "../../space/topology.js";
+import { partsOn } from "./operations/burn.js";
+import { diffuse, diffuseAlongLinks } from "./operations/diffuse.js";
+import { distanceToCells, distanceToFeatures } from "./operations/distance.js";
+import { exploreCells } from "./operations/explore.js";
+import { focal, STATISTICS } from "./operations/focal.js";
+import { Link } from "./cell-mapping.js";
+import { mapLoop } from "./loops.js";
+import { findPath } from "./operations/path.js";
+import type { PathOptions, Raster, RasterHit, RasterPath } from "./types.js";
+import { rasterize } from "./operations/rasterize.js";
+import { alike, resample, type Resampling, RESAMPLINGS, suitable } from "./resampling/resample.js";
+import { terrain } from "./operations/terrain.js";
+import { CellValues } from "./values.js";
+import { checkVector, type Vector } from "../vector/vector.js";
+import { zonal } from "./operations/zonal.js";
+
+export type { Raster, RasterHit };
+
+type Test = (value: number, cell: Cell) => boolean;
+
+export class RasterLayer extends CellValues implements Raster {
+  /** How its source is resampled: chosen once, so that all time slices are treated alike. */
+  private method: Resampling | undefined = undefined;
+  tieSource: TieSource | undefined = undefined;
+
+  constructor(...parts: ConstructorParameters<typeof CellValues>) {
+    super(...parts);
+    // Or `grass[cell] = 0` would change no cell, in silence.
+    Object.preventExtensions(this);
+  }
+
+  get width(): number {
+    return this.frame.width;
+  }
+
+  get height(): number {
+    return this.frame.height;
+  }
+
+  get crs(): Crs | undefined {
+    return this.space.crs;
+  }
+
+  get extent(): Box {
+    return [...(this.link ?? this.frame).box];
+  }
+
+  get cellSize(): Position {
+    const { box } = this.frame;
+    return this.frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+  }
+
+  get [IDENTITY](): string {
+    return `raster ${this.name}`;
+  }
+
+  [inspect.custom](): string {
+    return `raster "${this.name}" of ${showCells(this.frame)}`;
+  }
+
+  /** Takes the values of a source, such as the next time slice, in place of its own. */
+  replace(source: RasterLayer, method = this.method, storage?: Float64Array): void {
+    if (this.updating) this.refuseWrite();
+    const { space } = this;
+    const same = alike(source.frame, space);
+    this.method = same ? method : (method ?? suitable(source, space));
+    const keeps = method === "none" && !same;
+    const link = !keeps
+      ? undefined
+      : this.link && alike(source.frame, this.frame)
+        ? this.link
+        : new Link(source, space);
+    this.keeper?.replaces();
+    this.held = link ? source.values.slice() : resample(source, space, this.method, storage);
+    this.link = link;
+    this.frame = link?.own ?? space;
+    if (this.spare?.length !== this.held.length) this.spare = undefined;
+    this.refresh();
+  }
+
+  /** Another raster on the same cells. */
+  derive(name: string, values: Float64Array): RasterLayer {
+    const raster = new RasterLayer(name, this.frame, values);
+    raster.space = this.space;
+    raster.link = this.link;
+    raster.tieSource = this.tieSource;
+    raster.refresh();
+    return raster;
+  }
+
+  cellAt(place: Place, surplus?: never): Cell {
+    if (surplus !== undefined) refuseTwoNumbers("cellAt");
+    const [x, y] = positionFor(this.name, this.space.projection, place, this.space);
+    const cell = typeof place === "number" ? place : this.space.cellAt(x, y);
+    if (cell < 0)
+      throw new Error(`${showPosition(x, y)} is outside "${this.name}". Test a place first with .at(place).`);
+    return cell;
+  }
+
+  positionOf(cell: Cell, surplus?: never): Position {
+    checkSurplus("positionOf(cell)", surplus);
+    return this.space.positionOf(cell);
+  }
+
+  explore(from: Place, radius = -1, limit = -1, where?: (value: number) => boolean): RasterHit[] {
+    const { keeper, name, space } = this;
+    if (!keeper || !(radius >= 0)) return exploreCells(this, from, radius, limit, where);
+    const [x, y] = positionFor(name, space.projection, from, space);
+    keeper.readsAround(x, y, radius);
+    return exploreCells(this.derive(name, this.held), from, radius, limit, where);
+  }
+
+  diffuse(rate: number, surplus?: never): void {
+    checkSurplus("diffuse(rate)", surplus);
+    if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
+    const { frame, area } = this;
+    const terms = termsOn.get(this.space);
+    const sealed = terms !== undefined && (terms.isPlane || terms.adjacency === 4);
+    if (!frame.square) this.keeper?.writes();
+    this.rewrite((from, to) =>
+      frame.square
+        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate, area, sealed), diffuse)
+        : diffuseAlongLinks(frame, from, to, rate, area),
+    );
+  }
+
+  map(compute: (value: number, ...others: never) => number | boolean, ...others: Raster[]): RasterLayer {
+    checkFunction("The first argument of map", compute);
+    const layers = [this, ...others].map((other) => this.valuesOf("Each further argument of map", other));
+    const result = this.derive(`${this.name} (mapped)`, cellValues(this.frame.size));
+    mapLoop(compute, layers.length)(layers, result.values, compute, (value, cell) => result.refuseValue(value, cell));
+    return result;
+  }
+
+  resample(onto: Raster, method?: Resampling): RasterLayer {
+    if (!(onto instanceof RasterLayer)) throw mustBe("The first argument of resample", "a raster", onto);
+    if (method !== undefined)
+      checkChoice(
+        "The method of resample",
+        method,
+        RESAMPLINGS.filter((it) => it !== "none"),
+      );
+    return onto.derive(`${this.name} (resampled)`, onto.valuesOf("", this, method).slice());
+  }
+
+  mask(keep: Vector<unknown> | Raster | Test, surplus?: never): RasterLayer {
+    checkSurplus("mask(keep)", surplus);
+    const { values } = this;
+    const kept =
+      typeof keep === "function"
+        ? undefined
+        : keep instanceof RasterLayer
+          ? this.valuesOf("A mask", keep, "nearest")
+          : rasterize(this, checkVector("A mask that is no raster or function", keep as Vector<unknown>), 1, 0);
+    const result = cellValues(values.length);
+    for (let own = 0; own < values.length; own++) {
+      const value = values[own];
+      result[own] = value === value && (kept ? kept[own] : (keep as Test)(value, this.cellOf(own))) ? value : NaN;
+    }
+    return this.derive(`${this.name} (masked)`, result);
+  }
+
+  focal(statistic: keyof Stats, range: Range, surplus?: never): RasterLayer {
+    checkSurplus("focal(statistic, range)", surplus);
+    checkChoice("The statistic of focal", statistic, STATISTICS);
+    return this.derive(
+      `focal ${statistic} of ${this.name}`,
+      focal(this.squares("focal"), this.values, this.counted, statistic, checkRange(range)),
+    );
+  }
+
+  slope(surplus?: never): RasterLayer {
+    checkSurplus("slope()", surplus);
+    return this.derive(`slope of ${this.name}`, terrain(this.squares("slope"), this.values, "slope"));
+  }
+
+  aspect(surplus?: never): RasterLayer {
+    checkSurplus("aspect()", surplus);
+    return this.derive(`aspect of ${this.name}`, terrain(this.squares("aspect"), this.values, "aspect"));
+  }
+
+  distanceTo(target: Vector<unknown> | Test, surplus?: never): RasterLayer {
+    checkSurplus("distanceTo(target)", surplus);
+    const { frame, values, area } = this;
+    if (typeof target === "function")
+      return this.derive(
+        `distance in ${this.name}`,
+        distanceToCells(frame, values, (own) => area?.mask[own] !== 0 && target(values[own], this.cellOf(own))),
+      );
+    const vector = checkVector("A target of distanceTo that is no function", target);
+    return this.derive(`distance to ${vector.name}`, distanceToFeatures(frame, values, partsOn(vector, frame)));
+  }
+
+  rasterize<F>(vector: Vector<F>, value: number | string | ((feature: F) => number) = 1, background = 0): RasterLayer {
+    const layer = checkVector("The first argument of rasterize", vector);
+    return this.derive(`${layer.name} (rasterized)`, rasterize(this, layer, value, background));
+  }
+
+  zonal(zones: Vector<unknown>, surplus?: never): ColumnTable {
+    checkSurplus("zonal(zones)", surplus);
+    this.squares("zonal");
+    return zonal(
+      { name: this.name, frame: this.frame, values: this.counted },
+      checkVector("The zones of zonal", zones),
+    );
+  }
+
+  path(from: Place, to: Place, options: PathOptions = {}): RasterPath | undefined {
+    return findPath(this, from, to, options);
+  }
+
+  /** The model's cell that stands for one of `values`. */
+  cellOf(own: number): Cell {
+    return this.link ? this.link.names[own] : own;
+  }
+
+  /** The centre of one of `values`, in the model's CRS. */
+  centreOf(own: number): Position {
+    return (this.link ?? this.frame).positionOf(own);
+  }
+
+  /** With no data outside the study area. */
+  private get counted(): Float64Array {
+    return this.area?.masked(this.values) ?? this.values;
+  }
+
+  /** Another raster's values on these cells. A model's layer is resampled as its own source was. */
+  private valuesOf(what: string, other: Raster, method?: Resampling): Float64Array {
+    if (!(other instanceof RasterLayer))
+      throw mustBe(what, "a raster: a layer of the world, or from await readRaster", other);
+    if (alike(other.frame, this.frame)) return other.values;
+    const { name, frame } = other;
+    const chosen = method ?? other.method;
+    return resample(
+      chosen === "sum" || chosen === "mean" ? { name, frame, values: other.counted } : other,
+      this.frame,
+      chosen,
+    );
+  }
+
+  private squares(operation: string): Frame {
+    if (this.frame.square) return this.frame;
+    throw new Error(
+      `${operation}() needs rows and columns, and "${this.name}" is on hexagons or a network. ` +
+        `Use it on the raster from readRaster, or on a layer with { resample: "none" }.`,
+    );
+  }
+}

@@ -1,0 +1,58 @@
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { Cell } from "../../geo/place.js";
+import type { Spans } from "../../space/tiling/tile-partition.js";
+import { fenceOn, OPEN } from "../../space/boundary.js";
+import { termsOn } from "../../space/topology.js";
+
+/** The cells of a layer that count, where those are not all: the ones that agents can stand in. */
+export class StudyArea {
+  private madeInner: Uint8Array | undefined = undefined;
+
+  /** `mask` is 1 for each cell inside, and else 0. `open` leaves out those whose centres no agent can go to. */
+  constructor(
+    private readonly frame: Frame,
+    readonly mask: Uint8Array,
+    readonly open: Uint8Array,
+  ) {}
+
+  /** 1 for each square cell that is inside, with all eight around it, and is not on the frame's rim. */
+  get inner(): Uint8Array {
+    const { mask } = this;
+    const { width } = this.frame;
+    const three = (cell: Cell): number => mask[cell - 1] & mask[cell] & mask[cell + 1];
+    return (this.madeInner ??= mask.map((_, cell) =>
+      (cell + 1) % width < 2 ? 0 : three(cell - width) & three(cell) & three(cell + width),
+    ));
+  }
+
+  /** Those parts of the spans that are inside. */
+  clip(spans: Spans): Spans {
+    const inside = [];
+    for (let i = 0; i < spans.length; i += 2) {
+      const part = this.mask.subarray(0, spans[i + 1]);
+      for (let first = part.indexOf(1, spans[i]); first >= 0;) {
+        const end = part.indexOf(0, first);
+        inside.push(first, end < 0 ? part.length : end);
+        first = end < 0 ? -1 : part.indexOf(1, end);
+      }
+    }
+    return inside;
+  }
+
+  /** A copy, with no data outside. */
+  masked(values: Float64Array): Float64Array {
+    return values.map((value, cell) => (this.mask[cell] ? value : NaN));
+  }
+}
+
+const areas = new WeakMap<Frame, StudyArea>();
+
+/** Undefined unless the frame is that of a space with closed cells. */
+export function studyAreaOf(frame: Frame): StudyArea | undefined {
+  const fence = fenceOn(frame);
+  if (fence && !areas.has(frame)) {
+    const open = fence.mask.map((flags) => flags & OPEN);
+    areas.set(frame, new StudyArea(frame, termsOn.get(frame)?.isPlane ? fence.cellsWithGround() : open, open));
+  }
+  return areas.get(frame);
+}

@@ -1,0 +1,117 @@
+import type { Geometry } from "geojson";
+import { messageOf } from "../util/errors.js";
+import { largeWeakMap } from "../util/maps.js";
+import { positionFor } from "../geo/crs/crs.js";
+import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { Metric } from "../geo/crs/metric.js";
+import { shiftsOnto } from "../geo/geometry/parts.js";
+import { type Place, type Position, showPosition } from "../geo/place.js";
+import { LON_LAT, type Projection, projectionOf } from "../geo/crs/projection.js";
+import { Figure } from "../geo/geometry/relate.js";
+import type { Shapes } from "../geo/geometry/shape-index.js";
+import { boxPolygon, checkedGeometry, mapGeometry, reprojection } from "./vector/geometry.js";
+import type { GeoFeature, Shape } from "./vector/types.js";
+
+// The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
+
+interface Layer {
+  readonly name: string;
+  readonly projection: Projection | undefined;
+  readonly metric: Metric;
+  readonly frame?: Frame;
+}
+
+export interface Home {
+  readonly layer: Layer;
+  readonly raw: GeoFeature;
+}
+
+/** The features of every vector, which know their CRS by this. */
+export const homes = largeWeakMap<object, Home>();
+
+type Json = Partial<Omit<GeoFeature, "type">> & {
+  type?: string;
+  features?: Json[];
+  crs?: { properties?: { name?: string } };
+};
+
+export function isPlace(shape: Shape): shape is Place {
+  if (typeof shape !== "object" || shape === null) return true;
+  return Array.isArray(shape) ? shape.length !== 4 : "position" in shape && !homes.get(shape);
+}
+
+/** The shape as a feature, with a geometry of its own in the layer's CRS. */
+export function featureFrom(shape: Shape, layer: Layer): GeoFeature {
+  const bare = (geometry: Geometry | null): GeoFeature => ({ type: "Feature", geometry, properties: {} });
+  if (isPlace(shape)) {
+    const [x, y] = positionFor(layer.name, layer.projection, shape, layer.frame);
+    return bare({ type: "Point", coordinates: [x, y] });
+  }
+  if (Array.isArray(shape)) return bare(boxPolygon(shape, layer.metric.periodX));
+  const home = homes.get(shape);
+  if (home) {
+    const { name, projection } = home.layer;
+    return { ...home.raw, geometry: reprojection(name, projection, layer.projection)(home.raw.geometry) };
+  }
+
+  const json = shape as Json;
+  if (json.type === "FeatureCollection" && Array.isArray(json.features)) {
+    const parts = json.features.map(
+      (part) => featureFrom(json.crs ? { crs: json.crs, ...part } : part, layer).geometry,
+    );
+    return bare({ type: "GeometryCollection", geometries: parts.filter((part) => part !== null) });
+  }
+  const feature = json.type === "Feature" ? json : bare(json as Geometry);
+  const { id, geometry, properties } = feature;
+  const named = json.crs ? projectionOf(String(json.crs.properties?.name)) : layer.projection && LON_LAT;
+  const projection = (geometry && homes.get(geometry)?.layer.projection) ?? named;
+  const checkDegrees = (x: number, y: number): Position => {
+    if (projection?.inDegrees && (Math.abs(x) > 360.001 || Math.abs(y) > 90.001))
+      throw new Error(
+        `GeoJSON is in longitude and latitude, which ${showPosition(x, y)} cannot be. Give Turf features from ` +
+          `toGeoJSON(feature), and convert positions with crs.toLonLat.`,
+      );
+    return [x, y];
+  };
+  const checked = geometry === null ? null : mapGeometry(shapeOf(geometry), checkDegrees);
+  const placed = reprojection("The shape", projection, layer.projection)(checked);
+  return { type: "Feature", ...(id === undefined ? {} : { id }), geometry: placed, properties: properties ?? {} };
+}
+
+function shapeOf(geometry: Geometry | undefined): Geometry {
+  try {
+    return checkedGeometry(geometry!);
+  } catch (error) {
+    throw new Error(
+      `The shape ${messageOf(error)}. Give a feature, a GeoJSON geometry, a place or a box [west, south, east, north].`,
+    );
+  }
+}
+
+export type Relation = (feature: Figure, region: Figure) => boolean;
+
+/** Kept, since a large polygon may be compared with many regions. */
+const figures = largeWeakMap<Geometry, Figure>();
+
+/** The numbers, in order, of the shapes that are related to a region or, where the space repeats, to one of its repeats. */
+export function related(
+  shapes: Shapes,
+  geometryOf: (shape: number) => Geometry,
+  geometry: Geometry | null,
+  metric: Metric,
+  holds: Relation,
+): number[] {
+  const found = new Set<number>();
+  const given = new Figure(geometry);
+  if (!(given.box[0] <= given.box[2]) || shapes.count === 0) return [];
+  for (const [byX, byY] of shiftsOnto(given.padded(...given.box), shapes.box, metric)) {
+    const region = byX || byY ? new Figure(mapGeometry(geometry!, (x, y) => [x + byX, y + byY])) : given;
+    for (const shape of shapes.around(region.padded(...region.box))) {
+      const own = geometryOf(shape);
+      const figure = figures.get(own) ?? new Figure(own);
+      if (own.type !== "Point") figures.set(own, figure);
+      if (holds(figure, region)) found.add(shape);
+    }
+  }
+  return [...found].sort((a, b) => a - b);
+}

@@ -1,0 +1,188 @@
+import { types } from "node:util";
+import { checkRowOptions, type RowOptions } from "../agents/placement/mapping.js";
+import { copyDefault } from "../util/values/defaults.js";
+import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../util/errors.js";
+import type {
+  BreedPlan,
+  Hook,
+  LinksPlan,
+  Member,
+  Phase,
+  RasterPlan,
+  Starter,
+  VectorPlan,
+} from "../engine/plan/plan.js";
+import { OUTSIDES } from "../engine/schedule/timeline.js";
+import { RESAMPLINGS } from "../layers/raster/resampling/resample.js";
+
+/** A tick is synchronous, so the rest of an async callback would run at some later time, and its errors nowhere. */
+export function checkCallback<F>(what: string, callback: F): F {
+  checkFunction(what, callback);
+  if (types.isAsyncFunction(callback))
+    throw new Error(`${what} cannot be async. Await what it needs before the model starts.`);
+  return callback;
+}
+
+export function checkSetting<T>(what: string, setting: T): T {
+  if (setting === undefined) throw mustBe(what, "a value or a function of the world", setting);
+  return typeof setting === "function" ? checkCallback(what, setting) : setting;
+}
+
+/** Like the model, it changes nothing: each method returns a builder of a new entry. */
+class Builder<M extends Member> {
+  constructor(
+    readonly member: M,
+    /** The model's layers and breeds. */
+    private readonly names: readonly string[],
+  ) {}
+
+  protected with(changes: Partial<M>): this {
+    return new (this.constructor as new (member: M, names: readonly string[]) => this)(
+      { ...this.member, ...changes },
+      this.names,
+    );
+  }
+
+  protected hook(phase: Phase, run: Hook["run"]): this {
+    checkCallback(`The ${phase} of "${this.member.name}"`, run);
+    return this.with({ hooks: [...this.member.hooks, { phase, run }] as readonly Hook[] } as Partial<M>);
+  }
+
+  dependsOn(...names: string[]): this {
+    for (const name of names)
+      if (!this.names.includes(name)) throw unknownName("earlier layer or breed", name, this.names);
+    return this.with({ dependsOn: [...this.member.dependsOn, ...names] as readonly string[] } as Partial<M>);
+  }
+
+  init(run: Hook["run"]): this {
+    return this.hook("init", run);
+  }
+}
+
+class LayerBuilder<M extends Member> extends Builder<M> {
+  preTick(run: Hook["run"]): this {
+    return this.hook("preTick", run);
+  }
+
+  tick(run: Hook["run"]): this {
+    return this.hook("tick", run);
+  }
+
+  postTick(run: Hook["run"]): this {
+    return this.hook("postTick", run);
+  }
+}
+
+class RasterBuilder extends LayerBuilder<RasterPlan> {
+  from(source: RasterPlan["source"], options: RasterPlan["options"] = {}): this {
+    checkOptions("from", options, ["resample", "crs", "band", "bands", "outside"]);
+    checkChoice("outside", options.outside ?? "error", OUTSIDES);
+    if (options.resample !== undefined) checkChoice("resample", options.resample, RESAMPLINGS);
+    return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
+  }
+
+  fill(fill: RasterPlan["fill"]): this {
+    return this.with({
+      fill:
+        typeof fill === "number"
+          ? fill
+          : checkCallback(`Unless it is a number, the fill of "${this.member.name}"`, fill),
+    });
+  }
+}
+
+class VectorBuilder extends LayerBuilder<VectorPlan> {
+  from(source: VectorPlan["source"], options: VectorPlan["options"] = {}): this {
+    checkOptions("from", options, ["crs", "layer", "time", "id", "outside"]);
+    checkChoice("outside", options.outside ?? "error", OUTSIDES);
+    return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
+  }
+
+  as(make: (feature: never) => unknown): this {
+    const earlier = this.member.make;
+    checkCallback(`The \`as\` of "${this.member.name}"`, make);
+    if (earlier) throw new Error(`"${this.member.name}" has an \`as\` already. Give it one.`);
+    return this.with({ make: make as VectorPlan["make"] });
+  }
+}
+
+class BreedBuilder extends Builder<BreedPlan> {
+  place(mapping: BreedPlan["mappings"][number]): this {
+    return this.with({
+      mappings: [...this.member.mappings, checkSetting(`The place of "${this.member.name}"`, mapping)],
+    });
+  }
+
+  arrivals(source: unknown, options: RowOptions = {}): this {
+    checkSetting(`The arrivals of "${this.member.name}"`, source);
+    return this.with({
+      arrivals: [...this.member.arrivals, { source, options: checkRowOptions("arrivals", options) }],
+    });
+  }
+
+  initSample(count: Starter["count"], run: Starter["run"]): this {
+    return this.starter("initSample", { count: checkSetting("The count of initSample", count), run });
+  }
+
+  initSequence(items: Starter["items"], run: Starter["run"]): this {
+    checkSetting("The items of initSequence", items);
+    if (typeof items !== "function" && !Array.isArray(items))
+      throw mustBe("The items of initSequence", "a list, or a function that gives them", items);
+    return this.starter("initSequence", {
+      items:
+        typeof items === "function"
+          ? items
+          : copyDefault(items, { what: "An item of initSequence", isContainer: true }),
+      run,
+    });
+  }
+
+  private starter(method: string, starter: Starter): this {
+    checkCallback(`The ${method} of "${this.member.name}"`, starter.run);
+    return this.with({ starters: [...this.member.starters, starter] });
+  }
+
+  moves(range: BreedPlan["moves"]): this {
+    return this.with({ moves: checkSetting(`The moves of "${this.member.name}"`, range) });
+  }
+
+  sees(range: BreedPlan["sees"]): this {
+    return this.with({ sees: checkSetting(`The sees of "${this.member.name}"`, range) });
+  }
+}
+
+class LinksBuilder extends LayerBuilder<LinksPlan> {
+  directed(): this {
+    return this.with({ directed: true });
+  }
+
+  from(shape: LinksPlan["shape"]): this {
+    return this.with({ shape: checkSetting(`The shape of "${this.member.name}"`, shape) });
+  }
+}
+
+export type Define = (builder: never) => unknown;
+
+/** The member after the user's `define` has added to it. */
+export function defined(member: Member, define: Define | undefined, others: readonly Member[]): Member {
+  if (define === undefined) return member;
+  if (member.kind === "group")
+    throw new Error(`"${member.name}" is a group, which has nothing to extend. Extend its breed.`);
+  const Kind = {
+    layer: LayerBuilder,
+    raster: RasterBuilder,
+    vector: VectorBuilder,
+    streets: LayerBuilder,
+    breed: BreedBuilder,
+    links: LinksBuilder,
+  }[member.kind];
+  const names = others.filter(({ kind }) => kind !== "group").map(({ name }) => name);
+  const builder = checkCallback(
+    `The definition of "${member.name}"`,
+    define,
+  )(new Kind(member as never, names) as never);
+  if (builder instanceof Builder) return builder.member;
+  throw new Error(
+    `The definition of "${member.name}" must return its builder, as in (it) => it.init(...), with no braces.`,
+  );
+}

@@ -1,0 +1,230 @@
+import type { ColumnTable } from "arquero";
+import { Species } from "../agents/agent-schema.js";
+import { copyDefault, faultyDefault } from "../util/values/defaults.js";
+import { checkOptions, mustBe, unknownName } from "../util/errors.js";
+import { attended } from "../util/interrupt.js";
+import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
+import type { Member, Plan, Timing } from "../engine/plan/plan.js";
+import { PROVENANCE, withProvenance } from "../engine/record.js";
+import { checkSteps, type Run, type RunOptions as Writing } from "../engine/simulation.js";
+import type { AnyStartOptions as Options } from "../engine/start/start.js";
+import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
+import { TotalLayer } from "../layers/total.js";
+import { startOnWorkers as start } from "../../node/parallel/start.js";
+import { withActivity } from "./activities.js";
+import { checkCallback, checkSetting, type Define, defined } from "./members.js";
+import { checkStreetOptions } from "./networks.js";
+import type { Model } from "./types.js";
+
+/** An empty model. */
+export function model(title: string): Model<World> {
+  const plan: Plan = {
+    title,
+    params: {},
+    calendar: DEFAULT_CALENDAR,
+    members: [],
+    activities: [],
+    measures: {},
+    tiled: false,
+    stops: [],
+  };
+  return new ModelBuilder(plan) as unknown as Model<World>;
+}
+
+export function planOf(value: unknown): Plan | undefined {
+  return value instanceof ModelBuilder ? value.plan : undefined;
+}
+
+type RunOptions = Options & Writing<readonly unknown[]> & { steps?: number };
+type Result = { table: ColumnTable; digest: string; seed: number };
+type Names = string | readonly string[];
+
+const BARE = { dependsOn: [], hooks: [] };
+
+/** `Model` has the types and the documentation. */
+export class ModelBuilder implements Record<keyof Model<World>, unknown> {
+  constructor(readonly plan: Plan) {}
+
+  private with(changes: Partial<Plan>): ModelBuilder {
+    return new ModelBuilder({ ...this.plan, ...changes });
+  }
+
+  private add(member: Member, define?: Define): ModelBuilder {
+    const { members } = this.plan;
+    checkFree(member.name, members);
+    return this.with({ members: [...members, defined(member, define, members)] });
+  }
+
+  params(defaults: object): ModelBuilder {
+    const copies = Object.keys(checkObject("The params", defaults)).map((name) => {
+      const { get, value } = Object.getOwnPropertyDescriptor(defaults, name)!;
+      const remedy = "which would not follow the other params. Work it out where it is used.";
+      if (get) return [name, faultyDefault({}, new Error(`The param "${name}" is a getter, ${remedy}`))];
+      return [name, copyDefault(value, { what: `The param "${name}"` })];
+    });
+    return this.with({ params: { ...this.plan.params, ...Object.fromEntries(copies) } });
+  }
+
+  space(space: Plan["space"]): ModelBuilder {
+    return this.with({ space: checkSetting("The space", space) });
+  }
+
+  clock(options: ClockOptions): ModelBuilder {
+    return this.with({ calendar: calendarOf(options) });
+  }
+
+  layer(name: string, state: object, define?: Define): ModelBuilder {
+    const what = `The state of "${name}"`;
+    return this.add(
+      { ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) },
+      define,
+    );
+  }
+
+  total(name: string, define?: Define): ModelBuilder {
+    return this.layer(name, new TotalLayer(), define);
+  }
+
+  raster(name: string, define?: Define): ModelBuilder {
+    return this.add({ ...BARE, kind: "raster", name }, define);
+  }
+
+  vector(name: string, define: Define): ModelBuilder {
+    return this.add({ ...BARE, kind: "vector", name }, define);
+  }
+
+  extend(name: string, define: Define): ModelBuilder {
+    const { members } = this.plan;
+    const old = find(members, name, "layer or breed");
+    return this.with({ members: members.map((member) => (member === old ? defined(old, define, members) : member)) });
+  }
+
+  agents(names: Names, fields: object, define?: Define): ModelBuilder {
+    const species = new Species(listOf(names)[0], fields);
+    return listOf(names).reduce<ModelBuilder>(
+      (model, name) =>
+        model.add({ ...BARE, kind: "breed", name, species, mappings: [], starters: [], arrivals: [] }, define),
+      this,
+    );
+  }
+
+  group(name: string, of: Names): ModelBuilder {
+    return this.add({ ...BARE, kind: "group", name, breeds: breedsIn(this.plan, of) });
+  }
+
+  links(name: string, between: Names, define?: Define): ModelBuilder {
+    const breeds = breedsIn(this.plan, between);
+    return this.add({ ...BARE, kind: "links", name, breeds, dependsOn: breeds, directed: false }, define);
+  }
+
+  streets(name: string, source: unknown, options: object = {}): ModelBuilder {
+    checkStreetOptions("streets", options);
+    return this.add({
+      ...BARE,
+      kind: "streets",
+      name,
+      source: checkSetting(`The source of "${name}"`, source),
+      options: { ...options },
+    });
+  }
+
+  behavior(names: Names, act: never, timing: Timing<AnyWorld> = {}): ModelBuilder {
+    const groups = groupsNamed(this.plan, names).map(({ name }) => name);
+    return new ModelBuilder(withActivity(this.plan, { kind: "behaviour", groups, act }, timing));
+  }
+
+  event(act: never, timing: Timing<AnyWorld> = {}): ModelBuilder {
+    return new ModelBuilder(withActivity(this.plan, { kind: "event", act }, timing));
+  }
+
+  measure(columns: Plan["measures"]): ModelBuilder {
+    for (const [name, measure] of Object.entries(checkObject("The measures", columns)))
+      checkCallback(`The measure "${name}"`, measure);
+    return this.with({ measures: { ...this.plan.measures, ...columns } });
+  }
+
+  stopWhen(test: (world: AnyWorld) => unknown): ModelBuilder {
+    return this.with({ stops: [...this.plan.stops, checkCallback("The test of stopWhen", test)] });
+  }
+
+  tiled(): ModelBuilder {
+    return this.with({ tiled: true });
+  }
+
+  async start(options: Options = {}): Promise<Run> {
+    return (await start(this.plan, options)).witnessed();
+  }
+
+  async load(path: string, options: Options = {}): Promise<Run> {
+    const { load } = await import("../engine/checkpoint/checkpoint.js");
+    return (await load(this.plan, path, options, start)).witnessed();
+  }
+
+  run(options: RunOptions = {}): Promise<Result> {
+    return attended(this.runThrough(options));
+  }
+
+  private async runThrough(options: RunOptions): Promise<Result> {
+    checkOptions("run", options, ["steps", "seed", "params", "workers", "outputs", "checkpoint"]);
+    const { steps, outputs, checkpoint, ...rest } = options;
+    checkSteps(this.plan, "run", steps);
+    const simulation = await start(this.plan, rest);
+    try {
+      // A clash of columns is better found before a long run than after it.
+      simulation.measures.table();
+      await simulation.run(steps, { outputs, checkpoint });
+      const provenance = simulation[PROVENANCE];
+      const { digest, unhashed } = provenance;
+      const result = { table: simulation.table(), digest, seed: simulation.seed };
+      const refuse = (): never => {
+        throw new Error(unhashed);
+      };
+      // The table is sound even where the state has no digest.
+      if (unhashed) Object.defineProperty(result, "digest", { enumerable: false, get: refuse });
+      return withProvenance(result, provenance);
+    } finally {
+      simulation.stage.tiling?.close();
+    }
+  }
+}
+
+function checkObject<T>(what: string, value: T): T {
+  if (typeof value !== "object" || value === null) throw mustBe(what, "an object", value);
+  return value;
+}
+
+function checkFree(name: string, members: readonly Member[]): void {
+  if (typeof name !== "string" || name === "") throw mustBe("A name", "a word", name);
+  if (RESERVED.includes(name)) throw new Error(`The world keeps the name "${name}" for itself. Choose another.`);
+  const holder = members.find((member) => member.name === name);
+  if (holder)
+    throw new Error(
+      `The model already has a ${holder.kind} named "${name}". Choose another name, or add to it with .extend().`,
+    );
+}
+
+function find(members: readonly Member[], name: string, what: string): Member {
+  const member = members.find((candidate) => candidate.name === name);
+  if (member) return member;
+  throw unknownName(
+    what,
+    name,
+    members.map((candidate) => candidate.name),
+  );
+}
+
+function listOf(names: Names): readonly string[] {
+  if (Array.isArray(names) && names.length === 0) throw mustBe("The names", "one or more", names);
+  return Array.isArray(names) ? names : [names as string];
+}
+
+function groupsNamed({ members }: Plan, names: Names): Member[] {
+  const groups = members.filter(({ kind }) => kind === "breed" || kind === "group");
+  return listOf(names).map((name) => find(groups, name, "breed or group"));
+}
+
+function breedsIn(plan: Plan, names: Names): string[] {
+  return [
+    ...new Set(groupsNamed(plan, names).flatMap((group) => (group.kind === "group" ? group.breeds : group.name))),
+  ];
+}

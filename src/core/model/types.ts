@@ -1,0 +1,182 @@
+import type { ColumnTable } from "arquero";
+import type { Mapping, RowOptions, RowSource } from "../agents/placement/mapping.js";
+import type { Agent, Breed, Links, OpenGroup } from "../agents/types.js";
+import type { ClockOptions } from "../engine/clock.js";
+import type {
+  Dates,
+  FileOptions,
+  Measurement,
+  RasterOptions,
+  Setting,
+  Timing,
+  VectorOptions,
+} from "../engine/plan/plan.js";
+import type { Outputs } from "../../node/outputs/outputs.js";
+import type { RunOptions, Simulation } from "../engine/simulation.js";
+import type { StartOptions } from "../engine/start/start.js";
+import type { Cell } from "../geo/place.js";
+import type { Raster } from "../layers/raster/raster.js";
+import type { Total } from "../layers/total.js";
+import type { GeoFeature, Vector } from "../layers/vector/vector.js";
+import type { Range } from "../space/range.js";
+import type { Network, NetworkPlan, SpacePlan } from "../space/space.js";
+import type { StreetOptions } from "../space/network/streets.js";
+import type { FeatureSource } from "./networks.js";
+
+/** Defines when a layer starts, and what it does in a tick. */
+export interface LayerBuilder<L, W> {
+  /** These layers or breeds start first. A cycle is allowed, and starts in declared order. */
+  dependsOn(...layers: (keyof W & string)[]): this;
+  /** Runs once, at the start. */
+  init(run: (layer: L, world: W) => void): this;
+  /** Runs first in each tick, with the clock already advanced. */
+  preTick(run: (layer: L, world: W) => void): this;
+  /** Runs after every `preTick`, and before the behaviours. */
+  tick(run: (layer: L, world: W) => void): this;
+  /** Runs after the behaviours, and before the measures. */
+  postTick(run: (layer: L, world: W) => void): this;
+}
+
+/** Defines where a raster's values come from. */
+export interface RasterBuilder<W> extends LayerBuilder<Raster, W> {
+  /**
+   * Brought onto the model's cells and CRS. A MARS zip, a pattern of dated files and a path for each date are time series,
+   * which follow the clock; a new slice discards writes.
+   */
+  from(source: Setting<Raster | Dates | string, W>, options?: RasterOptions): this;
+  /** The value of every cell; with `from`, of those that it leaves without data. */
+  fill(value: number | ((cell: Cell, world: W) => number)): this;
+}
+
+/** Defines where a vector's features come from. */
+export interface VectorBuilder<F, W> extends LayerBuilder<Vector<F>, W> {
+  /** Brought into the model's CRS. Dated files, and features with a `time`, follow the clock. */
+  from(source: Setting<FeatureSource | Dates, W>, options?: VectorOptions): this;
+  /** Queries then return these objects in place of raw features. */
+  as<G>(make: (feature: GeoFeature) => G): VectorBuilder<G, W>;
+}
+
+/** Defines a breed's first agents and its ranges. */
+export interface BreedBuilder<S, W> {
+  /** These layers or breeds start first. */
+  dependsOn(...layers: (keyof W & string)[]): this;
+  /** The agents that there are at the start. Each call adds more. */
+  place(mapping: Setting<Mapping, W>): this;
+  /** Agents who come during the run, by a table of `startTime`, `endTime`, `spawningIntervalInMinutes` and `spawningAmount`. */
+  arrivals(source: Setting<RowSource, W>, options?: RowOptions): this;
+  /** Runs for each built agent, once its whole batch is placed and has its values from the factory or the file. */
+  init(run: (me: Agent<S>, world: W) => void): this;
+  /** At the start, after `init`: runs for exactly `count` of the agents, chosen at random. */
+  initSample(count: Setting<number, W>, run: (me: Agent<S>, world: W) => void): this;
+  /** At the start, after `init`: gives each agent the next item, in order of x, then y, then id. */
+  initSequence<T>(
+    items: readonly T[] | ((world: W) => Iterable<T>),
+    run: (me: Agent<S>, item: T, world: W) => void,
+  ): this;
+  /** Mobility range. Default: anywhere. */
+  moves(range: Setting<Range, W>): this;
+  /** Perception range; a query may narrow it, not widen it. Default: its own and the adjacent cells. */
+  sees(range: Setting<Range, W>): this;
+}
+
+/** Defines a kind of link. */
+export interface LinksBuilder<S, W> extends LayerBuilder<Links<S>, W> {
+  /** A link goes one way. */
+  directed(): this;
+  /** Links the agents that there are at the start in the shape of a network, which has a node for each. */
+  from(shape: Setting<NetworkPlan, W>): this;
+}
+
+/** The type of a model's world, for a callback that is written apart from it. */
+export type WorldOf<M> = M extends Model<infer W> ? W : never;
+/** The type of the agents of one of a model's breeds or groups. */
+export type AgentOf<M, N extends keyof WorldOf<M>> = Agent<StateOf<WorldOf<M>[N]>>;
+
+type Define<B> = (builder: B) => B;
+type Names<N> = N | readonly N[];
+type GroupName<W> = {
+  [K in keyof W]: W[K] extends { table(): unknown; tally(field: never): unknown } ? K : never;
+}[keyof W] &
+  string;
+type StateOf<G> = G extends Breed<infer S> ? S : G extends OpenGroup<infer S> ? S : never;
+type BuilderOf<M, W> =
+  M extends Breed<infer S>
+    ? BreedBuilder<S, W>
+    : M extends Raster
+      ? RasterBuilder<W>
+      : M extends Links<infer S>
+        ? LinksBuilder<S, W>
+        : LayerBuilder<M, W>;
+
+/** An immutable description. Every call returns a new one, so a notebook cell can be run twice. */
+export interface Model<W> {
+  /** A later call adds params and overrides defaults. */
+  params<P extends object>(defaults: P): Model<W & { params: Readonly<P> }>;
+  /** At most one a model. With none, each layer keeps its own cells and CRS. */
+  space(plan: Setting<NetworkPlan, W>): Model<{ readonly space: Network } & W>;
+  space(plan: Setting<SpacePlan, W>): Model<W>;
+  /** What `clock.time` reads. Default: seconds from 1970. */
+  clock(options: ClockOptions): Model<W>;
+  /** A layer of any state. Each simulation gets a deep copy of it. */
+  layer<N extends string, L extends object>(
+    name: N,
+    state: L,
+    define?: (layer: LayerBuilder<L, W>) => LayerBuilder<L, W>,
+  ): Model<W & Record<N, L>>;
+  /** A number that agents `add` to, as they can on any number of workers. */
+  total<N extends string>(name: N, define?: Define<LayerBuilder<Total, W>>): Model<W & Record<N, Total>>;
+  /** A number for each cell, 0 unless it has a `from` or a `fill`. */
+  raster<N extends string>(name: N, define?: Define<RasterBuilder<W>>): Model<W & Record<N, Raster>>;
+  /** Points, lines and polygons, from a file or GeoJSON. */
+  vector<N extends string, F>(
+    name: N,
+    define: (vector: VectorBuilder<GeoFeature, W>) => VectorBuilder<F, W>,
+  ): Model<W & Record<N, Vector<F>>>;
+  /** A network of lines on a plane or a grid, for `travelTo` to go `along`. */
+  streets<N extends string>(
+    name: N,
+    lines: Setting<FeatureSource | readonly FeatureSource[], W>,
+    options?: StreetOptions & FileOptions,
+  ): Model<W & Record<N, Network>>;
+  /** Adds to an earlier layer or breed, which is how it refers to a later one. */
+  extend<N extends keyof W & string>(name: N, define: Define<BuilderOf<W[N], W>>): Model<W>;
+  /** One breed, or several alike. `fields` gives each agent's default values, and so their types. */
+  agents<N extends string, S extends object>(
+    names: Names<N>,
+    fields: S,
+    define?: Define<BreedBuilder<S, W & Record<N, Breed<S>>>>,
+  ): Model<W & Record<N, Breed<S>>>;
+  /** A group, empty at first, that agents of these breeds can join and leave. */
+  group<N extends string, B extends GroupName<W>>(
+    name: N,
+    of: Names<B>,
+  ): Model<W & Record<N, OpenGroup<StateOf<W[B]>>>>;
+  /** Links of one kind between agents of these breeds, such as households or contacts. */
+  links<N extends string, B extends GroupName<W>>(
+    name: N,
+    between: Names<B>,
+    define?: Define<LinksBuilder<StateOf<W[B]>, W>>,
+  ): Model<W & Record<N, Links<StateOf<W[B]>>>>;
+  /** Behaviours run in declared order. Several names are shuffled together. */
+  behavior<N extends GroupName<W>>(
+    names: Names<N>,
+    act: (me: Agent<StateOf<W[N]>>, world: W) => void,
+    timing?: Timing<W>,
+  ): Model<W>;
+  /** Runs once a tick for the whole world, in its place among the behaviours. */
+  event(act: (world: W) => void, timing?: Omit<Timing<W>, "order">): Model<W>;
+  /** Columns of `table()`, taken at tick 0 and after every tick. A record gives a column a key, 0 where absent. */
+  measure(columns: Record<string, (world: W) => Measurement>): Model<W>;
+  /** Ends the run once the test holds. It is asked at the start and after every tick. */
+  stopWhen(test: (world: W) => unknown): Model<W>;
+  /** Shuffles within tiles of the space, which is faster on large worlds, and lets a run have several `workers`. */
+  tiled(): Model<W>;
+  /** Builds the world, and takes the measures of tick 0. */
+  start(options?: StartOptions<W>): Promise<Simulation<W>>;
+  /** Continues exactly where `save` left off; new params or a new seed make a branch. */
+  load(path: string, options?: StartOptions<W>): Promise<Simulation<W>>;
+  /** A whole run. With `stopWhen`, `steps` is the most, and may be left out. */
+  run(
+    options?: StartOptions<W> & RunOptions<Outputs<W>> & { steps?: number },
+  ): Promise<{ table: ColumnTable; digest: string; seed: number }>;
+}

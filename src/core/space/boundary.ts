@@ -1,0 +1,100 @@
+import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { Cell } from "../geo/place.js";
+import type { Shapes } from "../geo/geometry/shape-index.js";
+
+/** The cell's centre is inside. */
+export const OPEN = 1;
+/** A border may pass through the cell, so each point in it needs a test of its own. */
+const CROSSED = 2;
+
+/** In cells: what rounding may move a border by. */
+const MARGIN = 1e-6;
+
+const fences = new WeakMap<Frame, Fence>();
+
+/** A space's frame is its own, and is shared by its layers and all that is derived from them. */
+export function fenceOn(frame: Frame): Fence | undefined {
+  return fences.get(frame);
+}
+
+/** Where agents may be: on cells with data, and inside polygons. */
+export class Fence {
+  readonly mask: Uint8Array;
+  readonly openCells: Int32Array;
+
+  constructor(
+    private readonly frame: Frame,
+    hasData: (cell: Cell) => boolean,
+    private readonly polygons: Shapes | undefined,
+  ) {
+    fences.set(frame, this);
+    const mask = (this.mask = new Uint8Array(frame.size));
+    polygons?.eachSegment(
+      frame.box,
+      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, MARGIN),
+    );
+    let inside = true;
+    let stale = true;
+    let open = 0;
+    for (let cell = 0; cell < frame.size; cell++) {
+      // Inside and outside can change only at a border, so one test serves a whole run of square cells.
+      const crossed = mask[cell] === CROSSED || !frame.square;
+      if (polygons && (crossed || stale || cell % frame.width === 0))
+        inside = polygons.containing(frame.centreX(cell), frame.centreY(cell)).length > 0;
+      stale = crossed;
+      mask[cell] = hasData(cell) ? mask[cell] | (inside ? OPEN : 0) : 0;
+      open += mask[cell] & OPEN;
+    }
+    this.openCells = new Int32Array(open);
+    for (let cell = 0, rank = 0; rank < open; cell++) if (mask[cell] & OPEN) this.openCells[rank++] = cell;
+  }
+
+  /** 1 for each cell with room to stand in on a plane: the open ones, and those with data that a border cuts. */
+  cellsWithGround(): Uint8Array {
+    const { frame, mask } = this;
+    const cut = new Uint8Array(frame.size);
+    this.polygons?.eachSegment(
+      frame.box,
+      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(cut, from, to, -MARGIN),
+    );
+    return mask.map((flags, cell) => +((flags & (OPEN | cut[cell])) !== 0));
+  }
+
+  /** With a `margin` below 0, a border along the edge of a cell does not count. */
+  private markCrossed(mask: Uint8Array, [x0, y0]: number[], [x1, y1]: number[], margin: number): void {
+    const { frame } = this;
+    const [u0, v0, u1, v1] = [frame.u(x0, y0), frame.v(x0, y0), frame.u(x1, y1), frame.v(x1, y1)];
+    const uAt = (v: number): number => u0 + (u1 - u0) * Math.min(1, Math.max(0, (v - v0) / (v1 - v0)));
+    const lastRow = Math.min(frame.height - 1, Math.floor(Math.max(v0, v1) + margin));
+    for (let row = Math.max(0, Math.floor(Math.min(v0, v1) - margin)); row <= lastRow; row++) {
+      const ends = v0 === v1 ? [u0, u1] : [uAt(row - margin), uAt(row + 1 + margin)];
+      const first = Math.max(0, Math.floor(Math.min(...ends) - margin));
+      const last = Math.min(frame.width - 1, Math.floor(Math.max(...ends) + margin));
+      if (first <= last) mask.fill(CROSSED, row * frame.width + first, row * frame.width + last + 1);
+    }
+  }
+
+  isCrossed(cell: Cell): boolean {
+    return (this.mask[cell] & CROSSED) !== 0;
+  }
+
+  holds(cell: Cell, x: number, y: number): boolean {
+    return this.isCrossed(cell) ? this.polygons!.containing(x, y).length > 0 : this.mask[cell] === OPEN;
+  }
+
+  /** The shares of the way from (x, y) to (x + byX, y + byY) at which it meets a border. */
+  crossings(x: number, y: number, byX: number, byY: number): number[] {
+    const shares: number[] = [];
+    const [endX, endY] = [x + byX, y + byY];
+    this.polygons?.eachSegment(
+      [Math.min(x, endX), Math.min(y, endY), Math.max(x, endX), Math.max(y, endY)],
+      ([x0, y0], [x1, y1]) => {
+        const cross = byX * (y1 - y0) - byY * (x1 - x0);
+        const alongBorder = ((x0 - x) * byY - (y0 - y) * byX) / cross;
+        if (alongBorder >= -1e-9 && alongBorder <= 1 + 1e-9)
+          shares.push(((x0 - x) * (y1 - y0) - (y0 - y) * (x1 - x0)) / cross);
+      },
+    );
+    return shares;
+  }
+}

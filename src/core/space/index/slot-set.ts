@@ -1,0 +1,266 @@
+import { grown, integers, Ranks } from "../../util/arrays.js";
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { Cell } from "../../geo/place.js";
+import type { Streams } from "../../random/random.js";
+import { Bins, FINEST_LEVEL } from "./bins.js";
+import { FIRST_CAPACITY, type Ids, type Slots } from "./slots.js";
+import { RowTally } from "./tally.js";
+
+/** Hears of every move, and of each who joins (`from` is -1) or leaves (`to` is -1). */
+export interface Listener {
+  follow(slot: number, from: Cell, to: Cell): void;
+}
+
+/** A set of slots: who is in a group, and where. Its indexes are made when a query first needs them. */
+export class Crowd {
+  size = 0;
+  /** Members up to `end`, with 0 where one has left. In order of id, but for those who joined since `settle`. */
+  list: Int32Array = integers(FIRST_CAPACITY);
+  end = 0;
+  /** By slot: 1 + its index in `list`, or 0. */
+  private entry: Int32Array = integers(FIRST_CAPACITY);
+  private lastId = -1;
+  /** Where in `list` the order of ids is first broken; -1 where it is not. */
+  private firstLate = -1;
+  private ranks: Ranks | undefined = undefined;
+  private readonly byHalf: (RowTally | undefined)[] = [];
+  private lastHalf = -1;
+  private lastCounts: Int32Array = this.list;
+  private readonly tallies: RowTally[] = [];
+  private listener: Listener | undefined = undefined;
+  /** How many things follow the members' moves: its own indexes, and for a breed, open groups and the space's room. */
+  watchers = 0;
+  private readonly byLevel: (Bins | undefined)[] = [];
+  private lastBins: Bins | undefined = undefined;
+  /** The bins that follow every change. */
+  private readonly live: Bins[] = [];
+
+  constructor(
+    private readonly slots: Slots,
+    private readonly frame: Frame,
+  ) {}
+
+  has(slot: number): boolean {
+    return slot < this.entry.length && this.entry[slot] !== 0;
+  }
+
+  add(slot: number): void {
+    const { slots } = this;
+    if (this.end === this.list.length || slot >= this.entry.length) this.makeRoom();
+    const id = slots.id[slot];
+    if (id >= this.lastId) this.lastId = id;
+    else if (this.firstLate < 0) this.firstLate = this.end;
+    this.ranks?.add(this.end, 1);
+    this.list[this.end++] = slot;
+    this.entry[slot] = this.end;
+    this.size++;
+    if (this.watchers > 0) this.follow(slot, -1, slots.cell[slot]);
+  }
+
+  remove(slot: number): void {
+    const index = this.entry[slot] - 1;
+    this.list[index] = 0;
+    this.entry[slot] = 0;
+    this.size--;
+    this.ranks?.add(index, -1);
+    if (this.watchers > 0) this.follow(slot, this.slots.cell[slot], -1);
+  }
+
+  /** Tells the indexes of a move. `from` is -1 for a member who has joined, and `to` for one who has left. */
+  follow(slot: number, from: Cell, to: Cell): void {
+    const { live, tallies } = this;
+    for (let i = 0; i < tallies.length && from !== to; i++) {
+      if (from >= 0) tallies[i].add(from, -1);
+      if (to >= 0) tallies[i].add(to, 1);
+    }
+    for (let i = live.length - 1; i >= 0; i--) {
+      const bins = live[i];
+      bins.follow(slot, from >= 0, to >= 0);
+      // Bins that cost more to keep up than to make again are let go until the next query.
+      if (bins.upkeep <= 16 + (this.size >> 3)) continue;
+      bins.clear(this.list, this.end);
+      bins.wasLetGo = true;
+      live[i] = live[live.length - 1];
+      live.pop();
+      this.watchers--;
+    }
+    this.listener?.follow(slot, from, to);
+  }
+
+  listen(listener: Listener | undefined): void {
+    this.watchers += +(listener !== undefined) - +(this.listener !== undefined);
+    this.listener = listener;
+  }
+
+  /** Before all act. Bins that were let go before then go at the first change, unless a query comes first. */
+  beforeTurns(): void {
+    const { live } = this;
+    this.pack();
+    for (let i = 0; i < live.length; i++) if (live[i].wasLetGo) live[i].upkeep += 16 + (this.size >> 2);
+  }
+
+  /** Closes the gaps, keeping the order. */
+  pack(): void {
+    if (this.end === this.size) return;
+    const { list, firstLate } = this;
+    if (firstLate >= 0) closeGaps(list, firstLate, this.end, (this.firstLate = closeGaps(list, 0, firstLate, 0)));
+    this.index(firstLate >= 0 ? this.size : this.end);
+  }
+
+  /** Notes the members' places, as it closes any gaps up to `end`. */
+  private index(end: number): void {
+    const { list, entry } = this;
+    for (let i = 0, kept = 0; i < end; i++) {
+      const slot = list[i];
+      list[kept] = slot;
+      entry[slot] = kept = (kept + ((slot | -slot) >>> 31)) | 0;
+    }
+    entry[0] = 0;
+    this.end = this.size;
+    this.ranks = undefined;
+  }
+
+  /** The members, with no gaps. It holds until the next change. */
+  get packed(): Int32Array {
+    this.pack();
+    return this.list.subarray(0, this.end);
+  }
+
+  /** Puts everyone in order of id. Only the engine calls it, at fixed times, so that watching a run cannot change it. */
+  settle(): void {
+    if (this.firstLate >= 0) this.mergeLate();
+  }
+
+  private mergeLate(): void {
+    const { id } = this.slots;
+    const { list, firstLate } = this;
+    const late = sortedById(list.subarray(firstLate, closeGaps(list, firstLate, this.end, firstLate)), id);
+    [this.firstLate, this.end, this.ranks] = [-1, firstLate, undefined];
+    if (late.length === 0) return;
+    let early = closeGaps(list, 0, firstLate, 0);
+    // From the back, and by halving, since looking at every member's id would miss the cache each time.
+    let left = early > 0 ? placeOf(id[list[early - 1]], late, late.length, id) : 0;
+    list.set(late.subarray(left), early + left);
+    while (left-- > 0) {
+      const at = placeOf(id[late[left]], list, early, id);
+      list.copyWithin(at + left + 1, at, early);
+      list[at + left] = late[left];
+      early = at;
+    }
+    this.index(this.size);
+  }
+
+  /** Follows `Slots.rearrange`. */
+  renumber(newSlotOf: Int32Array): void {
+    this.watchers -= this.live.length;
+    for (const bins of this.live.splice(0)) bins.clear(this.list, this.end);
+    const { list } = this;
+    this.entry = new Int32Array(this.slots.capacity);
+    for (let i = 0; i < this.end; i++) if (list[i] !== 0) this.entry[(list[i] = newSlotOf[list[i]])] = i + 1;
+  }
+
+  /** A random member but `skip`, or 0. */
+  drawOther(skip: number, random: Streams): number {
+    if (this.size === (this.has(skip) ? 1 : 0)) return 0;
+    for (;;) {
+      const slot = this.nth(random.below(this.size));
+      if (slot !== skip) return slot;
+    }
+  }
+
+  private nth(rank: number): number {
+    const { list, end } = this;
+    if (end === this.size) return list[rank];
+    this.ranks ??= new Ranks(list.length, (index) => index < end && list[index] !== 0);
+    return list[this.ranks.nth(rank)];
+  }
+
+  inRows(half: number): Int32Array {
+    if (half !== this.lastHalf) this.useTally(half);
+    return this.lastCounts;
+  }
+
+  private useTally(half: number): void {
+    this.lastCounts = (this.byHalf[half] ??= this.tally(half)).counts;
+    this.lastHalf = half;
+  }
+
+  private tally(half: number): RowTally {
+    const tally = new RowTally(this.frame, half);
+    for (let i = 0; i < this.end; i++) if (this.list[i] !== 0) tally.add(this.slots.cell[this.list[i]], 1);
+    this.tallies.push(tally);
+    this.watchers++;
+    return tally;
+  }
+
+  bins(level: number): Bins {
+    const bins = this.lastBins;
+    if (bins === undefined || bins.level !== level || bins.filled === false) return this.fillBins(level);
+    bins.upkeep = 0;
+    return bins;
+  }
+
+  private fillBins(level: number): Bins {
+    const bins = (this.lastBins = this.byLevel[level - FINEST_LEVEL] ??= new Bins(this.slots, this.frame, level));
+    if (!bins.filled) {
+      bins.fill(this.list, this.end, this.firstLate < 0 ? this.end : this.firstLate);
+      this.live.push(bins);
+      this.watchers++;
+    }
+    // After the filling, whose own steps would have them let go at every change.
+    bins.upkeep = 0;
+    return bins;
+  }
+
+  /** Makes room for `more` at once, and no more than that. */
+  reserve(more: number): void {
+    if (this.end + more > 2 * this.list.length)
+      [this.list, this.ranks] = [grown(this.list, this.end + more), undefined];
+  }
+
+  private makeRoom(): void {
+    const { capacity } = this.slots;
+    if (this.entry.length < capacity) this.entry = grown(this.entry, capacity);
+    if (this.end < this.list.length) return;
+    if (this.size <= this.end >> 1) return this.pack();
+    this.list = grown(this.list, 2 * this.end);
+    this.ranks = undefined;
+  }
+}
+
+/** Moves the members from `start` to `end` down to `to`, and gives the place after the last. */
+function closeGaps(list: Int32Array, start: number, end: number, to: number): number {
+  for (let i = start; i < end; i++) {
+    const slot = list[i];
+    list[to] = slot;
+    // Without a branch, which deaths at random would mispredict.
+    to += (slot | -slot) >>> 31;
+  }
+  return to;
+}
+
+/** How many of the first `end` slots, which are in order of id, have a lower id than `wanted`. */
+function placeOf(wanted: number, slots: Int32Array, end: number, id: Ids): number {
+  for (let low = 0; low < end;) {
+    const middle = (low + end) >>> 1;
+    if (id[slots[middle]] > wanted) end = middle;
+    else low = middle + 1;
+  }
+  return end;
+}
+
+/** The highest ids, which for a tick's newborns lie close together, are put in place without comparing them. */
+export function sortedById(slots: Int32Array, id: Ids): Int32Array {
+  let highest = 0;
+  for (let i = 0; i < slots.length; i++) highest = Math.max(highest, id[slots[i]]);
+  let lowest = highest;
+  const low = [];
+  for (let i = 0; i < slots.length; i++)
+    if (highest - id[slots[i]] < 16 * slots.length) lowest = Math.min(lowest, id[slots[i]]);
+    else low.push(slots[i]);
+  const places = integers(low.length + highest - lowest + 1);
+  places.set(low.sort((a, b) => id[a] - id[b]));
+  for (let i = 0; i < slots.length; i++)
+    if (id[slots[i]] >= lowest) places[low.length + id[slots[i]] - lowest] = slots[i];
+  return places.subarray(0, closeGaps(places, 0, places.length, 0));
+}

@@ -1,0 +1,69 @@
+import { checkSurplus } from "../../util/surplus.js";
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import { type HexFrame, hexSteps } from "../../geo/cells/hexagons.js";
+import type { Cell, Position } from "../../geo/place.js";
+import { RIM } from "../../geo/crs/metric.js";
+import { Grid, type Line } from "./grid.js";
+import { STEP_TRIES, type Stepper } from "../base-space.js";
+import type { LatticeOptions } from "./lattice.js";
+import type { Reach } from "../range.js";
+
+/** A grid of hexagons. Every range of cells is the same here, and goes by the name of the diamond. */
+export class HexGrid extends Grid {
+  declare readonly frame: HexFrame;
+
+  constructor(frame: Frame, options: LatticeOptions) {
+    super(frame, { ...options, adjacency: 4 });
+  }
+
+  override fit(range: Reach): Reach {
+    return range.shape === "moore" ? range.as("vonNeumann") : super.fit(range);
+  }
+
+  protected override inSteps(from: Cell, to: Cell, range: Reach): boolean {
+    const row = (to / this.frame.width) | 0;
+    return hexSteps(this.frame.offsetTo(from, to - row * this.frame.width, row)) <= range.radius;
+  }
+
+  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
+    const [side] = this.frame.sides(this.x(slot), this.y(slot));
+    if (outer.shape === "circle") return inner.radius * side <= outer.radius * RIM;
+    // The nearest cell of a ring is in the middle of a side.
+    const ring = outer.radius + 1;
+    return inner.radius * RIM < side * Math.sqrt(0.75 * ring * ring + (ring % 2) / 4);
+  }
+
+  override adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
+    return this.frame.neighbours(this.frame.check(cell)).filter((other) => this.room.isOpen(other));
+  }
+
+  protected override steps(moves: Reach | undefined): Stepper | undefined {
+    const { frame, room } = this;
+    const step: Stepper["step"] = (from, random) => {
+      for (let tries = STEP_TRIES; tries > 0; tries--) {
+        const cell = frame.beside(from, random.below(6));
+        if (cell >= 0 && room.takes(cell)) return cell;
+      }
+      return -1;
+    };
+    return super.steps(moves) && { step };
+  }
+
+  protected override lineTo(slot: number, goal: Position, side: number): Line {
+    const { frame } = this;
+    const [column, row] = frame.nearest(goal[0], goal[1]);
+    const fromRow = (this.slots.cell[slot] / frame.width) | 0;
+    const fromColumn = this.slots.cell[slot] - fromRow * frame.width;
+    const offset: Position = [column - fromColumn + ((row & 1) - (fromRow & 1)) / 2, row - fromRow];
+    const steps = hexSteps(offset);
+    const { ux, vy } = frame.layout;
+    // A hair to one side, since the line may run along a border.
+    const hair = 1e-6 * side;
+    const x = this.x(slot) + hair * ux;
+    const y = this.y(slot) + 2 * hair * vy;
+    const cellAfter = (step: number): Cell =>
+      frame.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
+    return { steps, cellAfter };
+  }
+}

@@ -1,0 +1,343 @@
+import { inspect } from "node:util";
+import { hypot, log2, square } from "../../util/portable/math.js";
+import { checkSurplus } from "../../util/surplus.js";
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
+import type { Ring, Search } from "../../geo/geometry/nearest.js";
+import { type Cell, type Place, type Position, showCells, toPosition } from "../../geo/place.js";
+import { tieSeedFor } from "../../random/ties.js";
+import { FINEST_LEVEL, levelFor } from "../index/bins.js";
+import type { Crowd } from "../index/slot-set.js";
+import { checkerboard, type Cut } from "../tiling/tile-partition.js";
+import type { Fence } from "../boundary.js";
+import { Frontier } from "../network/frontier.js";
+import { type Counter, Habitat, type Stepper } from "../base-space.js";
+import { hits } from "../index/hits.js";
+import { Reach } from "../range.js";
+import type { Spot } from "../index/slots.js";
+import type { Route } from "../space.js";
+import { SquareSteps } from "./steps.js";
+import { RowCounter } from "../index/tally.js";
+import { termsOn } from "../topology.js";
+
+export interface LatticeOptions {
+  readonly adjacency: 4 | 8;
+  readonly capacity: number;
+  readonly fence: Fence | undefined;
+}
+
+/** A crowd's bins of one size never number more than this, however many cells there are. */
+const MOST_BINS = 2 ** 24;
+
+/** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
+export abstract class Lattice extends Habitat {
+  readonly binsByCell: boolean;
+  protected readonly adjacency: 4 | 8;
+  /** Turns a circle's radius into cells, roughly: it only chooses the size of bins. */
+  private readonly cellsPerLength: number;
+  private readonly finestLevel: number;
+  /** The widest range that is counted from tallies. Each width costs memory, and time at every move. */
+  private readonly widestTally: number;
+  private lastRange: Reach | undefined = undefined;
+  private lastLevel = 0;
+  private readonly counters: Counter[] = [];
+  private frontier: Frontier | undefined = undefined;
+  private readonly nearby: Reach;
+
+  constructor(frame: Frame, { adjacency, capacity, fence }: LatticeOptions, free: boolean) {
+    super(frame, capacity, fence, free);
+    this.nearby = new Reach(adjacency === 4 ? "vonNeumann" : "moore", 1);
+    this.adjacency = adjacency;
+    if (frame.square) termsOn.set(frame, { adjacency, isPlane: free });
+    const [width, height] = frame.sides((frame.box[0] + frame.box[2]) / 2, (frame.box[1] + frame.box[3]) / 2);
+    this.cellsPerLength = 1 / Math.sqrt(width * height);
+    const unwrapped = frame.wrapsX ? (Math.min(frame.width, frame.height) - 1) >> 1 : Infinity;
+    this.widestTally = frame.square && frame.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
+    this.binsByCell = frame.size <= MOST_BINS;
+    const most = Math.min(Math.max(frame.size, MOST_BINS / 16), MOST_BINS);
+    this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(frame.size / most) / 2)) | 0;
+  }
+
+  /** The offset that goes at most `distance` straight towards a goal, and whether it gets there. */
+  stepTowards(
+    slot: number,
+    x: number,
+    y: number,
+    goal: Position,
+    distance: number,
+  ): [x: number, y: number, arrives: boolean] {
+    const { metric } = this.frame;
+    const length = straightDistance(metric, x, y, goal[0], goal[1]);
+    const arrives = length <= distance * RIM;
+    let byX = shortest(goal[0] - x, metric.periodX);
+    let byY = shortest(goal[1] - y, metric.periodY);
+    // Half-way round, either way is as short.
+    if (2 * Math.abs(byX) === metric.periodX) byX *= this.tieSignOf(slot, 1);
+    if (2 * Math.abs(byY) === metric.periodY) byY *= this.tieSignOf(slot, 2);
+    // On a map the scale changes along the way, so the share of it that makes `distance` is found in rounds.
+    for (let round = 0, made = length; !arrives && round < 8 && Math.abs(made - distance) > distance * 1e-10; round++) {
+      byX *= distance / made;
+      byY *= distance / made;
+      made = straightDistance(metric, x, y, x + byX, y + byY);
+      if (round >= 2 && made <= distance) break;
+    }
+    return [byX, byY, arrives];
+  }
+
+  /** Nothing but an edge can be in the way. */
+  isUnobstructed(moves: Reach | undefined): boolean {
+    return this.fence === undefined && !this.room.limited && moves?.test === undefined;
+  }
+
+  protected steps(moves: Reach | undefined): Stepper | undefined {
+    const { room, frame } = this;
+    // On so small a wrapped space, two steps lead to one cell.
+    if (frame.wrapsX && Math.min(frame.width, frame.height) < 3) return undefined;
+    const directions = this.adjacency === 4 || (moves?.shape === "vonNeumann" && moves.radius === 1) ? 3 : 7;
+    return new SquareSteps(frame, room, directions, this.fence !== undefined || room.limited ? 0 : frame.size);
+  }
+
+  [inspect.custom](): string {
+    return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.frame)}${this.frame.wrap ? ", wrapped" : ""}`;
+  }
+
+  adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
+    return this.cellsAround(this.frame.check(cell), this.nearby).filter((other) => other !== cell);
+  }
+
+  route(from: Place, to: Place, surplus?: never): Route | undefined {
+    checkSurplus("route(from, to), since only a network's routes have options", surplus);
+    const { frame, room } = this;
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    if (!room.isOpen(start) || !room.isOpen(end)) return undefined;
+    const cells = this.wayBetween(from, to, tieSeedFor(this.tieSource, from, start, end));
+    const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + frame.between(cells[i - 1], cell) : 0), 0);
+    return cells && { cells, length: length! };
+  }
+
+  /** The cells of a route, where only closed cells and borders are in the way. */
+  wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
+    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, this.frame.chebyshev);
+  }
+
+  /**
+   * A*: no way is shorter than the straight one, give or take the 0.5% of a ground distance. Its ends may be closed
+   * cells, since on a plane a part of such a cell can be inside a border. `bySteps` takes the shortest of the ways with
+   * the fewest steps.
+   */
+  way(
+    from: Cell,
+    to: Cell,
+    tieSeed: number,
+    bySteps = false,
+    passes?: (next: Cell, from: Cell) => boolean,
+  ): Cell[] | undefined {
+    const { frame } = this;
+    const measure = (x0: number, y0: number, x1: number, y1: number): number => {
+      const straight = straightDistance(frame.metric, x0, y0, x1, y1);
+      return bySteps ? frame.distance(x0, y0, x1, y1) + 1e-5 * straight : straight;
+    };
+    const gates = this.room.isOpen(to) ? [] : this.adjacent(to);
+    const frontier = (this.frontier ??= new Frontier(this.size));
+    const [goalX, goalY] = frame.positionOf(to);
+    frontier.begin(tieSeed);
+    frontier.reach(from, 0, -1, 0);
+    for (let cell; (cell = frontier.take(Infinity)) !== to;) {
+      if (cell < 0) return undefined;
+      const [x, y] = [frame.centreX(cell), frame.centreY(cell)];
+      for (const next of gates.includes(cell) ? [to, ...this.adjacent(cell)] : this.adjacent(cell)) {
+        if (frontier.isSettled(next)) continue;
+        const [nextX, nextY] = [frame.centreX(next), frame.centreY(next)];
+        const length = frontier.cost[cell] + measure(x, y, nextX, nextY);
+        if (frontier.improves(next, length, cell) && (passes === undefined || passes(next, cell)))
+          frontier.reach(next, length, cell, 0.99 * measure(nextX, nextY, goalX, goalY));
+      }
+    }
+    const cells = [];
+    for (let cell = to; cell >= 0; cell = frontier.via[cell]) cells.push(cell);
+    return cells.reverse();
+  }
+
+  /** Hops are a square or a diamond, less what lies behind closed cells. */
+  fit(range: Reach): Reach {
+    if (range.shape !== "hops") return range;
+    const shaped = range.as(this.nearby.shape);
+    if (this.fence === undefined || range.radius < 2) return shaped;
+    let start = -1;
+    let cells = new Set<Cell>();
+    return shaped.where((cell, from) => {
+      if (from !== start) [start, cells] = [from, this.cellsByHops(from, range.radius)];
+      return cells.has(cell);
+    });
+  }
+
+  private cellsByHops(from: Cell, count: number): Set<Cell> {
+    const cells = new Set([from]);
+    for (let ring = [from]; count-- > 0 && ring.length > 0;)
+      ring = ring.flatMap((cell) => this.adjacent(cell).filter((next) => !cells.has(next) && cells.add(next)));
+    return cells;
+  }
+
+  cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
+    return checkerboard(this.frame, moves, sees);
+  }
+
+  reaches(slot: number, range: Reach, spot: Spot): boolean {
+    if (range.shape !== "circle") return this.inSteps(this.slots.cell[slot], spot.cell, range);
+    return this.inCircle(slot, range.radius, spot.x, spot.y);
+  }
+
+  protected inSteps(from: Cell, to: Cell, range: Reach): boolean {
+    const { width, height, wrapsX, wrap } = this.frame;
+    const fromRow = (from / width) | 0;
+    const toRow = (to / width) | 0;
+    const columns = to - toRow * width - (from - fromRow * width);
+    const rows = toRow - fromRow;
+    return spans(range, wrapsX ? shortest(columns, width) : columns, wrap ? shortest(rows, height) : rows);
+  }
+
+  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
+    if (inner.shape !== "circle" && outer.shape !== "circle")
+      return spans(outer, inner.radius, inner.shape === "moore" ? inner.radius : 0);
+    // On a plane, two points are up to a cell nearer or farther apart than their cells' centres.
+    const slack = this.slots.free ? 1 : 0;
+    const [width, height] = this.frame.sides(this.x(slot), this.y(slot));
+    if (outer.shape === "circle") {
+      const corner = (columns: number, rows: number): number =>
+        hypot((columns + slack) * width, (rows + slack) * height);
+      const { radius } = inner;
+      const farthest =
+        inner.shape === "moore" ? corner(radius, radius) : Math.max(corner(radius, 0), corner(0, radius));
+      return farthest <= outer.radius * RIM;
+    }
+    const cells = (length: number, side: number): number =>
+      slack ? Math.ceil(length / side / RIM) : Math.floor((length / side) * RIM);
+    for (let rows = cells(inner.radius, height); rows >= 0; rows--) {
+      const across = Math.sqrt(Math.max(0, square(inner.radius) - square(Math.max(0, rows - slack) * height)));
+      if (!spans(outer, cells(across, width), rows)) return false;
+    }
+    return true;
+  }
+
+  cellsInRange(slot: number, range: Reach): Cell[] {
+    return range.shape === "circle"
+      ? this.cellsInCircle(slot, range.radius)
+      : this.cellsAround(this.slots.cell[slot], range);
+  }
+
+  private cellsAround(own: Cell, range: Reach): Cell[] {
+    const { frame, room } = this;
+    const { radius } = range;
+    const cells: Cell[] = [];
+    const row = (own / frame.width) | 0;
+    const column = own - row * frame.width;
+    // A diamond goes row by row, unless it may wrap round to meet itself.
+    const byRows = range.shape !== "moore" && frame.square && 2 * radius < Math.min(frame.width, frame.height);
+    const fits = byRows || range.shape === "moore";
+    const visit = (cell: Cell): void => {
+      if (cell === own || (room.isOpen(cell) && (fits || this.inSteps(own, cell, range)))) cells.push(cell);
+    };
+    if (!byRows) frame.eachCell(column - radius, column + radius, row - radius, row + radius, visit);
+    for (let north = -radius; byRows && north <= radius; north++) {
+      const half = radius - Math.abs(north);
+      frame.eachCell(column - half, column + half, row + north, row + north, visit);
+    }
+    return cells;
+  }
+
+  /** Bins about as wide as the range: a few of them cover it, and hold few who are outside it. */
+  protected levelOf(range: Reach): number {
+    if (range !== this.lastRange) {
+      const width = range.radius * (this.slots.free ? 1 : 0.7);
+      const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
+      this.lastLevel = Math.max(this.finestLevel, level);
+      this.lastRange = range;
+    }
+    return this.lastLevel;
+  }
+
+  gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
+    const { frame } = this;
+    const { radius } = range;
+    const start = hits.top;
+    const level = this.levelOf(range);
+    if (range.shape === "circle") {
+      this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot);
+      return this.measure(slot, radius, start);
+    }
+    const { cell } = this.slots;
+    const row = (cell[slot] / frame.width) | 0;
+    const column = cell[slot] - row * frame.width;
+    crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot);
+    if (level !== 0 || range.shape !== "moore") {
+      let kept = start;
+      for (let i = start; i < hits.top; i++)
+        if (this.inSteps(cell[slot], cell[hits.slot[i]], range)) hits.slot[kept++] = hits.slot[i];
+      hits.top = kept;
+    }
+    if (withOffsets) this.measure(slot, Infinity, start);
+  }
+
+  private collectNear(x: number, y: number, radius: number, crowd: Crowd, level: number, skip: number): void {
+    const { frame } = this;
+    const reach = frame.reach(x, y, radius);
+    const u = frame.u(x, y);
+    const v = frame.v(x, y);
+    crowd.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip);
+  }
+
+  override counter({ shape, radius }: Reach): Counter | undefined {
+    if (shape === "circle" || radius > this.widestTally) return undefined;
+    // A range holds its radius as a float, which would make floats of the indexes.
+    return (this.counters[2 * radius + +(shape === "moore")] ??= new RowCounter(
+      this.frame,
+      radius | 0,
+      shape === "moore",
+    ));
+  }
+
+  search(place: Place, crowd: Crowd): Search {
+    const from = toPosition(place, this);
+    const { frame } = this;
+    const x = frame.ownX(from[0]);
+    const y = frame.ownY(from[1]);
+    const coarsest = Math.max(this.finestLevel, levelFor(2 * Math.sqrt(this.size / (crowd.size + 1))));
+    // In a herd, agents are far closer than the mean over the space would have them.
+    let finest = coarsest;
+    while (finest > this.finestLevel && crowd.bins(finest).isCrowdedAt(frame.u(x, y), frame.v(x, y)))
+      finest = Math.max(this.finestLevel, finest - 2);
+    return {
+      total: crowd.size,
+      tieSeed: tieSeedFor(this.tieSource, place, x, y),
+      firstRadius: 2 ** (finest - 1) / this.cellsPerLength,
+      fill: (ring) => {
+        const { radius } = ring;
+        const start = hits.top;
+        let level = coarsest;
+        while (level > finest && 2 ** (level - 2) > radius * this.cellsPerLength) level = Math.max(finest, level - 2);
+        this.collectNear(x, y, radius, crowd, level, 0);
+        this.offerHits(start, x, y, ring);
+      },
+    };
+  }
+
+  private offerHits(start: number, x: number, y: number, ring: Ring): void {
+    const { frame, slots } = this;
+    try {
+      for (let i = start, end = hits.top; i < end; i++) {
+        const slot = hits.slot[i];
+        ring.offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+      }
+    } finally {
+      hits.top = start;
+    }
+  }
+}
+
+/** Whether a range of cells holds the one that many columns and rows away. */
+function spans({ shape, radius }: Reach, columns: number, rows: number): boolean {
+  columns = Math.abs(columns);
+  rows = Math.abs(rows);
+  return shape === "moore" ? columns <= radius && rows <= radius : columns + rows <= radius;
+}

@@ -1,0 +1,50 @@
+import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { Cell } from "../../geo/place.js";
+import type { Streams } from "../../random/random.js";
+import { STEP_TRIES, type Stepper } from "../base-space.js";
+import type { Room } from "../occupancy.js";
+
+// Quicker than the global `Math`, which changes with each tick.
+const { imul } = Math;
+
+/** Steps to the four or eight cells beside a square one. */
+export class SquareSteps implements Stepper {
+  private readonly width: number;
+  private readonly size: number;
+  /** A cell times this, in 32 bits, is its place along its row: below `size` for the first column, and seldom for others. */
+  private readonly perColumn: number;
+  /** Where only edges are in the way, it does not give up: a rare turn in a behaviour has V8 compile that again. */
+  private readonly tries: number;
+
+  /** Steps to cells below `clear` need no check but for the edges. */
+  constructor(
+    private readonly frame: Frame,
+    private readonly room: Room,
+    private readonly directions: 3 | 7,
+    private readonly clear: number,
+  ) {
+    this.width = frame.width;
+    this.size = frame.size;
+    this.perColumn = Math.ceil(2 ** 32 / frame.width) | 0;
+    this.tries = clear > 1 ? 1000 : STEP_TRIES;
+  }
+
+  step(from: Cell, random: Streams, tries = 0): Cell {
+    // The steps in eight directions, the straight ones first, as two bits each. A table is slower, and so is a division.
+    const bits = (random.word() & this.directions) << 1;
+    const east = ((0b10_00_00_10_01_00_01_10 >> bits) & 3) - 1;
+    const north = ((0b00_00_10_10_00_01_10_01 >> bits) & 3) - 1;
+    const to = (from + east + imul(north, this.width)) | 0;
+    // Of a step along a row, the eastern cell must not be in the first column.
+    const along = imul(from + ((east + 1) >> 1), this.perColumn) | ((east & 1) - 1);
+    // By signs, since V8 compares unsigned numbers as floats.
+    const isClear = (to | (this.clear - 1 - to) | ((along >>> 1) - (this.size >> 1) - 1)) >= 0;
+    return isClear ? to : this.checked(from, east, north, random, tries);
+  }
+
+  private checked(from: Cell, east: number, north: number, random: Streams, tries: number): Cell {
+    const row = (from / this.width) | 0;
+    const cell = this.frame.cellIn(from - row * this.width + east, row + north);
+    return cell >= 0 && this.room.takes(cell) ? cell : ++tries < this.tries ? this.step(from, random, tries) : -1;
+  }
+}

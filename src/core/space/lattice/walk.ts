@@ -1,0 +1,105 @@
+import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
+import type { Cell, Position } from "../../geo/place.js";
+import { Grid } from "./grid.js";
+import type { Lattice } from "./lattice.js";
+import { Plane } from "./plane.js";
+import type { Reach } from "../range.js";
+import type { Spot } from "../index/slots.js";
+
+/** A way over a grid or a plane, and how far someone has come. It is plain data, and nothing changes it. */
+export interface Walk {
+  /** The x and y, in turn, of the centres of cells and then, on a plane, of the goal. */
+  readonly points: readonly number[];
+  readonly next: number;
+  /** What it has covered beyond where it stands, so that a slow walker on a grid keeps its speed. */
+  readonly spare: number;
+  /** On a grid: it goes as `moveTowards` does, and not from centre to centre. */
+  readonly isStraight?: boolean;
+}
+
+/** Undefined where there is no way. Its first step is not into a full cell, so that walkers pass each other. */
+export function planWalk(
+  space: Lattice,
+  slot: number,
+  goal: Position,
+  moves: Reach | undefined,
+  probe: Spot,
+  mayGoStraight: boolean,
+): Walk | undefined {
+  const { cell } = space.slots;
+  const direct = { points: [goal[0], goal[1]], next: 0, spare: 0 };
+  if (space instanceof Plane && space.aimTowards(slot, goal, Infinity, moves, probe)) return direct;
+  const straight = space instanceof Grid ? space.straightWay(slot, goal, moves, probe) : undefined;
+  if (straight && mayGoStraight) return { ...direct, isStraight: true };
+  const from = cell[slot];
+  const to = space.cellAt(goal);
+  const passes = (next: Cell, before: Cell): boolean =>
+    (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
+  if (space instanceof Plane) {
+    const start: Position = [space.x(slot), space.y(slot)];
+    const between = space.wayInside(start, goal, space.tieSeedOf(slot), passes)?.points;
+    // The goal alone would be the straight way again, and one step round a full cell has no centre on it.
+    return between && { ...direct, points: [...(between.length > 0 ? between : [start]), goal].flat() };
+  }
+  const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1);
+  if (!cells) return undefined;
+  const points = [];
+  for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));
+  return { points, next: 0, spare: 0 };
+}
+
+/** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
+export function walkOn(
+  space: Lattice,
+  slot: number,
+  walk: Walk,
+  distance: number,
+  moves: Reach | undefined,
+  to: Spot,
+): Walk | undefined {
+  const { points } = walk;
+  const { frame } = space;
+  let x = space.x(slot);
+  let y = space.y(slot);
+  if (space instanceof Plane && walk.next === 0 && points.length === 2) {
+    if (space.aimTowards(slot, points, distance, moves, to)) return { points, next: 2, spare: 0 };
+    return frame.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
+  }
+  let next = walk.next;
+  let spare = walk.spare + distance;
+  const accepts = (u: number, v: number): boolean => {
+    space.aimAtPoint(u, v, to);
+    return space.admits(to) && space.takes(slot, to.cell, moves);
+  };
+  // What it has saved up never takes it beyond its range. A first step that is too long is the caller's to refuse.
+  const isHeldBack = (): boolean => moves !== undefined && next > walk.next && !space.reaches(slot, moves, to);
+  let blocked = false;
+  for (; next < points.length; next += 2) {
+    const u = points[next];
+    const v = points[next + 1];
+    const length = straightDistance(frame.metric, x, y, u, v);
+    if (length > spare * RIM) {
+      if (!space.exact) break;
+      const share = spare / length;
+      const between: Position = [
+        x + share * shortest(u - x, frame.metric.periodX),
+        y + share * shortest(v - y, frame.metric.periodY),
+      ];
+      // The line between two centres may touch a closed corner, where nobody can stand.
+      if (!accepts(...between)) blocked = space.admits(to);
+      else if (isHeldBack()) spare = Math.min(spare, distance);
+      else [[x, y], spare] = [between, 0];
+      break;
+    }
+    if ((blocked = !accepts(u, v))) break;
+    if (isHeldBack()) {
+      spare = Math.min(spare, length);
+      break;
+    }
+    x = u;
+    y = v;
+    spare = Math.max(0, spare - length);
+  }
+  space.aimAtPoint(x, y, to);
+  return blocked ? undefined : { points, next, spare: next < points.length ? spare : 0 };
+}

@@ -1,0 +1,155 @@
+import { Frame, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { RIM } from "../../geo/crs/metric.js";
+import { type Cell, emptyBox, type Position, stretch } from "../../geo/place.js";
+import type { Projection } from "../../geo/crs/projection.js";
+import { Segments } from "../../geo/geometry/segment-index.js";
+import type { Shapes } from "../../geo/geometry/shape-index.js";
+import type { Graph } from "./graph.js";
+import { Ripple } from "./router.js";
+
+/** A graph, and where its nodes are. */
+export interface Web {
+  /** Agents can stand anywhere along "streets". The positions of an "abstract" one serve only to draw it. */
+  readonly kind: "abstract" | "points" | "streets" | "polygons";
+  readonly graph: Graph;
+  readonly xs: Float64Array;
+  readonly ys: Float64Array;
+  readonly projection?: Projection;
+  /** By the number of an edge's line. */
+  readonly properties?: readonly Record<string, unknown>[];
+  /** The limit of an edge that is given none, in km/h. */
+  readonly usualSpeed?: number;
+  readonly polygons?: { readonly shapes: Shapes; nearest(x: number, y: number): Cell };
+}
+
+/** The nodes of a graph, as the cells of one long row. */
+export class NodeFrame extends Frame {
+  override readonly square = false;
+  /** About how far apart nodes are. */
+  readonly spacing: number;
+  private readonly xs: Float64Array;
+  private readonly ys: Float64Array;
+  private readonly ripple: Ripple | undefined;
+  private points: Segments | undefined = undefined;
+  private lines: Segments | undefined = undefined;
+  private lengths: Float64Array | undefined = undefined;
+
+  constructor(readonly web: Web) {
+    const { graph, xs, ys, projection, kind, polygons } = web;
+    // Of no width, or 360 nodes in degrees would pass for a map of the globe.
+    super({ ...plainLayout(graph.size, 1, 0), ux: 0, projection, plain: false });
+    [this.xs, this.ys] = [xs, ys];
+    this.ripple = kind === "abstract" ? new Ripple(graph) : undefined;
+    const box = polygons?.shapes.box ?? emptyBox();
+    if (!polygons) xs.forEach((x, node) => stretch(box, x, ys[node]));
+    const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 40 || 1;
+    box.forEach((edge, side) => (this.box[side] = edge + (side < 2 ? -margin : margin)));
+    const diagonal = kind === "abstract" ? 0 : this.distance(...box);
+    this.spacing = diagonal / Math.sqrt(2 * graph.size) || 1;
+  }
+
+  override centreX(cell: Cell): number {
+    return this.xs[cell];
+  }
+
+  override centreY(cell: Cell): number {
+    return this.ys[cell];
+  }
+
+  /** The polygon around a point, or else the nearest node. */
+  override cellAt(x: number, y: number): Cell {
+    const { polygons } = this.web;
+    x = this.ownX(x);
+    if (!this.isAbout(x, y)) return -1;
+    return polygons ? (polygons.shapes.containing(x, y)[0] ?? -1) : this.nodes.closest(x, y).segment;
+  }
+
+  /** Of nodes that are as near, the one of the lowest rank. */
+  nearestNode(x: number, y: number, rankOf: (node: Cell) => number): Cell {
+    return this.nodes.closest(this.ownX(x), y, undefined, rankOf).segment;
+  }
+
+  /** A point that is very far off is more likely in another CRS than meant for the nearest node. */
+  isAbout(x: number, y: number): boolean {
+    const [west, south, east, north] = this.box;
+    const least = this.projection ? this.metric.reach(west, south, 50_000)[1] : 0;
+    const margin = Math.max(2 * (east - west), 2 * (north - south), least);
+    return x >= west - margin && x <= east + margin && y >= south - margin && y <= north + margin;
+  }
+
+  private get nodes(): Segments {
+    const { xs, ys } = this;
+    const ends = (): Float64Array => Float64Array.from({ length: 4 * this.size }, (_, i) => (i & 1 ? ys : xs)[i >> 2]);
+    return (this.points ??= new Segments(ends(), this.metric));
+  }
+
+  /** A segment for each edge. */
+  get streets(): Segments {
+    const { xs, ys } = this;
+    const { edges, target } = this.web.graph;
+    if (this.lines?.ends.length === 4 * edges) return this.lines;
+    const ends = new Float64Array(4 * edges).map((_, i) => (i & 1 ? ys : xs)[target[(i >> 1) ^ 1]]);
+    return (this.lines = new Segments(ends, this.metric));
+  }
+
+  /** For each edge: its straight length, and those of all before it. */
+  get lengthsSoFar(): Float64Array {
+    const { edges, target } = this.web.graph;
+    if (this.lengths?.length === edges) return this.lengths;
+    let sum = 0;
+    return (this.lengths = new Float64Array(edges).map(
+      (_, e) => (sum += this.between(target[2 * e], target[2 * e + 1])),
+    ));
+  }
+
+  forget(): void {
+    this.lines = this.lengths = undefined;
+  }
+
+  override distance(x0: number, y0: number, x1: number, y1: number): number {
+    if (!this.ripple) return super.distance(x0, y0, x1, y1);
+    const [from, to] = [this.cellAt(x0, y0), this.cellAt(x1, y1)];
+    return from < 0 || to < 0 ? Infinity : this.lengthBetween(from, to, Infinity);
+  }
+
+  /** Along the edges of an abstract network. It may be Infinity where it is over `most`. */
+  lengthBetween(from: Cell, to: Cell, most: number): number {
+    this.ripple!.spread(from, most, to);
+    return this.ripple!.lengthTo(to);
+  }
+
+  /** Those within `radius` along the edges of an abstract network. */
+  cellsAlong(from: Cell, radius: number): Cell[] {
+    const ripple = this.ripple!;
+    const { nodes } = ripple;
+    ripple.spread(from, radius * RIM);
+    let end = 0;
+    while (end < nodes.length && ripple.lengthTo(nodes[end]) <= radius * RIM) end++;
+    return nodes.slice(0, end);
+  }
+
+  override sides(): Position {
+    return [this.spacing, this.spacing];
+  }
+
+  override eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
+    if (this.ripple)
+      return this.isAbout(x, y) ? this.cellsAlong(this.cellAt(x, y), radius).forEach((cell) => visit(cell)) : undefined;
+    const { kind, graph } = this.web;
+    const found = (kind === "streets" ? this.streets : this.nodes).near(x, y, radius);
+    // An agent on a street is in the cell at either of its ends.
+    const cells = kind === "streets" ? new Int32Array(2 * found.length) : Int32Array.from(found);
+    if (kind === "streets") for (let i = 0; i < cells.length; i++) cells[i] = graph.target[2 * found[i >> 1] + (i & 1)];
+    cells.sort();
+    for (let i = 0; i < cells.length; i++) if (i === 0 || cells[i] !== cells[i - 1]) visit(cells[i]);
+  }
+
+  override neighbours(cell: Cell): Cell[] {
+    const { graph } = this.web;
+    const count = graph.spread(cell, 1);
+    graph.found.subarray(1, count).sort();
+    const cells = [];
+    for (let i = 1; i < count; i++) cells.push(graph.found[i]);
+    return cells;
+  }
+}

@@ -1,0 +1,102 @@
+import { counted } from "../../util/errors.js";
+import { checkMemory, SPLIT } from "../../util/memory.js";
+import { metricOf } from "../../geo/crs/ground-metric.js";
+import { straightDistance } from "../../geo/crs/metric.js";
+import { countPositions, partsOf } from "../../geo/geometry/parts.js";
+import type { Position } from "../../geo/place.js";
+import type { Projection } from "../../geo/crs/projection.js";
+import { Segments } from "../../geo/geometry/segment-index.js";
+import { Shapes } from "../../geo/geometry/shape-index.js";
+import { Graph } from "./graph.js";
+import type { Web } from "./nodes.js";
+import type { Shaped } from "./streets.js";
+
+type Rings = number[][][];
+
+/** About the most that a point and a polygon take while they become cells. */
+const [POINT_BYTES, POLYGON_BYTES] = [100, 700];
+
+/** Feature n is node n, joined to those whose borders come within `tolerance` of its own, if only at a corner. */
+export function webOfPolygons(
+  features: readonly Shaped[],
+  projection: Projection | undefined,
+  tolerance = projection ? 0.5 : 0,
+): Web {
+  if (features.length === 0) throw new Error("There is no polygon to make a cell of.");
+  const metric = metricOf(projection);
+  const positions = features.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
+  const heap = positions * POINT_BYTES + features.length * POLYGON_BYTES;
+  checkMemory(`Making cells of ${counted(features.length, "polygon")}`, { heap }, SPLIT);
+  const ends: number[] = [];
+  const owners: number[] = [];
+  const centres = features.map(({ geometry }, feature) => {
+    const polygons = partsOf(geometry).polygons;
+    if (polygons.length === 0) throw new Error(`Feature ${feature + 1} is not a polygon. Filter it out, or mend it.`);
+    for (const ring of polygons.flat())
+      for (let i = 1; i < ring.length; i++) {
+        ends.push(ring[i - 1][0], ring[i - 1][1], ring[i][0], ring[i][1]);
+        owners.push(feature);
+      }
+    return pointInside(polygons);
+  });
+
+  const segments = new Segments(ends, metric);
+  const { minX, minY, maxX, maxY } = segments.index;
+  const slack = Math.max(tolerance, 1e-9 * straightDistance(metric, minX, minY, (minX + maxX) / 2, maxY));
+  const touching = features.map(() => new Set<number>());
+  owners.forEach((owner, segment) => {
+    const [x, y] = [ends[4 * segment], ends[4 * segment + 1]];
+    const meet = (others: number[], touches: (other: number) => unknown): void => {
+      for (const other of others) {
+        const [low, high] = [Math.min(owner, owners[other]), Math.max(owner, owners[other])];
+        if (low !== high && !touching[low].has(high) && touches(other)) touching[low].add(high);
+      }
+    };
+    meet(segments.near(x, y, slack), (other) => segments.closestOn(other, x, y).distance <= slack);
+    meet(segments.around(segment), (other) => segments.crossing(segment, other));
+  });
+
+  const graph = new Graph(features.length);
+  touching.forEach((others, from) => {
+    for (const to of [...others].sort((a, b) => a - b))
+      graph.add(from, to, straightDistance(metric, ...centres[from], ...centres[to]), false);
+  });
+  const [xs, ys] = [0, 1].map((axis) => Float64Array.from(centres, (centre) => centre[axis]));
+  const shapes = new Shapes(features.map(({ geometry }) => geometry));
+  const nearest = (x: number, y: number): number => owners[segments.closest(x, y).segment];
+  return { kind: "polygons", graph, xs, ys, projection, polygons: { shapes, nearest } };
+}
+
+/** The centroid of the largest part or, where that is outside it, the middle of its widest span at that height. */
+export function pointInside(polygons: Rings[]): Position {
+  const parts = polygons.map((rings) => ({ rings, ...centroidOf(rings[0]) }));
+  const { rings, x, y } = parts.reduce((largest, part) => (part.area > largest.area ? part : largest));
+  const crossings = rings
+    .flatMap((ring) =>
+      ring.slice(1).flatMap(([x1, y1], i) => {
+        const [x0, y0] = ring[i];
+        return y0 > y === y1 > y ? [] : [x0 + ((x1 - x0) * (y - y0)) / (y1 - y0)];
+      }),
+    )
+    .sort((a, b) => a - b);
+  let widest = [x, x];
+  for (let i = 0; i < crossings.length; i += 2) {
+    const [west, east] = [crossings[i], crossings[i + 1]];
+    if (west < x && x < east) return [x, y];
+    if (east - west > widest[1] - widest[0]) widest = [west, east];
+  }
+  return [(widest[0] + widest[1]) / 2, y];
+}
+
+function centroidOf(ring: number[][]): { area: number; x: number; y: number } {
+  const [[west, south]] = ring;
+  let twice = 0;
+  let x = 0;
+  let y = 0;
+  for (let i = 1; i < ring.length; i++) {
+    const [x0, y0, x1, y1] = [ring[i - 1][0] - west, ring[i - 1][1] - south, ring[i][0] - west, ring[i][1] - south];
+    const cross = x0 * y1 - x1 * y0;
+    [twice, x, y] = [twice + cross, x + (x0 + x1) * cross, y + (y0 + y1) * cross];
+  }
+  return { area: Math.abs(twice), x: west + (x / (3 * twice) || 0), y: south + (y / (3 * twice) || 0) };
+}

@@ -1,0 +1,185 @@
+import type { Cell } from "../../geo/place.js";
+import { Frontier, isBetterWay } from "./frontier.js";
+import { AGAINST, CLOSED, type Graph } from "./graph.js";
+
+/** A point of a graph: a share of the way along an arc, or a node, where `arc` is -1. */
+export interface Stop {
+  readonly node: Cell;
+  readonly arc: number;
+  readonly share: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The arcs of a way, of which the first is entered and the last is left at a share of its length. */
+export interface Way {
+  readonly arcs: number[];
+  readonly enter: number;
+  readonly leave: number;
+}
+
+/** What an arc costs: its length, its time at no more than a speed in km/h, or anything else. */
+export type Toll = undefined | number | ((arc: number) => number);
+
+/** Finds cheapest ways by A*. The straight line is its guide, scaled so that it overrates no edge. */
+export class Router {
+  private readonly frontier: Frontier;
+  /** They only ever loosen, so that a change costs nothing. They can decide between equal ways, so they are saved too. */
+  bounds = { lengthPerUnit: Infinity, topSpeed: 0, unlimited: 0 };
+
+  /** A unit of y is as long as `aspect` units of x. */
+  constructor(
+    private readonly graph: Graph,
+    private readonly xs: Float64Array,
+    private readonly ys: Float64Array,
+    private readonly aspect: number,
+  ) {
+    this.frontier = new Frontier(graph.size);
+    for (let edge = 0; edge < graph.edges; edge++) this.note(edge);
+  }
+
+  /** For an edge that is new, or has changed from an earlier speed. */
+  note(edge: number, earlierSpeed = 0): void {
+    const { bounds, graph } = this;
+    const [end, speed] = [graph.target[2 * edge], graph.speed[edge]];
+    const ratio = graph.length[edge] / this.straight(graph.target[2 * edge + 1], this.xs[end], this.ys[end]);
+    if (ratio < bounds.lengthPerUnit) bounds.lengthPerUnit = ratio;
+    if (speed > bounds.topSpeed && speed < Infinity) bounds.topSpeed = speed;
+    bounds.unlimited += Number(speed === Infinity) - Number(earlierSpeed === Infinity);
+  }
+
+  /** Between two closed edges of a street, where only someone who was on it when it closed can be. */
+  private isShutIn(node: Cell): boolean {
+    const { first, next, barred } = this.graph;
+    const [one, other] = [first[node], next[first[node]]];
+    return other >= 0 && next[other] < 0 && (barred[one] & barred[other] & CLOSED) !== 0;
+  }
+
+  private straight(node: Cell, x: number, y: number): number {
+    const dx = this.xs[node] - x;
+    const dy = (this.ys[node] - y) * this.aspect;
+    return Math.sqrt(dx * dx + dy * dy);
+  }
+
+  private costOf(arc: number, toll: Toll): number {
+    if (typeof toll === "function") return toll(arc);
+    const { length, speed } = this.graph;
+    return toll === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], toll);
+  }
+
+  /** The same toll, but for arcs whose ends fail a test. */
+  barring(toll: Toll, passes: (to: Cell, from: Cell) => boolean): Toll {
+    const { graph } = this;
+    return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, toll) : Infinity);
+  }
+
+  /**
+   * One who is on a closed edge may always leave it. `closed` says what other closed edges do: "bar" the way, or let a
+   * traveller "leave" the rest of a bent street, or "open".
+   */
+  find(from: Stop, to: Stop, toll: Toll, tieSeed: number, closed: "bar" | "leave" | "open" = "bar"): Way | undefined {
+    const bars = closed === "open" ? AGAINST : AGAINST | CLOSED;
+    const { frontier, graph } = this;
+    const { first, next, target, barred } = graph;
+    const { lengthPerUnit, topSpeed, unlimited } = this.bounds;
+    const pace =
+      toll === undefined ? 1 : typeof toll === "number" ? Math.min(unlimited ? toll : topSpeed, toll) : Infinity;
+    const guide = finiteOr((lengthPerUnit * (1 - 1e-9)) / pace, 0);
+    const { x, y } = to;
+    const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, toll) : 0);
+
+    let best: { cost: number; node?: Cell; last?: Stop; direct?: Stop } = { cost: Infinity };
+    const ways = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, toll) < Infinity);
+    const exits = affordable.length > 0 ? affordable : ways;
+    const entries = bothWays(to);
+    frontier.begin(tieSeed);
+    for (const exit of exits) {
+      const { arc, share } = exit;
+      const node = arc < 0 ? exit.node : target[arc];
+      // One who stands on an edge that their own cost bars must still get off it.
+      const cost = arc < 0 ? 0 : finiteOr(partOf(arc, 1 - share), 0);
+      const via = arc < 0 ? -1 : -2 - arc;
+      if (frontier.improves(node, cost, via)) frontier.reach(node, cost, via, guide * this.straight(node, x, y));
+      const last = entries.find((entry) => arc >= 0 && entry.arc === arc && entry.share >= share);
+      if (last) best = { cost: partOf(arc, last.share - share), last, direct: exit };
+    }
+    const gates = entries.map(({ arc, node }) => (arc < 0 ? node : barred[arc] & bars ? -1 : target[arc ^ 1]));
+    const [gate, otherGate = -1] = gates;
+
+    for (let node; (node = frontier.take(best.cost)) >= 0;) {
+      const spent = frontier.cost[node];
+      if (node === gate || node === otherGate) {
+        const last = entries[gates.indexOf(node)];
+        const cost = spent + (last.arc < 0 ? 0 : partOf(last.arc, last.share));
+        if (isBetterWay(tieSeed, -1, cost, node, best.cost, best.node ?? -1)) best = { cost, node, last };
+        if (last.arc < 0) break;
+      }
+      for (let arc = first[node]; arc >= 0; arc = next[arc]) {
+        const other = target[arc];
+        if (frontier.isSettled(other)) continue;
+        if ((barred[arc] & bars) !== 0 && !(closed === "leave" && barred[arc] === CLOSED && this.isShutIn(node)))
+          continue;
+        const cost = spent + this.costOf(arc, toll);
+        if (frontier.improves(other, cost, arc)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
+      }
+    }
+
+    const { node, last, direct } = best;
+    if (!last) return undefined;
+    const [arcs, leave] = last.arc < 0 ? [[], 1] : [[last.arc], last.share];
+    if (direct) return { arcs, enter: direct.share, leave };
+    let via = frontier.via[node!];
+    for (; via >= 0; via = frontier.via[target[via ^ 1]]) arcs.push(via);
+    if (via < -1) arcs.push(-2 - via);
+    return { arcs: arcs.reverse(), enter: via < -1 ? exits.find(({ arc }) => arc === -2 - via)!.share : 0, leave };
+  }
+}
+
+function finiteOr(value: number, instead: number): number {
+  return value < Infinity ? value : instead;
+}
+
+/** A stop on an edge, as seen along each of its arcs. */
+function bothWays(stop: Stop): Stop[] {
+  return stop.arc < 0 ? [stop] : [stop, { ...stop, arc: stop.arc ^ 1, share: 1 - stop.share }];
+}
+
+/** Lengths along the edges from one node. It goes on from where it was for as long as the node stays the same. */
+export class Ripple {
+  /** Those that it has reached, nearest first. */
+  readonly nodes: Cell[] = [];
+  private readonly frontier: Frontier;
+  private version = -1;
+  /** How many of them it has gone on from. The last waits, since a goal may be a hub. */
+  private followed = 0;
+
+  constructor(private readonly graph: Graph) {
+    this.frontier = new Frontier(graph.size);
+  }
+
+  /** Goes on until it has passed `radius` or reached `goal`. */
+  spread(from: Cell, radius: number, goal: Cell = -1): void {
+    const { frontier, nodes } = this;
+    const { first, next, target, barred, length, version } = this.graph;
+    if (nodes[0] !== from || this.version !== version) {
+      [nodes.length, this.followed, this.version] = [0, 0, version];
+      frontier.begin();
+      frontier.reach(from, 0, -1, 0);
+    }
+    while (goal < 0 || !frontier.isSettled(goal)) {
+      const last = this.followed < nodes.length ? nodes[this.followed++] : -1;
+      for (let arc = last < 0 ? -1 : first[last]; arc >= 0; arc = next[arc]) {
+        const cost = frontier.cost[last] + length[arc >> 1];
+        if (barred[arc] === 0 && frontier.improves(target[arc], cost, arc)) frontier.reach(target[arc], cost, arc, 0);
+      }
+      const node = frontier.take(radius);
+      if (node < 0) return;
+      nodes.push(node);
+    }
+  }
+
+  lengthTo(node: Cell): number {
+    return this.frontier.isSettled(node) ? this.frontier.cost[node] : Infinity;
+  }
+}

@@ -1,0 +1,73 @@
+import type { Crs } from "../geo/crs/crs.js";
+import type { Cell, Place, Position } from "../geo/place.js";
+
+/** The cells that agents are on. */
+export interface Space {
+  /** The number of cells. */
+  readonly size: number;
+  readonly crs: Crs | undefined;
+  /** Throws outside the space. On a network: the nearest junction. */
+  cellAt(place: Place): Cell;
+  /** The cell's centre. On a grid that is not on a map: its whole-number column and row, from the lower left. */
+  positionOf(cell: Cell): Position;
+  /** Whether agents may be there: inside the space and its `within`, and not on no-data. */
+  contains(place: Place): boolean;
+  /** The cells beside this one that may hold agents; on a network, those that an open edge leads to. */
+  adjacent(cell: Cell): Cell[];
+  /** Straight ground metres on a map. Otherwise Chebyshev on a square grid, along the edges of a network, else Euclidean. */
+  distance(from: Place, to: Place): number;
+  /** Degrees clockwise from the map's north, so that east is 90. */
+  bearing(from: Place, to: Place): number;
+  /** The shortest way through adjacent cells; undefined where there is none. */
+  route(from: Place, to: Place): Route | undefined;
+}
+
+/** A way from cell to cell. */
+export interface Route {
+  /** Both ends included. */
+  cells: Cell[];
+  /** Metres on a map. */
+  length: number;
+}
+
+/** What a route keeps low: its length, its time, its number of edges, or your own cost, where Infinity bars an edge. */
+export type RouteCost = "length" | "time" | "hops" | ((edge: Edge) => number);
+
+/** A graph whose nodes are cells. */
+export interface Network extends Space {
+  /** `seconds` is the time that it takes at the edges' speeds. */
+  route(from: Place, to: Place, options?: { by?: RouteCost }): (Route & { edges: Edge[]; seconds: number }) | undefined;
+  /** All of them, or those that touch a place's cell; closed ones too. */
+  edges(at?: Place): Edge[];
+  /** Its length is the straight one on a map, and otherwise 1. */
+  addEdge(from: Place, to: Place, options?: { length?: number; speed?: number; oneWay?: boolean }): Edge;
+  /** The sets of cells in which each can reach every other, largest first. A connected network has one. */
+  pieces(): Cell[][];
+  /** A line for each edge, in longitude and latitude. */
+  toGeoJSON(): { type: "FeatureCollection"; features: object[] };
+}
+
+/** A link between two cells of a network. */
+export interface Edge {
+  readonly from: Cell;
+  readonly to: Cell;
+  /** It leads only from `from` to `to`. */
+  readonly oneWay: boolean;
+  /** Those of the line that it is a part of. */
+  readonly properties: Readonly<Record<string, unknown>>;
+  /** Its weight in routes and travel: metres on a map. */
+  length: number;
+  /** The limit, in km/h; Infinity for none. */
+  speed: number;
+  /** Nobody enters a closed edge, and those who are on it can leave. */
+  open: boolean;
+}
+
+/** A space as a model describes it. */
+export interface SpacePlan {
+  readonly kind: "space";
+}
+
+export interface NetworkPlan extends SpacePlan {
+  readonly shape: "network";
+}

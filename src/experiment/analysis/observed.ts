@@ -1,0 +1,67 @@
+import type { ColumnTable } from "arquero";
+import { checkWhole, mustBe } from "../../core/util/errors.js";
+import { square } from "../../core/util/portable/math.js";
+
+/** The measures at the last tick, or a table or list of rows with `tick` and measures. An empty cell is not compared. */
+export type Observations = Readonly<Record<string, number>> | ColumnTable | readonly object[];
+
+/** Observed data, and how far a run is from them. */
+export class Target {
+  readonly measures: string[];
+  /** Undefined where the data are of the last tick. */
+  readonly ticks: number[] | undefined;
+  /** Measure by measure, as a lab gives a run's numbers. NaN where there is none. */
+  private readonly values: number[];
+  private scales: number[];
+
+  constructor(observed: Observations) {
+    const table = observed as ColumnTable;
+    const rows = (
+      typeof table?.objects === "function" ? table.objects() : Array.isArray(observed) ? observed : [observed]
+    ) as Record<string, unknown>[];
+    if (rows.length === 0 || !rows.every((row) => typeof row === "object" && row !== null))
+      throw mustBe("The observed data", "measures such as { sheep: 120 }, or a table of them with `tick`", observed);
+    this.measures = [...new Set(rows.flatMap((row) => Object.keys(row)))].filter((name) => name !== "tick");
+    const isDated = rows.length > 1 || "tick" in rows[0];
+    this.ticks = isDated
+      ? rows.map(({ tick }, i) => checkWhole(`The \`tick\` in row ${i + 1} of the observed data`, tick as number))
+      : undefined;
+    this.values = this.measures.flatMap((measure) =>
+      rows.map((row, i) => {
+        const value = row[measure] ?? NaN;
+        if (/number|boolean/.test(typeof value) && Math.abs(Number(value)) !== Infinity) return Number(value);
+        throw mustBe(`"${measure}" in row ${i + 1} of the observed data`, "a number", value);
+      }),
+    );
+    if (this.values.every(Number.isNaN))
+      throw new Error("The observed data have no values. Give each measure's column its name.");
+    this.scales = this.measures.map(() => 1);
+  }
+
+  /** Several measures count alike, whatever their units: each goes by its deviation over these runs. */
+  scaleBy(runs: readonly number[][]): void {
+    const rows = this.values.length / this.measures.length;
+    if (this.measures.length === 1) return;
+    this.scales = this.measures.map((_, k) => {
+      let variance = 0;
+      for (let at = k * rows; at < (k + 1) * rows; at++) {
+        const mean = runs.reduce((sum, run) => sum + run[at], 0) / runs.length;
+        variance += runs.reduce((sum, run) => sum + square(run[at] - mean), 0) / runs.length / rows;
+      }
+      return Math.sqrt(variance) || 1;
+    });
+  }
+
+  /** The root of the mean squared difference. */
+  distanceOf(run: readonly number[]): number {
+    const rows = this.values.length / this.measures.length;
+    let sum = 0;
+    let count = 0;
+    this.values.forEach((value, at) => {
+      if (value !== value) return;
+      sum += square((run[at] - value) / this.scales[Math.floor(at / rows)]);
+      count++;
+    });
+    return Math.sqrt(sum / count);
+  }
+}

@@ -1,0 +1,52 @@
+import { describe, mustBe } from "../../core/util/errors.js";
+import type { Plan } from "../../core/engine/plan/plan.js";
+import type { RunRecord } from "../../core/engine/record.js";
+import { checkParam, type ParamsOf } from "../../core/engine/start/start.js";
+import { planOf } from "../../core/model/model.js";
+
+/** With a `step`, a param takes only low, low + step, and so on: 1 for whole numbers. */
+export type Ranges<W> = { [K in keyof ParamsOf<W>]?: readonly [low: number, high: number, step?: number] };
+
+export function checkModel(what: string, model: unknown): Plan {
+  const plan = planOf(model);
+  if (!plan) throw mustBe(`The first argument of ${what}`, "a model that has not been started", model);
+  return plan;
+}
+
+/** The ranges of some params, as a unit cube. */
+export class Cube {
+  readonly names: string[];
+  readonly widths: number[];
+  readonly ranges: RunRecord["varied"];
+  private readonly axes: ((unit: number) => number)[];
+
+  constructor(plan: Plan, ranges: object) {
+    if (typeof ranges !== "object" || ranges === null || Object.keys(ranges).length === 0)
+      throw mustBe("The ranges", "[low, high] for one param or more, such as { rate: [0, 1] }", ranges);
+    this.names = Object.keys(ranges);
+    this.axes = Object.entries(ranges).map(([name, range]) => {
+      const [low, high, step] = Array.isArray(range) && range.length <= 3 ? range : [];
+      checkParam(plan, name, low);
+      if (!(
+        Number.isFinite(low) &&
+        Number.isFinite(high) &&
+        low < high &&
+        (step === undefined || (step > 0 && step <= high - low))
+      ))
+        throw new Error(
+          `The range of "${name}", ${describe(range)}, is empty or is no range. Give [low, high] with low below high, or [low, high, step].`,
+        );
+      if (step === undefined) return (unit) => low + unit * (high - low);
+      const last = Math.floor((high - low) / step + 1e-9);
+      return (unit) => +(low + step * Math.min(last, Math.floor(unit * (last + 1)))).toPrecision(15);
+    });
+    this.widths = Object.values(ranges).map(([low, high]) => high - low);
+    this.ranges = Object.fromEntries(
+      Object.entries(ranges).map(([name, [low, high, step]]) => [name, { low, high, ...(step && { step }) }]),
+    );
+  }
+
+  paramsAt(point: readonly number[]): Record<string, number> {
+    return Object.fromEntries(this.names.map((name, i) => [name, this.axes[i](point[i])]));
+  }
+}

@@ -1,0 +1,332 @@
+import { createHash } from "node:crypto";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { ColumnTable } from "arquero";
+import { checkWhole, counted, describe, mustBe, unknownName } from "../../core/util/errors.js";
+import { Job, supervisor } from "../../core/util/interrupt.js";
+import { checkMemory, MemoryWatch } from "../../core/util/memory.js";
+import { tableOf } from "../../core/util/table.js";
+import { checkDefaults } from "../../core/engine/outer/defaults.js";
+import type { Part } from "../../core/engine/outer/references.js";
+import type { Plan } from "../../core/engine/plan/plan.js";
+import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../../core/engine/record.js";
+import { checkSteps } from "../../core/engine/simulation.js";
+import { checkSeed, DEFAULT_SEED, start } from "../../core/engine/start/start.js";
+import type { Crew } from "../../node/parallel/transport/communicator.js";
+import type { Pool } from "../../node/experiment/thread-pool.js";
+import type { Store } from "./store.js";
+import { Bench, type Outcome, type Terms, type Trial } from "./trial.js";
+
+/** For a sweep, a sensitivity analysis or a calibration. */
+export interface RunsOptions {
+  /** With `stopWhen`, the most; it may then be left out. */
+  steps?: number;
+  /** Default: 1. */
+  seed?: number;
+  /** Default: all cores. With 1, the runs are taken on this thread. The result is the same. */
+  workers?: number;
+  /** A folder. Finished runs are kept in it, and are not run again while the model and its files stay the same. */
+  store?: string;
+}
+
+/** The option with which the command line hands over its MPI ranks. */
+export const RANKS: unique symbol = Symbol("ranks");
+
+export const RUNS_OPTIONS = ["steps", "seed", "workers", "store"];
+const MAX_RUNS = 10_000_000;
+/** So many runs are handed out at once. Until they are rows, each takes far more memory than its row does. */
+export const BATCH = 10_000;
+export const FEWER = "Ask for fewer at a time";
+
+export interface Experiment {
+  readonly kind: Exclude<RunRecord["kind"], "run">;
+  readonly keep: Terms["keep"];
+  /** Infinity where it is not known beforehand. */
+  readonly runs: number;
+  readonly varied: RunRecord["varied"];
+  /** The values of params that are objects or functions. */
+  readonly objects?: readonly unknown[];
+  /** Columns of the model's table that it needs. */
+  readonly measures?: readonly string[];
+}
+
+export type Columns = [name: string, values: unknown[]][];
+type Params = Trial["params"];
+
+export const isObject = (value: unknown): boolean =>
+  typeof value === "function" || (typeof value === "object" && value !== null);
+const hashOf = (text: string): Buffer => createHash("sha256").update(text).digest();
+
+/** About what it takes to plan a run at a point with so many params, and to keep a number from it. */
+export const pointBytes = (params: number): number => 340 + 40 * params;
+
+/** `heap` is the memory that they take. */
+export function checkRuns(runs: number, heap = 0): number {
+  if (runs > MAX_RUNS && runs < Infinity)
+    throw new Error(`${runs} runs are more than the limit of ${MAX_RUNS}. ${FEWER}.`);
+  checkMemory(`An experiment of ${counted(runs, "run")}`, { heap }, FEWER);
+  return runs;
+}
+
+/** Gives `work` a lab, and makes a table of what it returns. */
+export async function conduct(
+  plan: Plan,
+  options: RunsOptions & { [RANKS]?: Crew },
+  experiment: Experiment,
+  work: (lab: Lab) => Promise<Columns>,
+): Promise<ColumnTable> {
+  const { seed = DEFAULT_SEED, workers = availableParallelism(), store, [RANKS]: ranks } = options;
+  checkSeed(seed);
+  if (checkWhole("`workers`", workers, 1) > 1024) throw mustBe("`workers`", "at most 1024", workers);
+  if (store !== undefined && (typeof store !== "string" || store === ""))
+    throw mustBe("`store`", "the path of a folder", store);
+  const terms = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
+  const job = new Job(plan.title, checkRuns(experiment.runs), "runs");
+  const lab = new Lab(plan, seed, terms, job);
+  const startedAt = Date.now();
+  const columns = await job.run(async () => {
+    try {
+      checkDefaults(
+        plan,
+        Object.entries(experiment.varied).flatMap(([name, it]) =>
+          "values" in it ? it.values.map((value): Part => [name, value]) : [],
+        ),
+      );
+      await checkMeasures(plan, experiment.measures ?? []);
+      await lab.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
+      return await work(lab);
+    } finally {
+      await lab.close();
+    }
+  });
+  const ticks = terms.steps < Infinity ? terms.steps : null;
+  const provenance = {
+    kind: experiment.kind,
+    plan,
+    params: plan.params,
+    varied: experiment.varied,
+    paths: lab.paths,
+    startedAt,
+    seed,
+    ticks,
+    runs: job.done,
+  };
+  return withProvenance(tableOf(columns), { ...provenance, digest: hashOfColumns(columns, (it) => lab.textOf(it)) });
+}
+
+/** A measure that gives a record has columns of other names, and may gain more in a run. */
+async function checkMeasures(plan: Plan, names: readonly string[]): Promise<void> {
+  const missing = names.filter((name) => !Object.hasOwn(plan.measures, name));
+  if (missing.length === 0) return;
+  const { columns } = (await start(plan, {})).measures;
+  const isPlain = (measure: string): boolean => columns.some((it) => it.name === measure && it.measure === measure);
+  if (Object.keys(plan.measures).every(isPlain)) throw unknownName("measure", missing[0], Object.keys(plan.measures));
+}
+
+/** Where an experiment's runs are taken: here or on workers, and from a store where it has them. */
+export class Lab {
+  readonly paths = new Set<string>();
+  private readonly objects = new Map<unknown, { number: number; hash: string }>();
+  /** The measures that some run has had. */
+  private readonly seen = new Set<string>();
+  private store: Store | undefined = undefined;
+  private pool: Pick<Pool, "run" | "close"> | undefined = undefined;
+  private bench: Bench | undefined = undefined;
+  /** Puts back the outer objects of a model that could not be copied. */
+  private restore: (() => void) | undefined = undefined;
+  /** Why its runs may share state that cannot be seen. */
+  private doubts: readonly string[] = [];
+
+  constructor(
+    private readonly plan: Plan,
+    readonly seed: number,
+    private readonly terms: Terms,
+    private readonly job: Job,
+  ) {}
+
+  async open(objects: readonly unknown[], workers: number | Crew, folder: string | undefined): Promise<void> {
+    const { plan, terms, job } = this;
+    const { isolateRuns } = await import("../../core/engine/outer/sharing.js");
+    const { survey } = await import("../../serialize/serialize.js");
+    const { model, values, whole } = await survey(
+      plan,
+      objects.map((value) => ["a value of a param", value]),
+    );
+    objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
+    const { parcel, faults, unhashed } = whole;
+    const restore = (this.restore = isolateRuns(plan, objects, faults.length === 0));
+    if (workers !== 1 && faults.length > 0)
+      throw new Error(`The model cannot be sent to workers. ${faults.join(" ")} Or run it with { workers: 1 }.`);
+    if (folder !== undefined) {
+      if (unhashed.length > 0)
+        throw new Error(
+          `A store could not tell when the model changes. ${unhashed.join(" ")} Or run it with no store.`,
+        );
+      const { biotope, node } = versions();
+      // What is not portable can change with Node's major version.
+      const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, biotope, parseInt(node)]));
+      this.store = new (await import("./store.js")).Store(join(folder, `${name.toString("hex", 0, 16)}.jsonl`));
+      this.store.open();
+    }
+    const setup = { parcel, terms, storePath: this.store?.path };
+    if (typeof workers === "object")
+      this.pool = new (await import("../../node/experiment/rank-pool.js")).RankPool(workers, setup, this.store);
+    else if (workers > 1) this.pool = new (await import("../../node/experiment/thread-pool.js")).Pool(workers, setup);
+    else {
+      // A copy here too where there can be one, so that its runs are as they would be on a worker.
+      const subject =
+        faults.length > 0
+          ? () => (restore(), [plan, ...objects])
+          : (await import("../../serialize/deserialize.js")).intactCopies(parcel);
+      if (whole.isOpaque) this.doubts = faults;
+      this.bench = new Bench(subject, terms, this.store, () =>
+        job.tired || job.interrupted ? this.rest() : undefined,
+      );
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.pool?.close();
+    this.store?.close();
+    this.restore?.();
+  }
+
+  private async rest(): Promise<void> {
+    await this.job.rest();
+    if (!this.job.interrupted) return;
+    const kept = this.store
+      ? "They are in the store, and it can go on from there."
+      : "With a `store`, finished runs are kept.";
+    throw Object.assign(new Error(`Interrupted after ${this.job.done} runs. ${kept}`), { name: "Interrupted" });
+  }
+
+  textOf(value: unknown): string {
+    return isObject(value) ? (this.objects.get(value)?.hash ?? "") : plainText(value);
+  }
+
+  /** All of a run's params, but for objects that it leaves at their defaults. */
+  keyOf(given: Params): string {
+    const params = { ...this.plan.params, ...given };
+    return JSON.stringify(
+      Object.keys(params)
+        .sort()
+        .map((name) => [
+          name,
+          isObject(params[name]) && params[name] === this.plan.params[name] ? "" : this.textOf(params[name]),
+        ]),
+    );
+  }
+
+  /** From the experiment's seed, and nothing else but these. */
+  seedFor(replicate: number | string, params?: Params): number {
+    return hashOf(`${this.seed} ${replicate} ${params ? this.keyOf(params) : ""}`).readUIntBE(0, 6);
+  }
+
+  async run(given: readonly Trial[]): Promise<Outcome[]> {
+    const { job, store, pool, bench } = this;
+    const trials = store
+      ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).toString("hex", 0, 16) }))
+      : given;
+    const outcomes = new Array<Outcome>(trials.length);
+    let names: string[] = [];
+    const keep = (at: number, outcome: Outcome): void => {
+      // Nearly all runs have the same columns, and can share their names.
+      if (outcome.names.length !== names.length || outcome.names.some((name, i) => name !== names[i]))
+        names = outcome.names;
+      outcomes[at] = { ...outcome, names };
+      job.done++;
+    };
+    const left: number[] = [];
+    for (const [at, { key }] of trials.entries()) {
+      const stored = store && (await store.find(key!, this.paths));
+      if (stored) keep(at, stored);
+      else left.push(at);
+      if (store && job.tired) await this.rest();
+    }
+    const sendable = (trial: Trial): Trial => {
+      if (this.objects.size === 0) return trial;
+      const params = Object.entries(trial.params).map(([name, it]) => [
+        name,
+        isObject(it) ? [this.objects.get(it)!.number] : it,
+      ]);
+      return { ...trial, params: Object.fromEntries(params) };
+    };
+    if (bench) {
+      for (const at of left) {
+        keep(at, await bench.take(sendable(trials[at])));
+        if (job.tired || job.interrupted) await this.rest();
+      }
+      if (this.doubts.length > 0 && left.length > 1)
+        await this.checkRepeats(sendable(trials[left[0]]), outcomes[left[0]]);
+      bench.paths.forEach((path) => this.paths.add(path));
+    } else if (left.length > 0) {
+      const running = pool!.run(
+        left.map((at) => sendable(trials[at])),
+        (report) => {
+          for (const [index, outcome] of report.outcomes) keep(left[index], outcome);
+          report.paths?.forEach((path) => this.paths.add(path));
+        },
+      );
+      await this.waitFor(running);
+    }
+    return outcomes;
+  }
+
+  /** State that cannot be seen shows when the first run is taken again. */
+  private async checkRepeats(trial: Trial, first: Outcome): Promise<void> {
+    if (!isDeepStrictEqual((await this.bench!.take(trial)).columns, first.columns))
+      throw new Error(
+        `The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`,
+      );
+  }
+
+  /** Shows progress and heeds an interrupt meanwhile. */
+  private async waitFor(work: Promise<void>): Promise<void> {
+    let settled = false;
+    const ended = work.then(
+      () => (settled = true),
+      () => (settled = true),
+    );
+    while (!settled) {
+      await Promise.race([ended, setTimeout(100, undefined, { ref: false })]);
+      await this.rest();
+    }
+    return work;
+  }
+
+  /** A number for each kept tick of each measure, measure by measure. An estimate cannot do without any of its runs. */
+  async numbers(trials: readonly Trial[], measures: readonly string[]): Promise<number[][]> {
+    const numbers: number[][] = [];
+    const known = new Set<string>();
+    const watch = new MemoryWatch(`An experiment of ${counted(trials.length, "run")}`, trials.length, FEWER);
+    while (numbers.length < trials.length) {
+      for (const outcome of await this.run(trials.slice(numbers.length, numbers.length + BATCH))) {
+        for (const name of outcome.names.slice(1)) known.add(name);
+        watch.step(numbers.push(numbersOf(trials[numbers.length], outcome, measures)));
+      }
+    }
+    for (const measure of measures) {
+      if (known.has(measure) || measure === "tick") this.seen.add(measure);
+      if (!this.seen.has(measure)) throw unknownName("measure", measure, known);
+    }
+    return numbers;
+  }
+}
+
+function numbersOf(trial: Trial, { names, columns, error }: Outcome, measures: readonly string[]): number[] {
+  if (error !== undefined) throw new Error(`${failureOf(trial, error)} Narrow the ranges, or mend the model.`);
+  const values = measures.flatMap((measure) =>
+    (columns[names.indexOf(measure)] ?? columns[0].map(() => 0)).map((value) => {
+      if (typeof value !== "string" && Number.isFinite(Number(value))) return Number(value);
+      throw new Error(failureOf(trial, `The measure "${measure}" is ${describe(value)}, and must be a finite number.`));
+    }),
+  );
+  // A list that has grown has room for 16 more.
+  return values.slice();
+}
+
+export function failureOf({ params, seed }: Trial, error: string): string {
+  return `The run with the params ${describe(params)} and the seed ${seed} failed. ${error}`;
+}

@@ -1,0 +1,76 @@
+import { messageOf } from "../../core/util/errors.js";
+import type { Plan } from "../../core/engine/plan/plan.js";
+import type { Sources } from "../../core/engine/start/sources.js";
+import { start } from "../../core/engine/start/start.js";
+import type { Store } from "./store.js";
+
+/** What is the same for every run of an experiment. */
+export interface Terms {
+  readonly steps: number;
+  /** The ticks to keep: every so many and the last, or just those listed. With 0, only the last. */
+  readonly keep: number | readonly number[];
+}
+
+export interface Trial {
+  readonly params: Readonly<Record<string, unknown>>;
+  readonly seed: number;
+  /** Its name in a store. */
+  readonly key?: string;
+}
+
+export interface Outcome {
+  /** The first is "tick". */
+  readonly names: string[];
+  readonly columns: unknown[][];
+  readonly error?: string;
+}
+
+/** Takes runs one after another, on whichever thread it is. */
+export class Bench {
+  /** The paths that its runs have read. */
+  readonly paths = new Set<string>();
+  private readonly cache: Sources["cache"] = new Map();
+
+  /** Files that it has read since then are kept, so they must not have changed since then. */
+  private readonly openedAt = Date.now();
+
+  /** `subject` gives the plan, and then the values of params that are objects. `rest` is asked between ticks, and returns something to wait for when it is time to. */
+  constructor(
+    private readonly subject: () => unknown,
+    private readonly terms: Terms,
+    private readonly store: Store | undefined,
+    private readonly rest?: () => Promise<void> | undefined,
+  ) {}
+
+  /** The trial gives a value that is an object as [its number]. */
+  async take({ params: given, seed, key }: Trial): Promise<Outcome> {
+    const [plan, ...values] = (await this.subject()) as [Plan, ...unknown[]];
+    const params = { ...given };
+    for (const name in params) if (Array.isArray(params[name])) params[name] = values[params[name][0]];
+    const { steps, keep } = this.terms;
+    let run, table;
+    try {
+      run = await start(plan, { seed, params }, { cache: this.cache });
+      for (let tick = 0; tick < steps && !run.stopped; tick++) {
+        run.step();
+        const pause = this.rest?.();
+        if (pause) await pause;
+      }
+      run.checkWatches();
+      const last = run.world.clock.tick;
+      const every = (period: number): number[] =>
+        Array.from({ length: Math.ceil(last / period) }, (_, i) => i * period);
+      // A run that has stopped stays as it is.
+      table = run.measures.table(
+        typeof keep === "number" ? [...(keep ? every(keep) : []), last] : keep.map((tick) => Math.min(tick, last)),
+      );
+    } catch (error) {
+      if ((error as Error)?.name === "Interrupted") throw error;
+      return { names: [], columns: [], error: messageOf(error) };
+    }
+    const outcome = { names: table.map(([name]) => name), columns: table.map(([, values]) => values) };
+    for (const path of run.origin.paths) this.paths.add(path);
+    await this.store?.put(key!, outcome, run.origin.paths, this.openedAt);
+    return outcome;
+  }
+}

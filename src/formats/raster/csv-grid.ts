@@ -1,0 +1,85 @@
+import { describe } from "../../core/util/errors.js";
+import { isMissing, isNumber, toNumber } from "../../core/util/csv-values.js";
+import { delimiterOf, marksOf } from "../table/csv.js";
+import { eachRow, type Row, sampleOf } from "../table/csv-rows.js";
+import type { Stored } from "./stored.js";
+
+const isNumeric = ({ cells }: Row): boolean => cells.every((cell) => isNumber(cell) || isMissing(cell));
+
+/** The first row of numbers, and the row of names above it that would make this a table. */
+function topOf(rows: Row[]): { first?: Row; header?: Row } {
+  const first = rows.find(
+    (row) => 2 * row.cells.filter((cell) => isNumber(cell) || isMissing(cell)).length > row.cells.length,
+  );
+  const above = rows.slice(0, first ? rows.indexOf(first) : undefined);
+  // pandas numbers both the columns and the rows.
+  const isIndex = first && first.width > 2 && first.cells.every((cell, i) => cell === (i ? String(i - 1) : ""));
+  return {
+    first,
+    header: isIndex ? first : above.find(({ cells }) => cells.length > 1 && cells.length >= (first?.cells.length ?? 0)),
+  };
+}
+
+export function isCsvGrid(text: string): boolean {
+  const { first, header } = topOf(sampleOf(text, delimiterOf(text)));
+  return first !== undefined && !header && isNumeric(first);
+}
+
+/** Rows of numbers with no header, the last being y = 0. An empty cell has no data. */
+export function openCsvGrid(text: string): Stored {
+  const delimiter = delimiterOf(text);
+  const sample = sampleOf(text, delimiter);
+  const { first, header } = topOf(sample);
+  if (header || !first)
+    throw new Error(
+      `Line ${header?.line ?? 1} holds names, but a CSV grid has only numbers. Remove any names of columns and rows, or read it as a table.`,
+    );
+  const body = sample.slice(sample.indexOf(first));
+  const [mark] = marksOf([body.flatMap(({ cells }) => cells)], delimiter, () => "the grid");
+  const rows: Float64Array[] = [];
+  let width = 0;
+  let hasGaps = false;
+  eachRow(text, delimiter, ({ cells, line, width: own }) => {
+    if (line < first.line || (cells.length === 0 && own < Math.max(2, first.width))) return;
+    if (own !== first.width && cells.length !== first.cells.length)
+      throw new Error(
+        `Line ${line} has ${own} values, but line ${first.line} has ${first.width}. Give every row the same number.`,
+      );
+    const row = new Float64Array(cells.length);
+    for (let i = 0; i < row.length; i++) {
+      const value = toNumber(cells[i], mark);
+      if (value === undefined && !isMissing(cells[i]))
+        throw new Error(
+          `Line ${line} has ${describe(cells[i])} in column ${i + 1}, which is not a number. Mend it, or leave it empty for no-data.`,
+        );
+      hasGaps ||= cells[i] === "";
+      row[i] = value ?? NaN;
+    }
+    rows.push(row);
+    width = Math.max(width, row.length);
+  });
+  // A row of empty cells is a spreadsheet's blank line, unless this grid leaves cells empty for no-data.
+  hasGaps ||= rows.some(({ length }) => length > 0 && length < width);
+  const kept = hasGaps ? rows : rows.filter(({ length }) => length > 0);
+  if (hasGaps) {
+    width = Math.max(width, first.width);
+    eachRow(
+      text,
+      delimiter,
+      (row) =>
+        row.line < first.line && row.width === width && row.cells.length === 0 && kept.unshift(new Float64Array()),
+      true,
+    );
+  }
+  const gap = new Float64Array(width).fill(NaN);
+  return {
+    width,
+    height: kept.length,
+    bands: 1,
+    read: (_band, _area, put) =>
+      kept.forEach((cells, row) => {
+        put(row, 0, cells);
+        put(row, cells.length, gap);
+      }),
+  };
+}

@@ -1,0 +1,59 @@
+import { findTagsByName, getAttribute } from "xml-utils";
+import { readBlocks, shapeOf } from "./blocks.js";
+import { needsCodecs } from "./codecs.js";
+import { type Content, damaged } from "../../input-file.js";
+import { keysOf, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
+import { type Coding, numberOf, type Placement, type Stored } from "../stored.js";
+import { type Image, imagesOf } from "./tiff.js";
+
+const [MASK, PIXEL_IS_POINT] = [4, 2];
+
+export function openGeoTiff(content: Content): Stored {
+  const [image, ...others] = imagesOf(content);
+  const [width, height] = [image.number("width"), image.number("height")];
+  if (!width || !height) throw damaged("it has no cells");
+  const bands = image.number("samples") ?? 1;
+  const keys = keysOf(image);
+  const noDataTag = image.bytes("noData")?.toString().replaceAll("\0", "");
+  const noData = noDataTag === undefined ? undefined : numberOf(noDataTag);
+  const mask = others.find((other) => other.number("subfileType") === MASK && other.number("width") === width);
+  const hasAlpha = noData === undefined && (bands === 2 || bands === 4) && image.numbers("extraSamples")?.at(-1);
+  const masking = mask ?? (hasAlpha ? image : undefined);
+  return {
+    width,
+    height,
+    bands,
+    placement: placementOf(image, keys.get(RASTER_TYPE) === PIXEL_IS_POINT),
+    projection: () => projectionFromKeys(keys),
+    coding: (band) => ({ noData, ...scalingOf(image, band) }),
+    single: image.number("sampleFormat") === 3 && image.number("bits") === 32,
+    needsCodecs: [image, mask].some((it) => needsCodecs(it?.number("compression") ?? 1)),
+    check: () => shapeOf(image),
+    read: (band, area, put) => readBlocks(image, band, area, noData ?? 0, put),
+    readMask: masking && ((area, put) => readBlocks(masking, mask ? 0 : bands - 1, area, 0, put)),
+  };
+}
+
+function scalingOf(image: Image, band: number): Coding {
+  const items = findTagsByName(image.bytes("metadata")?.toString() ?? "", "Item");
+  const [scale, offset] = ["SCALE", "OFFSET"].map((name) => {
+    const item = items.find(
+      (it) => getAttribute(it.outer, "name") === name && getAttribute(it.outer, "sample") === String(band),
+    );
+    return item?.inner ? numberOf(item.inner) : undefined;
+  });
+  return { scale, offset };
+}
+
+function placementOf(image: Image, isPoint: boolean): Placement | undefined {
+  const [matrix, tie, scale] = [image.numbers("matrix"), image.numbers("tiePoints"), image.numbers("pixelScale")];
+  let x0, y0, ux, uy, vx, vy;
+  if (tie && scale)
+    [ux, vx, x0, uy, vy, y0] = [scale[0], 0, tie[3] - tie[0] * scale[0], 0, -scale[1], tie[4] + tie[1] * scale[1]];
+  else if (matrix) [ux, vx, , x0, uy, vy, , y0] = matrix;
+  else if (tie) throw new Error("It is placed by control points alone. Warp it onto a grid, as gdalwarp does.");
+  else return undefined;
+  // Pixel-is-point ties the first cell's centre, not its corner.
+  const half = isPoint ? 0.5 : 0;
+  return { x0: x0 - half * (ux + vx), y0: y0 - half * (uy + vy), ux, uy, vx, vy };
+}

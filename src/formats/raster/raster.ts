@@ -1,0 +1,171 @@
+import { cellValues } from "../../core/util/memory.js";
+import { checkSize, Frame, type Layout, plainLayout } from "../../core/geo/cells/cell-geometry.js";
+import type { Box } from "../../core/geo/place.js";
+import { RasterLayer } from "../../core/layers/raster/raster.js";
+import { ASCII_SIGNATURE, openAscii } from "./ascii.js";
+import { loadCodecs } from "./geotiff/codecs.js";
+import { chooseProjection } from "../../core/geo/crs/naming.js";
+import { type Content, COPY_AGAIN, damaged, headOf, type InputFile } from "../input-file.js";
+import { formatOf } from "../registry.js";
+import { openGeoTiff } from "./geotiff/geotiff.js";
+import { described } from "./side-files.js";
+import type { Area, Coding, Put, Stored } from "./stored.js";
+import { TIFF_SIGNATURE } from "./geotiff/tiff.js";
+import { areaOfWindow, areaToCover } from "./window.js";
+
+// What every raster format goes through.
+
+export interface RasterOptions {
+  /** From 1. */
+  band?: number;
+  crs?: string;
+  window?: Readonly<Box>;
+  /** Only the cells that are needed to resample onto this frame may be read. */
+  cover?: Frame;
+}
+
+/** Opens a raster without waiting. */
+export type Opener = (file: InputFile, content: Content) => Stored;
+
+/** Loads what it takes to open these files. */
+export async function openerFor(files: InputFile[]): Promise<Opener> {
+  const csv = files.some(({ name }) => formatOf(name) === "csv") && {
+    ...(await import("./csv-grid.js")),
+    ...(await import("../text.js")),
+  };
+  return (file, content) => {
+    const head = headOf(content);
+    if (TIFF_SIGNATURE.test(head)) return openGeoTiff(content);
+    if (ASCII_SIGNATURE.test(head)) return openAscii(content);
+    if (content.size === 0) throw new Error(`The file is empty. ${COPY_AGAIN}`);
+    if (csv && formatOf(file.name) === "csv") return csv.openCsvGrid(csv.checked(csv.decode(content)));
+    throw new Error(
+      "It is not a GeoTIFF, an ESRI ASCII grid in UTF-8 or a CSV grid. Convert it to one, as gdal_translate does.",
+    );
+  };
+}
+
+export async function readRasterFile(name: string, file: InputFile, options: RasterOptions): Promise<RasterLayer> {
+  const open = await openerFor([file]);
+  const content = file.open();
+  try {
+    const stored = open(file, content);
+    if (stored.needsCodecs) await loadCodecs();
+    return rasterOf(name, file, stored, options);
+  } finally {
+    content.close();
+  }
+}
+
+export function rasterOf(
+  name: string,
+  file: InputFile,
+  stored: Stored,
+  { band = 1, crs, window, cover }: RasterOptions,
+): RasterLayer {
+  const { width, height, bands } = stored;
+  if (band > bands) throw new Error(`It has no band ${band}. Choose from 1 to ${bands}.`);
+  const { placement, projection: named, coding, readMask } = described(file, stored, band - 1);
+  const whole = { ...plainLayout(width, height, -0.5), y0: height - 0.5, vy: -1, ...placement, plain: !placement };
+  if (!(Math.abs(whole.ux * whole.vy - whole.uy * whole.vx) > 0) || !Number.isFinite(whole.x0 + whole.y0))
+    throw damaged("its cells have no size");
+  const middle = [
+    whole.x0 + (whole.ux * width + whole.vx * height) / 2,
+    whole.y0 + (whole.uy * width + whole.vy * height) / 2,
+  ] as const;
+  // A .prj beside a grid that lies nowhere is another file's.
+  const projection = chooseProjection(placement ? named : () => stored.projection?.(), crs, middle);
+  if (projection && !placement)
+    throw new Error("It does not say where its cells lie. Georeference it, or leave `crs` out.");
+  if (projection?.inDegrees && (Math.abs(middle[0]) > 360 || Math.abs(middle[1]) > 90))
+    throw new Error(
+      `Its middle, (${middle.join(", ")}), cannot be a longitude and a latitude. Check its CRS, and the \`crs\` option.`,
+    );
+
+  const frame = new Frame({ ...whole, projection });
+  const area = (window ? areaOfWindow(frame, window) : cover && areaToCover(frame, cover)) ?? [0, 0, width, height];
+  const layout = upright(frame, area);
+  checkSize(layout.width, layout.height);
+  stored.check?.();
+  const values = readValues({ ...stored, readMask }, band - 1, area, coding, whole.vy < 0);
+  if (whole.ux < 0)
+    for (let start = 0; start < values.length; start += layout.width)
+      values.subarray(start, start + layout.width).reverse();
+  return new RasterLayer(name, new Frame(layout), values);
+}
+
+/** The area's cells, counted east and north. */
+function upright(stored: Frame, [left, top, right, bottom]: Area): Layout {
+  const { ux, uy, vx, vy, plain } = stored.layout;
+  const [u, east] = ux < 0 ? [right, -1] : [left, 1];
+  const [v, north] = vy < 0 ? [bottom, -1] : [top, 1];
+  const [width, height] = [right - left, bottom - top];
+  return {
+    ...{ ...stored.layout, width, height, x0: stored.x(u, v), y0: stored.y(u, v) },
+    ...{ ux: east * ux + 0, uy: east * uy + 0, vx: north * vx + 0, vy: north * vy + 0 },
+    plain: plain && width * height === stored.size,
+  };
+}
+
+function readValues(
+  stored: Stored,
+  band: number,
+  [left, top, right, bottom]: Area,
+  coding: Coding,
+  flipRows: boolean,
+): Float64Array {
+  const width = right - left;
+  const values = cellValues(width * (bottom - top));
+  const { noData = NaN, scale = 1, offset = 0 } = coding;
+  // A tag near the greatest float is seldom written with all its digits, and another may be rounded unlike the cells.
+  const isHuge = Math.abs(noData) > 1e30 && Number.isFinite(noData);
+  const slack = isHuge ? Math.abs(noData) * 1e-5 : 0;
+  const [low, high] = [noData - slack, noData + slack];
+  const rounded = !isHuge && (stored.single || !Number.isInteger(noData)) ? Math.fround(noData) : noData;
+  const isCoded = noData === noData || scale !== 1 || offset !== 0;
+
+  // The part past the last column goes on from the first.
+  for (const shift of right > stored.width ? [0, stored.width] : [0]) {
+    const area: Area = [Math.max(0, left - shift), top, Math.min(stored.width, right - shift), bottom];
+    const into =
+      (use: (cells: ArrayLike<number>, at: number) => void): Put =>
+      (row, column, cells) => {
+        const [from, to] = [Math.max(column, area[0]), Math.min(column + cells.length, area[2])];
+        if (row < top || row >= bottom || from >= to) return;
+        const at = (flipRows ? bottom - 1 - row : row - top) * width + from + shift - left;
+        use(to - from === cells.length ? cells : cells.subarray(from - column, to - column), at);
+      };
+    stored.read(
+      band,
+      area,
+      into((cells, at) => {
+        values.set(cells, at);
+        if (isCoded) decode(values, at, at + cells.length, low, high, rounded, scale, offset);
+      }),
+    );
+    stored.readMask?.(
+      area,
+      into((cells, at) => {
+        for (let i = 0; i < cells.length; i++) if (cells[i] === 0) values[at + i] = NaN;
+      }),
+    );
+  }
+  return values;
+}
+
+function decode(
+  values: Float64Array,
+  from: number,
+  to: number,
+  low: number,
+  high: number,
+  rounded: number,
+  scale: number,
+  offset: number,
+): void {
+  for (let i = from; i < to; i++) {
+    const value = values[i];
+    if ((value <= high && value >= low) || value === rounded) values[i] = NaN;
+  }
+  if (scale !== 1 || offset !== 0) for (let i = from; i < to; i++) values[i] = values[i] * scale + offset;
+}

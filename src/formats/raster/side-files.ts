@@ -1,0 +1,59 @@
+import { findTagByName, findTagsByName, getAttribute } from "xml-utils";
+import type { Projection } from "../../core/geo/crs/projection.js";
+import { projectionFromText } from "../../core/geo/crs/naming.js";
+import { bytesOf, endingOf, type InputFile, sideFile, withContent } from "../input-file.js";
+import { projectionBeside } from "../crs/prj-file.js";
+import { openGeoTiff } from "./geotiff/geotiff.js";
+import { type Coding, numberOf, type Placement, type Stored } from "./stored.js";
+
+const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
+
+export interface Described {
+  placement: Placement | undefined;
+  projection(): Projection | undefined;
+  coding: Coding;
+  readMask: Stored["readMask"];
+}
+
+/** In GDAL's order: the .aux.xml, then the file itself, then a world file or .prj. */
+export function described(file: InputFile, stored: Stored, band: number): Described {
+  const side = sideFile(file, "+.aux.xml");
+  const xml = side ? bytesOf(side).toString() : "";
+  if (xml.trim() && !/<\/PAMDataset>|<PAMDataset\s*\/>/.test(xml))
+    throw new Error(`"${side!.name}" is cut short or damaged. Mend it or remove it.`);
+  const bandXml =
+    findTagsByName(xml, "PAMRasterBand").find(({ outer }) => getAttribute(outer, "band") === String(band + 1))?.outer ??
+    "";
+  const [transform, srs] = ["GeoTransform", "SRS"].map((name) => findTagByName(xml, name)?.inner?.trim());
+  const [noData, scale, offset] = ["NoDataValue", "Scale", "Offset"].map((name) => {
+    const text = findTagByName(bandXml, name)?.inner;
+    return text ? numberOf(text) : undefined;
+  });
+  const mask = sideFile(file, "+.msk");
+  const own = stored.coding?.(band) ?? {};
+  const [x0, ux, vx, y0, uy, vy] = transform?.split(",").map(Number) ?? [];
+  return {
+    placement: transform ? { x0, y0, ux, uy, vx, vy } : (stored.placement ?? worldFileOf(file)),
+    projection: () =>
+      srs
+        ? projectionFromText(srs.replace(/&(\w+);/g, (all, name) => ENTITIES[name] ?? all))
+        : (stored.projection?.() ?? projectionBeside(file)),
+    coding: { noData: noData ?? own.noData, scale: scale ?? own.scale, offset: offset ?? own.offset },
+    readMask:
+      stored.readMask ??
+      (mask && ((area, put) => withContent(mask, (content) => openGeoTiff(content).read(0, area, put)))),
+  };
+}
+
+function worldFileOf(file: InputFile): Placement | undefined {
+  const ending = endingOf(file.name);
+  const side =
+    sideFile(file, `.${ending[1]}${ending.at(-1)}w`) ?? sideFile(file, `${ending}w`) ?? sideFile(file, ".wld");
+  if (!side) return undefined;
+  const numbers = bytesOf(side).toString().trim().split(/\s+/).slice(0, 6).map(numberOf);
+  if (numbers.length < 6 || !numbers.every(Number.isFinite))
+    throw new Error(`"${side.name}" must have six numbers, one to a line. Mend it.`);
+  // It places the first cell's centre.
+  const [ux, uy, vx, vy, x, y] = numbers;
+  return { x0: x - (ux + vx) / 2, y0: y - (uy + vy) / 2, ux, uy, vx, vy };
+}

@@ -1,0 +1,50 @@
+import type { Layout } from "../../core/geo/cells/cell-geometry.js";
+import type { Projection } from "../../core/geo/crs/projection.js";
+
+/** Columns and rows as a file counts them. The right and the bottom are just outside. */
+export type Area = [left: number, top: number, right: number, bottom: number];
+/** Takes some cells of a row, from `column` on. They may lie outside the area that was asked for. */
+export type Put = (
+  row: number,
+  column: number,
+  cells: ArrayLike<number> & { subarray(from: number, to: number): ArrayLike<number> },
+) => void;
+/** Where the cells lie, counted in the order that the file stores them. */
+export type Placement = Pick<Layout, "x0" | "y0" | "ux" | "uy" | "vx" | "vy">;
+
+/** How a band's stored numbers become real ones. */
+export interface Coding {
+  noData?: number;
+  scale?: number;
+  offset?: number;
+}
+
+/** A raster as its format has it, before side files, options and windows. Bands count from 0. */
+export interface Stored {
+  readonly width: number;
+  readonly height: number;
+  readonly bands: number;
+  readonly placement?: Placement;
+  /** Throws where the file's CRS cannot be made out. */
+  projection?(): Projection | undefined;
+  coding?(band: number): Coding;
+  /** Its cells have been rounded to 32 bits, and its no-data tag may not have been. */
+  readonly single?: boolean;
+  /** `loadCodecs` must come before `read`. */
+  readonly needsCodecs?: boolean;
+  /** Throws where the file cannot hold the cells that it claims, before memory is taken for them. */
+  check?(): void;
+  read(band: number, area: Area, put: Put): void;
+  /** Gives 0 for each cell without data, where the file marks them apart from their values. */
+  readMask?(area: Area, put: Put): void;
+}
+
+/** As the text of a header or tag has it; NaN for anything else. */
+export function numberOf(text: string): number {
+  const plain = text
+    .trim()
+    .replace(",", ".")
+    .replace(/(1\.#)?inf(inity)?$/i, "Infinity")
+    .replace(/(?<=\d)d/i, "e");
+  return /^[-+]?[\d.I](?![xob])/i.test(plain) ? Number(plain) : NaN;
+}

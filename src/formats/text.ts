@@ -1,0 +1,45 @@
+import { isAscii } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { checkMemory, MemoryWatch, SPLIT } from "../core/util/memory.js";
+import { checkBytes, type Content, type InputFile, withContent } from "./input-file.js";
+
+/** Near the longest text that Node can hold. */
+const MAX_TEXT = 500_000_000;
+
+/** UTF-8, or what a byte-order mark says. */
+export function decode(content: Content, length = content.size): string {
+  checkBytes("Its text", length, MAX_TEXT);
+  const bytes = content.read(0, Math.min(length, content.size));
+  checkMemory("Its text", { heap: (isAscii(bytes) ? 1 : 2) * bytes.length }, SPLIT);
+  return legacyHookDecode(bytes, "utf-8");
+}
+
+export function textOf(file: InputFile): string {
+  return withContent(file, (content) => checked(decode(content)));
+}
+
+export function checked(text: string): string {
+  const odd = [text.indexOf("\ufffd"), text.indexOf("\0")].find((at) => at >= 0);
+  if (odd === undefined) return text;
+  let line = 1;
+  for (const end = /\r\n?|\n/g; end.test(text) && end.lastIndex <= odd;) line++;
+  throw new Error(`Line ${line} is not UTF-8 text. Save the file as UTF-8 ("CSV UTF-8" in a spreadsheet).`);
+}
+
+/** As `replace`, which would hold every match in memory at once. */
+export function replaced(text: string, pattern: RegExp, replace: (match: RegExpExecArray) => string): string {
+  const watch = new MemoryWatch("Its text", text.length, SPLIT);
+  const joined: string[] = [];
+  const parts: string[] = [];
+  let end = 0;
+  for (const match of text.matchAll(pattern)) {
+    const part = replace(match);
+    if (part === match[0]) continue;
+    if (parts.push(text.slice(end, match.index), part) > 4096) joined.push(parts.splice(0).join(""));
+    end = match.index + match[0].length;
+    watch.step(end);
+  }
+  if (end === 0) return text;
+  checkMemory("Its text", { heap: (/[^\0-\xff]/.test(text) ? 2 : 1) * text.length }, SPLIT);
+  return [...joined, ...parts, text.slice(end)].join("");
+}

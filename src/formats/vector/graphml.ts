@@ -1,0 +1,98 @@
+import sax from "sax";
+import { describe } from "../../core/util/errors.js";
+import { hypot } from "../../core/util/portable/math.js";
+import { MemoryWatch, SPLIT } from "../../core/util/memory.js";
+import { projectionFromText } from "../../core/geo/crs/naming.js";
+import { LON_LAT } from "../../core/geo/crs/projection.js";
+import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
+import { parseWkt } from "../../core/layers/vector/located.js";
+import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
+import { damaged, type InputFile } from "../input-file.js";
+import type { Choose } from "../records.js";
+import { textOf } from "../text.js";
+
+interface Item {
+  readonly attributes: Record<string, string>;
+  readonly data: Record<string, unknown>;
+}
+
+/** A line for each edge of a street graph, as OSMnx and MARS write them. */
+export function readGraphMl(
+  name: string,
+  file: InputFile,
+  crs: string | undefined,
+  choose: Choose,
+): VectorLayer<GeoFeature> {
+  choose();
+  const { graph, nodes, edges } = itemsOf(textOf(file));
+  const pointOf = (id: string): number[] => {
+    const { x, y, lon = x, lat = y } = nodes.get(id)?.data ?? {};
+    const point = [x ?? lon, y ?? lat].map((it) => (it === "" ? NaN : Number(it)));
+    if (point.every(Number.isFinite)) return point;
+    throw new Error(`has the end ${describe(id)}, which is no node with an x and a y`);
+  };
+  const features = eachFeature(edges.length, (index) => {
+    const { attributes, data } = edges[index];
+    const { source, target, directed } = attributes;
+    const { geometry, ...properties } = data;
+    const isDirected = (directed ?? String(graph.attributes.edgedefault === "directed")) === "true";
+    const ends = [source, target].map(pointOf);
+    const line = geometry ? parseWkt(String(geometry)) : null;
+    const coordinates = line?.type === "LineString" ? line.coordinates : ends;
+    const gap = ([x, y]: number[]): number => hypot(x - ends[0][0], y - ends[0][1]);
+    if (gap(coordinates.at(-1)!) < gap(coordinates[0])) coordinates.reverse();
+    const oneway = Object.keys(properties).some((key) => /^one_?way$/i.test(key)) ? {} : { oneway: isDirected };
+    return { type: "Feature", geometry: { type: "LineString", coordinates }, properties: { ...properties, ...oneway } };
+  });
+  const named =
+    graph.data.crs === undefined
+      ? undefined
+      : String(graph.data.crs).replace(/^.*init['"]?[=:] ?['"]?(\w+:\d+).*/, "$1");
+  return layerOf(name, features, () => (named ? projectionFromText(named) : crs ? undefined : LON_LAT), crs);
+}
+
+function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: Item[] } {
+  const [keys, nodes, edges, graphs] = [new Map<string, Item>(), new Map<string, Item>(), [] as Item[], [] as Item[]];
+  const open: Item[] = [];
+  let content = "";
+  const parser = sax.parser(true);
+  const watch = new MemoryWatch("Parsing it", text.length, SPLIT);
+  parser.onerror = (error) => {
+    throw damaged(error.message.replace(/\nColumn.*/s, "").replace("\n", ", "));
+  };
+  parser.ontext = parser.oncdata = (more) => (content += more);
+  parser.onopentag = ({ name, attributes }) => {
+    if (open.length > 64) throw new Error("It nests more than 64 deep. Export it again as GraphML.");
+    const item = { attributes: attributes as Item["attributes"], data: {} };
+    if (name === "key" || name === "node") (name === "key" ? keys : nodes).set(item.attributes.id, item);
+    if (name === "edge" || name === "graph") (name === "edge" ? edges : graphs).push(item);
+    open.push(item);
+    watch.step(parser.position);
+    content = "";
+  };
+  parser.onclosetag = (name) => {
+    const [{ attributes }, owner] = [open.pop()!, open.at(-1)];
+    if (name === "default" && owner) owner.data.default = content.trim();
+    if (name !== "data" || !owner) return;
+    const key = keys.get(attributes.key)?.attributes ?? {};
+    Object.defineProperty(owner.data, key["attr.name"] ?? attributes.key, {
+      value: typed(content.trim(), key),
+      enumerable: true,
+      configurable: true,
+    });
+  };
+  parser.write(text).close();
+  if (graphs.length !== 1) throw new Error(`It has ${graphs.length} graphs. Export one as GraphML.`);
+  for (const { attributes: key, data } of keys.values())
+    for (const edge of data.default !== undefined && /edge|all/.test(key.for ?? "all") ? edges : [])
+      edge.data[key["attr.name"]] ??= typed(data.default as string, key);
+  return { graph: graphs[0], nodes, edges };
+}
+
+function typed(text: string, { "attr.type": type }: Item["attributes"]): unknown {
+  return /^(int|long|float|double)$/.test(type) && text !== ""
+    ? Number(text)
+    : type === "boolean"
+      ? /^(true|1)$/i.test(text)
+      : text;
+}

@@ -1,0 +1,142 @@
+import Flatbush from "flatbush";
+import type { Geometry } from "geojson";
+import { checkMemory, SPLIT } from "../../core/util/memory.js";
+import { boxOf, twiceArea } from "../../core/geo/geometry/parts.js";
+import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
+import { readDbf } from "./dbf.js";
+import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
+import { FEATURE_BYTES, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
+import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "../input-file.js";
+import { projectionBeside } from "../crs/prj-file.js";
+
+const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
+const HEADER = 100;
+type Ring = number[][];
+
+export function readShapefile(name: string, file: InputFile, crs: string | undefined): VectorLayer<GeoFeature> {
+  const shp = bytesOf(file);
+  if (shp.length < HEADER || shp.readInt32BE(0) !== 9994)
+    throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
+  const [shx, dbf, cpg] = [".shx", ".dbf", ".cpg"]
+    .map((ending) => sideFile(file, ending))
+    .map((side) => side && bytesOf(side));
+  if (!dbf) throw new Error("Its .dbf file, which holds the features' properties, is missing. Put it beside the .shp.");
+  checkRoom(shp, dbf);
+  const rows = readDbf(dbf, cpg?.toString());
+  const starts = startsOf(shp, shx);
+  if (starts.length !== rows.length)
+    throw new Error(
+      `It has ${starts.length} shapes but its .dbf has ${rows.length} rows, so a file is cut short or from another set. ${COPY_AGAIN}`,
+    );
+  const view = new DataView(shp.buffer, shp.byteOffset, shp.length);
+  let row = -1;
+  const features = eachFeature(rows.filter(Boolean).length, () => {
+    while (!rows[++row]);
+    const start = starts[row] + 8;
+    const geometry = shapeOf(view, start, start + 2 * view.getUint32(start - 4));
+    return { type: "Feature", geometry, properties: rows[row]! };
+  });
+  return layerOf(name, features, () => projectionBeside(file), crs);
+}
+
+function checkRoom(shp: Buffer, dbf: Buffer): void {
+  // A damaged count is left for the reader to report.
+  const count = dbf.length < 32 ? 0 : Math.min(dbf.readUInt32LE(4), shp.length / 12);
+  // A point has 16 bytes, and up to twice as many in the types that have heights or measures.
+  const points = (shp.length - 12 * count) / (shp[32] < 10 ? 16 : shp[32] < 20 ? 32 : 24);
+  const values = (count * (dbf.length < 32 ? 0 : dbf.readUInt16LE(8))) / 32;
+  checkMemory("Making its features", { heap: points * POSITION_BYTES + count * FEATURE_BYTES + 8 * values }, SPLIT);
+}
+
+/** An edited file has gaps and old shapes, which only its index passes over. */
+function startsOf(shp: Buffer, shx: Buffer | undefined): number[] {
+  const starts = [];
+  if (shx) for (let at = HEADER; at + 8 <= shx.length; at += 8) starts.push(2 * shx.readUInt32BE(at));
+  else for (let at = HEADER; at + 12 <= shp.length; at += 8 + 2 * shp.readUInt32BE(at + 4)) starts.push(at);
+  return starts;
+}
+
+function shapeOf(view: DataView, start: number, end: number): Geometry | null {
+  const int = (at: number): number => {
+    if (start + at + 4 > end) throw new RangeError();
+    return view.getUint32(start + at, true);
+  };
+  const code = int(0);
+  // Ten more has heights, and twenty more has measures, which are left out.
+  const kind = code < 30 ? code % 10 : -1;
+  const hasHeights = code - kind === 10;
+  /** Those from `first` to just short of `last`, of the `count` that begin at an offset. */
+  const points = (offset: number, count: number, first = 0, last = count): Ring => {
+    const at = start + offset;
+    const heights = at + 16 * count + (kind === POINT ? 0 : 16);
+    if (count > 0 && (hasHeights ? heights + 8 * count : at + 16 * count) > Math.min(end, view.byteLength))
+      throw new RangeError();
+    const list: Ring = new Array(Math.max(0, Math.min(last, count) - first));
+    let kept = 0;
+    for (let i = first; i < first + list.length; i++) {
+      const x = view.getFloat64(at + 16 * i, true);
+      const y = view.getFloat64(at + 16 * i + 8, true);
+      if (Math.abs(x) + Math.abs(y) < 1e300)
+        list[kept++] = hasHeights ? [x, y, view.getFloat64(heights + 8 * i, true)] : [x, y];
+    }
+    return kept < list.length ? list.slice(0, kept) : list;
+  };
+  if (code === 0) return null;
+  if (kind === POINT) return points(4, 1).map((coordinates): Geometry => ({ type: "Point", coordinates }))[0] ?? null;
+  if (kind === MULTIPOINT) return { type: "MultiPoint", coordinates: points(40, int(36)) };
+  if (kind !== LINE && kind !== POLYGON) throw new Error(`has shape type ${code}, which is no point, line or polygon`);
+  const [count, total] = [int(36), int(40)];
+  const parts: Ring[] = [];
+  for (let i = 0, first = 0; i < count; i++) {
+    // Parts that overlapped would read the same points again and again.
+    first = Math.max(first, int(44 + 4 * i));
+    parts.push(points(44 + 4 * count, total, first, i + 1 < count ? int(48 + 4 * i) : total));
+  }
+  if (parts.every(({ length }) => length === 0)) return null;
+  if (kind === LINE)
+    return count === 1
+      ? { type: "LineString", coordinates: parts[0] }
+      : { type: "MultiLineString", coordinates: parts };
+  const polygons = polygonsOf(parts.filter(({ length }) => length > 0));
+  return polygons.length === 1
+    ? { type: "Polygon", coordinates: polygons[0] }
+    : { type: "MultiPolygon", coordinates: polygons };
+}
+
+/** A ring is a hole where the smallest ring round it is not one. Many writers get the direction of rings wrong. */
+function polygonsOf(rings: Ring[]): Ring[][] {
+  for (const ring of rings)
+    if (ring[0][0] !== ring.at(-1)![0] || ring[0][1] !== ring.at(-1)![1]) ring.push([...ring[0]]);
+  if (rings.length === 1) return [rings];
+  const index = new Flatbush(rings.length);
+  const sized = rings.map((ring) => {
+    const box = boxOf([ring]);
+    index.add(...box);
+    return { ring, box, area: Math.abs(twiceArea(ring)), polygon: undefined as Ring[] | undefined };
+  });
+  index.finish();
+  for (const inner of sized.toSorted((a, b) => b.area - a.area)) {
+    const [west, south, east, north] = inner.box;
+    const outer = index
+      .search(west, south, west, south)
+      .map((i) => sized[i])
+      .filter(({ area, box }) => area > inner.area && box[2] >= east && box[3] >= north)
+      .sort((a, b) => a.area - b.area)
+      .find(({ ring }) => holds(ring, inner.ring));
+    if (outer?.polygon) outer.polygon.push(inner.ring);
+    else inner.polygon = [inner.ring];
+  }
+  return sized.flatMap(({ polygon }) => (polygon ? [polygon] : []));
+}
+
+/** By the middle of a side, since rings may touch at a corner. */
+function holds(outer: Ring, inner: Ring): boolean {
+  const [first, second = first] = inner;
+  const [x, y] = [(first[0] + second[0]) / 2, (first[1] + second[1]) / 2];
+  let inside = false;
+  for (let i = 1; i < outer.length; i++) {
+    const [a, b] = [outer[i - 1], outer[i]];
+    if (a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) * (b[0] - a[0])) / (b[1] - a[1])) inside = !inside;
+  }
+  return inside;
+}

@@ -1,2 +1,0 @@
-export { readRaster, readTable, readVector } from "./read.js";
-export { writeRaster, writeTable, writeVector } from "./save.js";

@@ -1,0 +1,78 @@
+// A cell under way: the work that it has begun, and what an interrupt does to it.
+import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
+import type { Job } from "../../core/util/interrupt.js";
+import { progressBundle } from "../display/display.js";
+import { Progress } from "../../runner/progress.js";
+import type { Send } from "./publisher.js";
+
+export function interruption(message = "The cell was interrupted."): Error {
+  return Object.assign(new Error(message), { name: "Interrupted" });
+}
+
+export class RunningCell {
+  /** Once set, the notebook's functions that were waiting never go on. */
+  abandoned = false;
+  readonly progress: Progress;
+  private asked = false;
+  private readonly loose = new Set<Promise<unknown>>();
+  private jobEnded?: () => void;
+  private fail!: (reason: unknown) => void;
+  private readonly failed = new Promise<never>((_, reject) => (this.fail = reject));
+
+  constructor(publish: Send) {
+    const transient = { display_id: randomUUID() };
+    let shown = 0;
+    this.progress = new Progress((bars) =>
+      publish(shown++ ? "update_display_data" : "display_data", { ...progressBundle(bars), transient }),
+    );
+  }
+
+  /** Settles as `work` does, unless the cell is abandoned first. Jobs do not outlive it. */
+  async oversee<T>(work: Promise<T>): Promise<T> {
+    try {
+      return await Promise.race([work, this.failed]);
+    } finally {
+      for (const job of this.progress.jobs) job.interrupted = true;
+      this.progress.hide();
+    }
+  }
+
+  follow(job: Job): void {
+    this.progress.follow(job);
+    if (job.ended) this.jobEnded?.();
+  }
+
+  /** The failure of `work` is left to whoever awaits it. */
+  attend(work: Promise<unknown>): void {
+    const over = (): boolean => this.loose.delete(ended);
+    const ended: Promise<unknown> = work.then(over, over);
+    this.loose.add(ended);
+  }
+
+  /** Waits for what the cell's code has left going. */
+  async settled(): Promise<void> {
+    do {
+      await Promise.all(this.loose);
+      while (this.progress.jobs.length > 0) await new Promise<void>((resolve) => (this.jobEnded = resolve));
+      // Node reports an unhandled rejection only between turns of the event loop.
+      await setImmediate();
+    } while (this.loose.size + this.progress.jobs.length > 0);
+  }
+
+  /** True only once, so that code which catches its interruption cannot outlast a second. */
+  askNicely(): boolean {
+    return !this.asked && (this.asked = true);
+  }
+
+  interrupt(): void {
+    const { jobs } = this.progress;
+    if (jobs.length > 0 && this.askNicely()) for (const job of jobs) job.interrupted = true;
+    else this.abandon(interruption());
+  }
+
+  abandon(reason: unknown): void {
+    this.abandoned = true;
+    this.fail(reason);
+  }
+}

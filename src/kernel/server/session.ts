@@ -1,0 +1,138 @@
+// Runs cells, with tslab's compiler to check them and to keep their types.
+import { setImmediate } from "node:timers/promises";
+import { runInThisContext } from "node:vm";
+import { withoutPowerOperator } from "../../core/util/code/powers.js";
+import { attended } from "../../core/util/interrupt.js";
+import { leaveModel } from "../../core/util/portable/environment.js";
+import { compileCell } from "../../cells/compile.js";
+import { bundleOf } from "../display/display.js";
+import { withHints } from "../../cells/hints.js";
+import type { Bundle, Failure } from "../../runner/ipynb.js";
+import { Names } from "../../cells/names.js";
+import type { Send } from "./publisher.js";
+import { RunningCell } from "./running-cell.js";
+import type { Supervision } from "./supervision.js";
+import { CompileError, failureOf, type RanCell, scriptName } from "../../cells/traceback.js";
+import { converters, executors, ts } from "../../cells/tslab.js";
+
+/** Where tslab's executor keeps what it hands to a cell. Compiled cells find their helpers there too. */
+declare const __tslab__: { require: unknown; value?: unknown };
+
+/** Node's list of immediates is left broken when the watchdog ends a callback in it, but not one that runs after. */
+const safeImmediate = new Proxy(globalThis.setImmediate, {
+  apply: (plain, _, [callback, ...rest]) => plain(() => queueMicrotask(() => callback(...rest))),
+});
+
+const UNNAMED_TYPE = /cannot be named without a reference to '(.+?)'\. This/;
+
+/** tslab refuses a cell whose types come from a dependency of a linked package, unless that is imported too. */
+function convertNaming(stock: converters.Converter, declarations: string, source: string): converters.ConvertResult {
+  const result = stock.convert(declarations, source);
+  const [path] = result.diagnostics.flatMap(({ messageText }) => UNNAMED_TYPE.exec(messageText)?.[1] ?? []);
+  const alias = `__tslab_${path?.replace(/\W/g, "_")}`;
+  if (!path || declarations.includes(`${alias} `)) return result;
+  return convertNaming(stock, `import * as ${alias} from ${JSON.stringify(path)};\n${declarations}`, source);
+}
+
+export class Session {
+  readonly executor: executors.Executor;
+  private readonly cells: RanCell[] = [];
+  private readonly names = new Names();
+
+  constructor(private readonly supervision: Supervision) {
+    // A file written into a watched folder would make every later cell fail.
+    ts.sys.watchDirectory = () => ({ close() {} });
+    const stock = converters.createConverter({ isJS: false, isBrowser: false });
+    const converter: converters.Converter = {
+      ...stock,
+      convert: (declarations, source) => this.compile(this.checked(convertNaming(stock, declarations, source))),
+      addModule: (...module) => this.checked({ diagnostics: stock.addModule(...module) }).diagnostics,
+    };
+    const { close } = stock;
+    this.executor = executors.createExecutor(process.cwd(), { node: converter, browser: converter, close }, console);
+    Object.assign(__tslab__, this.helpers());
+  }
+
+  /** Runs a cell, and gives its last value or its error. `count` is the number that errors call it by. */
+  async run(source: string, count: number, publish: Send): Promise<{ data?: Bundle; failure?: Failure }> {
+    const cell: RanCell = { source, count };
+    this.cells.push(cell);
+    const running = (this.supervision.cell = new RunningCell(publish));
+    try {
+      return { data: await running.oversee(this.evaluate(cell, running)) };
+    } catch (error) {
+      return { failure: failureOf(error, this.cells) };
+    } finally {
+      this.supervision.cell = undefined;
+      leaveModel();
+    }
+  }
+
+  /** For an error from a timer, or from a promise that nobody awaits. */
+  reportStray(error: unknown): void {
+    const { cell } = this.supervision;
+    const { ename, traceback } = failureOf(error, this.cells);
+    if (cell) cell.abandon(error);
+    // A run that was stopped because its cell had failed is no news.
+    else if (ename !== "Interrupted") console.error(`Uncaught ${traceback.join("\n")}`);
+  }
+
+  private async evaluate(cell: RanCell, running: RunningCell): Promise<Bundle | undefined> {
+    await this.executor.execute(cell.source);
+    // An interrupt may have come meanwhile.
+    await setImmediate();
+    this.supervision.whenFree();
+    if (!cell.compiled || running.abandoned) return undefined;
+    __tslab__.value = undefined;
+    const body = `((setImmediate) => async function (exports, require) {\n${withoutPowerOperator(cell.compiled.code)}\n})`;
+    const exports = this.names.viewOf(cell.compiled.written);
+    await runInThisContext(body, scriptName(this.cells.length))(safeImmediate)(exports, __tslab__.require);
+    const last = cell.compiled.endsInCall ? await __tslab__.value : __tslab__.value;
+    await running.settled();
+    return last === undefined ? undefined : bundleOf(last);
+  }
+
+  /** See compile.ts for where a cell calls each. */
+  private helpers(): object {
+    const { supervision, names } = this;
+    const wait = async (work: unknown): Promise<unknown> => {
+      const { cell } = supervision;
+      try {
+        return await work;
+      } finally {
+        if (cell?.abandoned) await new Promise(() => {});
+      }
+    };
+    return {
+      wait,
+      link: (name: string, get: () => unknown) => names.link(name, get),
+      attend: (result: unknown) => (result instanceof Promise ? attended(result) : result),
+      async *each(source: AsyncIterable<unknown>) {
+        const { cell } = supervision;
+        for await (const item of source) {
+          if (cell?.abandoned) break;
+          yield item;
+        }
+        if (cell?.abandoned) await new Promise(() => {});
+      },
+    };
+  }
+
+  private checked(result: converters.ConvertResult): converters.ConvertResult {
+    if (result.diagnostics.length === 0) return result;
+    throw new CompileError(withHints(result.diagnostics, this.cells), this.cells.at(-1)!);
+  }
+
+  private compile(result: converters.ConvertResult): converters.ConvertResult {
+    const cell = this.cells.at(-1)!;
+    const { names } = this;
+    // tslab's output exports every value that the cell declares or imports, and no type.
+    cell.compiled = compileCell(cell.source, names, (name) => result.output!.includes(`exports.${name} = `));
+    for (const name of cell.compiled.names) names.declare(name, cell.count);
+    for (const { path } of result.sideOutputs ?? []) this.supervision.ledger?.compiled.add(path.replace(/js$/, "ts"));
+    // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
+    // It also keeps clear of the signal handlers, which it would swap.
+    const sideOutputs = result.sideOutputs?.map(({ path, data }) => ({ path, data: withoutPowerOperator(data) }));
+    return { ...result, sideOutputs, output: undefined };
+  }
+}

@@ -1,0 +1,30 @@
+// One thread of a pool: it makes its own copy of the model, and takes the next trial until none is left.
+import { parentPort, workerData } from "node:worker_threads";
+import { intactCopies } from "../../serialize/deserialize.js";
+import type { Batch, Report, Setup } from "./thread-pool.js";
+import { Store } from "../../experiment/runs/store.js";
+import { Bench } from "../../experiment/runs/trial.js";
+
+/** In milliseconds. */
+const REPORT_PERIOD = 25;
+
+const { parcel, terms, storePath } = workerData as Setup;
+const store = storePath === undefined ? undefined : new Store(storePath);
+store?.open();
+const bench = new Bench(intactCopies(parcel), terms, store);
+
+parentPort!.on("message", async ({ trials, next }: Batch) => {
+  let [outcomes, reportedAt]: [Report["outcomes"], number] = [[], performance.now()];
+  const report = async (isLast: boolean): Promise<void> => {
+    // What the model has printed would otherwise pile up here, and be lost when the thread is ended.
+    for (const stream of [process.stdout, process.stderr])
+      if (stream.writableLength > 0) await new Promise((written) => stream.write("", written));
+    parentPort!.postMessage({ outcomes, paths: isLast ? [...bench.paths] : undefined } satisfies Report);
+    [outcomes, reportedAt] = [[], performance.now()];
+  };
+  for (let index; (index = Atomics.add(next, 0, 1)) < trials.length;) {
+    outcomes.push([index, await bench.take(trials[index])]);
+    if (performance.now() - reportedAt > REPORT_PERIOD) await report(false);
+  }
+  await report(true);
+});

@@ -1,0 +1,117 @@
+import type { AnyAgent } from "../../core/agents/agent.js";
+import { Selection } from "../../core/agents/groups/group.js";
+import { Ties } from "../../core/agents/links/links.js";
+import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../../core/util/errors.js";
+import { writeRaster, writeVector } from "../files/save.js";
+import { openSink, type SharedFiles } from "./sink.js";
+import { RasterLayer } from "../../core/layers/raster/raster.js";
+import { VectorLayer } from "../../core/layers/vector/vector.js";
+import { recordAgents, recordMeasures, type Recorder, writingTo } from "./recorders.js";
+import type { Run } from "../../core/engine/simulation.js";
+import { dueTest } from "../../core/engine/schedule/timing.js";
+import type { AnyWorld } from "../../core/engine/world.js";
+
+/** A file, or a file for each tick, that a run writes as it goes. */
+export interface Output<W, N = string, A = AnyAgent> {
+  /** A breed, a group, links, a raster or a vector. */
+  of: N;
+  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. */
+  to: string;
+  /** Ticks, or a time such as "1 day"; tick 0 is included. Default: 1. */
+  every?: number | string;
+  /** Just these ticks. */
+  ticks?: readonly number[];
+  /** The names of fields, or a function for each column. Default: the position and every field. */
+  columns?: readonly string[] | Record<string, (me: A, world: W) => unknown>;
+  /** Only the agents that pass. */
+  where?: (me: A, world: W) => unknown;
+  /** A row for an agent only when it differs from its last. */
+  changes?: boolean;
+  /** GeoJSON lines of [longitude, latitude, 0, Unix seconds], as kepler.gl plays them. A line ends where a column changes. */
+  trips?: boolean;
+  /** For CSV, as in `writeTable`. */
+  delimiter?: string;
+  header?: boolean;
+  decimals?: number;
+}
+
+export type Outputs<W> = readonly {
+  [N in keyof W & string]: Output<W, N, W[N] extends Iterable<infer A> ? A : never>;
+}[keyof W & string][];
+
+/** A scenario spells the columns that say when as MARS does. */
+export const STAMPS: unique symbol = Symbol("stamps");
+/** The command line's `of` for the table of measures. */
+export const MEASURES = Symbol("measures") as unknown as string;
+export type AnyOutput = Output<AnyWorld> & { [STAMPS]?: Record<string, (world: AnyWorld) => unknown> };
+
+const FOR_AGENTS = ["columns", "where", "changes", "trips"];
+const FOR_TABLES = ["delimiter", "header", "decimals"];
+
+export function checkOutput(output: AnyOutput): AnyOutput {
+  checkOptions("an output", output, ["of", "to", "every", "ticks", ...FOR_AGENTS, ...FOR_TABLES]);
+  if (typeof output.to !== "string") throw mustBe("An output's `to`", "a path", output.to);
+  return output;
+}
+
+export function timingOf(run: Run, { of, every, ticks }: AnyOutput): (tick: number) => boolean {
+  if (ticks === undefined) {
+    const from = typeof every === "string" ? undefined : (every ?? 1);
+    const isDue = dueTest(`the output of "${String(of)}"`, { from, every, until: undefined }, run.plan.calendar);
+    return (tick) => tick === 0 || isDue(tick);
+  }
+  if (every !== undefined || !Array.isArray(ticks))
+    throw mustBe("An output's `ticks`", "a list, given in place of `every`", ticks);
+  const listed = new Set(ticks.map((tick) => checkWhole("Each of an output's `ticks`", tick)));
+  return (tick) => listed.has(tick);
+}
+
+export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFiles): Promise<Recorder> {
+  const { world, plan } = run;
+  const { of, to, delimiter, header, decimals } = output;
+  if (of === MEASURES) return recordMeasures(run, to);
+  const isKind = (name: string): boolean =>
+    [Selection, Ties, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
+  const names = plan.members.map(({ name }) => name).filter(isKind);
+  if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
+  const member = world[of];
+  const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
+  if (isLayer !== to.includes("{tick}"))
+    throw new Error(
+      `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
+    );
+  const stamps = output[STAMPS] ?? {
+    tick: ({ clock }) => clock.tick,
+    ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
+  };
+  if (member instanceof Selection) {
+    if (output.where !== undefined) checkFunction("An output's `where`", output.where);
+    for (const key of ["changes", "trips"] as const)
+      checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
+    return recordAgents(run, member, output, stamps, shared);
+  }
+  checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
+  if (isLayer) {
+    const isRaster = member instanceof RasterLayer;
+    if (isRaster && !member.frame.square)
+      throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
+    if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
+      throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
+    if (isRaster && member.frame.rotated && /\.asc$/i.test(to))
+      throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
+    const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
+    return {
+      take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
+    };
+  }
+  const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
+  const append = (links: ReturnType<Ties["list"]>): void =>
+    sink.append([
+      ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
+      ["from", links.map(({ from }) => from.id)],
+      ["to", links.map((link) => link.to.id)],
+      ["weight", links.map(({ weight }) => weight)],
+    ]);
+  append([]);
+  return { take: () => append((member as Ties).list()), ...writingTo(sink, output, Object.keys(stamps)) };
+}

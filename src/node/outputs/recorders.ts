@@ -1,0 +1,189 @@
+import { isDeepStrictEqual } from "node:util";
+import { type AnyAgent, isAgent } from "../../core/agents/agent.js";
+import type { Selection } from "../../core/agents/groups/group.js";
+import { deepCopy } from "../../core/util/values/copy.js";
+import { identityOf } from "../../core/util/values/identity.js";
+import { checkFunction, mustBe } from "../../core/util/errors.js";
+import type { Position } from "../../core/geo/place.js";
+import { objectMaker } from "../../core/geo/geometry/properties.js";
+import { GrowingOutput } from "../files/growing.js";
+import { writeColumns } from "../files/save.js";
+import { openFeatureSink, openSink, type SharedFiles, type Sink } from "./sink.js";
+import { toValue, type Value } from "./spool.js";
+import { writing } from "../files/write.js";
+import type { AnyOutput } from "./outputs.js";
+import type { Run } from "../../core/engine/simulation.js";
+import { roleOf } from "../../core/engine/run-context.js";
+import { Trips } from "./trips.js";
+import type { AnyWorld } from "../../core/engine/world.js";
+
+export interface Recorder {
+  take(): void | Promise<void>;
+  finish?(): Promise<void>;
+  abort?(): Promise<void>;
+  /** Of a recorder that writes all ticks to one file: what a checkpoint needs in order to go on with it. */
+  readonly resumable?: {
+    readonly sink: Sink<never>;
+    /** Its columns and options, which cannot change within a file. */
+    readonly layout: string;
+    /** What it keeps from one tick to the next, as plain data. */
+    memory?(): unknown;
+    remember?(memory: unknown): unknown;
+  };
+}
+
+export function writingTo(
+  sink: Sink<never>,
+  { changes = false, trips = false, delimiter, header = true, decimals }: AnyOutput,
+  names: string[],
+  memory?: Pick<NonNullable<Recorder["resumable"]>, "memory" | "remember">,
+): Omit<Recorder, "take"> {
+  const layout = JSON.stringify({ names, changes, trips, delimiter, header, decimals });
+  return { finish: sink.finish, abort: sink.abort, resumable: { sink, layout, ...memory } };
+}
+
+type Column = (me: AnyAgent, world: AnyWorld) => unknown;
+type Stamps = Record<string, (world: AnyWorld) => unknown>;
+interface Rows {
+  readonly agents: AnyAgent[];
+  /** A list for each column. */
+  readonly values: unknown[][];
+}
+
+/** Where agents are, as a table, as points or as trips. */
+export async function recordAgents(
+  run: Run,
+  group: Selection,
+  output: AnyOutput,
+  stamps: Stamps,
+  shared: SharedFiles,
+): Promise<Recorder> {
+  const { world, stage } = run;
+  const { of, to, where, changes, trips, delimiter, header, decimals } = output;
+  const isGeoJson = /\.(geo)?json$/i.test(to);
+  if (trips && !isGeoJson) throw mustBe("The path of trips", "one that ends in .geojson", to);
+  const { crs } = world.space;
+  const placeOf = (me: AnyAgent): Position => crs?.toLonLat(me) ?? me.position;
+  const columns = columnsOf(run, group, output, isGeoJson, Object.keys(stamps));
+  const names = Object.keys(columns);
+  const role = roleOf(`the output of "${of}"`);
+  const allNames = [...Object.keys(stamps), ...names];
+  /** Each agent's last row, as it was written. */
+  let last = new Map<number, Value[]>();
+  const ofChanges = { memory: () => last, remember: (rows: never) => (last = rows) };
+
+  const rows = (): Rows =>
+    // With a stream of its own, so that writing a run does not change it.
+    stage.aside(role, () => {
+      let agents = where ? group.members().filter((me) => where(me, world)) : group.members();
+      let values = names.map((name) =>
+        agents.map((me) => deepCopy(columns[name](me, world), (it) => (isAgent(it) ? it.id : identityOf(it)))),
+      );
+      if (!changes || trips) return { agents, values };
+      const earlier = last;
+      last = new Map();
+      const changed = agents.map((me, i) => {
+        const row = [...values.map((column) => column[i]), ...(isGeoJson ? me.position : [])].map(toValue);
+        last.set(me.id, row);
+        return !isDeepStrictEqual(row, earlier.get(me.id));
+      });
+      agents = agents.filter((_, i) => changed[i]);
+      values = values.map((column) => column.filter((_, i) => changed[i]));
+      return { agents, values };
+    });
+  const stamped = (): [string, unknown][] => Object.entries(stamps).map(([name, stamp]) => [name, stamp(world)]);
+
+  if (!isGeoJson) {
+    const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
+    const append = ({ agents, values }: Rows): void =>
+      sink.append([
+        ...stamped().map(([name, value]) => [name, new Array(agents.length).fill(value)] as const),
+        ...names.map((name, i) => [name, values[i]] as const),
+      ]);
+    append({ agents: [], values: names.map(() => []) });
+    return { take: () => append(rows()), ...writingTo(sink, output, allNames, ofChanges) };
+  }
+
+  const sink = await openFeatureSink(to);
+  const propertiesOf = objectMaker(trips ? names : allNames);
+  if (!trips) {
+    const take = (): void => {
+      const [now, when] = [rows(), stamped()];
+      sink.append(
+        now.agents.map((me, row) => ({
+          type: "Feature",
+          geometry: { type: "Point", coordinates: [...placeOf(me)] },
+          properties: propertiesOf((i) => (i < when.length ? when[i][1] : now.values[i - when.length][row])),
+        })),
+      );
+    };
+    return { take, ...writingTo(sink, output, allNames, ofChanges) };
+  }
+
+  const lines = new Trips(sink, propertiesOf);
+  const take = (): void => {
+    const { agents, values } = rows();
+    lines.add(
+      agents.map(({ id }) => id),
+      agents.map(placeOf),
+      values,
+      +world.clock.time / 1000,
+    );
+  };
+  const ofTrips = { memory: () => lines.open, remember: (open: never) => lines.resume(open) };
+  return { take, ...writingTo(sink, output, names, ofTrips), finish: () => lines.finish() };
+}
+
+/** The measures stay in memory until the end, since a later tick may add a column. The disk keeps room for them. */
+export function recordMeasures({ measures }: Run, to: string): Recorder {
+  const room = writing(to, () => new GrowingOutput(to));
+  let reservedRows = 0;
+  let rowBytes = 0;
+  return {
+    take() {
+      if (measures.rows < reservedRows) return;
+      const last = measures.columns.map(({ values }) => values[measures.rows - 1]);
+      rowBytes = Math.max(rowBytes, Buffer.byteLength(`${measures.rows},${last}\n`));
+      reservedRows = measures.rows + 32;
+      writing(to, () => room.reserve(Math.ceil(1.25 * rowBytes * (reservedRows + 32))));
+    },
+    async finish() {
+      room.discard();
+      await writeColumns(to, {}, measures.table());
+    },
+    abort: async () => room.discard(),
+  };
+}
+
+function columnsOf(
+  run: Run,
+  group: Selection,
+  { columns, trips }: AnyOutput,
+  isGeoJson: boolean,
+  stamps: string[],
+): Record<string, Column> {
+  const { crs } = run.world.space;
+  if (columns !== undefined && !Array.isArray(columns)) {
+    if (typeof columns !== "object" || columns === null)
+      throw mustBe("An output's `columns`", "a list of fields, or functions by name", columns);
+    for (const [name, column] of Object.entries(columns)) checkFunction(`The column "${name}"`, column);
+    // The agent's id comes first, unless it has a column already.
+    const hasId = Object.keys(columns).some((name) => /^id$/i.test(name));
+    return { ...(hasId ? {} : { id: (me) => me.id }), ...columns } as Record<string, Column>;
+  }
+  const all: Record<string, Column> = { id: (me) => me.id };
+  if (columns === undefined && !isGeoJson && run.plan.space)
+    Object.assign(
+      all,
+      crs
+        ? { lon: (me: AnyAgent) => crs.toLonLat(me)[0], lat: (me: AnyAgent) => crs.toLonLat(me)[1] }
+        : { x: (me: AnyAgent) => me.x, y: (me: AnyAgent) => me.y },
+    );
+  for (const field of (columns as string[] | undefined) ?? (trips ? [] : group.fields)) {
+    if (!["id", "x", "y", "cell"].includes(field)) group.checkField(field);
+    const clashes =
+      field !== "id" && [...stamps, ...Object.keys(all)].some((name) => name.toLowerCase() === field.toLowerCase());
+    all[clashes ? `${field}_field` : field] = (me) => me[field];
+  }
+  return all;
+}

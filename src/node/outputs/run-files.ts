@@ -1,0 +1,174 @@
+import { existsSync } from "node:fs";
+import { basename, normalize, resolve } from "node:path";
+import { messageOf, mustBe } from "../../core/util/errors.js";
+import { formatOf } from "../../formats/registry.js";
+import type { SharedFiles } from "./sink.js";
+import { checkWritable, isDiskFull } from "../files/write.js";
+import { type AnyOutput, checkOutput, recorderOf, timingOf } from "./outputs.js";
+import type { Recorder } from "./recorders.js";
+import type { Run, RunOptions } from "../../core/engine/simulation.js";
+import { type WrittenFile, writtenBy } from "./written.js";
+
+type Options = RunOptions<readonly AnyOutput[]>;
+
+interface OpenOutput {
+  isDue(tick: number): boolean;
+  readonly recorder: Recorder;
+  /** Of an output that is one file for all ticks. */
+  readonly file?: WrittenFile;
+  /** Whether it goes on from a checkpoint, and so has the present tick already. */
+  readonly isResumed?: boolean;
+}
+
+/** The outputs and checkpoints of one call of `run`. */
+export class Files {
+  private readonly open: OpenOutput[] = [];
+  /** The last tick that every output has, and the last that was saved. */
+  private taken: number;
+  private saved: number | undefined = undefined;
+
+  private constructor(
+    private readonly run: Run,
+    private readonly checkpoint: Options["checkpoint"],
+    private readonly lastTick: number,
+  ) {
+    this.taken = this.tick;
+  }
+
+  /** Takes the present tick too. It fails before any other is taken, and then leaves every file as it was. */
+  static async open(run: Run, { outputs = [], checkpoint }: Options, steps: number | undefined): Promise<Files> {
+    const files = new Files(run, checkpoint, run.world.clock.tick + (steps ?? Infinity));
+    const recorders: Recorder[] = [];
+    try {
+      files.checkPaths(outputs);
+      const shared: SharedFiles = new Map();
+      for (const output of outputs) recorders.push(await recorderOf(run, output, shared));
+      const timings = outputs.map((output) => files.checkedTiming(output));
+      for (const [i, recorder] of recorders.entries())
+        files.open.push({ isDue: timings[i], recorder, ...(await files.begin(outputs[i], recorder)) });
+      for (const { isDue, recorder, isResumed } of files.open)
+        if (!isResumed && isDue(files.tick)) await recorder.take();
+    } catch (error) {
+      for (const recorder of recorders) await recorder.abort?.();
+      throw error;
+    }
+    const [written, begun] = [writtenBy(run), files.open.flatMap(({ file }) => file ?? [])];
+    written.files = [...written.files.filter((old) => !begun.some((file) => isSameFile(old, file))), ...begun];
+    return files;
+  }
+
+  private get tick(): number {
+    return this.run.world.clock.tick;
+  }
+
+  private checkPaths(outputs: readonly AnyOutput[]): void {
+    if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
+    const inputs = [...this.run.origin.paths].map((path) => resolve(path));
+    const earlier: { of: string; path: string }[] = [];
+    for (const output of outputs) {
+      const { of, to } = checkOutput(output);
+      const file = { of, path: resolve(to) };
+      if (
+        earlier.some((other) => isSameFile(other, file)) ||
+        (this.checkpoint && resolve(this.checkpoint.to) === file.path)
+      )
+        throw new Error(`Two outputs go to "${to}". Give each a file of its own.`);
+      if (inputs.includes(file.path))
+        throw new Error(`"${to}" is one of the model's inputs. Give the output another path.`);
+      earlier.push(file);
+    }
+    if (this.checkpoint) checkWritable(this.checkpoint.to);
+  }
+
+  /** An output with a file for each tick has opened none yet, so its first is tried here. */
+  private checkedTiming(output: AnyOutput): OpenOutput["isDue"] {
+    const isDue = timingOf(this.run, output);
+    if (!output.to.includes("{tick}")) return isDue;
+    let tick = this.tick;
+    const end = Math.min(this.lastTick, tick + 100_000);
+    while (tick < end && !isDue(tick)) tick++;
+    if (isDue(tick) || end < this.lastTick) checkWritable(output.to.replaceAll("{tick}", String(tick)));
+    return isDue;
+  }
+
+  /** Goes on with the file that a checkpoint knows, or makes sure that a new one replaces no earlier ticks. */
+  private async begin({ of, to }: AnyOutput, { resumable }: Recorder): Promise<Partial<OpenOutput>> {
+    if (!resumable) return {};
+    const { files, replacesNothing } = writtenBy(this.run);
+    const file = { of, to: normalize(to), path: resolve(to), from: this.tick };
+    const same = files.findLast(
+      (old) => isSameFile(old, file) || (old.isLoaded && old.to === file.to && old.of === of),
+    );
+    // The folder may have been moved or copied.
+    const old = same ?? files.findLast((it) => it.progress && it.of === of && basename(it.to) === basename(to));
+    const progress = old?.isLoaded && old.progress?.tick === this.tick ? old.progress : undefined;
+    const fits = progress?.layout === resumable.layout;
+    if (fits && (await resumable.sink.resume(progress.mark))) {
+      resumable.remember?.(structuredClone(progress.memory));
+      return { file: { ...file, from: old!.from }, isResumed: true };
+    }
+    if (same && progress)
+      throw new Error(
+        fits
+          ? `"${to}" should hold the ticks up to the checkpoint's, ${this.tick}, but is missing or has changed. Put it back, or give the later ticks another path.`
+          : `"${to}" holds earlier ticks with other columns or options. Write it as before, or give the later ticks another path.`,
+      );
+    if ((same || replacesNothing) && existsSync(to))
+      throw new Error(
+        `"${to}" ${same ? "holds this simulation's" : "may hold"} earlier ticks. Move it, or give the later ones another path.`,
+      );
+    return { file };
+  }
+
+  /** After each tick. */
+  async take(): Promise<void> {
+    const { tick, checkpoint } = this;
+    for (const { isDue, recorder } of this.open) if (isDue(tick)) await recorder.take();
+    this.taken = tick;
+    if (checkpoint && tick % checkpoint.every === 0) await this.save();
+  }
+
+  private noteProgress(): void {
+    for (const { file, recorder } of this.open) {
+      if (!file) continue;
+      const { layout, sink, memory } = recorder.resumable!;
+      file.progress = { tick: this.tick, layout, mark: sink.mark(), memory: memory?.() };
+    }
+  }
+
+  /** The outputs go first, so that they never lack a tick of a checkpoint that exists. */
+  private async save(): Promise<void> {
+    if (!this.checkpoint || this.saved === this.tick) return;
+    for (const { recorder } of this.open) recorder.resumable?.sink.keep();
+    this.noteProgress();
+    await (await import("../../core/engine/checkpoint/checkpoint.js")).save(this.run, this.checkpoint.to);
+    this.saved = this.tick;
+  }
+
+  /** With what has ended the run early, if anything. The ticks so far are kept, and one file's failure loses no other. */
+  async finish(...failures: unknown[]): Promise<void> {
+    const note = (error: unknown): unknown => failures.push(error);
+    if (this.taken === this.tick) {
+      this.noteProgress();
+      if (failures.length === 0 || (failures[0] as Error)?.name === "Interrupted") await this.save().catch(note);
+    }
+    const before = failures.length;
+    for (const { recorder } of this.open) await recorder.finish?.().catch(note);
+    if (failures.length === 0) return;
+    const messages = new Set(failures.map(messageOf));
+    if (failures.some(isDiskFull)) {
+      if (failures.length === before && this.open.length > 0)
+        messages.add(`The outputs keep the ticks up to ${this.taken}.`);
+      if (this.saved !== undefined)
+        messages.add(`The run and all its outputs can go on from "${this.checkpoint!.to}", at tick ${this.saved}.`);
+    }
+    throw messages.size === 1 ? failures[0] : new Error([...messages].join(" "), { cause: failures[0] });
+  }
+}
+
+/** Outputs of different members can share a database, in which letter case does not tell tables apart. */
+function isSameFile(a: { of: string; path: string }, b: typeof a): boolean {
+  return (
+    a.path === b.path && (formatOf(a.path) !== "sqlite" || String(a.of).toLowerCase() === String(b.of).toLowerCase())
+  );
+}

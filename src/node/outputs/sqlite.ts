@@ -1,0 +1,117 @@
+import { copyFileSync, existsSync, statSync, truncateSync } from "node:fs";
+import sqlite, { type Database, type JSValue, type QueryResult } from "node-sqlite3-wasm";
+import { filesOnDisk, headOf, withContent } from "../../formats/input-file.js";
+import type { Kind, Spool } from "./spool.js";
+import { columnsOf, identifier, open, SIGNATURE } from "../../formats/table/sqlite.js";
+import { updateWith } from "../files/update.js";
+import { Output } from "../files/write.js";
+
+const TYPES: Record<Kind, string> = {
+  whole: "INTEGER",
+  number: "REAL",
+  boolean: "BOOLEAN",
+  date: "DATETIME",
+  text: "TEXT",
+  mixed: "",
+};
+
+/** Whether `path` holds a database, whose other tables are to be kept. */
+export function hasDatabase(path: string): boolean {
+  if (!existsSync(path) || statSync(path).size === 0) return false;
+  if (withContent(filesOnDisk([path])[0], (content) => headOf(content, 16)) !== SIGNATURE)
+    throw new Error("A file is there that is not an SQLite database. Remove it, or choose another path.");
+  if (["-wal", "-journal"].some((ending) => statSync(path + ending, { throwIfNoEntry: false })?.size))
+    throw new Error("Another program has unsaved changes to it. Close that program, or choose another path.");
+  return true;
+}
+
+export function checkSqliteNames(names: string[]): void {
+  const folded = names.map((name) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
+  const twin = folded.findIndex((name, i) => folded.indexOf(name) < i);
+  if (twin >= 0)
+    throw new Error(
+      `SQLite takes the columns "${names[folded.indexOf(folded[twin])]}" and "${names[twin]}" for one. Rename one of them.`,
+    );
+}
+
+/** Puts these tables into the database at `path`, and keeps its others. */
+export function writeSqlite(path: string, tables: ReadonlyMap<string, Spool>): Promise<void> {
+  return updateWith(path, ({ temporary }) => {
+    try {
+      if (hasDatabase(path)) {
+        copyFileSync(path, temporary);
+        // From an empty file, the same rows always give the same bytes.
+        if (changing(temporary, (database) => dropTables(database, tables.keys()))) truncateSync(temporary);
+      }
+      changing(temporary, (database) => tables.forEach((spool, table) => addTable(database, table, spool)));
+    } catch (error) {
+      // The library hides why a write to the disk has failed.
+      const isOfDisk = error instanceof sqlite.SQLite3Error && /disk is full|disk I\/O/.test(error.message);
+      throw isOfDisk ? Object.assign(error, { code: "ENOSPC", syscall: "write" }) : error;
+    }
+  });
+}
+
+function changing<T>(path: string, change: (database: Database) => T): T {
+  const database = open(path);
+  try {
+    // The file is thrown away if anything fails, so it needs no journal.
+    database.exec("pragma journal_mode = off; pragma synchronous = off; begin");
+    const result = change(database);
+    database.exec("commit");
+    return result;
+  } finally {
+    database.close();
+  }
+}
+
+/** Returns whether nothing is left. */
+function dropTables(database: Database, tables: Iterable<string>): boolean {
+  for (const table of tables) database.exec(`drop table if exists ${identifier(table)}`);
+  return !database.get(
+    "select 1 from sqlite_master union select 1 from pragma_user_version, pragma_application_id where user_version or application_id",
+  );
+}
+
+function addTable(database: Database, table: string, spool: Spool): void {
+  const { names, kinds } = spool;
+  if (names.length === 0) return;
+  database.exec(
+    `create table ${identifier(table)} (${names.map((name, i) => `${identifier(name)} ${TYPES[kinds[i] ?? "mixed"]}`)})`,
+  );
+  const insert = database.prepare(`insert into ${identifier(table)} values (${names.map(() => "?")})`);
+  try {
+    for (const columns of spool.batches())
+      for (let row = 0; row < columns[0].length; row++)
+        insert.run(
+          columns.map((values) =>
+            values[row] instanceof Date ? (values[row] as Date).toISOString() : (values[row] as JSValue),
+          ),
+        );
+  } finally {
+    insert.finalize();
+  }
+}
+
+/** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
+export function scanSqlite(path: string, table: string, take: (columns: unknown[][]) => boolean): void {
+  // On a copy, since the library makes a folder beside a database even to read it.
+  const copy = new Output(path);
+  try {
+    copyFileSync(path, copy.temporary);
+    changing(copy.temporary, (database) => {
+      const names = columnsOf(database, table).map(({ name }) => name);
+      const select = database.prepare(`select * from ${identifier(table)}`);
+      const columnsIn = (rows: QueryResult[]): unknown[][] => names.map((name) => rows.map((row) => row[name]));
+      try {
+        const rows: QueryResult[] = [];
+        for (const row of select.iterate()) if (rows.push(row) === 1024 && !take(columnsIn(rows.splice(0)))) return;
+        take(columnsIn(rows));
+      } finally {
+        select.finalize();
+      }
+    });
+  } finally {
+    copy.discard();
+  }
+}

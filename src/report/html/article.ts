@@ -1,0 +1,106 @@
+// A notebook and its outputs as one page.
+import { stripVTControlCharacters } from "node:util";
+import Anser from "anser";
+import { chartHtml, escapeHtml, htmlPage } from "../../node/render/page.js";
+import { Contents } from "./contents.js";
+import { type Cell, type Display, hasTag, type Notebook, type Output, textOf } from "../../runner/ipynb.js";
+import { codeHtml, firstHeading, imageUrl, markdownHtml, type Surroundings } from "./markdown.js";
+import { mathsStyle } from "./maths.js";
+import type { FailedCell } from "../../runner/run.js";
+import { runsHtml } from "./run-list.js";
+import type { RunLog } from "../../runner/run-log.js";
+
+const CODE_SWITCH = `<script>addEventListener("DOMContentLoaded", () => {
+  if (!document.querySelector("details.code")) return;
+  document.querySelector("main").insertAdjacentHTML("afterbegin", '<p class="switch"><button></button></p>');
+  const button = document.querySelector(".switch button");
+  const anyOpen = () => document.querySelector(".code[open]") !== null;
+  const label = () => (button.textContent = anyOpen() ? "Hide code" : "Show code");
+  button.onclick = () => {
+    const open = !anyOpen();
+    for (const cell of document.querySelectorAll("details.code")) cell.open = open;
+  };
+  addEventListener("toggle", label, true);
+  label();
+})</script>`;
+
+/** `name` is the title of a notebook with no heading. */
+export function articleHtml(
+  { cells }: Notebook,
+  name: string,
+  around: Surroundings,
+  { failed, hideCode = false, log }: { failed?: FailedCell; hideCode?: boolean; log?: RunLog } = {},
+): Promise<string> {
+  const headings = cells.map((cell) => cell.cell_type === "markdown" && firstHeading(textOf(cell.source)));
+  const contents = new Contents();
+  const parts = cells.flatMap((cell) => cellHtml(cell, around, contents, hideCode));
+  const navigation = contents.html();
+  // Before the first section or code, and so under the title and any words that introduce it.
+  const [, first] = /href="#([^"]*)"/.exec(navigation) ?? [];
+  let body = parts.join("\n") + (log ? runsHtml(log) : "");
+  const section = body.indexOf(` id="${first}"`) - "<h2".length;
+  const code = body.indexOf('<details class="code', body.lastIndexOf("<h1", section));
+  const at = code < 0 ? section : Math.min(section, code);
+  if (navigation) body = body.slice(0, at) + navigation + body.slice(at);
+  if (failed) {
+    const link = `<a href="#cell-${failed.count}">Cell ${failed.count} failed</a>`;
+    const [summary] = stripVTControlCharacters(`${failed.ename}: ${failed.evalue}`).split("\n");
+    body = `<p class="failure">${link}, and the run ended there.\n${escapeHtml(summary)}</p>${body}`;
+  }
+  return htmlPage(headings.find(Boolean) || name, body, CODE_SWITCH + mathsStyle(body));
+}
+
+function cellHtml(cell: Cell, around: Surroundings, contents: Contents, hideCode: boolean): string[] {
+  const source = textOf(cell.source);
+  if (!source.trim()) return [];
+  if (cell.cell_type !== "code") {
+    const html =
+      cell.cell_type === "raw" ? textHtml(source) : contents.anchored(markdownHtml(source, around, cell.attachments));
+    return [`<section class="prose">${html}</section>`];
+  }
+  const count = cell.execution_count;
+  const attributes = count
+    ? `class="code" id="cell-${count}" data-count="${count}"`
+    : `class="code not-run" data-count="not run"`;
+  const hidden = hideCode || hasTag(cell, "hide-input") || cell.metadata?.jupyter?.source_hidden;
+  const open = !hidden || cell.outputs.some((output) => output.output_type === "error");
+  return [
+    `<details ${attributes}${open ? " open" : ""}><summary>Code</summary>${codeHtml(source)}</details>`,
+    ...cell.outputs.map((output) => outputHtml(output, around)),
+  ];
+}
+
+function outputHtml(output: Output, around: Surroundings): string {
+  if (output.output_type === "stream") return boxed(textHtml(output.text, output.name));
+  if (output.output_type === "error") return boxed(textHtml(output.traceback.join("\n"), "error"));
+  return displayHtml(output, around);
+}
+
+function displayHtml({ data, metadata }: Display, around: Surroundings): string {
+  const chart = Object.keys(data).find((type) => /^application\/vnd\.vegalite\.v\d+\+json$/.test(type));
+  if (chart && typeof data[chart] === "object") return chartHtml(data[chart] as object);
+  if ("text/html" in data) return boxed(textOf(data["text/html"]));
+  if ("text/markdown" in data) return boxed(markdownHtml(textOf(data["text/markdown"]), around));
+  if ("text/latex" in data) return boxed(markdownHtml(textOf(data["text/latex"]), around));
+  const url = imageUrl(data);
+  if (url) {
+    const { width } = Object(metadata[url.slice("data:".length, url.indexOf(";"))]);
+    const size = width > 0 ? ` width="${Number(width)}"` : "";
+    return `<figure><img src="${escapeHtml(url)}" alt="${escapeHtml(textOf(data["text/plain"]))}"${size}></figure>`;
+  }
+  if ("text/plain" in data) return boxed(textHtml(textOf(data["text/plain"])));
+  if ("application/json" in data) return boxed(textHtml(JSON.stringify(data["application/json"], null, 2)));
+  return boxed(textHtml(`This output (${Object.keys(data).join(", ")}) can be seen in the notebook.`));
+}
+
+function boxed(html: string): string {
+  return `<section class="output">${html}</section>`;
+}
+
+/** Text as a terminal shows it: in colour, and with only the last state of a line that rewrites itself. */
+function textHtml(text: string, kind = "text"): string {
+  const lines = text.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
+  const html = stripVTControlCharacters(Anser.ansiToHtml(escapeHtml(lines.join("\n")), { use_classes: true }));
+  // A browser drops the first line break of a pre.
+  return `<pre class="${kind}">\n${html}</pre>`;
+}

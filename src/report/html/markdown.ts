@@ -1,0 +1,97 @@
+// Markdown and code as HTML.
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import hljs from "highlight.js/lib/core";
+import typescript from "highlight.js/lib/languages/typescript";
+import { Marked, type Token } from "marked";
+import xss, { type IWhiteList } from "xss";
+import { messageOf } from "../../core/util/errors.js";
+import { escapeHtml } from "../../node/render/page.js";
+import { type Bundle, textOf } from "../../runner/ipynb.js";
+import { withMaths } from "./maths.js";
+
+/** Where relative paths start, and who hears of a picture or a formula that could not be put in the page. */
+export interface Surroundings {
+  folder: string;
+  warn(message: string): void;
+}
+
+/** By extension, in order of preference. */
+const IMAGE_TYPES: Record<string, string> = {
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".jpg": "image/jpeg",
+  ".jpeg": "image/jpeg",
+  ".gif": "image/gif",
+  ".webp": "image/webp",
+  ".avif": "image/avif",
+};
+
+hljs.registerLanguage("typescript", typescript);
+
+export function codeHtml(code: string): string {
+  return `<pre><code>${hljs.highlight(code, { language: "typescript" }).value}</code></pre>`;
+}
+
+const marked = new Marked({
+  renderer: { code: ({ text, lang }) => /^(ts|js|typescript|javascript)$/.test(lang ?? "") && codeHtml(text) },
+});
+
+// Node finds only some of this package's exports by name.
+const { filterXSS, whiteList } = xss as unknown as typeof import("xss");
+const TAGS: IWhiteList = { ...whiteList, span: ["class"], ol: ["start"], input: ["type", "checked", "disabled"] };
+// A section holds each cell, so it is not the cell's to close.
+delete TAGS.section;
+
+export function markdownHtml(text: string, around: Surroundings, attachments: Record<string, Bundle> = {}): string {
+  return withMaths(text, (plain) => filtered(marked.parse(plain, { async: false }), around, attachments), around.warn);
+}
+
+/** Tags that only format are kept. Any other, such as `<script>` or the one in `Array<number>`, is shown as text. */
+function filtered(html: string, around: Surroundings, attachments: Record<string, Bundle>): string {
+  return filterXSS(html, {
+    whiteList: TAGS,
+    onTagAttr(tag, name, value) {
+      const address = value.replaceAll("&amp;", "&").replaceAll("&#39;", "'");
+      if (tag === "img" && name === "src") return `src="${escapeHtml(inlined(address, around, attachments))}"`;
+      // The filter would drop a link as plain as "next.html".
+      if (tag === "a" && name === "href" && !address.includes(":")) return `href="${escapeHtml(address)}"`;
+    },
+  });
+}
+
+export function firstHeading(text: string): string | undefined {
+  const plain = (token: Token): string =>
+    "tokens" in token ? token.tokens!.map(plain).join("") : "text" in token ? token.text : "";
+  const heading = marked.lexer(text).find(({ type }) => type === "heading");
+  return heading && plain(heading);
+}
+
+export function imageUrl(bundle: Bundle): string | undefined {
+  const type = Object.values(IMAGE_TYPES).find((type) => type in bundle);
+  if (!type) return undefined;
+  const data = textOf(bundle[type]);
+  // An output holds SVG as text, and an attachment holds it as base64.
+  return `data:${type};base64,${data.includes("<") ? Buffer.from(data).toString("base64") : data}`;
+}
+
+function inlined(address: string, { folder, warn }: Surroundings, attachments: Record<string, Bundle>): string {
+  try {
+    const url = new URL(address, pathToFileURL(join(folder, "/")));
+    if (url.protocol === "data:") return address;
+    if (url.protocol === "attachment:") {
+      const attached = imageUrl(attachments[decodeURIComponent(url.pathname)] ?? {});
+      if (!attached) throw new Error("its cell has no such attachment");
+      return attached;
+    }
+    if (url.protocol !== "file:" || url.host) throw new Error("it is not a local file");
+    const type = IMAGE_TYPES[extname(url.pathname).toLowerCase()];
+    if (!type) throw new Error(`its name ends in none of ${Object.keys(IMAGE_TYPES).join(", ")}`);
+    return `data:${type};base64,${readFileSync(fileURLToPath(url), "base64")}`;
+  } catch (error) {
+    const remedy = "Save it beside the notebook, and refer to it by its relative path.";
+    warn(`The picture "${address}" is not in the report: ${messageOf(error).split(", open")[0]}. ${remedy}`);
+    return address;
+  }
+}

@@ -1,0 +1,80 @@
+import { runInThisContext } from "node:vm";
+import { COPIED } from "../core/util/code/closures.js";
+import { type Parts, refill } from "../core/util/values/parts.js";
+import { makeProcessPortable } from "../core/util/portable/environment.js";
+import { Unpacker } from "../core/engine/checkpoint/unpack.js";
+import { Snapshot } from "../core/engine/state/snapshot.js";
+import { valueOfExport } from "./library.js";
+import type { Numbered, Parcel, Source } from "./serialize.js";
+
+let copies = 0;
+
+/** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
+export function intactCopies(parcel: Parcel): () => Promise<unknown> {
+  let made: [Copy, Snapshot] | undefined;
+  return async () => {
+    if (made && made[1].changed === undefined) return made[0].value;
+    const copy = await Copy.of(parcel);
+    const { objects, code } = copy.numbered;
+    const own = [...objects, ...code.filter((_, i) => !("url" in parcel.code[i]))];
+    made = [copy, new Snapshot(own.filter((it) => it !== undefined))];
+    return copy.value;
+  };
+}
+
+/** What a parcel holds, made again on this thread. */
+export class Copy {
+  readonly value: unknown;
+  private readonly unpacker: Unpacker;
+  private readonly unbound: (() => void)[] = [];
+
+  static async of(parcel: Parcel): Promise<Copy> {
+    if (parcel.isPortable) makeProcessPortable();
+    return new Copy(
+      parcel,
+      await Promise.all(parcel.code.map((entry) => ("url" in entry ? valueOfExport(entry) : undefined))),
+    );
+  }
+
+  private constructor(
+    private readonly parcel: Parcel,
+    private readonly code: (object | undefined)[],
+  ) {
+    this.unpacker = new Unpacker(parcel, this);
+    this.value = this.unpacker.unpack(parcel.root);
+    // Functions get their variables once they all exist, which lets them call each other.
+    for (const bind of this.unbound) bind();
+  }
+
+  get numbered(): Numbered {
+    return { objects: this.parcel.nodes.map((_, number) => this.unpacker.made.get(number)), code: this.code };
+  }
+
+  named(name: string): object {
+    return (this.code[+name] ??= this.make(this.parcel.code[+name] as Source));
+  }
+
+  private make({ expression, name, captured, parts, prototype }: Source): object {
+    const { unpacker } = this;
+    const names = captured.map(([free]) => free).join(", ");
+    const source = `"use strict"; (${names}) => { let ${COPIED}; return [${expression}, (...$biotope) => (${COPIED} = [${names}] = $biotope)]; }`;
+    // Under a name that is not the library's, since a kernel interrupts only the user's code.
+    const factory = runInThisContext(source, `model-copy-${copies++}`) as (
+      ...values: unknown[]
+    ) => [{ prototype?: object }, (...values: unknown[]) => void];
+    const [code, bind] = factory(...captured.map(([, value, early]) => (early ? unpacker.unpack(value) : undefined)));
+    Object.defineProperty(code, "name", { value: name });
+    this.unbound.push(() => {
+      bind(...captured.map(([, value]) => unpacker.unpack(value)));
+      if (parts) refill(code, unpacker.unpack(parts) as Parts);
+      const like = unpacker.unpack(prototype[0]) as object | null;
+      if (prototype[1]) code.prototype = like!;
+      else if (like) {
+        Object.defineProperties(code.prototype, Object.getOwnPropertyDescriptors(like));
+        if (Object.getPrototypeOf(like) !== Object.prototype)
+          Object.setPrototypeOf(code.prototype, Object.getPrototypeOf(like));
+      }
+    });
+    return code;
+  }
+}

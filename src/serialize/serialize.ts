@@ -1,0 +1,303 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { byMember, isForeign, isModule, isUsersGlobal } from "../core/util/code/closures.js";
+import { type Inspection, inspector, memberOf } from "../core/util/code/inspector.js";
+import { asUrl, packageOf } from "../core/util/code/packages.js";
+import { type Access, SUPERCLASS, type Syntax, syntaxOf } from "../core/util/code/syntax.js";
+import { classWith, isObject } from "../core/util/values/kinds.js";
+import { partsOf, refill } from "../core/util/values/parts.js";
+import { isProcessPortable } from "../core/util/portable/environment.js";
+import type { Node, Packed, Value } from "../core/engine/checkpoint/nodes.js";
+import { type Codebook, Packer } from "../core/engine/checkpoint/pack.js";
+import { type Part, partsOfModel } from "../core/engine/outer/references.js";
+import { sentence } from "../core/engine/outer/sharing.js";
+import type { Plan } from "../core/engine/plan/plan.js";
+import { deedOf, deedsOf, deedsOfScript } from "./impurities.js";
+import { type Export, Libraries, nameOfExport } from "./library.js";
+
+/** A function as its text and the values that it uses, which is all that another thread needs to make it again. */
+export interface Source {
+  readonly expression: string;
+  readonly name: string;
+  readonly captured: [name: string, value: Value, early: boolean][];
+  /** The parts of it that its text does not give. */
+  readonly parts: Value;
+  /** An object like its prototype, where that has been added to or inherits from another; or else that very object. */
+  readonly prototype: [Value, isItself: boolean];
+}
+
+export interface Parcel extends Packed {
+  readonly root: Value;
+  readonly code: (Source | Export)[];
+  /** Whether its packages were loaded with the portable `Math`, as they must then be on a worker. */
+  readonly isPortable: boolean;
+}
+
+export interface Survey {
+  readonly parcel: Parcel;
+  /** Of all its code and data. */
+  readonly hash: string;
+  /** A sentence for each part that cannot be sent. */
+  readonly faults: string[];
+  /** Whether any of those may have state that cannot be seen. */
+  readonly isOpaque: boolean;
+  /** A sentence for each part that may give another result on another day or machine. */
+  readonly impurities: string[];
+  /** A sentence for each part that can change a result and leave the hash as it is. */
+  readonly unhashed: string[];
+  /** The names of the rasters and vectors in it, which are often paths. */
+  readonly layers: string[];
+  readonly originals: Numbered;
+  /** The name of a variable of the user's that has been given another value since. */
+  reassigned(): string | undefined;
+}
+
+/** A parcel's objects and its code, by their numbers in it. */
+export interface Numbered {
+  readonly objects: readonly (object | undefined)[];
+  readonly code: readonly (object | undefined)[];
+}
+
+const OUTSIDE = "Do that outside the model, into a constant.";
+
+/** What one survey learns that the next can use. */
+class Kit {
+  readonly libraries = new Libraries();
+  /** Of the functions that use no variable around them but a cell's `exports`, whose members are read anew. */
+  readonly settled = new WeakMap<object, Inspection>();
+  /** By a script's address and the model's functions in it. */
+  readonly deedsOfScripts = new Map<string, string[]>();
+}
+
+function takeModel(kit: Kit, plan: Plan, values: readonly Part[]): Promise<Survey> {
+  return new Surveyor(kit).take([
+    ...partsOfModel(plan),
+    ...values,
+    ["the model", [plan, ...values.map(([, value]) => value)]],
+  ]);
+}
+
+/**
+ * Takes a model, and each of some other values, as they are now: with the helpers, constants and data that they use.
+ * `whole` is a list of the plan and those values, in which what they share stays shared.
+ */
+export async function survey(
+  plan: Plan,
+  values: readonly Part[],
+): Promise<{ model: Survey; values: Survey[]; whole: Survey }> {
+  const kit = new Kit();
+  const model = await takeModel(kit, plan, []);
+  const each = [];
+  for (const value of values) each.push(await new Surveyor(kit).take([value]));
+  return { model, values: each, whole: values.length > 0 ? await takeModel(kit, plan, values) : model };
+}
+
+let lasting: Kit | undefined;
+
+/** The `whole` alone, for each of many runs: it reads every value again, but no script that it has met. */
+export async function resurvey(plan: Plan, values: readonly Part[]): Promise<Survey> {
+  return takeModel((lasting ??= new Kit()), plan, values);
+}
+
+class Surveyor implements Codebook {
+  private readonly packer = new Packer(undefined, this);
+  private readonly numbers = new Map<object, number>();
+  private readonly waiting: [code: object, where: string][] = [];
+  /** The texts of the user's functions, by their scripts. */
+  private readonly texts = new Map<string, string[]>();
+  private isOpaque = false;
+  private readonly faults = new Set<string>();
+  private readonly impurities = new Set<string>();
+  private readonly unhashed = new Set<string>();
+  private readonly variables: [name: string, value: unknown, read: () => unknown][] = [];
+
+  constructor(private readonly kit: Kit) {}
+
+  /** The last part is the whole. The others only give their names to what is in them. */
+  async take(parts: readonly Part[]): Promise<Survey> {
+    const root = parts.map(([where, value]) => this.packer.pack(value, where)).at(-1)!;
+    const code: Parcel["code"] = [];
+    for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
+    const { nodes, blobs } = this.packer;
+    const hash = createHash("sha256");
+    for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
+      hash.update(JSON.stringify(item));
+    for (const node of nodes)
+      if (node.type === "bytes") hash.update(createHash("sha256").update(withPlainNaN(node, blobs)).digest());
+    const layers = nodes.flatMap(({ type, detail }) =>
+      type === "raster" || type === "vector" ? (detail as string[])[0] : [],
+    );
+    return {
+      parcel: { nodes, blobs, root, code, isPortable: isProcessPortable() },
+      hash: hash.digest("hex"),
+      faults: [...this.faults],
+      isOpaque: this.isOpaque,
+      impurities: [...this.impurities, ...(isProcessPortable() ? [] : this.deedsOfScripts())],
+      unhashed: [...this.unhashed],
+      layers,
+      originals: { objects: this.packer.objects, code: this.waiting.map(([each]) => each) },
+      reassigned: () => this.variables.find(([, value, read]) => !Object.is(read(), value))?.[0],
+    };
+  }
+
+  private deedsOfScripts(): string[] {
+    const { deedsOfScripts: known } = this.kit;
+    return [...this.texts].flatMap(([url, texts]) => {
+      const key = [url, ...texts].join("\n");
+      return known.get(key) ?? known.set(key, deedsOfScript(asUrl(url), texts)).get(key)!;
+    });
+  }
+
+  nameOf(code: object, _kind: string, where: string): string {
+    if (!this.numbers.has(code)) this.numbers.set(code, this.waiting.push([code, where]) - 1);
+    return String(this.numbers.get(code));
+  }
+
+  isCode(object: object): boolean {
+    return this.kit.libraries.ofObject(object) !== undefined;
+  }
+
+  refuse(where: string, what: string): void {
+    this.fault(where, `holds ${what} instead`);
+  }
+
+  private fault(where: string, why: string): void {
+    this.isOpaque = true;
+    for (const list of [this.faults, this.unhashed]) list.add(`${sentence(where)} ${why}.`);
+  }
+
+  private async entryOf(code: object, where: string): Promise<Source | Export> {
+    const deed = deedOf(code);
+    if (deed) this.impurities.add(`${sentence(where)} ${deed}.`);
+    if (typeof code !== "function") return this.kit.libraries.ofObject(code)!;
+    if (code === readFileSync) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
+    const { settled } = this.kit;
+    const inspection = settled.get(code) ?? inspector.inspect(code);
+    const { url, scopes } = inspection;
+    const folder = url && packageOf(url);
+    const exported = isForeign(inspection) || folder ? await this.kit.libraries.ofFunction(code, url) : undefined;
+    if (exported) {
+      settled.set(code, { url, scopes: [] });
+      return exported;
+    }
+
+    const text = Function.prototype.toString.call(code);
+    const parsed = syntaxOf(text);
+    const syntax =
+      parsed && (!isForeign(inspection) || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
+    const { name } = code as { name: string };
+    if (!syntax) {
+      const what =
+        url === undefined
+          ? "a bound or native function. Wrap the call in a function of your own"
+          : isForeign(inspection)
+            ? "a function that a package made and does not export. Make it inside the callback that uses it"
+            : "a function that needs its module or its class. Move what it takes from there into a constant";
+      this.fault(where, `holds ${what}`);
+      return { expression: JSON.stringify(text), name, captured: [], parts: null, prototype: [null, false] };
+    }
+    if (!folder) this.texts.set(url!, [...(this.texts.get(url!) ?? []), text]);
+    if (syntax.fault)
+      this.fault(
+        where,
+        `holds ${name ? `"${name}", ` : ""}a function that ${syntax.fault}. Give it what it needs as a constant`,
+      );
+    if (syntax.readsFiles) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
+    const scopeOf = (free: string): Record<string, unknown> | undefined => scopes.find((it) => Object.hasOwn(it, free));
+    for (const it of deedsOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
+    if (!settled.has(code) && [...syntax.names.keys()].every((free) => free === "exports" || !scopeOf(free)))
+      settled.set(code, { url, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
+    const captured = [...syntax.names].flatMap(([free, { accesses, early }]): Source["captured"] => {
+      const scope = scopeOf(free);
+      if (!scope && !this.isUsers(free, accesses, early, where)) return [];
+      const place = scopes.indexOf(scope!);
+      // Reading a closure again is slow, and what holds a function is hardly ever a variable.
+      if (scope && !folder && free !== "exports" && typeof scope[free] !== "function")
+        this.variables.push([free, scope[free], () => inspector.inspect(code).scopes[place][free]]);
+      return [[free, this.capture(free, scope ? scope[free] : Reflect.get(globalThis, free), accesses, where), early]];
+    });
+    const pack = (value: unknown): Value => this.packer.pack(value, `a property of ${name || where}`);
+    if (syntax.expression.includes(SUPERCLASS)) captured.push([SUPERCLASS, pack(Object.getPrototypeOf(code)), true]);
+    const parts = partsOf(code);
+    const [prototype, isItself] = prototypeOf(code, text);
+    return {
+      expression: syntax.expression,
+      name,
+      captured,
+      parts: pack(parts.length > 0 ? parts : null),
+      prototype: [pack(prototype), isItself],
+    };
+  }
+
+  /** Whether a global name stands for something of the user's, which a worker lacks. */
+  private isUsers(name: string, accesses: readonly Access[], isEarly: boolean, where: string): boolean {
+    const uses = (test: (member: string | undefined) => boolean): boolean => accesses.some(({ keys }) => test(keys[0]));
+    if (name === "process" && uses((it) => it === "env" || it === "argv"))
+      this.unhashed.add(`${sentence(where)} reads the environment or the command line. ${OUTSIDE}`);
+    if (isEarly && !(name in globalThis))
+      this.fault(where, `holds a class with the computed key "${name}". Write the key itself`);
+    if (!/^global(This)?$/.test(name)) return isUsersGlobal(name) || accesses.some(isAssignment);
+    if (uses((it) => it === undefined))
+      this.fault(where, `uses ${name} as a whole. Give it what it needs as a constant`);
+    // A kernel's helpers are hidden there.
+    return uses((it) => it !== undefined && (isUsersGlobal(it) || !(it in globalThis)) && !it.startsWith("__"));
+  }
+
+  /** Of a module, and of a notebook's `exports`, it takes only the members that are used. */
+  private capture(name: string, value: unknown, accesses: readonly Access[], owner: string): Value {
+    if (accesses.some(isAssignment)) {
+      this.faults.add(
+        `${sentence(owner)} assigns to "${name}", of which each worker would have its own. Keep it in a layer or a field.`,
+      );
+      // Where it is a tally of calls, its value says nothing of the model.
+      if (accesses.every((it) => isAssignment(it) && it.isDropped)) return ["undefined"];
+    }
+    const inner = isObject(value) ? Object.getOwnPropertyDescriptor(value, "default")?.value : undefined;
+    const members = isModule(name, value) || this.kit.libraries.ofObject(inner) ? byMember(accesses) : undefined;
+    if (!members) return this.packer.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
+    const valueOf = (member: string): unknown =>
+      value === globalThis && member.startsWith("__") ? undefined : memberOf(value as object, member);
+    for (const member of members.keys()) this.variables.push([member, valueOf(member), () => valueOf(member)]);
+    return this.packer.objectOf(
+      [...members].flatMap(([member, its]) => [member, this.capture(member, valueOf(member), its, owner)]),
+    );
+  }
+}
+
+const isAssignment = ({ does, keys }: Access): boolean => does === "assign" && keys.length === 0;
+
+function prototypeOf(code: { prototype?: object }, text: string): [object | null, isItself: boolean] {
+  const { prototype } = code;
+  if (!prototype || /^(async\s*)?(function\s*)?\*/.test(text)) return [null, false];
+  if (classWith(prototype) !== code) return [prototype, true];
+  // A class's text has its methods and its superclass, and only what was assigned later is enumerable.
+  const isClass = /^class\b/.test(text);
+  const like = Object.create(isClass ? Object.prototype : Object.getPrototypeOf(prototype));
+  refill(like, partsOf(prototype));
+  for (const key of Reflect.ownKeys(like))
+    if (key === "constructor" || (isClass && !Object.prototype.propertyIsEnumerable.call(like, key))) delete like[key];
+  return [Reflect.ownKeys(like).length > 0 || Object.getPrototypeOf(like) !== Object.prototype ? like : null, false];
+}
+
+/** Processors differ in the bits of the NaN that they make. */
+function withPlainNaN({ detail }: Node, blobs: readonly Uint8Array[]): Uint8Array {
+  const [kind, number] = detail as [string, number];
+  const Floats = [Float32Array, Float64Array].find(({ name }) => name === kind);
+  if (!Floats) return blobs[number];
+  const floats = new Floats(blobs[number].slice().buffer);
+  for (let i = 0; i < floats.length; i++) if (floats[i] !== floats[i]) floats[i] = NaN;
+  return new Uint8Array(floats.buffer);
+}
+
+/** Whether a package's closure, such as a table's getter of a column, only reads the variables of the call that made it. */
+function standsAlone({ names, fault }: Syntax, code: object, scopes: Inspection["scopes"]): boolean {
+  // A second copy of a class would not be the one that the package knows.
+  if (fault || /^class\b/.test(String(code)) || Object.keys(Reflect.get(code, "prototype") ?? {}).length > 0)
+    return false;
+  const ofModule = (name: string): boolean =>
+    scopes.length > 0 && scopes.findIndex((it) => Object.hasOwn(it, name)) === scopes.length - 1;
+  return (
+    Object.keys(code).length === 0 &&
+    [...names].every(([name, { accesses }]) => !accesses.some(isAssignment) && !ofModule(name))
+  );
+}
