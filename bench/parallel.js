@@ -37,7 +37,7 @@ async function runOne(name, workers, isHalf) {
   const plan = { ...(await readModel(fileURLToPath(new URL(`models/${file}.ts`, import.meta.url)))), tiled: true };
   const began = performance.now();
   const sim = await (ranks ? lead(ranks, plan, { params }) : startOnWorkers(plan, { params, workers }));
-  const sent = () => sim.stage.tiling.crew?.bytesSent ?? 0;
+  const sent = () => sim.context.tiling.communicator?.bytesSent ?? 0;
   const atStart = sent();
   await sim.run(steps >> 1);
   const midway = performance.now();

@@ -135,7 +135,7 @@ const OPERATIONS = {
     mapValues(WARPS, (theirs, method) => ({ dem, degrees }) => {
       const onto = `outputBounds=${literal(degrees.extent)}, width=${degrees.width}, height=${degrees.height}`;
       const warp = `gdal.Warp("", dem, dstSRS="EPSG:4326", ${onto}, resampleAlg="${theirs}", **MEMORY)`;
-      return besideGdal(() => degrees.derive("", resample(dem, degrees.frame, method)), warp, 0.02);
+      return besideGdal(() => degrees.derive("", resample(dem, degrees.cellGeometry, method)), warp, 0.02);
     }),
   ),
   stats: ({ dem }) => ({ ours: () => meanOf(dem)(), beside: { GDAL: gdal("mean(dem)") } }),

@@ -16,7 +16,7 @@ export interface Shot<S> {
 }
 
 /** Something that is drawn from the simulation's state: a layer of a map, or a histogram. */
-export interface Subject<S = unknown> {
+export interface MarkLayer<S = unknown> {
   /** It draws nothing, so thinning its frames loses nothing. */
   readonly silent?: boolean;
   /** Is shown every tick of a `play`, sampled or not. */
@@ -29,10 +29,10 @@ export interface Subject<S = unknown> {
 
 export interface Panel {
   readonly isMap: boolean;
-  readonly subjects: readonly Subject[];
+  readonly subjects: readonly MarkLayer[];
   /** Its sliders, which Vega-Lite heeds only at the top. Panels share those of one name. */
   readonly params?: readonly Spec[];
-  draw(layersOf: (subject: Subject) => Spec[], sheet: Sheet): Spec;
+  draw(layersOf: (subject: MarkLayer) => Spec[], sheet: Sheet): Spec;
 }
 
 export interface Purpose {
@@ -89,13 +89,13 @@ export class Sheet {
 }
 
 /** Draws each frame with one of two subjects, such as marks or else, for a crowd, a picture. */
-export class Either implements Subject<{ second: boolean; sample: unknown }> {
-  private made: Subject | undefined = undefined;
+export class Either implements MarkLayer<{ second: boolean; sample: unknown }> {
+  private made: MarkLayer | undefined = undefined;
 
   constructor(
-    private readonly first: Subject,
+    private readonly first: MarkLayer,
     private readonly needsSecond: () => boolean,
-    private readonly makeSecond: () => Subject,
+    private readonly makeSecond: () => MarkLayer,
   ) {}
 
   sample(): { second: boolean; sample: unknown } {
@@ -115,7 +115,7 @@ export class Either implements Subject<{ second: boolean; sample: unknown }> {
 }
 
 /** The least and greatest finite values that have been seen. */
-export class Extent {
+export class ValueRange {
   min = Infinity;
   max = -Infinity;
   /** Whether all are whole numbers. */

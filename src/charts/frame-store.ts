@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Calendar, timeAt } from "../core/engine/clock.js";
 import { arrange } from "./arrange.js";
 import { literal } from "./vega-expressions.js";
-import { type Panel, type Purpose, Sheet, type Shot, type Spec, type Subject } from "./drawing.js";
+import { type Panel, type Purpose, Sheet, type Shot, type Spec, type MarkLayer } from "./drawing.js";
 import type { Palette } from "./colors/palette.js";
 import { merged } from "./settings.js";
 
@@ -23,8 +23,8 @@ export interface Heading {
 }
 
 /** The frames of a chart: what each of its subjects showed at some ticks. */
-export class Film {
-  private readonly subjects: Subject[];
+export class FrameStore {
+  private readonly subjects: MarkLayer[];
   private frames: Frame[] = [];
 
   constructor(
@@ -109,7 +109,7 @@ export class Film {
     const [first, tick] = [frames[0].tick, frames.at(-1)!.tick];
     const hasSlider = first < tick;
     const sheet = new Sheet({ ...use, tick, hasSlider }, this.palette);
-    const layersOf = (subject: Subject): Spec[] => {
+    const layersOf = (subject: MarkLayer): Spec[] => {
       const number = this.subjects.indexOf(subject);
       const samples = this.frames.map((frame) => frame.samples[number]);
       return subject.draw(shotsOf(frames, number), sheet, samples);

@@ -1,7 +1,7 @@
 // Measures over time, from a simulation or from tables.
 import type { ColumnTable } from "arquero";
 import { mustBe, unknownName } from "../core/util/errors.js";
-import { Run } from "../core/engine/simulation.js";
+import { SimulationImpl } from "../core/engine/simulation.js";
 import { numberOf } from "./drawing.js";
 
 export interface Series {
@@ -24,8 +24,8 @@ export interface History {
   read(): readonly Series[];
 }
 
-export function historyOfRun(run: Run): History {
-  return { measures: Object.keys(run.plan.measures), runs: [], live: true, read: () => seriesOf(run) };
+export function historyOfRun(simulation: SimulationImpl): History {
+  return { measures: Object.keys(simulation.plan.measures), runs: [], live: true, read: () => seriesOf(simulation) };
 }
 
 /** From one run, or a record or a list of them. */
@@ -43,7 +43,7 @@ export function historyOfRuns(source: unknown): History {
 }
 
 function seriesOf(source: unknown, run?: string): Series[] {
-  if (source instanceof Run)
+  if (source instanceof SimulationImpl)
     return source.measures.columns.map(({ name, measure, values }) => ({ column: name, measure, run, values }));
   const table = (
     typeof (source as { digest?: unknown })?.digest === "string" ? (source as { table: unknown }).table : source

@@ -1,14 +1,17 @@
 import { setFlagsFromString } from "node:v8";
-import { Crew } from "../node/parallel/transport/communicator.js";
+import { Communicator } from "../node/parallel/transport/communicator.js";
 import { checkAlone, isRank, joinRanks } from "../node/parallel/transport/mpi.js";
 
 /** Under mpirun or srun, only the leader returns. The other ranks `serve` it until it exits. */
-export async function leadRanks(serve: (crew: Crew) => Promise<never>, workers: unknown): Promise<Crew | undefined> {
+export async function leadRanks(
+  serve: (communicator: Communicator) => Promise<never>,
+  workers: unknown,
+): Promise<Communicator | undefined> {
   if (!isRank()) return void checkAlone();
   if (workers !== undefined) throw new Error("Under an MPI launcher, each rank is a worker. Leave out --workers.");
   // During a full collection V8 can take the garbage of agents' turns for lasting, and from then on lets it pile up by
   // hundreds of megabytes. The more ranks there are, the likelier it is to befall one.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  const crew = new Crew(await joinRanks());
-  return crew.rank === 0 ? crew : crew.work(serve);
+  const communicator = new Communicator(await joinRanks());
+  return communicator.rank === 0 ? communicator : communicator.work(serve);
 }

@@ -7,7 +7,7 @@ import { pairsOf } from "./pairs.js";
 import { load } from "../core/engine/checkpoint/checkpoint.js";
 import { MEASURES } from "../node/outputs/outputs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
-import type { Starter } from "../core/engine/start/start.js";
+import type { ModelStarter } from "../core/engine/start/start.js";
 import { writtenBy } from "../node/outputs/written.js";
 import { converted } from "../node/mars/draft.js";
 import { readModel } from "../node/modules/model-file.js";
@@ -54,7 +54,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
     Object.keys(plan.measures).length > 0 ? [{ of: MEASURES, to: join(options.out, "measures.csv") }] : [];
   const outputs = [...(scenario?.outputs ?? []), ...measures];
 
-  const start: Starter = ranks ? (...both) => lead(ranks, ...both) : startOnWorkers;
+  const start: ModelStarter = ranks ? (...both) => lead(ranks, ...both) : startOnWorkers;
   const settings = {
     seed: wholeOf("--seed", options.seed),
     params: paramsOf(plan, options.param ?? []),

@@ -16,7 +16,7 @@ import {
   RUNS_OPTIONS,
   type RunsOptions,
 } from "./runs/experiment-runner.js";
-import { checkModel, Cube, type Ranges } from "./analysis/param-space.js";
+import { checkModel, ParamSpace, type Ranges } from "./analysis/param-space.js";
 import { checkRowCount, Rows, VALUE_BYTES } from "./runs/rows.js";
 import { latinHypercube, sobolPoints, streamFor } from "./analysis/sequences.js";
 
@@ -102,14 +102,14 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
   }
 
   sample(ranges: object, count: number, method: "latin" | "sobol" = "latin"): SweepBuilder {
-    const cube = new Cube(this.plan, ranges);
-    const { names } = cube;
+    const paramSpace = new ParamSpace(this.plan, ranges);
+    const { names } = paramSpace;
     checkWhole("The size of a sample", count, 1);
     const points =
       checkChoice("The method of a sample", method, ["latin", "sobol"]) === "latin" ? latinHypercube : sobolPoints;
     const cases = (seed: number): Params[] =>
-      points(count, names.length, streamFor(seed, `the sample of ${names}`)).map((point) => cube.paramsAt(point));
-    return this.with({ names, count, varied: cube.ranges, cases });
+      points(count, names.length, streamFor(seed, `the sample of ${names}`)).map((point) => paramSpace.paramsAt(point));
+    return this.with({ names, count, varied: paramSpace.ranges, cases });
   }
 
   replicates(count: number): SweepBuilder {
@@ -141,7 +141,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     const showsTick = keep > 0 || plan.stops.length > 0;
 
     return attended(
-      conduct(plan, options, { kind: "sweep", keep, varied, runs, objects }, async (lab) => {
+      conduct(plan, options, { kind: "sweep", keep, varied, runs, objects }, async (runner) => {
         const names = [...own, ...(showsTick ? ["tick"] : [])];
         const measures = Object.keys(plan.measures).some((name) => own.includes(name))
           ? (await start(plan, { params: caseAt(0) })).measures.columns
@@ -152,7 +152,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
         const earlier = lists.map((list) => {
           const counts = new Map<string, number>();
           return watchedList(`A sweep of ${counted(list.length, "case")}`, list.length, FEWER, (i) => {
-            const key = lab.keyOf(list[i]);
+            const key = runner.keyOf(list[i]);
             return counts.set(key, (counts.get(key) ?? -1) + 1).get(key)!;
           });
         });
@@ -170,9 +170,9 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
           if (first > 0) watch.look(first);
           const trials = Array.from({ length: Math.min(BATCH, runs - first) }, (_, i) => {
             const params = caseAt(Math.floor((first + i) / repeats));
-            return { params, seed: lab.seedFor(replicateOf(first + i), commonSeeds ? undefined : params) };
+            return { params, seed: runner.seedFor(replicateOf(first + i), commonSeeds ? undefined : params) };
           });
-          (await lab.run(trials)).forEach((outcome, i) => rows.add(trials[i], replicateOf(first + i), outcome));
+          (await runner.run(trials)).forEach((outcome, i) => rows.add(trials[i], replicateOf(first + i), outcome));
         }
         const columns = rows.finish();
         checkDistinct(columns.map(([name]) => name));

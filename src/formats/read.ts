@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { ColumnTable } from "arquero";
 import { checkOptions, checkWhole, mustBe } from "../core/util/errors.js";
 import { tableOf } from "../core/util/table.js";
-import type { Frame } from "../core/geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import { noGeometry } from "../core/layers/vector/located.js";
 import type { Raster, RasterLayer } from "../core/layers/raster/raster.js";
 import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
@@ -23,7 +23,7 @@ export async function readRaster(
 /** As `readRaster`, but with no `window` it may leave out cells that are not needed to resample onto `cover`. */
 export async function readRasterOver(
   path: string,
-  cover: Frame | undefined,
+  cover: CellGeometry | undefined,
   options: { band?: number; crs?: string; window?: readonly number[] } = {},
 ): Promise<RasterLayer> {
   checkOptions("readRaster", options, ["band", "crs", "window"]);

@@ -13,8 +13,8 @@ makeProcessPortable();
 
 const purpose = process.argv[3];
 const keepsRecords = purpose === "report" || purpose === "verify";
-const ledger = keepsRecords ? new (await import("./server/packages-used.js")).Ledger() : undefined;
-const supervision = new Supervision(ledger, purpose === "verify");
+const packagesUsed = keepsRecords ? new (await import("./server/packages-used.js")).PackagesUsed() : undefined;
+const supervision = new Supervision(packagesUsed, purpose === "verify");
 supervise(supervision);
 const watching = supervision.watchdog.start();
 const session = new Session(supervision);

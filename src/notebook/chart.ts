@@ -1,8 +1,8 @@
 import type { ColumnTable } from "arquero";
-import { Selection } from "../core/agents/groups/group.js";
+import { AgentSet } from "../core/agents/groups/group.js";
 import { checkFunction, checkOptions, mustBe } from "../core/util/errors.js";
 import { attended } from "../core/util/interrupt.js";
-import { checkSteps, Run, type Simulation } from "../core/engine/simulation.js";
+import { checkSteps, SimulationImpl, type Simulation } from "../core/engine/simulation.js";
 import { type Raster, RasterLayer } from "../core/layers/raster/raster.js";
 import { type Vector, VectorLayer } from "../core/layers/vector/vector.js";
 import { mapPanels } from "../charts/panels/map-panel.js";
@@ -15,7 +15,7 @@ import { type Experiment, experimentOf, tableFor, usualPanels } from "../charts/
 import { explorerPanels } from "../charts/experiments/explorer.js";
 import { heatmapPanels } from "../charts/experiments/heatmap.js";
 import { Runs } from "../charts/experiments/runs.js";
-import { Film } from "../charts/frame-store.js";
+import { FrameStore } from "../charts/frame-store.js";
 import { histogramPanel } from "../charts/panels/histogram.js";
 import { COLOR_OPTIONS } from "../charts/colors/color-scale.js";
 import { linePanels, type Maker, phasePanel, sharePanels } from "../charts/panels/lines.js";
@@ -54,10 +54,10 @@ export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle
   }
   if (style !== undefined)
     throw new Error("chart() takes a style only with a raster or a vector. Style others in map().");
-  if (source instanceof Run) {
+  if (source instanceof SimulationImpl) {
     const scene = sceneOfRun(source);
     return new ChartBuilder({
-      run: source,
+      simulation: source,
       scene,
       history: historyOfRun(source),
       everything: () => mapsOfEverything(scene),
@@ -73,7 +73,7 @@ export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle
 }
 
 interface Source {
-  readonly run?: Run;
+  readonly simulation?: SimulationImpl;
   readonly experiment?: Experiment;
   readonly scene: Scene;
   readonly history: History;
@@ -84,7 +84,7 @@ interface Source {
 type Part = ({ readonly maps: readonly MapPlan[] } | { readonly make: Maker }) & { readonly settings?: Spec };
 
 class ChartBuilder implements Record<keyof Chart<object>, unknown> {
-  private played: Film | undefined = undefined;
+  private played: FrameStore | undefined = undefined;
 
   constructor(
     private readonly source: Source,
@@ -96,8 +96,8 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     return new ChartBuilder(this.source, [...this.parts, part], this.settings);
   }
 
-  private runFor(verb: string): Run {
-    if (this.source.run) return this.source.run;
+  private runFor(verb: string): SimulationImpl {
+    if (this.source.simulation) return this.source.simulation;
     throw new Error(`${verb}() needs a simulation, and this chart has none. Use chart(await model.start()).`);
   }
 
@@ -116,9 +116,9 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     return new Runs(tableFor(verb, "sweep", this.source.experiment));
   }
 
-  private groupWith(verb: string, name: string, fields: readonly string[]): Selection {
+  private groupWith(verb: string, name: string, fields: readonly string[]): AgentSet {
     this.runFor(verb);
-    const group = memberNamed(this.source.scene, name, "breed or group", Selection);
+    const group = memberNamed(this.source.scene, name, "breed or group", AgentSet);
     for (const field of fields) if (field !== "x" && field !== "y") group.checkField(field);
     return group;
   }
@@ -199,9 +199,9 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
 
   play(given?: number, options: { pace?: number } = {}): Promise<void> {
     const start = async (): Promise<void> => {
-      const run = this.runFor("play");
-      run.checkIdle("play");
-      const steps = checkSteps(run.plan, "play", given);
+      const simulation = this.runFor("play");
+      simulation.checkIdle("play");
+      const steps = checkSteps(simulation.plan, "play", given);
       checkOptions("play", options, ["pace"]);
       const { pace } = options;
       if (pace !== undefined && !(typeof pace === "number" && pace > 0))
@@ -210,8 +210,11 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       const output = openOutput();
       // Which frames are shown live depends on the machine, so their layouts are not kept.
       const { scene } = this.source;
-      const live = output && { output, film: this.newFilm(kept.palette, { ...scene, layout: { ...scene.layout } }) };
-      await play(run, steps, { kept, pace, live });
+      const live = output && {
+        output,
+        frameStore: this.newFilm(kept.palette, { ...scene, layout: { ...scene.layout } }),
+      };
+      await play(simulation, steps, { kept, pace, live });
     };
     return attended(start());
   }
@@ -225,9 +228,9 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   save(path: string): Promise<void> {
-    const { scene, run } = this.source;
+    const { scene, simulation } = this.source;
     const start = async (): Promise<void> => {
-      run?.checkIdle("save");
+      simulation?.checkIdle("save");
       await save(path, scene.title, () => this.present("save"), this.played?.lastTick === scene.tick());
     };
     return attended(start());
@@ -248,15 +251,15 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     return new Palette(earlier);
   }
 
-  private newFilm(palette = this.newPalette(), scene = this.source.scene): Film {
-    const { run, history, experiment, everything } = this.source;
+  private newFilm(palette = this.newPalette(), scene = this.source.scene): FrameStore {
+    const { simulation, history, experiment, everything } = this.source;
     const usual = (): Part[] => [
       { maps: everything() },
       { make: experiment ? usualPanels(experiment) : linePanels(history, []) },
     ];
     const parts = this.parts.length > 0 ? this.parts : usual();
     const count = parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
-    const size = count > 1 ? [400, 400] : [run ? 560 : 700, 560];
+    const size = count > 1 ? [400, 400] : [simulation ? 560 : 700, 560];
     // Maps come first, so that their breeds and categories get the first colours.
     const maps = parts.flatMap((part) =>
       "maps" in part ? mapPanels(scene, part.maps, size, part.settings ?? {}, palette) : [],
@@ -269,19 +272,19 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     );
     if (maps.length + others.length === 0)
       throw new Error("There is nothing to draw. Give the model a layer, agents in a space, or a measure.");
-    return new Film(
-      { title: run && scene.title, calendar: run?.plan.calendar, settings: this.settings },
+    return new FrameStore(
+      { title: simulation && scene.title, calendar: simulation?.plan.calendar, settings: this.settings },
       [...maps, ...others],
       palette,
     );
   }
 
   /** Straight after a `play` it is that film, so every format has the scales and the layout of the slider's last frame. */
-  private present(verb: string): Film {
-    this.source.run?.checkIdle(verb);
+  private present(verb: string): FrameStore {
+    this.source.simulation?.checkIdle(verb);
     const tick = this.source.scene.tick();
-    const film = this.played?.lastTick === tick ? this.played : this.newFilm();
-    film.capture(tick);
-    return film;
+    const frameStore = this.played?.lastTick === tick ? this.played : this.newFilm();
+    frameStore.capture(tick);
+    return frameStore;
   }
 }

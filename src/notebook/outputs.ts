@@ -2,19 +2,19 @@ import { extname } from "node:path";
 import { checkChoice, mustBe } from "../core/util/errors.js";
 import { writeWhole } from "../node/files/write.js";
 import { type Bundle, openOutput } from "./display.js";
-import { BUDGET, type Film, packed } from "../charts/frame-store.js";
+import { BUDGET, type FrameStore, packed } from "../charts/frame-store.js";
 import { toGif } from "../node/render/gif.js";
 import { chartHtml, htmlPage } from "../node/render/page.js";
 import { toPng, toSvg } from "../node/render/render.js";
 
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
-export async function bundleOf(film: Film, title: string, hasSlider = false): Promise<Bundle> {
-  const latest = hasSlider ? undefined : film.latest();
-  const { bytes, width, height } = await toPng(await toSvg(film.still()), 1);
+export async function bundleOf(frameStore: FrameStore, title: string, hasSlider = false): Promise<Bundle> {
+  const latest = hasSlider ? undefined : frameStore.latest();
+  const { bytes, width, height } = await toPng(await toSvg(frameStore.still()), 1);
   const png = Buffer.from(bytes).toString("base64");
   return {
     data: {
-      "application/vnd.vegalite.v5+json": packed(latest ?? film.interactive(BUDGET - png.length)),
+      "application/vnd.vegalite.v5+json": packed(latest ?? frameStore.interactive(BUDGET - png.length)),
       "image/png": png,
       "text/plain": title,
     },
@@ -22,14 +22,14 @@ export async function bundleOf(film: Film, title: string, hasSlider = false): Pr
   };
 }
 
-export async function show(film: Film, title: string): Promise<void> {
+export async function show(frameStore: FrameStore, title: string): Promise<void> {
   const output = openOutput();
   if (!output) throw new Error(`show() needs a notebook to show the chart in. In a script, use save("chart.png").`);
-  output(await bundleOf(film, title));
+  output(await bundleOf(frameStore, title));
 }
 
 /** `isPlayed` says that the film has the run which led to the present state. */
-export async function save(path: string, title: string, present: () => Film, isPlayed: boolean): Promise<void> {
+export async function save(path: string, title: string, present: () => FrameStore, isPlayed: boolean): Promise<void> {
   const formats: Record<string, () => Promise<string | Uint8Array>> = {
     ".svg": () => toSvg(present().still()),
     ".png": async () => (await toPng(await toSvg(present().still()))).bytes,

@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import type { Run } from "../core/engine/simulation.js";
+import type { SimulationImpl } from "../core/engine/simulation.js";
 import type { Bundle } from "./display.js";
 import { roundStep } from "../charts/drawing.js";
-import type { Film } from "../charts/frame-store.js";
+import type { FrameStore } from "../charts/frame-store.js";
 import { bundleOf } from "./outputs.js";
 import { loadVega, toSvg } from "../node/render/render.js";
 
@@ -20,17 +20,17 @@ const SHORTEST_FRAME = 40;
 
 export interface Showing {
   /** For the slider. */
-  readonly kept: Film;
+  readonly kept: FrameStore;
   /** In a notebook. Which ticks it shows depends on the machine, so it has its own film, and the last chart does not. */
-  readonly live?: { readonly film: Film; readonly output: (bundle: Bundle) => void };
+  readonly live?: { readonly frameStore: FrameStore; readonly output: (bundle: Bundle) => void };
   readonly pace: number | undefined;
 }
 
 /** Frames go out as SVG, since a Vega-Lite output flickers when it is replaced. */
-export async function play(run: Run, steps: number, { kept, live, pace }: Showing): Promise<void> {
-  const { clock } = run.world;
+export async function play(simulation: SimulationImpl, steps: number, { kept, live, pace }: Showing): Promise<void> {
+  const { clock } = simulation.world;
   const first = clock.tick;
-  const mayStop = run.plan.stops.length > 0;
+  const mayStop = simulation.plan.stops.length > 0;
   let stride = mayStop ? 1 : Math.ceil(steps / MOST_FRAMES) || 1;
   const spent = { stepping: 0, keeping: 0, showing: 0, lastFrame: 0 };
   let resumed = 0;
@@ -46,11 +46,11 @@ export async function play(run: Run, steps: number, { kept, live, pace }: Showin
     kept.keep((tick) => (tick - first) % stride === 0);
   };
 
-  const show = async ({ film, output }: NonNullable<Showing["live"]>): Promise<void> => {
-    film.capture(clock.tick);
-    film.keep((tick) => tick === clock.tick);
+  const show = async ({ frameStore, output }: NonNullable<Showing["live"]>): Promise<void> => {
+    frameStore.capture(clock.tick);
+    frameStore.keep((tick) => tick === clock.tick);
     const endTick = Math.min(first + steps, mayStop ? roundStep(Math.max(20, clock.tick)) : Infinity);
-    const svg = await toSvg(film.still(endTick));
+    const svg = await toSvg(frameStore.still(endTick));
     output({ data: { "image/svg+xml": svg, "text/plain": `Tick ${clock.tick}` }, metadata: {} });
   };
 
@@ -78,14 +78,14 @@ export async function play(run: Run, steps: number, { kept, live, pace }: Showin
 
   let whole = true;
   try {
-    await run.advance("play", steps, watch);
+    await simulation.advance("play", steps, watch);
   } catch (error) {
     whole = (error as Error)?.name === "Interrupted";
     throw error;
   } finally {
     // A run that is interrupted or fails still leaves what it has shown, but for a tick that did not finish.
     if (whole && kept.lastTick !== clock.tick) kept.capture(clock.tick);
-    if (live && kept.lastTick !== undefined) live.output(await bundleOf(kept, run.plan.title, true));
+    if (live && kept.lastTick !== undefined) live.output(await bundleOf(kept, simulation.plan.title, true));
   }
 }
 

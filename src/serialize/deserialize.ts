@@ -5,56 +5,56 @@ import { makeProcessPortable } from "../core/util/portable/environment.js";
 import { Unpacker } from "../core/engine/checkpoint/unpack.js";
 import { Snapshot } from "../core/engine/state/snapshot.js";
 import { valueOfExport } from "./library.js";
-import type { Numbered, Parcel, Source } from "./serialize.js";
+import type { Numbered, SerializedModel, SerializedFunction } from "./serialize.js";
 
 let copies = 0;
 
 /** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
-export function intactCopies(parcel: Parcel): () => Promise<unknown> {
-  let made: [Copy, Snapshot] | undefined;
+export function intactCopies(serialized: SerializedModel): () => Promise<unknown> {
+  let made: [DeserializedModel, Snapshot] | undefined;
   return async () => {
     if (made && made[1].changed === undefined) return made[0].value;
-    const copy = await Copy.of(parcel);
+    const copy = await DeserializedModel.of(serialized);
     const { objects, code } = copy.numbered;
-    const own = [...objects, ...code.filter((_, i) => !("url" in parcel.code[i]))];
+    const own = [...objects, ...code.filter((_, i) => !("url" in serialized.code[i]))];
     made = [copy, new Snapshot(own.filter((it) => it !== undefined))];
     return copy.value;
   };
 }
 
 /** What a parcel holds, made again on this thread. */
-export class Copy {
+export class DeserializedModel {
   readonly value: unknown;
   private readonly unpacker: Unpacker;
   private readonly unbound: (() => void)[] = [];
 
-  static async of(parcel: Parcel): Promise<Copy> {
-    if (parcel.isPortable) makeProcessPortable();
-    return new Copy(
-      parcel,
-      await Promise.all(parcel.code.map((entry) => ("url" in entry ? valueOfExport(entry) : undefined))),
+  static async of(serialized: SerializedModel): Promise<DeserializedModel> {
+    if (serialized.isPortable) makeProcessPortable();
+    return new DeserializedModel(
+      serialized,
+      await Promise.all(serialized.code.map((entry) => ("url" in entry ? valueOfExport(entry) : undefined))),
     );
   }
 
   private constructor(
-    private readonly parcel: Parcel,
+    private readonly serialized: SerializedModel,
     private readonly code: (object | undefined)[],
   ) {
-    this.unpacker = new Unpacker(parcel, this);
-    this.value = this.unpacker.unpack(parcel.root);
+    this.unpacker = new Unpacker(serialized, this);
+    this.value = this.unpacker.unpack(serialized.root);
     // Functions get their variables once they all exist, which lets them call each other.
     for (const bind of this.unbound) bind();
   }
 
   get numbered(): Numbered {
-    return { objects: this.parcel.nodes.map((_, number) => this.unpacker.made.get(number)), code: this.code };
+    return { objects: this.serialized.nodes.map((_, number) => this.unpacker.made.get(number)), code: this.code };
   }
 
   named(name: string): object {
-    return (this.code[+name] ??= this.make(this.parcel.code[+name] as Source));
+    return (this.code[+name] ??= this.make(this.serialized.code[+name] as SerializedFunction));
   }
 
-  private make({ expression, name, captured, parts, prototype }: Source): object {
+  private make({ expression, name, captured, parts, prototype }: SerializedFunction): object {
     const { unpacker } = this;
     const names = captured.map(([free]) => free).join(", ");
     const source = `"use strict"; (${names}) => { let ${COPIED}; return [${expression}, (...$biotope) => (${COPIED} = [${names}] = $biotope)]; }`;

@@ -7,7 +7,7 @@ import { type Access, SUPERCLASS, type Syntax, syntaxOf } from "../core/util/cod
 import { classWith, isObject } from "../core/util/values/kinds.js";
 import { partsOf, refill } from "../core/util/values/parts.js";
 import { isProcessPortable } from "../core/util/portable/environment.js";
-import type { Node, Packed, Value } from "../core/engine/checkpoint/nodes.js";
+import type { PackedNode, Packed, PackedValue } from "../core/engine/checkpoint/nodes.js";
 import { type Codebook, Packer } from "../core/engine/checkpoint/pack.js";
 import { type Part, partsOfModel } from "../core/engine/outer/references.js";
 import { sentence } from "../core/engine/outer/sharing.js";
@@ -16,25 +16,25 @@ import { deedOf, deedsOf, deedsOfScript } from "./impurities.js";
 import { type Export, Libraries, nameOfExport } from "./library.js";
 
 /** A function as its text and the values that it uses, which is all that another thread needs to make it again. */
-export interface Source {
+export interface SerializedFunction {
   readonly expression: string;
   readonly name: string;
-  readonly captured: [name: string, value: Value, early: boolean][];
+  readonly captured: [name: string, value: PackedValue, early: boolean][];
   /** The parts of it that its text does not give. */
-  readonly parts: Value;
+  readonly parts: PackedValue;
   /** An object like its prototype, where that has been added to or inherits from another; or else that very object. */
-  readonly prototype: [Value, isItself: boolean];
+  readonly prototype: [PackedValue, isItself: boolean];
 }
 
-export interface Parcel extends Packed {
-  readonly root: Value;
-  readonly code: (Source | Export)[];
+export interface SerializedModel extends Packed {
+  readonly root: PackedValue;
+  readonly code: (SerializedFunction | Export)[];
   /** Whether its packages were loaded with the portable `Math`, as they must then be on a worker. */
   readonly isPortable: boolean;
 }
 
 export interface Survey {
-  readonly parcel: Parcel;
+  readonly serialized: SerializedModel;
   /** Of all its code and data. */
   readonly hash: string;
   /** A sentence for each part that cannot be sent. */
@@ -116,7 +116,7 @@ class Surveyor implements Codebook {
   /** The last part is the whole. The others only give their names to what is in them. */
   async take(parts: readonly Part[]): Promise<Survey> {
     const root = parts.map(([where, value]) => this.packer.pack(value, where)).at(-1)!;
-    const code: Parcel["code"] = [];
+    const code: SerializedModel["code"] = [];
     for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
     const { nodes, blobs } = this.packer;
     const hash = createHash("sha256");
@@ -128,7 +128,7 @@ class Surveyor implements Codebook {
       type === "raster" || type === "vector" ? (detail as string[])[0] : [],
     );
     return {
-      parcel: { nodes, blobs, root, code, isPortable: isProcessPortable() },
+      serialized: { nodes, blobs, root, code, isPortable: isProcessPortable() },
       hash: hash.digest("hex"),
       faults: [...this.faults],
       isOpaque: this.isOpaque,
@@ -166,7 +166,7 @@ class Surveyor implements Codebook {
     for (const list of [this.faults, this.unhashed]) list.add(`${sentence(where)} ${why}.`);
   }
 
-  private async entryOf(code: object, where: string): Promise<Source | Export> {
+  private async entryOf(code: object, where: string): Promise<SerializedFunction | Export> {
     const deed = deedOf(code);
     if (deed) this.impurities.add(`${sentence(where)} ${deed}.`);
     if (typeof code !== "function") return this.kit.libraries.ofObject(code)!;
@@ -207,7 +207,7 @@ class Surveyor implements Codebook {
     for (const it of deedsOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
     if (!settled.has(code) && [...syntax.names.keys()].every((free) => free === "exports" || !scopeOf(free)))
       settled.set(code, { url, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
-    const captured = [...syntax.names].flatMap(([free, { accesses, early }]): Source["captured"] => {
+    const captured = [...syntax.names].flatMap(([free, { accesses, early }]): SerializedFunction["captured"] => {
       const scope = scopeOf(free);
       if (!scope && !this.isUsers(free, accesses, early, where)) return [];
       const place = scopes.indexOf(scope!);
@@ -216,7 +216,7 @@ class Surveyor implements Codebook {
         this.variables.push([free, scope[free], () => inspector.inspect(code).scopes[place][free]]);
       return [[free, this.capture(free, scope ? scope[free] : Reflect.get(globalThis, free), accesses, where), early]];
     });
-    const pack = (value: unknown): Value => this.packer.pack(value, `a property of ${name || where}`);
+    const pack = (value: unknown): PackedValue => this.packer.pack(value, `a property of ${name || where}`);
     if (syntax.expression.includes(SUPERCLASS)) captured.push([SUPERCLASS, pack(Object.getPrototypeOf(code)), true]);
     const parts = partsOf(code);
     const [prototype, isItself] = prototypeOf(code, text);
@@ -244,7 +244,7 @@ class Surveyor implements Codebook {
   }
 
   /** Of a module, and of a notebook's `exports`, it takes only the members that are used. */
-  private capture(name: string, value: unknown, accesses: readonly Access[], owner: string): Value {
+  private capture(name: string, value: unknown, accesses: readonly Access[], owner: string): PackedValue {
     if (accesses.some(isAssignment)) {
       this.faults.add(
         `${sentence(owner)} assigns to "${name}", of which each worker would have its own. Keep it in a layer or a field.`,
@@ -280,7 +280,7 @@ function prototypeOf(code: { prototype?: object }, text: string): [object | null
 }
 
 /** Processors differ in the bits of the NaN that they make. */
-function withPlainNaN({ detail }: Node, blobs: readonly Uint8Array[]): Uint8Array {
+function withPlainNaN({ detail }: PackedNode, blobs: readonly Uint8Array[]): Uint8Array {
   const [kind, number] = detail as [string, number];
   const Floats = [Float32Array, Float64Array].find(({ name }) => name === kind);
   if (!Floats) return blobs[number];

@@ -31,7 +31,7 @@ suite("repeatable runs", () => {
       other.step();
       watched.world.sheep.table();
       watched.digest();
-      watched.population.rearrange(watched.population.livingSlots().reverse());
+      watched.agentStore.rearrange(watched.agentStore.livingSlots().reverse());
       await chart(watched).play(2);
       await watched.run(1);
     }

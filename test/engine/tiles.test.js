@@ -93,13 +93,13 @@ suite("tiles on hexagons and networks", () => {
         .start();
       const starts = new Map([...sim.world.ants].map((me) => [me, me.cell]));
       sim.step();
-      const { cut } = sim.stage.tiling;
-      assert.ok(cut.colours.some(({ length }) => length > 1));
+      const { partition } = sim.context.tiling;
+      assert.ok(partition.colours.some(({ length }) => length > 1));
       const reachers = new Map();
       for (const [me, start] of starts) {
         assert.equal(me.turns, 1);
-        const tile = cut.tileOf(start);
-        const colour = cut.colours.findIndex((tiles) => tiles.includes(tile));
+        const tile = partition.tileOf(start);
+        const colour = partition.colours.findIndex((tiles) => tiles.includes(tile));
         for (const key of me.reached.map((cell) => `${colour} ${cell}`)) {
           assert.equal(reachers.get(key) ?? tile, tile);
           reachers.set(key, tile);

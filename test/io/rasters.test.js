@@ -226,10 +226,10 @@ suite("windows", () => {
       [{ epsg: 3413, corner: [-1e6, 1.1e6], cell: 1e5 }, 3000],
     ])
       for (const path of [globe(-180), globe(0)]) {
-        const { frame, crs } = await readRaster(writeTiff(numbered(20, 20), options));
-        const [whole, part] = [await readRaster(path), await readRasterOver(path, frame)];
+        const { cellGeometry, crs } = await readRaster(writeTiff(numbered(20, 20), options));
+        const [whole, part] = [await readRaster(path), await readRasterOver(path, cellGeometry)];
         assert.ok(part.width * part.height < most, `${options.epsg}: ${part.width} × ${part.height}`);
-        for (let cell = 0; cell < frame.size; cell++)
+        for (let cell = 0; cell < cellGeometry.size; cell++)
           assert.equal(part.at(crs.toLonLat(cell)), whole.at(crs.toLonLat(cell)));
       }
   });
@@ -253,7 +253,11 @@ suite("writing rasters", () => {
           const path = newPath(ending);
           await writeRaster(path, source);
           const back = await readRaster(path);
-          assert.deepEqual([rowsIn(back), back.frame.box, back.crs?.name], [rows, source.frame.box, crs], ending);
+          assert.deepEqual(
+            [rowsIn(back), back.cellGeometry.box, back.crs?.name],
+            [rows, source.cellGeometry.box, crs],
+            ending,
+          );
         }
       }
   });
@@ -282,7 +286,7 @@ suite("writing rasters", () => {
     assert.equal((await readRaster(path)).at([1007, 1999]), 1);
     await assert.rejects(writeRaster(newPath(".asc"), rotated), /rotated/);
     await assert.rejects(writeRaster(newPath(".png"), rotated), /must end in/);
-    rotated.frame.square = false;
+    rotated.cellGeometry.square = false;
     await assert.rejects(writeRaster(path, rotated), /hexagons/);
   });
 });

@@ -8,7 +8,7 @@ import { ones, onto, utm, valuesOf } from "./support.js";
 suite("a raster with its own cells", () => {
   const stockOn = async (cells, source, method = "none") => {
     const { space } = await onto(grid(cells), cells);
-    return { space, stock: layerOn("stock", await readRaster(source), space.frame, method) };
+    return { space, stock: layerOn("stock", await readRaster(source), space.cellGeometry, method) };
   };
 
   test("many of the model's cells share one, which whole-raster verbs visit once", async () => {
@@ -65,7 +65,7 @@ suite("a raster with its own cells", () => {
       ["none", [1, 1, 5, 5]],
     ]) {
       const { space } = await onto(grid(utm(ones(4, 1), 10)), utm(ones(4, 1), 10));
-      const layer = layerOn("rain", await slice([0.5, 1]), space.frame, method);
+      const layer = layerOn("rain", await slice([0.5, 1]), space.cellGeometry, method);
       layer.set(0, 99);
       const next = await slice([1, 5]);
       layer.replace(next);

@@ -59,7 +59,7 @@ suite("one model on several threads", () => {
       })
       .tiled();
     const sim = await rush.start({ workers: 2 });
-    const share = () => sim.population.size / 8000;
+    const share = () => sim.agentStore.size / 8000;
     near(share(), 0.5, 0.05);
     await sim.run(42);
     near(share(), 0.5, 0.1);

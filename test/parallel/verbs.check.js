@@ -64,7 +64,7 @@ const DEEDS = {
     if (me.id % 3 === 0 || space.edges) me.moveTowards(ahead, 0.4);
     else me.moveForward(0.7);
     me.seen += grass.reduce(me, 0.3) + grass.reduce(ahead, 0.2);
-    if (random.chance(0.05) && !space.room.limited) me.spawn();
+    if (random.chance(0.05) && !space.occupancy.limited) me.spawn();
   },
   // Its breed's range of moves has a test.
   choosy(me, { random, space }) {

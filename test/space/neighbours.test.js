@@ -63,7 +63,7 @@ suite("neighbours", () => {
         for (let round = 0; round < 12; round++) {
           times(burst, () => random.pick(changes)(random.pick(everyone)));
           if (round % 3 === 0) sim.step();
-          if (round % 4 === 1) sim.population.rearrange(sim.population.livingSlots().reverse());
+          if (round % 4 === 1) sim.agentStore.rearrange(sim.agentStore.livingSlots().reverse());
           const me = random.pick(everyone);
           for (const [group, all] of [
             [ants, [...everyone].filter(({ breed }) => breed === ants)],

@@ -1,6 +1,6 @@
 import { describe, mustBe } from "../../core/util/errors.js";
 import { aboutZero, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
-import { Extent, numberOf, type Spec, type Value } from "../drawing.js";
+import { ValueRange, numberOf, type Spec, type Value } from "../drawing.js";
 import { columnsFor } from "../map/legend.js";
 import { DISTINCT_COLORS, Palette } from "./palette.js";
 import type { ColorStyle } from "../types.js";
@@ -32,9 +32,9 @@ export interface Paint extends Omit<ColorStyle, "color"> {
 }
 
 /** The scale of colours for some values: a ramp over all the numbers that it has seen, or a colour for each category. */
-export class Hue {
+export class ColorScale {
   readonly title: string | undefined;
-  readonly extent = new Extent();
+  readonly extent = new ValueRange();
   categorical: boolean;
   /** In the order first seen, which gives each its code. */
   readonly categories = new Map<string, number>();
@@ -65,8 +65,8 @@ export class Hue {
   }
 
   /** One colour, with no legend. */
-  static plain(color: string): Hue {
-    return new Hue({ scheme: [color, color] });
+  static plain(color: string): ColorScale {
+    return new ColorScale({ scheme: [color, color] });
   }
 
   private checkKind(): void {
@@ -165,8 +165,8 @@ export class Hue {
 
 /** What a style's `color` asks for: one colour, or a field and its scale. */
 export type Coloring =
-  | { readonly color: string; readonly field?: undefined; readonly hue: Hue }
-  | { readonly color?: undefined; readonly field: string; readonly hue: Hue };
+  | { readonly color: string; readonly field?: undefined; readonly colorScale: ColorScale }
+  | { readonly color?: undefined; readonly field: string; readonly colorScale: ColorScale };
 
 /** The field that colours a layer whose style names no colour: one such as `color: "red"`. */
 export function colorFieldOf(fields: readonly string[], valuesOf: (field: string) => unknown[]): string | undefined {
@@ -183,9 +183,9 @@ export function coloringOf(
   usual: () => string,
 ): Coloring {
   if (color !== undefined && fields.includes(color))
-    return { field: color, hue: new Hue({ title: `${color} of ${name}`, ...paint }, palette) };
+    return { field: color, colorScale: new ColorScale({ title: `${color} of ${name}`, ...paint }, palette) };
   const stray = (["colors", "scheme", "domain"] as const).find((option) => paint[option] !== undefined);
   const plain = checkColor(`The color of "${name}"`, color ?? usual(), fields);
   if (stray) throw new Error(`\`${stray}\` for "${name}" needs \`color\` to name the field whose values it is for.`);
-  return { color: plain, hue: Hue.plain(plain) };
+  return { color: plain, colorScale: ColorScale.plain(plain) };
 }

@@ -1,5 +1,5 @@
 import type { ColumnTable } from "arquero";
-import { Extent, numberOf, type Spec, tooltipOf } from "../drawing.js";
+import { ValueRange, numberOf, type Spec, tooltipOf } from "../drawing.js";
 import { labelOf } from "../colors/color-scale.js";
 import type { Maker } from "../panels/lines.js";
 import { merged } from "../settings.js";
@@ -37,7 +37,7 @@ export function barPanels(table: ColumnTable): Maker {
       return { param, kind, value, low, high, top, middle, bottom };
     }),
   );
-  const extent = new Extent();
+  const extent = new ValueRange();
   extent.include([0, ...marks.flatMap(({ value, low, high }) => [value, low, high])]);
   const x = amounts("value", unit, extent.rounded);
   const y = merged(slots("top", null, params, false), {

@@ -1,7 +1,7 @@
 // Panels of what `abc` and `fit` return.
 import type { ColumnTable } from "arquero";
 import { counted, unknownName } from "../../core/util/errors.js";
-import { Extent, NEUTRAL, roundStep, type Spec, tidy, tooltipOf } from "../drawing.js";
+import { ValueRange, NEUTRAL, roundStep, type Spec, tidy, tooltipOf } from "../drawing.js";
 import type { Maker } from "../panels/lines.js";
 import { merged } from "../settings.js";
 import { amounts, groupedBy } from "./factors.js";
@@ -54,7 +54,7 @@ export function posteriorPanels(table: ColumnTable, names: readonly string[]): M
       `${counted(sorted.length, "draw")}, within a distance of ${tidy(tolerance, 3)}.`,
     ];
     const x = amounts("from", name, [edge(-1), tidy(bins.at(-1)!.to + width, 12)], { grid: false });
-    const tallest = new Extent();
+    const tallest = new ValueRange();
     tallest.include([0, ...bins.map(({ draws }) => draws)]);
     const y = amounts("draws", "draws", tallest.rounded, { tickMinStep: 1 });
     const tooltip = tooltipOf([
@@ -89,7 +89,7 @@ export function bestFitPanels(table: ColumnTable, names: readonly string[]): Mak
   const panels = paramsOf(table, names).map(([name, values]) => {
     const dots = rows.map((row) => ({ value: values[row], distance: distances[row] }));
     const [x, y] = (["value", "distance"] as const).map((field) => {
-      const extent = new Extent();
+      const extent = new ValueRange();
       extent.include(dots.map((dot) => dot[field]));
       const channel = amounts(field, field === "value" ? name : "distance from the data", extent.rounded, {
         tickCount: 4,

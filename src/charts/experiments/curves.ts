@@ -1,5 +1,5 @@
 // A measure's mean and spread along ticks or a param: what bands and the explorer both draw.
-import { Extent, NEUTRAL, type Sheet, type Spec, tooltipOf } from "../drawing.js";
+import { ValueRange, NEUTRAL, type Sheet, type Spec, tooltipOf } from "../drawing.js";
 import { merged } from "../settings.js";
 import { amounts, type Factor, labelAt, slots } from "./factors.js";
 import type { Run, Runs } from "./runs.js";
@@ -70,7 +70,7 @@ export function courseOfParam(sweep: Runs, param: Factor, joined = param.numbers
 
 /** From 0, and over all these curves, so that panels and sliders can be compared. */
 export function heightOf(curves: readonly Curve[]): Spec {
-  const extent = new Extent();
+  const extent = new ValueRange();
   extent.include([0]);
   for (const { points } of curves) for (const { mean, low, high } of points) extent.include([mean, low, high]);
   return amounts("mean", null, extent.rounded, { minExtent: 38 });

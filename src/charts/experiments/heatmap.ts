@@ -1,5 +1,5 @@
 import { checkOptions } from "../../core/util/errors.js";
-import { Extent, NUMBER_FORMAT, type Spec, tooltipOf } from "../drawing.js";
+import { ValueRange, NUMBER_FORMAT, type Spec, tooltipOf } from "../drawing.js";
 import type { Maker } from "../panels/lines.js";
 import { facetsOf, longest, titleOf } from "./facets.js";
 import { amounts, binned, type Factor, labelAt, slots } from "./factors.js";
@@ -27,7 +27,7 @@ export function heatmapPanels(sweep: Runs, names?: string | string[], options: {
     const grids = groups.map((runs) =>
       sweep.split([x, y], runs).map((own) => ({ of: own[0].of, ...summaryOf(own.map((run) => read(run))) })),
     );
-    const extent = new Extent();
+    const extent = new ValueRange();
     extent.include(grids.flat().map(({ mean }) => mean));
     const color = {
       field: "mean",

@@ -1,17 +1,17 @@
 import type { AnyAgent } from "../../core/agents/agent.js";
-import { Herd } from "../../core/agents/breed.js";
-import type { Selection } from "../../core/agents/groups/group.js";
-import type { Frame } from "../../core/geo/cells/cell-geometry.js";
+import { BreedImpl } from "../../core/agents/breed.js";
+import type { AgentSet } from "../../core/agents/groups/group.js";
+import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
 import type { Cell, Position } from "../../core/geo/place.js";
-import type { Habitat } from "../../core/space/base-space.js";
-import { NodeFrame } from "../../core/space/network/nodes.js";
-import { MOST_MARKS, type Spec, type Subject } from "../drawing.js";
+import type { BaseSpace } from "../../core/space/base-space.js";
+import { NodeGeometry } from "../../core/space/network/nodes.js";
+import { MOST_MARKS, type Spec, type MarkLayer } from "../drawing.js";
 import { GOLDEN_ANGLE } from "./forces.js";
 import { type Ground, nodeRadius } from "./layout.js";
 import type { View } from "./view.js";
 
 /** Where an agent is drawn, and how many pixels wide it may be there; 0 for any. */
-export type Seat = readonly [x: number, y: number, room: number];
+export type DrawnPosition = readonly [x: number, y: number, room: number];
 
 /** In pixels: as large as leaves the map visible under so many agents. */
 export function looseDiameter({ width, height }: View, agents: number): number {
@@ -19,36 +19,36 @@ export function looseDiameter({ width, height }: View, agents: number): number {
 }
 
 /** Spreads the agents who share a cell or a node over it, whatever their groups. It is sampled before them. */
-export class Seating implements Subject<null> {
-  readonly groups = new Set<Selection>();
+export class AgentPositions implements MarkLayer<null> {
+  readonly groups = new Set<AgentSet>();
   /** On a plane agents have places of their own, and are drawn at them. */
   readonly spreads: boolean;
   /** In pixels, of the circle in a cell or about a node. */
   radius: number;
-  private readonly seats = new Map<AnyAgent, Seat>();
+  private readonly seats = new Map<AnyAgent, DrawnPosition>();
   private readonly radii = new Map<Cell, number>();
-  private readonly frame: Frame | undefined;
+  private readonly cellGeometry: CellGeometry | undefined;
 
   constructor(
     readonly view: View,
     readonly ground: Ground,
-    space: Habitat | undefined,
+    space: BaseSpace | undefined,
   ) {
-    const frame = (this.frame = space?.frame);
-    this.spreads = frame instanceof NodeFrame || space?.slots.free === false;
-    if (frame instanceof NodeFrame) this.radius = nodeRadius(frame.web, view);
-    else if (!frame || !this.spreads) this.radius = 0;
+    const cellGeometry = (this.cellGeometry = space?.cellGeometry);
+    this.spreads = cellGeometry instanceof NodeGeometry || space?.slots.free === false;
+    if (cellGeometry instanceof NodeGeometry) this.radius = nodeRadius(cellGeometry.graphData, view);
+    else if (!cellGeometry || !this.spreads) this.radius = 0;
     else {
-      const { ux, uy, vx, vy } = frame.layout;
+      const { ux, uy, vx, vy } = cellGeometry.layout;
       const [across, up] = [
         Math.hypot(ux * view.scaleX, uy * view.scaleY),
         Math.hypot(vx * view.scaleX, vy * view.scaleY),
       ];
-      this.radius = (frame.square ? Math.min(across, up) : across) / 2;
+      this.radius = (cellGeometry.square ? Math.min(across, up) : across) / 2;
     }
   }
 
-  of(agent: AnyAgent): Seat {
+  of(agent: AnyAgent): DrawnPosition {
     const seat = this.seats.get(agent);
     if (seat) return seat;
     const position = this.ground.positionOf(agent);
@@ -57,16 +57,17 @@ export class Seating implements Subject<null> {
 
   sample(): null {
     this.seats.clear();
-    const { view, ground, frame } = this;
+    const { view, ground, cellGeometry } = this;
     const { places } = ground;
     ground.update?.();
-    if (frame instanceof NodeFrame && ground.places !== places) this.radius = nodeRadius(frame.web, view);
+    if (cellGeometry instanceof NodeGeometry && ground.places !== places)
+      this.radius = nodeRadius(cellGeometry.graphData, view);
     if (!this.spreads) return null;
     const drawn = [...this.groups].flatMap((group) => (group.size > MOST_MARKS ? [] : group.members()));
-    const alongStreets = frame instanceof NodeFrame && frame.web.kind === "streets";
+    const alongStreets = cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "streets";
     const parties = new Map<Cell | string, AnyAgent[]>();
     // An agent may be in several groups, but only in one breed.
-    for (const agent of [...this.groups].every((group) => group instanceof Herd) ? drawn : new Set(drawn)) {
+    for (const agent of [...this.groups].every((group) => group instanceof BreedImpl) ? drawn : new Set(drawn)) {
       const key = alongStreets ? `${agent.x} ${agent.y}` : agent.cell;
       (parties.get(key) ?? parties.set(key, []).get(key)!).push(agent);
     }
@@ -96,22 +97,24 @@ export class Seating implements Subject<null> {
   }
 
   private radiusAt(cell: Cell, centre: Position, agents: number, diameter: number): number {
-    const { frame } = this;
+    const { cellGeometry } = this;
     // In a cell of a few pixels they would be specks, so there they spill over.
-    if (!(frame instanceof NodeFrame))
+    if (!(cellGeometry instanceof NodeGeometry))
       return this.radius < 4 ? Math.max(this.radius, diameter) : Math.min(this.radius, 12 * Math.sqrt(agents));
-    if (!frame.web.polygons) return Math.max(0.85 * this.radius, Math.min(12, 3 * Math.sqrt(agents)));
+    if (!cellGeometry.graphData.polygons) return Math.max(0.85 * this.radius, Math.min(12, 3 * Math.sqrt(agents)));
     if (!this.radii.has(cell)) this.radii.set(cell, this.roomInPolygon(cell, centre));
     return Math.min(this.radii.get(cell)!, 6 * Math.sqrt(agents));
   }
 
   private roomInPolygon(cell: Cell, [x, y]: Position): number {
-    const { frame, view } = this;
+    const { cellGeometry, view } = this;
     const fits = (radius: number): boolean => {
       for (let angle = 0; angle < 2 * Math.PI; angle += Math.PI / 12)
         if (
-          frame!.cellAt(x + (radius * Math.cos(angle)) / view.scaleX, y + (radius * Math.sin(angle)) / view.scaleY) !==
-          cell
+          cellGeometry!.cellAt(
+            x + (radius * Math.cos(angle)) / view.scaleX,
+            y + (radius * Math.sin(angle)) / view.scaleY,
+          ) !== cell
         )
           return false;
       return true;

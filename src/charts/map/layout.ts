@@ -1,8 +1,8 @@
 // Where things are drawn that have no place of their own.
 import type { AnyAgent } from "../../core/agents/agent.js";
-import { Ties } from "../../core/agents/links/links.js";
+import { LinksImpl } from "../../core/agents/links/links.js";
 import { emptyBox, type Position, stretch } from "../../core/geo/place.js";
-import { NodeFrame, type Web } from "../../core/space/network/nodes.js";
+import { NodeGeometry, type GraphData } from "../../core/space/network/nodes.js";
 import { GOLDEN_ANGLE, layOut, type Places } from "./forces.js";
 import type { Scene } from "../scene.js";
 import type { Region, View } from "./view.js";
@@ -16,15 +16,15 @@ export interface Ground extends Region {
 
 const FEW_NODES = 8;
 
-export function isOnCircle({ kind, xs, ys }: Web): boolean {
+export function isOnCircle({ kind, xs, ys }: GraphData): boolean {
   const radius = Math.hypot(xs[0], ys[0]);
   return kind === "abstract" && xs.every((x, node) => Math.abs(Math.hypot(x, ys[node]) - radius) < 1e-6);
 }
 
 /** A circle suits a ring and a small world, whose edges mostly join near nodes, and a graph of a few nodes. */
-function isTangled(web: Web): boolean {
-  if (!isOnCircle(web)) return false;
-  const { size, edges, target } = web.graph;
+function isTangled(graphData: GraphData): boolean {
+  if (!isOnCircle(graphData)) return false;
+  const { size, edges, target } = graphData.graph;
   let near = 0;
   for (let edge = 0; edge < edges; edge++) {
     const gap = Math.abs(target[2 * edge] - target[2 * edge + 1]);
@@ -43,19 +43,19 @@ function regionAbout({ xs, ys }: Places): Region {
 }
 
 /** A network on a circle is laid out by forces, within the circle's square, from when its edges are a tangle. */
-function groundOfWeb(web: Web, { layout }: Scene): Ground {
-  const radius = Math.hypot(web.xs[0], web.ys[0]);
+function groundOfWeb(graphData: GraphData, { layout }: Scene): Ground {
+  const radius = Math.hypot(graphData.xs[0], graphData.ys[0]);
   const square = { xs: Float64Array.of(-radius, radius), ys: Float64Array.of(-radius, radius) };
   let edges = -1;
   const ground: Required<Pick<Ground, "places" | "update">> & Ground = {
-    ...regionAbout(isOnCircle(web) && web.graph.size > FEW_NODES ? square : web),
-    places: web,
+    ...regionAbout(isOnCircle(graphData) && graphData.graph.size > FEW_NODES ? square : graphData),
+    places: graphData,
     positionOf: ({ cell }) => [ground.places.xs[cell], ground.places.ys[cell]],
     update() {
-      if (edges === web.graph.edges) return;
-      edges = web.graph.edges;
-      if (!layout.latest && !isTangled(web)) return;
-      const topology = { ids: [...web.xs.keys()], ends: web.graph.target.subarray(0, 2 * edges) };
+      if (edges === graphData.graph.edges) return;
+      edges = graphData.graph.edges;
+      if (!layout.latest && !isTangled(graphData)) return;
+      const topology = { ids: [...graphData.xs.keys()], ends: graphData.graph.target.subarray(0, 2 * edges) };
       const { xs, ys } = (layout.latest = layOut(topology, layout.latest)).places;
       ground.places = { xs: xs.map((x) => x * radius), ys: ys.map((y) => y * radius) };
     },
@@ -65,8 +65,8 @@ function groundOfWeb(web: Web, { layout }: Scene): Ground {
 }
 
 /** Agents in no space are laid out by their links. Those of breeds that have none are scattered. */
-function groundOfLinks(kinds: readonly Ties[], { layout }: Scene): Ground {
-  const breeds = kinds[0].breeds[0].population.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
+function groundOfLinks(kinds: readonly LinksImpl[], { layout }: Scene): Ground {
+  const breeds = kinds[0].breeds[0].agentStore.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
   let nodes = new Map<AnyAgent, number>();
   let places: Places;
   return {
@@ -82,31 +82,37 @@ function groundOfLinks(kinds: readonly Ties[], { layout }: Scene): Ground {
     update() {
       const agents = breeds.flatMap((breed) => breed.members());
       nodes = new Map(agents.map((agent, node) => [agent, node]));
-      const ends = kinds.flatMap((ties) => ties.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
+      const ends = kinds.flatMap((links) => links.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
       ({ places } = layout.latest = layOut({ ids: agents.map(({ id }) => id), ends }, layout.latest));
     },
   };
 }
 
 export function groundOf(scene: Scene): Ground {
-  const { frame, members } = scene;
-  if (frame instanceof NodeFrame && frame.web.kind === "abstract") return groundOfWeb(frame.web, scene);
-  if (frame)
-    return { box: frame.box, projection: frame.projection, metric: frame.metric, positionOf: ({ x, y }) => [x, y] };
-  const kinds = [...members.values()].filter((member) => member instanceof Ties);
+  const { cellGeometry, members } = scene;
+  if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
+    return groundOfWeb(cellGeometry.graphData, scene);
+  if (cellGeometry)
+    return {
+      box: cellGeometry.box,
+      projection: cellGeometry.projection,
+      metric: cellGeometry.metric,
+      positionOf: ({ x, y }) => [x, y],
+    };
+  const kinds = [...members.values()].filter((member) => member instanceof LinksImpl);
   if (kinds.length === 0)
     throw new Error("The model has no space, so a map can show only its rasters and vectors. Give it a .space().");
   return groundOfLinks(kinds, scene);
 }
 
 /** Where a network's nodes are now drawn. */
-export function placesOf(web: Web, { region }: View): Places {
-  return (web.kind === "abstract" && region.places) || web;
+export function placesOf(graphData: GraphData, { region }: View): Places {
+  return (graphData.kind === "abstract" && region.places) || graphData;
 }
 
 /** In pixels: a disc for each node that leaves most of them apart. */
-export function nodeRadius(web: Web, view: View): number {
-  const { xs, ys } = placesOf(web, view);
+export function nodeRadius(graphData: GraphData, view: View): number {
+  const { xs, ys } = placesOf(graphData, view);
   const tried = Math.min(xs.length, 41);
   const gaps = Float64Array.from({ length: tried }, (_, i) => {
     const node = Math.floor((i * xs.length) / tried);
@@ -117,5 +123,5 @@ export function nodeRadius(web: Web, view: View): number {
     }
     return Math.sqrt(least);
   });
-  return Math.min(web.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
+  return Math.min(graphData.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
 }

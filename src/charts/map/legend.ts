@@ -1,6 +1,6 @@
-import type { Spec, Subject } from "../drawing.js";
+import type { Spec, MarkLayer } from "../drawing.js";
 import type { Palette } from "../colors/palette.js";
-import type { Seating } from "./agent-positions.js";
+import type { AgentPositions } from "./agent-positions.js";
 import type { View } from "./view.js";
 
 /** How a layer appears in the map's key. */
@@ -14,7 +14,7 @@ export interface KeyEntry {
 export interface Easel {
   readonly view: View;
   readonly palette: Palette;
-  readonly seating: () => Seating;
+  readonly seating: () => AgentPositions;
   /** The key so far. */
   readonly earlier: readonly KeyEntry[];
   /** Whether a raster is under it. */
@@ -24,7 +24,7 @@ export interface Easel {
 /** What one layer adds to a map. */
 export interface Drawn {
   /** From the bottom up. */
-  readonly subjects: readonly Subject[];
+  readonly subjects: readonly MarkLayer[];
   /** It is asked at each drawing, and so may grow. */
   key?(): KeyEntry[];
 }

@@ -1,6 +1,6 @@
-import { Herd } from "../../core/agents/breed.js";
-import { Selection } from "../../core/agents/groups/group.js";
-import { Ties } from "../../core/agents/links/links.js";
+import { BreedImpl } from "../../core/agents/breed.js";
+import { AgentSet } from "../../core/agents/groups/group.js";
+import { LinksImpl } from "../../core/agents/links/links.js";
 import { checkOptions, checkWhole } from "../../core/util/errors.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
@@ -58,20 +58,20 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     checkOptions("network", style, ["color"]);
     const network = memberNamed(this.scene, name, "network or layer of streets", NetworkSpace);
     const color = style.color === undefined ? undefined : checkColor(`The color of "${name}"`, style.color);
-    return this.with(network, ({ view }) => edgesOf(network.frame.web, view, name, color));
+    return this.with(network, ({ view }) => edgesOf(network.cellGeometry.graphData, view, name, color));
   }
 
   links(name: string, style: { color?: string } = {}): MapPlan {
     checkOptions("links", style, ["color"]);
-    const ties = memberNamed(this.scene, name, "kind of link", Ties);
-    const usual = LINK_COLORS[namesOf(this.scene, Ties).indexOf(name) % LINK_COLORS.length];
+    const links = memberNamed(this.scene, name, "kind of link", LinksImpl);
+    const usual = LINK_COLORS[namesOf(this.scene, LinksImpl).indexOf(name) % LINK_COLORS.length];
     const color = checkColor(`The color of "${name}"`, style.color ?? usual);
-    return this.with(ties, ({ seating }) => linksOf(ties, seating(), color));
+    return this.with(links, ({ seating }) => linksOf(links, seating(), color));
   }
 
   agents(name: string, style: AgentStyle = {}): MapPlan {
     checkOptions("agents", style, [...COLOR_OPTIONS, "size", "shape", "trail"]);
-    const group = memberNamed(this.scene, name, "breed or group", Selection);
+    const group = memberNamed(this.scene, name, "breed or group", AgentSet);
     const ticks = checkWhole(`The trail of "${name}", in ticks,`, style.trail ?? 0);
     const trails = ticks > 0 && this.scene.space ? new Trails(group, ticks, this.scene.tick) : undefined;
     return this.with(group, ({ seating, palette }) => agentsOf(group, seating(), style, palette, trails));
@@ -79,7 +79,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
 
   density(name: string, style: Shading = {}): MapPlan {
     checkOptions("density", style, ["scheme", "domain"]);
-    const group = memberNamed(this.scene, name, "breed or group", Selection);
+    const group = memberNamed(this.scene, name, "breed or group", AgentSet);
     if (!this.scene.space) throw new Error("The model has no space, and so no density. Give it a .space().");
     return this.with(group, ({ view }) => ({
       subjects: [densitySubject(group, view, { scheme: "yelloworangered", ...style })],
@@ -103,14 +103,14 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
  * Any breed shows a field of colours.
  */
 function usualFieldOf(scene: Scene, name: string): string | undefined {
-  const breed = memberNamed(scene, name, "breed", Herd);
+  const breed = memberNamed(scene, name, "breed", BreedImpl);
   const valuesOf = (field: string): unknown[] => valuesOfField(breed, field);
   const texts = breed.fields.filter((field) => typeof usualValueOf(breed, field) === "string");
   const isState = (field: string): boolean =>
     usualValueOf(breed, field) !== "" && Object.keys(breed.tally(field)).length <= DISTINCT_COLORS;
   return (
     colorFieldOf(texts, valuesOf) ??
-    (namesOf(scene, Herd).length === 1 ? texts.find(isState) : undefined) ??
+    (namesOf(scene, BreedImpl).length === 1 ? texts.find(isState) : undefined) ??
     texts.find((field) => areColors(valuesOf(field)))
   );
 }
@@ -121,14 +121,14 @@ export function mapsOfEverything(scene: Scene): MapPlan[] {
   const all = (kind: Parameters<typeof namesOf>[1], add: (name: string) => MapPlan): Entry[] =>
     namesOf(scene, kind).flatMap((name) => (name === "space" ? [] : add(name).entries));
   const isLinked = (breed: unknown): boolean =>
-    [...scene.members.values()].some((it) => it instanceof Ties && it.breeds.includes(breed as Herd));
+    [...scene.members.values()].some((it) => it instanceof LinksImpl && it.breeds.includes(breed as BreedImpl));
   const layers = [
     ...all(VectorLayer, (name) => empty.vector(name)),
     ...all(NetworkSpace, (name) => empty.network(name)),
   ];
   const agents = [
-    ...all(Ties, (name) => empty.links(name)),
-    ...all(Herd, (name) => empty.agents(name, { color: usualFieldOf(scene, name) })).filter(
+    ...all(LinksImpl, (name) => empty.links(name)),
+    ...all(BreedImpl, (name) => empty.agents(name, { color: usualFieldOf(scene, name) })).filter(
       ({ member }) => scene.space || isLinked(member),
     ),
   ];

@@ -1,4 +1,4 @@
-import type { Frame } from "../../core/geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
 import { metricOf } from "../../core/geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../../core/geo/crs/metric.js";
 import type { Box } from "../../core/geo/place.js";
@@ -34,7 +34,7 @@ export interface Region {
 }
 
 /** Finding the pixels' cells is slow between CRSs, so those of the last view of each frame are kept. */
-const lastPixels = new WeakMap<Frame, { view: string; pixels: Pixels }>();
+const lastPixels = new WeakMap<CellGeometry, { view: string; pixels: Pixels }>();
 
 /** The part of the world that a map shows, north up and true to the ground at its centre. */
 export class View {
@@ -95,23 +95,24 @@ export class View {
   }
 
   /** A pixel for each of the frame's cells where they are the view's own and few enough. */
-  sizeFor(frame: Frame): [width: number, height: number] {
+  sizeFor(cellGeometry: CellGeometry): [width: number, height: number] {
     const [width, height] = this.finest;
-    const { square, rotated, projection, box } = frame;
+    const { square, rotated, projection, box } = cellGeometry;
     const fits = square && !rotated && projection === this.projection && box.every((edge, i) => edge === this.box[i]);
-    return fits ? [Math.min(frame.width, width), Math.min(frame.height, height)] : [width, height];
+    return fits ? [Math.min(cellGeometry.width, width), Math.min(cellGeometry.height, height)] : [width, height];
   }
 
-  pixelsOf(frame: Frame): Pixels {
+  pixelsOf(cellGeometry: CellGeometry): Pixels {
     const view = [this.box, this.width, this.height, this.projection?.definition].join();
-    if (lastPixels.get(frame)?.view !== view) lastPixels.set(frame, { view, pixels: this.sample(frame) });
-    return lastPixels.get(frame)!.pixels;
+    if (lastPixels.get(cellGeometry)?.view !== view)
+      lastPixels.set(cellGeometry, { view, pixels: this.sample(cellGeometry) });
+    return lastPixels.get(cellGeometry)!.pixels;
   }
 
-  private sample(frame: Frame): Pixels {
+  private sample(cellGeometry: CellGeometry): Pixels {
     const [west, south, east, north] = this.box;
-    const [width, height] = this.sizeFor(frame);
-    const transform = transformBetween(this.projection, frame.projection);
+    const [width, height] = this.sizeFor(cellGeometry);
+    const transform = transformBetween(this.projection, cellGeometry.projection);
     const cells = new Int32Array(width * height);
     for (let row = 0; row < height; row++)
       for (let column = 0; column < width; column++) {
@@ -119,7 +120,7 @@ export class View {
           west + ((east - west) * (column + 0.5)) / width,
           north - ((north - south) * (row + 0.5)) / height,
         );
-        cells[row * width + column] = frame.cellAt(at[0], at[1]);
+        cells[row * width + column] = cellGeometry.cellAt(at[0], at[1]);
       }
     return { width, height, cells };
   }

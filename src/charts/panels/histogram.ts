@@ -1,6 +1,6 @@
-import type { Selection } from "../../core/agents/groups/group.js";
+import type { AgentSet } from "../../core/agents/groups/group.js";
 import {
-  Extent,
+  ValueRange,
   NEUTRAL,
   NUMBER_FORMAT,
   type Panel,
@@ -9,7 +9,7 @@ import {
   type Shot,
   SIDE_AXIS,
   type Spec,
-  type Subject,
+  type MarkLayer,
   tooltipOf,
 } from "../drawing.js";
 import { inOrder } from "../colors/color-scale.js";
@@ -25,15 +25,15 @@ function add<K>(counts: Map<K, number>, key: K, count: number): void {
   counts.set(key, (counts.get(key) ?? 0) + count);
 }
 
-class Histogram implements Subject<Counts> {
-  private readonly extent = new Extent();
+class Histogram implements MarkLayer<Counts> {
+  private readonly extent = new ValueRange();
   private readonly categories = new Set<string>();
 
   /** The tallest bar so far, by the width of the bins. */
   private readonly tallest = new Map<number, number>();
 
   constructor(
-    private readonly group: Selection,
+    private readonly group: AgentSet,
     private readonly field: string,
   ) {}
 
@@ -121,7 +121,7 @@ class Histogram implements Subject<Counts> {
   }
 }
 
-export function histogramPanel(group: Selection, field: string): Panel {
+export function histogramPanel(group: AgentSet, field: string): Panel {
   const histogram = new Histogram(group, field);
   return {
     isMap: false,

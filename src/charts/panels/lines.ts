@@ -1,12 +1,12 @@
 // Panels of measures.
 import {
-  Extent,
+  ValueRange,
   NEUTRAL,
   type Panel,
   type Sheet,
   SIDE_AXIS,
   type Spec,
-  type Subject,
+  type MarkLayer,
   tidy,
   tooltipOf,
 } from "../drawing.js";
@@ -40,7 +40,7 @@ function panelOf(
   layers: (sheet: Sheet, color: Spec) => Spec[],
 ): Panel {
   const isPlain = (all: string[]): boolean => all.length === 1 && all[0] === title;
-  const claim: Subject<null> = { sample: () => (isPlain(names()) || palette.scale(names()), null), draw: () => [] };
+  const claim: MarkLayer<null> = { sample: () => (isPlain(names()) || palette.scale(names()), null), draw: () => [] };
   const draw = (_: unknown, sheet: Sheet): Spec => {
     const domain = names();
     const columns = columnsFor(domain, 290);
@@ -69,7 +69,7 @@ function timeAxis(sheet: Sheet, rows: readonly Row[]): Spec {
 
 /** It spans what has been measured, and from 0 unless `tight`. */
 function amountAxis(field: string, rows: readonly Row[], title: string | null, tight = false): Spec {
-  const extent = new Extent();
+  const extent = new ValueRange();
   for (const row of rows) extent.include(row[field] as unknown[]);
   if (!tight) extent.include([0]);
   const axis = { ...SIDE_AXIS, ...(extent.whole && { tickMinStep: 1 }) };

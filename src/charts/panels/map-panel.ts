@@ -1,12 +1,12 @@
 // Maps as panels.
 import { mustBe } from "../../core/util/errors.js";
-import { HexFrame } from "../../core/geo/cells/hexagons.js";
+import { HexGeometry } from "../../core/geo/cells/hexagons.js";
 import { type Box, emptyBox, stretch } from "../../core/geo/place.js";
 import { checkMixable, transformBetween } from "../../core/geo/crs/projection.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
-import { NodeFrame } from "../../core/space/network/nodes.js";
-import type { Panel, Spec, Subject } from "../drawing.js";
+import { NodeGeometry } from "../../core/space/network/nodes.js";
+import type { Panel, Spec, MarkLayer } from "../drawing.js";
 import { type Drawn, keyLayers } from "../map/legend.js";
 import { groundOf } from "../map/layout.js";
 import type { Entry, MapPlan } from "../map/map.js";
@@ -14,7 +14,7 @@ import { edgesOf, emptyNodes } from "../map/layers/networks.js";
 import type { Palette } from "../colors/palette.js";
 import { honeycomb, veilOf } from "../map/layers/rasters.js";
 import type { Scene } from "../scene.js";
-import { Seating } from "../map/agent-positions.js";
+import { AgentPositions } from "../map/agent-positions.js";
 import { tunedLayers, tunedPanel } from "../settings.js";
 import { type Region, View } from "../map/view.js";
 
@@ -36,17 +36,17 @@ export function mapPanels(
     if (side !== undefined && !(typeof side === "number" && side >= 20 && side <= 4000))
       throw mustBe("The width or height of a map", "from 20 to 4000 pixels", side);
   if (width || height) [widest, highest] = [(width as number) ?? 4000, (height as number) ?? 4000];
-  let shared: Seating | undefined;
-  const seating = (): Seating => {
+  let shared: AgentPositions | undefined;
+  const seating = (): AgentPositions => {
     if (shared) return shared;
     const ground = groundOf(scene);
-    return (shared = new Seating(new View(ground, widest, highest), ground, scene.space));
+    return (shared = new AgentPositions(new View(ground, widest, highest), ground, scene.space));
   };
   const made = new Map<unknown, Drawn>();
 
   return plans.map(({ entries }) => {
     const members = entries.map(({ member }) => member);
-    const isShared = scene.frame !== undefined || !members.some(isLayer);
+    const isShared = scene.cellGeometry !== undefined || !members.some(isLayer);
     if (!isShared && !members.every(isLayer))
       throw new Error(
         "The model has no space, so its agents are nowhere on its rasters and vectors. Give it a .space().",
@@ -57,7 +57,7 @@ export function mapPanels(
 
     // The space's own lines and closed cells go over the rasters that fill areas, and under all else.
     const isArea = (it: unknown): boolean =>
-      it instanceof RasterLayer && !(it.frame instanceof NodeFrame && !it.frame.web.polygons);
+      it instanceof RasterLayer && !(it.cellGeometry instanceof NodeGeometry && !it.cellGeometry.graphData.polygons);
     const under = members.findLastIndex(isArea) + 1;
     const layers: (Drawn & { settings?: Spec })[] = [];
     for (const [i, entry] of [...entries, undefined].entries()) {
@@ -79,26 +79,29 @@ export function mapPanels(
 }
 
 function backdrop(
-  { frame, space }: Scene,
+  { cellGeometry, space }: Scene,
   view: View,
   under: RasterLayer | undefined,
   members: readonly Entry["member"][],
   once: (key: string, make: () => Drawn) => Drawn,
 ): Drawn[] {
   const layers: Drawn[] = [];
-  if (space && space.room.open < space.size) layers.push(veilOf(space, view, under));
-  if (frame instanceof HexFrame) layers.push(once("hexagons", () => ({ subjects: honeycomb(frame, view) })));
-  if (!(frame instanceof NodeFrame)) return layers;
-  const edges = members.includes(space!) ? [] : [once("edges", () => edgesOf(frame.web, view))];
+  if (space && space.occupancy.open < space.size) layers.push(veilOf(space, view, under));
+  if (cellGeometry instanceof HexGeometry)
+    layers.push(once("hexagons", () => ({ subjects: honeycomb(cellGeometry, view) })));
+  if (!(cellGeometry instanceof NodeGeometry)) return layers;
+  const edges = members.includes(space!) ? [] : [once("edges", () => edgesOf(cellGeometry.graphData, view))];
 
-  const nodes = once(`nodes ${!under}`, () => ({ subjects: emptyNodes(frame.web, view, under !== undefined) }));
+  const nodes = once(`nodes ${!under}`, () => ({
+    subjects: emptyNodes(cellGeometry.graphData, view, under !== undefined),
+  }));
   return [...layers, ...edges, nodes];
 }
 
 /** With no space, a map holds all its layers, in the CRS of the first. */
 function regionOfLayers(layers: readonly Layer[]): Region {
   const extents = layers.map((layer) =>
-    layer instanceof RasterLayer ? layer.frame : { projection: layer.projection, box: layer.shapes.box },
+    layer instanceof RasterLayer ? layer.cellGeometry : { projection: layer.projection, box: layer.shapes.box },
   );
   const { projection } = extents[0];
   const box = emptyBox();
@@ -121,7 +124,7 @@ function padded([west, south, east, north]: Box, inDegrees = false): Box {
 function mapSpec(
   view: View,
   drawn: readonly (Drawn & { settings?: Spec })[],
-  layersOf: (subject: Subject) => Spec[],
+  layersOf: (subject: MarkLayer) => Spec[],
 ): Spec {
   const layers = drawn.flatMap(({ subjects, settings = {} }) => {
     // A layer's own marks are those with a legend or a tooltip, and not its trails or its relief.

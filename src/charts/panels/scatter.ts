@@ -1,6 +1,6 @@
-import type { Selection } from "../../core/agents/groups/group.js";
+import type { AgentSet } from "../../core/agents/groups/group.js";
 import { isPale } from "../colors/colors.js";
-import { type Columns, Extent, numberOf, type Panel, SIDE_AXIS, type Subject, tooltipOf } from "../drawing.js";
+import { type Columns, ValueRange, numberOf, type Panel, SIDE_AXIS, type MarkLayer, tooltipOf } from "../drawing.js";
 import { coloringOfGroup } from "../map/layers/markers.js";
 import type { Palette } from "../colors/palette.js";
 import { merged } from "../settings.js";
@@ -10,16 +10,16 @@ import type { ColorStyle } from "../types.js";
 const MOST_DOTS = 5000;
 
 export function scatterPanel(
-  group: Selection,
+  group: AgentSet,
   fields: { x: string; y: string },
   style: ColorStyle,
   palette: Palette,
 ): Panel {
-  const { color, field, hue } = coloringOfGroup(group, style, palette);
-  const extents = { x: new Extent(), y: new Extent() };
+  const { color, field, colorScale } = coloringOfGroup(group, style, palette);
+  const extents = { x: new ValueRange(), y: new ValueRange() };
   let most = 0;
   let thinned = false;
-  const dots: Subject<Columns> = {
+  const dots: MarkLayer<Columns> = {
     sample() {
       let members = group.members();
       const share = MOST_DOTS / members.length;
@@ -39,7 +39,7 @@ export function scatterPanel(
       thinned ||= share < 1;
       most = Math.max(most, members.length);
       const columns: Columns = { id: members.map(({ id }) => id), x: members.map(x), y: members.map(y) };
-      if (field !== undefined) columns.color = hue.column(members.map((agent) => agent[field]));
+      if (field !== undefined) columns.color = colorScale.column(members.map((agent) => agent[field]));
       return columns;
     },
     draw(shots, sheet) {
@@ -62,12 +62,14 @@ export function scatterPanel(
         invalid: null,
         color,
         tooltip,
-        ...(hue.categorical || color ? hue.colors.some(isPale) && { stroke: "#333", strokeWidth: 0.5 } : {}),
+        ...(colorScale.categorical || color
+          ? colorScale.colors.some(isPale) && { stroke: "#333", strokeWidth: 0.5 }
+          : {}),
         size: most > 1000 ? 7 : 20,
         opacity: most > 200 ? 0.6 : 0.9,
       };
       const tint = field !== undefined && {
-        color: merged(hue.channel("color"), { legend: { symbolOpacity: 1, gradientOpacity: 1 } }),
+        color: merged(colorScale.channel("color"), { legend: { symbolOpacity: 1, gradientOpacity: 1 } }),
       };
       return [{ ...sheet.columns(dots, shots), mark, encoding: { x: axisOf("x"), y: axisOf("y"), ...tint } }];
     },

@@ -27,7 +27,7 @@ const ACCESS: unique symbol = Symbol("access");
 hideKeys(SLOT, BREED, CELL, CLASS, ACCESS);
 
 /** A breed's fields and class. It belongs to the model, so that every run uses code that is already optimised. */
-export class Species {
+export class AgentSchema {
   readonly defaults: Fields;
   /** Those that are stored. */
   readonly fields: readonly string[];
@@ -113,9 +113,9 @@ function copyOfField(value: object | null, from: Fields, field: string): unknown
     if (!copier) copiers.set(value, (copier = copierOf(value, { what: `The default of "${field}"`, agent: from })));
     return copier();
   }
-  const { name, population } = from[BREED];
+  const { name, agentStore } = from[BREED];
   const what = `In spawn(), the field "${field}" of "${name}"`;
-  return copyState(value, { what, agent: from, note: (original, copy) => population.checkCopy(what, original, copy) });
+  return copyState(value, { what, agent: from, note: (original, copy) => agentStore.checkCopy(what, original, copy) });
 }
 
 function refuseAssignment(name: string): never {
@@ -132,7 +132,7 @@ const SHARED: PropertyDescriptorMap = {
   },
   [PROJECTION]: {
     get(this: AnyAgent): unknown {
-      return this[BREED].space.frame.projection;
+      return this[BREED].space.cellGeometry.projection;
     },
   },
   [inspect.custom]: {

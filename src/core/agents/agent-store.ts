@@ -2,12 +2,12 @@ import { longList } from "../util/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import { tieRank, type TieSource } from "../random/ties.js";
-import type { Habitat } from "../space/base-space.js";
+import type { BaseSpace } from "../space/base-space.js";
 import type { NetworkSpace } from "../space/network/network.js";
 import { Spot } from "../space/index/slots.js";
 import { type AnyAgent, SLOT } from "./agent.js";
-import type { Herd } from "./breed.js";
-import type { Selection, Team } from "./groups/group.js";
+import type { BreedImpl } from "./breed.js";
+import type { AgentSet, OpenGroupImpl } from "./groups/group.js";
 import type { Journal } from "./simultaneous/journal.js";
 
 /** What groups and breeds ask of a `tiled()` model. */
@@ -35,11 +35,11 @@ export interface Leash {
 }
 
 /** What all the breeds of one simulation share. */
-export class Population implements TieSource {
+export class AgentStore implements TieSource {
   /** By slot. */
   readonly agents: (AnyAgent | undefined)[] = new Array(1);
-  readonly breeds: Herd[] = [];
-  readonly teams: Team[] = [];
+  readonly breeds: BreedImpl[] = [];
+  readonly openGroups: OpenGroupImpl[] = [];
   /** The layers of streets. */
   readonly streets: NetworkSpace[] = [];
   /** Set during a simultaneous behaviour. */
@@ -57,7 +57,7 @@ export class Population implements TieSource {
   checkCopy: (what: string, original: object, copy: object) => void = () => {};
 
   constructor(
-    readonly space: Habitat,
+    readonly space: BaseSpace,
     /** Otherwise everyone shares one cell, and positions in files mean nothing. */
     readonly hasSpace: boolean,
     readonly random: Streams,
@@ -73,29 +73,29 @@ export class Population implements TieSource {
 
   keepJournal(journal: Journal | undefined): void {
     this.journal = journal;
-    for (const { mover, sight } of this.breeds) [mover, sight].forEach((part) => part.refresh());
+    for (const { mover, queries } of this.breeds) [mover, queries].forEach((part) => part.refresh());
   }
 
   watch(agent: AnyAgent): void {
     if (agent.alive) this.journal?.watch(agent[SLOT]);
   }
 
-  get groups(): Selection[] {
-    return [...this.breeds, ...this.teams];
+  get groups(): AgentSet[] {
+    return [...this.breeds, ...this.openGroups];
   }
 
   /** Of those on this worker. */
   get size(): number {
-    return this.breeds.reduce((sum, breed) => sum + breed.crowd.size, 0);
+    return this.breeds.reduce((sum, breed) => sum + breed.slotSet.size, 0);
   }
 
   /** Between the steps of a tick: frees the slots of the dead, and puts every group in order of id. */
   tidy(): void {
     this.space.slots.recycle();
-    const { breeds, teams } = this;
+    const { breeds, openGroups } = this;
     // By index, here and in the other loops of every tick: `for … of` is slow until V8 has optimised it.
-    for (let i = 0; i < breeds.length; i++) breeds[i].crowd.settle();
-    for (let i = 0; i < teams.length; i++) teams[i].crowd.settle();
+    for (let i = 0; i < breeds.length; i++) breeds[i].slotSet.settle();
+    for (let i = 0; i < openGroups.length; i++) openGroups[i].slotSet.settle();
   }
 
   agentsIn(slots: ArrayLike<number>): AnyAgent[] {
@@ -115,17 +115,17 @@ export class Population implements TieSource {
   rearrange(order: Int32Array): Int32Array {
     const newSlotOf = new Int32Array(this.agents.length);
     reseat(this.agents, order, newSlotOf);
-    for (const { crowd } of this.groups) crowd.renumber(newSlotOf);
+    for (const { slotSet } of this.groups) slotSet.renumber(newSlotOf);
     this.space.slots.rearrange(order);
     return newSlotOf;
   }
 
   /** Agents per cell are counted from the first time that anyone needs them. */
   countOccupants(): void {
-    const { room, slots } = this.space;
-    if (room.occupants !== undefined) return;
-    room.countOccupants(this.livingSlots().map((slot) => slots.cell[slot]));
-    for (const { crowd } of this.breeds) crowd.watchers++;
+    const { occupancy, slots } = this.space;
+    if (occupancy.occupants !== undefined) return;
+    occupancy.countOccupants(this.livingSlots().map((slot) => slots.cell[slot]));
+    for (const { slotSet } of this.breeds) slotSet.watchers++;
   }
 }
 

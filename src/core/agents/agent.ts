@@ -1,21 +1,21 @@
 import type { Cell, Place, Position } from "../geo/place.js";
 import type { hits as sharedHits } from "../space/index/hits.js";
 import type { Range } from "../space/range.js";
-import type { Herd } from "./breed.js";
-import type { Selection } from "./groups/group.js";
+import type { BreedImpl } from "./breed.js";
+import type { AgentSet } from "./groups/group.js";
 import type { Agent } from "./types.js";
 
-/** While it lives, its slot; after that, its `Grave`. */
+/** While it lives, its slot; after that, its `DeadAgentPlace`. */
 export const SLOT: unique symbol = Symbol("slot");
 export const BREED: unique symbol = Symbol("breed");
 /** A copy of its cell, which the commonest verbs are quicker for having at hand. */
 export const CELL: unique symbol = Symbol("cell");
 /** Minus its id, or else the id with its last position, where the cell does not tell that. */
-export type Grave = number | readonly [id: number, x: number, y: number];
+export type DeadAgentPlace = number | readonly [id: number, x: number, y: number];
 
 export type Fields = Record<string, unknown>;
-export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: Herd; [CELL]: Cell };
-export type AgentClass = new (breed: Herd, slot: number, cell: Cell, from: Fields) => AnyAgent;
+export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: BreedImpl; [CELL]: Cell };
+export type AgentClass = new (breed: BreedImpl, slot: number, cell: Cell, from: Fields) => AnyAgent;
 type Test = (other: AnyAgent) => boolean;
 type Visit = (other: AnyAgent, dx: number, dy: number) => void;
 
@@ -40,8 +40,8 @@ export function defineAgent(
   }
 
   /** The same before a query's short way, and before it takes an index, since the warden may fetch agents. */
-  function looking(agent: Agent, breed: Herd, verb: string): number {
-    breed.population.warden?.looks(agent[cellKey]);
+  function looking(agent: Agent, breed: BreedImpl, verb: string): number {
+    breed.agentStore.warden?.looks(agent[cellKey]);
     return living(agent, verb);
   }
 
@@ -55,12 +55,12 @@ export function defineAgent(
   }
 
   /** Leaves the neighbours that pass on the stack of hits, from its old top. */
-  function find(agent: Agent, verb: string, among: Selection, first?: Range | Test, second?: Test): void {
+  function find(agent: Agent, verb: string, among: AgentSet, first?: Range | Test, second?: Test): void {
     const breed = agent[breedKey];
-    const { agents } = breed.population;
+    const { agents } = breed.agentStore;
     const start = hits.top;
     const test = typeof first === "function" ? first : second;
-    breed.sight.gather(
+    breed.queries.gather(
       living(agent, verb),
       among,
       typeof first === "function" ? (second as Range | undefined) : first,
@@ -84,9 +84,9 @@ export function defineAgent(
     }
   }
 
-  function countAny(agent: Agent, among: Selection, first?: Range | Test, second?: Test): number {
+  function countAny(agent: Agent, among: AgentSet, first?: Range | Test, second?: Test): number {
     if (typeof first !== "function" && second === undefined && among?.filter === undefined)
-      return agent[breedKey].sight.count(living(agent, "count"), among, first);
+      return agent[breedKey].queries.count(living(agent, "count"), among, first);
     const start = hits.top;
     find(agent, "count", among, first, second);
     const count = hits.top - start;
@@ -94,32 +94,32 @@ export function defineAgent(
     return count;
   }
 
-  function pickAny(agent: Agent, among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
-    const { random, population, sight } = agent[breedKey];
-    if (sight.ownCell === true && first === undefined && second === undefined && among?.filter === undefined)
-      return population.agents[sight.pickInCell(living(agent, "pick"), agent[cellKey], among)];
+  function pickAny(agent: Agent, among: AgentSet, first?: Range | Test, second?: Test): AnyAgent | undefined {
+    const { random, agentStore, queries } = agent[breedKey];
+    if (queries.ownCell === true && first === undefined && second === undefined && among?.filter === undefined)
+      return agentStore.agents[queries.pickInCell(living(agent, "pick"), agent[cellKey], among)];
     const start = hits.top;
     find(agent, "pick", among, first, second);
     const count = hits.top - start;
     hits.top = start;
-    return count === 0 ? undefined : population.agents[hits.slot[count === 1 ? start : start + random.below(count)]];
+    return count === 0 ? undefined : agentStore.agents[hits.slot[count === 1 ? start : start + random.below(count)]];
   }
 
   /** Leaves the neighbours and their offsets on the stack of hits, and gives its old top. */
-  function gatherAny(agent: Agent, among: Selection, range?: Range): number {
+  function gatherAny(agent: Agent, among: AgentSet, range?: Range): number {
     const start = hits.top;
-    agent[breedKey].sight.gather(living(agent, "eachNeighbor"), among, range, true);
+    agent[breedKey].queries.gather(living(agent, "eachNeighbor"), among, range, true);
     return start;
   }
 
-  function gatherOffsets(agent: Agent, among: Selection): number {
+  function gatherOffsets(agent: Agent, among: AgentSet): number {
     const breed = agent[breedKey];
     if (among?.plainIn !== breed.visitsIn) return gatherAny(agent, among);
     const slot = looking(agent, breed, "eachNeighbor");
-    return among.crowd.bins(breed.level).collectCircle(slot, breed.sight.range);
+    return among.slotSet.bins(breed.level).collectCircle(slot, breed.queries.range);
   }
 
-  function visitEach(start: number, { population: { agents }, filter }: Selection, visit: Visit): number {
+  function visitEach(start: number, { agentStore: { agents }, filter }: AgentSet, visit: Visit): number {
     const { slot, dx, dy, top } = hits;
     let count = 0;
     try {
@@ -137,10 +137,10 @@ export function defineAgent(
 
   class Agent {
     declare [slotKey]: number;
-    declare [breedKey]: Herd;
+    declare [breedKey]: BreedImpl;
     declare [cellKey]: Cell;
 
-    constructor(breed: Herd, slot: number, cell: Cell, from: Fields) {
+    constructor(breed: BreedImpl, slot: number, cell: Cell, from: Fields) {
       this[slotKey] = slot;
       this[breedKey] = breed;
       this[cellKey] = cell;
@@ -148,11 +148,11 @@ export function defineAgent(
     }
 
     get id(): number {
-      const slot = this[slotKey] as Grave;
+      const slot = this[slotKey] as DeadAgentPlace;
       return typeof slot !== "number" ? slot[0] : slot > 0 ? this[breedKey].slots.id[slot] : -slot;
     }
 
-    get breed(): Herd {
+    get breed(): BreedImpl {
       return this[breedKey];
     }
 
@@ -177,7 +177,7 @@ export function defineAgent(
     }
 
     get [coordinatesKey](): Position {
-      const slot = this[slotKey] as Grave;
+      const slot = this[slotKey] as DeadAgentPlace;
       const { space } = this[breedKey];
       if (typeof slot !== "number") return [slot[1], slot[2]];
       return slot > 0 ? [space.x(slot), space.y(slot)] : space.positionOf(this[cellKey]);
@@ -225,7 +225,7 @@ export function defineAgent(
       const to = breed.stepper.step(this[cellKey], breed.random);
       if (to < 0) return breed.mover.wander(slot);
       breed.slots.cell[slot] = to;
-      if (breed.crowd.watchers > 0) breed.mover.announce(slot, this[cellKey], to);
+      if (breed.slotSet.watchers > 0) breed.mover.announce(slot, this[cellKey], to);
       this[cellKey] = to;
       breed.leash?.moves(slot, to);
     }
@@ -246,12 +246,12 @@ export function defineAgent(
 
     perceptionField(range?: Range, surplus?: never): Cell[] {
       if (surplus !== undefined) refuseSurplus(this, "perceptionField(range.where(test))", surplus);
-      return this[breedKey].sight.field(living(this, "perceptionField"), range);
+      return this[breedKey].queries.field(living(this, "perceptionField"), range);
     }
 
-    neighbors(among: Selection, first?: Range | Test, second?: Test, surplus?: never): AnyAgent[] {
+    neighbors(among: AgentSet, first?: Range | Test, second?: Test, surplus?: never): AnyAgent[] {
       if (surplus !== undefined) refuseSurplus(this, "neighbors(group, range, test)", surplus);
-      const { agents } = this[breedKey].population;
+      const { agents } = this[breedKey].agentStore;
       const start = hits.top;
       find(this, "neighbors", among, first, second);
       const found = [];
@@ -260,23 +260,23 @@ export function defineAgent(
       return found;
     }
 
-    count(among: Selection, first?: Range | Test, second?: Test): number {
+    count(among: AgentSet, first?: Range | Test, second?: Test): number {
       const breed = this[breedKey];
       if (first === undefined && second === undefined && among?.plainIn === breed.countsIn)
-        return breed.counter!.count(looking(this, breed, "count"), this[cellKey], among.crowd);
+        return breed.counter!.count(looking(this, breed, "count"), this[cellKey], among.slotSet);
       return countAny(this, among, first, second);
     }
 
-    pick(among: Selection, first?: Range | Test, second?: Test): AnyAgent | undefined {
+    pick(among: AgentSet, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
       if (first !== undefined || second !== undefined || among?.plainIn !== breed.picksIn)
         return pickAny(this, among, first, second);
       const own = looking(this, breed, "pick");
-      const slot = among.crowd.bins(0).pick(this[cellKey], own, breed.random);
-      return slot === 0 ? undefined : breed.population.agents[slot];
+      const slot = among.slotSet.bins(0).pick(this[cellKey], own, breed.random);
+      return slot === 0 ? undefined : breed.agentStore.agents[slot];
     }
 
-    eachNeighbor(among: Selection, first: Range | Visit, second?: Visit, surplus?: never): number {
+    eachNeighbor(among: AgentSet, first: Range | Visit, second?: Visit, surplus?: never): number {
       // Two calls, since V8 does not inline a callback that was chosen from two.
       if (second === undefined) return visitEach(gatherOffsets(this, among), among, first as Visit);
       if (surplus !== undefined) refuseSurplus(this, "eachNeighbor(group.where(test), range, visit)", surplus);
@@ -289,7 +289,7 @@ export function defineAgent(
       if (changes !== undefined) breed.checkFields(changes, "spawn");
       const slot = breed.admitChild(living(this, "spawn"), this[cellKey]);
       const child = new Agent(breed, slot, this[cellKey], this as unknown as Fields) as unknown as AnyAgent;
-      breed.population.agents[slot] = child;
+      breed.agentStore.agents[slot] = child;
       if (breed.bequeaths) breed.bequeath(this as unknown as AnyAgent, child);
       return changes === undefined ? child : breed.assign(child, changes);
     }
@@ -300,7 +300,7 @@ export function defineAgent(
       const breed = this[breedKey];
       const id = breed.slots.id[slot];
       // A float there would have V8 box the slot of every agent.
-      (this[slotKey] as Grave) = breed.slots.free === true || (id | 0) !== id ? [id, this.x, this.y] : -id | 0;
+      (this[slotKey] as DeadAgentPlace) = breed.slots.free === true || (id | 0) !== id ? [id, this.x, this.y] : -id | 0;
       breed.dismiss(slot);
     }
   }

@@ -6,31 +6,31 @@ import { refuseSurplus } from "../util/surplus.js";
 import type { Cell, Position } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
-import { Crowd } from "../space/index/slot-set.js";
-import { type Counter, type Habitat, NO_STEPS, type Stepper } from "../space/base-space.js";
+import { SlotSet } from "../space/index/slot-set.js";
+import { type Counter, type BaseSpace, NO_STEPS, type Stepper } from "../space/base-space.js";
 import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/index/slots.js";
 import { type AnyAgent, type Fields, SLOT } from "./agent.js";
 import { checkRoomFor, checkRoomToGrow, FEWER, making, watchOver } from "./memory-use.js";
-import { checkBreed, Selection, Team } from "./groups/group.js";
+import { checkBreed, AgentSet, OpenGroupImpl } from "./groups/group.js";
 import type { OwnRange } from "./verbs/range-limits.js";
-import type { Ties } from "./links/links.js";
+import type { LinksImpl } from "./links/links.js";
 import type { Mapping } from "./placement/mapping.js";
 import { Mover } from "./verbs/mover.js";
 import { place, type Placement } from "./placement/placement.js";
-import type { Leash, Population } from "./agent-store.js";
+import type { Leash, AgentStore } from "./agent-store.js";
 import { Remainders } from "./verbs/remainders.js";
-import { Sight } from "./verbs/neighbor-queries.js";
-import type { Species } from "./agent-schema.js";
+import { NeighborQueries } from "./verbs/neighbor-queries.js";
+import type { AgentSchema } from "./agent-schema.js";
 import { type Journey, Travel } from "./verbs/travel.js";
 
 type Factory = ((cell: Cell) => Fields) | { build(cell: Cell): Fields };
 
 /** An agent's own ranges, its route, and the part of a cell that its steps have left over. */
-export type Extras = [narrowings: (OwnRange | undefined)[], journey: Journey | undefined, remainder?: Position];
+export type AgentExtras = [narrowings: (OwnRange | undefined)[], journey: Journey | undefined, remainder?: Position];
 
 /** What a breed takes from the model, which it asks for before its first agent is built. */
-export interface Traits {
+export interface BreedSettings {
   readonly moves: Range | undefined;
   readonly sees: Range | undefined;
   init(slots: Int32Array): void;
@@ -40,8 +40,8 @@ export interface Traits {
 const LONGEST_RESERVED = 26_400_000;
 
 /** A breed in one simulation. */
-export class Herd extends Selection {
-  readonly space: Habitat;
+export class BreedImpl extends AgentSet {
+  readonly space: BaseSpace;
   readonly slots: Slots;
   readonly mover: Mover;
   readonly random: Streams;
@@ -51,38 +51,38 @@ export class Herd extends Selection {
    * Each is the population where a query with no range or test has a short way, and else null: by the `counter`, in the
    * agent's own cell, or in a circle by bins of this `level`.
    */
-  countsIn: Population | null = null;
-  picksIn: Population | null = null;
-  visitsIn: Population | null = null;
+  countsIn: AgentStore | null = null;
+  picksIn: AgentStore | null = null;
+  visitsIn: AgentStore | null = null;
   level = 0;
   counter: Counter | undefined = undefined;
   leash: Leash | undefined = undefined;
   /** The open groups that its agents may join. */
-  readonly teams: Team[] = [];
-  readonly ties: Ties[] = [];
-  readonly sight: Sight;
+  readonly openGroups: OpenGroupImpl[] = [];
+  readonly links: LinksImpl[] = [];
+  readonly queries: NeighborQueries;
   readonly remainders = new Remainders(this);
   /** Some agent has had a range of its own, or a remainder. */
   hasExtras = false;
   private madeTravel: Travel | undefined = undefined;
   private defaults: Fields | undefined = undefined;
-  private traits: Traits | undefined = undefined;
+  private traits: BreedSettings | undefined = undefined;
 
   constructor(
     name: string,
-    population: Population,
-    readonly species: Species,
-    private readonly readTraits: () => Traits,
+    agentStore: AgentStore,
+    readonly schema: AgentSchema,
+    private readonly readTraits: () => BreedSettings,
   ) {
-    super(name, population, new Crowd(population.space.slots, population.space.frame), [], undefined);
-    (this.breeds as Herd[]).push(this);
-    population.breeds.push(this);
-    this.space = population.space;
-    this.slots = population.space.slots;
-    this.random = population.random;
-    if (this.space.room.limited) this.crowd.watchers++;
+    super(name, agentStore, new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry), [], undefined);
+    (this.breeds as BreedImpl[]).push(this);
+    agentStore.breeds.push(this);
+    this.space = agentStore.space;
+    this.slots = agentStore.space.slots;
+    this.random = agentStore.random;
+    if (this.space.occupancy.limited) this.slotSet.watchers++;
     this.mover = new Mover(this);
-    this.sight = new Sight(this);
+    this.queries = new NeighborQueries(this);
     // Or `sheep.energy = 0` would change no sheep, in silence.
     Object.preventExtensions(this);
   }
@@ -91,19 +91,19 @@ export class Herd extends Selection {
     return (this.madeTravel ??= new Travel(this));
   }
 
-  prepare(): Traits {
+  prepare(): BreedSettings {
     if (this.traits) return this.traits;
     const { moves, sees } = (this.traits = this.readTraits());
     this.mover.limit(moves);
-    this.sight.limit(sees);
+    this.queries.limit(sees);
     return this.traits;
   }
 
-  build(mapping: Mapping, factory?: Factory, groups: readonly Team[] = []): AnyAgent[] {
-    const { population, space } = this;
+  build(mapping: Mapping, factory?: Factory, groups: readonly OpenGroupImpl[] = []): AnyAgent[] {
+    const { agentStore, space } = this;
     const traits = this.prepare();
     for (const group of groups) {
-      if (!(group instanceof Team)) throw mustBe("Each group of build", "one made by .group()", group);
+      if (!(group instanceof OpenGroupImpl)) throw mustBe("Each group of build", "one made by .group()", group);
       checkBreed(group, this, this, "group");
     }
     const make =
@@ -112,7 +112,7 @@ export class Herd extends Selection {
     const placement = place(mapping, this);
     const { cells } = placement;
     // Before anyone is placed, so that a factory that throws leaves nothing half built.
-    const before = population.nextId;
+    const before = agentStore.nextId;
     const values =
       typeof make !== "function"
         ? undefined
@@ -120,20 +120,20 @@ export class Herd extends Selection {
             this.checkFields(make(cells[i]), "the factory"),
           );
 
-    if (space.room.limited && population.nextId !== before)
+    if (space.occupancy.limited && agentStore.nextId !== before)
       throw new Error(
         "Where cells have a capacity, a factory cannot make agents itself. Make them in the breed's init.",
       );
 
-    const isOwn = population.warden?.builds();
+    const isOwn = agentStore.warden?.builds();
     const count = isOwn ? cells.reduce((sum, cell) => sum + +isOwn(cell), 0) : cells.length;
     checkRoomFor(this, count);
     // With room for those that a worker borrows, the first of whom would else double its storage.
     this.reserve(isOwn ? count + (count >> 3) : count);
-    const [batch, firstId] = [integers(count), population.nextId];
+    const [batch, firstId] = [integers(count), agentStore.nextId];
     this.make(placement, values, isOwn, batch);
-    for (const group of groups) for (const slot of batch) group.add(population.agents[slot]!);
-    const built = isOwn ? this.fetchedOnUse(firstId, cells.length) : population.agentsIn(batch);
+    for (const group of groups) for (const slot of batch) group.add(agentStore.agents[slot]!);
+    const built = isOwn ? this.fetchedOnUse(firstId, cells.length) : agentStore.agentsIn(batch);
     if (isOwn) for (const group of new Set([this, ...groups])) group.elsewhere += cells.length - count;
     traits.init(batch);
     return built;
@@ -146,12 +146,12 @@ export class Herd extends Selection {
     isOwn: ((cell: Cell) => boolean) | undefined,
     batch: Int32Array,
   ): void {
-    const { population, space, random, species } = this;
-    const { to, agents } = population;
-    const { Agent } = species;
-    const defaults = (this.defaults ??= species.isFlat
-      ? species.defaults
-      : ownCopy(species.defaults, `A default of "${this.name}"`));
+    const { agentStore, space, random, schema } = this;
+    const { to, agents } = agentStore;
+    const { Agent } = schema;
+    const defaults = (this.defaults ??= schema.isFlat
+      ? schema.defaults
+      : ownCopy(schema.defaults, `A default of "${this.name}"`));
     const watch = watchOver(this, batch.length);
     for (let i = 0, made = 0; i < cells.length; i++) {
       if (xs === undefined) space.scatter(cells[i], random, to);
@@ -161,7 +161,7 @@ export class Herd extends Selection {
         to.y = ys![i];
       }
       if (isOwn !== undefined && !isOwn(cells[i])) {
-        population.nextId++;
+        agentStore.nextId++;
         continue;
       }
       const slot = (batch[made++] = this.admit(to));
@@ -189,17 +189,17 @@ export class Herd extends Selection {
   }
 
   reserve(more: number): void {
-    const { slots, population } = this;
+    const { slots, agentStore } = this;
     slots.reserve(more);
-    this.crowd.reserve(more);
+    this.slotSet.reserve(more);
     // Growing by pushes leaves up to half as much unused.
     const length = Math.min(slots.capacity, LONGEST_RESERVED);
-    if (more > population.agents.length && length > population.agents.length) population.agents.length = length;
+    if (more > agentStore.agents.length && length > agentStore.agents.length) agentStore.agents.length = length;
   }
 
   checkFields(values: Fields, source: string): Fields {
     if (typeof values !== "object" || values === null) throw mustBe(`The fields from ${source}`, "an object", values);
-    const { fields, defaults } = this.species;
+    const { fields, defaults } = this.schema;
     for (const field in values)
       if (!Object.hasOwn(defaults, field)) throw unknownName(`field of "${this.name}"`, field, fields);
     return values;
@@ -212,15 +212,15 @@ export class Herd extends Selection {
 
   /** Gives a slot to one who is about to be made, with the next id. */
   admit(spot: Spot): number {
-    const slot = this.slots.take(this.population.nextId);
+    const slot = this.slots.take(this.agentStore.nextId);
     this.slots.put(slot, spot);
     return this.register(slot, spot.cell);
   }
 
   admitChild(parent: number, cell: Cell): number {
     const { slots } = this;
-    if (this.space.room.isFull(cell)) this.refuseBirth(parent);
-    const slot = slots.take(this.population.nextId);
+    if (this.space.occupancy.isFull(cell)) this.refuseBirth(parent);
+    const slot = slots.take(this.agentStore.nextId);
     slots.cell[slot] = cell;
     if (slots.free === true) {
       slots.x[slot] = slots.x[parent];
@@ -230,65 +230,65 @@ export class Herd extends Selection {
   }
 
   private register(slot: number, cell: Cell): number {
-    const { population } = this;
+    const { agentStore } = this;
     if ((slot & 0x3fff) === 0) checkRoomToGrow(this);
-    population.nextId += population.idStep;
-    this.space.room.enter(cell);
-    this.crowd.add(slot);
-    if (population.journal !== undefined) this.noteBirth(slot);
+    agentStore.nextId += agentStore.idStep;
+    this.space.occupancy.enter(cell);
+    this.slotSet.add(slot);
+    if (agentStore.journal !== undefined) this.noteBirth(slot);
     return slot;
   }
 
   private noteBirth(slot: number): void {
-    const { population, space, slots } = this;
+    const { agentStore, space, slots } = this;
     const redo = (): void => {
-      const full = space.room.isFull(slots.cell[slot]);
+      const full = space.occupancy.isFull(slots.cell[slot]);
       this.enrol(slot, []);
-      if (full) population.agents[slot]!.die();
+      if (full) agentStore.agents[slot]!.die();
     };
-    population.journal!.noteBirth(slot, { undo: () => this.withdraw(slot), redo });
+    agentStore.journal!.noteBirth(slot, { undo: () => this.withdraw(slot), redo });
   }
 
   /** Whether a child has more to inherit than fields. */
   get bequeaths(): boolean {
-    return this.teams.length > 0 || this.hasExtras;
+    return this.openGroups.length > 0 || this.hasExtras;
   }
 
   bequeath(parent: AnyAgent, child: AnyAgent): void {
-    for (const team of this.teams) if (team.has(parent)) team.add(child);
+    for (const openGroup of this.openGroups) if (openGroup.has(parent)) openGroup.add(child);
     if (this.hasExtras) this.setExtras(child, [this.narrowingsOf(parent), undefined, this.remainders.of(parent)]);
   }
 
-  private enrol(slot: number, teams: readonly Team[]): void {
-    this.space.room.enter(this.slots.cell[slot]);
-    for (const { crowd } of [this, ...teams]) crowd.add(slot);
+  private enrol(slot: number, openGroups: readonly OpenGroupImpl[]): void {
+    this.space.occupancy.enter(this.slots.cell[slot]);
+    for (const { slotSet } of [this, ...openGroups]) slotSet.add(slot);
   }
 
   private withdraw(slot: number): void {
-    const { teams } = this;
-    this.crowd.remove(slot);
-    for (let i = 0; i < teams.length; i++) if (teams[i].crowd.has(slot)) teams[i].crowd.remove(slot);
-    this.space.room.leave(this.slots.cell[slot]);
+    const { openGroups } = this;
+    this.slotSet.remove(slot);
+    for (let i = 0; i < openGroups.length; i++) if (openGroups[i].slotSet.has(slot)) openGroups[i].slotSet.remove(slot);
+    this.space.occupancy.leave(this.slots.cell[slot]);
   }
 
   /** For one who has just been marked as dead. */
   dismiss(slot: number): void {
-    const { population, ties } = this;
-    if (population.journal !== undefined) return this.noteDeath(slot);
-    for (let i = 0; i < ties.length; i++) ties[i].drop(population.agents[slot]!);
+    const { agentStore, links } = this;
+    if (agentStore.journal !== undefined) return this.noteDeath(slot);
+    for (let i = 0; i < links.length; i++) links[i].drop(agentStore.agents[slot]!);
     this.withdraw(slot);
-    population.agents[slot] = undefined;
+    agentStore.agents[slot] = undefined;
     this.slots.release(slot);
   }
 
   private noteDeath(slot: number): void {
-    const { agents, journal } = this.population;
+    const { agents, journal } = this.agentStore;
     const agent = agents[slot]!;
-    const teams = this.teams.filter(({ crowd }) => crowd.has(slot));
+    const openGroups = this.openGroups.filter(({ slotSet }) => slotSet.has(slot));
     this.withdraw(slot);
     const undo = (): void => {
       agent[SLOT] = slot;
-      this.enrol(slot, teams);
+      this.enrol(slot, openGroups);
     };
     journal!.note({ undo, redo: () => agent.alive && agent.die() });
   }
@@ -296,39 +296,39 @@ export class Herd extends Selection {
   narrow(slot: number, ranges: { moves?: Range; sees?: Range }): void {
     checkOptions("narrow", ranges, ["moves", "sees"]);
     const { moves, sees } = ranges;
-    this.setNarrowings(this.population.agents[slot]!, [
+    this.setNarrowings(this.agentStore.agents[slot]!, [
       moves === undefined ? undefined : this.mover.limits.narrowing(slot, moves),
-      sees === undefined ? undefined : this.sight.limits.narrowing(slot, sees),
+      sees === undefined ? undefined : this.queries.limits.narrowing(slot, sees),
     ]);
   }
 
   private narrowingsOf(agent: AnyAgent): (OwnRange | undefined)[] {
-    return [this.mover, this.sight].map(({ limits }) => limits.narrowingOf(agent));
+    return [this.mover, this.queries].map(({ limits }) => limits.narrowingOf(agent));
   }
 
   private setNarrowings(agent: AnyAgent, narrowings: readonly (OwnRange | undefined)[]): void {
-    [this.mover, this.sight].forEach((part, i) => {
+    [this.mover, this.queries].forEach((part, i) => {
       if (narrowings[i]) part.limits.narrow(agent, narrowings[i]);
       part.refresh();
     });
     this.hasExtras = true;
   }
 
-  extrasOf(agent: AnyAgent): Extras | undefined {
+  extrasOf(agent: AnyAgent): AgentExtras | undefined {
     if (!this.hasExtras && this.madeTravel === undefined) return undefined;
     const [narrowings, journey] = [this.narrowingsOf(agent), this.madeTravel?.journeys.get(agent)];
     const remainder = this.remainders.of(agent);
     return journey || remainder || narrowings.some(Boolean) ? [narrowings, journey, remainder] : undefined;
   }
 
-  setExtras(agent: AnyAgent, [narrowings, journey, remainder]: Extras): void {
+  setExtras(agent: AnyAgent, [narrowings, journey, remainder]: AgentExtras): void {
     if (narrowings.some(Boolean)) this.setNarrowings(agent, narrowings);
     if (journey) this.travel.journeys.set(agent, journey);
     if (remainder) this.remainders.set(agent, remainder);
   }
 
   headingOf(slot: number, purpose: string): number {
-    const { heading } = this.population.agents[slot]!;
+    const { heading } = this.agentStore.agents[slot]!;
     if (Number.isFinite(heading)) return heading as number;
     if (heading !== undefined) throw mustBe("The field `heading`", "degrees clockwise from north", heading);
     throw new Error(`"${this.name}" cannot ${purpose} without a heading. Give the breed the field \`heading: 0\`.`);
@@ -347,7 +347,7 @@ export class Herd extends Selection {
   private refuseBirth(parent: number): never {
     throw new RangeError(
       `Agent ${this.slots.id[parent]} of "${this.name}" cannot spawn: its cell is full, at its capacity of ` +
-        `${this.space.room.capacity}. Build the newborn on a cell with room: breed.build(at(cell)).`,
+        `${this.space.occupancy.capacity}. Build the newborn on a cell with room: breed.build(at(cell)).`,
     );
   }
 }

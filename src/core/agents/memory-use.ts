@@ -1,6 +1,6 @@
 import { counted } from "../util/errors.js";
 import { checkMemory, MemoryWatch } from "../util/memory.js";
-import type { Herd } from "./breed.js";
+import type { BreedImpl } from "./breed.js";
 
 // Whether so many agents fit in memory.
 
@@ -12,28 +12,28 @@ export const FEWER = "Make fewer agents";
 /** An agent with no fields, and its place in the lists of agents. */
 const [AGENT_BYTES, LIST_BYTES] = [48, 20];
 
-export function making(breed: Herd, count: number): string {
+export function making(breed: BreedImpl, count: number): string {
   return `Making ${counted(count, "agent")} of "${breed.name}"`;
 }
 
 /** Refuses at once what cannot fit, whatever their fields come to hold. `besides` is for each, while they are placed. */
-export function checkRoomFor(breed: Herd, count: number, besides = 0): void {
+export function checkRoomFor(breed: BreedImpl, count: number, besides = 0): void {
   if (count < FEW) return;
-  checkTotal(breed.population.size + count);
+  checkTotal(breed.agentStore.size + count);
   const isFraction = (value: unknown): boolean => typeof value === "number" && value !== (value | 0);
-  const fields = Object.values(breed.species.defaults).reduce((sum: number, it) => sum + (isFraction(it) ? 24 : 8), 0);
+  const fields = Object.values(breed.schema.defaults).reduce((sum: number, it) => sum + (isFraction(it) ? 24 : 8), 0);
   const heap = count * (AGENT_BYTES + LIST_BYTES + fields + besides);
   checkMemory(making(breed, count), { heap, buffers: count * 48 }, FEWER);
 }
 
 /** For what their fields hold. */
-export function watchOver(breed: Herd, count: number): MemoryWatch | undefined {
+export function watchOver(breed: BreedImpl, count: number): MemoryWatch | undefined {
   return count < FEW ? undefined : new MemoryWatch(making(breed, count), count, FEWER);
 }
 
 /** Now and then, for a population that grows by births. */
-export function checkRoomToGrow({ population, name }: Herd): void {
-  const { size } = population;
+export function checkRoomToGrow({ agentStore, name }: BreedImpl): void {
+  const { size } = agentStore;
   checkTotal(size);
   const heap = 2 ** 22 + 12 * size;
   checkMemory(`Adding "${name}" to a population of ${counted(size, "agent")}`, { heap }, FEWER);

@@ -5,9 +5,9 @@ import { type AnyAgent, BREED } from "./agent.js";
 
 /** For an agent whose `value` is NaN: throws if that reads a field which has become NaN. */
 export function checkNoData(agent: AnyAgent, value: (agent: AnyAgent) => unknown): void {
-  const { name, species } = agent[BREED];
-  for (const field of species.fields) {
-    const path = pathToNaN(agent[field], species.defaults[field], 0);
+  const { name, schema } = agent[BREED];
+  for (const field of schema.fields) {
+    const path = pathToNaN(agent[field], schema.defaults[field], 0);
     if (path !== undefined && reads(value, agent, field))
       throw new Error(
         `The field "${field}${path}" of agent ${agent.id} of "${name}" has become NaN, as 0 / 0 or a sum with undefined does. ` +

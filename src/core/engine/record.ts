@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
 import type { Plan } from "./plan/plan.js";
-import type { Run } from "./simulation.js";
+import type { SimulationImpl } from "./simulation.js";
 
 /** What an experiment did with a param: the values that it took, or the range that they were drawn from. */
 export type Variation =
@@ -79,7 +79,7 @@ const loadTools = (): Promise<
 > => Promise.all([import("../../serialize/serialize.js"), import("../../node/files/input-hashes.js")]);
 let tools: ReturnType<typeof loadTools> | undefined;
 
-/** Of a simulation as it is now, of the result of a model's `run`, or of the table that an experiment gave. */
+/** Of a simulation as it is now, of the result of a model's `simulation`, or of the table that an experiment gave. */
 export async function recordOf(result: object): Promise<RunRecord> {
   const provenance = results.get(result) ?? (result as { [PROVENANCE]?: Provenance } | undefined)?.[PROVENANCE];
   if (!provenance)
@@ -87,7 +87,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
   const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
-  const table = kind === "run" ? hashOfColumns(measuresOf(result as Run | { table: ColumnTable })) : digest;
+  const table = kind === "run" ? hashOfColumns(measuresOf(result as SimulationImpl | { table: ColumnTable })) : digest;
   const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
   const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
   const listed = Object.entries(varied).flatMap(([name, it]) =>
@@ -121,10 +121,10 @@ export async function recordOf(result: object): Promise<RunRecord> {
   };
 }
 
-function measuresOf(run: Run | { table: ColumnTable }): [string, unknown[]][] {
-  if ("measures" in run) return run.measures.columns.map(({ name, values }) => [name, values]);
-  const [, ...names] = run.table.columnNames();
-  return names.map((name) => [name, run.table.column(name) as unknown[]]);
+function measuresOf(simulation: SimulationImpl | { table: ColumnTable }): [string, unknown[]][] {
+  if ("measures" in simulation) return simulation.measures.columns.map(({ name, values }) => [name, values]);
+  const [, ...names] = simulation.table.columnNames();
+  return names.map((name) => [name, simulation.table.column(name) as unknown[]]);
 }
 
 /** Small, and the same in JSON. */

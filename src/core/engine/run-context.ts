@@ -1,5 +1,5 @@
 import { type AnyAgent, SLOT } from "../agents/agent.js";
-import type { Population } from "../agents/agent-store.js";
+import type { AgentStore } from "../agents/agent-store.js";
 import { identityOf } from "../util/values/identity.js";
 import { Zone } from "../util/portable/dates.js";
 import { ModelError } from "../util/errors.js";
@@ -15,14 +15,14 @@ import type { Follower } from "./schedule/timeline.js";
 import { type AnyWorld, emptyWorld, join } from "./world.js";
 
 /** A part of the model that runs the user's code. Its name is in its errors, and seeds its random stream. */
-export interface Role {
+export interface CallbackScope {
   readonly name: string;
   readonly key: StreamKey;
 }
 
-const roles = new Map<string, Role>();
+const roles = new Map<string, CallbackScope>();
 
-export function roleOf(name: string): Role {
+export function scopeNamed(name: string): CallbackScope {
   return roles.get(name) ?? roles.set(name, { name, key: streamKey(name) }).get(name)!;
 }
 
@@ -39,7 +39,7 @@ function takeTurns(
   slots: Int32Array,
   start: number,
   end: number,
-  population: Population,
+  agentStore: AgentStore,
   act: Act,
   world: AnyWorld,
   isDue: ((slot: number) => boolean) | undefined,
@@ -47,7 +47,7 @@ function takeTurns(
   slotKey: typeof SLOT,
   check: typeof checkFinished,
 ): number {
-  const { agents, actor } = population;
+  const { agents, actor } = agentStore;
   let agent;
   let touched = 0;
   try {
@@ -55,7 +55,7 @@ function takeTurns(
       // Shuffled agents lie all over memory. Touching a block of them at once makes the waits for them overlap.
       if (i === fetched)
         for (; fetched < end && fetched < i + 32; fetched++) touched |= agents[slots[fetched]]?.[slotKey] ?? 0;
-      agent = agents[(population.actor = slots[i])];
+      agent = agents[(agentStore.actor = slots[i])];
       if (agent === undefined || (isDue !== undefined && !isDue(slots[i]))) continue;
       const result = act(agent, world);
       if (typeof result === "object") check(result);
@@ -64,7 +64,7 @@ function takeTurns(
     throw failure(agent!, error);
   } finally {
     // These may have been the `init` of agents that one built in its own turn.
-    population.actor = actor;
+    agentStore.actor = actor;
   }
   return touched;
 }
@@ -72,7 +72,7 @@ function takeTurns(
 const turnLoop = copiesOf(takeTurns);
 
 /** Where the user's callbacks run: it gives each its random stream, and says where an error arose. */
-export class Stage implements Environment {
+export class RunContext implements Environment {
   readonly world: AnyWorld;
   readonly clock: Clock;
   readonly random: Streams;
@@ -84,7 +84,7 @@ export class Stage implements Environment {
   readonly slices = new Map<string, Slices>();
   /** Of a model that is `tiled()`. */
   tiling: Tiling | undefined = undefined;
-  tieSource: Population | undefined = undefined;
+  tieSource: AgentStore | undefined = undefined;
 
   constructor(plan: Plan, seed: number, params: object) {
     this.world = emptyWorld(plan.members);
@@ -104,16 +104,16 @@ export class Stage implements Environment {
     return [this.world.params, ...layers] as object[];
   }
 
-  perform<T>(role: Role, run: (world: AnyWorld) => T): T {
-    this.random.enter(role.key, this.clock.tick);
-    return this.attempt(role.name, run);
+  perform<T>(scope: CallbackScope, run: (world: AnyWorld) => T): T {
+    this.random.enter(scope.key, this.clock.tick);
+    return this.attempt(scope.name, run);
   }
 
   /** Between ticks, and leaves their stream as it was. */
-  aside<T>(role: Role, run: (world: AnyWorld) => T): T {
+  aside<T>(scope: CallbackScope, run: (world: AnyWorld) => T): T {
     const { state } = this.random;
     try {
-      return this.perform(role, run);
+      return this.perform(scope, run);
     } finally {
       this.random.state = state;
     }
@@ -133,14 +133,14 @@ export class Stage implements Environment {
   }
 
   settle<T>(name: string, setting: Setting<T, AnyWorld>): T {
-    return typeof setting === "function" ? this.perform(roleOf(name), setting as (world: AnyWorld) => T) : setting;
+    return typeof setting === "function" ? this.perform(scopeNamed(name), setting as (world: AnyWorld) => T) : setting;
   }
 
   /** Makes a function that lets the living agents in part of a list of slots act, one after another. */
   turns(
     name: string,
     act: Act,
-    population: Population,
+    agentStore: AgentStore,
     isDue?: (slot: number) => boolean,
   ): (slots: Int32Array, start: number, end: number) => void {
     const loop = turnLoop(act);
@@ -152,7 +152,7 @@ export class Stage implements Environment {
       );
     const take = (slots: Int32Array, start: number, end: number): unknown =>
       currentEnvironment() === this
-        ? loop(slots, start, end, population, act, this.world, isDue, failure, SLOT, checkFinished)
+        ? loop(slots, start, end, agentStore, act, this.world, isDue, failure, SLOT, checkFinished)
         : takeWithin(slots, start, end);
     const takeWithin = (...turns: Parameters<typeof take>): unknown => within(this, () => take(...turns), undefined);
     return take;

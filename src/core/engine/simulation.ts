@@ -1,20 +1,20 @@
 import type { ColumnTable } from "arquero";
-import type { Population } from "../agents/agent-store.js";
+import type { AgentStore } from "../agents/agent-store.js";
 import { checkOptions, checkWhole, describe, messageOf, mustBe } from "../util/errors.js";
 import { attended, Job, supervisor } from "../util/interrupt.js";
 import { within } from "../util/portable/environment.js";
 import { tableOf } from "../util/table.js";
 import { streamKey } from "../random/random.js";
 import { type Digest, digestOf } from "./state/digest.js";
-import type { Files } from "../../node/outputs/run-files.js";
+import type { RunFiles } from "../../node/outputs/run-files.js";
 import { Measures } from "./schedule/measures.js";
 import type { Outputs } from "../../node/outputs/outputs.js";
 import type { Watch } from "./outer/watch.js";
 import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import { Schedule } from "./schedule/schedule.js";
-import { roleOf, type Stage } from "./run-context.js";
-import type { AnyStartOptions, Starter, StartOptions } from "./start/start.js";
+import { scopeNamed, type RunContext } from "./run-context.js";
+import type { AnyStartOptions, ModelStarter, StartOptions } from "./start/start.js";
 import type { AnyWorld } from "./world.js";
 
 /** What a run writes. */
@@ -46,7 +46,7 @@ export interface Simulation<W> {
   branch(options?: StartOptions<W>): Promise<Simulation<W>>;
 }
 
-const STOPPING = roleOf("stopWhen");
+const STOPPING = scopeNamed("stopWhen");
 
 /** A group, a list, a layer or a function is true even when it is empty, and would end every run at its start. */
 function checkAnswer(answer: unknown, world: AnyWorld): unknown {
@@ -67,7 +67,7 @@ export function checkSteps({ stops }: Plan, verb: string, steps: number | undefi
 /** The stream of code that draws between ticks. */
 const BETWEEN_TICKS = streamKey("between ticks");
 
-export class Run implements Simulation<AnyWorld> {
+export class SimulationImpl implements Simulation<AnyWorld> {
   readonly world: AnyWorld;
   readonly firstSeed: number;
   stopped = false;
@@ -85,27 +85,27 @@ export class Run implements Simulation<AnyWorld> {
 
   constructor(
     readonly plan: Plan,
-    readonly stage: Stage,
-    readonly population: Population,
+    readonly context: RunContext,
+    readonly agentStore: AgentStore,
     readonly origin: {
       readonly paths: Set<string>;
       readonly startedAt: number;
       readonly given: object;
       readonly space: LatticePlan | GraphPlan;
       readonly workers: number | undefined;
-      readonly starter: Starter;
+      readonly starter: ModelStarter;
     },
   ) {
-    this.world = stage.world;
-    this.firstSeed = stage.random.seed;
-    this.schedule = new Schedule(plan, stage, population);
-    this.measures = new Measures(plan.measures, stage);
-    population.tidy();
+    this.world = context.world;
+    this.firstSeed = context.random.seed;
+    this.schedule = new Schedule(plan, context, agentStore);
+    this.measures = new Measures(plan.measures, context);
+    agentStore.tidy();
     this.finishTick();
   }
 
   get seed(): number {
-    return this.stage.random.seed;
+    return this.context.random.seed;
   }
 
   get [PROVENANCE](): Provenance {
@@ -137,7 +137,7 @@ export class Run implements Simulation<AnyWorld> {
     this.checkIdle("step");
     if (this.stopped) return;
     if (supervisor()?.takeInterrupt?.()) throw this.interruption();
-    this.stage.tiling?.check();
+    this.context.tiling?.check();
     this.tick();
   }
 
@@ -150,10 +150,10 @@ export class Run implements Simulation<AnyWorld> {
       checkWhole("A checkpoint's `every`", checkpoint.every, 1);
       if (typeof checkpoint.to !== "string") throw mustBe("A checkpoint's `to`", "a path", checkpoint.to);
     }
-    let files: Files | undefined;
+    let files: RunFiles | undefined;
     const write = async (): Promise<void> => {
       if (files) await files.take();
-      else files = await (await import("../../node/outputs/run-files.js")).Files.open(this, options as never, steps);
+      else files = await (await import("../../node/outputs/run-files.js")).RunFiles.open(this, options as never, steps);
     };
     return attended(this.advance("run", steps, write, async (...failure) => files?.finish(...failure)));
   }
@@ -167,7 +167,7 @@ export class Run implements Simulation<AnyWorld> {
   ): Promise<void> {
     this.checkIdle(verb);
     const steps = checkSteps(this.plan, verb, given);
-    this.stage.tiling?.check();
+    this.context.tiling?.check();
     let isCutShort = true;
     const job = new Job(this.plan.title, steps, "ticks", () => {
       this.running = false;
@@ -232,7 +232,7 @@ export class Run implements Simulation<AnyWorld> {
 
   private failed(error: unknown): unknown {
     this.unfinished = `It stopped with this error. ${messageOf(error)}`;
-    this.stage.tiling?.close(error);
+    this.context.tiling?.close(error);
     return error;
   }
 
@@ -240,7 +240,7 @@ export class Run implements Simulation<AnyWorld> {
     return attended(this.checkpoint("save", ({ save }) => save(this, path)));
   }
 
-  branch(options: AnyStartOptions = {}): Promise<Run> {
+  branch(options: AnyStartOptions = {}): Promise<SimulationImpl> {
     return this.checkpoint("branch", async ({ branch }) => (await branch(this, options)).witnessed());
   }
 
@@ -263,7 +263,7 @@ export class Run implements Simulation<AnyWorld> {
   /** Once a checkpoint's state is in place. With no `random`, the seed is a new one. */
   resume(random: number[] | undefined): void {
     this.rest();
-    if (random) this.stage.random.state = random;
+    if (random) this.context.random.state = random;
   }
 
   checkIdle(verb: string): void {
@@ -295,7 +295,7 @@ export class Run implements Simulation<AnyWorld> {
     const began = watcher ? performance.now() : 0;
     this.unfinished = "";
     try {
-      within(this.stage, Run.takeTick, this);
+      within(this.context, SimulationImpl.takeTick, this);
       for (let i = 0; i < watches.length; i++) watches[i].endTick();
     } catch (error) {
       throw this.failed(error);
@@ -304,24 +304,24 @@ export class Run implements Simulation<AnyWorld> {
     if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);
   }
 
-  private static takeTick(run: Run): void {
-    run.stage.tiling?.beginTick();
-    run.stage.clock.advance();
-    run.schedule.tick();
-    run.finishTick();
+  private static takeTick(simulation: SimulationImpl): void {
+    simulation.context.tiling?.beginTick();
+    simulation.context.clock.advance();
+    simulation.schedule.tick();
+    simulation.finishTick();
   }
 
   private finishTick(): void {
     this.measures.take();
     this.rest();
-    this.stage.tiling?.endTick(this);
+    this.context.tiling?.endTick(this);
   }
 
   private rest(): void {
     const { stops } = this.plan;
     this.stopped =
       stops.length > 0 &&
-      stops.some((test) => this.stage.perform(STOPPING, (world) => checkAnswer(test(world), world)));
-    this.stage.random.enter(BETWEEN_TICKS, this.stage.clock.tick);
+      stops.some((test) => this.context.perform(STOPPING, (world) => checkAnswer(test(world), world)));
+    this.context.random.enter(BETWEEN_TICKS, this.context.clock.tick);
   }
 }

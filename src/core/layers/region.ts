@@ -2,13 +2,13 @@ import type { Geometry } from "geojson";
 import { messageOf } from "../util/errors.js";
 import { largeWeakMap } from "../util/maps.js";
 import { positionFor } from "../geo/crs/crs.js";
-import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../geo/cells/cell-geometry.js";
 import type { Metric } from "../geo/crs/metric.js";
 import { shiftsOnto } from "../geo/geometry/parts.js";
 import { type Place, type Position, showPosition } from "../geo/place.js";
 import { LON_LAT, type Projection, projectionOf } from "../geo/crs/projection.js";
-import { Figure } from "../geo/geometry/relate.js";
-import type { Shapes } from "../geo/geometry/shape-index.js";
+import { PreparedGeometry } from "../geo/geometry/relate.js";
+import type { ShapeIndex } from "../geo/geometry/shape-index.js";
 import { boxPolygon, checkedGeometry, mapGeometry, reprojection } from "./vector/geometry.js";
 import type { GeoFeature, Shape } from "./vector/types.js";
 
@@ -18,7 +18,7 @@ interface Layer {
   readonly name: string;
   readonly projection: Projection | undefined;
   readonly metric: Metric;
-  readonly frame?: Frame;
+  readonly cellGeometry?: CellGeometry;
 }
 
 export interface Home {
@@ -44,7 +44,7 @@ export function isPlace(shape: Shape): shape is Place {
 export function featureFrom(shape: Shape, layer: Layer): GeoFeature {
   const bare = (geometry: Geometry | null): GeoFeature => ({ type: "Feature", geometry, properties: {} });
   if (isPlace(shape)) {
-    const [x, y] = positionFor(layer.name, layer.projection, shape, layer.frame);
+    const [x, y] = positionFor(layer.name, layer.projection, shape, layer.cellGeometry);
     return bare({ type: "Point", coordinates: [x, y] });
   }
   if (Array.isArray(shape)) return bare(boxPolygon(shape, layer.metric.periodX));
@@ -88,27 +88,27 @@ function shapeOf(geometry: Geometry | undefined): Geometry {
   }
 }
 
-export type Relation = (feature: Figure, region: Figure) => boolean;
+export type Relation = (feature: PreparedGeometry, region: PreparedGeometry) => boolean;
 
 /** Kept, since a large polygon may be compared with many regions. */
-const figures = largeWeakMap<Geometry, Figure>();
+const figures = largeWeakMap<Geometry, PreparedGeometry>();
 
 /** The numbers, in order, of the shapes that are related to a region or, where the space repeats, to one of its repeats. */
 export function related(
-  shapes: Shapes,
+  shapes: ShapeIndex,
   geometryOf: (shape: number) => Geometry,
   geometry: Geometry | null,
   metric: Metric,
   holds: Relation,
 ): number[] {
   const found = new Set<number>();
-  const given = new Figure(geometry);
+  const given = new PreparedGeometry(geometry);
   if (!(given.box[0] <= given.box[2]) || shapes.count === 0) return [];
   for (const [byX, byY] of shiftsOnto(given.padded(...given.box), shapes.box, metric)) {
-    const region = byX || byY ? new Figure(mapGeometry(geometry!, (x, y) => [x + byX, y + byY])) : given;
+    const region = byX || byY ? new PreparedGeometry(mapGeometry(geometry!, (x, y) => [x + byX, y + byY])) : given;
     for (const shape of shapes.around(region.padded(...region.box))) {
       const own = geometryOf(shape);
-      const figure = figures.get(own) ?? new Figure(own);
+      const figure = figures.get(own) ?? new PreparedGeometry(own);
       if (own.type !== "Point") figures.set(own, figure);
       if (holds(figure, region)) found.add(shape);
     }

@@ -1,12 +1,12 @@
 import type { ColumnTable } from "arquero";
-import { Species } from "../agents/agent-schema.js";
+import { AgentSchema } from "../agents/agent-schema.js";
 import { copyDefault, faultyDefault } from "../util/values/defaults.js";
 import { checkOptions, mustBe, unknownName } from "../util/errors.js";
 import { attended } from "../util/interrupt.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
 import type { Member, Plan, Timing } from "../engine/plan/plan.js";
 import { PROVENANCE, withProvenance } from "../engine/record.js";
-import { checkSteps, type Run, type RunOptions as Writing } from "../engine/simulation.js";
+import { checkSteps, type SimulationImpl, type RunOptions as Writing } from "../engine/simulation.js";
 import type { AnyStartOptions as Options } from "../engine/start/start.js";
 import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
 import { TotalLayer } from "../layers/total.js";
@@ -100,10 +100,10 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
   }
 
   agents(names: Names, fields: object, define?: Define): ModelBuilder {
-    const species = new Species(listOf(names)[0], fields);
+    const schema = new AgentSchema(listOf(names)[0], fields);
     return listOf(names).reduce<ModelBuilder>(
       (model, name) =>
-        model.add({ ...BARE, kind: "breed", name, species, mappings: [], starters: [], arrivals: [] }, define),
+        model.add({ ...BARE, kind: "breed", name, schema, mappings: [], starters: [], arrivals: [] }, define),
       this,
     );
   }
@@ -151,11 +151,11 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return this.with({ tiled: true });
   }
 
-  async start(options: Options = {}): Promise<Run> {
+  async start(options: Options = {}): Promise<SimulationImpl> {
     return (await start(this.plan, options)).witnessed();
   }
 
-  async load(path: string, options: Options = {}): Promise<Run> {
+  async load(path: string, options: Options = {}): Promise<SimulationImpl> {
     const { load } = await import("../engine/checkpoint/checkpoint.js");
     return (await load(this.plan, path, options, start)).witnessed();
   }
@@ -183,7 +183,7 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
       if (unhashed) Object.defineProperty(result, "digest", { enumerable: false, get: refuse });
       return withProvenance(result, provenance);
     } finally {
-      simulation.stage.tiling?.close();
+      simulation.context.tiling?.close();
     }
   }
 }

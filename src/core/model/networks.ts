@@ -4,7 +4,7 @@ import { checkSize } from "../geo/cells/cell-geometry.js";
 import { type Cell, type Position, toPosition } from "../geo/place.js";
 import type { Vector } from "../layers/vector/vector.js";
 import type { Random } from "../random/random.js";
-import { checkEdgeCount, checkPairs, edgeCountOf, type Recipe } from "../space/network/generators.js";
+import { checkEdgeCount, checkPairs, edgeCountOf, type GraphRecipe } from "../space/network/generators.js";
 import type { NetworkPlan } from "../space/space.js";
 import type { StreetOptions } from "../space/network/streets.js";
 
@@ -129,7 +129,7 @@ function checkDegree<D extends Degree>(size: number, degree: D): D {
   return degree;
 }
 
-function generated(method: string, recipe: Recipe, options: Directed, more: readonly string[] = []): NetworkPlan {
+function generated(method: string, recipe: GraphRecipe, options: Directed, more: readonly string[] = []): NetworkPlan {
   checkOptions(method, options, ["capacity", ...more]);
   const directed = checkChoice("directed", options.directed ?? false, [true, false]);
   checkEdgeCount(edgeCountOf({ ...recipe, directed }));

@@ -1,7 +1,7 @@
 import { atan2 } from "../util/portable/math.js";
 import { checkSurplus } from "../util/surplus.js";
 import type { Crs } from "../geo/crs/crs.js";
-import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../geo/cells/cell-geometry.js";
 import { RIM, shortest, straightDistance } from "../geo/crs/metric.js";
 import type { Search } from "../geo/geometry/nearest.js";
 import {
@@ -15,12 +15,12 @@ import {
 } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import { tieSeedFor, tieSign, type TieSource } from "../random/ties.js";
-import type { Crowd } from "./index/slot-set.js";
-import type { Cut } from "./tiling/tile-partition.js";
-import type { Fence } from "./boundary.js";
+import type { SlotSet } from "./index/slot-set.js";
+import type { TilePartition } from "./tiling/tile-partition.js";
+import type { Boundary } from "./boundary.js";
 import { hits } from "./index/hits.js";
-import type { Reach } from "./range.js";
-import { Room } from "./occupancy.js";
+import type { RangeImpl } from "./range.js";
+import { Occupancy } from "./occupancy.js";
 import { Slots, Spot } from "./index/slots.js";
 import type { Route, Space } from "./space.js";
 
@@ -31,7 +31,7 @@ export interface Stepper {
 
 export interface Counter {
   /** How many other members are in range of an agent. */
-  count(slot: number, cell: Cell, crowd: Crowd): number;
+  count(slot: number, cell: Cell, slotSet: SlotSet): number;
 }
 
 /** So many nearly always find a cell, and listing them all is then not needed. */
@@ -43,59 +43,59 @@ export const NO_STEPS: Stepper = { step: () => -1 };
  * A kind of space fills this in, and gets every agent verb. An agent is a slot here. Methods that choose a place leave it
  * in `to` and move nobody. They take ranges that `fit` has put in the space's own terms.
  */
-export abstract class Habitat implements Space {
+export abstract class BaseSpace implements Space {
   readonly size: number;
   readonly crs: Crs | undefined;
   readonly slots: Slots;
-  readonly room: Room;
+  readonly occupancy: Occupancy;
   /** A move ends at the very point that it aims at, and not at a cell's centre or a junction. */
   exact = false;
   tieSource: TieSource | undefined = undefined;
 
   constructor(
-    readonly frame: Frame,
+    readonly cellGeometry: CellGeometry,
     capacity: number,
-    readonly fence: Fence | undefined,
+    readonly boundary: Boundary | undefined,
     free: boolean,
   ) {
-    this.size = frame.size;
-    this.crs = frame.crs;
+    this.size = cellGeometry.size;
+    this.crs = cellGeometry.crs;
     this.slots = new Slots(free);
-    this.room = new Room(frame.size, capacity, fence);
+    this.occupancy = new Occupancy(cellGeometry.size, capacity, boundary);
   }
 
   /** Whether `crowd.bins(0)` may be used, which has a bin for each cell. */
   abstract readonly binsByCell: boolean;
   abstract adjacent(cell: Cell): Cell[];
   abstract route(from: Place, to: Place): Route | undefined;
-  abstract fit(range: Reach): Reach;
+  abstract fit(range: RangeImpl): RangeImpl;
   /** Whether a spot is inside the range's shape. */
-  abstract reaches(slot: number, range: Reach, spot: Spot): boolean;
+  abstract reaches(slot: number, range: RangeImpl, spot: Spot): boolean;
   /** The agent's own cell, and the open cells whose centres are inside the range's shape. */
-  abstract cellsInRange(slot: number, range: Reach): Cell[];
+  abstract cellsInRange(slot: number, range: RangeImpl): Cell[];
   /** Adds the other members inside the range's shape to `hits`, in an order that depends only on their places and ids. */
-  abstract gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void;
+  abstract gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void;
   /** Its items are slots. */
-  abstract search(from: Place, crowd: Crowd): Search;
+  abstract search(from: Place, slotSet: SlotSet): Search;
   /** Tiles for agents whose reach is the widest of `moves` and then the widest of `sees`. */
-  abstract cut(moves: readonly Reach[], sees: readonly Reach[]): Cut;
+  abstract cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition;
   /** A quicker way to the choice of `aimAtRandom`, where the space has one for this range. */
-  stepper?(moves: Reach | undefined): Stepper | undefined;
+  stepper?(moves: RangeImpl | undefined): Stepper | undefined;
   /** Where agents step from cell to cell. */
   isShorterThanAnyStep?(slot: number, length: number): boolean;
 
   cellAt(place: Place, surplus?: never): Cell {
     if (surplus !== undefined) refuseTwoNumbers("cellAt");
-    if (typeof place === "number") return this.frame.check(place);
+    if (typeof place === "number") return this.cellGeometry.check(place);
     const [x, y] = toPosition(place, this);
-    const cell = this.frame.cellAt(x, y);
+    const cell = this.cellGeometry.cellAt(x, y);
     if (cell >= 0) return cell;
-    throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${showBox(this.frame.box)}.`);
+    throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${showBox(this.cellGeometry.box)}.`);
   }
 
   positionOf(cell: Cell, surplus?: never): Position {
     checkSurplus("positionOf(cell)", surplus);
-    return this.frame.positionOf(cell);
+    return this.cellGeometry.positionOf(cell);
   }
 
   contains(place: Place, surplus?: never): boolean {
@@ -109,12 +109,12 @@ export abstract class Habitat implements Space {
     checkSurplus("distance([x, y], [x, y])", surplus);
     const start = toPosition(from, this);
     const end = toPosition(to, this);
-    return this.frame.distance(start[0], start[1], end[0], end[1]);
+    return this.cellGeometry.distance(start[0], start[1], end[0], end[1]);
   }
 
   bearing(from: Place, to: Place, surplus?: never): number {
     checkSurplus("bearing([x, y], [x, y])", surplus);
-    const { metric } = this.frame;
+    const { metric } = this.cellGeometry;
     const [x, y] = toPosition(from, this);
     const [toX, toY] = toPosition(to, this);
     // Half-way round, either way is as short. The lot is the one that `moveTowards` draws.
@@ -126,11 +126,11 @@ export abstract class Habitat implements Space {
   }
 
   x(slot: number): number {
-    return this.slots.free ? this.slots.x[slot] : this.frame.centreX(this.slots.cell[slot]);
+    return this.slots.free ? this.slots.x[slot] : this.cellGeometry.centreX(this.slots.cell[slot]);
   }
 
   y(slot: number): number {
-    return this.slots.free ? this.slots.y[slot] : this.frame.centreY(this.slots.cell[slot]);
+    return this.slots.free ? this.slots.y[slot] : this.cellGeometry.centreY(this.slots.cell[slot]);
   }
 
   /** For a choice that an agent makes where it stands. */
@@ -146,9 +146,9 @@ export abstract class Habitat implements Space {
   /** `to.cell` is -1 outside the space. */
   aim(place: Place, to: Spot): void {
     if (typeof place === "number") {
-      to.cell = this.frame.check(place);
-      to.x = this.frame.centreX(place);
-      to.y = this.frame.centreY(place);
+      to.cell = this.cellGeometry.check(place);
+      to.x = this.cellGeometry.centreX(place);
+      to.y = this.cellGeometry.centreY(place);
     } else {
       const position = toPosition(place, this);
       this.aimAtPoint(position[0], position[1], to);
@@ -156,14 +156,14 @@ export abstract class Habitat implements Space {
   }
 
   aimAtPoint(x: number, y: number, to: Spot): void {
-    to.cell = this.frame.cellAt(x, y);
-    to.x = to.cell < 0 ? x : this.frame.centreX(to.cell);
-    to.y = to.cell < 0 ? y : this.frame.centreY(to.cell);
+    to.cell = this.cellGeometry.cellAt(x, y);
+    to.x = to.cell < 0 ? x : this.cellGeometry.centreX(to.cell);
+    to.y = to.cell < 0 ? y : this.cellGeometry.centreY(to.cell);
   }
 
   aimBy(slot: number, dx: number, dy: number, to: Spot): void {
     if (this.crs === undefined) return this.aimAtPoint(this.x(slot) + dx, this.y(slot) + dy, to);
-    const position = this.frame.metric.shifted(this.x(slot), this.y(slot), dx, dy);
+    const position = this.cellGeometry.metric.shifted(this.x(slot), this.y(slot), dx, dy);
     this.aimAtPoint(position[0], position[1], to);
   }
 
@@ -172,14 +172,14 @@ export abstract class Habitat implements Space {
    * the nearer to the agent or, where the way runs along the border, that on one `side`, 1 or -1.
    */
   offBorders(slot: number, x: number, y: number, side: number): Position {
-    const back = 1e-6 / Math.max(1, (Math.abs(x) + Math.abs(y)) / (this.frame.layout.ux || Infinity));
+    const back = 1e-6 / Math.max(1, (Math.abs(x) + Math.abs(y)) / (this.cellGeometry.layout.ux || Infinity));
     const aside = 0.01 * back * side;
     return [this.x(slot) + x - back * x - aside * y, this.y(slot) + y - back * y + aside * x];
   }
 
   /** From a spot to a point, by the shorter way round. What rounding alone has left is 0. */
   remainderAt(spot: Spot, x: number, y: number): Position {
-    const { metric } = this.frame;
+    const { metric } = this.cellGeometry;
     const east = shortest(x - spot.x, metric.periodX);
     const north = shortest(y - spot.y, metric.periodY);
     const rounding = 1e-14 * (Math.abs(x) + Math.abs(y) + 1);
@@ -187,7 +187,7 @@ export abstract class Habitat implements Space {
   }
 
   /** False where there is nowhere to go. */
-  aimAtRandom(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
+  aimAtRandom(slot: number, moves: RangeImpl | undefined, random: Streams, to: Spot): boolean {
     const cells = this.adjacent(this.slots.cell[slot]).filter(
       (cell) => this.takes(slot, cell, moves) && this.reachesCell(slot, moves, cell, to),
     );
@@ -202,59 +202,65 @@ export abstract class Habitat implements Space {
   }
 
   admits({ cell }: Spot): boolean {
-    return cell >= 0 && this.room.isOpen(cell);
+    return cell >= 0 && this.occupancy.isOpen(cell);
   }
 
   /** Whether a cell has room for an agent, and passes the test of its range. */
-  takes(slot: number, cell: Cell, moves: Reach | undefined): boolean {
+  takes(slot: number, cell: Cell, moves: RangeImpl | undefined): boolean {
     const own = this.slots.cell[slot];
-    return cell === own || (this.room.takes(cell) && (moves === undefined || moves.lets(cell, own)));
+    return cell === own || (this.occupancy.takes(cell) && (moves === undefined || moves.lets(cell, own)));
   }
 
-  protected reachesCell(slot: number, range: Reach | undefined, cell: Cell, probe: Spot): boolean {
+  protected reachesCell(slot: number, range: RangeImpl | undefined, cell: Cell, probe: Spot): boolean {
     this.aim(cell, probe);
     return range === undefined || this.reaches(slot, range, probe);
   }
 
   protected inCircle(slot: number, radius: number, x: number, y: number): boolean {
-    return straightDistance(this.frame.metric, this.x(slot), this.y(slot), x, y) <= radius * RIM;
+    return straightDistance(this.cellGeometry.metric, this.x(slot), this.y(slot), x, y) <= radius * RIM;
   }
 
   protected cellsInCircle(slot: number, radius: number): Cell[] {
-    const { frame, room } = this;
+    const { cellGeometry, occupancy } = this;
     const own = this.slots.cell[slot];
     const cells: Cell[] = [];
     const x = this.x(slot);
     const y = this.y(slot);
-    frame.eachCellNear(x, y, radius, (cell) => {
-      const distance = straightDistance(frame.metric, x, y, frame.centreX(cell), frame.centreY(cell));
-      if (cell === own || (distance <= radius * RIM && room.isOpen(cell))) cells.push(cell);
+    cellGeometry.eachCellNear(x, y, radius, (cell) => {
+      const distance = straightDistance(
+        cellGeometry.metric,
+        x,
+        y,
+        cellGeometry.centreX(cell),
+        cellGeometry.centreY(cell),
+      );
+      if (cell === own || (distance <= radius * RIM && occupancy.isOpen(cell))) cells.push(cell);
     });
     return cells;
   }
 
   /** Whether all of `inner` is inside `outer`. */
-  narrows(slot: number, inner: Reach, outer: Reach): boolean {
+  narrows(slot: number, inner: RangeImpl, outer: RangeImpl): boolean {
     if (inner.shape === outer.shape || inner.radius === 0) return inner.radius <= outer.radius;
     return this.fitsInside(slot, inner, outer);
   }
 
   /** The same, for two shapes. */
-  protected fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
+  protected fitsInside(slot: number, inner: RangeImpl, outer: RangeImpl): boolean {
     const cells = new Set(this.cellsInRange(slot, outer));
     return this.cellsInRange(slot, inner).every((cell) => cells.has(cell));
   }
 
   /** The level of the bins whose `collectCircle` does the work of `gather`, where that is so. */
-  circleLevel?(range: Reach): number | undefined;
+  circleLevel?(range: RangeImpl): number | undefined;
   /** A quicker way to `count`, where the space has one for this range. */
-  counter?(range: Reach): Counter | undefined;
+  counter?(range: RangeImpl): Counter | undefined;
 
-  count(slot: number, range: Reach, crowd: Crowd): number {
+  count(slot: number, range: RangeImpl, slotSet: SlotSet): number {
     const counter = this.counter?.(range);
-    if (counter) return counter.count(slot, this.slots.cell[slot], crowd);
+    if (counter) return counter.count(slot, this.slots.cell[slot], slotSet);
     const start = hits.top;
-    this.gather(slot, range, crowd, false);
+    this.gather(slot, range, slotSet, false);
     const count = hits.top - start;
     hits.top = start;
     return count;
@@ -262,7 +268,7 @@ export abstract class Habitat implements Space {
 
   /** Gives the hits from `start` on their offsets, and drops those beyond a straight radius. */
   protected measure(slot: number, radius: number, start: number): void {
-    const { metric } = this.frame;
+    const { metric } = this.cellGeometry;
     const x = this.x(slot);
     const y = this.y(slot);
     let kept = start;

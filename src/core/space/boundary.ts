@@ -1,6 +1,6 @@
-import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../geo/cells/cell-geometry.js";
 import type { Cell } from "../geo/place.js";
-import type { Shapes } from "../geo/geometry/shape-index.js";
+import type { ShapeIndex } from "../geo/geometry/shape-index.js";
 
 /** The cell's centre is inside. */
 export const OPEN = 1;
@@ -10,37 +10,37 @@ const CROSSED = 2;
 /** In cells: what rounding may move a border by. */
 const MARGIN = 1e-6;
 
-const fences = new WeakMap<Frame, Fence>();
+const fences = new WeakMap<CellGeometry, Boundary>();
 
 /** A space's frame is its own, and is shared by its layers and all that is derived from them. */
-export function fenceOn(frame: Frame): Fence | undefined {
-  return fences.get(frame);
+export function boundaryOn(cellGeometry: CellGeometry): Boundary | undefined {
+  return fences.get(cellGeometry);
 }
 
 /** Where agents may be: on cells with data, and inside polygons. */
-export class Fence {
+export class Boundary {
   readonly mask: Uint8Array;
   readonly openCells: Int32Array;
 
   constructor(
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
     hasData: (cell: Cell) => boolean,
-    private readonly polygons: Shapes | undefined,
+    private readonly polygons: ShapeIndex | undefined,
   ) {
-    fences.set(frame, this);
-    const mask = (this.mask = new Uint8Array(frame.size));
+    fences.set(cellGeometry, this);
+    const mask = (this.mask = new Uint8Array(cellGeometry.size));
     polygons?.eachSegment(
-      frame.box,
+      cellGeometry.box,
       (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, MARGIN),
     );
     let inside = true;
     let stale = true;
     let open = 0;
-    for (let cell = 0; cell < frame.size; cell++) {
+    for (let cell = 0; cell < cellGeometry.size; cell++) {
       // Inside and outside can change only at a border, so one test serves a whole run of square cells.
-      const crossed = mask[cell] === CROSSED || !frame.square;
-      if (polygons && (crossed || stale || cell % frame.width === 0))
-        inside = polygons.containing(frame.centreX(cell), frame.centreY(cell)).length > 0;
+      const crossed = mask[cell] === CROSSED || !cellGeometry.square;
+      if (polygons && (crossed || stale || cell % cellGeometry.width === 0))
+        inside = polygons.containing(cellGeometry.centreX(cell), cellGeometry.centreY(cell)).length > 0;
       stale = crossed;
       mask[cell] = hasData(cell) ? mask[cell] | (inside ? OPEN : 0) : 0;
       open += mask[cell] & OPEN;
@@ -51,10 +51,10 @@ export class Fence {
 
   /** 1 for each cell with room to stand in on a plane: the open ones, and those with data that a border cuts. */
   cellsWithGround(): Uint8Array {
-    const { frame, mask } = this;
-    const cut = new Uint8Array(frame.size);
+    const { cellGeometry, mask } = this;
+    const cut = new Uint8Array(cellGeometry.size);
     this.polygons?.eachSegment(
-      frame.box,
+      cellGeometry.box,
       (from, to, _, polygon) => polygon >= 0 && this.markCrossed(cut, from, to, -MARGIN),
     );
     return mask.map((flags, cell) => +((flags & (OPEN | cut[cell])) !== 0));
@@ -62,15 +62,20 @@ export class Fence {
 
   /** With a `margin` below 0, a border along the edge of a cell does not count. */
   private markCrossed(mask: Uint8Array, [x0, y0]: number[], [x1, y1]: number[], margin: number): void {
-    const { frame } = this;
-    const [u0, v0, u1, v1] = [frame.u(x0, y0), frame.v(x0, y0), frame.u(x1, y1), frame.v(x1, y1)];
+    const { cellGeometry } = this;
+    const [u0, v0, u1, v1] = [
+      cellGeometry.u(x0, y0),
+      cellGeometry.v(x0, y0),
+      cellGeometry.u(x1, y1),
+      cellGeometry.v(x1, y1),
+    ];
     const uAt = (v: number): number => u0 + (u1 - u0) * Math.min(1, Math.max(0, (v - v0) / (v1 - v0)));
-    const lastRow = Math.min(frame.height - 1, Math.floor(Math.max(v0, v1) + margin));
+    const lastRow = Math.min(cellGeometry.height - 1, Math.floor(Math.max(v0, v1) + margin));
     for (let row = Math.max(0, Math.floor(Math.min(v0, v1) - margin)); row <= lastRow; row++) {
       const ends = v0 === v1 ? [u0, u1] : [uAt(row - margin), uAt(row + 1 + margin)];
       const first = Math.max(0, Math.floor(Math.min(...ends) - margin));
-      const last = Math.min(frame.width - 1, Math.floor(Math.max(...ends) + margin));
-      if (first <= last) mask.fill(CROSSED, row * frame.width + first, row * frame.width + last + 1);
+      const last = Math.min(cellGeometry.width - 1, Math.floor(Math.max(...ends) + margin));
+      if (first <= last) mask.fill(CROSSED, row * cellGeometry.width + first, row * cellGeometry.width + last + 1);
     }
   }
 

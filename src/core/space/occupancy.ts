@@ -1,10 +1,10 @@
 import { Ranks } from "../util/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
-import { type Fence, OPEN } from "./boundary.js";
+import { type Boundary, OPEN } from "./boundary.js";
 
 /** Which cells may hold agents, and which have room for more, counting all breeds together. */
-export class Room {
+export class Occupancy {
   /** How many cells are open. */
   readonly open: number;
   /** Agents per cell. Kept only under a capacity, or once `countOccupants` has been called. */
@@ -19,10 +19,10 @@ export class Room {
   constructor(
     readonly size: number,
     readonly capacity: number,
-    private readonly fence: Fence | undefined,
+    private readonly boundary: Boundary | undefined,
   ) {
-    this.mask = fence?.mask;
-    this.open = fence ? fence.openCells.length : size;
+    this.mask = boundary?.mask;
+    this.open = boundary ? boundary.openCells.length : size;
     this.limited = capacity < Infinity;
     this.occupants = undefined;
     if (this.limited) this.countOccupants([]);
@@ -51,7 +51,7 @@ export class Room {
 
   randomOpen(random: Streams): Cell {
     const rank = random.below(this.open);
-    return this.fence ? this.fence.openCells[rank] : rank;
+    return this.boundary ? this.boundary.openCells[rank] : rank;
   }
 
   countOccupants(cells: Iterable<Cell>): void {

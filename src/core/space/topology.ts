@@ -1,10 +1,10 @@
-import type { Frame } from "../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../geo/cells/cell-geometry.js";
 
 /** How agents get about on a space of square cells, which its layers keep to. */
-export interface Terms {
+export interface Topology {
   readonly adjacency: 4 | 8;
   readonly isPlane: boolean;
 }
 
 /** By the space's frame, which its layers share. */
-export const termsOn = new WeakMap<Frame, Terms>();
+export const topologyOf = new WeakMap<CellGeometry, Topology>();

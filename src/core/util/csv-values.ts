@@ -3,9 +3,9 @@ import { tryTimes } from "./time.js";
 
 // What the text in a CSV's cells stands for, and how to write text so that it stands for itself.
 
-export type Mark = "." | ",";
+export type DecimalMark = "." | ",";
 
-const NUMBERS: Record<Mark, RegExp> = {
+const NUMBERS: Record<DecimalMark, RegExp> = {
   ".": /^[-+−]?((\d+|[1-9]\d{0,2}([,'’ \u00a0\u202f]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?|\.\d+)(e[-+]?\d+)?$|^([-+]?inf(inity)?|nan)$/i,
   ",": /^[-+−]?((\d+|[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+)(,\d+)?|,\d+)(e[-+]?\d+)?$|^([-+]?inf(inity)?|nan)$/i,
 };
@@ -20,7 +20,7 @@ const FULL_DATE = /^(?=.*\d{4})[\da-z]+[-/., ]+[\da-z]+[-/., ]+[\da-z]|^\d{8}T/i
 export const isMissing = (text: string): boolean => MISSING.test(text);
 export const isNumber = (text: string): boolean => NUMBERS["."].test(text) || NUMBERS[","].test(text);
 
-export function toNumber(text: string, mark: Mark): number | undefined {
+export function toNumber(text: string, mark: DecimalMark): number | undefined {
   if (!NUMBERS[mark].test(text)) return undefined;
   const plain = mark === "." || !text.includes(".") ? +text : NaN;
   if (plain === plain) return plain;
@@ -32,19 +32,19 @@ export function toNumber(text: string, mark: Mark): number | undefined {
 }
 
 /** The decimal mark that a number must have, where only one will do: "1,5" tells, and "1,500" does not. */
-export function markOf(text: string): Mark | undefined {
+export function markOf(text: string): DecimalMark | undefined {
   const [point, comma] = [NUMBERS["."].test(text), NUMBERS[","].test(text)];
   return point === comma ? undefined : point ? "." : ",";
 }
 
 /** One column's texts. */
-export interface Cells {
+export interface ColumnTexts {
   readonly length: number;
   at(row: number): string | undefined;
 }
 
 /** The first row whose cell passes the test, or -1. */
-export function findRow(cells: Cells, test: (cell: string, row: number) => unknown): number {
+export function findRow(cells: ColumnTexts, test: (cell: string, row: number) => unknown): number {
   for (let row = 0; row < cells.length; row++) if (test(cells.at(row)!, row)) return row;
   return -1;
 }
@@ -55,7 +55,7 @@ const [GROWING_BYTES, FRACTION_BYTES] = [20, 16];
 const MOST_SHARED = 2 ** 16;
 
 /** Numbers, truth values or dates if all the cells with a value are; otherwise text. `what` names the column. */
-export function typed(what: string, cells: Cells, mark: Mark): unknown[] {
+export function typed(what: string, cells: ColumnTexts, mark: DecimalMark): unknown[] {
   const { length } = cells;
   checkMemory(what, { heap: GROWING_BYTES * length }, SPLIT);
   const numbers = numbersIn(what, cells, mark);
@@ -78,7 +78,7 @@ export function typed(what: string, cells: Cells, mark: Mark): unknown[] {
 }
 
 /** Gaps go only into a copy, since a list of nothing but numbers takes a third of the memory. */
-function numbersIn(what: string, cells: Cells, mark: Mark): (number | null)[] | undefined {
+function numbersIn(what: string, cells: ColumnTexts, mark: DecimalMark): (number | null)[] | undefined {
   const numbers: number[] = [];
   let gaps = 0;
   let fractions = 0;

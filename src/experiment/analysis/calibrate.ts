@@ -9,13 +9,13 @@ import {
   checkRuns,
   type Columns,
   conduct,
-  type Lab,
+  type ExperimentRunner,
   pointBytes,
   RUNS_OPTIONS,
   type RunsOptions,
 } from "../runs/experiment-runner.js";
 import { type Observations, Target } from "./observed.js";
-import { checkModel, Cube, type Ranges } from "./param-space.js";
+import { checkModel, ParamSpace, type Ranges } from "./param-space.js";
 
 /** Finds the params with which the model's measures are near observed data. Dated data need no `steps`. */
 export interface Calibration {
@@ -49,14 +49,14 @@ export type Judge = (points: number[][]) => Promise<Candidate[]>;
 /** Finds the params, within their ranges, with which the measures match observations. */
 export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
   const plan = checkModel("calibrate", model);
-  const cube = new Cube(plan, ranges);
-  const taken = cube.names.find((name) => name === "seed" || name === "distance");
+  const paramSpace = new ParamSpace(plan, ranges);
+  const taken = paramSpace.names.find((name) => name === "seed" || name === "distance");
   if (taken) throw new Error(`A calibration's table would have two columns named "${taken}". Rename the param.`);
-  const dimensions = cube.names.length;
+  const dimensions = paramSpace.names.length;
   const columnsOf = (candidates: Candidate[], ...more: ("seed" | "distance")[]): Columns => {
-    const params = candidates.map(({ point }) => cube.paramsAt(point));
+    const params = candidates.map(({ point }) => paramSpace.paramsAt(point));
     return [
-      ...cube.names.map((name): Columns[0] => [name, params.map((it) => it[name])]),
+      ...paramSpace.names.map((name): Columns[0] => [name, params.map((it) => it[name])]),
       ...more.map((name): Columns[0] => [name, candidates.map((it) => it[name])]),
     ];
   };
@@ -71,11 +71,11 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       // A generation may take most of the runs at once.
       checkRuns(runs, runs * pointBytes(dimensions));
       const tolerance = checkLength("`tolerance`", options.tolerance ?? 0);
-      return against(plan, cube, observed, options, async (lab, target) => {
+      return against(plan, paramSpace, observed, options, async (runner, target) => {
         let count = 0;
-        const judge = judgeOf(lab, cube, target, () => [lab.seedFor(count++)]);
+        const judge = judgeOf(runner, paramSpace, target, () => [runner.seedFor(count++)]);
         return columnsOf(
-          await posterior(judge, { dimensions, particles, runs, tolerance, seed: lab.seed }),
+          await posterior(judge, { dimensions, particles, runs, tolerance, seed: runner.seed }),
           "seed",
           "distance",
         );
@@ -89,11 +89,11 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       const runs = checkRuns(
         checkWhole("`runs`", options.runs ?? 1000 * dimensions * replicates, 2 * size * replicates),
       );
-      return against(plan, cube, observed, options, async (lab, target) => {
-        const seeds = Array.from({ length: replicates }, (_, i) => lab.seedFor(i + 1));
-        const judge = judgeOf(lab, cube, target, () => seeds);
+      return against(plan, paramSpace, observed, options, async (runner, target) => {
+        const seeds = Array.from({ length: replicates }, (_, i) => runner.seedFor(i + 1));
+        const judge = judgeOf(runner, paramSpace, target, () => seeds);
         return columnsOf(
-          await evolve(judge, dimensions, size, Math.floor(runs / replicates / size), lab.seed),
+          await evolve(judge, dimensions, size, Math.floor(runs / replicates / size), runner.seed),
           "seed",
           "distance",
         );
@@ -104,26 +104,34 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
 
 function against(
   plan: Plan,
-  cube: Cube,
+  paramSpace: ParamSpace,
   observed: Observations,
   options: RunsOptions,
-  work: (lab: Lab, target: Target) => Promise<Columns>,
+  work: (runner: ExperimentRunner, target: Target) => Promise<Columns>,
 ): Promise<ColumnTable> {
   const target = new Target(observed);
   const { ticks, measures } = target;
   const last = ticks?.reduce((most, tick) => Math.max(most, tick));
   if (last !== undefined && options.steps! < last)
     throw new Error(`The observed data go on to tick ${last}, and \`steps\` is ${options.steps}. Leave it out.`);
-  const experiment = { kind: "calibration", keep: ticks ?? 0, varied: cube.ranges, runs: Infinity, measures } as const;
-  return attended(conduct(plan, { ...options, steps: last ?? options.steps }, experiment, (lab) => work(lab, target)));
+  const experiment = {
+    kind: "calibration",
+    keep: ticks ?? 0,
+    varied: paramSpace.ranges,
+    runs: Infinity,
+    measures,
+  } as const;
+  return attended(
+    conduct(plan, { ...options, steps: last ?? options.steps }, experiment, (runner) => work(runner, target)),
+  );
 }
 
-function judgeOf(lab: Lab, cube: Cube, target: Target, seedsOf: () => number[]): Judge {
+function judgeOf(runner: ExperimentRunner, paramSpace: ParamSpace, target: Target, seedsOf: () => number[]): Judge {
   let scaled = false;
   return async (points) => {
     const seeds = points.map(seedsOf);
-    const trials = points.flatMap((point, i) => seeds[i].map((seed) => ({ params: cube.paramsAt(point), seed })));
-    const all = await lab.numbers(trials, target.measures);
+    const trials = points.flatMap((point, i) => seeds[i].map((seed) => ({ params: paramSpace.paramsAt(point), seed })));
+    const all = await runner.numbers(trials, target.measures);
     const means = seeds.map(({ length }, i) => {
       const own = all.slice(i * length, (i + 1) * length);
       return own[0].map((_, at) => own.reduce((sum, run) => sum + run[at], 0) / length);

@@ -14,7 +14,7 @@ export function checkModel(what: string, model: unknown): Plan {
 }
 
 /** The ranges of some params, as a unit cube. */
-export class Cube {
+export class ParamSpace {
   readonly names: string[];
   readonly widths: number[];
   readonly ranges: RunRecord["varied"];

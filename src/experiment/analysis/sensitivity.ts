@@ -9,12 +9,12 @@ import {
   checkRuns,
   type Columns,
   conduct,
-  type Lab,
+  type ExperimentRunner,
   pointBytes,
   RUNS_OPTIONS,
   type RunsOptions,
 } from "../runs/experiment-runner.js";
-import { checkModel, Cube, type Ranges } from "./param-space.js";
+import { checkModel, ParamSpace, type Ranges } from "./param-space.js";
 import { sobolPoints, streamFor } from "./sequences.js";
 
 /** How much each param matters to a measure at the last tick. Intervals are 95% ones, from 1,000 bootstrap samples. */
@@ -36,53 +36,58 @@ const RESAMPLES = 1000;
 /** Finds how much each param, over its range, matters to a measure. */
 export function sensitivity<W>(model: Model<W>, ranges: Ranges<W>): Sensitivity {
   const plan = checkModel("sensitivity", model);
-  const cube = new Cube(plan, ranges);
+  const paramSpace = new ParamSpace(plan, ranges);
   return {
-    sobol: (measure, options) => attended(sobol(plan, cube, measure, options)),
-    morris: (measure, options) => attended(morris(plan, cube, measure, options)),
+    sobol: (measure, options) => attended(sobol(plan, paramSpace, measure, options)),
+    morris: (measure, options) => attended(morris(plan, paramSpace, measure, options)),
   };
 }
 
 type Options<K extends keyof Sensitivity> = Parameters<Sensitivity[K]>[1];
 
 async function valuesAt(
-  lab: Lab,
-  cube: Cube,
+  runner: ExperimentRunner,
+  paramSpace: ParamSpace,
   measure: string,
   points: [point: number[], seed: number][],
 ): Promise<number[]> {
   return (
-    await lab.numbers(
-      points.map(([point, seed]) => ({ params: cube.paramsAt(point), seed })),
+    await runner.numbers(
+      points.map(([point, seed]) => ({ params: paramSpace.paramsAt(point), seed })),
       [measure],
     )
   ).flat();
 }
 
-async function sobol(plan: Plan, cube: Cube, measure: string, options: Options<"sobol">): Promise<ColumnTable> {
+async function sobol(
+  plan: Plan,
+  paramSpace: ParamSpace,
+  measure: string,
+  options: Options<"sobol">,
+): Promise<ColumnTable> {
   checkOptions("sobol", options, [...RUNS_OPTIONS, "samples"]);
   const samples = checkWhole("`samples`", options.samples, 2);
-  const { length: count } = cube.names;
+  const { length: count } = paramSpace.names;
   const stride = count + 2;
   checkRuns(samples * stride, samples * stride * pointBytes(count));
   return conduct(
     plan,
     options,
-    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs: samples * stride, measures: [measure] },
-    async (lab) => {
-      const points = sobolPoints(samples, 2 * count, streamFor(lab.seed, "the points")).flatMap(
+    { kind: "sensitivity", keep: 0, varied: paramSpace.ranges, runs: samples * stride, measures: [measure] },
+    async (runner) => {
+      const points = sobolPoints(samples, 2 * count, streamFor(runner.seed, "the points")).flatMap(
         (point, i): [number[], number][] => {
           const [a, b] = [point.slice(0, count), point.slice(count)];
           // Chance counts as one more input: it stays with `a` while each param is taken from `b`.
-          const seed = lab.seedFor(`a ${i}`);
+          const seed = runner.seedFor(`a ${i}`);
           return [
             [a, seed],
-            [b, lab.seedFor(`b ${i}`)],
+            [b, runner.seedFor(`b ${i}`)],
             ...a.map((_, k): [number[], number] => [a.with(k, b[k]), seed]),
           ];
         },
       );
-      const values = await valuesAt(lab, cube, measure, points);
+      const values = await valuesAt(runner, paramSpace, measure, points);
       if (values.every((value) => value === values[0]))
         throw new Error(
           `"${measure}" is ${values[0]} in every run, so it has no variance to share out. Widen the ranges, or run for longer.`,
@@ -105,9 +110,9 @@ async function sobol(plan: Plan, cube: Cube, measure: string, options: Options<"
         }
         return sums.map((sum) => sum / variance || 0);
       };
-      const all = bootstrapped(samples, indices, streamFor(lab.seed, "the bootstrap"));
+      const all = bootstrapped(samples, indices, streamFor(runner.seed, "the bootstrap"));
       return [
-        ["param", cube.names],
+        ["param", paramSpace.names],
         ...withBounds("first", all.slice(0, count)),
         ...withBounds("total", all.slice(count)),
       ];
@@ -115,25 +120,30 @@ async function sobol(plan: Plan, cube: Cube, measure: string, options: Options<"
   );
 }
 
-async function morris(plan: Plan, cube: Cube, measure: string, options: Options<"morris">): Promise<ColumnTable> {
+async function morris(
+  plan: Plan,
+  paramSpace: ParamSpace,
+  measure: string,
+  options: Options<"morris">,
+): Promise<ColumnTable> {
   checkOptions("morris", options, [...RUNS_OPTIONS, "trajectories", "levels"]);
   const trajectories = checkWhole("`trajectories`", options.trajectories, 2);
   const levels = checkWhole("`levels`", options.levels ?? 4, 2);
   if (levels % 2 === 1) throw mustBe("`levels`", "even, so that each is visited as often", levels);
-  const { length: count } = cube.names;
+  const { length: count } = paramSpace.names;
   const runs = trajectories * (count + 1);
   checkRuns(runs, runs * pointBytes(count + 2));
   return conduct(
     plan,
     options,
-    { kind: "sensitivity", keep: 0, varied: cube.ranges, runs, measures: [measure] },
-    async (lab) => {
-      const random = streamFor(lab.seed, "the points");
+    { kind: "sensitivity", keep: 0, varied: paramSpace.ranges, runs, measures: [measure] },
+    async (runner) => {
+      const random = streamFor(runner.seed, "the points");
       const points: [number[], number][] = [];
       const jumps: { param: number; size: number; at: number }[] = [];
       for (let i = 0; i < trajectories; i++) {
         // One seed a trajectory, so that an effect is the param's and not chance's.
-        const [seed, level] = [lab.seedFor(i), cube.names.map(() => random.below(levels))];
+        const [seed, level] = [runner.seedFor(i), paramSpace.names.map(() => random.below(levels))];
         const visit = (): number => points.push([level.map((it) => it / (levels - 1)), seed]) - 1;
         visit();
         for (const param of random.shuffle(level.keys())) {
@@ -141,12 +151,12 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
           level[param] += jump;
           const at = visit();
           // A param with a step moves by whole steps, which may be more or less than the jump.
-          const [from, to] = [at - 1, at].map((it) => cube.paramsAt(points[it][0])[cube.names[param]]);
-          jumps.push({ param, size: (to - from) / cube.widths[param], at });
+          const [from, to] = [at - 1, at].map((it) => paramSpace.paramsAt(points[it][0])[paramSpace.names[param]]);
+          jumps.push({ param, size: (to - from) / paramSpace.widths[param], at });
         }
       }
-      const values = await valuesAt(lab, cube, measure, points);
-      const effects = cube.names.map((): number[] => []);
+      const values = await valuesAt(runner, paramSpace, measure, points);
+      const effects = paramSpace.names.map((): number[] => []);
       for (const { param, size, at } of jumps) effects[param].push((values[at] - values[at - 1]) / size);
       const mean = (list: number[]): number => list.reduce((sum, it) => sum + it) / trajectories;
       const sizes = (rows: Int32Array): number[] =>
@@ -155,8 +165,8 @@ async function morris(plan: Plan, cube: Cube, measure: string, options: Options<
       const sigmas = effects.map((own, k) =>
         Math.sqrt((mean(own.map((it) => square(it - mus[k]))) * trajectories) / (trajectories - 1)),
       );
-      const muStars = withBounds("muStar", bootstrapped(trajectories, sizes, streamFor(lab.seed, "the bootstrap")));
-      return [["param", cube.names], ...muStars, ["mu", mus], ["sigma", sigmas]];
+      const muStars = withBounds("muStar", bootstrapped(trajectories, sizes, streamFor(runner.seed, "the bootstrap")));
+      return [["param", paramSpace.names], ...muStars, ["mu", mus], ["sigma", sigmas]];
     },
   );
 }

@@ -14,10 +14,10 @@ import type { Plan } from "../../core/engine/plan/plan.js";
 import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../../core/engine/record.js";
 import { checkSteps } from "../../core/engine/simulation.js";
 import { checkSeed, DEFAULT_SEED, start } from "../../core/engine/start/start.js";
-import type { Crew } from "../../node/parallel/transport/communicator.js";
-import type { Pool } from "../../node/experiment/thread-pool.js";
+import type { Communicator } from "../../node/parallel/transport/communicator.js";
+import type { ThreadPool } from "../../node/experiment/thread-pool.js";
 import type { Store } from "./store.js";
-import { Bench, type Outcome, type Terms, type Trial } from "./trial.js";
+import { TrialRunner, type Outcome, type TrialSettings, type Trial } from "./trial.js";
 
 /** For a sweep, a sensitivity analysis or a calibration. */
 export interface RunsOptions {
@@ -42,7 +42,7 @@ export const FEWER = "Ask for fewer at a time";
 
 export interface Experiment {
   readonly kind: Exclude<RunRecord["kind"], "run">;
-  readonly keep: Terms["keep"];
+  readonly keep: TrialSettings["keep"];
   /** Infinity where it is not known beforehand. */
   readonly runs: number;
   readonly varied: RunRecord["varied"];
@@ -73,9 +73,9 @@ export function checkRuns(runs: number, heap = 0): number {
 /** Gives `work` a lab, and makes a table of what it returns. */
 export async function conduct(
   plan: Plan,
-  options: RunsOptions & { [RANKS]?: Crew },
+  options: RunsOptions & { [RANKS]?: Communicator },
   experiment: Experiment,
-  work: (lab: Lab) => Promise<Columns>,
+  work: (runner: ExperimentRunner) => Promise<Columns>,
 ): Promise<ColumnTable> {
   const { seed = DEFAULT_SEED, workers = availableParallelism(), store, [RANKS]: ranks } = options;
   checkSeed(seed);
@@ -84,7 +84,7 @@ export async function conduct(
     throw mustBe("`store`", "the path of a folder", store);
   const terms = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
   const job = new Job(plan.title, checkRuns(experiment.runs), "runs");
-  const lab = new Lab(plan, seed, terms, job);
+  const runner = new ExperimentRunner(plan, seed, terms, job);
   const startedAt = Date.now();
   const columns = await job.run(async () => {
     try {
@@ -95,10 +95,10 @@ export async function conduct(
         ),
       );
       await checkMeasures(plan, experiment.measures ?? []);
-      await lab.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
-      return await work(lab);
+      await runner.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
+      return await work(runner);
     } finally {
-      await lab.close();
+      await runner.close();
     }
   });
   const ticks = terms.steps < Infinity ? terms.steps : null;
@@ -107,13 +107,13 @@ export async function conduct(
     plan,
     params: plan.params,
     varied: experiment.varied,
-    paths: lab.paths,
+    paths: runner.paths,
     startedAt,
     seed,
     ticks,
     runs: job.done,
   };
-  return withProvenance(tableOf(columns), { ...provenance, digest: hashOfColumns(columns, (it) => lab.textOf(it)) });
+  return withProvenance(tableOf(columns), { ...provenance, digest: hashOfColumns(columns, (it) => runner.textOf(it)) });
 }
 
 /** A measure that gives a record has columns of other names, and may gain more in a run. */
@@ -126,14 +126,14 @@ async function checkMeasures(plan: Plan, names: readonly string[]): Promise<void
 }
 
 /** Where an experiment's runs are taken: here or on workers, and from a store where it has them. */
-export class Lab {
+export class ExperimentRunner {
   readonly paths = new Set<string>();
   private readonly objects = new Map<unknown, { number: number; hash: string }>();
   /** The measures that some run has had. */
   private readonly seen = new Set<string>();
   private store: Store | undefined = undefined;
-  private pool: Pick<Pool, "run" | "close"> | undefined = undefined;
-  private bench: Bench | undefined = undefined;
+  private pool: Pick<ThreadPool, "run" | "close"> | undefined = undefined;
+  private trialRunner: TrialRunner | undefined = undefined;
   /** Puts back the outer objects of a model that could not be copied. */
   private restore: (() => void) | undefined = undefined;
   /** Why its runs may share state that cannot be seen. */
@@ -142,11 +142,11 @@ export class Lab {
   constructor(
     private readonly plan: Plan,
     readonly seed: number,
-    private readonly terms: Terms,
+    private readonly terms: TrialSettings,
     private readonly job: Job,
   ) {}
 
-  async open(objects: readonly unknown[], workers: number | Crew, folder: string | undefined): Promise<void> {
+  async open(objects: readonly unknown[], workers: number | Communicator, folder: string | undefined): Promise<void> {
     const { plan, terms, job } = this;
     const { isolateRuns } = await import("../../core/engine/outer/sharing.js");
     const { survey } = await import("../../serialize/serialize.js");
@@ -155,7 +155,7 @@ export class Lab {
       objects.map((value) => ["a value of a param", value]),
     );
     objects.forEach((value, number) => this.objects.set(value, { number, hash: values[number].hash }));
-    const { parcel, faults, unhashed } = whole;
+    const { serialized, faults, unhashed } = whole;
     const restore = (this.restore = isolateRuns(plan, objects, faults.length === 0));
     if (workers !== 1 && faults.length > 0)
       throw new Error(`The model cannot be sent to workers. ${faults.join(" ")} Or run it with { workers: 1 }.`);
@@ -170,18 +170,19 @@ export class Lab {
       this.store = new (await import("./store.js")).Store(join(folder, `${name.toString("hex", 0, 16)}.jsonl`));
       this.store.open();
     }
-    const setup = { parcel, terms, storePath: this.store?.path };
+    const setup = { serialized, terms, storePath: this.store?.path };
     if (typeof workers === "object")
       this.pool = new (await import("../../node/experiment/rank-pool.js")).RankPool(workers, setup, this.store);
-    else if (workers > 1) this.pool = new (await import("../../node/experiment/thread-pool.js")).Pool(workers, setup);
+    else if (workers > 1)
+      this.pool = new (await import("../../node/experiment/thread-pool.js")).ThreadPool(workers, setup);
     else {
       // A copy here too where there can be one, so that its runs are as they would be on a worker.
       const subject =
         faults.length > 0
           ? () => (restore(), [plan, ...objects])
-          : (await import("../../serialize/deserialize.js")).intactCopies(parcel);
+          : (await import("../../serialize/deserialize.js")).intactCopies(serialized);
       if (whole.isOpaque) this.doubts = faults;
-      this.bench = new Bench(subject, terms, this.store, () =>
+      this.trialRunner = new TrialRunner(subject, terms, this.store, () =>
         job.tired || job.interrupted ? this.rest() : undefined,
       );
     }
@@ -225,7 +226,7 @@ export class Lab {
   }
 
   async run(given: readonly Trial[]): Promise<Outcome[]> {
-    const { job, store, pool, bench } = this;
+    const { job, store, pool, trialRunner } = this;
     const trials = store
       ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).toString("hex", 0, 16) }))
       : given;
@@ -253,14 +254,14 @@ export class Lab {
       ]);
       return { ...trial, params: Object.fromEntries(params) };
     };
-    if (bench) {
+    if (trialRunner) {
       for (const at of left) {
-        keep(at, await bench.take(sendable(trials[at])));
+        keep(at, await trialRunner.take(sendable(trials[at])));
         if (job.tired || job.interrupted) await this.rest();
       }
       if (this.doubts.length > 0 && left.length > 1)
         await this.checkRepeats(sendable(trials[left[0]]), outcomes[left[0]]);
-      bench.paths.forEach((path) => this.paths.add(path));
+      trialRunner.paths.forEach((path) => this.paths.add(path));
     } else if (left.length > 0) {
       const running = pool!.run(
         left.map((at) => sendable(trials[at])),
@@ -276,7 +277,7 @@ export class Lab {
 
   /** State that cannot be seen shows when the first run is taken again. */
   private async checkRepeats(trial: Trial, first: Outcome): Promise<void> {
-    if (!isDeepStrictEqual((await this.bench!.take(trial)).columns, first.columns))
+    if (!isDeepStrictEqual((await this.trialRunner!.take(trial)).columns, first.columns))
       throw new Error(
         `The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`,
       );

@@ -5,7 +5,7 @@ import { start } from "../../core/engine/start/start.js";
 import type { Store } from "./store.js";
 
 /** What is the same for every run of an experiment. */
-export interface Terms {
+export interface TrialSettings {
   readonly steps: number;
   /** The ticks to keep: every so many and the last, or just those listed. With 0, only the last. */
   readonly keep: number | readonly number[];
@@ -26,7 +26,7 @@ export interface Outcome {
 }
 
 /** Takes runs one after another, on whichever thread it is. */
-export class Bench {
+export class TrialRunner {
   /** The paths that its runs have read. */
   readonly paths = new Set<string>();
   private readonly cache: Sources["cache"] = new Map();
@@ -37,7 +37,7 @@ export class Bench {
   /** `subject` gives the plan, and then the values of params that are objects. `rest` is asked between ticks, and returns something to wait for when it is time to. */
   constructor(
     private readonly subject: () => unknown,
-    private readonly terms: Terms,
+    private readonly terms: TrialSettings,
     private readonly store: Store | undefined,
     private readonly rest?: () => Promise<void> | undefined,
   ) {}
@@ -48,20 +48,20 @@ export class Bench {
     const params = { ...given };
     for (const name in params) if (Array.isArray(params[name])) params[name] = values[params[name][0]];
     const { steps, keep } = this.terms;
-    let run, table;
+    let simulation, table;
     try {
-      run = await start(plan, { seed, params }, { cache: this.cache });
-      for (let tick = 0; tick < steps && !run.stopped; tick++) {
-        run.step();
+      simulation = await start(plan, { seed, params }, { cache: this.cache });
+      for (let tick = 0; tick < steps && !simulation.stopped; tick++) {
+        simulation.step();
         const pause = this.rest?.();
         if (pause) await pause;
       }
-      run.checkWatches();
-      const last = run.world.clock.tick;
+      simulation.checkWatches();
+      const last = simulation.world.clock.tick;
       const every = (period: number): number[] =>
         Array.from({ length: Math.ceil(last / period) }, (_, i) => i * period);
       // A run that has stopped stays as it is.
-      table = run.measures.table(
+      table = simulation.measures.table(
         typeof keep === "number" ? [...(keep ? every(keep) : []), last] : keep.map((tick) => Math.min(tick, last)),
       );
     } catch (error) {
@@ -69,8 +69,8 @@ export class Bench {
       return { names: [], columns: [], error: messageOf(error) };
     }
     const outcome = { names: table.map(([name]) => name), columns: table.map(([, values]) => values) };
-    for (const path of run.origin.paths) this.paths.add(path);
-    await this.store?.put(key!, outcome, run.origin.paths, this.openedAt);
+    for (const path of simulation.origin.paths) this.paths.add(path);
+    await this.store?.put(key!, outcome, simulation.origin.paths, this.openedAt);
     return outcome;
   }
 }

@@ -1,5 +1,5 @@
 import { cellValues } from "../../core/util/memory.js";
-import { checkSize, Frame, type Layout, plainLayout } from "../../core/geo/cells/cell-geometry.js";
+import { checkSize, CellGeometry, type CellLayout, plainLayout } from "../../core/geo/cells/cell-geometry.js";
 import type { Box } from "../../core/geo/place.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { ASCII_SIGNATURE, openAscii } from "./ascii.js";
@@ -21,7 +21,7 @@ export interface RasterOptions {
   crs?: string;
   window?: Readonly<Box>;
   /** Only the cells that are needed to resample onto this frame may be read. */
-  cover?: Frame;
+  cover?: CellGeometry;
 }
 
 /** Opens a raster without waiting. */
@@ -82,20 +82,25 @@ export function rasterOf(
       `Its middle, (${middle.join(", ")}), cannot be a longitude and a latitude. Check its CRS, and the \`crs\` option.`,
     );
 
-  const frame = new Frame({ ...whole, projection });
-  const area = (window ? areaOfWindow(frame, window) : cover && areaToCover(frame, cover)) ?? [0, 0, width, height];
-  const layout = upright(frame, area);
+  const cellGeometry = new CellGeometry({ ...whole, projection });
+  const area = (window ? areaOfWindow(cellGeometry, window) : cover && areaToCover(cellGeometry, cover)) ?? [
+    0,
+    0,
+    width,
+    height,
+  ];
+  const layout = upright(cellGeometry, area);
   checkSize(layout.width, layout.height);
   stored.check?.();
   const values = readValues({ ...stored, readMask }, band - 1, area, coding, whole.vy < 0);
   if (whole.ux < 0)
     for (let start = 0; start < values.length; start += layout.width)
       values.subarray(start, start + layout.width).reverse();
-  return new RasterLayer(name, new Frame(layout), values);
+  return new RasterLayer(name, new CellGeometry(layout), values);
 }
 
 /** The area's cells, counted east and north. */
-function upright(stored: Frame, [left, top, right, bottom]: Area): Layout {
+function upright(stored: CellGeometry, [left, top, right, bottom]: Area): CellLayout {
   const { ux, uy, vx, vy, plain } = stored.layout;
   const [u, east] = ux < 0 ? [right, -1] : [left, 1];
   const [v, north] = vy < 0 ? [bottom, -1] : [top, 1];

@@ -1,4 +1,4 @@
-import type { Layout } from "../../core/geo/cells/cell-geometry.js";
+import type { CellLayout } from "../../core/geo/cells/cell-geometry.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
 
 /** Columns and rows as a file counts them. The right and the bottom are just outside. */
@@ -10,7 +10,7 @@ export type Put = (
   cells: ArrayLike<number> & { subarray(from: number, to: number): ArrayLike<number> },
 ) => void;
 /** Where the cells lie, counted in the order that the file stores them. */
-export type Placement = Pick<Layout, "x0" | "y0" | "ux" | "uy" | "vx" | "vy">;
+export type Placement = Pick<CellLayout, "x0" | "y0" | "ux" | "uy" | "vx" | "vy">;
 
 /** How a band's stored numbers become real ones. */
 export interface Coding {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { extname } from "node:path";
 import { deflateSync } from "node:zlib";
-import type { Frame } from "../../core/geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import {
@@ -14,47 +14,47 @@ import {
 } from "./geotiff/geokeys.js";
 import { epsgCodeOf, prjWriter, wktOf } from "../crs/prj.js";
 import { type Tag, TAGS } from "./geotiff/tiff.js";
-import { type Output, writeWith } from "../../node/files/write.js";
+import { type OutputFile, writeWith } from "../../node/files/write.js";
 
 const CELLS_IN_A_STRIP = 2 ** 16;
 const USER_DEFINED = 32767;
 type Field = Uint16Array | Uint32Array | Float64Array | string;
 
-export function saveRaster(path: string, { frame, values }: RasterLayer): void {
+export function saveRaster(path: string, { cellGeometry, values }: RasterLayer): void {
   const ending = extname(path).toLowerCase();
-  if (!frame.square)
+  if (!cellGeometry.square)
     throw new Error(
       "Its cells are hexagons or nodes, which a raster file cannot hold. Write a table of their values instead.",
     );
-  if (ending === ".tif" || ending === ".tiff") writeWith(path, (output) => writeGeoTiff(output, frame, values));
-  else if (ending === ".csv") writeWith(path, (output) => writeRows(output, frame, values, ",", "NaN"));
+  if (ending === ".tif" || ending === ".tiff") writeWith(path, (output) => writeGeoTiff(output, cellGeometry, values));
+  else if (ending === ".csv") writeWith(path, (output) => writeRows(output, cellGeometry, values, ",", "NaN"));
   else if (ending === ".asc") {
-    const writePrj = prjWriter(path, frame.projection);
-    writeWith(path, (output) => writeAscii(output, frame, values));
+    const writePrj = prjWriter(path, cellGeometry.projection);
+    writeWith(path, (output) => writeAscii(output, cellGeometry, values));
     writePrj();
   } else throw new Error("A raster's path must end in .tif, .asc or .csv.");
 
   // Side files that are left from an earlier raster would overrule this one's place, CRS and cells.
   for (const stale of [".msk", ".ovr"]) rmSync(path + stale, { force: true });
   const side = `${path}.aux.xml`;
-  if (ending !== ".csv" || frame.layout.plain) return rmSync(side, { force: true });
-  const srs = frame.projection
-    ? `<SRS>${wktOf(frame.projection).replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</SRS>`
+  if (ending !== ".csv" || cellGeometry.layout.plain) return rmSync(side, { force: true });
+  const srs = cellGeometry.projection
+    ? `<SRS>${wktOf(cellGeometry.projection).replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</SRS>`
     : "";
   writeWith(side, (output) =>
-    output.write(`<PAMDataset>${srs}<GeoTransform>${transformOf(frame)}</GeoTransform></PAMDataset>\n`),
+    output.write(`<PAMDataset>${srs}<GeoTransform>${transformOf(cellGeometry)}</GeoTransform></PAMDataset>\n`),
   );
 }
 
 /** GDAL's six numbers, with the northern row first. */
-function transformOf(frame: Frame): number[] {
-  const { ux, uy, vx, vy, height } = frame.layout;
-  return [frame.x(0, height), ux, 0 - vx, frame.y(0, height), uy, -vy];
+function transformOf(cellGeometry: CellGeometry): number[] {
+  const { ux, uy, vx, vy, height } = cellGeometry.layout;
+  return [cellGeometry.x(0, height), ux, 0 - vx, cellGeometry.y(0, height), uy, -vy];
 }
 
 function writeRows(
-  output: Output,
-  { width, height }: Frame,
+  output: OutputFile,
+  { width, height }: CellGeometry,
   values: Float64Array,
   separator: string,
   noData: string,
@@ -68,21 +68,22 @@ function writeRows(
     );
 }
 
-function writeAscii(output: Output, frame: Frame, values: Float64Array): void {
-  if (frame.rotated) throw new Error("Its cells are rotated, which an ASCII grid cannot be. Write a .tif instead.");
-  const { width, height, x0, y0, ux, vy } = frame.layout;
+function writeAscii(output: OutputFile, cellGeometry: CellGeometry, values: Float64Array): void {
+  if (cellGeometry.rotated)
+    throw new Error("Its cells are rotated, which an ASCII grid cannot be. Write a .tif instead.");
+  const { width, height, x0, y0, ux, vy } = cellGeometry.layout;
   let noData = -9999;
   while (values.includes(noData)) noData = noData * 10 - 9;
   // GDAL reads 32-bit whole numbers unless it sees a decimal point.
   const tag = values.some((value) => Math.abs(value) >= 2 ** 31) ? `${noData}.0` : String(noData);
   const size = Math.abs(ux - vy) * height < 1e-9 * ux ? `cellsize ${ux}` : `dx ${ux}\ndy ${vy}`;
   output.write(`ncols ${width}\nnrows ${height}\nxllcorner ${x0}\nyllcorner ${y0}\n${size}\nNODATA_value ${tag}\n`);
-  writeRows(output, frame, values, " ", tag);
+  writeRows(output, cellGeometry, values, " ", tag);
 }
 
 /** geotiff's writer neither compresses nor streams, and has a fixed room for tags that WKT overruns. */
-function writeGeoTiff(output: Output, frame: Frame, values: Float64Array): void {
-  const { width, height } = frame;
+function writeGeoTiff(output: OutputFile, cellGeometry: CellGeometry, values: Float64Array): void {
+  const { width, height } = cellGeometry;
   const { Samples, noData } = storageFor(values);
   const rows = Math.min(height, Math.ceil(CELLS_IN_A_STRIP / width));
   const [offsets, lengths] = [new Uint32Array(Math.ceil(height / rows)), new Uint32Array(Math.ceil(height / rows))];
@@ -107,8 +108,8 @@ function writeGeoTiff(output: Output, frame: Frame, values: Float64Array): void 
     [offsets[i], lengths[i]] = [append(packed), packed.length];
   }
 
-  const [x0, ux, vx, y0, uy, vy] = transformOf(frame);
-  const place = frame.rotated
+  const [x0, ux, vx, y0, uy, vy] = transformOf(cellGeometry);
+  const place = cellGeometry.rotated
     ? { matrix: Float64Array.of(ux, vx, 0, x0, uy, vy, 0, y0, 0, 0, 0, 0, 0, 0, 0, 1) }
     : { pixelScale: Float64Array.of(ux, -vy, 0), tiePoints: Float64Array.of(0, 0, 0, x0, y0, 0) };
   const fields: Partial<Record<Tag, Field>> = {
@@ -122,8 +123,8 @@ function writeGeoTiff(output: Output, frame: Frame, values: Float64Array): void 
     rowsPerStrip: Uint32Array.of(rows),
     stripLengths: lengths,
     sampleFormat: Uint16Array.of(noData === noData ? 2 : 3),
-    ...(!frame.layout.plain && place),
-    ...(frame.projection && keysFor(frame.projection)),
+    ...(!cellGeometry.layout.plain && place),
+    ...(cellGeometry.projection && keysFor(cellGeometry.projection)),
     noData: String(noData).toLowerCase(),
   };
   const entries = (Object.entries(fields) as [Tag, Field][]).map(([tag, field]) => {

@@ -1,10 +1,10 @@
 import { grown } from "../../core/util/arrays.js";
 import {
-  type Cells,
+  type ColumnTexts,
   findRow,
   isMissing,
   isNumber,
-  type Mark,
+  type DecimalMark,
   markOf,
   toNumber,
   TOTAL,
@@ -88,12 +88,12 @@ function headerOf(rows: Row[], delimiter: string): Row {
 }
 
 /** The decimal mark of each column: its own if it shows one, or else the file's. */
-export function marksOf(columns: Cells[], delimiter: string, where: (row: number) => string): Mark[] {
+export function marksOf(columns: ColumnTexts[], delimiter: string, where: (row: number) => string): DecimalMark[] {
   const own = columns.map((cells) => {
     const row = findRow(cells, (cell) => /[.,]/.test(cell) && markOf(cell));
     return row < 0 ? undefined : markOf(cells.at(row)!);
   });
-  const shown = new Set<Mark>();
+  const shown = new Set<DecimalMark>();
   own.forEach((mark, i) => mark && !shown.has(mark) && isMostlyNumbers(columns[i]) && shown.add(mark));
   return columns.map((cells, i) => {
     if (own[i]) return own[i];
@@ -108,7 +108,7 @@ export function marksOf(columns: Cells[], delimiter: string, where: (row: number
   });
 }
 
-function isMostlyNumbers(cells: Cells): boolean {
+function isMostlyNumbers(cells: ColumnTexts): boolean {
   let lead = 0;
   for (let row = 0; row < cells.length && lead < cells.length - row; row++) {
     const cell = cells.at(row)!;
@@ -118,9 +118,9 @@ function isMostlyNumbers(cells: Cells): boolean {
 }
 
 /** One such cell may be a slip in the first row, which the column's user will name. */
-function hasUnits(columns: Cells[]): boolean {
+function hasUnits(columns: ColumnTexts[]): boolean {
   const isText = (cell: string): boolean => !isNumber(cell) && !isMissing(cell);
-  const isOdd = (cells: Cells): boolean => isText(cells.at(0)!);
+  const isOdd = (cells: ColumnTexts): boolean => isText(cells.at(0)!);
   if (columns[0].length < 3 || columns.filter(isOdd).length < 2) return false;
   const numeric = columns.filter(
     (cells) => isNumber(cells.at(1)!) && findRow(cells, (cell, row) => row > 0 && isText(cell)) < 0,
@@ -129,7 +129,7 @@ function hasUnits(columns: Cells[]): boolean {
 }
 
 /** A spreadsheet's last row, which says that it is a total and is one. */
-function endsInTotals(columns: Cells[], marks: Mark[]): boolean {
+function endsInTotals(columns: ColumnTexts[], marks: DecimalMark[]): boolean {
   const last = columns[0].length - 1;
   if (last < 2 || !columns.some((cells) => TOTAL.test(cells.at(last)!))) return false;
   return columns.some((cells, i) => {
@@ -187,7 +187,7 @@ export function parseCsv(name: string, text: string): Records {
   if (hasUnits(cells))
     throw new Error(`Line ${lines[0]} has text wherever the rows below have numbers. If it gives units, remove it.`);
   if (endsInTotals(cells, marks)) for (const column of cells) column.length--;
-  const columns = new Map<string, { cells: Cells; mark: Mark; values?: unknown[] }>();
+  const columns = new Map<string, { cells: ColumnTexts; mark: DecimalMark; values?: unknown[] }>();
   cells.forEach((column, i) => {
     if (!header.cells[i] && findRow(column, Boolean) < 0) return;
     const given = unguarded(header.cells[i] || `column${i + 1}`);

@@ -21,7 +21,7 @@ export interface Taken {
   modules: Record<string, string>;
 }
 
-export class Ledger {
+export class PackagesUsed {
   /** The paths of TypeScript modules, which run under other names. */
   readonly compiled = new Set<string>();
   private records: Promise<object>[] = [];

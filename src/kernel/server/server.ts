@@ -113,7 +113,7 @@ export class Server extends jupyter.ZmqServer {
       await setTimeout(STRAGGLERS);
       this.failures++;
     }
-    const taken = await this.supervision.ledger?.close();
+    const taken = await this.supervision.packagesUsed?.close();
     if (taken) publish("biotope_records", taken);
     publisher.flush();
     return failure ? { status: "error", ...count, ...failure } : { status: "ok", ...count, user_expressions: {} };

@@ -129,7 +129,8 @@ export class Session {
     // tslab's output exports every value that the cell declares or imports, and no type.
     cell.compiled = compileCell(cell.source, names, (name) => result.output!.includes(`exports.${name} = `));
     for (const name of cell.compiled.names) names.declare(name, cell.count);
-    for (const { path } of result.sideOutputs ?? []) this.supervision.ledger?.compiled.add(path.replace(/js$/, "ts"));
+    for (const { path } of result.sideOutputs ?? [])
+      this.supervision.packagesUsed?.compiled.add(path.replace(/js$/, "ts"));
     // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
     // It also keeps clear of the signal handlers, which it would swap.
     const sideOutputs = result.sideOutputs?.map(({ path, data }) => ({ path, data: withoutPowerOperator(data) }));

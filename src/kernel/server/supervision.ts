@@ -1,6 +1,6 @@
 // Stands between the watchdog, the library's long jobs and the running cell.
 import type { Job, Supervisor } from "../../core/util/interrupt.js";
-import type { Ledger } from "./packages-used.js";
+import type { PackagesUsed } from "./packages-used.js";
 import { Publisher } from "./publisher.js";
 import { interruption, type RunningCell } from "./running-cell.js";
 import { isInUserCode } from "../../cells/traceback.js";
@@ -21,10 +21,10 @@ export class Supervision implements Supervisor, Duties {
   readonly witness: Supervisor["witness"];
 
   constructor(
-    readonly ledger?: Ledger,
+    readonly packagesUsed?: PackagesUsed,
     readonly ignoresStores = false,
   ) {
-    this.witness = ledger?.witness.bind(ledger);
+    this.witness = packagesUsed?.witness.bind(packagesUsed);
   }
 
   follow(job: Job): void {

@@ -1,30 +1,30 @@
 import { setTimeout } from "node:timers/promises";
 import { intactCopies } from "../../serialize/deserialize.js";
-import type { Crew } from "../parallel/transport/communicator.js";
-import { Pool, type Report, type Setup } from "./thread-pool.js";
+import type { Communicator } from "../parallel/transport/communicator.js";
+import { ThreadPool, type Report, type Setup } from "./thread-pool.js";
 import type { Store } from "../../experiment/runs/store.js";
-import { Bench, type Trial } from "../../experiment/runs/trial.js";
+import { TrialRunner, type Trial } from "../../experiment/runs/trial.js";
 
 /** In milliseconds: about how long a rank works between two requests. */
 const HELPING = 100;
 
 /** Deals an experiment's runs out to MPI ranks as they ask for more. The leader's own share runs on a thread. */
 export class RankPool {
-  private readonly own: Pool;
+  private readonly own: ThreadPool;
   private readonly openedAt = Date.now();
 
   /** Only the leader's machine writes to the store, since appending from several is not safe on every file system. */
   constructor(
-    private readonly crew: Crew,
+    private readonly communicator: Communicator,
     setup: Setup,
     private readonly store: Store | undefined,
   ) {
-    this.own = new Pool(1, { ...setup, storePath: undefined });
-    crew.broadcast("setup", setup);
+    this.own = new ThreadPool(1, { ...setup, storePath: undefined });
+    communicator.broadcast("setup", setup);
   }
 
   async run(trials: readonly Trial[], hear: (report: Report) => void): Promise<void> {
-    const { crew, store } = this;
+    const { communicator, store } = this;
     const answers = new Map<number, Report>();
     const ask = async (rank: number, helping: readonly Trial[]): Promise<Report> => {
       const outcomes: Report["outcomes"] = [];
@@ -33,9 +33,9 @@ export class RankPool {
         await this.own.run(helping, (report) => ((paths = report.paths), outcomes.push(...report.outcomes)));
         return { outcomes, paths };
       }
-      crew.send(rank, "trials", helping);
+      communicator.send(rank, "trials", helping);
       for (; !answers.has(rank); await setTimeout(2))
-        for (const [from, report] of crew.collect<Report>("outcomes")) answers.set(from, report);
+        for (const [from, report] of communicator.collect<Report>("outcomes")) answers.set(from, report);
       const report = answers.get(rank)!;
       answers.delete(rank);
       return report;
@@ -49,10 +49,10 @@ export class RankPool {
           if (!outcome.error) await store?.put(trials[first + index].key!, outcome, new Set(paths), this.openedAt);
         hear({ outcomes: outcomes.map(([index, outcome]) => [first + index, outcome]), paths });
         const fitting = Math.min(4 * count, (count * HELPING) / (performance.now() - began));
-        count = Math.ceil(Math.min(fitting, (trials.length - next) / crew.size));
+        count = Math.ceil(Math.min(fitting, (trials.length - next) / communicator.size));
       }
     };
-    await Promise.all(Array.from({ length: crew.size }, (_, rank) => keepBusy(rank)));
+    await Promise.all(Array.from({ length: communicator.size }, (_, rank) => keepBusy(rank)));
   }
 
   close(): Promise<void> {
@@ -61,12 +61,13 @@ export class RankPool {
 }
 
 /** A rank other than the leader. */
-export async function serveTrials(crew: Crew): Promise<never> {
-  const { parcel, terms } = crew.broadcast<Setup>("setup");
-  const bench = new Bench(intactCopies(parcel), terms, undefined);
+export async function serveTrials(communicator: Communicator): Promise<never> {
+  const { serialized, terms } = communicator.broadcast<Setup>("setup");
+  const trialRunner = new TrialRunner(intactCopies(serialized), terms, undefined);
   for (;;) {
     const outcomes: Report["outcomes"] = [];
-    for (const trial of crew.receive<Trial[]>(0, "trials")) outcomes.push([outcomes.length, await bench.take(trial)]);
-    crew.send(0, "outcomes", { outcomes, paths: [...bench.paths] } satisfies Report);
+    for (const trial of communicator.receive<Trial[]>(0, "trials"))
+      outcomes.push([outcomes.length, await trialRunner.take(trial)]);
+    communicator.send(0, "outcomes", { outcomes, paths: [...trialRunner.paths] } satisfies Report);
   }
 }

@@ -1,12 +1,12 @@
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../core/util/errors.js";
-import type { Parcel } from "../../serialize/serialize.js";
-import type { Outcome, Terms, Trial } from "../../experiment/runs/trial.js";
+import type { SerializedModel } from "../../serialize/serialize.js";
+import type { Outcome, TrialSettings, Trial } from "../../experiment/runs/trial.js";
 
 export interface Setup {
   /** Of the plan, and then the values of params that are objects. */
-  readonly parcel: Parcel;
-  readonly terms: Terms;
+  readonly serialized: SerializedModel;
+  readonly terms: TrialSettings;
   readonly storePath: string | undefined;
 }
 
@@ -23,7 +23,7 @@ export interface Report {
 }
 
 /** Threads that last for a whole experiment, so that each reads its files and warms its code once. */
-export class Pool {
+export class ThreadPool {
   private readonly workers: Worker[] = [];
   /** Kept, since a worker may also stop between two batches. */
   private failure: Error | undefined = undefined;

@@ -3,15 +3,15 @@ import { parentPort, workerData } from "node:worker_threads";
 import { intactCopies } from "../../serialize/deserialize.js";
 import type { Batch, Report, Setup } from "./thread-pool.js";
 import { Store } from "../../experiment/runs/store.js";
-import { Bench } from "../../experiment/runs/trial.js";
+import { TrialRunner } from "../../experiment/runs/trial.js";
 
 /** In milliseconds. */
 const REPORT_PERIOD = 25;
 
-const { parcel, terms, storePath } = workerData as Setup;
+const { serialized, terms, storePath } = workerData as Setup;
 const store = storePath === undefined ? undefined : new Store(storePath);
 store?.open();
-const bench = new Bench(intactCopies(parcel), terms, store);
+const trialRunner = new TrialRunner(intactCopies(serialized), terms, store);
 
 parentPort!.on("message", async ({ trials, next }: Batch) => {
   let [outcomes, reportedAt]: [Report["outcomes"], number] = [[], performance.now()];
@@ -19,11 +19,11 @@ parentPort!.on("message", async ({ trials, next }: Batch) => {
     // What the model has printed would otherwise pile up here, and be lost when the thread is ended.
     for (const stream of [process.stdout, process.stderr])
       if (stream.writableLength > 0) await new Promise((written) => stream.write("", written));
-    parentPort!.postMessage({ outcomes, paths: isLast ? [...bench.paths] : undefined } satisfies Report);
+    parentPort!.postMessage({ outcomes, paths: isLast ? [...trialRunner.paths] : undefined } satisfies Report);
     [outcomes, reportedAt] = [[], performance.now()];
   };
   for (let index; (index = Atomics.add(next, 0, 1)) < trials.length;) {
-    outcomes.push([index, await bench.take(trials[index])]);
+    outcomes.push([index, await trialRunner.take(trials[index])]);
     if (performance.now() - reportedAt > REPORT_PERIOD) await report(false);
   }
   await report(true);

@@ -1,10 +1,10 @@
 import { createHash, type Hash } from "node:crypto";
 import { constants, copyFileSync, createReadStream, ftruncateSync, openSync, renameSync, statSync } from "node:fs";
 import { hasEnded, removeTemporary, temporariesOf } from "./temporary.js";
-import { Output } from "./write.js";
+import { OutputFile } from "./write.js";
 
 /** How far a file has come, with a SHA-256 by which to know it again. */
-export interface Extent {
+export interface FileProgress {
   readonly bytes: number;
   readonly hash: string;
 }
@@ -12,7 +12,7 @@ export interface Extent {
 const ZEROS = new Uint8Array(2 ** 16);
 
 /** An output that grows by whole pieces, such as ticks, and that a later process can go on with. */
-export class GrowingOutput extends Output {
+export class GrowingOutput extends OutputFile {
   private hash = createHash("sha256");
   /** Where the reserved room ends. */
   private reserved = 0;
@@ -55,12 +55,12 @@ export class GrowingOutput extends Output {
     this.isKept = true;
   }
 
-  get extent(): Extent {
+  get extent(): FileProgress {
     return { bytes: this.size, hash: this.hash.copy().digest("hex") };
   }
 
   /** Takes over the start of a killed writer's file, or of the finished one. It is false if none starts so. */
-  async resume({ bytes, hash: wanted }: Extent): Promise<boolean> {
+  async resume({ bytes, hash: wanted }: FileProgress): Promise<boolean> {
     const others = temporariesOf(this.target, this.part).filter((path) => path !== this.temporary);
     for (const source of [...others, this.target]) {
       const hash = await hashOfStart(source, bytes);

@@ -5,11 +5,11 @@ import { messageOf, mustBe } from "../../core/util/errors.js";
 import { inUse, newTemporary, removeAbandoned, removeTemporary } from "./temporary.js";
 
 const TEXT_AT_ONCE = 2 ** 16;
-const unfinished = new Set<Output>();
+const unfinished = new Set<OutputFile>();
 const discardAll = (): void => unfinished.forEach((output) => output.discard());
 
 /** A file in the making. A reader of its path finds the old content or the new, never a part of either. */
-export class Output {
+export class OutputFile {
   readonly temporary: string;
   readonly target: string;
   /** In bytes, without the text that waits to be written. */
@@ -130,7 +130,7 @@ export function writing<T>(path: string, write: () => T): T {
 /** Tries a path before long work, and leaves a file that is there as it is. */
 export function checkWritable(path: string): void {
   writing(path, () => {
-    const output = new Output(path);
+    const output = new OutputFile(path);
     try {
       output.write(new Uint8Array(1));
     } finally {
@@ -140,8 +140,8 @@ export function checkWritable(path: string): void {
 }
 
 /** Writes a file and its folder, whole or not at all. */
-export function writeWith(path: string, fill: (output: Output) => void): void {
-  const output = new Output(path);
+export function writeWith(path: string, fill: (output: OutputFile) => void): void {
+  const output = new OutputFile(path);
   try {
     fill(output);
     output.commit();

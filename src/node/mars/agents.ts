@@ -1,6 +1,6 @@
 import { findName } from "../../core/agents/placement/columns.js";
 import { checkCount, type MappingPlan, rows, uniform } from "../../core/agents/placement/mapping.js";
-import { Species } from "../../core/agents/agent-schema.js";
+import { AgentSchema } from "../../core/agents/agent-schema.js";
 import type { Activity, BreedPlan, Member } from "../../core/engine/plan/plan.js";
 import type { AnyWorld } from "../../core/engine/world.js";
 import type { Section } from "./config.js";
@@ -19,10 +19,10 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
     entry.refuse("count", "cannot be shared among several files. Leave it out, or merge them");
   draft.files.push(...files);
 
-  let { defaults } = breed.species;
+  let { defaults } = breed.schema;
   const columns: Record<string, string | null> = {};
   for (const { setting, parameter, value } of settingsOf(entry)) {
-    const [field, column] = [findName(breed.species.fields, parameter), setting.text("field")];
+    const [field, column] = [findName(breed.schema.fields, parameter), setting.text("field")];
     if (value === undefined && column === undefined) setting.refuse("value", "is missing. Give a `value` or a `field`");
     if (!field && value !== undefined) draft.setParamOrRemark(parameter, value, setting, `"${breed.name}"`);
     else if (!field) setting.remark(undefined, `is left out: "${parameter}" is not a field of "${breed.name}"`);
@@ -67,7 +67,7 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
     source,
     options: { ...options, columns: { ...options.columns, ...fixed } },
   }));
-  draft.change(breed, { species: new Species(breed.name, defaults), mappings, arrivals });
+  draft.change(breed, { schema: new AgentSchema(breed.name, defaults), mappings, arrivals });
 
   const frequency = entry.whole(1, "frequency", "executionFrequency") ?? 1;
   if (frequency > 1)

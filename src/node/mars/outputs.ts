@@ -84,7 +84,7 @@ function agentOptions(
   options: Options,
   ofType: Options,
 ): Partial<AnyOutput> {
-  const { fields } = breed.species;
+  const { fields } = breed.schema;
   const fieldOf = (section: Section, key: string, name: unknown): string =>
     findName([...fields, "x", "y", "id"], String(name)) ??
     section.refuse(key, `names ${describe(name)}, which is not a field of "${breed.name}"`);

@@ -1,13 +1,13 @@
 import type { AnyAgent } from "../../core/agents/agent.js";
-import { Selection } from "../../core/agents/groups/group.js";
-import { Ties } from "../../core/agents/links/links.js";
+import { AgentSet } from "../../core/agents/groups/group.js";
+import { LinksImpl } from "../../core/agents/links/links.js";
 import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../../core/util/errors.js";
 import { writeRaster, writeVector } from "../files/save.js";
 import { openSink, type SharedFiles } from "./sink.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
 import { recordAgents, recordMeasures, type Recorder, writingTo } from "./recorders.js";
-import type { Run } from "../../core/engine/simulation.js";
+import type { SimulationImpl } from "../../core/engine/simulation.js";
 import { dueTest } from "../../core/engine/schedule/timing.js";
 import type { AnyWorld } from "../../core/engine/world.js";
 
@@ -54,10 +54,10 @@ export function checkOutput(output: AnyOutput): AnyOutput {
   return output;
 }
 
-export function timingOf(run: Run, { of, every, ticks }: AnyOutput): (tick: number) => boolean {
+export function timingOf(simulation: SimulationImpl, { of, every, ticks }: AnyOutput): (tick: number) => boolean {
   if (ticks === undefined) {
     const from = typeof every === "string" ? undefined : (every ?? 1);
-    const isDue = dueTest(`the output of "${String(of)}"`, { from, every, until: undefined }, run.plan.calendar);
+    const isDue = dueTest(`the output of "${String(of)}"`, { from, every, until: undefined }, simulation.plan.calendar);
     return (tick) => tick === 0 || isDue(tick);
   }
   if (every !== undefined || !Array.isArray(ticks))
@@ -66,12 +66,16 @@ export function timingOf(run: Run, { of, every, ticks }: AnyOutput): (tick: numb
   return (tick) => listed.has(tick);
 }
 
-export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFiles): Promise<Recorder> {
-  const { world, plan } = run;
+export async function recorderOf(
+  simulation: SimulationImpl,
+  output: AnyOutput,
+  shared: SharedFiles,
+): Promise<Recorder> {
+  const { world, plan } = simulation;
   const { of, to, delimiter, header, decimals } = output;
-  if (of === MEASURES) return recordMeasures(run, to);
+  if (of === MEASURES) return recordMeasures(simulation, to);
   const isKind = (name: string): boolean =>
-    [Selection, Ties, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
+    [AgentSet, LinksImpl, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
   const names = plan.members.map(({ name }) => name).filter(isKind);
   if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
   const member = world[of];
@@ -84,20 +88,20 @@ export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFile
     tick: ({ clock }) => clock.tick,
     ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
   };
-  if (member instanceof Selection) {
+  if (member instanceof AgentSet) {
     if (output.where !== undefined) checkFunction("An output's `where`", output.where);
     for (const key of ["changes", "trips"] as const)
       checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
-    return recordAgents(run, member, output, stamps, shared);
+    return recordAgents(simulation, member, output, stamps, shared);
   }
   checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
   if (isLayer) {
     const isRaster = member instanceof RasterLayer;
-    if (isRaster && !member.frame.square)
+    if (isRaster && !member.cellGeometry.square)
       throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
     if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
       throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
-    if (isRaster && member.frame.rotated && /\.asc$/i.test(to))
+    if (isRaster && member.cellGeometry.rotated && /\.asc$/i.test(to))
       throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
     const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
     return {
@@ -105,7 +109,7 @@ export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFile
     };
   }
   const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
-  const append = (links: ReturnType<Ties["list"]>): void =>
+  const append = (links: ReturnType<LinksImpl["list"]>): void =>
     sink.append([
       ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
       ["from", links.map(({ from }) => from.id)],
@@ -113,5 +117,5 @@ export async function recorderOf(run: Run, output: AnyOutput, shared: SharedFile
       ["weight", links.map(({ weight }) => weight)],
     ]);
   append([]);
-  return { take: () => append((member as Ties).list()), ...writingTo(sink, output, Object.keys(stamps)) };
+  return { take: () => append((member as LinksImpl).list()), ...writingTo(sink, output, Object.keys(stamps)) };
 }

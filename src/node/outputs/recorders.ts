@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type AnyAgent, isAgent } from "../../core/agents/agent.js";
-import type { Selection } from "../../core/agents/groups/group.js";
+import type { AgentSet } from "../../core/agents/groups/group.js";
 import { deepCopy } from "../../core/util/values/copy.js";
 import { identityOf } from "../../core/util/values/identity.js";
 import { checkFunction, mustBe } from "../../core/util/errors.js";
@@ -12,8 +12,8 @@ import { openFeatureSink, openSink, type SharedFiles, type Sink } from "./sink.j
 import { toValue, type Value } from "./spool.js";
 import { writing } from "../files/write.js";
 import type { AnyOutput } from "./outputs.js";
-import type { Run } from "../../core/engine/simulation.js";
-import { roleOf } from "../../core/engine/run-context.js";
+import type { SimulationImpl } from "../../core/engine/simulation.js";
+import { scopeNamed } from "../../core/engine/run-context.js";
 import { Trips } from "./trips.js";
 import type { AnyWorld } from "../../core/engine/world.js";
 
@@ -52,21 +52,21 @@ interface Rows {
 
 /** Where agents are, as a table, as points or as trips. */
 export async function recordAgents(
-  run: Run,
-  group: Selection,
+  simulation: SimulationImpl,
+  group: AgentSet,
   output: AnyOutput,
   stamps: Stamps,
   shared: SharedFiles,
 ): Promise<Recorder> {
-  const { world, stage } = run;
+  const { world, context } = simulation;
   const { of, to, where, changes, trips, delimiter, header, decimals } = output;
   const isGeoJson = /\.(geo)?json$/i.test(to);
   if (trips && !isGeoJson) throw mustBe("The path of trips", "one that ends in .geojson", to);
   const { crs } = world.space;
   const placeOf = (me: AnyAgent): Position => crs?.toLonLat(me) ?? me.position;
-  const columns = columnsOf(run, group, output, isGeoJson, Object.keys(stamps));
+  const columns = columnsOf(simulation, group, output, isGeoJson, Object.keys(stamps));
   const names = Object.keys(columns);
-  const role = roleOf(`the output of "${of}"`);
+  const scope = scopeNamed(`the output of "${of}"`);
   const allNames = [...Object.keys(stamps), ...names];
   /** Each agent's last row, as it was written. */
   let last = new Map<number, Value[]>();
@@ -74,7 +74,7 @@ export async function recordAgents(
 
   const rows = (): Rows =>
     // With a stream of its own, so that writing a run does not change it.
-    stage.aside(role, () => {
+    context.aside(scope, () => {
       let agents = where ? group.members().filter((me) => where(me, world)) : group.members();
       let values = names.map((name) =>
         agents.map((me) => deepCopy(columns[name](me, world), (it) => (isAgent(it) ? it.id : identityOf(it)))),
@@ -135,7 +135,7 @@ export async function recordAgents(
 }
 
 /** The measures stay in memory until the end, since a later tick may add a column. The disk keeps room for them. */
-export function recordMeasures({ measures }: Run, to: string): Recorder {
+export function recordMeasures({ measures }: SimulationImpl, to: string): Recorder {
   const room = writing(to, () => new GrowingOutput(to));
   let reservedRows = 0;
   let rowBytes = 0;
@@ -156,13 +156,13 @@ export function recordMeasures({ measures }: Run, to: string): Recorder {
 }
 
 function columnsOf(
-  run: Run,
-  group: Selection,
+  simulation: SimulationImpl,
+  group: AgentSet,
   { columns, trips }: AnyOutput,
   isGeoJson: boolean,
   stamps: string[],
 ): Record<string, Column> {
-  const { crs } = run.world.space;
+  const { crs } = simulation.world.space;
   if (columns !== undefined && !Array.isArray(columns)) {
     if (typeof columns !== "object" || columns === null)
       throw mustBe("An output's `columns`", "a list of fields, or functions by name", columns);
@@ -172,7 +172,7 @@ function columnsOf(
     return { ...(hasId ? {} : { id: (me) => me.id }), ...columns } as Record<string, Column>;
   }
   const all: Record<string, Column> = { id: (me) => me.id };
-  if (columns === undefined && !isGeoJson && run.plan.space)
+  if (columns === undefined && !isGeoJson && simulation.plan.space)
     Object.assign(
       all,
       crs

@@ -6,7 +6,7 @@ import type { SharedFiles } from "./sink.js";
 import { checkWritable, isDiskFull } from "../files/write.js";
 import { type AnyOutput, checkOutput, recorderOf, timingOf } from "./outputs.js";
 import type { Recorder } from "./recorders.js";
-import type { Run, RunOptions } from "../../core/engine/simulation.js";
+import type { SimulationImpl, RunOptions } from "../../core/engine/simulation.js";
 import { type WrittenFile, writtenBy } from "./written.js";
 
 type Options = RunOptions<readonly AnyOutput[]>;
@@ -20,15 +20,15 @@ interface OpenOutput {
   readonly isResumed?: boolean;
 }
 
-/** The outputs and checkpoints of one call of `run`. */
-export class Files {
+/** The outputs and checkpoints of one call of `simulation`. */
+export class RunFiles {
   private readonly open: OpenOutput[] = [];
   /** The last tick that every output has, and the last that was saved. */
   private taken: number;
   private saved: number | undefined = undefined;
 
   private constructor(
-    private readonly run: Run,
+    private readonly simulation: SimulationImpl,
     private readonly checkpoint: Options["checkpoint"],
     private readonly lastTick: number,
   ) {
@@ -36,13 +36,17 @@ export class Files {
   }
 
   /** Takes the present tick too. It fails before any other is taken, and then leaves every file as it was. */
-  static async open(run: Run, { outputs = [], checkpoint }: Options, steps: number | undefined): Promise<Files> {
-    const files = new Files(run, checkpoint, run.world.clock.tick + (steps ?? Infinity));
+  static async open(
+    simulation: SimulationImpl,
+    { outputs = [], checkpoint }: Options,
+    steps: number | undefined,
+  ): Promise<RunFiles> {
+    const files = new RunFiles(simulation, checkpoint, simulation.world.clock.tick + (steps ?? Infinity));
     const recorders: Recorder[] = [];
     try {
       files.checkPaths(outputs);
       const shared: SharedFiles = new Map();
-      for (const output of outputs) recorders.push(await recorderOf(run, output, shared));
+      for (const output of outputs) recorders.push(await recorderOf(simulation, output, shared));
       const timings = outputs.map((output) => files.checkedTiming(output));
       for (const [i, recorder] of recorders.entries())
         files.open.push({ isDue: timings[i], recorder, ...(await files.begin(outputs[i], recorder)) });
@@ -52,18 +56,18 @@ export class Files {
       for (const recorder of recorders) await recorder.abort?.();
       throw error;
     }
-    const [written, begun] = [writtenBy(run), files.open.flatMap(({ file }) => file ?? [])];
+    const [written, begun] = [writtenBy(simulation), files.open.flatMap(({ file }) => file ?? [])];
     written.files = [...written.files.filter((old) => !begun.some((file) => isSameFile(old, file))), ...begun];
     return files;
   }
 
   private get tick(): number {
-    return this.run.world.clock.tick;
+    return this.simulation.world.clock.tick;
   }
 
   private checkPaths(outputs: readonly AnyOutput[]): void {
     if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
-    const inputs = [...this.run.origin.paths].map((path) => resolve(path));
+    const inputs = [...this.simulation.origin.paths].map((path) => resolve(path));
     const earlier: { of: string; path: string }[] = [];
     for (const output of outputs) {
       const { of, to } = checkOutput(output);
@@ -82,7 +86,7 @@ export class Files {
 
   /** An output with a file for each tick has opened none yet, so its first is tried here. */
   private checkedTiming(output: AnyOutput): OpenOutput["isDue"] {
-    const isDue = timingOf(this.run, output);
+    const isDue = timingOf(this.simulation, output);
     if (!output.to.includes("{tick}")) return isDue;
     let tick = this.tick;
     const end = Math.min(this.lastTick, tick + 100_000);
@@ -94,7 +98,7 @@ export class Files {
   /** Goes on with the file that a checkpoint knows, or makes sure that a new one replaces no earlier ticks. */
   private async begin({ of, to }: AnyOutput, { resumable }: Recorder): Promise<Partial<OpenOutput>> {
     if (!resumable) return {};
-    const { files, replacesNothing } = writtenBy(this.run);
+    const { files, replacesNothing } = writtenBy(this.simulation);
     const file = { of, to: normalize(to), path: resolve(to), from: this.tick };
     const same = files.findLast(
       (old) => isSameFile(old, file) || (old.isLoaded && old.to === file.to && old.of === of),
@@ -141,7 +145,7 @@ export class Files {
     if (!this.checkpoint || this.saved === this.tick) return;
     for (const { recorder } of this.open) recorder.resumable?.sink.keep();
     this.noteProgress();
-    await (await import("../../core/engine/checkpoint/checkpoint.js")).save(this.run, this.checkpoint.to);
+    await (await import("../../core/engine/checkpoint/checkpoint.js")).save(this.simulation, this.checkpoint.to);
     this.saved = this.tick;
   }
 

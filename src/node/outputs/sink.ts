@@ -3,13 +3,13 @@ import { checkOptions, checkWhole, mustBe, quoted } from "../../core/util/errors
 import type { GeoFeature } from "../../core/layers/vector/vector.js";
 import { guarded } from "../../core/util/csv-values.js";
 import { formatOf } from "../../formats/registry.js";
-import { type Extent, GrowingOutput } from "../files/growing.js";
+import { type FileProgress, GrowingOutput } from "../files/growing.js";
 import { asText, type SpoolMark, toJson, toValue } from "./spool.js";
 import { SpooledFile, type SpooledFormat } from "./spooled.js";
 import { cannotWrite, writeWith, writing } from "../files/write.js";
 
 export type Columns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
-export type Mark = Extent | SpoolMark;
+export type Mark = FileProgress | SpoolMark;
 
 /** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. */
 export interface Sink<Piece = Columns> {
@@ -114,7 +114,7 @@ function textWriter(output: GrowingOutput): Omit<Writer<never>, "append"> {
   return {
     mark: () => output.extent,
     keep: () => output.keep(),
-    resume: (mark) => output.resume(mark as Extent),
+    resume: (mark) => output.resume(mark as FileProgress),
     commit: () => output.commit(),
     discard: () => output.discard(),
   };

@@ -4,7 +4,7 @@ import { filesOnDisk, headOf, withContent } from "../../formats/input-file.js";
 import type { Kind, Spool } from "./spool.js";
 import { columnsOf, identifier, open, SIGNATURE } from "../../formats/table/sqlite.js";
 import { updateWith } from "../files/update.js";
-import { Output } from "../files/write.js";
+import { OutputFile } from "../files/write.js";
 
 const TYPES: Record<Kind, string> = {
   whole: "INTEGER",
@@ -96,7 +96,7 @@ function addTable(database: Database, table: string, spool: Spool): void {
 /** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
 export function scanSqlite(path: string, table: string, take: (columns: unknown[][]) => boolean): void {
   // On a copy, since the library makes a folder beside a database even to read it.
-  const copy = new Output(path);
+  const copy = new OutputFile(path);
   try {
     copyFileSync(path, copy.temporary);
     changing(copy.temporary, (database) => {

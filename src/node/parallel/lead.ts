@@ -1,46 +1,57 @@
 import { mustBe } from "../../core/util/errors.js";
-import { type Parcel, resurvey } from "../../serialize/serialize.js";
+import { type SerializedModel, resurvey } from "../../serialize/serialize.js";
 import { checkDefaults } from "../../core/engine/outer/defaults.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
-import type { Run } from "../../core/engine/simulation.js";
-import { type Means, start, type Starter, type AnyStartOptions } from "../../core/engine/start/start.js";
-import { Crew } from "./transport/communicator.js";
-import { Spread } from "./parallel-tiling.js";
-import { hireThreads, MAX_THREADS } from "./transport/threads.js";
+import type { SimulationImpl } from "../../core/engine/simulation.js";
+import { type StartServices, start, type ModelStarter, type AnyStartOptions } from "../../core/engine/start/start.js";
+import { Communicator } from "./transport/communicator.js";
+import { ParallelTiling } from "./parallel-tiling.js";
+import { startThreads, MAX_THREADS } from "./transport/threads.js";
 
 export interface Brief {
   /** Of the plan and the given params. */
-  readonly parcel: Parcel;
+  readonly serialized: SerializedModel;
   readonly seed: number | undefined;
 }
 
 /** A simulation that nobody holds any more lets its threads go. */
-const abandoned = new FinalizationRegistry<Crew>((crew) => crew.fail(new Error("Nobody holds the simulation.")));
+const abandoned = new FinalizationRegistry<Communicator>((communicator) =>
+  communicator.fail(new Error("Nobody holds the simulation.")),
+);
 
-export async function leadThreads(plan: Plan, options: AnyStartOptions, starter: Starter): Promise<Run> {
+export async function leadThreads(
+  plan: Plan,
+  options: AnyStartOptions,
+  starter: ModelStarter,
+): Promise<SimulationImpl> {
   if (options.workers! > MAX_THREADS) throw mustBe("`workers`", `at most ${MAX_THREADS}`, options.workers);
   checkSplits(plan);
-  const crew = new Crew(hireThreads(options.workers!));
-  const run = await lead(crew, plan, options, starter);
-  abandoned.register(run, crew);
-  return run;
+  const communicator = new Communicator(startThreads(options.workers!));
+  const simulation = await lead(communicator, plan, options, starter);
+  abandoned.register(simulation, communicator);
+  return simulation;
 }
 
 /** Starts a model on the leader, and on each of the others, who `serve`. */
-export async function lead(crew: Crew, plan: Plan, options: AnyStartOptions, starter?: Starter): Promise<Run> {
+export async function lead(
+  communicator: Communicator,
+  plan: Plan,
+  options: AnyStartOptions,
+  starter?: ModelStarter,
+): Promise<SimulationImpl> {
   try {
     checkSplits(plan);
     checkDefaults(plan, Object.entries(options.params ?? {}));
     const whole = await resurvey(plan, [["a param", options.params ?? {}]]);
     if (whole.faults.length > 0)
       throw new Error(`The model cannot be sent to workers. ${whole.faults.join(" ")} Or run it on one worker.`);
-    crew.broadcast<Brief>("brief", { parcel: whole.parcel, seed: options.seed });
+    communicator.broadcast<Brief>("brief", { serialized: whole.serialized, seed: options.seed });
     const { originals, reassigned } = whole;
-    const tiling = (...parts: Parameters<NonNullable<Means["tiling"]>>): Spread =>
-      new Spread(...parts, crew, originals, reassigned);
+    const tiling = (...parts: Parameters<NonNullable<StartServices["tiling"]>>): ParallelTiling =>
+      new ParallelTiling(...parts, communicator, originals, reassigned);
     return await start(plan, options, { starter, tiling });
   } catch (error) {
-    throw crew.fail(error);
+    throw communicator.fail(error);
   }
 }
 

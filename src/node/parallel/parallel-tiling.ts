@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Population } from "../../core/agents/agent-store.js";
+import type { AgentStore } from "../../core/agents/agent-store.js";
 import type { Numbered } from "../../serialize/serialize.js";
-import type { Run } from "../../core/engine/simulation.js";
-import type { Stage } from "../../core/engine/run-context.js";
-import { type Account, type Pass, type Roster, type TilesHash, Tiling } from "../../core/engine/schedule/tiles.js";
+import type { SimulationImpl } from "../../core/engine/simulation.js";
+import type { RunContext } from "../../core/engine/run-context.js";
+import { type PassResult, type Pass, type Roster, type TilesHash, Tiling } from "../../core/engine/schedule/tiles.js";
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import type { CellValues } from "../../core/layers/raster/values.js";
-import type { Cut, Spans } from "../../core/space/tiling/tile-partition.js";
+import type { TilePartition, Spans } from "../../core/space/tiling/tile-partition.js";
 import { CONSTANTS } from "./partition/replicated-state.js";
-import { type Crew, drifted } from "./transport/communicator.js";
-import { Estate } from "./partition/worker-partition.js";
+import { type Communicator, drifted } from "./transport/communicator.js";
+import { WorkerPartition } from "./partition/worker-partition.js";
 import { Mode } from "./access/access-policy.js";
 import { RasterKeeper } from "./access/raster-policy.js";
-import { Orders } from "./leader-commands.js";
+import { LeaderCommands } from "./leader-commands.js";
 import { Purity } from "./purity.js";
 
 /** The load is weighed after the first tick, and then after so many. */
@@ -22,7 +22,7 @@ type Printed = [stream: "stdout" | "stderr", text: string];
 
 /** What a worker says at the end of a pass. */
 interface Report<T> {
-  readonly account: Account<T>;
+  readonly account: PassResult<T>;
   readonly sizes: number[];
   readonly rasters: [isWritten: boolean, isReadAfar: boolean][];
   readonly isOutOfReach: boolean;
@@ -30,9 +30,9 @@ interface Report<T> {
 }
 
 /** A tiled model on several workers. Each runs all of this in step with the others, and has the turns of its own tiles. */
-export class Spread extends Tiling {
-  readonly estate: Estate;
-  orders!: Orders;
+export class ParallelTiling extends Tiling {
+  readonly workerPartition: WorkerPartition;
+  commands!: LeaderCommands;
   private readonly purity: Purity;
   /** Set while the workers share a pass, to whether its tiles need what is around them. Otherwise each takes all of it. */
   private sharing: { needsRims: boolean } | undefined = undefined;
@@ -42,25 +42,25 @@ export class Spread extends Tiling {
   private printed: Printed[] = [];
 
   constructor(
-    population: Population,
-    stage: Stage,
-    readonly crew: Crew,
+    agentStore: AgentStore,
+    context: RunContext,
+    readonly communicator: Communicator,
     constants: Numbered,
     private readonly reassigned?: () => string | undefined,
   ) {
-    super(population, stage);
-    this.estate = new Estate(this, crew, constants);
-    this.purity = new Purity(this.estate.commons, constants.code);
+    super(agentStore, context);
+    this.workerPartition = new WorkerPartition(this, communicator, constants);
+    this.purity = new Purity(this.workerPartition.replicated, constants.code);
   }
 
   override adopt(raster: RasterLayer): void {
     super.adopt(raster);
-    const { keepers, guard, custody } = this.estate;
-    keepers.push((raster.keeper = new RasterKeeper(raster, guard, custody)));
+    const { keepers, guard, halo } = this.workerPartition;
+    keepers.push((raster.keeper = new RasterKeeper(raster, guard, halo)));
   }
 
   private canShare(code: readonly object[] = []): boolean {
-    const { guard, hasEveryone } = this.estate;
+    const { guard, hasEveryone } = this.workerPartition;
     return (
       guard.mode === Mode.Together &&
       !this.inTile &&
@@ -70,7 +70,7 @@ export class Spread extends Tiling {
   }
 
   private shared<T>(topic: string, code: readonly object[] | undefined, work: () => T): T {
-    return this.estate.meeting(topic, () => {
+    return this.workerPartition.meeting(topic, () => {
       this.sharing = { needsRims: !code?.every(this.purity.onlyReadsFields) };
       const result = work();
       this.sharing = undefined;
@@ -80,7 +80,7 @@ export class Spread extends Tiling {
 
   override pass<T>(pass: Pass, slots: () => Int32Array, turn: (share: Int32Array, tile: number) => T): T[] {
     if (!pass.isBehaviour) return super.pass(pass, slots, turn);
-    return this.shared("behaviour", undefined, () => (this.estate.letGo(), super.pass(pass, slots, turn)));
+    return this.shared("behaviour", undefined, () => (this.workerPartition.letGo(), super.pass(pass, slots, turn)));
   }
 
   override overAgents<T>(
@@ -90,7 +90,7 @@ export class Spread extends Tiling {
     code?: readonly object[],
   ): T[] {
     if (this.canShare(code)) return this.shared("agents", code, () => super.overAgents(name, slots, part, code));
-    if (code) this.estate.guard.lists(name, false);
+    if (code) this.workerPartition.guard.lists(name, false);
     return super.overAgents(name, slots, part, code);
   }
 
@@ -98,7 +98,7 @@ export class Spread extends Tiling {
     const [keeper, codes] = [raster.keeper as RasterKeeper, code ? [code] : []];
     if (this.canShare(codes) && !this.farReaching.has(String(code))) {
       const results = this.shared("cells", codes, () => super.overCells(raster, part, code));
-      if (!this.estate.guard.isOutOfReach) return ((keeper.isWhole &&= !code), results);
+      if (!this.workerPartition.guard.isOutOfReach) return ((keeper.isWhole &&= !code), results);
       this.farReaching.add(String(code));
     }
     if (code) keeper.writes();
@@ -107,22 +107,22 @@ export class Spread extends Tiling {
   }
 
   protected override eachColour(
-    colours: Cut["colours"],
+    colours: TilePartition["colours"],
     take: (tile: number) => unknown,
     roster: Roster,
     pass: Pass,
   ): void {
     if (!this.sharing) return super.eachColour(colours, take, roster, pass);
-    const { estate } = this;
-    const { custody, guard, loads, keepers } = estate;
-    const { territory } = custody;
-    const { cut, shifts, tiles: own } = territory;
+    const { workerPartition } = this;
+    const { halo, guard, loads, keepers } = workerPartition;
+    const { ownership } = halo;
+    const { partition, shifts, tiles: own } = ownership;
     const { starts } = roster;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
         if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
-        guard.beginTurn(cut.zoneOf(tile), territory.stripOf(tile));
+        guard.beginTurn(partition.zoneOf(tile), ownership.stripOf(tile));
         take(tile);
       }
       guard.endTurns();
@@ -132,26 +132,26 @@ export class Spread extends Tiling {
     for (const colour of colours) {
       const { inner, outer, lent, borrowed } = shifts.get(colour)!;
       // The inner tiles fill the time that the border is on its way, so a worker that is held up seldom holds up another.
-      custody.lend(lent, estate.splitRasters);
+      halo.lend(lent, workerPartition.splitRasters);
       takeAll(inner.slice(0, inner.length >> 1));
-      custody.borrow(borrowed);
+      halo.borrow(borrowed);
       takeAll(outer);
       const returns = pass.step !== "tries";
       const written = keepers.filter(({ isWritten }) => isWritten).map(({ raster }) => raster);
-      if (returns) custody.giveBack(borrowed, written);
-      else custody.forget(borrowed);
+      if (returns) halo.giveBack(borrowed, written);
+      else halo.forget(borrowed);
       takeAll(inner.slice(inner.length >> 1));
-      const names = returns ? custody.takeBack(lent) : [];
+      const names = returns ? halo.takeBack(lent) : [];
       for (const keeper of keepers) keeper.isWritten ||= names.includes(keeper.raster.name);
       if (!returns && this.rasters.length > 0) this.shareOutcomes();
     }
-    estate.freight.checkAllFields();
+    workerPartition.codec.checkAllFields();
   }
 
   /** What simultaneous turns have taken from rasters is not there for the tiles of the next colour. */
   private shareOutcomes(): void {
     const all = this.rasters.map(({ outcomes }) => outcomes!);
-    for (const news of this.crew.share(
+    for (const news of this.communicator.share(
       "outcomes",
       all.map((it) => it.takeNews()),
     ))
@@ -160,16 +160,16 @@ export class Spread extends Tiling {
 
   protected override eachTile(take: (tile: number) => void): void {
     if (!this.sharing) return super.eachTile(take);
-    const { custody, guard, splitRasters } = this.estate;
-    const { cut, shifts, tiles } = custody.territory;
+    const { halo, guard, splitRasters } = this.workerPartition;
+    const { partition, shifts, tiles } = halo.ownership;
     const all = this.sharing.needsRims && splitRasters.length > 0 ? [...shifts.values()] : [];
-    for (const { lent } of all) custody.lend(lent, splitRasters, false);
-    for (const { borrowed } of all) custody.borrow(borrowed);
+    for (const { lent } of all) halo.lend(lent, splitRasters, false);
+    for (const { borrowed } of all) halo.borrow(borrowed);
     guard.beginPass();
     guard.mode = Mode.Cells;
     try {
       for (const tile of tiles) {
-        guard.zone = cut.zoneOf(tile);
+        guard.zone = partition.zoneOf(tile);
         take(tile);
       }
     } catch (error) {
@@ -178,14 +178,14 @@ export class Spread extends Tiling {
     guard.mode = Mode.Idle;
   }
 
-  protected override pooled<T>(account: Account<T>): Account<T>[] {
+  protected override pooled<T>(account: PassResult<T>): PassResult<T>[] {
     if (!this.sharing) return [account];
-    const { estate, crew, printed } = this;
-    const { guard, keepers, sizes, commons } = estate;
-    const [changed] = commons.changes();
+    const { workerPartition, communicator, printed } = this;
+    const { guard, keepers, sizes, replicated } = workerPartition;
+    const [changed] = replicated.changes();
     if (changed) guard.refuse(`It changes ${changed}`, "Add to a total, or set a field and do the rest in an event");
     const rasters = keepers.map((it): [boolean, boolean] => [it.isWritten, it.isReadAfar]);
-    const reports = crew.share<Report<T>>("report", {
+    const reports = communicator.share<Report<T>>("report", {
       account,
       sizes,
       rasters,
@@ -199,29 +199,30 @@ export class Spread extends Tiling {
       keeper.isWhole &&= !isWritten;
       keeper.isWritten = keeper.isReadAfar = false;
     });
-    estate.recount(reports.map((it) => it.sizes));
+    workerPartition.recount(reports.map((it) => it.sizes));
     if (reports.some((it) => it.isOutOfReach)) return (guard.giveUp(), []);
-    if (crew.rank === 0) for (const [stream, text] of reports.flatMap((it) => it.printed)) process[stream].write(text);
+    if (communicator.rank === 0)
+      for (const [stream, text] of reports.flatMap((it) => it.printed)) process[stream].write(text);
     return reports.map((it) => it.account);
   }
 
   /** What a tile prints is passed on by the leader, who prints all else itself. */
   print(...printed: Printed): void {
-    if (this.estate.guard.isInTile) this.printed.push(printed);
+    if (this.workerPartition.guard.isInTile) this.printed.push(printed);
   }
 
   override checkConstant(what: string, constant: object): void {
-    if (!this.estate.commons.isKnown(constant))
-      this.estate.guard.refuse(
+    if (!this.workerPartition.replicated.isKnown(constant))
+      this.workerPartition.guard.refuse(
         `${what} gives the child a frozen object that a callback made, to share with its parent`,
         "Make it outside the model, or do not freeze it",
       );
   }
 
   override check(): void {
-    if (this.crew.rank > 0) return;
+    if (this.communicator.rank > 0) return;
     const name = this.reassigned?.();
-    if (name !== undefined || this.estate.commons.changes().includes(CONSTANTS))
+    if (name !== undefined || this.workerPartition.replicated.changes().includes(CONSTANTS))
       throw new Error(
         `${name === undefined ? "An object that the model uses" : `"${name}"`} has changed since the start, and the other ` +
           "workers have it as it was. Change it back, or keep it in a layer, or make it a param and use branch().",
@@ -229,42 +230,42 @@ export class Spread extends Tiling {
   }
 
   override beginTick(): void {
-    const { estate } = this;
-    if (this.crew.rank === 0) this.orders.beginTick();
-    if (this.ticks++ % TICKS_BETWEEN_DEALS === 1) estate.jointly(() => estate.rebalance());
+    const { workerPartition } = this;
+    if (this.communicator.rank === 0) this.commands.beginTick();
+    if (this.ticks++ % TICKS_BETWEEN_DEALS === 1) workerPartition.jointly(() => workerPartition.rebalance());
     super.beginTick();
-    estate.guard.mode = Mode.Together;
+    workerPartition.guard.mode = Mode.Together;
   }
 
   protected override afterStoring(newSlotOf: Int32Array): void {
-    this.estate.custody.renumber(newSlotOf);
+    this.workerPartition.halo.renumber(newSlotOf);
   }
 
-  override endTick(run: Run): void {
-    const { crew, estate } = this;
-    const { columns, rows } = run.measures;
-    estate.guard.leader = this.orders ??= new Orders(estate, run);
-    estate.guard.mode = crew.rank === 0 ? Mode.Alone : Mode.Idle;
-    estate.meeting("end of the tick", () => {
-      estate.letGo();
+  override endTick(simulation: SimulationImpl): void {
+    const { communicator, workerPartition } = this;
+    const { columns, rows } = simulation.measures;
+    workerPartition.guard.leader = this.commands ??= new LeaderCommands(workerPartition, simulation);
+    workerPartition.guard.mode = communicator.rank === 0 ? Mode.Alone : Mode.Idle;
+    workerPartition.meeting("end of the tick", () => {
+      workerPartition.letGo();
       const facts: [string, unknown][] = [
-        ...estate.commons.fingerprints,
+        ...workerPartition.replicated.fingerprints,
         ...columns.map(({ measure, values }): [string, unknown] => [`the measure "${measure}"`, values[rows - 1]]),
-        ["the number of agents", this.population.nextId],
+        ["the number of agents", this.agentStore.nextId],
       ];
-      for (const others of crew.gather("facts", facts)) {
+      for (const others of communicator.gather("facts", facts)) {
         const differing = facts.find((fact, i) => !isDeepStrictEqual(fact, others[i]));
-        if (differing) throw drifted(`${differing[0]}, at tick ${this.stage.clock.tick}`);
+        if (differing) throw drifted(`${differing[0]}, at tick ${this.context.clock.tick}`);
       }
     });
-    this.orders.endTick();
+    this.commands.endTick();
   }
 
   override hash(): TilesHash {
-    return this.orders.hash();
+    return this.commands.hash();
   }
 
   override close(error?: unknown): void {
-    this.crew.fail(error ?? new Error("The simulation's workers have been let go. Start the model again."));
+    this.communicator.fail(error ?? new Error("The simulation's workers have been let go. Start the model again."));
   }
 }

@@ -5,7 +5,7 @@ import { type Access, syntaxOf } from "../../core/util/code/syntax.js";
 import { identityOf } from "../../core/util/values/identity.js";
 import { isNative, isObject } from "../../core/util/values/kinds.js";
 import { pathOf, writes } from "../../core/engine/outer/references.js";
-import type { Commons } from "./partition/replicated-state.js";
+import type { ReplicatedState } from "./partition/replicated-state.js";
 
 /** What could make the reading of a field run code. */
 const HIDDEN_CALLS = /(?<![.\w$])get\b|valueOf|toString|toPrimitive|Proxy/;
@@ -15,7 +15,7 @@ export class Purity {
   private readonly hasHiddenCalls: boolean;
 
   constructor(
-    private readonly commons: Commons,
+    private readonly replicated: ReplicatedState,
     code: readonly unknown[],
   ) {
     this.hasHiddenCalls = code.some((it) => typeof it === "function" && HIDDEN_CALLS.test(String(it)));
@@ -31,7 +31,7 @@ export class Purity {
   readonly mayChangeOutside = (code: object, seen = new Set<object>()): boolean => {
     if (seen.has(code)) return false;
     const isFirst = seen.add(code).size === 1;
-    const isLasting = this.commons.isConstant(code);
+    const isLasting = this.replicated.isConstant(code);
     let answer = this.known.get(code);
     if (answer === undefined) {
       const syntax = syntaxOf(Function.prototype.toString.call(code));
@@ -54,7 +54,7 @@ export class Purity {
     const method = access.does === "call" ? access.keys.at(-1) : undefined;
     if (typeof last === "function") return this.mayChangeOutside(last, seen);
     if (!isObject(last)) return false;
-    if (!this.commons.isKnown(last)) return !(ArrayBuffer.isView(last) && access.does === "read" && !isWhole);
+    if (!this.replicated.isKnown(last)) return !(ArrayBuffer.isView(last) && access.does === "read" && !isWhole);
     if (identityOf(last)?.startsWith("raster ")) return method === "set";
     const called = isWhole && method !== undefined ? Object.getOwnPropertyDescriptor(last, method)?.value : undefined;
     return typeof called === "function" && this.mayChangeOutside(called, seen);

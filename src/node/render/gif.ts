@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { Job } from "../../core/util/interrupt.js";
-import type { Film } from "../../charts/frame-store.js";
+import type { FrameStore } from "../../charts/frame-store.js";
 import { type Image, toRgba, withView } from "./render.js";
 
 interface Gifenc {
@@ -18,10 +18,10 @@ const [DELAY, LAST_DELAY] = [100, 1500];
 /** The palette's last place, for pixels that are as in the frame before. */
 const UNCHANGED = 255;
 
-export function toGif(film: Film, title: string): Promise<Uint8Array> {
+export function toGif(frameStore: FrameStore, title: string): Promise<Uint8Array> {
   const { quantize, applyPalette, GIFEncoder } = createRequire(import.meta.url)("gifenc") as Gifenc;
-  const { ticks } = film;
-  return withView(film.reel(), (view) => {
+  const { ticks } = frameStore;
+  return withView(frameStore.reel(), (view) => {
     const job = new Job(title, ticks.length, "frames");
     const render = async (tick: number): Promise<Image> =>
       toRgba(await (ticks.length > 1 ? view.signal("tick", tick) : view).toSVG());

@@ -1,19 +1,19 @@
 // Groups that are too large for a mark each.
 import { rgb } from "d3-color";
-import type { Selection } from "../../../core/agents/groups/group.js";
-import { NodeFrame } from "../../../core/space/network/nodes.js";
-import type { Subject } from "../../drawing.js";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
+import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import type { MarkLayer } from "../../drawing.js";
 import { GOLDEN_ANGLE } from "../forces.js";
 import type { Coloring } from "../../colors/color-scale.js";
 import { Picture } from "../pictures/picture.js";
 import { densitySubject } from "./rasters.js";
-import type { Seating } from "../agent-positions.js";
+import type { AgentPositions } from "../agent-positions.js";
 import { Sketch } from "../pictures/paint.js";
 
 /** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
-function haze(group: Selection, { view }: Seating, color: string): Subject {
-  const { frame } = group.population.space;
-  const isDiscs = frame instanceof NodeFrame && !frame.web.polygons;
+function haze(group: AgentSet, { view }: AgentPositions, color: string): MarkLayer {
+  const { cellGeometry } = group.agentStore.space;
+  const isDiscs = cellGeometry instanceof NodeGeometry && !cellGeometry.graphData.polygons;
   const scheme = (isDiscs ? [0.5, 1] : [0.04, 0.85]).map((opacity) => rgb(color).copy({ opacity }).formatRgb());
   return densitySubject(group, view, { scheme });
 }
@@ -29,14 +29,16 @@ function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined 
 }
 
 /** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
-function dots(group: Selection, seating: Seating, { field, hue }: Coloring): Subject {
-  const { frame, slots } = group.population.space;
-  const { view, ground } = seating;
-  const onNodes = frame instanceof NodeFrame && !slots.free;
+function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorScale }: Coloring): MarkLayer {
+  const { cellGeometry, slots } = group.agentStore.space;
+  const { view, ground } = agentPositions;
+  const onNodes = cellGeometry instanceof NodeGeometry && !slots.free;
   const size: [number, number] =
-    slots.free || !frame.square || view.abstract ? [view.width >> 1, view.height >> 1] : view.sizeFor(frame);
-  return new Picture(view, hue, () => {
-    const spread = onNodes || !frame.square ? seating.radius : 0;
+    slots.free || !cellGeometry.square || view.abstract
+      ? [view.width >> 1, view.height >> 1]
+      : view.sizeFor(cellGeometry);
+  return new Picture(view, colorScale, () => {
+    const spread = onNodes || !cellGeometry.square ? agentPositions.radius : 0;
     const sketch = new Sketch(view, size);
     const { values } = sketch.bitmap;
     const best = new Float32Array(values.length);
@@ -60,14 +62,17 @@ function dots(group: Selection, seating: Seating, { field, hue }: Coloring): Sub
       best[pixel] = lot;
       shown[pixel] = own[i];
     }
-    hue.column([...new Set(shown)]);
-    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = hue.code(shown[pixel]);
+    colorScale.column([...new Set(shown)]);
+    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = colorScale.code(shown[pixel]);
     return sketch.bitmap;
   });
 }
 
-export function crowdSubject(group: Selection, seating: Seating, coloring: Coloring): Subject {
-  const { frame } = group.population.space;
-  const hasCells = frame instanceof NodeFrame ? frame.web.kind !== "streets" : !seating.view.abstract;
-  return hasCells && coloring.color ? haze(group, seating, coloring.color) : dots(group, seating, coloring);
+export function crowdSubject(group: AgentSet, agentPositions: AgentPositions, coloring: Coloring): MarkLayer {
+  const { cellGeometry } = group.agentStore.space;
+  const hasCells =
+    cellGeometry instanceof NodeGeometry ? cellGeometry.graphData.kind !== "streets" : !agentPositions.view.abstract;
+  return hasCells && coloring.color
+    ? haze(group, agentPositions, coloring.color)
+    : dots(group, agentPositions, coloring);
 }

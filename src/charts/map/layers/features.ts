@@ -55,7 +55,7 @@ export function featuresOf(
   const usual = (): string => colors[earlier.filter((entry) => entry.shape === shape).length % colors.length];
   const given = style.color ?? colorFieldOf([...named], (it) => vector.raw.map((_, i) => valueAt(i, it)));
   const coloring = coloringOf(name, [...named], { ...style, color: given, soft: kind === "polygons" }, palette, usual);
-  const { color, field, hue } = coloring;
+  const { color, field, colorScale } = coloring;
   const isName = (it: string): number => Number(/name|^id$/i.test(it));
   const tips = [...named]
     .filter((it) => it !== field)
@@ -69,7 +69,7 @@ export function featuresOf(
       return figure && KINDS.some((it) => figure[it].length > 0);
     });
     const columns: Columns = { figure: shown.map((i) => figureOf(raw[i].geometry!)) };
-    if (field !== undefined) columns.color = hue.column(shown.map((i) => valueAt(i, field)));
+    if (field !== undefined) columns.color = colorScale.column(shown.map((i) => valueAt(i, field)));
     if (shown.length <= MOST_MARKS / 2)
       tips.forEach((tip, n) => (columns[`tip${n}`] = shown.map((i) => tipOf(valueAt(i, tip)))));
     return columns;

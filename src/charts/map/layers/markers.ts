@@ -1,24 +1,24 @@
-import type { Selection } from "../../../core/agents/groups/group.js";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { checkChoice, mustBe } from "../../../core/util/errors.js";
-import { NodeFrame } from "../../../core/space/network/nodes.js";
+import { NodeGeometry } from "../../../core/space/network/nodes.js";
 import { isPale } from "../../colors/colors.js";
 import { crowdSubject } from "./agents.js";
 import {
   type Columns,
   Either,
-  Extent,
+  ValueRange,
   MOST_MARKS,
   numberOf,
   type Sheet,
   type Shot,
   type Spec,
-  type Subject,
+  type MarkLayer,
   tooltipOf,
 } from "../../drawing.js";
 import { colorFieldOf, type Coloring, coloringOf, inOrder, labelOf } from "../../colors/color-scale.js";
 import type { Drawn } from "../legend.js";
 import type { Palette } from "../../colors/palette.js";
-import { looseDiameter, type Seating } from "../agent-positions.js";
+import { looseDiameter, type AgentPositions } from "../agent-positions.js";
 import type { Trails } from "./trails.js";
 import type { AgentStyle, ColorStyle } from "../../types.js";
 
@@ -33,19 +33,19 @@ const SHAPES: Record<string, string> = {
 const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
 
 /** A field's default. A getter has none, and its first agent's value stands for one. */
-export function usualValueOf(breed: Selection["breeds"][number], field: string): unknown {
-  const { defaults, names } = breed.species;
+export function usualValueOf(breed: AgentSet["breeds"][number], field: string): unknown {
+  const { defaults, names } = breed.schema;
   return Object.hasOwn(defaults, field) || !names.includes(field) ? defaults[field] : breed.members()[0]?.[field];
 }
 
 /** The different values of a field, with its defaults, which agents who are yet to be born will have. */
-export function valuesOfField(group: Selection, field: string): unknown[] {
+export function valuesOfField(group: AgentSet, field: string): unknown[] {
   const values = new Set<unknown>(group.breeds.map((breed) => usualValueOf(breed, field)));
   for (const agent of group.members()) values.add(agent[field]);
   return [...values];
 }
 
-export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Palette): Coloring {
+export function coloringOfGroup(group: AgentSet, style: ColorStyle, palette: Palette): Coloring {
   const { color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)), colors, scheme, domain } = style;
   const categorical = group.breeds.some((breed) => typeof (usualValueOf(breed, color ?? "") ?? 0) !== "number");
   const paint = { color, colors, scheme, domain, categorical };
@@ -56,45 +56,45 @@ export function coloringOfGroup(group: Selection, style: ColorStyle, palette: Pa
 
 /** A group's agents on a map. */
 export function agentsOf(
-  group: Selection,
-  seating: Seating,
+  group: AgentSet,
+  agentPositions: AgentPositions,
   style: AgentStyle,
   palette: Palette,
   trails?: Trails,
 ): Drawn {
   const coloring = coloringOfGroup(group, style, palette);
   const { color } = coloring;
-  const markers = new Markers(group, seating, style, coloring, palette);
-  seating.groups.add(group);
+  const markers = new Markers(group, agentPositions, style, coloring, palette);
+  agentPositions.groups.add(group);
   const body = new Either(
     markers,
     () => group.size > MOST_MARKS,
-    () => crowdSubject(group, seating, coloring),
+    () => crowdSubject(group, agentPositions, coloring),
   );
   return {
-    subjects: [...(trails?.subjects(seating, color ?? "#555") ?? []), body],
+    subjects: [...(trails?.subjects(agentPositions, color ?? "#555") ?? []), body],
     key: () => (color && markers.shape && markers.used ? [{ label: group.name, color, shape: markers.shape }] : []),
   };
 }
 
-class Markers implements Subject<Columns> {
+class Markers implements MarkLayer<Columns> {
   /** Undefined where a field chooses it. */
   readonly shape: string | undefined;
   used = false;
   /** The field behind each column. */
   private readonly fields: Record<string, string> = {};
-  private readonly sizes = new Extent();
+  private readonly sizes = new ValueRange();
   private readonly shapes = new Set<string>();
   private most = 0;
 
   constructor(
-    private readonly group: Selection,
-    private readonly seating: Seating,
+    private readonly group: AgentSet,
+    private readonly agentPositions: AgentPositions,
     private readonly style: AgentStyle,
     private readonly coloring: Coloring,
     private readonly palette: Palette,
   ) {
-    const heads = group.fields.includes("heading") && !seating.view.abstract;
+    const heads = group.fields.includes("heading") && !agentPositions.view.abstract;
     const { size, shape = heads ? "arrow" : "circle" } = style;
     if (coloring.field !== undefined) this.fields.color = coloring.field;
     if (typeof size === "string") group.checkField((this.fields.size = size));
@@ -107,20 +107,20 @@ class Markers implements Subject<Columns> {
   }
 
   sample(): Columns {
-    const { seating, fields } = this;
-    const { view } = seating;
+    const { agentPositions, fields } = this;
+    const { view } = agentPositions;
     const members = this.group.members();
     const valuesOf = (field: string): unknown[] => members.map((agent) => agent[field]);
     this.used = true;
     this.most = Math.max(this.most, members.length);
-    const seats = members.map((agent) => seating.of(agent));
+    const seats = members.map((agent) => agentPositions.of(agent));
     const columns: Columns = {
       id: members.map(({ id }) => id),
       x: seats.map(([x]) => view.round(x)),
       y: seats.map(([, y]) => view.round(y)),
     };
-    if (seating.spreads) columns.room = seats.map(([, , room]) => room);
-    if ("color" in fields) columns.color = this.coloring.hue.column(valuesOf(fields.color));
+    if (agentPositions.spreads) columns.room = seats.map(([, , room]) => room);
+    if ("color" in fields) columns.color = this.coloring.colorScale.column(valuesOf(fields.color));
     if ("size" in fields) this.sizes.include((columns.size = valuesOf(fields.size).map(numberOf)));
     if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
     if ("shape" in fields) {
@@ -132,16 +132,16 @@ class Markers implements Subject<Columns> {
   }
 
   draw(shots: readonly Shot<Columns>[], sheet: Sheet): Spec[] {
-    const { group, fields, seating } = this;
-    const { color, hue } = this.coloring;
-    const { view } = seating;
+    const { group, fields, agentPositions } = this;
+    const { color, colorScale } = this.coloring;
+    const { view } = agentPositions;
     const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter();
-    const shrinks = seating.spreads && this.style.size === undefined;
+    const shrinks = agentPositions.spreads && this.style.size === undefined;
     const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
     const titleOf = (field: string): string => `${field} of ${group.name}`;
     const legend = { symbolFillColor: color ?? "#999", symbolStrokeWidth: 0 };
     const encoding: Spec = view.position({ field: "x" }, { field: "y" });
-    if ("color" in fields) encoding.color = hue.channel("color");
+    if ("color" in fields) encoding.color = colorScale.channel("color");
     if ("angle" in fields) encoding.angle = { field: "angle", type: "quantitative", scale: null };
     if ("size" in fields) {
       const [low, high] = this.sizes.rounded;
@@ -157,7 +157,7 @@ class Markers implements Subject<Columns> {
       const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
       encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
     }
-    const shown = { ...(!seating.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
+    const shown = { ...(!agentPositions.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
     const tips = Object.entries(shown).map(([column, field]) => [field, `datum.${column}`] as const);
     const mark = {
       type: "point",
@@ -177,13 +177,16 @@ class Markers implements Subject<Columns> {
 
   /** Most of a cell on a grid, and otherwise as large as leaves the map visible. */
   private diameter(): number {
-    const { view, radius } = this.seating;
-    const { frame } = this.group.population.space;
+    const { view, radius } = this.agentPositions;
+    const { cellGeometry } = this.group.agentStore.space;
 
     // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
-    if (frame instanceof NodeFrame && frame.web.polygons)
-      return +Math.min(7, Math.max(2.5, radius * Math.sqrt(frame.size / (this.most + frame.size)))).toFixed(1);
-    const cell = frame instanceof NodeFrame ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
+    if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.polygons)
+      return +Math.min(
+        7,
+        Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))),
+      ).toFixed(1);
+    const cell = cellGeometry instanceof NodeGeometry ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
     return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
   }
 }

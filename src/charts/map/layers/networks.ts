@@ -1,14 +1,14 @@
-import type { Ties } from "../../../core/agents/links/links.js";
+import type { LinksImpl } from "../../../core/agents/links/links.js";
 import type { Path } from "../../../core/geo/geometry/parts.js";
 import { AGAINST, CLOSED } from "../../../core/space/network/graph.js";
-import type { Web } from "../../../core/space/network/nodes.js";
-import type { Columns, Subject, Value } from "../../drawing.js";
+import type { GraphData } from "../../../core/space/network/nodes.js";
+import type { Columns, MarkLayer, Value } from "../../drawing.js";
 import { areaOf, backgroundOf, Figures, figureSubject, type Look } from "./shapes.js";
 import type { Places } from "../forces.js";
-import { type Coloring, Hue } from "../../colors/color-scale.js";
+import { type Coloring, ColorScale } from "../../colors/color-scale.js";
 import { type Drawn, SYMBOLS } from "../legend.js";
 import { isOnCircle, nodeRadius, placesOf } from "../layout.js";
-import type { Seating } from "../agent-positions.js";
+import type { AgentPositions } from "../agent-positions.js";
 import { Lines, type Pen, strokes } from "./strokes.js";
 import type { View } from "../view.js";
 
@@ -16,20 +16,20 @@ const EDGE = "#8d949b";
 const CLOSED_PEN = { color: "#a50026", width: 2, dash: [4, 3] };
 
 /** The figures of each layout of a network follow those of the one before. */
-const cellTip = ({ graph }: Web): Look["tips"] => [["cell", `figure % ${graph.size}`]];
+const cellTip = ({ graph }: GraphData): Look["tips"] => [["cell", `figure % ${graph.size}`]];
 
 const widthFor = (lines: number): number => (lines > 3000 ? 0.5 : lines > 400 ? 0.8 : 1.2);
 
 /** The edges of a space or a layer of streets. Between polygons, whose borders say the rest, only those that are closed. */
-export function edgesOf(web: Web, view: View, label?: string, color = EDGE): Drawn {
-  const { graph } = web;
-  const onlyClosed = web.polygons && label === undefined;
+export function edgesOf(graphData: GraphData, view: View, label?: string, color = EDGE): Drawn {
+  const { graph } = graphData;
+  const onlyClosed = graphData.polygons && label === undefined;
   const seen = [false, false, false];
   let sorted: { version: number; lines: Lines[] } | undefined;
   const read = (): Lines[] => {
     if (sorted?.version === graph.version) return sorted.lines;
-    const { xs, ys } = placesOf(web, view);
-    const bows = graph.edges < 3000 && xs === web.xs && isOnCircle(web);
+    const { xs, ys } = placesOf(graphData, view);
+    const bows = graph.edges < 3000 && xs === graphData.xs && isOnCircle(graphData);
     const lines = seen.map(() => new Lines(view));
     for (let edge = 0; edge < graph.edges; edge++) {
       const [from, to] = [graph.target[2 * edge + 1], graph.target[2 * edge]];
@@ -47,7 +47,7 @@ export function edgesOf(web: Web, view: View, label?: string, color = EDGE): Dra
     return (sorted = { version: graph.version, lines }).lines;
   };
   // Where forces lay out many edges, they pile up, and would hide the agents among them.
-  const isDense = (): boolean => placesOf(web, view) !== web && graph.edges > 1000;
+  const isDense = (): boolean => placesOf(graphData, view) !== graphData && graph.edges > 1000;
   const pen = (): Pen => ({ color, width: widthFor(graph.edges), ...(isDense() && { opacity: 0.25 }) });
   const pens = [pen, (): Pen => ({ ...pen(), arrows: true }), (): Pen => CLOSED_PEN];
   return {
@@ -69,23 +69,23 @@ function bowed([[x0, y0], [x1, y1]]: Path): Path {
   });
 }
 
-export function linksOf(ties: Ties, seating: Seating, color: string): Drawn {
-  const { view } = seating;
+export function linksOf(links: LinksImpl, agentPositions: AgentPositions, color: string): Drawn {
+  const { view } = agentPositions;
   let most = 0;
   const read = (): Lines => {
-    most = Math.max(most, ties.size);
+    most = Math.max(most, links.size);
     const lines = new Lines(view);
-    for (const { from, to } of ties.list()) lines.add(seating.of(from), seating.of(to));
+    for (const { from, to } of links.list()) lines.add(agentPositions.of(from), agentPositions.of(to));
     return lines;
   };
   return {
-    subjects: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: ties.directed }), read)],
-    key: () => [{ label: ties.name, color, shape: ties.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
+    subjects: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: links.directed }), read)],
+    key: () => [{ label: links.name, color, shape: links.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
   };
 }
 
 /** Each node's polygons, strung together again from the index, which keeps their points. */
-function polygonsOf({ graph, polygons }: Web): Path[][][] {
+function polygonsOf({ graph, polygons }: GraphData): Path[][][] {
   const chains = new Map<number, { node: number; next: Map<number[], number[]> }>();
   polygons!.shapes.eachSegment(polygons!.shapes.box, (from, to, node, polygon) => {
     if (polygon >= 0)
@@ -112,7 +112,7 @@ class NodeFigures extends Figures {
   private radius = 0;
 
   constructor(
-    private readonly web: Web,
+    private readonly graphData: GraphData,
     view: View,
   ) {
     super(view);
@@ -120,32 +120,33 @@ class NodeFigures extends Figures {
 
   /** Gives the figure of node 0 as it lies now, and the radius of a disc. */
   update(): { first: number; radius: number } {
-    const { web, view } = this;
-    if (this.places !== placesOf(web, view)) {
-      const { xs, ys } = (this.places = placesOf(web, view));
-      if (web.polygons) for (const polygons of polygonsOf(web)) this.add({ points: [], lines: [], polygons });
+    const { graphData, view } = this;
+    if (this.places !== placesOf(graphData, view)) {
+      const { xs, ys } = (this.places = placesOf(graphData, view));
+      if (graphData.polygons)
+        for (const polygons of polygonsOf(graphData)) this.add({ points: [], lines: [], polygons });
       else xs.forEach((x, node) => this.add({ points: [[x, ys[node]]], lines: [], polygons: [] }));
-      this.radius = nodeRadius(web, view);
+      this.radius = nodeRadius(graphData, view);
     }
-    return { first: this.list.length - web.graph.size, radius: this.radius };
+    return { first: this.list.length - graphData.graph.size, radius: this.radius };
   }
 }
 
 const figuresByView = new WeakMap<View, NodeFigures>();
 
-function nodeFigures(web: Web, view: View): NodeFigures {
-  return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(web, view)).get(view)!;
+function nodeFigures(graphData: GraphData, view: View): NodeFigures {
+  return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(graphData, view)).get(view)!;
 }
 
 /** A disc or a polygon for each node, in the colour of its value. */
-export function nodeValues(web: Web, view: View, hue: Hue, read: () => unknown[]): Subject {
-  const figures = nodeFigures(web, view);
-  const look: Look = { coloring: { field: hue.title!, hue }, tips: cellTip(web) };
+export function nodeValues(graphData: GraphData, view: View, colorScale: ColorScale, read: () => unknown[]): MarkLayer {
+  const figures = nodeFigures(graphData, view);
+  const look: Look = { coloring: { field: colorScale.title!, colorScale }, tips: cellTip(graphData) };
   return figureSubject(figures, look, () => {
     const { first, radius } = figures.update();
     look.radius = radius;
     look.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
-    const color: Value[] = hue.column(read());
+    const color: Value[] = colorScale.column(read());
     const nodes = [...color.keys()].filter((node) => color[node] !== null);
     const background = backgroundOf(color);
     nodes.sort((a, b) => Number(color[a] !== background) - Number(color[b] !== background));
@@ -154,25 +155,25 @@ export function nodeValues(web: Web, view: View, hue: Hue, read: () => unknown[]
 }
 
 /** What a network's cells look like with nothing in them. Those of streets are only the bends in their lines. */
-export function emptyNodes(web: Web, view: View, overRaster: boolean): Subject[] {
-  if (web.kind === "streets" || (!web.polygons && web.graph.size > 5000)) return [];
-  const coloring: Coloring = { color: EDGE, hue: Hue.plain(EDGE) };
+export function emptyNodes(graphData: GraphData, view: View, overRaster: boolean): MarkLayer[] {
+  if (graphData.kind === "streets" || (!graphData.polygons && graphData.graph.size > 5000)) return [];
+  const coloring: Coloring = { color: EDGE, colorScale: ColorScale.plain(EDGE) };
   const marks = {
     polygons: {
       ...(overRaster ? { fill: null } : { fillOpacity: 0.1 }),
-      strokeWidth: web.graph.size > 500 ? 0.3 : 0.7,
+      strokeWidth: graphData.graph.size > 500 ? 0.3 : 0.7,
     },
     points: { stroke: null },
   };
-  const figures = nodeFigures(web, view);
-  const look: Look = { coloring, tips: cellTip(web), marks };
+  const figures = nodeFigures(graphData, view);
+  const look: Look = { coloring, tips: cellTip(graphData), marks };
   let columns: Columns | undefined;
   const read = (): Columns => {
     const { first, radius } = figures.update();
     look.radius = Math.max(1.2, Math.min(3, radius / 2));
     return columns?.figure[0] === first
       ? columns
-      : (columns = { figure: Array.from(web.xs, (_, node) => first + node) });
+      : (columns = { figure: Array.from(graphData.xs, (_, node) => first + node) });
   };
   return [figureSubject(figures, look, read)];
 }

@@ -1,13 +1,13 @@
 // The layers of a map that have a value for each cell.
-import type { Selection } from "../../../core/agents/groups/group.js";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { mustBe } from "../../../core/util/errors.js";
-import type { Frame } from "../../../core/geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import type { Habitat } from "../../../core/space/base-space.js";
-import { NodeFrame } from "../../../core/space/network/nodes.js";
-import { type Subject, tidy } from "../../drawing.js";
-import { Hue } from "../../colors/color-scale.js";
+import type { BaseSpace } from "../../../core/space/base-space.js";
+import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { type MarkLayer, tidy } from "../../drawing.js";
+import { ColorScale } from "../../colors/color-scale.js";
 import { type Drawn, SYMBOLS } from "../legend.js";
 import { nodeValues } from "./networks.js";
 import type { Palette } from "../../colors/palette.js";
@@ -23,7 +23,7 @@ export function rasterSubject(
   view: View,
   style: RasterStyle,
   palette: Palette,
-): Subject {
+): MarkLayer {
   const { categories, scheme, domain } = style;
   if (
     categories !== undefined &&
@@ -36,27 +36,27 @@ export function rasterSubject(
   const colors =
     style.colors &&
     Object.fromEntries(Object.entries(style.colors).map(([key, color]) => [names.get(+key) ?? key, color]));
-  const hue = new Hue(
+  const colorScale = new ColorScale(
     { title, scheme, domain, colors, categorical: categories !== undefined, names: [...names.values()], soft: true },
     palette,
   );
-  const { frame } = raster;
-  if (frame instanceof NodeFrame)
-    return nodeValues(frame.web, view, hue, () =>
-      Array.from(raster.values, (value) => (hue.categorical && value === value ? nameOf(value) : value)),
+  const { cellGeometry } = raster;
+  if (cellGeometry instanceof NodeGeometry)
+    return nodeValues(cellGeometry.graphData, view, colorScale, () =>
+      Array.from(raster.values, (value) => (colorScale.categorical && value === value ? nameOf(value) : value)),
     );
 
   const codes = new Map<number, number>([[NaN, NaN]]);
-  return new Picture(view, hue, () => {
+  return new Picture(view, colorScale, () => {
     // A time slice may bring cells of its own.
-    const { frame, values } = raster;
-    if (!hue.categorical) {
-      hue.extent.include(values);
-      return withRareCells(view, frame, (cell) => values[cell], hue.numbering);
+    const { cellGeometry, values } = raster;
+    if (!colorScale.categorical) {
+      colorScale.extent.include(values);
+      return withRareCells(view, cellGeometry, (cell) => values[cell], colorScale.numbering);
     }
     const fresh = new Set<number>();
     let last = NaN;
-    eachCellInView(view, frame, (cell) => {
+    eachCellInView(view, cellGeometry, (cell) => {
       // More than this are refused.
       if (values[cell] !== last && !codes.has((last = values[cell])) && fresh.size < 256) fresh.add(last);
     });
@@ -64,14 +64,14 @@ export function rasterSubject(
       throw new Error(
         `"${title}" has over 255 values, too many for categories. Leave out \`categories\` and \`colors\`.`,
       );
-    for (const value of Float64Array.from(fresh).sort()) codes.set(value, hue.codeOf(nameOf(value)));
-    return withRareCells(view, frame, (cell) => codes.get(values[cell])!, hue.numbering);
+    for (const value of Float64Array.from(fresh).sort()) codes.set(value, colorScale.codeOf(nameOf(value)));
+    return withRareCells(view, cellGeometry, (cell) => codes.get(values[cell])!, colorScale.numbering);
   });
 }
 
 /** Shadow and light from a sun in the north-west, to lay over another picture. */
 export function reliefPicture(heights: RasterLayer, view: View): Picture {
-  if (heights.frame instanceof NodeFrame)
+  if (heights.cellGeometry instanceof NodeGeometry)
     throw new Error(
       `"${heights.name}" has a value for each node, which makes no relief. Give it { resample: "none" }.`,
     );
@@ -82,18 +82,18 @@ export function reliefPicture(heights: RasterLayer, view: View): Picture {
     "rgba(255,255,255,0.2)",
     "rgba(255,255,255,0.4)",
   ];
-  return new Picture(view, new Hue({ scheme, domain: [-0.6, 0.6] }), () => {
-    const { frame, values } = heights;
-    const { box, width, height, layout } = frame;
-    const [across, up] = frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+  return new Picture(view, new ColorScale({ scheme, domain: [-0.6, 0.6] }), () => {
+    const { cellGeometry, values } = heights;
+    const { box, width, height, layout } = cellGeometry;
+    const [across, up] = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
     // Two rows on, a hexagon is straight to the north.
-    const rows = frame.square ? 1 : 2;
+    const rows = cellGeometry.square ? 1 : 2;
     const [turnedX, turnedY] = [layout.ux, layout.uy].map((part) => part / Math.hypot(layout.ux, layout.uy));
     const slope = (cell: Cell, step: number, before: boolean, after: boolean): number => {
       const [low, high] = [before && !Number.isNaN(values[cell - step]), after && !Number.isNaN(values[cell + step])];
       return (values[high ? cell + step : cell] - values[low ? cell - step : cell]) / (low && high ? 2 : 1);
     };
-    return atPixels(view, frame, (cell) => {
+    return atPixels(view, cellGeometry, (cell) => {
       const column = cell % width;
       const row = (cell - column) / width;
       const right = slope(cell, 1, column > 0, column + 1 < width) / across;
@@ -105,17 +105,17 @@ export function reliefPicture(heights: RasterLayer, view: View): Picture {
 }
 
 /** Fades the cells where agents may not go or, with no raster to fade, greys them. No-data stays clear. */
-export function veilOf({ frame, room }: Habitat, view: View, under: RasterLayer | undefined): Drawn {
-  const valueAt = (cell: Cell): number => (room.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1);
-  const veil = withRareCells(view, frame, valueAt, (value) => value || 0);
+export function veilOf({ cellGeometry, occupancy }: BaseSpace, view: View, under: RasterLayer | undefined): Drawn {
+  const valueAt = (cell: Cell): number => (occupancy.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1);
+  const veil = withRareCells(view, cellGeometry, valueAt, (value) => value || 0);
   const color = under ? "rgba(228,228,228,0.62)" : "#dedede";
   const key = under ? [] : [{ label: "closed cell", color, shape: SYMBOLS.area }];
-  return { subjects: [new Picture(view, Hue.plain(color), () => veil)], key: () => key };
+  return { subjects: [new Picture(view, ColorScale.plain(color), () => veil)], key: () => key };
 }
 
 /** The sides of hexagons that are large enough to show them. */
-export function honeycomb(frame: Frame, view: View): Subject[] {
-  const { ux, vy } = frame.layout;
+export function honeycomb(cellGeometry: CellGeometry, view: View): MarkLayer[] {
+  const { ux, vy } = cellGeometry.layout;
   if (ux * view.scaleX < 9) return [];
   const lines = new Lines(view);
   const corners = [
@@ -127,11 +127,11 @@ export function honeycomb(frame: Frame, view: View): Subject[] {
     [0, -2],
     [1, -1],
   ];
-  for (let cell = 0; cell < frame.size; cell++) {
-    const [x, y] = frame.positionOf(cell);
+  for (let cell = 0; cell < cellGeometry.size; cell++) {
+    const [x, y] = cellGeometry.positionOf(cell);
     const ring = corners.map(([east, north]) => [x + (east * ux) / 2, y + (north * vy) / 3]);
     // The other three sides are those of its neighbours, where it has all six.
-    const sides = frame.neighbours!(cell).length === 6 ? 3 : 6;
+    const sides = cellGeometry.neighbours!(cell).length === 6 ? 3 : 6;
     for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
   }
   return [
@@ -144,10 +144,10 @@ export function honeycomb(frame: Frame, view: View): Subject[] {
 }
 
 /** Agents per cell. Where cells are small and the crowd is thin, single cells would be specks, so it averages blocks. */
-export function densitySubject(group: Selection, view: View, shading: Shading): Subject {
-  const { frame, slots, room } = group.population.space;
-  const { width, height } = frame;
-  const longer = frame instanceof NodeFrame ? 1 : Math.max(width, height);
+export function densitySubject(group: AgentSet, view: View, shading: Shading): MarkLayer {
+  const { cellGeometry, slots, occupancy } = group.agentStore.space;
+  const { width, height } = cellGeometry;
+  const longer = cellGeometry instanceof NodeGeometry ? 1 : Math.max(width, height);
   const side = longer <= 128 ? 1 : Math.ceil(longer / Math.min(256, Math.max(40, Math.sqrt(group.size / 4))));
   const columns = Math.ceil(width / side);
   const blockOf = (cell: Cell): number => {
@@ -155,19 +155,23 @@ export function densitySubject(group: Selection, view: View, shading: Shading): 
     return ((row / side) | 0) * columns + (((cell - row * width) / side) | 0);
   };
   const open = new Float64Array(columns * Math.ceil(height / side));
-  for (let cell = 0; cell < frame.size; cell++) if (room.isOpen(cell)) open[blockOf(cell)]++;
-  const hue = new Hue({ ...shading, title: `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}` });
-  hue.extent.include([0]);
+  for (let cell = 0; cell < cellGeometry.size; cell++) if (occupancy.isOpen(cell)) open[blockOf(cell)]++;
+  const colorScale = new ColorScale({
+    ...shading,
+    title: `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}`,
+  });
+  colorScale.extent.include([0]);
   const densities = (): Float64Array => {
     const counts = new Float64Array(open.length);
     const list = group.slotsOfAll();
     for (let i = 0; i < list.length; i++) counts[blockOf(slots.cell[list[i]])]++;
     return counts.map((count, block) => count / (open[block] || 1) || NaN);
   };
-  if (frame instanceof NodeFrame) return nodeValues(frame.web, view, hue, () => [...densities()]);
-  return new Picture(view, hue, () => {
+  if (cellGeometry instanceof NodeGeometry)
+    return nodeValues(cellGeometry.graphData, view, colorScale, () => [...densities()]);
+  return new Picture(view, colorScale, () => {
     const values = densities();
-    hue.extent.include(values);
-    return atPixels(view, frame, (cell) => (side === 1 || room.isOpen(cell) ? values[blockOf(cell)] : NaN));
+    colorScale.extent.include(values);
+    return atPixels(view, cellGeometry, (cell) => (side === 1 || occupancy.isOpen(cell) ? values[blockOf(cell)] : NaN));
   });
 }

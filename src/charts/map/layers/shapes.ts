@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 
-import { boxOf, type Parts, type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
+import { boxOf, type GeometryParts, type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
 import { isPale } from "../../colors/colors.js";
 import {
   type Columns,
@@ -9,7 +9,7 @@ import {
   type Sheet,
   type Shot,
   type Spec,
-  type Subject,
+  type MarkLayer,
   tooltipOf,
   type Value,
 } from "../../drawing.js";
@@ -35,12 +35,12 @@ export function areaOf(ring: Path): number {
 
 /** Geometries in a view's pixels, by number. Frames refer to them, so each is stored once. */
 export class Figures {
-  readonly list: Parts[] = [];
+  readonly list: GeometryParts[] = [];
 
   constructor(readonly view: View) {}
 
   /** Each part goes wherever a turn of the globe brings it into view, since longitudes may run from -180 or from 0. */
-  add({ points, lines, polygons }: Parts): number {
+  add({ points, lines, polygons }: GeometryParts): number {
     const { view } = this;
     const copies = (paths: Path[]): Path[][] =>
       shiftsOnto(boxOf(paths), view.box, view.metric).map(([east, north]) =>
@@ -84,7 +84,7 @@ export interface Look {
 }
 
 /** `read` gives the columns `figure` and, as the look needs, `color` and tips. */
-export function figureSubject(figures: Figures, look: Look, read: () => Columns): Subject {
+export function figureSubject(figures: Figures, look: Look, read: () => Columns): MarkLayer {
   let columns: Columns;
   let last: { shown: unknown; bitmap: Bitmap } | undefined;
   const paint = (): Bitmap => {
@@ -95,7 +95,7 @@ export function figureSubject(figures: Figures, look: Look, read: () => Columns)
   return new Either(
     new FigureMarks(figures, look, () => columns),
     () => (columns = read()).figure.length > MOST_MARKS / 2,
-    () => new Picture(figures.view, look.coloring.hue, paint),
+    () => new Picture(figures.view, look.coloring.colorScale, paint),
   );
 }
 
@@ -106,13 +106,13 @@ export function backgroundOf(values: readonly Value[]): Value | undefined {
   return [...counts].find(([, count]) => count >= 0.95 * values.length)?.[0];
 }
 
-function sketched({ view, list }: Figures, { hue, field }: Coloring, { figure, color }: Columns): Bitmap {
+function sketched({ view, list }: Figures, { colorScale, field }: Coloring, { figure, color }: Columns): Bitmap {
   const sketch = new Sketch(view);
   const background = field === undefined ? undefined : backgroundOf(color);
   const standsOut = (i: number): boolean => background !== undefined && color[i] !== background && color[i] !== null;
   for (const i of [...figure.keys()].sort((a, b) => Number(standsOut(a)) - Number(standsOut(b)))) {
     const { points, lines, polygons } = list[figure[i] as number];
-    const value = field === undefined ? 0 : hue.code(color[i]);
+    const value = field === undefined ? 0 : colorScale.code(color[i]);
     if (field !== undefined) for (const rings of polygons) sketch.fill(rings, value);
     for (const path of field === undefined || standsOut(i) ? [...lines, ...polygons.flat()] : lines)
       sketch.path(path, value);
@@ -123,12 +123,12 @@ function sketched({ view, list }: Figures, { hue, field }: Coloring, { figure, c
 }
 
 /** Points are marks of their own, since Vega-Lite cannot size those of GeoJSON. */
-function shapeOf(figure: Parts, kind: (typeof KINDS)[number]): object {
+function shapeOf(figure: GeometryParts, kind: (typeof KINDS)[number]): object {
   if (kind === "points") return figure.points;
   return { type: kind === "lines" ? "MultiLineString" : "MultiPolygon", coordinates: figure[kind] };
 }
 
-class FigureMarks implements Subject<Columns> {
+class FigureMarks implements MarkLayer<Columns> {
   private readonly tables = { polygons: {}, lines: {}, points: {} };
   private most = 0;
 
@@ -146,7 +146,7 @@ class FigureMarks implements Subject<Columns> {
 
   draw(shots: readonly Shot<Columns>[], sheet: Sheet): Spec[] {
     const { coloring, marks, tips, radius } = this.look;
-    const { color, field, hue } = coloring;
+    const { color, field, colorScale } = coloring;
     const { list } = this.figures;
     const used = [...new Set(shots.flatMap(({ sample }) => sample.figure as number[]))];
     const kinds = KINDS.filter((kind) => used.some((figure) => list[figure][kind].length > 0));
@@ -179,7 +179,7 @@ class FigureMarks implements Subject<Columns> {
           strokeWidth: 0.5,
         },
       }[kind];
-      const channel = field !== undefined && hue.channel("color", kind === "lines" ? undefined : "transparent");
+      const channel = field !== undefined && colorScale.channel("color", kind === "lines" ? undefined : "transparent");
       return {
         ...sheet.columns(
           this,

@@ -2,8 +2,8 @@ import { rgb } from "d3-color";
 import { shortest } from "../../../core/geo/crs/metric.js";
 import { type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
 import type { Box, Position } from "../../../core/geo/place.js";
-import { Either, MOST_MARKS, type Sheet, type Shot, type Spec, type Subject } from "../../drawing.js";
-import { Hue } from "../../colors/color-scale.js";
+import { Either, MOST_MARKS, type Sheet, type Shot, type Spec, type MarkLayer } from "../../drawing.js";
+import { ColorScale } from "../../colors/color-scale.js";
 import { Picture } from "../pictures/picture.js";
 import { Sketch } from "../pictures/paint.js";
 import type { View } from "../view.js";
@@ -53,14 +53,14 @@ export interface Pen {
 }
 
 /** One mark for all the lines or, for very many, a picture. `penOf` is asked at each drawing, as lines may multiply. */
-export function strokes(view: View, penOf: () => Pen, read: () => Lines): Subject {
+export function strokes(view: View, penOf: () => Pen, read: () => Lines): MarkLayer {
   let lines: Lines;
-  const picture = (): Subject => {
+  const picture = (): MarkLayer => {
     const pen = penOf();
     const sketches = new WeakMap<Lines, Sketch>();
     return new Picture(
       view,
-      Hue.plain(
+      ColorScale.plain(
         rgb(pen.color)
           .copy({ opacity: 0.6 * (pen.opacity ?? 1) })
           .formatRgb(),
@@ -78,7 +78,7 @@ export function strokes(view: View, penOf: () => Pen, read: () => Lines): Subjec
   return new Either(new Strokes(penOf, () => lines.ends), () => (lines = read()).size > 2 * MOST_MARKS, picture);
 }
 
-class Strokes implements Subject<number[]> {
+class Strokes implements MarkLayer<number[]> {
   constructor(
     private readonly penOf: () => Pen,
     readonly sample: () => number[],

@@ -1,7 +1,7 @@
-import type { Selection } from "../../../core/agents/groups/group.js";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Position } from "../../../core/geo/place.js";
-import { MOST_MARKS, type Subject } from "../../drawing.js";
-import type { Seating } from "../agent-positions.js";
+import { MOST_MARKS, type MarkLayer } from "../../drawing.js";
+import type { AgentPositions } from "../agent-positions.js";
 import { Lines, strokes } from "./strokes.js";
 
 /** From the newest part of a trail to the oldest. */
@@ -14,12 +14,12 @@ export class Trails {
   private noted = NaN;
 
   constructor(
-    private readonly group: Selection,
+    private readonly group: AgentSet,
     private readonly ticks: number,
     private readonly tick: () => number,
   ) {}
 
-  private note({ ground }: Seating): void {
+  private note({ ground }: AgentPositions): void {
     const { group, paths } = this;
     const tick = this.tick();
     if (tick === this.noted) return;
@@ -33,15 +33,15 @@ export class Trails {
     this.noted = tick;
   }
 
-  subjects(seating: Seating, color: string): Subject[] {
+  subjects(agentPositions: AgentPositions, color: string): MarkLayer[] {
     const bands = FADING.map((opacity, band) => {
       const [newest, oldest] = [band, band + 1].map((it) => Math.ceil((it * this.ticks) / FADING.length));
       return strokes(
-        seating.view,
+        agentPositions.view,
         () => ({ color, width: 1.1, opacity }),
         () => {
-          this.note(seating);
-          const lines = new Lines(seating.view);
+          this.note(agentPositions);
+          const lines = new Lines(agentPositions.view);
           for (const path of this.paths.values())
             for (let i = Math.max(1, path.length - oldest); i < path.length - newest; i++)
               lines.add(path[i - 1], path[i]);
@@ -49,7 +49,7 @@ export class Trails {
         },
       );
     });
-    bands[0].follow = () => this.note(seating);
+    bands[0].follow = () => this.note(agentPositions);
     return bands;
   }
 }

@@ -1,7 +1,7 @@
 import { rgb } from "d3-color";
 import { encode } from "fast-png";
-import { type Columns, type Sheet, type Shot, type Spec, type Subject, tidy, tooltipOf } from "../../drawing.js";
-import type { Hue } from "../../colors/color-scale.js";
+import { type Columns, type Sheet, type Shot, type Spec, type MarkLayer, tidy, tooltipOf } from "../../drawing.js";
+import type { ColorScale } from "../../colors/color-scale.js";
 import type { View } from "../view.js";
 
 /** A value for each pixel, from the top left of the view to its bottom right. NaN is transparent. */
@@ -15,40 +15,40 @@ export interface Bitmap {
 const [MOST_TILES, SHARED_TILES] = [50, 32];
 
 /** Values drawn as one image, since a mark for each cell is slow. */
-export class Picture implements Subject<Bitmap> {
+export class Picture implements MarkLayer<Bitmap> {
   private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string }>();
   private readonly probes = {};
 
-  /** `sample` tells `hue` of the values that it meets. */
+  /** `sample` tells `colorScale` of the values that it meets. */
   constructor(
     private readonly view: View,
-    private readonly hue: Hue,
+    private readonly colorScale: ColorScale,
     readonly sample: () => Bitmap,
   ) {}
 
   draw(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec[] {
-    const { hue, view } = this;
+    const { colorScale, view } = this;
     const image = {
       ...sheet.timed(this, shots, (bitmap) => ({ url: this.urlOf(bitmap) })),
       mark: { type: "image", aspect: false, smooth: false, aria: false },
       encoding: { ...view.whole, url: { field: "url", type: "nominal" } },
     };
-    if (hue.title === undefined) return [image];
+    if (colorScale.title === undefined) return [image];
     const legend = {
       data: { values: [] },
       mark: { type: "square", opacity: 1 },
-      encoding: { color: hue.channel("value") },
+      encoding: { color: colorScale.channel("value") },
     };
     return [image, legend, ...(sheet.purpose.hovers ? [this.tooltips(shots, sheet)] : [])];
   }
 
   /** An image has one tooltip for all its pixels, so clear tiles lie over it, each with the value at its middle. */
   private tooltips(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec {
-    const { hue, view } = this;
+    const { colorScale, view } = this;
     const [across, down] = [shots[0].sample.width, shots[0].sample.height].map((length) =>
       length <= MOST_TILES ? length : SHARED_TILES,
     );
-    const names = [...hue.categories.keys()];
+    const names = [...colorScale.categories.keys()];
     const probe = ({ width, height, values }: Bitmap): Columns => ({
       value: Array.from({ length: across * down }, (_, i) => {
         const [column, row] = [
@@ -56,7 +56,7 @@ export class Picture implements Subject<Bitmap> {
           ((Math.floor(i / across) + 0.5) * height) / down,
         ];
         const value = values[Math.floor(row) * width + Math.floor(column)];
-        return !Number.isFinite(value) ? null : hue.categorical ? names[value] : tidy(value, 4);
+        return !Number.isFinite(value) ? null : colorScale.categorical ? names[value] : tidy(value, 4);
       }),
     });
     const [column, row] = [`(datum.place - 1) % ${across}`, `floor((datum.place - 1) / ${across})`];
@@ -77,23 +77,23 @@ export class Picture implements Subject<Bitmap> {
         x2: { expr: `(${column} + 1) * ${wide}` },
         y: { expr: `${row} * ${high}` },
         y2: { expr: `(${row} + 1) * ${high}` },
-        tooltip: tooltipOf([[`${hue.title}${exact ? "" : " near here"}`, "datum.value"]]),
+        tooltip: tooltipOf([[`${colorScale.title}${exact ? "" : " near here"}`, "datum.value"]]),
       },
     };
   }
 
   private urlOf(bitmap: Bitmap): string {
-    const { categorical, domain } = this.hue;
+    const { categorical, domain } = this.colorScale;
     const scale = categorical ? "" : domain.join();
     if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
-    const png = pngOf(bitmap, this.hue);
+    const png = pngOf(bitmap, this.colorScale);
     const url = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
     this.encoded.set(bitmap, { scale, url });
     return url;
   }
 }
 
-function pngOf({ width, height, values }: Bitmap, { colors, numbering }: Hue): Uint8Array {
+function pngOf({ width, height, values }: Bitmap, { colors, numbering }: ColorScale): Uint8Array {
   const palette = ["transparent", ...colors].map((color) => {
     const { r, g, b, opacity } = rgb(color).clamp();
     return [r, g, b, Math.round(255 * opacity)];

@@ -1,5 +1,5 @@
 // Cells as the pixels of a picture.
-import type { Frame } from "../../../core/geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
 import type { Cell } from "../../../core/geo/place.js";
 import { transformBetween } from "../../../core/geo/crs/projection.js";
 import type { Bitmap } from "./picture.js";
@@ -21,43 +21,43 @@ interface Window {
 
 const windows = new WeakMap<Pixels, Window>();
 
-function windowOf(view: View, frame: Frame): Window {
-  const pixels = view.pixelsOf(frame);
+function windowOf(view: View, cellGeometry: CellGeometry): Window {
+  const pixels = view.pixelsOf(cellGeometry);
   if (windows.has(pixels)) return windows.get(pixels)!;
   const cells = pixels.cells.filter((cell) => cell >= 0).sort();
-  let left = frame.width;
+  let left = cellGeometry.width;
   let right = 0;
   let shown = 0;
   cells.forEach((cell, i) => {
     if (cell === cells[i - 1]) return;
-    left = Math.min(left, cell % frame.width);
-    right = Math.max(right, (cell % frame.width) + 1);
+    left = Math.min(left, cell % cellGeometry.width);
+    right = Math.max(right, (cell % cellGeometry.width) + 1);
     shown++;
   });
-  const [bottom, top] = [Math.floor(cells[0] / frame.width), Math.floor(cells.at(-1)! / frame.width) + 1];
+  const [bottom, top] = [Math.floor(cells[0] / cellGeometry.width), Math.floor(cells.at(-1)! / cellGeometry.width) + 1];
   const shrinkage = ((right - left) * (top - bottom)) / shown;
   // The outermost pixels show cells half a pixel from the edge.
   const margin = Math.ceil(shrinkage) - 1;
   const window = {
     left: Math.max(0, left - margin),
-    right: Math.min(frame.width, right + margin),
+    right: Math.min(cellGeometry.width, right + margin),
     bottom: Math.max(0, bottom - margin),
-    top: Math.min(frame.height, top + margin),
-    shrinkage: shown === frame.size ? 1 : shrinkage,
+    top: Math.min(cellGeometry.height, top + margin),
+    shrinkage: shown === cellGeometry.size ? 1 : shrinkage,
   };
   windows.set(pixels, window);
   return window;
 }
 
-export function eachCellInView(view: View, frame: Frame, visit: (cell: Cell) => void): void {
-  const { left, right, bottom, top } = windowOf(view, frame);
+export function eachCellInView(view: View, cellGeometry: CellGeometry, visit: (cell: Cell) => void): void {
+  const { left, right, bottom, top } = windowOf(view, cellGeometry);
   for (let row = bottom; row < top; row++)
-    for (let column = left; column < right; column++) visit(row * frame.width + column);
+    for (let column = left; column < right; column++) visit(row * cellGeometry.width + column);
 }
 
 /** Each pixel shows the cell at its centre, so values keep their shares of the picture. */
-export function atPixels(view: View, frame: Frame, valueAt: (cell: Cell) => number): Bitmap {
-  const { width, height, cells } = view.pixelsOf(frame);
+export function atPixels(view: View, cellGeometry: CellGeometry, valueAt: (cell: Cell) => number): Bitmap {
+  const { width, height, cells } = view.pixelsOf(cellGeometry);
   const values = new Float32Array(cells.length);
   for (let i = 0; i < cells.length; i++) values[i] = cells[i] < 0 ? NaN : valueAt(cells[i]);
   return { width, height, values };
@@ -69,16 +69,16 @@ export function atPixels(view: View, frame: Frame, valueAt: (cell: Cell) => numb
  */
 export function withRareCells(
   view: View,
-  frame: Frame,
+  cellGeometry: CellGeometry,
   valueAt: (cell: Cell) => number,
   colorOf: (value: number) => number,
 ): Bitmap {
-  const bitmap = atPixels(view, frame, valueAt);
-  const { left, right, bottom, top, shrinkage } = windowOf(view, frame);
+  const bitmap = atPixels(view, cellGeometry, valueAt);
+  const { left, right, bottom, top, shrinkage } = windowOf(view, cellGeometry);
   if (!(shrinkage > 1)) return bitmap;
-  const { width } = frame;
+  const { width } = cellGeometry;
   const sketch = new Sketch(view, [bitmap.width, bitmap.height]);
-  const transform = transformBetween(frame.projection, view.projection);
+  const transform = transformBetween(cellGeometry.projection, view.projection);
   const stride = Math.sqrt(shrinkage);
   const side = Math.round(BLOCK * stride);
   const colors = new Uint8Array(side * side);
@@ -115,7 +115,7 @@ export function withRareCells(
     }
     // The rarest last, on top.
     for (const cell of painted.reverse()) {
-      const [x, y] = transform(...frame.positionOf(cell));
+      const [x, y] = transform(...cellGeometry.positionOf(cell));
       const pixel = sketch.pixelAt(view.pixelX(view.ownX(x)), view.pixelY(y));
       if (pixel >= 0) bitmap.values[pixel] = valueAt(cell);
     }

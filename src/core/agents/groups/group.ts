@@ -12,11 +12,11 @@ import { tableOf } from "../../util/table.js";
 import { nearestFirst } from "../../geo/geometry/nearest.js";
 import { type Place, toPosition } from "../../geo/place.js";
 import { DRAW, type Streams } from "../../random/random.js";
-import type { Crowd } from "../../space/index/slot-set.js";
+import type { SlotSet } from "../../space/index/slot-set.js";
 import { type AnyAgent, BREED, type Fields, isAgent, SLOT } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { checkNoData } from "../nan-fields.js";
-import type { Population } from "../agent-store.js";
+import type { AgentStore } from "../agent-store.js";
 import type { AgentHit } from "../types.js";
 
 const TAKE_FEWER = "Take fewer with where(), or write them to an output";
@@ -26,32 +26,32 @@ type Test = (agent: AnyAgent) => boolean;
 const everyone: Test = () => true;
 
 /** A crowd, or the part of it that passes a filter: what breeds, open groups and views have in common. */
-export class Selection {
+export class AgentSet {
   /** In a tiled behaviour: the size when it began, since tiles do not wait to hear of each other's births and deaths. */
   heldSize: number | undefined = undefined;
   /** Its population, unless it has a filter. One comparison with this tells a query that it needs no other check. */
-  readonly plainIn: Population | undefined;
+  readonly plainIn: AgentStore | undefined;
   /** How many members other workers have. */
   elsewhere = 0;
 
   constructor(
     readonly name: string,
-    readonly population: Population,
-    readonly crowd: Crowd,
+    readonly agentStore: AgentStore,
+    readonly slotSet: SlotSet,
     /** The breeds that its members may belong to. */
-    readonly breeds: readonly Herd[],
+    readonly breeds: readonly BreedImpl[],
     readonly filter: Test | undefined,
     /** The user's own, of which the filter is made. */
     private readonly tests: readonly Test[] = [],
   ) {
-    this.plainIn = filter === undefined ? population : undefined;
+    this.plainIn = filter === undefined ? agentStore : undefined;
   }
 
   [DRAW](random: Streams): AnyAgent | undefined {
-    this.population.warden?.lists(this.name, true);
+    this.agentStore.warden?.lists(this.name, true);
     // A view is listed only once many draws have missed it.
-    for (let tries = this.crowd.size >> 2; tries >= 0; tries--) {
-      const agent = this.population.agents[this.crowd.drawOther(0, random)];
+    for (let tries = this.slotSet.size >> 2; tries >= 0; tries--) {
+      const agent = this.agentStore.agents[this.slotSet.drawOther(0, random)];
       if (agent === undefined || this.filter === undefined || this.filter(agent)) return agent;
     }
     return undefined;
@@ -62,17 +62,17 @@ export class Selection {
   }
 
   get size(): number {
-    return this.filter === undefined ? (this.heldSize ?? this.crowd.size + this.elsewhere) : this.count(everyone);
+    return this.filter === undefined ? (this.heldSize ?? this.slotSet.size + this.elsewhere) : this.count(everyone);
   }
 
   get fields(): string[] {
-    return [...new Set(this.breeds.flatMap(({ species }) => species.names))];
+    return [...new Set(this.breeds.flatMap(({ schema }) => schema.names))];
   }
 
   /** Before the filter. It holds until the next change. */
   slotsOfAll(): Int32Array {
-    this.population.warden?.lists(this.name, false);
-    return this.crowd.packed;
+    this.agentStore.warden?.lists(this.name, false);
+    return this.slotSet.packed;
   }
 
   members(): AnyAgent[] {
@@ -82,7 +82,7 @@ export class Selection {
   }
 
   private each(slots: Int32Array, visit: (agent: AnyAgent) => unknown): void {
-    const { agents } = this.population;
+    const { agents } = this.agentStore;
     const { filter } = this;
     for (let i = 0; i < slots.length; i++) {
       const agent = agents[slots[i]];
@@ -92,26 +92,26 @@ export class Selection {
 
   /** What `part` makes of the slots: in a tiled model, of those of each tile. It gets a copy, which no birth can move. */
   private parts<T>(part: (slots: Int32Array) => T, ...code: object[]): T[] {
-    const { tiles } = this.population;
-    const slots = (): Int32Array => this.crowd.packed.slice();
+    const { tiles } = this.agentStore;
+    const slots = (): Int32Array => this.slotSet.packed.slice();
     return tiles ? tiles.overAgents(this.name, slots, part, [...code, ...this.tests]) : [part(slots())];
   }
 
   *[Symbol.iterator](): Iterator<AnyAgent> {
-    this.population.warden?.lists(this.name, true);
+    this.agentStore.warden?.lists(this.name, true);
     for (const agent of this.members()) if (this.has(agent)) yield agent;
   }
 
   has(agent: AnyAgent): boolean {
-    if (!isGiven("has", agent) || !agent.alive || this.population.agents[agent[SLOT]] !== agent) return false;
-    return this.crowd.has(agent[SLOT]) && (this.filter === undefined || Boolean(this.filter(agent)));
+    if (!isGiven("has", agent) || !agent.alive || this.agentStore.agents[agent[SLOT]] !== agent) return false;
+    return this.slotSet.has(agent[SLOT]) && (this.filter === undefined || Boolean(this.filter(agent)));
   }
 
-  where(test: Test, surplus?: never): Selection {
+  where(test: Test, surplus?: never): AgentSet {
     checkSurplus("where(test), and again for a second test", surplus);
-    const { name, population, crowd, breeds, tests } = this;
+    const { name, agentStore, slotSet, breeds, tests } = this;
     return Object.preventExtensions(
-      new Selection(name, population, crowd, breeds, this.filterWith(test), [...tests, test]),
+      new AgentSet(name, agentStore, slotSet, breeds, this.filterWith(test), [...tests, test]),
     );
   }
 
@@ -185,12 +185,12 @@ export class Selection {
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: Test): AgentHit<Fields>[] {
-    const { space, agents } = this.population;
+    const { space, agents } = this.agentStore;
     const filter = where !== undefined ? this.filterWith(where) : this.filter;
-    const { warden } = this.population;
+    const { warden } = this.agentStore;
     if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const first = isAgent(from) && agents[from[SLOT]] === from ? from[SLOT] : undefined;
-    const search = { ...space.search(from, this.crowd), first };
+    const search = { ...space.search(from, this.slotSet), first };
     const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
     return nearestFirst(search, radius, limit, passes, (slot, distance) =>
       readOnly({ agent: agents[slot]!, position: toPosition(agents[slot]!, space), distance }),
@@ -233,8 +233,8 @@ function idOrSelf(object: object): unknown {
 }
 
 /** A group whose members the model chooses. */
-export class Team extends Selection {
-  constructor(...parts: ConstructorParameters<typeof Selection>) {
+export class OpenGroupImpl extends AgentSet {
+  constructor(...parts: ConstructorParameters<typeof AgentSet>) {
     super(...parts);
     Object.preventExtensions(this);
   }
@@ -253,25 +253,25 @@ export class Team extends Selection {
 
   private change(agent: AnyAgent, joins: boolean): void {
     const slot = agent[SLOT];
-    const was = this.crowd.has(slot);
+    const was = this.slotSet.has(slot);
     this.put(slot, joins);
-    this.population.journal?.note({
+    this.agentStore.journal?.note({
       undo: () => this.put(slot, was),
       redo: () => agent.alive && this.put(slot, joins),
     });
   }
 
   put(slot: number, isMember: boolean): void {
-    const { crowd } = this;
-    if (crowd.has(slot) === isMember) return;
-    if (isMember) crowd.add(slot);
-    else crowd.remove(slot);
+    const { slotSet } = this;
+    if (slotSet.has(slot) === isMember) return;
+    if (isMember) slotSet.add(slot);
+    else slotSet.remove(slot);
   }
 }
 
 export function checkBreed(
-  { name, breeds }: { name: string; breeds: readonly Herd[] },
-  breed: Herd | undefined,
+  { name, breeds }: { name: string; breeds: readonly BreedImpl[] },
+  breed: BreedImpl | undefined,
   offered: unknown,
   method: "group" | "links",
 ): void {

@@ -5,12 +5,12 @@ import { counted, mustBe } from "../../util/errors.js";
 import { LargeMap } from "../../util/maps.js";
 import { checkMemory, watchedList } from "../../util/memory.js";
 import { tableOf } from "../../util/table.js";
-import { checkEdgeCount, edgeCountOf, generate, type Recipe } from "../../space/network/generators.js";
+import { checkEdgeCount, edgeCountOf, generate, type GraphRecipe } from "../../space/network/generators.js";
 import { type AnyAgent, BREED, isAgent } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { checkBreed } from "../groups/group.js";
 import { LinkList } from "./link-list.js";
-import type { Population } from "../agent-store.js";
+import type { AgentStore } from "../agent-store.js";
 
 type Rows = LargeMap<AnyAgent, LinkList>;
 export type AnyLink = { from: AnyAgent; to: AnyAgent; weight: number };
@@ -22,7 +22,7 @@ const CHECKED_EVERY = 8192;
 const FEWER = "Make fewer links";
 
 /** One kind of link in one simulation. `Links` has the documentation. */
-export class Ties {
+export class LinksImpl {
   private count = 0;
   private nextCheck = CHECKED_EVERY;
   private readonly outgoing: Rows = new LargeMap();
@@ -30,12 +30,12 @@ export class Ties {
 
   constructor(
     readonly name: string,
-    private readonly population: Population,
-    readonly breeds: readonly Herd[],
+    private readonly agentStore: AgentStore,
+    readonly breeds: readonly BreedImpl[],
     readonly directed: boolean,
   ) {
     this.incoming = directed ? new LargeMap() : this.outgoing;
-    for (const breed of breeds) breed.ties.push(this);
+    for (const breed of breeds) breed.links.push(this);
   }
 
   get [IDENTITY](): string {
@@ -73,7 +73,7 @@ export class Ties {
       this.nextCheck += CHECKED_EVERY;
     }
     const before = this.put(from, to, weight);
-    this.population.journal?.note({
+    this.agentStore.journal?.note({
       undo: () => this.put(from, to, before),
       redo: () => from.alive && to.alive && this.put(from, to, weight),
     });
@@ -112,11 +112,11 @@ export class Ties {
 
   private listed(row: LinkList | undefined): AnyAgent[] {
     if (row === undefined) return [];
-    if (this.population.journal === undefined) return row.list();
-    return row.list().filter((other) => other.alive && (this.population.watch(other), true));
+    if (this.agentStore.journal === undefined) return row.list();
+    return row.list().filter((other) => other.alive && (this.agentStore.watch(other), true));
   }
 
-  connect(agents: Iterable<AnyAgent>, plan?: { recipe?: Recipe }): void {
+  connect(agents: Iterable<AnyAgent>, plan?: { recipe?: GraphRecipe }): void {
     if (!agents?.[Symbol.iterator]) throw mustBe("What connect links", "a list or a group of agents", agents);
     const seen = new LargeMap<AnyAgent, boolean>();
     let list = [...agents].filter((agent) => (this.checkEnd(agent), !seen.has(agent) && seen.set(agent, true)));
@@ -135,8 +135,8 @@ export class Ties {
     const ways = this.directed && !recipe.directed ? 2 : 1;
     this.checkRoom(list, ways * edgeCountOf(recipe));
     // Ids follow places, so the first nodes, such as the hubs, would all be in the south.
-    if (recipe.by !== "edges") list = this.population.random.shuffle(list);
-    const { edges, target, length } = generate(recipe, this.population.random).graph;
+    if (recipe.by !== "edges") list = this.agentStore.random.shuffle(list);
+    const { edges, target, length } = generate(recipe, this.agentStore.random).graph;
     for (let edge = 0; edge < edges; edge++) {
       const [from, to] = [list[target[2 * edge + 1]], list[target[2 * edge]]];
       if (from !== to) this.change(from, to, length[edge]);
@@ -209,19 +209,19 @@ export class Ties {
 }
 
 /** A link that a loop gives reads and sets the real weight. Freezing it would not do: a cell's code is not strict. */
-function linkHandler(ties: Ties): ProxyHandler<AnyLink> {
+function linkHandler(links: LinksImpl): ProxyHandler<AnyLink> {
   const refuse = (_: AnyLink, key: string | symbol): never => {
     const remedy = key === "from" || key === "to" ? "Remove the link, and add another." : "Only its weight can.";
-    throw new TypeError(`"${String(key)}" cannot be changed on a link of "${ties.name}". ${remedy}`);
+    throw new TypeError(`"${String(key)}" cannot be changed on a link of "${links.name}". ${remedy}`);
   };
   return {
     get: (link, key: keyof AnyLink) =>
-      key === "weight" ? (ties.weight(link.from, link.to) ?? link.weight) : link[key],
+      key === "weight" ? (links.weight(link.from, link.to) ?? link.weight) : link[key],
     set(link, key, weight: number) {
       if (key !== "weight") refuse(link, key);
-      if (!ties.has(link.from, link.to))
-        throw new Error(`This link of "${ties.name}" has gone, so its weight cannot be assigned. Add it again.`);
-      ties.add(link.from, link.to, checkWeight(weight));
+      if (!links.has(link.from, link.to))
+        throw new Error(`This link of "${links.name}" has gone, so its weight cannot be assigned. Add it again.`);
+      links.add(link.from, link.to, checkWeight(weight));
       link.weight = weight;
       return true;
     },

@@ -7,29 +7,29 @@ import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
 import { Streams } from "../../random/random.js";
 import type { Fields } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { amountsIn, fieldsFrom, findName } from "./columns.js";
 import { checkRoomFor, watchOver } from "../memory-use.js";
 import { checkCount, type RowOptions } from "./mapping.js";
 import { type Placement, placeUniform } from "./placement.js";
-import { Sites, Spots } from "./sites.js";
+import { Sites, StartPlaces } from "./sites.js";
 
 /** The least that the values for one agent take, until it is made. */
 const VALUES_BYTES = 48;
 const SKIP = ", or leave such rows out with { skipOutside: true }";
 
 /** The rows of a table or the features of a vector, ready to become agents of one breed. */
-export class Intake {
+export class AgentRows {
   readonly values: Fields[];
   private readonly sites: Sites | undefined;
 
   constructor(
     private readonly records: Records,
-    private readonly breed: Herd,
+    private readonly breed: BreedImpl,
     private readonly options: RowOptions,
   ) {
     this.values = fieldsFrom(records, breed, options.columns);
-    this.sites = breed.population.hasSpace ? sitesOf(positioned(records, breed, options), breed) : undefined;
+    this.sites = breed.agentStore.hasSpace ? sitesOf(positioned(records, breed, options), breed) : undefined;
   }
 
   /** Whether the rows give the agents anything at all. */
@@ -39,7 +39,7 @@ export class Intake {
 
   /** An agent for each entry of `rows`: at its row's own position or, if `scattered`, anywhere in its geometry. */
   place(rows: Int32Array, scattered: boolean): Placement {
-    const { space, random, warden } = this.breed.population;
+    const { space, random, warden } = this.breed.agentStore;
     const { sites, options } = this;
     if (!warden) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
     const watch = watchOver(this.breed, rows.length);
@@ -52,12 +52,12 @@ export class Intake {
     if (!sites) {
       const values = longList<Fields>(rows.length);
       rows.forEach((row, i) => (values[i] = valuesOf(row, i)));
-      const placement = placeUniform(values.length, Infinity, this.breed.population);
+      const placement = placeUniform(values.length, Infinity, this.breed.agentStore);
       // Cells come sorted, which would put the file's first rows in the south.
       if (!placement.xs) random.permute(placement.cells, 0, values.length);
       return { ...placement, values };
     }
-    const [spots, values] = [new Spots(space), [] as Fields[]];
+    const [spots, values] = [new StartPlaces(space), [] as Fields[]];
     for (const row of rows) {
       const fault = sites.place(row, spots, scattered ? random : undefined);
       if (!fault) values.push(valuesOf(row, values.length));
@@ -71,13 +71,13 @@ export class Intake {
     const { name, length, columns } = this.records;
     const count = given ?? length;
     if (length === 0 && count > 0) throw new Error(`"${name}" has no rows to make ${count} agents of.`);
-    if (!this.isUsed && this.breed.species.fields.length > 0)
+    if (!this.isUsed && this.breed.schema.fields.length > 0)
       throw new Error(
         `No column of "${name}" (${quoted(columns)}) is a position or a field of "${this.breed.name}" ` +
-          `(${quoted(this.breed.species.fields)}). Say which is which with the \`columns\` option.`,
+          `(${quoted(this.breed.schema.fields)}). Say which is which with the \`columns\` option.`,
       );
     const rows = new Int32Array(length).map((_, row) => row);
-    const isInside = (row: number): boolean => this.sites?.place(row, new Spots(this.breed.space)) !== "outside";
+    const isInside = (row: number): boolean => this.sites?.place(row, new StartPlaces(this.breed.space)) !== "outside";
     const kept = this.options.skipOutside ? rows.filter(isInside) : rows;
     if (kept.length === 0 && length > 0) throw this.sites!.refusal(0, "outside", ": every row is left out");
     return this.place(given === undefined ? kept : new Int32Array(given).map((_, i) => kept[i % kept.length]), false);
@@ -87,7 +87,7 @@ export class Intake {
   check(): void {
     const { sites, breed, options } = this;
     for (let row = 0; sites && !options.skipOutside && row < this.records.length; row++)
-      if (sites.place(row, new Spots(breed.space), new Streams(0)) === "outside")
+      if (sites.place(row, new StartPlaces(breed.space), new Streams(0)) === "outside")
         throw sites.refusal(row, "outside", SKIP);
   }
 
@@ -96,13 +96,13 @@ export class Intake {
     const { records } = this;
     const column = findName(records.columns, wanted);
     if (!column) throw unknownName(`column of "${records.name}"`, wanted, records.columns);
-    const counts = apportion(amountsIn(records, column, {}), per, this.breed.population.random);
+    const counts = apportion(amountsIn(records, column, {}), per, this.breed.agentStore.random);
     return this.place(repeated(counts), true);
   }
 }
 
 /** A table whose positions go unseen would be scattered at random, so columns that look like some must be accounted for. */
-function positioned(records: Records, breed: Herd, { position, crs }: RowOptions): Records {
+function positioned(records: Records, breed: BreedImpl, { position, crs }: RowOptions): Records {
   const { name, columns } = records;
   const [isLon, isLat] = [/(^|[^a-z])(lon|long|lng|longitude)$/i, /(^|[^a-z])(lat|latitude)$/i];
   const spaced = (column: string): string => column.replace(/([a-z])([A-Z])/g, "$1 $2");
@@ -122,7 +122,7 @@ function positioned(records: Records, breed: Herd, { position, crs }: RowOptions
   }
   const isPlace = (column: string): boolean =>
     [isLon, isLat, /^(position|coordinates)$|(?<!destination)[^a-z]x$/i].some((it) => it.test(spaced(column))) &&
-    !findName(breed.species.fields, column);
+    !findName(breed.schema.fields, column);
   const unread = records.vector ? [] : columns.filter(isPlace);
   if (unread.length === 0) return records;
   throw new Error(
@@ -130,9 +130,9 @@ function positioned(records: Records, breed: Herd, { position, crs }: RowOptions
   );
 }
 
-export function sitesOf({ vector, name, where }: Records, { space }: Herd): Sites | undefined {
+export function sitesOf({ vector, name, where }: Records, { space }: BreedImpl): Sites | undefined {
   if (!vector) return undefined;
-  const reproject = reprojection(vector.name, vector.projection, space.frame.projection);
+  const reproject = reprojection(vector.name, vector.projection, space.cellGeometry.projection);
   const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
 }

@@ -7,16 +7,16 @@ import { featureFrom } from "../../layers/region.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
 import { NetworkSpace } from "../../space/network/network.js";
-import type { Room } from "../../space/occupancy.js";
+import type { Occupancy } from "../../space/occupancy.js";
 import { Spot } from "../../space/index/slots.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import type { Fields } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { checkRoomFor } from "../memory-use.js";
-import { apportion, Intake, repeated } from "./agent-rows.js";
+import { apportion, AgentRows, repeated } from "./agent-rows.js";
 import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
-import type { Population } from "../agent-store.js";
-import { Sites, Spots } from "./sites.js";
+import type { AgentStore } from "../agent-store.js";
+import { Sites, StartPlaces } from "./sites.js";
 import { peopleOn, weightsOn } from "./weights.js";
 
 export interface Placement {
@@ -30,8 +30,8 @@ export interface Placement {
 }
 
 /** Changes nothing but the random stream, so a mapping that does not fit places nobody. */
-export function place(mapping: Mapping, breed: Herd): Placement {
-  const { space, random } = breed.population;
+export function place(mapping: Mapping, breed: BreedImpl): Placement {
+  const { space, random } = breed.agentStore;
   if (typeof (mapping as { countAt?: unknown })?.countAt === "function")
     return { cells: byCount(mapping as { countAt(cell: Cell): number }, space) };
   const plan = mapping as MappingPlan;
@@ -46,10 +46,10 @@ export function place(mapping: Mapping, breed: Herd): Placement {
       `build() cannot wait for "${plan.source}" to be read. Give the path to .place(), or read the file first.`,
     );
   // On several workers, each makes only its share.
-  if ("count" in plan && !breed.population.warden) checkRoomFor(breed, plan.count ?? 0);
+  if ("count" in plan && !breed.agentStore.warden) checkRoomFor(breed, plan.count ?? 0);
   switch (plan.by) {
     case "uniform":
-      return placeUniform(plan.count, plan.maxPerCell, breed.population);
+      return placeUniform(plan.count, plan.maxPerCell, breed.agentStore);
     case "weighted":
       return { cells: drawWeighted(plan.count, plan.source as RasterLayer, space, random) };
     case "at":
@@ -57,42 +57,43 @@ export function place(mapping: Mapping, breed: Herd): Placement {
     case "inside":
       return placeInside(plan.source as object, plan.count, space, random);
     case "rows":
-      return new Intake(recordsOf(plan.source, plan.options.crs), breed, plan.options).placeEach(plan.count);
+      return new AgentRows(recordsOf(plan.source, plan.options.crs), breed, plan.options).placeEach(plan.count);
     case "placed":
       return plan.placement;
   }
   const { source, column, per, options } = plan;
   if (source instanceof RasterLayer !== (column === undefined))
     throw new Error("census() takes a raster alone, or zones with the `column` that has their counts.");
-  if (column !== undefined) return new Intake(recordsOf(source, options.crs), breed, options).placeCounted(column, per);
+  if (column !== undefined)
+    return new AgentRows(recordsOf(source, options.crs), breed, options).placeCounted(column, per);
   const counts = apportion(peopleOn(source as RasterLayer, space), per, random);
   return { cells: byCount({ countAt: (cell) => counts[cell] }, space) };
 }
 
-function placeAt(where: Cell | Position, count: number, space: Habitat): Placement {
+function placeAt(where: Cell | Position, count: number, space: BaseSpace): Placement {
   const spot = new Spot();
   space.aim(where, spot);
   if (!space.admits(spot))
     throw new Error(
       `${showPosition(spot.x, spot.y)} is outside the space or on no-data. Choose a place that space.contains().`,
     );
-  checkFits(count, space.room.left(spot.cell), ` at ${showPosition(spot.x, spot.y)}`);
+  checkFits(count, space.occupancy.left(spot.cell), ` at ${showPosition(spot.x, spot.y)}`);
   const cells = integers(count).fill(spot.cell);
   if (typeof where === "number" || !space.slots.free) return { cells };
   return { cells, xs: new Float64Array(count).fill(spot.x), ys: new Float64Array(count).fill(spot.y) };
 }
 
-function placeInside(source: object, count: number, space: Habitat, random: Streams): Placement {
-  const { frame } = space;
-  const { projection, metric } = frame;
+function placeInside(source: object, count: number, space: BaseSpace, random: Streams): Placement {
+  const { cellGeometry } = space;
+  const { projection, metric } = cellGeometry;
   const shapes = Array.isArray(source) && typeof source[0] !== "number" ? source : [source];
   const features =
     source instanceof VectorLayer
       ? source.featuresIn(projection)
-      : shapes.map((shape) => featureFrom(shape, { name: "inside", projection, metric, frame }));
+      : shapes.map((shape) => featureFrom(shape, { name: "inside", projection, metric, cellGeometry }));
   const geometries = features.flatMap(({ geometry }) => geometry ?? []);
   const sites = new Sites([{ type: "GeometryCollection", geometries }], space, () => "The area of inside()");
-  const spots = new Spots(space);
+  const spots = new StartPlaces(space);
   while (spots.size < count) {
     const fault = sites.place(0, spots, random);
     if (fault === "full") checkFits(count, spots.size, " inside those features");
@@ -108,16 +109,16 @@ function checkFits(count: number, room: number, where: string): void {
     );
 }
 
-function byCount(mapping: { countAt(cell: Cell): number }, space: Habitat): Int32Array {
+function byCount(mapping: { countAt(cell: Cell): number }, space: BaseSpace): Int32Array {
   const counts = new Int32Array(space.size);
   let total = 0;
   for (let cell = 0; cell < space.size; cell++) {
-    if (!space.room.isOpen(cell)) continue;
+    if (!space.occupancy.isOpen(cell)) continue;
     const count = mapping.countAt(cell);
     if (count === 0) continue;
-    if (!(Number.isInteger(count) && count > 0 && count <= space.room.left(cell))) {
+    if (!(Number.isInteger(count) && count > 0 && count <= space.occupancy.left(cell))) {
       const where = ` at ${showPosition(...space.positionOf(cell))}`;
-      checkFits(checkCount(`The result of countAt${where}`, count), space.room.left(cell), where);
+      checkFits(checkCount(`The result of countAt${where}`, count), space.occupancy.left(cell), where);
     }
     counts[cell] = count;
     total += count;
@@ -132,18 +133,18 @@ class Batch {
   size = 0;
 
   constructor(
-    private readonly room: Room,
+    private readonly occupancy: Occupancy,
     private readonly cap: number,
     private readonly wanted: number,
   ) {
-    const dense = room.size < 16 * wanted;
-    this.counts = dense || room.limited || cap < Infinity ? integers(room.size) : undefined;
+    const dense = occupancy.size < 16 * wanted;
+    this.counts = dense || occupancy.limited || cap < Infinity ? integers(occupancy.size) : undefined;
     this.cells = integers(dense ? 0 : wanted);
   }
 
   left(cell: Cell): number {
-    if (!this.room.isOpen(cell)) return 0;
-    return Math.min(this.room.left(cell), this.cap) - (this.counts?.[cell] ?? 0);
+    if (!this.occupancy.isOpen(cell)) return 0;
+    return Math.min(this.occupancy.left(cell), this.cap) - (this.counts?.[cell] ?? 0);
   }
 
   add(cell: Cell): boolean {
@@ -160,17 +161,17 @@ class Batch {
 }
 
 /** On cells they come in order, and on streets as drawn. */
-export function placeUniform(count: number, maxPerCell: number, population: Population): Placement {
-  const { space, random, breeds } = population;
-  const { room } = space;
-  const batch = new Batch(room, maxPerCell, count);
-  if (breeds.reduce((sum, { crowd, elsewhere }) => sum + crowd.size + elsewhere, count) > room.open) {
+export function placeUniform(count: number, maxPerCell: number, agentStore: AgentStore): Placement {
+  const { space, random, breeds } = agentStore;
+  const { occupancy } = space;
+  const batch = new Batch(occupancy, maxPerCell, count);
+  if (breeds.reduce((sum, { slotSet, elsewhere }) => sum + slotSet.size + elsewhere, count) > occupancy.open) {
     let left = 0;
-    for (let cell = 0; cell < room.size && left < count; cell++) left += batch.left(cell);
+    for (let cell = 0; cell < occupancy.size && left < count; cell++) left += batch.left(cell);
     checkFits(count, left, "");
   }
   if (space instanceof NetworkSpace && space.hasStreets) return alongStreets(count, batch, space, random);
-  while (batch.size < count) batch.add(room.randomOpen(random));
+  while (batch.size < count) batch.add(occupancy.randomOpen(random));
   return { cells: batch.sorted() };
 }
 
@@ -178,15 +179,16 @@ function alongStreets(count: number, batch: Batch, streets: NetworkSpace, random
   const [cells, xs, ys] = [integers(count), new Float64Array(count), new Float64Array(count)];
   for (let i = 0, misses = 0; i < count; misses++) {
     // The last cells with room may have next to no street.
-    const { node, x, y } = misses < 1000 ? streets.randomStop(random) : streets.stopAt(streets.room.randomOpen(random));
+    const { node, x, y } =
+      misses < 1000 ? streets.randomStop(random) : streets.stopAt(streets.occupancy.randomOpen(random));
     if (batch.add(node)) [cells[i], xs[i], ys[i++], misses] = [node, x, y, 0];
   }
   return { cells, xs, ys };
 }
 
-function drawWeighted(count: number, raster: RasterLayer, space: Habitat, random: Streams): Int32Array {
+function drawWeighted(count: number, raster: RasterLayer, space: BaseSpace, random: Streams): Int32Array {
   const weights = weightsOn(raster, space);
-  const batch = new Batch(space.room, Infinity, count);
+  const batch = new Batch(space.occupancy, Infinity, count);
   const running = new Float64Array(space.size);
   while (batch.size < count) {
     let total = 0;

@@ -5,9 +5,9 @@ import { LargeMap } from "../../util/maps.js";
 import { partsOf } from "../../geo/geometry/parts.js";
 import { type Cell, type Position, showBox, showPosition } from "../../geo/place.js";
 import { type Scatter, scatterIn } from "../../geo/geometry/random-points.js";
-import { Shapes } from "../../geo/geometry/shape-index.js";
+import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import type { Streams } from "../../random/random.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import { pointInside } from "../../space/network/regions.js";
 import { Spot } from "../../space/index/slots.js";
 import type { Placement } from "./placement.js";
@@ -18,21 +18,21 @@ const NONE: Float64Array = new Float64Array(0);
 const HALF_WAY = { float: () => 0.5 };
 
 /** Where each of a batch of agents will stand. */
-export class Spots {
+export class StartPlaces {
   size = 0;
   private cells: Int32Array = integers(0);
   private xs = NONE;
   private ys = NONE;
   private readonly taken = new LargeMap<Cell, number>();
 
-  constructor(private readonly space: Habitat) {}
+  constructor(private readonly space: BaseSpace) {}
 
   hasRoom(cell: Cell): boolean {
-    return !this.space.room.limited || this.space.room.left(cell) > (this.taken.get(cell) ?? 0);
+    return !this.space.occupancy.limited || this.space.occupancy.left(cell) > (this.taken.get(cell) ?? 0);
   }
 
   add({ cell, x, y }: Spot): void {
-    if (this.space.room.limited) this.taken.set(cell, (this.taken.get(cell) ?? 0) + 1);
+    if (this.space.occupancy.limited) this.taken.set(cell, (this.taken.get(cell) ?? 0) + 1);
     if (this.size === this.cells.length) {
       const length = 2 * this.size + 4;
       [this.cells, this.xs, this.ys] = [grown(this.cells, length), grown(this.xs, length), grown(this.ys, length)];
@@ -51,18 +51,18 @@ export class Spots {
 export class Sites {
   private readonly scatters: (Scatter | undefined)[] = [];
   private readonly listed: Cell[][] = [];
-  private index: Shapes | undefined = undefined;
+  private index: ShapeIndex | undefined = undefined;
   private readonly spot = new Spot();
 
   /** `nameOf` names a geometry in errors. */
   constructor(
     private readonly geometries: readonly (Geometry | null)[],
-    private readonly space: Habitat,
+    private readonly space: BaseSpace,
     private readonly nameOf: (site: number) => string,
   ) {}
 
   private scatterOf(site: number): Scatter | undefined {
-    return (this.scatters[site] ??= scatterIn(this.geometries[site], this.space.frame.metric));
+    return (this.scatters[site] ??= scatterIn(this.geometries[site], this.space.cellGeometry.metric));
   }
 
   /** A point itself, half-way along a line, or well inside a polygon. With `random`, anywhere in it. */
@@ -77,7 +77,7 @@ export class Sites {
   }
 
   /** Adds a spot at the site, or with `random` anywhere in it. Returns why it cannot, if it cannot. */
-  place(site: number, spots: Spots, random?: Streams): "outside" | "full" | undefined {
+  place(site: number, spots: StartPlaces, random?: Streams): "outside" | "full" | undefined {
     const { space, spot } = this;
     const isArea = this.geometries[site]?.type !== "Point" && partsOf(this.geometries[site]).polygons.length > 0;
     const drawn = random !== undefined && this.geometries[site]?.type !== "Point";
@@ -111,20 +111,25 @@ export class Sites {
   }
 
   private holds(site: number, x: number, y: number): boolean {
-    return (this.index ??= new Shapes(this.geometries)).holding(x, y, this.space.frame.metric).includes(site);
+    return (this.index ??= new ShapeIndex(this.geometries))
+      .holding(x, y, this.space.cellGeometry.metric)
+      .includes(site);
   }
 
   private cellsIn(site: number): Cell[] {
-    const { frame, room } = this.space;
-    const [west, south, east, north] = new Shapes([this.geometries[site]]).box;
+    const { cellGeometry, occupancy } = this.space;
+    const [west, south, east, north] = new ShapeIndex([this.geometries[site]]).box;
     const [x, y] = [(west + east) / 2, (south + north) / 2];
-    const radius = 1.5 * Math.max(frame.distance(x, y, west, south), frame.distance(x, y, west, north));
+    const radius = 1.5 * Math.max(cellGeometry.distance(x, y, west, south), cellGeometry.distance(x, y, west, north));
     const cells: Cell[] = [];
-    frame.eachCellNear(
+    cellGeometry.eachCellNear(
       x,
       y,
       radius,
-      (cell) => room.isOpen(cell) && this.holds(site, frame.centreX(cell), frame.centreY(cell)) && cells.push(cell),
+      (cell) =>
+        occupancy.isOpen(cell) &&
+        this.holds(site, cellGeometry.centreX(cell), cellGeometry.centreY(cell)) &&
+        cells.push(cell),
     );
     return cells;
   }
@@ -136,7 +141,7 @@ export class Sites {
     if (fault === "full")
       return new Error(`${where} has no room for its agents. Place fewer, or allow more in a cell.`);
     return new Error(
-      `${where} is on no-data or outside the space, which runs from ${showBox(this.space.frame.box)}. Check its CRS${remedy}.`,
+      `${where} is on no-data or outside the space, which runs from ${showBox(this.space.cellGeometry.box)}. Check its CRS${remedy}.`,
     );
   }
 }

@@ -2,14 +2,14 @@ import { mustBe } from "../../util/errors.js";
 import { type Cell, showPosition } from "../../geo/place.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { resample } from "../../layers/raster/resampling/resample.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { BaseSpace } from "../../space/base-space.js";
 
 /** A raster's amounts on the space's cells, by area: 0 for no-data, and where no agent may be. */
-export function weightsOn(raster: RasterLayer, space: Habitat): Float64Array {
-  const weights = resample(raster, space.frame, "sum");
+export function weightsOn(raster: RasterLayer, space: BaseSpace): Float64Array {
+  const weights = resample(raster, space.cellGeometry, "sum");
   for (let cell = 0; cell < space.size; cell++) {
     const weight = weights[cell];
-    if (weight !== weight || !space.room.isOpen(cell)) weights[cell] = 0;
+    if (weight !== weight || !space.occupancy.isOpen(cell)) weights[cell] = 0;
     else if (weight < 0 || weight === Infinity)
       throw mustBe(
         `The weight in "${raster.name}" at ${showPosition(...space.positionOf(cell))}`,
@@ -24,27 +24,27 @@ export function weightsOn(raster: RasterLayer, space: Habitat): Float64Array {
  * The same for people. Across a border there are other people, and a cell that it cuts is shared by area. Across a coast
  * there are none, so such a cell gives its whole count to the open cells under it or, with none, under its neighbour.
  */
-export function peopleOn(raster: RasterLayer, space: Habitat): Float64Array {
-  const { frame, values, name } = raster;
+export function peopleOn(raster: RasterLayer, space: BaseSpace): Float64Array {
+  const { cellGeometry, values, name } = raster;
   const all = weightsOn(raster, space);
-  const isExact = space.frame.square;
-  if (!frame.square || (isExact && !space.fence)) return all;
+  const isExact = space.cellGeometry.square;
+  if (!cellGeometry.square || (isExact && !space.boundary)) return all;
   const open = new RasterLayer(
     "the space",
-    space.frame,
-    all.map((_, cell) => +space.room.isOpen(cell)),
+    space.cellGeometry,
+    all.map((_, cell) => +space.occupancy.isOpen(cell)),
   );
-  const shares = resample(open, frame, "mean");
-  const [inland, coastal] = [values.slice(), new Float64Array(frame.size)];
+  const shares = resample(open, cellGeometry, "mean");
+  const [inland, coastal] = [values.slice(), new Float64Array(cellGeometry.size)];
   let total = 0;
   const around = (cell: Cell): Cell[] => {
-    const [column, row, cells] = [cell % frame.width, Math.floor(cell / frame.width), [] as Cell[]];
-    frame.eachCell(column - 1, column + 1, row - 1, row + 1, (other) => cells.push(other));
+    const [column, row, cells] = [cell % cellGeometry.width, Math.floor(cell / cellGeometry.width), [] as Cell[]];
+    cellGeometry.eachCell(column - 1, column + 1, row - 1, row + 1, (other) => cells.push(other));
     return cells;
   };
   const shareOf = (cell: Cell): number => (shares[cell] > 1e-6 ? shares[cell] : 0);
   const isAbroad = (cell: Cell): boolean => shareOf(cell) === 0 && around(cell).every((other) => values[other] > 0);
-  for (let cell = 0; cell < frame.size; cell++) {
+  for (let cell = 0; cell < cellGeometry.size; cell++) {
     // Hexagons and polygons are laid over the cells by their centres, so a share of 1 may not be whole.
     if (!(values[cell] > 0) || (isExact && !(shares[cell] < 1 - 1e-6))) continue;
     const cells = around(cell);
@@ -56,7 +56,7 @@ export function peopleOn(raster: RasterLayer, space: Habitat): Float64Array {
     coastal[home] += values[cell] / shares[home];
   }
   if (total === 0) return all;
-  const [weights, added] = [inland, coastal].map((part) => weightsOn(new RasterLayer(name, frame, part), space));
+  const [weights, added] = [inland, coastal].map((part) => weightsOn(new RasterLayer(name, cellGeometry, part), space));
   const scale = total / added.reduce((sum, weight) => sum + weight) || 0;
   return weights.map((weight, cell) => weight + (added[cell] && added[cell] * scale));
 }

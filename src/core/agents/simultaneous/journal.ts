@@ -5,7 +5,7 @@ import { identityOf } from "../../util/values/identity.js";
 import { faultOf, isConstant } from "../../util/values/kinds.js";
 import { hasParts, partsOf, refill } from "../../util/values/parts.js";
 import { type AnyAgent, BREED, SLOT } from "../agent.js";
-import type { Population } from "../agent-store.js";
+import type { AgentStore } from "../agent-store.js";
 
 /** An object that a field leads to, as it was when the behaviour began. */
 interface Held {
@@ -37,10 +37,10 @@ export class Journal {
 
   /** `commons` are the params and the layers of plain state. */
   constructor(
-    private readonly population: Population,
+    private readonly agentStore: AgentStore,
     private readonly commons: readonly object[],
   ) {
-    this.places = integers(population.agents.length);
+    this.places = integers(agentStore.agents.length);
   }
 
   readonly note = (change: Change, ticket = 0): void => {
@@ -64,11 +64,11 @@ export class Journal {
 
   private record(slot: number): void {
     const { before } = this;
-    const agent = this.population.agents[slot];
+    const agent = this.agentStore.agents[slot];
     if (agent === undefined) return;
     const place = before.push(agent);
     this.place(slot, place);
-    agent[BREED].species.access.read(agent, before);
+    agent[BREED].schema.access.read(agent, before);
     for (let at = place; at < before.length; at++)
       if (isData(before[at])) this.claim([before[at] as object], place, at - place);
   }
@@ -107,7 +107,7 @@ export class Journal {
 
   turn<W>(agent: AnyAgent, act: (agent: AnyAgent, world: W) => void, world: W): void {
     const { changes, tickets, results } = this;
-    const { access } = agent[BREED].species;
+    const { access } = agent[BREED].schema;
     const place = this.places[agent[SLOT]];
     this.checkUnchanged(agent, place);
     const first = changes.length;
@@ -125,7 +125,7 @@ export class Journal {
   };
 
   private checkUnchanged(agent: AnyAgent, place: number): void {
-    const { access, fields } = agent[BREED].species;
+    const { access, fields } = agent[BREED].schema;
     const changed = this.alteredAt(place)?.[0]?.field ?? access.compare(agent, this.before, place);
     if (changed < 0) return;
     throw new Error(
@@ -143,7 +143,7 @@ export class Journal {
   landFields(): void {
     const { before, results } = this;
     eachAgent(before, (agent, place) => this.checkUnchanged(agent, place));
-    eachAgent(results, (agent, place) => agent[BREED].species.access.write(agent, results, place));
+    eachAgent(results, (agent, place) => agent[BREED].schema.access.write(agent, results, place));
     for (const [object, parts] of this.refills) refill(object, parts);
   }
 
@@ -156,7 +156,7 @@ function eachAgent(list: readonly unknown[], visit: (agent: AnyAgent, place: num
   for (let at = 0; at < list.length;) {
     const agent = list[at++] as AnyAgent;
     visit(agent, at);
-    at += agent[BREED].species.fields.length;
+    at += agent[BREED].schema.fields.length;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Change } from "../../util/change.js";
 import { Spot } from "../../space/index/slots.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import type { Journal } from "./journal.js";
 
 const [FROM, TO] = [1, 4];
@@ -13,7 +13,7 @@ export class MoveLog implements Change {
 
   constructor(
     readonly journal: Journal,
-    private readonly breed: Herd,
+    private readonly breed: BreedImpl,
   ) {}
 
   note(slot: number, to: Spot): void {
@@ -28,10 +28,11 @@ export class MoveLog implements Change {
   }
 
   redo(start: number): void {
-    const { population, slots, space } = this.breed;
+    const { agentStore, slots, space } = this.breed;
     const slot = this.numbers[start] | 0;
     const cell = this.numbers[start + TO] | 0;
-    if (population.agents[slot]?.alive && (cell === slots.cell[slot] || !space.room.isFull(cell))) this.put(start, TO);
+    if (agentStore.agents[slot]?.alive && (cell === slots.cell[slot] || !space.occupancy.isFull(cell)))
+      this.put(start, TO);
   }
 
   private put(start: number, offset: number): void {

@@ -1,21 +1,21 @@
 import type { Position } from "../../geo/place.js";
 import { Grid } from "../../space/lattice/grid.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import { NetworkSpace } from "../../space/network/network.js";
 import type { Spot } from "../../space/index/slots.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { NO_REMAINDER, type Remainders } from "./remainders.js";
 
 /** The steps of one breed where agents stand on cells. Each begins at the point where the last one ended. */
-export class Strides {
-  private readonly space: Habitat;
+export class CellSteps {
+  private readonly space: BaseSpace;
   private readonly remainders: Remainders;
   private readonly to: Spot;
 
-  constructor(private readonly breed: Herd) {
+  constructor(private readonly breed: BreedImpl) {
     this.space = breed.space;
     this.remainders = breed.remainders;
-    this.to = breed.population.to;
+    this.to = breed.agentStore.to;
   }
 
   /** `moveBy`, which passes over what lies between. */
@@ -59,7 +59,7 @@ export class Strides {
   forward(slot: number, dx: number, dy: number, distance: number): boolean {
     const { space } = this;
     const { 0: x, 1: y } = this.pointAhead(slot, dx, dy);
-    if (space instanceof NetworkSpace) return this.toNearestNode(slot, space, space.frame.ownX(x), y);
+    if (space instanceof NetworkSpace) return this.toNearestNode(slot, space, space.cellGeometry.ownX(x), y);
     const before = this.remainders.at(slot);
     return this.onGrid(slot, x - space.x(slot) - before[0], y - space.y(slot) - before[1], distance);
   }
@@ -67,7 +67,7 @@ export class Strides {
   private pointAhead(slot: number, dx: number, dy: number): Position {
     const { space } = this;
     const remainder = this.remainders.at(slot);
-    return space.frame.metric.shifted(space.x(slot) + remainder[0], space.y(slot) + remainder[1], dx, dy);
+    return space.cellGeometry.metric.shifted(space.x(slot) + remainder[0], space.y(slot) + remainder[1], dx, dy);
   }
 
   /** The offset is in the grid's coordinates. */
@@ -83,7 +83,7 @@ export class Strides {
 
   /** The point stops at the box around the network. */
   private toNearestNode(slot: number, network: NetworkSpace, x: number, y: number): boolean {
-    const [west, south, east, north] = network.frame.box;
+    const [west, south, east, north] = network.cellGeometry.box;
     const end: Position = [Math.min(Math.max(x, west), east), Math.min(Math.max(y, south), north)];
     if (!this.breed.travel.moveTowards(slot, network, end, Infinity)) return false;
     network.aim(network.slots.cell[slot], this.to);

@@ -3,66 +3,66 @@ import { cos, sin } from "../../util/portable/math.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import type { Crowd } from "../../space/index/slot-set.js";
+import type { SlotSet } from "../../space/index/slot-set.js";
 import { Grid } from "../../space/lattice/grid.js";
-import { type Habitat, NO_STEPS, type Stepper } from "../../space/base-space.js";
+import { type BaseSpace, NO_STEPS, type Stepper } from "../../space/base-space.js";
 import { NetworkSpace } from "../../space/network/network.js";
 import { Plane } from "../../space/lattice/plane.js";
-import type { Range, Reach } from "../../space/range.js";
-import type { Room } from "../../space/occupancy.js";
+import type { Range, RangeImpl } from "../../space/range.js";
+import type { Occupancy } from "../../space/occupancy.js";
 import type { Slots, Spot } from "../../space/index/slots.js";
 import { CELL } from "../agent.js";
-import type { Herd } from "../breed.js";
-import type { Team } from "../groups/group.js";
-import { Limits } from "./range-limits.js";
+import type { BreedImpl } from "../breed.js";
+import type { OpenGroupImpl } from "../groups/group.js";
+import { RangeLimits } from "./range-limits.js";
 import { MoveLog } from "../simultaneous/move-log.js";
 import { NO_REMAINDER } from "./remainders.js";
-import { Strides } from "./cell-steps.js";
+import { CellSteps } from "./cell-steps.js";
 
-type Obstacle = "edge" | "range" | "test" | "crowd";
+type Obstacle = "edge" | "range" | "test" | "full";
 
 /** The moves of one breed, on any space. */
 export class Mover {
-  limits: Limits;
-  readonly strides: Strides;
+  limits: RangeLimits;
+  readonly cellSteps: CellSteps;
   /** The breed's own; undefined where it may go anywhere. */
-  range: Reach | undefined = undefined;
+  range: RangeImpl | undefined = undefined;
   /** Every agent has the breed's range, and moves take effect at once. */
   private plain = true;
   private stepper: Stepper | undefined = undefined;
   /** The square of the longest offset that needs no check but for the edges; -1 where all do. */
   private slideLimit = -1;
   private log: MoveLog | undefined = undefined;
-  private readonly space: Habitat;
+  private readonly space: BaseSpace;
   private readonly slots: Slots;
   private readonly random: Streams;
   private readonly to: Spot;
-  private readonly room: Room;
-  private readonly crowd: Crowd;
-  private readonly teams: readonly Team[];
+  private readonly occupancy: Occupancy;
+  private readonly slotSet: SlotSet;
+  private readonly openGroups: readonly OpenGroupImpl[];
 
-  constructor(private readonly breed: Herd) {
-    this.limits = new Limits(breed, "moves", undefined);
+  constructor(private readonly breed: BreedImpl) {
+    this.limits = new RangeLimits(breed, "moves", undefined);
     this.space = breed.space;
     this.slots = breed.slots;
-    this.random = breed.population.random;
-    this.to = breed.population.to;
-    this.room = breed.space.room;
-    this.crowd = breed.crowd;
-    this.teams = breed.teams;
-    this.strides = new Strides(breed);
+    this.random = breed.agentStore.random;
+    this.to = breed.agentStore.to;
+    this.occupancy = breed.space.occupancy;
+    this.slotSet = breed.slotSet;
+    this.openGroups = breed.openGroups;
+    this.cellSteps = new CellSteps(breed);
   }
 
   limit(range: Range | undefined): void {
-    this.limits = new Limits(this.breed, "moves", range);
+    this.limits = new RangeLimits(this.breed, "moves", range);
     this.range = this.limits.range;
     this.stepper = this.space.stepper?.(this.range);
     this.refresh();
   }
 
   refresh(): void {
-    this.plain = !this.limits.narrowed && this.breed.population.journal === undefined;
-    if (this.breed.population.journal === undefined) this.log = undefined;
+    this.plain = !this.limits.narrowed && this.breed.agentStore.journal === undefined;
+    if (this.breed.agentStore.journal === undefined) this.log = undefined;
     this.breed.stepper = (this.plain && this.stepper) || NO_STEPS;
     const { range, space } = this;
     const slides = this.plain && space instanceof Plane && space.isClear;
@@ -70,7 +70,7 @@ export class Mover {
     this.slideLimit = slides && longest > 0 ? longest * longest : -1;
   }
 
-  rangeOf(slot: number): Reach | undefined {
+  rangeOf(slot: number): RangeImpl | undefined {
     return this.plain === true ? this.range : this.limits.of(slot);
   }
 
@@ -87,7 +87,7 @@ export class Mover {
     const isShort = typeof dx === "number" && typeof dy === "number" && dx * dx + dy * dy <= this.slideLimit;
     const to = isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
     if (to < 0) return this.moveByChecked(slot, dx, dy);
-    if (this.crowd.watchers > 0) this.announce(slot, from, to);
+    if (this.slotSet.watchers > 0) this.announce(slot, from, to);
     this.breed.leash?.moves(slot, to);
     return to;
   }
@@ -95,11 +95,12 @@ export class Mover {
   private moveByChecked(slot: number, dx: number, dy: number): Cell {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     const { space } = this;
-    const isWhole = space.frame.chebyshev && space.frame.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
+    const isWhole =
+      space.cellGeometry.chebyshev && space.cellGeometry.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
     if (space.exact || (isWhole && this.breed.remainders.at(slot) === NO_REMAINDER)) {
       space.aimBy(slot, dx, dy, this.to);
       this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
-    } else this.strides.jump(slot, dx, dy);
+    } else this.cellSteps.jump(slot, dx, dy);
     return this.slots.cell[slot];
   }
 
@@ -113,7 +114,7 @@ export class Mover {
     if (space instanceof Grid) {
       space.aim(target, to);
       const { cell } = to;
-      this.strides.towards(slot, [to.x, to.y], distance);
+      this.cellSteps.towards(slot, [to.x, to.y], distance);
       return this.slots.cell[slot] === cell;
     }
     const arrives = (space as Plane).aimTowards(slot, target, distance, this.rangeOf(slot), to);
@@ -123,7 +124,7 @@ export class Mover {
 
   moveForward(slot: number, distance: number, bearing = this.breed.headingOf(slot, "moveForward")): boolean {
     const { space } = this;
-    const { frame } = space;
+    const { cellGeometry } = space;
     if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
       throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
     if (space instanceof NetworkSpace) space.checkDirections();
@@ -132,8 +133,10 @@ export class Mover {
     // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
     if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
     // A target more than half-way round a wrapped space would be nearer the other way.
-    const half = frame.wrap
-      ? 0.499 * Math.min(frame.width, frame.height) * Math.min(...frame.sides(space.x(slot), space.y(slot)))
+    const half = cellGeometry.wrap
+      ? 0.499 *
+        Math.min(cellGeometry.width, cellGeometry.height) *
+        Math.min(...cellGeometry.sides(space.x(slot), space.y(slot)))
       : Infinity;
     if (distance > 1000 * half)
       throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
@@ -142,7 +145,9 @@ export class Mover {
       const length = Math.min(left, most);
       const dx = east * length;
       const dy = north * length;
-      const isClear = this.slots.free ? this.forward(slot, dx, dy, length) : this.strides.forward(slot, dx, dy, length);
+      const isClear = this.slots.free
+        ? this.forward(slot, dx, dy, length)
+        : this.cellSteps.forward(slot, dx, dy, length);
       if (!isClear) return false;
     }
     return true;
@@ -152,7 +157,7 @@ export class Mover {
   private forward(slot: number, dx: number, dy: number, length: number): boolean {
     const { space } = this;
     const [x, y] = [space.x(slot), space.y(slot)];
-    const goal = space.frame.metric.shifted(x, y, dx, dy);
+    const goal = space.cellGeometry.metric.shifted(x, y, dx, dy);
     if (!this.moveTowards(slot, goal, length)) return false;
     if (space.exact) return true;
     const isAt = (place: Place): boolean => space.distance([space.x(slot), space.y(slot)], place) <= 1e-6 * length;
@@ -160,7 +165,7 @@ export class Mover {
   }
 
   /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
-  private rangeToCheck(slot: number, squaredLength: number): Reach | undefined {
+  private rangeToCheck(slot: number, squaredLength: number): RangeImpl | undefined {
     const range = this.rangeOf(slot);
     if (range === undefined || range.shape !== "circle" || range.test !== undefined) return range;
     return this.space.exact === true && squaredLength <= range.radius * range.radius * RIM ? undefined : range;
@@ -190,19 +195,19 @@ export class Mover {
   moveToEmpty(slot: number): void {
     const { space, random, to } = this;
     const range = this.rangeOf(slot);
-    this.breed.population.countOccupants();
-    const cell = range === undefined ? space.room.randomEmpty(random) : this.emptyInRange(slot, range);
+    this.breed.agentStore.countOccupants();
+    const cell = range === undefined ? space.occupancy.randomEmpty(random) : this.emptyInRange(slot, range);
     if (cell < 0) return;
     space.scatter(cell, random, to);
     if (range?.shape === "circle" && this.slots.free && !space.reaches(slot, range, to)) space.aim(cell, to);
     this.relocate(slot, to);
   }
 
-  private emptyInRange(slot: number, range: Reach): Cell {
+  private emptyInRange(slot: number, range: RangeImpl): Cell {
     const own = this.slots.cell[slot];
     const cells = this.space
       .cellsInRange(slot, range)
-      .filter((cell) => this.room.occupantsOf(cell) === 0 && range.lets(cell, own));
+      .filter((cell) => this.occupancy.occupantsOf(cell) === 0 && range.lets(cell, own));
     return cells.length > 0 ? this.random.pick(cells) : -1;
   }
 
@@ -220,7 +225,7 @@ export class Mover {
     const test = asked === undefined ? undefined : range!.test;
     return cells.filter(
       (cell) =>
-        (cell === own || space.room.isOpen(cell)) && space.takes(slot, cell, moves) && (!test || test(cell, own)),
+        (cell === own || space.occupancy.isOpen(cell)) && space.takes(slot, cell, moves) && (!test || test(cell, own)),
     );
   }
 
@@ -233,12 +238,12 @@ export class Mover {
     if (place === this.slots.cell[slot] && this.obstacle(slot, this.rangeOf(slot))) this.slots.read(slot, this.to);
   }
 
-  private obstacle(slot: number, range: Reach | undefined): Obstacle | undefined {
+  private obstacle(slot: number, range: RangeImpl | undefined): Obstacle | undefined {
     const { space, to } = this;
     if (!space.admits(to)) return "edge";
     if (range !== undefined && !space.reaches(slot, range, to)) return "range";
     if (range !== undefined && !range.lets(to.cell, this.slots.cell[slot])) return "test";
-    return to.cell !== this.slots.cell[slot] && space.room.isFull(to.cell) ? "crowd" : undefined;
+    return to.cell !== this.slots.cell[slot] && space.occupancy.isFull(to.cell) ? "full" : undefined;
   }
 
   /** Moves to the population's `to`, or throws. A way of no more than `length` is inside a circle of that radius. */
@@ -248,7 +253,7 @@ export class Mover {
   }
 
   /** To the population's `to`, unless something is in the way. */
-  move(slot: number, range: Reach | undefined): void {
+  move(slot: number, range: RangeImpl | undefined): void {
     const obstacle = this.obstacle(slot, range);
     if (obstacle !== undefined) throw this.refusal(slot, obstacle);
     this.relocate(slot, this.to);
@@ -260,7 +265,7 @@ export class Mover {
   }
 
   private note(slot: number, to: Spot): void {
-    const { journal } = this.breed.population;
+    const { journal } = this.breed.agentStore;
     if (!journal) return;
     if (this.log?.journal !== journal) this.log = new MoveLog(journal, this.breed);
     this.log.note(slot, to);
@@ -270,17 +275,18 @@ export class Mover {
     const { slots } = this;
     const from = slots.cell[slot];
     slots.put(slot, to);
-    this.breed.population.agents[slot]![CELL] = to.cell;
-    if (this.crowd.watchers > 0) this.announce(slot, from, to.cell);
+    this.breed.agentStore.agents[slot]![CELL] = to.cell;
+    if (this.slotSet.watchers > 0) this.announce(slot, from, to.cell);
     this.breed.leash?.moves(slot, to.cell);
   }
 
   announce(slot: number, from: Cell, to: Cell): void {
-    const { room, crowd, teams } = this;
-    room.leave(from);
-    room.enter(to);
-    crowd.follow(slot, from, to);
-    for (let i = 0; i < teams.length; i++) if (teams[i].crowd.has(slot)) teams[i].crowd.follow(slot, from, to);
+    const { occupancy, slotSet, openGroups } = this;
+    occupancy.leave(from);
+    occupancy.enter(to);
+    slotSet.follow(slot, from, to);
+    for (let i = 0; i < openGroups.length; i++)
+      if (openGroups[i].slotSet.has(slot)) openGroups[i].slotSet.follow(slot, from, to);
   }
 
   private refusal(slot: number, obstacle: Obstacle): RangeError {
@@ -289,13 +295,13 @@ export class Mover {
     const why = {
       edge: () =>
         to.cell < 0
-          ? `that is outside the space, which runs from ${showBox(space.frame.box)}. ${ask}`
+          ? `that is outside the space, which runs from ${showBox(space.cellGeometry.box)}. ${ask}`
           : `that is on no-data or outside \`within\`. ${ask}`,
       range: () =>
         `that is beyond ${this.rangeOf(slot)}. ` +
         `Choose a cell from its mobilityField(), or give "${breed.name}" a wider range in .moves().`,
       test: () => `that cell fails the test of its range. ${ask}`,
-      crowd: () => `that cell is full, at its capacity of ${space.room.capacity}. ${ask}`,
+      full: () => `that cell is full, at its capacity of ${space.occupancy.capacity}. ${ask}`,
     }[obstacle]();
     const way = `from ${showPosition(space.x(slot), space.y(slot))} to ${showPosition(to.x, to.y)}`;
     return new RangeError(`Agent ${this.slots.id[slot]} of "${breed.name}" cannot move ${way}: ${why}`);

@@ -1,39 +1,39 @@
 import { mustBe } from "../../util/errors.js";
 import { cos, sin } from "../../util/portable/math.js";
 import type { Cell } from "../../geo/place.js";
-import type { Crowd } from "../../space/index/slot-set.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { SlotSet } from "../../space/index/slot-set.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import { hits } from "../../space/index/hits.js";
-import { hops, type Range, type Reach } from "../../space/range.js";
-import type { Herd } from "../breed.js";
-import type { Selection } from "../groups/group.js";
-import { Limits } from "./range-limits.js";
-import type { Population } from "../agent-store.js";
+import { hops, type Range, type RangeImpl } from "../../space/range.js";
+import type { BreedImpl } from "../breed.js";
+import type { AgentSet } from "../groups/group.js";
+import { RangeLimits } from "./range-limits.js";
+import type { AgentStore } from "../agent-store.js";
 
 /** The queries of one breed, on any space. */
-export class Sight {
+export class NeighborQueries {
   /** The breed's own. */
-  range: Reach;
-  limits: Limits;
+  range: RangeImpl;
+  limits: RangeLimits;
   /** Nothing but the shape of `range` decides what an agent sees. */
   private plain = true;
   /** And that is just its own cell. */
   ownCell = false;
-  private readonly population: Population;
-  private readonly space: Habitat;
+  private readonly agentStore: AgentStore;
+  private readonly space: BaseSpace;
   /** Everyone is in the same cell, which is too many to walk through. */
   private readonly oneCell: boolean;
 
-  constructor(private readonly breed: Herd) {
-    this.population = breed.population;
+  constructor(private readonly breed: BreedImpl) {
+    this.agentStore = breed.agentStore;
     this.space = breed.space;
     this.oneCell = breed.space.size === 1;
-    this.limits = new Limits(breed, "sees", NEARBY);
+    this.limits = new RangeLimits(breed, "sees", NEARBY);
     this.range = this.limits.range!;
   }
 
   limit(range: Range = NEARBY): void {
-    this.limits = new Limits(this.breed, "sees", range);
+    this.limits = new RangeLimits(this.breed, "sees", range);
     this.range = this.limits.range!;
     this.refresh();
   }
@@ -42,11 +42,11 @@ export class Sight {
     const { range } = this;
     this.plain = range.plain && !this.limits.narrowed;
     const small = range.shape !== "circle" && (range.radius === 0 || this.oneCell);
-    const { breed, population } = this;
+    const { breed, agentStore } = this;
     // A journal must hear of each agent that is found.
-    const isDirect = population.journal === undefined;
+    const isDirect = agentStore.journal === undefined;
     this.ownCell = this.plain && isDirect && small && this.space.binsByCell;
-    const ifPlain = this.plain ? population : null;
+    const ifPlain = this.plain ? agentStore : null;
     breed.counter = this.space.counter?.(range);
     breed.countsIn = breed.counter ? ifPlain : null;
     const level = this.space.circleLevel?.(range);
@@ -55,19 +55,19 @@ export class Sight {
   }
 
   /** Leaves the neighbours on the stack of hits. */
-  gather(slot: number, among: Selection, asked: Range | undefined, withOffsets: boolean): void {
-    const crowd = this.crowdOf(among, slot);
-    const { journal } = this.population;
+  gather(slot: number, among: AgentSet, asked: Range | undefined, withOffsets: boolean): void {
+    const slotSet = this.slotSetOf(among, slot);
+    const { journal } = this.agentStore;
     const start = hits.top;
-    if (asked === undefined && this.plain === true) this.space.gather(slot, this.range, crowd, withOffsets);
-    else this.gatherIn(slot, crowd, this.rangesOf(slot, asked), withOffsets);
+    if (asked === undefined && this.plain === true) this.space.gather(slot, this.range, slotSet, withOffsets);
+    else this.gatherIn(slot, slotSet, this.rangesOf(slot, asked), withOffsets);
     for (let i = start; journal !== undefined && i < hits.top; i++) journal.watch(hits.slot[i]);
   }
 
-  private gatherIn(slot: number, crowd: Crowd, ranges: readonly Reach[], withOffsets: boolean): void {
+  private gatherIn(slot: number, slotSet: SlotSet, ranges: readonly RangeImpl[], withOffsets: boolean): void {
     const { space } = this;
     const start = hits.top;
-    space.gather(slot, ranges[0], crowd, withOffsets || ranges.some(({ angle }) => angle < 360));
+    space.gather(slot, ranges[0], slotSet, withOffsets || ranges.some(({ angle }) => angle < 360));
     if (!ranges.every(({ plain }) => plain)) {
       const passes = this.testOf(slot, ranges);
       let kept = start;
@@ -84,28 +84,28 @@ export class Sight {
     }
   }
 
-  count(slot: number, among: Selection, asked: Range | undefined): number {
+  count(slot: number, among: AgentSet, asked: Range | undefined): number {
     const { space } = this;
-    const crowd = this.crowdOf(among, slot);
-    if (asked === undefined && this.plain === true) return space.count(slot, this.range, crowd);
-    return this.countIn(slot, crowd, this.rangesOf(slot, asked));
+    const slotSet = this.slotSetOf(among, slot);
+    if (asked === undefined && this.plain === true) return space.count(slot, this.range, slotSet);
+    return this.countIn(slot, slotSet, this.rangesOf(slot, asked));
   }
 
-  private countIn(slot: number, crowd: Crowd, ranges: readonly Reach[]): number {
+  private countIn(slot: number, slotSet: SlotSet, ranges: readonly RangeImpl[]): number {
     const { space } = this;
-    if (ranges.every(({ plain }) => plain)) return space.count(slot, ranges[0], crowd);
+    if (ranges.every(({ plain }) => plain)) return space.count(slot, ranges[0], slotSet);
     const start = hits.top;
-    this.gatherIn(slot, crowd, ranges, false);
+    this.gatherIn(slot, slotSet, ranges, false);
     const count = hits.top - start;
     hits.top = start;
     return count;
   }
 
   /** A random other in the agent's own cell, or 0: what hunters and their like ask for in every turn. */
-  pickInCell(slot: number, cell: Cell, among: Selection): number {
-    const crowd = this.crowdOf(among, slot);
-    const { random } = this.population;
-    return this.oneCell === true ? crowd.drawOther(slot, random) : crowd.bins(0).pick(cell, slot, random);
+  pickInCell(slot: number, cell: Cell, among: AgentSet): number {
+    const slotSet = this.slotSetOf(among, slot);
+    const { random } = this.agentStore;
+    return this.oneCell === true ? slotSet.drawOther(slot, random) : slotSet.bins(0).pick(cell, slot, random);
   }
 
   field(slot: number, asked: Range | undefined): Cell[] {
@@ -114,22 +114,22 @@ export class Sight {
     const cells = space.cellsInRange(slot, ranges[0]);
     if (ranges.every(({ plain }) => plain)) return cells;
     const passes = this.testOf(slot, ranges);
-    const { frame } = space;
+    const { cellGeometry } = space;
     return cells.filter((cell) => {
       if (cell === space.slots.cell[slot]) return passes(cell, 0, 0);
-      frame.metric.offset(space.x(slot), space.y(slot), frame.centreX(cell), frame.centreY(cell));
-      return passes(cell, frame.metric.dx, frame.metric.dy);
+      cellGeometry.metric.offset(space.x(slot), space.y(slot), cellGeometry.centreX(cell), cellGeometry.centreY(cell));
+      return passes(cell, cellGeometry.metric.dx, cellGeometry.metric.dy);
     });
   }
 
   /** The first gives the shape; the tests and cones of all of them hold. */
-  private rangesOf(slot: number, asked: Range | undefined): Reach[] {
+  private rangesOf(slot: number, asked: Range | undefined): RangeImpl[] {
     const own = this.limits.of(slot)!;
     if (asked === undefined) return [own];
     return [this.limits.inside(slot, asked, own), own];
   }
 
-  private testOf(slot: number, ranges: readonly Reach[]): (cell: Cell, dx: number, dy: number) => boolean {
+  private testOf(slot: number, ranges: readonly RangeImpl[]): (cell: Cell, dx: number, dy: number) => boolean {
     const own = this.space.slots.cell[slot];
     const angle = Math.min(...ranges.map((range) => range.angle));
     const heading = angle < 360 ? (this.breed.headingOf(slot, "see in a cone") * Math.PI) / 180 : 0;
@@ -139,17 +139,17 @@ export class Sight {
       ranges.every(({ test }) => test === undefined || test(cell, own));
   }
 
-  private crowdOf(among: Selection, slot: number): Crowd {
-    const { population } = this;
-    if (among?.population !== population || among.crowd === undefined || population.warden !== undefined)
+  private slotSetOf(among: AgentSet, slot: number): SlotSet {
+    const { agentStore } = this;
+    if (among?.agentStore !== agentStore || among.slotSet === undefined || agentStore.warden !== undefined)
       this.checkQuery(among, slot);
-    return among.crowd;
+    return among.slotSet;
   }
 
-  private checkQuery(among: Selection, slot: number): void {
-    if (among?.population !== this.population || among.crowd === undefined)
+  private checkQuery(among: AgentSet, slot: number): void {
+    if (among?.agentStore !== this.agentStore || among.slotSet === undefined)
       throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
-    this.population.warden!.looks(this.space.slots.cell[slot]);
+    this.agentStore.warden!.looks(this.space.slots.cell[slot]);
   }
 }
 

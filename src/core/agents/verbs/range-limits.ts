@@ -1,21 +1,21 @@
 import { WeakMapById } from "../../util/maps.js";
-import { checkRange, type Range, Reach, type Shape } from "../../space/range.js";
+import { checkRange, type Range, RangeImpl, type RangeShape } from "../../space/range.js";
 import type { AnyAgent } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 
 /** An agent's own range, as plain data. */
-export type OwnRange = readonly [shape: Shape, radius: number, angle: number];
+export type OwnRange = readonly [shape: RangeShape, radius: number, angle: number];
 
 /** How far a breed sees or moves, and each of its agents that has narrowed that. */
-export class Limits {
+export class RangeLimits {
   /** As declared, and in the space's terms. Undefined where the breed may go anywhere. */
-  readonly declared: Reach | undefined;
-  readonly range: Reach | undefined;
+  readonly declared: RangeImpl | undefined;
+  readonly range: RangeImpl | undefined;
   narrowed = false;
-  private own: WeakMapById<AnyAgent, { written: OwnRange; range: Reach }> | undefined = undefined;
+  private own: WeakMapById<AnyAgent, { written: OwnRange; range: RangeImpl }> | undefined = undefined;
 
   constructor(
-    private readonly breed: Herd,
+    private readonly breed: BreedImpl,
     private readonly method: "moves" | "sees",
     declared: Range | undefined,
   ) {
@@ -23,18 +23,18 @@ export class Limits {
     this.range = this.declared && breed.space.fit(this.declared);
   }
 
-  private check(given: Range): Reach {
+  private check(given: Range): RangeImpl {
     const range = checkRange(given);
     if (range.angle === 360 || this.method === "sees") return range;
     throw new Error(`${range} is for seeing. Give "${this.breed.name}" a circle to move in.`);
   }
 
-  of(slot: number): Reach | undefined {
-    return this.own?.get(this.breed.population.agents[slot]!)?.range ?? this.range;
+  of(slot: number): RangeImpl | undefined {
+    return this.own?.get(this.breed.agentStore.agents[slot]!)?.range ?? this.range;
   }
 
   /** The range that was asked for, in the space's terms, so long as it is inside `outer`. */
-  inside(slot: number, asked: Range, outer: Reach | undefined): Reach {
+  inside(slot: number, asked: Range, outer: RangeImpl | undefined): RangeImpl {
     const { space, name } = this.breed;
     const range = space.fit(this.check(asked));
     if (outer === undefined || space.narrows(slot, range, outer)) return range;
@@ -48,7 +48,7 @@ export class Limits {
   /** Checks an agent's own range, and changes nothing. */
   narrowing(slot: number, asked: Range): OwnRange {
     this.inside(slot, asked, this.range);
-    const { shape, radius, angle, test } = asked as Reach;
+    const { shape, radius, angle, test } = asked as RangeImpl;
     if (test === undefined) return [shape, radius, angle];
     throw new Error(
       `An agent's own range cannot have a test. Put it on the breed's .${this.method}(), or on a query's range.`,
@@ -61,7 +61,7 @@ export class Limits {
 
   narrow(agent: AnyAgent, written: OwnRange): void {
     const [shape, radius, angle] = written;
-    const range = new Reach(shape, radius, Math.min(angle, this.range?.angle ?? 360), this.range?.test);
+    const range = new RangeImpl(shape, radius, Math.min(angle, this.range?.angle ?? 360), this.range?.test);
     (this.own ??= new WeakMapById()).set(agent, { written: [...written], range: this.breed.space.fit(range) });
     this.narrowed = true;
   }

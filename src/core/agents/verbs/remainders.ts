@@ -1,7 +1,7 @@
 import { WeakMapById } from "../../util/maps.js";
 import type { Position } from "../../geo/place.js";
 import type { AnyAgent } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 
 export const NO_REMAINDER: Position = [0, 0];
 
@@ -10,7 +10,7 @@ export class Remainders {
   /** Made when a step first leaves one. */
   private byAgent: WeakMapById<AnyAgent, [x: number, y: number]> | undefined = undefined;
 
-  constructor(private readonly breed: Herd) {}
+  constructor(private readonly breed: BreedImpl) {}
 
   /** A copy, or undefined for an agent that has never had any. */
   of(agent: AnyAgent): Position | undefined {
@@ -20,7 +20,7 @@ export class Remainders {
 
   /** It holds until the agent's next move. */
   at(slot: number): Position {
-    return this.byAgent?.get(this.breed.population.agents[slot]!) ?? NO_REMAINDER;
+    return this.byAgent?.get(this.breed.agentStore.agents[slot]!) ?? NO_REMAINDER;
   }
 
   set(agent: AnyAgent, remainder: Position): void {
@@ -32,7 +32,7 @@ export class Remainders {
   keep(slot: number, remainder: Position): void {
     const before = this.at(slot);
     if (remainder[0] === before[0] && remainder[1] === before[1]) return;
-    const { agents, journal } = this.breed.population;
+    const { agents, journal } = this.breed.agentStore;
     if (before !== NO_REMAINDER && journal === undefined) {
       // In place, which is much quicker than a new entry.
       (before as [number, number])[0] = remainder[0];

@@ -4,11 +4,11 @@ import { type Cell, type Place, type Position, showPosition, toPosition } from "
 import type { Lattice } from "../../space/lattice/lattice.js";
 import { NetworkSpace } from "../../space/network/network.js";
 import { hasArrived, type Pace, type Ride, rideOn } from "../../space/network/ride.js";
-import type { Stop } from "../../space/network/router.js";
+import type { GraphPoint } from "../../space/network/router.js";
 import type { RouteCost } from "../../space/space.js";
 import { planWalk, type Walk, walkOn } from "../../space/lattice/walk.js";
 import type { AnyAgent } from "../agent.js";
-import type { Herd } from "../breed.js";
+import type { BreedImpl } from "../breed.js";
 import { NO_REMAINDER } from "./remainders.js";
 
 /** A route under way. It is kept for as long as its goal and terms stay, and nothing else has moved the agent. */
@@ -28,15 +28,15 @@ const leadsTo = ({ ends }: Journey, goal: Position): boolean => ends[0] === goal
 export class Travel {
   readonly journeys = new WeakMapById<AnyAgent, Journey>();
 
-  constructor(private readonly breed: Herd) {}
+  constructor(private readonly breed: BreedImpl) {}
 
   travelTo(slot: number, target: Place, speed: number, options: { by?: RouteCost; along?: unknown } = {}): boolean {
-    const { space, population } = this.breed;
+    const { space, agentStore } = this.breed;
     checkLength("The speed of travelTo", speed);
     checkOptions("travelTo", options, ["by", "along"]);
     const { by, along = space } = options;
-    const { step, seconds } = population.tickLength();
-    if (along instanceof NetworkSpace && (along === space || population.streets.includes(along))) {
+    const { step, seconds } = agentStore.tickLength();
+    if (along instanceof NetworkSpace && (along === space || agentStore.streets.includes(along))) {
       this.breed.remainders.keep(slot, NO_REMAINDER);
       return this.ride(slot, along, target, by, { distance: speed * step, perLimit: seconds / 3.6 });
     }
@@ -52,16 +52,16 @@ export class Travel {
   }
 
   private current(slot: number, along: string): Journey | undefined {
-    const { space, population } = this.breed;
-    const journey = this.journeys.get(population.agents[slot]!);
+    const { space, agentStore } = this.breed;
+    const journey = this.journeys.get(agentStore.agents[slot]!);
     if (journey?.along !== along) return undefined;
     return journey.ends[2] === space.x(slot) && journey.ends[3] === space.y(slot) ? journey : undefined;
   }
 
   private keep(slot: number, goal: Position, along: string, by: string, ride?: Ride, walk?: Walk): void {
-    const { space, population } = this.breed;
+    const { space, agentStore } = this.breed;
     const ends = [goal[0], goal[1], space.x(slot), space.y(slot)];
-    this.journeys.set(population.agents[slot]!, { ends, along, by, ride, walk });
+    this.journeys.set(agentStore.agents[slot]!, { ends, along, by, ride, walk });
   }
 
   private ride(
@@ -72,7 +72,7 @@ export class Travel {
     pace: Omit<Pace, "takes" | "enters">,
     waits = false,
   ): boolean {
-    const { space, mover, population } = this.breed;
+    const { space, mover, agentStore } = this.breed;
     const isSpace = network === space;
     const moves = mover.limits.of(slot);
     const [goalX, goalY] = toPosition(target, space);
@@ -98,7 +98,7 @@ export class Travel {
       const end = this.stopFor(network, target, goal, tieSeed);
       const test = isSpace ? mover.limits.declared?.test : undefined;
       // On streets a traveller queues behind a full cell. Elsewhere it goes round one, as on a grid.
-      const dodges = ride?.held && !network.hasStreets && space.room.limited;
+      const dodges = ride?.held && !network.hasStreets && space.occupancy.limited;
       const passes = (to: Cell, from: Cell): boolean =>
         (!test || test(to, from)) && (!dodges || from !== own || to === end.node || takes(to));
       const { router } = network;
@@ -118,7 +118,7 @@ export class Travel {
 
     const enters = (arc: number): boolean => typeof toll !== "function" || toll(arc) < Infinity;
     const after = rideOn(network, ride, { ...pace, takes, enters });
-    const { to } = population;
+    const { to } = agentStore;
     if (isSpace) [to.cell, to.x, to.y] = [after.stop.node, after.stop.x, after.stop.y];
     else space.aim(after.astray ?? [after.stop.x, after.stop.y], to);
     // A street may bridge no-data, where nobody can stand. The agent then shows up again on the other side.
@@ -129,7 +129,7 @@ export class Travel {
     return !waiting && hasArrived(after);
   }
 
-  private stopFor(network: NetworkSpace, target: Place, goal: Position, tieSeed: number): Stop {
+  private stopFor(network: NetworkSpace, target: Place, goal: Position, tieSeed: number): GraphPoint {
     const isSpace = network === this.breed.space;
     if (!network.hasStreets || (isSpace && typeof target === "number"))
       return network.stopAt(network.cellByLot(target, tieSeed));
@@ -137,8 +137,8 @@ export class Travel {
   }
 
   private walk(slot: number, space: Lattice, target: Place, distance: number): boolean {
-    const { mover, population, remainders } = this.breed;
-    const { to } = population;
+    const { mover, agentStore, remainders } = this.breed;
+    const { to } = agentStore;
     space.aim(target, to);
     const goal: Position = [to.x, to.y];
     if (!space.admits(to)) throw this.noWay(slot, goal);
@@ -166,7 +166,7 @@ export class Travel {
       walk &&= { ...walk, spare: last?.spare ?? 0 };
     }
     if (walk?.isStraight) {
-      const isClear = mover.strides.towards(slot, goal, distance);
+      const isClear = mover.cellSteps.towards(slot, goal, distance);
       this.keep(slot, goal, "space", "length", undefined, isClear ? walk : undefined);
       return isThere();
     }

@@ -5,13 +5,13 @@ import type { Slices } from "../schedule/dated.js";
 import type { Column } from "../schedule/measures.js";
 import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan/plan.js";
-import type { Run } from "../simulation.js";
-import { checkSeed, type Starter, type AnyStartOptions } from "../start/start.js";
-import { checkDeclared, restoreMember, restoreRolls, shapeOf, type State, stateOf } from "../state/state.js";
+import type { SimulationImpl } from "../simulation.js";
+import { checkSeed, type ModelStarter, type AnyStartOptions } from "../start/start.js";
+import { checkDeclared, restoreMember, restoreAgentLists, shapeOf, type State, stateOf } from "../state/state.js";
 import { packWritten, restoreWritten } from "../../../node/outputs/written.js";
 import { fromBytes, toBytes } from "./file.js";
-import { Known } from "./constant-names.js";
-import type { Node, Value } from "./nodes.js";
+import { ConstantNames } from "./constant-names.js";
+import type { PackedNode, PackedValue } from "./nodes.js";
 import { type Codebook, Packer } from "./pack.js";
 import { Unpacker } from "./unpack.js";
 
@@ -20,68 +20,89 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   readonly shape: string[];
   /** The seed that the simulation started with, which made its space and its settings. */
   readonly firstSeed: number;
-  readonly params: Record<string, Value>;
-  readonly rolls: Value;
-  readonly members: Record<string, Value>;
-  readonly series: Value;
-  readonly measures: Value;
+  readonly params: Record<string, PackedValue>;
+  readonly rolls: PackedValue;
+  readonly members: Record<string, PackedValue>;
+  readonly series: PackedValue;
+  readonly measures: PackedValue;
   /** The files that the run has written, and how far. */
-  readonly outputs?: Value;
+  readonly outputs?: PackedValue;
   readonly outer?: OuterHashes;
-  readonly nodes: Node[];
+  readonly nodes: PackedNode[];
 }
 
-export async function save(run: Run, path: string): Promise<void> {
+export async function save(simulation: SimulationImpl, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
-  const known = new Known(run.plan, run.origin.given);
-  run.checkWatches();
+  const constantNames = new ConstantNames(simulation.plan, simulation.origin.given);
+  simulation.checkWatches();
   const outer = (): OuterHashes =>
-    outerHashesToSave(run.plan, Object.values(run.origin.given), (value) => known.held.has(value));
-  await writeWhole(path, packed(run, known, true, outer));
+    outerHashesToSave(simulation.plan, Object.values(simulation.origin.given), (value) =>
+      constantNames.held.has(value),
+    );
+  await writeWhole(path, packed(simulation, constantNames, true, outer));
 }
 
-export async function branch(run: Run, options: AnyStartOptions): Promise<Run> {
+export async function branch(simulation: SimulationImpl, options: AnyStartOptions): Promise<SimulationImpl> {
   checkOptions("branch", options, ["seed", "params", "workers"]);
-  const known = new Known(run.plan, run.origin.given, true);
-  const { starter, workers, given } = run.origin;
-  const watch = watchBranch(run.plan, Object.values({ ...given, ...options.params }));
-  const made = await resume(run.plan, packed(run, known), { workers, ...options }, known, false, starter);
+  const constantNames = new ConstantNames(simulation.plan, simulation.origin.given, true);
+  const { starter, workers, given } = simulation.origin;
+  const watch = watchBranch(simulation.plan, Object.values({ ...given, ...options.params }));
+  const made = await resume(
+    simulation.plan,
+    packed(simulation, constantNames),
+    { workers, ...options },
+    constantNames,
+    false,
+    starter,
+  );
   made.watch(watch);
-  for (const path of run.origin.paths) made.origin.paths.add(path);
+  for (const path of simulation.origin.paths) made.origin.paths.add(path);
   return made;
 }
 
-export async function load(plan: Plan, path: string, options: AnyStartOptions, starter: Starter): Promise<Run> {
+export async function load(
+  plan: Plan,
+  path: string,
+  options: AnyStartOptions,
+  starter: ModelStarter,
+): Promise<SimulationImpl> {
   checkOptions("load", options, ["seed", "params", "workers"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    const known = new Known(plan, options.params ?? {});
-    const run = await resume(plan, await readFile(path), options, known, true, starter);
-    run.watch(watchLoaded(plan, Object.values(run.origin.given), (object) => known.held.has(object)));
-    run.origin.paths.add(path);
-    return run;
+    const constantNames = new ConstantNames(plan, options.params ?? {});
+    const simulation = await resume(plan, await readFile(path), options, constantNames, true, starter);
+    simulation.watch(
+      watchLoaded(plan, Object.values(simulation.origin.given), (object) => constantNames.held.has(object)),
+    );
+    simulation.origin.paths.add(path);
+    return simulation;
   } catch (cause) {
     throw new Error(`Cannot load "${path}". ${messageOf(cause)}`, { cause });
   }
 }
 
-export function packed(run: Run, known: Codebook, withTiles = true, outer?: () => OuterHashes): Buffer {
-  const packer = new Packer(run.world, known);
-  for (const breed of withTiles ? run.population.breeds : []) breed.members().forEach(checkDeclared);
-  const { params, rolls, members, series, ...numbers } = stateOf(run, withTiles);
-  const each = (values: object, title: (name: string) => string): Record<string, Value> =>
+export function packed(
+  simulation: SimulationImpl,
+  known: Codebook,
+  withTiles = true,
+  outer?: () => OuterHashes,
+): Buffer {
+  const packer = new Packer(simulation.world, known);
+  for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
+  const { params, rolls, members, series, ...numbers } = stateOf(simulation, withTiles);
+  const each = (values: object, title: (name: string) => string): Record<string, PackedValue> =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, packer.pack(value, title(name))]));
   const checkpoint: Checkpoint = {
     ...numbers,
-    title: run.plan.title,
-    shape: shapeOf(run),
-    firstSeed: run.firstSeed,
+    title: simulation.plan.title,
+    shape: shapeOf(simulation),
+    firstSeed: simulation.firstSeed,
     params: each(params, (name) => `The param "${name}"`),
     rolls: packer.pack(rolls, ""),
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
-    measures: packer.pack(run.measures.columns, "A measure"),
-    outputs: withTiles ? packer.pack(packWritten(run, numbers.tick), "") : undefined,
+    measures: packer.pack(simulation.measures.columns, "A measure"),
+    outputs: withTiles ? packer.pack(packWritten(simulation, numbers.tick), "") : undefined,
     outer: outer?.(),
     nodes: packer.nodes,
   };
@@ -93,10 +114,10 @@ async function resume(
   plan: Plan,
   bytes: Buffer,
   { seed, params: given = {}, workers }: AnyStartOptions,
-  known: Known,
+  constantNames: ConstantNames,
   setsOutside: boolean,
-  starter: Starter,
-): Promise<Run> {
+  starter: ModelStarter,
+): Promise<SimulationImpl> {
   if (seed !== undefined) checkSeed(seed);
   const { json, blobs } = fromBytes(bytes);
   const saved = json as Checkpoint;
@@ -104,26 +125,37 @@ async function resume(
   const isGiven = (name: string): boolean =>
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
-  const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, known).unpack(value)]));
+  const params = Object.fromEntries(
+    kept.map(([name, value]) => [name, new Unpacker(data, constantNames).unpack(value)]),
+  );
   const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
-  const run = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
+  const simulation = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
   checkOuter();
-  restore(run, { ...saved, params: Object.fromEntries(kept) }, new Unpacker(data, known, run.world, setsOutside));
-  restoreWritten(run, new Unpacker(data, known).unpack(saved.outputs ?? null) as Uint8Array | null, setsOutside);
-  run.stage.random.seed = seed ?? saved.seed;
-  run.resume(run.seed === saved.seed ? saved.random : undefined);
-  return run;
+  restore(
+    simulation,
+    { ...saved, params: Object.fromEntries(kept) },
+    new Unpacker(data, constantNames, simulation.world, setsOutside),
+  );
+  restoreWritten(
+    simulation,
+    new Unpacker(data, constantNames).unpack(saved.outputs ?? null) as Uint8Array | null,
+    setsOutside,
+  );
+  simulation.context.random.seed = seed ?? saved.seed;
+  simulation.resume(simulation.seed === saved.seed ? saved.random : undefined);
+  return simulation;
 }
 
-export function restore(run: Run, saved: Checkpoint, unpacker: Unpacker): void {
-  const { plan, world, stage, population } = run;
+export function restore(simulation: SimulationImpl, saved: Checkpoint, unpacker: Unpacker): void {
+  const { plan, world, context, agentStore } = simulation;
   // A slice may have other cells than the first, and they must be in place to take the saved values.
-  stage.clock.advance(saved.tick - stage.clock.tick);
-  for (const follower of stage.followers) if (follower.check) follower.follow(plan.calendar.start, +stage.clock.time);
-  checkShape(saved.shape, shapeOf(run));
+  context.clock.advance(saved.tick - context.clock.tick);
+  for (const follower of context.followers)
+    if (follower.check) follower.follow(plan.calendar.start, +context.clock.time);
+  checkShape(saved.shape, shapeOf(simulation));
 
   const rolls = unpacker.unpack(saved.rolls) as State["rolls"];
-  if (Object.keys(rolls).length > 0) unpacker.agents = restoreRolls(run, rolls);
+  if (Object.keys(rolls).length > 0) unpacker.agents = restoreAgentLists(simulation, rolls);
   for (const [name, value] of Object.entries(saved.params))
     unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
   for (const [name, value] of Object.entries(saved.members)) {
@@ -132,10 +164,10 @@ export function restore(run: Run, saved: Checkpoint, unpacker: Unpacker): void {
     if (!isPlain) restoreMember(world[name], state, unpacker.agents);
   }
   const series = unpacker.unpack(saved.series) as Record<string, Slices["shown"]>;
-  for (const [name, slices] of stage.slices) slices.shown = series[name] ?? new Map();
-  population.nextId = saved.nextId;
-  run.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
-  stage.random.seed = saved.seed;
+  for (const [name, slices] of context.slices) slices.shown = series[name] ?? new Map();
+  agentStore.nextId = saved.nextId;
+  simulation.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
+  context.random.seed = saved.seed;
 }
 
 function checkShape(saved: readonly string[], own: readonly string[]): void {

@@ -7,7 +7,7 @@ import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import { isApart } from "../outer/references.js";
 import type { Plan } from "../plan/plan.js";
-import type { Node } from "./nodes.js";
+import type { PackedNode } from "./nodes.js";
 import type { Codebook } from "./pack.js";
 
 /** Classes that a model's values may have without its code naming them. */
@@ -23,7 +23,7 @@ type Visit = [value: unknown, path: string, owner: string, isOutside: boolean];
  * The functions, classes and constants that a model's code refers to, by the names that it has for them. A checkpoint
  * holds no code, and a field that holds a constant must hold that very object again, so it stores these names.
  */
-export class Known implements Codebook {
+export class ConstantNames implements Codebook {
   /** Null for a path that leads to several things, and needs its owner too. */
   private readonly byName = new Map<string, object | null>();
   private readonly names = new Map<object, [path: string, owner: string]>();
@@ -120,7 +120,7 @@ export class Known implements Codebook {
     throw new Error(`${where} holds ${what} instead: a checkpoint cannot store it.`);
   }
 
-  outside({ outside: name, items, frozen }: Node): object | undefined {
+  outside({ outside: name, items, frozen }: PackedNode): object | undefined {
     const found = this.byName.get(name!) ?? undefined;
     this.held.add(found);
     // The model may have another default in that place by now.

@@ -1,8 +1,8 @@
 // A checkpoint's values. Objects are nodes of a flat list, so that sharing and cycles are kept at any depth.
-import type { Kind } from "../../util/values/kinds.js";
+import type { ValueKind } from "../../util/values/kinds.js";
 
 /** JSON's own values stand for themselves, and a list is one of the others, by its tag. */
-export type Value =
+export type PackedValue =
   | null
   | boolean
   | number
@@ -14,16 +14,16 @@ export type Value =
   | ["member" | "param" | "code" | "symbol" | "wellKnown", name: string]
   | ["edge", network: string, number: number];
 
-export interface Node {
-  readonly type: Kind | "geometry" | "raster" | "vector" | "dead" | "range";
+export interface PackedNode {
+  readonly type: ValueKind | "geometry" | "raster" | "vector" | "dead" | "range";
   /** Its parts, as base/parts.ts has them. */
-  readonly items: Value[];
+  readonly items: PackedValue[];
   /** Whatever else its type needs, as plain JSON. */
   readonly detail?: unknown;
   /** The name of its class, where that is not its type's own; null for an object with no prototype. */
   readonly class?: string | null;
   /** In place of a class: the object that it inherits from. */
-  readonly prototype?: Value;
+  readonly prototype?: PackedValue;
   readonly frozen?: true;
   /** Its identity, such as a feature has. */
   readonly label?: string;
@@ -32,6 +32,6 @@ export interface Node {
 }
 
 export interface Packed {
-  readonly nodes: Node[];
+  readonly nodes: PackedNode[];
   readonly blobs: Uint8Array[];
 }

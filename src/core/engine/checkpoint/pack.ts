@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
-import { Selection } from "../../agents/groups/group.js";
+import { AgentSet } from "../../agents/groups/group.js";
 import { Zone } from "../../util/portable/dates.js";
 import { describe } from "../../util/errors.js";
 import { identityOf } from "../../util/values/identity.js";
@@ -11,10 +11,10 @@ import { bytesOf, HOLE, partsOf } from "../../util/values/parts.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import { GraphEdge } from "../../space/network/edge.js";
-import { Reach } from "../../space/range.js";
+import { RangeImpl } from "../../space/range.js";
 import { Contents, isGeometry, vectorState } from "../state/state.js";
 import type { AnyWorld } from "../world.js";
-import type { Node, Packed, Value } from "./nodes.js";
+import type { PackedNode, Packed, PackedValue } from "./nodes.js";
 
 /** What becomes of functions and classes, and of what cannot be packed. */
 export interface Codebook {
@@ -30,12 +30,12 @@ const PACKING = "Packing the state";
 
 /** Turns values into data. */
 export class Packer implements Packed {
-  readonly nodes: Node[] = [];
+  readonly nodes: PackedNode[] = [];
   readonly blobs: Uint8Array[] = [];
   private readonly numbers = new LargeMap<object, number>();
   /** By their nodes' numbers. */
   readonly objects: object[] = [];
-  private readonly references = new Map<unknown, Value>();
+  private readonly references = new Map<unknown, PackedValue>();
   private readonly views = new Map<ArrayBufferLike, Uint8Array[]>();
   private readonly watch = new MemoryWatch(PACKING, 0, LESS_STATE);
   private where = "";
@@ -50,7 +50,7 @@ export class Packer implements Packed {
   }
 
   /** `where` names the value in errors. */
-  pack(value: unknown, where: string): Value {
+  pack(value: unknown, where: string): PackedValue {
     this.where = where;
     const packed = this.value(value);
     while (this.nodes.length < this.objects.length) {
@@ -67,12 +67,12 @@ export class Packer implements Packed {
   }
 
   /** An object of keys and values that are packed already. Call it between calls of `pack`. */
-  objectOf(items: Value[]): Value {
+  objectOf(items: PackedValue[]): PackedValue {
     this.objects.push({});
     return ["node", this.nodes.push({ type: "object", items }) - 1];
   }
 
-  private value(value: unknown): Value {
+  private value(value: unknown): PackedValue {
     if (value === null || typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "number")
       return Object.is(value, -0) ? ["number", "-0"] : Number.isFinite(value) ? value : ["number", String(value)];
@@ -89,7 +89,7 @@ export class Packer implements Packed {
     const reference = this.references.get(value);
     if (reference) return reference;
     if (this.book.isCode?.(value)) return ["code", this.book.nameOf(value, "function", this.where)];
-    if (value instanceof Selection)
+    if (value instanceof AgentSet)
       return this.refuse("a view made by where(), or a group of another simulation. Make it where it is used");
     const object = value instanceof Contents ? value.of : value;
     if (!this.numbers.has(object)) {
@@ -100,7 +100,7 @@ export class Packer implements Packed {
     return ["node", this.numbers.get(object)!];
   }
 
-  private symbol(symbol: symbol): Value {
+  private symbol(symbol: symbol): PackedValue {
     if (symbol === HOLE) return ["hole"];
     const [key, name] = [Symbol.keyFor(symbol), symbol.description?.replace("Symbol.", "") ?? ""];
     if (key !== undefined) return ["symbol", key];
@@ -108,25 +108,30 @@ export class Packer implements Packed {
     return this.refuse(`a symbol, ${describe(symbol)}. Use a string or Symbol.for()`);
   }
 
-  private node(object: object): Node {
-    const itemsOf = (values: ArrayLike<unknown>): Value[] =>
+  private node(object: object): PackedNode {
+    const itemsOf = (values: ArrayLike<unknown>): PackedValue[] =>
       watchedList(PACKING, values.length, LESS_STATE, (i) => this.value(values[i]));
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
-    if (object instanceof Reach) return { type: "range", items: itemsOf(partsOf(object)) };
+    if (object instanceof RangeImpl) return { type: "range", items: itemsOf(partsOf(object)) };
     if (isAgent(object))
       return { type: "dead", items: itemsOf(partsOf(object)), detail: [object[BREED].name, object.cell, object[SLOT]] };
     if (object instanceof VectorLayer)
       return { type: "vector", items: itemsOf([vectorState(object)]), detail: [object.name, object.projection?.name] };
     if (object instanceof RasterLayer) {
-      const { frame, space, name, values } = object;
+      const { cellGeometry, space, name, values } = object;
       // One that was made from a layer is made again from it, since its cells may be hexagons, nodes or that layer's own.
       const members = Object.entries(this.world ?? {});
       const [like] =
-        members.find(([, it]) => it instanceof RasterLayer && it.frame === frame && it.space === space) ?? [];
-      if (like === undefined && (!frame.square || space !== frame))
+        members.find(([, it]) => it instanceof RasterLayer && it.cellGeometry === cellGeometry && it.space === space) ??
+        [];
+      if (like === undefined && (!cellGeometry.square || space !== cellGeometry))
         this.refuse("a raster on the cells of another simulation. Read it from a file");
-      const layout = like ?? { ...frame.layout, projection: frame.projection?.name };
-      return { type: "raster", items: itemsOf([values]), detail: [name, layout, frame.wrap, frame.chebyshev] };
+      const layout = like ?? { ...cellGeometry.layout, projection: cellGeometry.projection?.name };
+      return {
+        type: "raster",
+        items: itemsOf([values]),
+        detail: [name, layout, cellGeometry.wrap, cellGeometry.chebyshev],
+      };
     }
     const type = kindOf(object);
     if (type !== "bytes") return { type, items: itemsOf(partsOf(object)), ...this.ancestry(object) };
@@ -145,7 +150,7 @@ export class Packer implements Packed {
     };
   }
 
-  private ancestry(object: object): Pick<Node, "class" | "prototype" | "detail"> | undefined {
+  private ancestry(object: object): Pick<PackedNode, "class" | "prototype" | "detail"> | undefined {
     const prototype = Object.getPrototypeOf(object);
     if (prototype === Object.prototype || (prototype === Array.prototype && Array.isArray(object))) return undefined;
     if (prototype === null) return { class: null };

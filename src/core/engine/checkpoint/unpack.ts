@@ -1,19 +1,19 @@
-import { type AnyAgent, CELL, type Grave, SLOT } from "../../agents/agent.js";
-import type { Herd } from "../../agents/breed.js";
+import { type AnyAgent, CELL, type DeadAgentPlace, SLOT } from "../../agents/agent.js";
+import type { BreedImpl } from "../../agents/breed.js";
 import { Zone } from "../../util/portable/dates.js";
 import { giveIdentity } from "../../util/values/identity.js";
 import { LargeMap } from "../../util/maps.js";
 import { LESS_STATE, MemoryWatch } from "../../util/memory.js";
 import { blankOf, bytesOf, HOLE, refill } from "../../util/values/parts.js";
-import { Frame, type Layout } from "../../geo/cells/cell-geometry.js";
+import { CellGeometry, type CellLayout } from "../../geo/cells/cell-geometry.js";
 import { projectionOf } from "../../geo/crs/projection.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { NetworkSpace } from "../../space/network/network.js";
-import { Reach } from "../../space/range.js";
+import { RangeImpl } from "../../space/range.js";
 import { blankAgent, markGeometry, restoreVector } from "../state/state.js";
 import type { AnyWorld } from "../world.js";
-import type { Node, Packed, Value } from "./nodes.js";
+import type { PackedNode, Packed, PackedValue } from "./nodes.js";
 
 const ARRAYS = [
   Int8Array,
@@ -41,7 +41,7 @@ export class Unpacker {
 
   constructor(
     private readonly packed: Packed,
-    private readonly known: { named(name: string): object; outside?(node: Node): object | undefined },
+    private readonly known: { named(name: string): object; outside?(node: PackedNode): object | undefined },
     private readonly world?: AnyWorld,
     /** Whether constants from outside the world get the contents that they had. */
     private readonly setsOutside = false,
@@ -51,7 +51,7 @@ export class Unpacker {
   }
 
   /** With `into`, it fills that object and makes none. */
-  unpack(packed: Value, into?: unknown): unknown {
+  unpack(packed: PackedValue, into?: unknown): unknown {
     if (typeof into === "object" && into !== null && Array.isArray(packed) && packed[0] === "node") {
       this.made.set(packed[1], into);
       this.waiting.push(packed[1]);
@@ -63,7 +63,7 @@ export class Unpacker {
     return value;
   }
 
-  private value(packed: Value): unknown {
+  private value(packed: PackedValue): unknown {
     if (!Array.isArray(packed)) return packed;
     const { world } = this;
     switch (packed[0]) {
@@ -101,7 +101,7 @@ export class Unpacker {
     return this.made.get(number);
   }
 
-  private classed(blank: object, { type, class: name, prototype }: Node): object {
+  private classed(blank: object, { type, class: name, prototype }: PackedNode): object {
     if (name === undefined && prototype === undefined) return blank;
     const inherited = name
       ? (this.known.named(name) as { prototype: object }).prototype
@@ -110,13 +110,13 @@ export class Unpacker {
   }
 
   /** An empty one, so that others can refer to it before it is filled. */
-  private make({ type, items, detail }: Node): object {
+  private make({ type, items, detail }: PackedNode): object {
     const { world } = this;
     switch (type) {
       case "date":
         return typeof detail === "number" ? Zone.at(detail).date(0) : blankOf(type);
       case "range":
-        return new Reach("moore", 0);
+        return new RangeImpl("moore", 0);
       case "geometry":
         return markGeometry(structuredClone(detail) as object);
       case "bytes": {
@@ -126,8 +126,8 @@ export class Unpacker {
         return Typed ? new Typed(buffer) : buffer;
       }
       case "dead": {
-        const [breed, cell, grave] = detail as [string, number, Grave];
-        return world ? Object.assign(blankAgent(world[breed] as Herd, 0), { [SLOT]: grave, [CELL]: cell }) : {};
+        const [breed, cell, grave] = detail as [string, number, DeadAgentPlace];
+        return world ? Object.assign(blankAgent(world[breed] as BreedImpl, 0), { [SLOT]: grave, [CELL]: cell }) : {};
       }
       case "vector": {
         const [title, crs] = detail as [string, string | null];
@@ -136,7 +136,7 @@ export class Unpacker {
       case "raster": {
         const [title, layout, wrap, chebyshev] = detail as [
           string,
-          (Layout & { projection?: string }) | string,
+          (CellLayout & { projection?: string }) | string,
           boolean,
           boolean,
         ];
@@ -144,19 +144,19 @@ export class Unpacker {
           const like = world?.[layout] as RasterLayer | undefined;
           return like?.derive(title, new Float64Array(like.values.length)) ?? {};
         }
-        const frame = new Frame(
+        const cellGeometry = new CellGeometry(
           { ...layout, projection: layout.projection && projectionOf(layout.projection) },
           wrap,
           chebyshev,
         );
-        return new RasterLayer(title, frame, new Float64Array(frame.size));
+        return new RasterLayer(title, cellGeometry, new Float64Array(cellGeometry.size));
       }
       default:
         return blankOf(type, items);
     }
   }
 
-  private fill(object: object, node: Node): void {
+  private fill(object: object, node: PackedNode): void {
     this.watch.step(++this.steps);
     const values = node.items.map((item) => this.value(item));
     if (node.label !== undefined) giveIdentity(object, node.label);

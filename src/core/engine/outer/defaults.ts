@@ -19,7 +19,7 @@ function defaultsOf({ params, members }: Plan): [...Part, isContainer: boolean][
       if (member.kind === "layer") return [[`The state of "${member.name}"`, member.state, false]];
       if (member.kind !== "breed") return [];
       const items = member.starters.map(({ items }): [...Part, boolean] => [`An item of initSequence`, items, true]);
-      return [[`A default of "${member.name}"`, member.species.defaults, true], ...items];
+      return [[`A default of "${member.name}"`, member.schema.defaults, true], ...items];
     }),
   ];
 }

@@ -1,11 +1,11 @@
 import type { AnyAgent } from "../../agents/agent.js";
 import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
-import type { Species } from "../../agents/agent-schema.js";
+import type { AgentSchema } from "../../agents/agent-schema.js";
 import type { Cell } from "../../geo/place.js";
 import type { Raster } from "../../layers/raster/raster.js";
 import type { Resampling } from "../../layers/raster/resampling/resample.js";
 import type { GeoFeature, Vector } from "../../layers/vector/vector.js";
-import type { Recipe } from "../../space/network/generators.js";
+import type { GraphRecipe } from "../../space/network/generators.js";
 import type { Range } from "../../space/range.js";
 import type { NetworkPlan, SpacePlan } from "../../space/space.js";
 import type { StreetOptions } from "../../space/network/streets.js";
@@ -50,7 +50,7 @@ export interface FileOptions {
 
 /** It has one of `recipe`, `lines` and `polygons`. */
 export interface GraphPlan extends NetworkPlan {
-  readonly recipe?: Recipe;
+  readonly recipe?: GraphRecipe;
   readonly lines?: readonly unknown[];
   readonly polygons?: unknown;
   readonly options: StreetOptions & FileOptions & { readonly capacity?: number };
@@ -118,7 +118,7 @@ export interface VectorPlan extends Named {
 
 export interface BreedPlan extends Named {
   readonly kind: "breed";
-  readonly species: Species;
+  readonly schema: AgentSchema;
   readonly mappings: readonly Setting<Mapping, AnyWorld>[];
   readonly moves?: Setting<Range, AnyWorld>;
   readonly sees?: Setting<Range, AnyWorld>;

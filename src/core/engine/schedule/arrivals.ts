@@ -1,42 +1,48 @@
-import type { Herd } from "../../agents/breed.js";
+import type { BreedImpl } from "../../agents/breed.js";
 import { findName } from "../../agents/placement/columns.js";
-import { Intake, sitesOf } from "../../agents/placement/agent-rows.js";
+import { AgentRows, sitesOf } from "../../agents/placement/agent-rows.js";
 import { checkCount, type MappingPlan, type RowOptions } from "../../agents/placement/mapping.js";
 import { integers } from "../../util/arrays.js";
 import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
-import type { Role, Stage } from "../run-context.js";
+import type { CallbackScope, RunContext } from "../run-context.js";
 import type { Follower } from "./timeline.js";
 import { columnLike, Timetable } from "./timetable.js";
 
 /** Makes agents as a timetable has it, at the beginning of the tick that their time falls in. */
-export function arrivalsOf(records: Records, breed: Herd, options: RowOptions, role: Role, stage: Stage): Follower {
-  const timetable = new Timetable(records, stage.calendar);
+export function arrivalsOf(
+  records: Records,
+  breed: BreedImpl,
+  options: RowOptions,
+  scope: CallbackScope,
+  context: RunContext,
+): Follower {
+  const timetable = new Timetable(records, context.calendar);
   const placed = (prefix: string): Records | undefined => {
     const pair = ["x", "y"].map((axis) => columnLike(records, new RegExp(`^${prefix}${axis}$`)));
     const columns =
       pair[0] && pair[1] ? (pair as string[]) : [columnLike(records, new RegExp(`^${prefix}$`)) ?? []].flat();
     return columns.length > 0 ? located(records, options.crs, undefined, columns) : undefined;
   };
-  const field = findName(breed.species.fields, "destination");
+  const field = findName(breed.schema.fields, "destination");
   const destinations = field && placed("destination");
   const ends = destinations ? sitesOf(destinations, breed) : undefined;
   const columns = { ...options.columns, ...(ends && { [field!]: null }) };
-  const intake = new Intake(placed("source") ?? records, breed, { ...options, columns });
-  intake.check();
+  const agentRows = new AgentRows(placed("source") ?? records, breed, { ...options, columns });
+  agentRows.check();
 
   return {
     follow(before, now) {
       const due = timetable.due(before, now);
       if (due.length === 0) return;
-      stage.perform(role, () => {
+      context.perform(scope, () => {
         checkCount(
           "The number of agents that are due",
           due.reduce((sum, [, count]) => sum + count, 0),
         );
         for (const [row, count] of due) {
-          const placement = intake.place(integers(count).fill(row), true);
-          for (const values of ends ? placement.values! : []) values[field!] = ends!.pointOf(row, stage.random);
+          const placement = agentRows.place(integers(count).fill(row), true);
+          for (const values of ends ? placement.values! : []) values[field!] = ends!.pointOf(row, context.random);
           breed.build({ kind: "mapping", by: "placed", placement } as MappingPlan);
         }
       });

@@ -1,20 +1,20 @@
 import type { AnyAgent } from "../../agents/agent.js";
-import { type Selection, Team } from "../../agents/groups/group.js";
+import { type AgentSet, OpenGroupImpl } from "../../agents/groups/group.js";
 import { Journal } from "../../agents/simultaneous/journal.js";
-import type { Population } from "../../agents/agent-store.js";
+import type { AgentStore } from "../../agents/agent-store.js";
 import { grown } from "../../util/arrays.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { sortedById } from "../../space/index/slot-set.js";
 import type { Activity } from "../plan/plan.js";
-import { checkFinished, type Role, type Stage } from "../run-context.js";
+import { checkFinished, type CallbackScope, type RunContext } from "../run-context.js";
 import type { Pass } from "./tiles.js";
 import type { AnyWorld } from "../world.js";
 
 /** Gives a group's agents their turns: in order of id, shuffled by the behaviour's stream or, if tiled, by each tile's. */
 export class Behaviour {
-  private readonly groups: Selection[];
+  private readonly groups: AgentSet[];
   /** For each group, the earlier ones that may share members with it. */
-  private readonly overlaps: Selection[][];
+  private readonly overlaps: AgentSet[][];
   private readonly shuffled: boolean;
   private readonly simultaneous: boolean;
   private readonly takeTurns: (slots: Int32Array, start: number, end: number) => void;
@@ -22,37 +22,37 @@ export class Behaviour {
 
   constructor(
     { groups: names, act, order }: Activity & { kind: "behaviour" },
-    private readonly role: Role,
-    private readonly stage: Stage,
-    private readonly population: Population,
+    private readonly scope: CallbackScope,
+    private readonly context: RunContext,
+    private readonly agentStore: AgentStore,
   ) {
-    const groups = (this.groups = names.map((name) => stage.world[name] as Selection));
+    const groups = (this.groups = names.map((name) => context.world[name] as AgentSet));
     this.overlaps = groups.map(({ breeds }, index) =>
       groups.slice(0, index).filter((earlier) => earlier.breeds.some((breed) => breeds.includes(breed))),
     );
-    const canLeave = groups.some((group) => group instanceof Team);
+    const canLeave = groups.some((group) => group instanceof OpenGroupImpl);
     this.shuffled = order !== "fixed";
     this.simultaneous = order === "simultaneous";
     const checked = (me: AnyAgent, world: AnyWorld): void => checkFinished(act(me, world));
-    const inJournal = (me: AnyAgent, world: AnyWorld): void => population.journal!.turn(me, checked, world);
-    this.takeTurns = stage.turns(
-      role.name,
+    const inJournal = (me: AnyAgent, world: AnyWorld): void => agentStore.journal!.turn(me, checked, world);
+    this.takeTurns = context.turns(
+      scope.name,
       this.simultaneous ? inJournal : act,
-      population,
+      agentStore,
       canLeave ? (slot) => isIn(groups, slot) : undefined,
     );
   }
 
   run(firstNewborn: number): void {
     if (this.simultaneous) return this.runTogether(firstNewborn);
-    if (this.stage.tiling) return this.eachTile(() => this.due(firstNewborn), this.act);
+    if (this.context.tiling) return this.eachTile(() => this.due(firstNewborn), this.act);
     const size = this.enlist(firstNewborn);
-    this.stage.random.enter(this.role.key, this.stage.clock.tick);
+    this.context.random.enter(this.scope.key, this.context.clock.tick);
     this.act(this.roster, 0, size);
   }
 
   private readonly act = (slots: Int32Array, _tile: number, size = slots.length): void => {
-    if (this.shuffled) this.stage.random.permute(slots, 0, size);
+    if (this.shuffled) this.context.random.permute(slots, 0, size);
     this.takeTurns(slots, 0, size);
   };
 
@@ -61,19 +61,19 @@ export class Behaviour {
     turn: (slots: Int32Array, tile: number) => void,
     step?: Pass["step"],
   ): void {
-    const { stage, role } = this;
-    stage.perform(
-      role,
-      () => stage.tiling?.pass({ key: role.key, isBehaviour: true, step }, slots, turn) ?? turn(slots(), 0),
+    const { context, scope } = this;
+    context.perform(
+      scope,
+      () => context.tiling?.pass({ key: scope.key, isBehaviour: true, step }, slots, turn) ?? turn(slots(), 0),
     );
   }
 
   private runTogether(firstNewborn: number): void {
-    const { population, stage } = this;
-    const journal = new Journal(population, stage.commons);
-    const rasters = Object.values(stage.world).filter((member) => member instanceof RasterLayer);
+    const { agentStore, context } = this;
+    const journal = new Journal(agentStore, context.commons);
+    const rasters = Object.values(context.world).filter((member) => member instanceof RasterLayer);
     const keep = (kept: Journal | undefined): void => {
-      population.keepJournal(kept);
+      agentStore.keepJournal(kept);
       for (const raster of rasters) raster.journal = kept?.note;
     };
     const changes = new Map<number, [start: number, end: number]>();
@@ -93,7 +93,7 @@ export class Behaviour {
     } finally {
       keep(undefined);
     }
-    stage.attempt(this.role.name, () => journal.landFields());
+    context.attempt(this.scope.name, () => journal.landFields());
     this.eachTile(
       () => due,
       (_, tile) => journal.land(...changes.get(tile)!),
@@ -109,14 +109,14 @@ export class Behaviour {
   /** Lists each agent that is due once, group by group and by id, and returns how many there are. */
   private enlist(firstNewborn: number): number {
     const { groups } = this;
-    const { id } = this.population.space.slots;
+    const { id } = this.agentStore.space.slots;
     let size = 0;
     for (let index = 0; index < groups.length; index++) {
-      const { crowd } = groups[index];
+      const { slotSet } = groups[index];
       const earlier = this.overlaps[index];
-      crowd.beforeTurns();
-      const { list } = crowd;
-      let due = crowd.size;
+      slotSet.beforeTurns();
+      const { list } = slotSet;
+      let due = slotSet.size;
       while (due > 0 && id[list[due - 1]] >= firstNewborn) due--;
       if (this.roster.length < size + list.length) this.roster = grown(this.roster, size + list.length);
       const { roster } = this;
@@ -132,6 +132,6 @@ export class Behaviour {
   }
 }
 
-function isIn(groups: readonly Selection[], slot: number): boolean {
-  return groups.some(({ crowd }) => crowd.has(slot));
+function isIn(groups: readonly AgentSet[], slot: number): boolean {
+  return groups.some(({ slotSet }) => slotSet.has(slot));
 }

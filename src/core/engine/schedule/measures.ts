@@ -1,6 +1,6 @@
 import { mustBe } from "../../util/errors.js";
 import type { Measurement, Plan } from "../plan/plan.js";
-import { type Role, roleOf, type Stage } from "../run-context.js";
+import { type CallbackScope, scopeNamed, type RunContext } from "../run-context.js";
 import type { AnyWorld } from "../world.js";
 
 export interface Column {
@@ -15,17 +15,22 @@ export interface Column {
 export class Measures {
   /** How many ticks have been taken in full. */
   rows = 0;
-  private readonly measures: { name: string; role: Role; take(world: AnyWorld): void; columns: Map<string, Column> }[];
+  private readonly measures: {
+    name: string;
+    scope: CallbackScope;
+    take(world: AnyWorld): void;
+    columns: Map<string, Column>;
+  }[];
 
   constructor(
     measures: Plan["measures"],
-    private readonly stage: Stage,
+    private readonly context: RunContext,
   ) {
     this.measures = Object.entries(measures).map(([name, measure]) => {
       const columns = new Map<string, Column>();
       return {
         name,
-        role: roleOf(`the measure "${name}"`),
+        scope: scopeNamed(`the measure "${name}"`),
         take: (world) => this.record(name, measure(world), columns),
         columns,
       };
@@ -33,8 +38,8 @@ export class Measures {
   }
 
   take(): void {
-    const { measures, stage } = this;
-    for (let i = 0; i < measures.length; i++) stage.perform(measures[i].role, measures[i].take);
+    const { measures, context } = this;
+    for (let i = 0; i < measures.length; i++) context.perform(measures[i].scope, measures[i].take);
     this.rows++;
   }
 

@@ -1,18 +1,18 @@
-import type { Population } from "../../agents/agent-store.js";
+import type { AgentStore } from "../../agents/agent-store.js";
 import { Behaviour } from "./behaviour.js";
 import { timeAt } from "../clock.js";
 import type { Activity, Member, Phase, Plan } from "../plan/plan.js";
-import { roleOf, type Stage } from "../run-context.js";
+import { scopeNamed, type RunContext } from "../run-context.js";
 import { dueTest, type When } from "./timing.js";
 import type { AnyWorld } from "../world.js";
 
-export function hooksOf({ name, hooks }: Member, phase: Phase, stage: Stage): (() => void)[] {
+export function hooksOf({ name, hooks }: Member, phase: Phase, context: RunContext): (() => void)[] {
   return hooks
     .filter((hook) => hook.phase === phase)
     .map(({ run }, index) => {
-      const role = roleOf(`the ${phase}${index > 0 ? ` (number ${index + 1})` : ""} of "${name}"`);
+      const scope = scopeNamed(`the ${phase}${index > 0 ? ` (number ${index + 1})` : ""} of "${name}"`);
       const hook = (world: AnyWorld): void => run(world[name] as never, world);
-      return () => stage.perform(role, hook);
+      return () => context.perform(scope, hook);
     });
 }
 
@@ -24,46 +24,47 @@ export class Schedule {
 
   constructor(
     plan: Plan,
-    private readonly stage: Stage,
-    private readonly population: Population,
+    private readonly context: RunContext,
+    private readonly agentStore: AgentStore,
   ) {
     const hooked = plan.members.filter(({ kind, hooks }) => kind !== "breed" && hooks.length > 0);
-    const hooks = (phase: Phase): (() => void)[] => hooked.flatMap((member) => hooksOf(member, phase, stage));
+    const hooks = (phase: Phase): (() => void)[] => hooked.flatMap((member) => hooksOf(member, phase, context));
     const activities = plan.activities.map((activity) => {
-      const role = roleOf(`the ${activity.kind} "${activity.name}"`);
-      if (activity.kind === "event") return this.timed(activity, role.name, () => stage.perform(role, activity.act));
-      const behaviour = new Behaviour(activity, role, stage, population);
-      return this.timed(activity, role.name, () => behaviour.run(this.firstNewborn));
+      const scope = scopeNamed(`the ${activity.kind} "${activity.name}"`);
+      if (activity.kind === "event")
+        return this.timed(activity, scope.name, () => context.perform(scope, activity.act));
+      const behaviour = new Behaviour(activity, scope, context, agentStore);
+      return this.timed(activity, scope.name, () => behaviour.run(this.firstNewborn));
     });
     this.steps = [...hooks("preTick"), ...hooks("tick"), ...activities, ...hooks("postTick")];
   }
 
   private timed({ from, every, until }: Activity, name: string, run: () => void): () => void {
     if (from === undefined && every === undefined && until === undefined) return run;
-    const { stage } = this;
+    const { context } = this;
     const read = (key: string, setting: Activity["from"]): When["from"] =>
-      stage.settle(`\`${key}\` of ${name}`, setting);
+      context.settle(`\`${key}\` of ${name}`, setting);
     const when = { from: read("from", from), every: read("every", every), until: read("until", until) };
-    const isDue = dueTest(name, when, stage.calendar);
-    return () => isDue(stage.clock.tick) && run();
+    const isDue = dueTest(name, when, context.calendar);
+    return () => isDue(context.clock.tick) && run();
   }
 
   /** Throws where a time series has nothing for the next tick, while the simulation is still whole. */
   check(): void {
-    const { followers, calendar, clock } = this.stage;
+    const { followers, calendar, clock } = this.context;
     for (let i = 0; i < followers.length; i++) followers[i].check?.(timeAt(calendar, clock.tick + 1));
   }
 
   tick(): void {
-    const { followers, calendar, clock } = this.stage;
-    const { steps, population } = this;
+    const { followers, calendar, clock } = this.context;
+    const { steps, agentStore } = this;
     for (let i = 0; i < followers.length; i++)
       followers[i].follow(timeAt(calendar, clock.tick - 1), timeAt(calendar, clock.tick));
-    this.firstNewborn = population.nextId;
+    this.firstNewborn = agentStore.nextId;
     for (let i = 0; i < steps.length; i++) {
-      population.tidy();
+      agentStore.tidy();
       steps[i]();
     }
-    population.tidy();
+    agentStore.tidy();
   }
 }

@@ -1,14 +1,14 @@
-import type { AgentTiles, Population } from "../../agents/agent-store.js";
+import type { AgentTiles, AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
 import type { CellTiles } from "../../layers/raster/raster-access.js";
 import type { CellValues } from "../../layers/raster/values.js";
 import { PENDING, TotalLayer } from "../../layers/total.js";
 import type { StreamKey } from "../../random/random.js";
-import type { Cut, Spans } from "../../space/tiling/tile-partition.js";
-import { cargoOf } from "../state/packed-tile.js";
+import type { TilePartition, Spans } from "../../space/tiling/tile-partition.js";
+import { packTile } from "../state/packed-tile.js";
 import { type Digest, hashOf } from "../state/digest.js";
-import type { Run } from "../simulation.js";
-import type { Stage } from "../run-context.js";
+import type { SimulationImpl } from "../simulation.js";
+import type { RunContext } from "../run-context.js";
 
 /** Slots by tile. Tile t has those from `starts[t]` to `starts[t + 1]`. */
 export interface Roster {
@@ -26,7 +26,7 @@ export interface Pass {
 }
 
 /** What some tiles have done in a pass. */
-export interface Account<T> {
+export interface PassResult<T> {
   /** The most ids that one has used up. */
   ids: number;
   drew: boolean;
@@ -49,8 +49,14 @@ const TURNS_BETWEEN_STORINGS = 1.5;
 
 // Each long loop has a function of its own, since V8 compiles one before it has seen the code after it.
 
-function countByTile(slots: Int32Array, cell: Int32Array, cut: Cut, tileOf: Int32Array, counts: Int32Array): void {
-  for (let i = 0; i < slots.length; i++) counts[(tileOf[i] = cut.tileOf(cell[slots[i]]))]++;
+function countByTile(
+  slots: Int32Array,
+  cell: Int32Array,
+  partition: TilePartition,
+  tileOf: Int32Array,
+  counts: Int32Array,
+): void {
+  for (let i = 0; i < slots.length; i++) counts[(tileOf[i] = partition.tileOf(cell[slots[i]]))]++;
 }
 
 function dealOut(slots: Int32Array, tileOf: Int32Array, ends: Int32Array, dealt: Int32Array): void {
@@ -65,25 +71,28 @@ export class Tiling implements AgentTiles, CellTiles {
   /** Those on the space's cells. */
   readonly rasters: RasterLayer[] = [];
   inTile = false;
-  private cutFor: { ranges: string; cut: Cut } | undefined = undefined;
+  private cutFor: { ranges: string; partition: TilePartition } | undefined = undefined;
   private tileOf: Int32Array = new Int32Array(0);
   private dealt: Int32Array = new Int32Array(0);
   private turnsSinceStoring = Infinity;
 
   constructor(
-    readonly population: Population,
-    readonly stage: Stage,
+    readonly agentStore: AgentStore,
+    readonly context: RunContext,
   ) {
-    population.tiles = this;
+    agentStore.tiles = this;
   }
 
   /** It depends on the model alone, and changes only at the start, as breeds declare their ranges. */
-  get cut(): Cut {
-    const { space, breeds } = this.population;
-    const [moves, sees] = [breeds.flatMap(({ mover }) => mover.range ?? []), breeds.map(({ sight }) => sight.range)];
+  get partition(): TilePartition {
+    const { space, breeds } = this.agentStore;
+    const [moves, sees] = [
+      breeds.flatMap(({ mover }) => mover.range ?? []),
+      breeds.map(({ queries }) => queries.range),
+    ];
     const ranges = `${moves} ${sees}`;
-    if (this.cutFor?.ranges !== ranges) this.cutFor = { ranges, cut: space.cut(moves, sees) };
-    return this.cutFor.cut;
+    if (this.cutFor?.ranges !== ranges) this.cutFor = { ranges, partition: space.cut(moves, sees) };
+    return this.cutFor.partition;
   }
 
   adopt(raster: RasterLayer): void {
@@ -93,22 +102,22 @@ export class Tiling implements AgentTiles, CellTiles {
 
   /** By tile, and otherwise as given. The next call writes over it. */
   protected deal(given: Int32Array): Roster {
-    const { cut } = this;
+    const { partition } = this;
     const size = given.length;
     if (this.dealt.length < size) [this.dealt, this.tileOf] = [1, 2].map(() => new Int32Array(size + (size >> 2)));
     const { dealt, tileOf } = this;
-    const starts = new Int32Array(cut.count + 1);
-    const { cell } = this.population.space.slots;
-    countByTile(given, cell, cut, tileOf, starts);
-    for (let tile = 1; tile <= cut.count; tile++) starts[tile] += starts[tile - 1];
+    const starts = new Int32Array(partition.count + 1);
+    const { cell } = this.agentStore.space.slots;
+    countByTile(given, cell, partition, tileOf, starts);
+    for (let tile = 1; tile <= partition.count; tile++) starts[tile] += starts[tile - 1];
     dealOut(given, tileOf, starts, dealt);
     return { slots: dealt, starts };
   }
 
   /** Gives `turn` each tile's share of the slots, colour by colour, and lists its results by tile. */
   pass<T>(pass: Pass, slots: () => Int32Array, turn: (share: Int32Array, tile: number) => T): T[] {
-    const { random, clock } = this.stage;
-    const { colours, count } = this.cut;
+    const { random, clock } = this.context;
+    const { colours, count } = this.partition;
     const roster = this.deal(slots());
     const { starts } = roster;
     const results = this.takeTurns(
@@ -122,7 +131,7 @@ export class Tiling implements AgentTiles, CellTiles {
       },
       (tile) => turn(roster.slots.subarray(starts[tile], starts[tile + 1]), tile),
     );
-    for (const { crowd } of this.population.groups) crowd.settle();
+    for (const { slotSet } of this.agentStore.groups) slotSet.settle();
     return results;
   }
 
@@ -134,14 +143,14 @@ export class Tiling implements AgentTiles, CellTiles {
   ): T[] {
     return this.inTile
       ? [part(slots())]
-      : this.pass({ key: this.stage.random.branch, isBehaviour: false }, slots, part);
+      : this.pass({ key: this.context.random.branch, isBehaviour: false }, slots, part);
   }
 
   overCells<T>(raster: CellValues, part: (cells: Spans) => T, _code?: object): T[] {
     if (this.inTile) return [part([0, raster.stored.length])];
-    const { cut } = this;
+    const { partition } = this;
     const each = (take: (tile: number) => void): void => this.eachTile(take);
-    return this.takeTurns(this.stage.random.branch, 0, each, (tile) => part(cut.cellsOf(tile)));
+    return this.takeTurns(this.context.random.branch, 0, each, (tile) => part(partition.cellsOf(tile)));
   }
 
   private takeTurns<T>(
@@ -150,18 +159,18 @@ export class Tiling implements AgentTiles, CellTiles {
     each: (take: (tile: number) => void) => void,
     turn: (tile: number) => T,
   ): T[] {
-    const { population } = this;
-    const { random, clock, commons } = this.stage;
-    const { groups, nextId } = population;
+    const { agentStore } = this;
+    const { random, clock, commons } = this.context;
+    const { groups, nextId } = agentStore;
     const { state } = random;
     const totals = commons.filter((it) => it instanceof TotalLayer);
-    const account: Account<T> = { ids: 0, drew: false, turns, results: [], added: [] };
+    const account: PassResult<T> = { ids: 0, drew: false, turns, results: [], added: [] };
     const take = (tile: number): void => {
       random.enter(key, clock.tick, tile);
-      population.nextId = nextId + tile;
+      agentStore.nextId = nextId + tile;
       for (const total of totals) total[PENDING] = 0;
       const result = turn(tile);
-      account.ids = Math.max(account.ids, population.nextId - tile - nextId);
+      account.ids = Math.max(account.ids, agentStore.nextId - tile - nextId);
       account.drew ||= random.hasDrawn;
       if (result !== undefined) account.results.push([tile, result]);
       for (let i = 0; i < totals.length; i++)
@@ -169,7 +178,7 @@ export class Tiling implements AgentTiles, CellTiles {
     };
 
     // Tiles deal ids out in turn, and do not wait to hear of each other's births and deaths.
-    population.idStep = this.cut.count;
+    agentStore.idStep = this.partition.count;
     for (const group of groups) group.heldSize = group.size;
     this.inTile = true;
     try {
@@ -179,15 +188,15 @@ export class Tiling implements AgentTiles, CellTiles {
       for (const group of groups) group.heldSize = undefined;
       for (const total of totals) total[PENDING] = undefined;
       // After an error too, an id that has been used must not be given again.
-      const used = population.nextId - nextId;
-      population.nextId = nextId + Math.max(account.ids, used - (used % population.idStep));
-      population.idStep = 1;
+      const used = agentStore.nextId - nextId;
+      agentStore.nextId = nextId + Math.max(account.ids, used - (used % agentStore.idStep));
+      agentStore.idStep = 1;
       random.state = state;
     }
 
     const all = this.pooled(account);
     const byTile = <R extends [number, ...unknown[]]>(rows: R[]): R[] => rows.sort((a, b) => a[0] - b[0]);
-    population.nextId = nextId + Math.max(0, ...all.map(({ ids }) => ids));
+    agentStore.nextId = nextId + Math.max(0, ...all.map(({ ids }) => ids));
     for (const each of all) this.turnsSinceStoring += each.turns;
     // The next pass then has other streams. One that draws nothing, as a look between ticks does, leaves no trace.
     if (all.some(({ drew }) => drew)) random.word();
@@ -196,32 +205,32 @@ export class Tiling implements AgentTiles, CellTiles {
   }
 
   beginTick(): void {
-    const { population } = this;
-    population.tidy();
+    const { agentStore } = this;
+    agentStore.tidy();
     // All workers store in the same ticks, or each would wait for the others' storing too.
-    const size = population.breeds.reduce((sum, breed) => sum + breed.size, 0);
-    if (this.turnsSinceStoring < TURNS_BETWEEN_STORINGS * size || this.cut.count === 1) return;
+    const size = agentStore.breeds.reduce((sum, breed) => sum + breed.size, 0);
+    if (this.turnsSinceStoring < TURNS_BETWEEN_STORINGS * size || this.partition.count === 1) return;
     // Agents who share a tile act together, and are quicker to reach when they are stored together.
     this.turnsSinceStoring = 0;
-    const living = population.livingSlots();
-    this.afterStoring(population.rearrange(this.deal(living).slots.subarray(0, living.length)));
+    const living = agentStore.livingSlots();
+    this.afterStoring(agentStore.rearrange(this.deal(living).slots.subarray(0, living.length)));
   }
 
   /** Of all agents and raster cells. */
   hash(): TilesHash {
-    return this.hashOf(new Array(this.cut.count).keys());
+    return this.hashOf(new Array(this.partition.count).keys());
   }
 
   /** The sum of the tiles' hashes, so that workers can add theirs up. Each takes in which cells its tile has. */
   hashOf(tiles: Iterable<number>): TilesHash {
-    const { population, rasters, stage, cut } = this;
-    const everyone = new Int32Array(population.size);
-    population.breeds.reduce((at, { crowd }) => (everyone.set(crowd.packed, at), at + crowd.size), 0);
+    const { agentStore, rasters, context, partition } = this;
+    const everyone = new Int32Array(agentStore.size);
+    agentStore.breeds.reduce((at, { slotSet }) => (everyone.set(slotSet.packed, at), at + slotSet.size), 0);
     const { slots, starts } = this.deal(everyone);
     const hashes: TilesHash[] = [];
     for (const tile of tiles) {
       const share = slots.subarray(starts[tile], starts[tile + 1]);
-      const { digest, unhashed } = hashOf(cargoOf(population, share, rasters, cut.cellsOf(tile)), stage.world);
+      const { digest, unhashed } = hashOf(packTile(agentStore, share, rasters, partition.cellsOf(tile)), context.world);
       hashes.push({ sum: BigInt(`0x${digest}`), unhashed });
     }
     return sumOf(hashes);
@@ -229,16 +238,21 @@ export class Tiling implements AgentTiles, CellTiles {
 
   // What differs on several workers.
 
-  protected eachColour(colours: Cut["colours"], take: (tile: number) => unknown, _roster: Roster, _pass: Pass): void {
+  protected eachColour(
+    colours: TilePartition["colours"],
+    take: (tile: number) => unknown,
+    _roster: Roster,
+    _pass: Pass,
+  ): void {
     for (const tiles of colours) for (const tile of tiles) take(tile);
   }
 
   protected eachTile(take: (tile: number) => void): void {
-    for (let tile = 0, { count } = this.cut; tile < count; tile++) take(tile);
+    for (let tile = 0, { count } = this.partition; tile < count; tile++) take(tile);
   }
 
   /** Every worker's account. */
-  protected pooled<T>(account: Account<T>): Account<T>[] {
+  protected pooled<T>(account: PassResult<T>): PassResult<T>[] {
     return [account];
   }
 
@@ -251,7 +265,7 @@ export class Tiling implements AgentTiles, CellTiles {
   check(): void {}
 
   /** Also at the end of the start. */
-  endTick(_run: Run): void {}
+  endTick(_run: SimulationImpl): void {}
 
   /** After an error in a tick, and at the end of a whole run. */
   close(_error?: unknown): void {}

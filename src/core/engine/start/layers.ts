@@ -8,8 +8,8 @@ import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
 import { calendarOf, checkDated, timeAt } from "../clock.js";
 import { datedFeatures, datedFiles, type FeatureSeries, Slices } from "../schedule/dated.js";
 import type { RasterPlan, VectorPlan } from "../plan/plan.js";
-import { onFrame, type Sources } from "./sources.js";
-import type { Role, Stage } from "../run-context.js";
+import { inSpaceCrs, type Sources } from "./sources.js";
+import type { CallbackScope, RunContext } from "../run-context.js";
 import { following, type Outside, Timeline } from "../schedule/timeline.js";
 import { join } from "../world.js";
 
@@ -24,14 +24,14 @@ const isDatedPaths = (source: unknown): source is Record<string, string> =>
 export async function loadRaster(
   plan: RasterPlan,
   source: unknown,
-  role: Role,
-  stage: Stage,
+  scope: CallbackScope,
+  context: RunContext,
   sources: Sources,
 ): Promise<void> {
   const { name, fill, options = {} } = plan;
-  const { frame } = sources;
+  const { cellGeometry } = sources;
   const fillGaps = (raster: RasterLayer): void => {
-    if (typeof fill === "function") return stage.perform(role, (world) => raster.fill(fill, world, !plan.source));
+    if (typeof fill === "function") return context.perform(scope, (world) => raster.fill(fill, world, !plan.source));
     if (fill === undefined) return;
     if (raster.keeper && !plan.source) return raster.fill(() => fill, undefined, true);
     const { values } = raster;
@@ -39,25 +39,32 @@ export async function loadRaster(
       if (!plan.source || values[cell] !== values[cell]) values[cell] = fill;
   };
   const enter = (raster: RasterLayer, isOnSpace: boolean): void => {
-    join(stage.world, name, raster);
-    if (frame && isOnSpace) stage.tiling?.adopt(raster);
+    join(context.world, name, raster);
+    if (cellGeometry && isOnSpace) context.tiling?.adopt(raster);
     fillGaps(raster);
   };
   if (plan.source === undefined) {
-    if (!frame) throw new Error("It has no cells. Give the model a .space(), or the raster a .from().");
-    return enter(new RasterLayer(name, frame, cellValues(frame.size), plan), true);
+    if (!cellGeometry) throw new Error("It has no cells. Give the model a .space(), or the raster a .from().");
+    return enter(new RasterLayer(name, cellGeometry, cellValues(cellGeometry.size), plan), true);
   }
 
   // A raster that keeps its own cells keeps all of them.
-  const cover = options.resample === "none" ? undefined : frame;
+  const cover = options.resample === "none" ? undefined : cellGeometry;
   const series = await rasterSeries(source, plan, cover, sources);
   if (!series) {
     checkNoSeries(options.outside ?? options.bands);
     const raster = await sources.raster(source, options, cover);
-    const layer = layerOn(name, raster, frame ?? raster.frame, options.resample, plan, sources.takeScrap());
-    return enter(layer, !layer.link);
+    const layer = layerOn(
+      name,
+      raster,
+      cellGeometry ?? raster.cellGeometry,
+      options.resample,
+      plan,
+      sources.takeScrap(),
+    );
+    return enter(layer, !layer.cellMapping);
   }
-  const timeline = timelineOf(series, options.outside, stage);
+  const timeline = timelineOf(series, options.outside, context);
   // Where rows share a file, it is decoded once for as long as they last.
   let held: { key: string; raster: RasterLayer } | undefined;
   const slice = (index: number): RasterLayer => {
@@ -66,12 +73,12 @@ export async function loadRaster(
     held = series.keys[index + 1] === key ? { key, raster } : undefined;
     return raster;
   };
-  const first = slice(timeline.at(+stage.clock.time).index);
-  const layer = layerOn(name, first, frame ?? first.frame, options.resample, plan, sources.takeScrap());
+  const first = slice(timeline.at(+context.clock.time).index);
+  const layer = layerOn(name, first, cellGeometry ?? first.cellGeometry, options.resample, plan, sources.takeScrap());
   enter(layer, options.resample !== "none");
-  stage.followers.push(
+  context.followers.push(
     following(timeline, (index) => {
-      stage.attempt(role.name, () => layer.replace(slice(index)));
+      context.attempt(scope.name, () => layer.replace(slice(index)));
       fillGaps(layer);
     }),
   );
@@ -80,7 +87,7 @@ export async function loadRaster(
 async function rasterSeries(
   source: unknown,
   { options = {} }: RasterPlan,
-  cover: Sources["frame"],
+  cover: Sources["cellGeometry"],
   sources: Sources,
 ): Promise<Series<RasterLayer> | undefined> {
   if (typeof source !== "string" && !isDatedPaths(source)) return undefined;
@@ -99,13 +106,13 @@ async function rasterSeries(
 export async function loadVector(
   plan: VectorPlan,
   source: unknown,
-  role: Role,
-  stage: Stage,
+  scope: CallbackScope,
+  context: RunContext,
   sources: Sources,
 ): Promise<void> {
   const { name, make, options = {} } = plan;
   const { crs, layer: part, time, id, outside } = options;
-  const { frame } = sources;
+  const { cellGeometry } = sources;
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
   const files = mayBeDated
     ? await sources.series(source, ["vector", crs, part], async () =>
@@ -116,30 +123,30 @@ export async function loadVector(
   if (!files && time === undefined) {
     checkNoSeries(outside ?? id);
     return join(
-      stage.world,
+      context.world,
       name,
-      stage.perform(role, () => onFrame(name, all, frame, make)),
+      context.perform(scope, () => inSpaceCrs(name, all, cellGeometry, make)),
     );
   }
 
-  const placed = onFrame<GeoFeature>(all.name, all, frame);
+  const placed = inSpaceCrs<GeoFeature>(all.name, all, cellGeometry);
   const series = files ? datedFiles(files, options) : datedFeatures(placed, options, outside === "hold");
-  const timeline = timelineOf(series, outside, stage);
-  const layer = new VectorLayer(name, [], placed.projection, make ?? ((it) => it), frame);
+  const timeline = timelineOf(series, outside, context);
+  const layer = new VectorLayer(name, [], placed.projection, make ?? ((it) => it), cellGeometry);
   const slices = new Slices(layer, make);
-  const show = (index: number): void => stage.perform(role, () => slices.show(series.slice(index)));
-  show(timeline.at(+stage.clock.time).index);
-  join(stage.world, name, layer);
-  stage.slices.set(name, slices);
-  stage.followers.push(following(timeline, show));
+  const show = (index: number): void => context.perform(scope, () => slices.show(series.slice(index)));
+  show(timeline.at(+context.clock.time).index);
+  join(context.world, name, layer);
+  context.slices.set(name, slices);
+  context.followers.push(following(timeline, show));
 }
 
 function timelineOf(
   { name, times, end }: Omit<FeatureSeries, "slice">,
   outside: Outside | undefined,
-  stage: Stage,
+  context: RunContext,
 ): Timeline {
-  checkDated(`"${name}" is a time series`, stage.calendar);
+  checkDated(`"${name}" is a time series`, context.calendar);
   return new Timeline(name, times, outside, end);
 }
 

@@ -1,7 +1,7 @@
 import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { mustBe } from "../../util/errors.js";
-import { Frame } from "../../geo/cells/cell-geometry.js";
+import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
 import { isRasterFile, readRasterOver, readVector } from "../../../formats/read.js";
@@ -20,7 +20,7 @@ const asIs = (feature: GeoFeature): GeoFeature => feature;
 /** Turns the paths and data in a plan into rasters, vectors and records. */
 export class Sources {
   /** The space's, once the model has one. */
-  frame: Frame | undefined = undefined;
+  cellGeometry: CellGeometry | undefined = undefined;
   /** The values of the file that gave the space its cells, which are no longer needed. */
   scrap: Float64Array | undefined = undefined;
   /** As the model gave them. */
@@ -37,13 +37,19 @@ export class Sources {
   read<T>(source: string | Record<string, string>, key: unknown[], read: () => Promise<T>): Promise<T> {
     for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
     if (!this.cache) return read();
-    const name = JSON.stringify([source, key], (_, it) => (it instanceof Frame ? [it.box, it.layout, it.square] : it));
+    const name = JSON.stringify([source, key], (_, it) =>
+      it instanceof CellGeometry ? [it.box, it.layout, it.square] : it,
+    );
     if (!this.cache.has(name)) this.cache.set(name, read());
     return this.cache.get(name) as Promise<T>;
   }
 
   /** It may leave out the cells that `cover` does not need. */
-  async raster(source: unknown, { crs, band }: { crs?: string; band?: number }, cover?: Frame): Promise<RasterLayer> {
+  async raster(
+    source: unknown,
+    { crs, band }: { crs?: string; band?: number },
+    cover?: CellGeometry,
+  ): Promise<RasterLayer> {
     if (typeof source === "string")
       return this.placed(
         await this.read(source, ["raster", crs, band, cover], () => readRasterOver(source, cover, { crs, band })),
@@ -89,11 +95,11 @@ export class Sources {
   }
 
   placed(raster: RasterLayer, crs: string | undefined): RasterLayer {
-    const { layout, box } = raster.frame;
+    const { layout, box } = raster.cellGeometry;
     if (!this.assumesLonLat || crs !== undefined || layout.projection || layout.plain) return raster;
     if (box.some((edge, side) => Math.abs(edge) > (side % 2 ? 91 : 361)))
       throw new Error(`"${raster.name}" has no CRS, and ${showBox(box)} cannot be in degrees. Give it a .prj file.`);
-    return new RasterLayer(raster.name, new Frame({ ...layout, projection: LON_LAT }), raster.values);
+    return new RasterLayer(raster.name, new CellGeometry({ ...layout, projection: LON_LAT }), raster.values);
   }
 
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
@@ -117,13 +123,13 @@ export class Sources {
       name,
       deepCopy(source as object),
       crs,
-      this.frame && !this.frame.projection ? undefined : LON_LAT,
+      this.cellGeometry && !this.cellGeometry.projection ? undefined : LON_LAT,
     );
   }
 
   /** The CRS of a table's x and y. */
   crsOfColumns(crs: string | undefined): string | undefined {
-    return crs ?? (this.assumesLonLat && this.frame?.projection ? LON_LAT.name : undefined);
+    return crs ?? (this.assumesLonLat && this.cellGeometry?.projection ? LON_LAT.name : undefined);
   }
 
   async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
@@ -142,7 +148,7 @@ export class Sources {
     const isRaster =
       by === "weighted" || (by === "census" && plan.column === undefined && (await this.isRaster(source)));
     const read = isRaster
-      ? this.raster(source, options, this.frame)
+      ? this.raster(source, options, this.cellGeometry)
       : by === "inside"
         ? this.vector(source, source, options)
         : this.records(source, options);
@@ -160,19 +166,20 @@ function checkUnread(name: string, options: object, reader: string): void {
 }
 
 /** A copy of the vector in the space's CRS. */
-export function onFrame<F>(
+export function inSpaceCrs<F>(
   name: string,
   vector: VectorLayer<unknown>,
-  frame: Frame | undefined,
+  cellGeometry: CellGeometry | undefined,
   make: (feature: GeoFeature) => F = asIs as (feature: GeoFeature) => F,
 ): VectorLayer<F> {
-  const projection = frame ? frame.projection : vector.projection;
-  const layer = new VectorLayer(name, vector.featuresIn(projection), projection, make, frame);
-  if (!frame || layer.shapes.count === 0) return layer;
+  const projection = cellGeometry ? cellGeometry.projection : vector.projection;
+  const layer = new VectorLayer(name, vector.featuresIn(projection), projection, make, cellGeometry);
+  if (!cellGeometry || layer.shapes.count === 0) return layer;
   const [west, south, east, north] = layer.shapes.box;
-  if (turnsOf(projection).some((turn) => overlap([west + turn, south, east + turn, north], frame.box))) return layer;
+  if (turnsOf(projection).some((turn) => overlap([west + turn, south, east + turn, north], cellGeometry.box)))
+    return layer;
   throw new Error(
-    `"${vector.name}" covers ${showBox(layer.shapes.box)}, and misses the space, which covers ${showBox(frame.box)}. ` +
+    `"${vector.name}" covers ${showBox(layer.shapes.box)}, and misses the space, which covers ${showBox(cellGeometry.box)}. ` +
       "Check its CRS, and that x or longitude comes first.",
   );
 }

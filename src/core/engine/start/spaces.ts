@@ -1,30 +1,30 @@
 import { messageOf, mustBe } from "../../util/errors.js";
-import { checkSize, Frame, type Layout, plainLayout } from "../../geo/cells/cell-geometry.js";
-import { HexFrame, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
+import { checkSize, CellGeometry, type CellLayout, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { HexGeometry, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
 import { showBox } from "../../geo/place.js";
 import { turnsOf } from "../../geo/crs/projection.js";
-import { Shapes } from "../../geo/geometry/shape-index.js";
+import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import { mapGeometry } from "../../layers/vector/geometry.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { alike, resample } from "../../layers/raster/resampling/resample.js";
 import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
-import { Fence } from "../../space/boundary.js";
+import { Boundary } from "../../space/boundary.js";
 import { generate } from "../../space/network/generators.js";
 import { Grid } from "../../space/lattice/grid.js";
-import type { Habitat } from "../../space/base-space.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import { HexGrid } from "../../space/lattice/hex-grid.js";
 import { NetworkSpace } from "../../space/network/network.js";
-import { NodeFrame } from "../../space/network/nodes.js";
+import { NodeGeometry } from "../../space/network/nodes.js";
 import { Plane } from "../../space/lattice/plane.js";
-import { webOfPolygons } from "../../space/network/regions.js";
-import { webOfLines } from "../../space/network/streets.js";
+import { graphOfPolygons } from "../../space/network/regions.js";
+import { graphOfLines } from "../../space/network/streets.js";
 import type { FileOptions, GraphPlan, LatticePlan, StreetsPlan } from "../plan/plan.js";
-import { onFrame, type Sources } from "./sources.js";
+import { inSpaceCrs, type Sources } from "./sources.js";
 
 // Turns the plan of a space into a simulation's own.
 
-export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams, sources: Sources): Promise<Habitat> {
+export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams, sources: Sources): Promise<BaseSpace> {
   if (plan?.kind !== "space") throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
   return plan.shape === "network" ? makeNetwork(plan, random, sources) : makeLattice(plan, sources);
 }
@@ -33,14 +33,14 @@ async function makeNetwork(
   { recipe, lines, polygons, options }: GraphPlan,
   random: Streams,
   sources: Sources,
-): Promise<Habitat> {
+): Promise<BaseSpace> {
   const { capacity = Infinity } = options;
   if (recipe) return new NetworkSpace("space", generate(recipe, random), capacity);
   const { features, projection } = await merged(lines ?? [polygons], options, sources);
-  const web = lines
-    ? webOfLines(features, projection, options)
-    : webOfPolygons(features, projection, options.tolerance);
-  return new NetworkSpace("space", web, capacity);
+  const graphData = lines
+    ? graphOfLines(features, projection, options)
+    : graphOfPolygons(features, projection, options.tolerance);
+  return new NetworkSpace("space", graphData, capacity);
 }
 
 /** Streets on a space end where it does. */
@@ -49,14 +49,14 @@ export async function makeStreets(
   source: unknown,
   sources: Sources,
 ): Promise<NetworkSpace> {
-  const { frame } = sources;
-  if (!frame || frame instanceof NodeFrame)
+  const { cellGeometry } = sources;
+  if (!cellGeometry || cellGeometry instanceof NodeGeometry)
     throw new Error(
       "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
     );
   const { features, projection } = await merged([source].flat(), options, sources);
-  const web = webOfLines(features, projection, options, (x, y) => frame.cellAt(x, y) >= 0);
-  return new NetworkSpace(name, web, Infinity);
+  const graphData = graphOfLines(features, projection, options, (x, y) => cellGeometry.cellAt(x, y) >= 0);
+  return new NetworkSpace(name, graphData, Infinity);
 }
 
 /** Copies of the features of all the sources, in the CRS of the frame or else of the first. */
@@ -64,39 +64,44 @@ async function merged(
   given: readonly unknown[],
   options: FileOptions,
   sources: Sources,
-): Promise<{ features: GeoFeature[]; projection: Frame["projection"] }> {
-  const { frame } = sources;
+): Promise<{ features: GeoFeature[]; projection: CellGeometry["projection"] }> {
+  const { cellGeometry } = sources;
   const vectors = await Promise.all(given.map((source) => sources.vector("the network", source, options)));
-  const { projection } = frame ?? vectors[0];
+  const { projection } = cellGeometry ?? vectors[0];
   const features = vectors.flatMap((vector) =>
-    frame ? onFrame(vector.name, vector, frame).raw : vector.featuresIn(projection),
+    cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
   );
   return { features, projection };
 }
 
-async function makeLattice(plan: LatticePlan, sources: Sources): Promise<Habitat> {
+async function makeLattice(plan: LatticePlan, sources: Sources): Promise<BaseSpace> {
   const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within } = plan;
   const source = Array.isArray(cells) ? undefined : await extentOf(plan, sources);
   const like = source instanceof RasterLayer ? source : undefined;
-  if (like && !like.frame.square) throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
+  if (like && !like.cellGeometry.square)
+    throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
   const layout =
     source instanceof VectorLayer
       ? layoutOver(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
-      : (like?.frame.layout ?? plainLayout(...(cells as [number, number]), 0));
+      : (like?.cellGeometry.layout ?? plainLayout(...(cells as [number, number]), 0));
   const { width, height, plain } = layout;
   // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
-  const frame =
+  const cellGeometry =
     shape === "hexGrid"
-      ? new HexFrame(plain ? plainHexagons(width, height) : hexagonsOver(like?.frame ?? new Frame(layout)), wrap)
-      : new Frame(
+      ? new HexGeometry(
+          plain ? plainHexagons(width, height) : hexagonsOver(like?.cellGeometry ?? new CellGeometry(layout)),
+          wrap,
+        )
+      : new CellGeometry(
           plain ? plainLayout(width, height, shape === "plane" ? 0 : -0.5) : layout,
           wrap,
           shape === "grid" && !layout.projection,
         );
-  sources.frame = frame;
-  const fence = like || within !== undefined ? await makeFence(frame, like, within, sources) : undefined;
-  if (typeof cells === "string" && !sources.cache && like?.values.length === frame.size) sources.scrap = like.values;
-  return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](frame, { adjacency, capacity, fence });
+  sources.cellGeometry = cellGeometry;
+  const boundary = like || within !== undefined ? await makeFence(cellGeometry, like, within, sources) : undefined;
+  if (typeof cells === "string" && !sources.cache && like?.values.length === cellGeometry.size)
+    sources.scrap = like.values;
+  return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](cellGeometry, { adjacency, capacity, boundary });
 }
 
 async function extentOf(
@@ -122,7 +127,7 @@ function layoutOver(
   { name, shapes, metric, projection }: VectorLayer<GeoFeature>,
   side: number,
   spare: number,
-): Layout {
+): CellLayout {
   if (shapes.count === 0) throw new Error(`"${name}" has no geometry for the space to cover. Give a vector that has.`);
   const [west, south, east, north] = shapes.box;
   const [x, y] = [(west + east) / 2, (south + north) / 2];
@@ -140,31 +145,37 @@ function layoutOver(
 }
 
 async function makeFence(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   like: RasterLayer | undefined,
   within: unknown,
   sources: Sources,
-): Promise<Fence | undefined> {
+): Promise<Boundary | undefined> {
   if (typeof within === "string")
     within = await ((await sources.isRaster(within))
-      ? sources.raster(within, {}, frame)
+      ? sources.raster(within, {}, cellGeometry)
       : sources.vector("within", within));
   else if (isGeoJson(within)) within = await sources.vector("within", within);
   const maskOf = (raster: RasterLayer): Float64Array =>
-    alike(raster.frame, frame) ? raster.values : resample(raster, frame, "nearest");
+    alike(raster.cellGeometry, cellGeometry) ? raster.values : resample(raster, cellGeometry, "nearest");
   const masks = like?.values.includes(NaN) ? [maskOf(like)] : [];
   let polygons;
   if (within instanceof RasterLayer) masks.push(maskOf(within));
   else if (within instanceof VectorLayer) {
-    const { raw, shapes } = onFrame(within.name, within, frame);
+    const { raw, shapes } = inSpaceCrs(within.name, within, cellGeometry);
     const turned = (turn: number): GeoFeature["geometry"][] =>
       raw.map(({ geometry }) => geometry && mapGeometry(geometry, (x, y) => [x + turn, y]));
-    const pastSeam = [frame.box, shapes.box].some(([west, , east]) => west < -180 || east > 180);
-    polygons = new Shapes((pastSeam ? turnsOf(frame.projection) : [0]).flatMap(turned));
+    const pastSeam = [cellGeometry.box, shapes.box].some(([west, , east]) => west < -180 || east > 180);
+    polygons = new ShapeIndex((pastSeam ? turnsOf(cellGeometry.projection) : [0]).flatMap(turned));
     if (!polygons.hasPolygons) throw new Error(`"${within.name}" has no polygon for agents to stay within.`);
   } else if (within !== undefined) throw mustBe("`within`", "a path, a raster or a vector (await readVector)", within);
   if (masks.length === 0 && !polygons) return undefined;
-  const fence = new Fence(frame, (cell) => masks.every((values) => values[cell] === values[cell]), polygons);
-  if (fence.openCells.length > 0) return fence;
-  throw new Error(`No cell of the space, which runs from ${showBox(frame.box)}, has data and its centre \`within\`.`);
+  const boundary = new Boundary(
+    cellGeometry,
+    (cell) => masks.every((values) => values[cell] === values[cell]),
+    polygons,
+  );
+  if (boundary.openCells.length > 0) return boundary;
+  throw new Error(
+    `No cell of the space, which runs from ${showBox(cellGeometry.box)}, has data and its centre \`within\`.`,
+  );
 }

@@ -1,31 +1,31 @@
-import { Herd } from "../../agents/breed.js";
-import { Team } from "../../agents/groups/group.js";
-import { Ties } from "../../agents/links/links.js";
-import { Population } from "../../agents/agent-store.js";
+import { BreedImpl } from "../../agents/breed.js";
+import { OpenGroupImpl } from "../../agents/groups/group.js";
+import { LinksImpl } from "../../agents/links/links.js";
+import { AgentStore } from "../../agents/agent-store.js";
 import { giveIdentity } from "../../util/values/identity.js";
 import { describe, mustBe, unknownName } from "../../util/errors.js";
 import { ownCopy } from "../../layers/copy.js";
 import type { TieSource } from "../../random/ties.js";
-import { Crowd } from "../../space/index/slot-set.js";
+import { SlotSet } from "../../space/index/slot-set.js";
 import { loadRaster, loadVector } from "./layers.js";
 import { inheritanceCheck, watchConstants } from "../outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "../plan/plan.js";
-import { breedsOf, connect, populate, traitsOf } from "./populate.js";
+import { breedsOf, connect, populate, settingsOf } from "./populate.js";
 import { hooksOf } from "../schedule/schedule.js";
-import { Run } from "../simulation.js";
+import { SimulationImpl } from "../simulation.js";
 import { Sources } from "./sources.js";
 import { makeSpace, makeStreets } from "./spaces.js";
-import { roleOf, Stage } from "../run-context.js";
+import { scopeNamed, RunContext } from "../run-context.js";
 import { Tiling } from "../schedule/tiles.js";
 import { type AnyWorld, emptyParams, join } from "../world.js";
 
 export const DEFAULT_SEED = 1;
 const ONE_CELL: LatticePlan = { kind: "space", shape: "grid", cells: [1, 1] };
-const WIRING = roleOf("the edges of the space");
+const WIRING = scopeNamed("the edges of the space");
 
 export type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
 
-/** For `start`, `run`, `load` and `branch`. */
+/** For `start`, `simulation`, `load` and `branch`. */
 export interface StartOptions<W> {
   /** Default: 1. */
   seed?: number;
@@ -38,43 +38,47 @@ export interface StartOptions<W> {
 export type AnyStartOptions = Omit<StartOptions<unknown>, "params"> & { params?: object };
 
 /** Starts a model, on one worker or several. */
-export type Starter = (plan: Plan, options: AnyStartOptions) => Promise<Run>;
+export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
-export interface Means {
+export interface StartServices {
   readonly cache?: Sources["cache"];
   /** For its branches. */
-  readonly starter?: Starter;
-  readonly tiling?: (population: Population, stage: Stage) => Tiling;
+  readonly starter?: ModelStarter;
+  readonly tiling?: (agentStore: AgentStore, context: RunContext) => Tiling;
 }
 
 export function checkSeed(seed: number): void {
   if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
 }
 
-export async function start(plan: Plan, options: AnyStartOptions, means: Means = {}): Promise<Run> {
+export async function start(
+  plan: Plan,
+  options: AnyStartOptions,
+  services: StartServices = {},
+): Promise<SimulationImpl> {
   const { seed = DEFAULT_SEED } = options;
   checkSeed(seed);
-  const stage = new Stage(plan, seed, paramsOf(plan, options.params ?? {}));
-  const { world } = stage;
+  const context = new RunContext(plan, seed, paramsOf(plan, options.params ?? {}));
+  const { world } = context;
   const startedAt = Date.now();
   const constants = watchConstants(plan, options.params ?? {});
   constants?.beginTick();
 
-  const sources = new Sources(plan.assumesLonLat ?? false, means.cache);
-  const spacePlan = plan.space ? (stage.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
-  stage.random.enter(WIRING.key, 0);
-  const space = await stage.awaiting("the space", makeSpace(spacePlan, stage.random, sources));
+  const sources = new Sources(plan.assumesLonLat ?? false, services.cache);
+  const spacePlan = plan.space ? (context.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
+  context.random.enter(WIRING.key, 0);
+  const space = await context.awaiting("the space", makeSpace(spacePlan, context.random, sources));
   giveIdentity(space, "space");
   join(world, "space", space);
-  sources.frame = plan.space && space.frame;
+  sources.cellGeometry = plan.space && space.cellGeometry;
 
   // These exist from the outset, so that layers which depend on each other can meet.
-  const population = new Population(space, plan.space !== undefined, stage.random, () => stage.clock.length());
-  stage.tieSource = population;
+  const agentStore = new AgentStore(space, plan.space !== undefined, context.random, () => context.clock.length());
+  context.tieSource = agentStore;
   let checkInherited: ReturnType<typeof inheritanceCheck> | undefined;
-  population.checkCopy = (what, original, copy) => {
+  agentStore.checkCopy = (what, original, copy) => {
     (checkInherited ??= inheritanceCheck(plan, world.params as object))(what, original, copy);
-    if (original === copy) stage.tiling?.checkConstant(what, original);
+    if (original === copy) context.tiling?.checkConstant(what, original);
   };
   for (const member of plan.members) {
     if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
@@ -82,48 +86,49 @@ export async function start(plan: Plan, options: AnyStartOptions, means: Means =
       join(
         world,
         member.name,
-        new Herd(member.name, population, member.species, () => traitsOf(member, stage, population)),
+        new BreedImpl(member.name, agentStore, member.schema, () => settingsOf(member, context, agentStore)),
       );
-    if (member.kind === "group") join(world, member.name, teamOf(member.name, member.breeds, world, population));
+    if (member.kind === "group") join(world, member.name, teamOf(member.name, member.breeds, world, agentStore));
     if (member.kind === "links")
-      join(world, member.name, new Ties(member.name, population, breedsOf(member.breeds, world), member.directed));
+      join(world, member.name, new LinksImpl(member.name, agentStore, breedsOf(member.breeds, world), member.directed));
   }
 
-  if (plan.tiled) stage.tiling = means.tiling?.(population, stage) ?? new Tiling(population, stage);
+  if (plan.tiled) context.tiling = services.tiling?.(agentStore, context) ?? new Tiling(agentStore, context);
 
   for (const member of startOrder(plan.members)) {
     const { kind, name } = member;
     if (kind === "breed") {
-      await populate(member, stage, sources);
+      await populate(member, context, sources);
       continue;
     }
-    if (kind === "links") connect(member, stage);
+    if (kind === "links") connect(member, context);
     else if (kind !== "layer" && kind !== "group") {
-      const role = roleOf(`the ${kind} "${name}"`);
-      const source = stage.settle<unknown>(`the source of "${name}"`, member.source);
-      if (kind === "raster") await stage.awaiting(role.name, loadRaster(member, source, role, stage, sources));
-      else if (kind === "vector") await stage.awaiting(role.name, loadVector(member, source, role, stage, sources));
+      const scope = scopeNamed(`the ${kind} "${name}"`);
+      const source = context.settle<unknown>(`the source of "${name}"`, member.source);
+      if (kind === "raster") await context.awaiting(scope.name, loadRaster(member, source, scope, context, sources));
+      else if (kind === "vector")
+        await context.awaiting(scope.name, loadVector(member, source, scope, context, sources));
       else {
-        const streets = await stage.awaiting(role.name, makeStreets(member, source, sources));
+        const streets = await context.awaiting(scope.name, makeStreets(member, source, sources));
         giveIdentity(streets, `streets ${name}`);
-        population.streets.push(streets);
+        agentStore.streets.push(streets);
         join(world, name, streets);
       }
-      (world[name] as { tieSource: TieSource }).tieSource = population;
+      (world[name] as { tieSource: TieSource }).tieSource = agentStore;
     }
-    for (const run of hooksOf(member, "init", stage)) run();
+    for (const run of hooksOf(member, "init", context)) run();
   }
   sources.scrap = undefined;
-  const run = new Run(plan, stage, population, {
+  const simulation = new SimulationImpl(plan, context, agentStore, {
     paths: sources.paths,
     startedAt,
     given: options.params ?? {},
     space: spacePlan,
     workers: options.workers,
-    starter: means.starter ?? start,
+    starter: services.starter ?? start,
   });
-  if (constants) run.watch(constants);
-  return run;
+  if (constants) simulation.watch(constants);
+  return simulation;
 }
 
 export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {
@@ -164,12 +169,18 @@ function stateOf(name: string, defaults: object): object {
   return state;
 }
 
-function teamOf(name: string, breedNames: readonly string[], world: AnyWorld, population: Population): Team {
+function teamOf(name: string, breedNames: readonly string[], world: AnyWorld, agentStore: AgentStore): OpenGroupImpl {
   const breeds = breedsOf(breedNames, world);
-  const team = new Team(name, population, new Crowd(population.space.slots, population.space.frame), breeds, undefined);
-  for (const { teams } of [population, ...breeds]) teams.push(team);
-  for (const { crowd } of breeds) crowd.watchers++;
-  return team;
+  const openGroup = new OpenGroupImpl(
+    name,
+    agentStore,
+    new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry),
+    breeds,
+    undefined,
+  );
+  for (const { openGroups } of [agentStore, ...breeds]) openGroups.push(openGroup);
+  for (const { slotSet } of breeds) slotSet.watchers++;
+  return openGroup;
 }
 
 /** As written, but each after those that it depends on. The members of a cycle keep their written order. */

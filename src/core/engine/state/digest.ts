@@ -7,7 +7,7 @@ import { LargeMap } from "../../util/maps.js";
 import { partsOf } from "../../util/values/parts.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
-import type { Run } from "../simulation.js";
+import type { SimulationImpl } from "../simulation.js";
 import { Contents, isGeometry, shapeOf, stateOf, undeclaredIn, vectorState } from "./state.js";
 
 /** Hashes values so that no two that differ are written alike. */
@@ -95,10 +95,13 @@ export function hashOf(value: object, world: object): Digest {
 }
 
 /** Measures only watch, so they are left out. */
-export function digestOf(run: Run): Digest {
-  const { tiling } = run.stage;
+export function digestOf(simulation: SimulationImpl): Digest {
+  const { tiling } = simulation.context;
   const tiles = tiling?.hash();
-  const { digest, unhashed } = hashOf([shapeOf(run), stateOf(run, !tiling), tiles?.sum], run.world);
-  const stray = run.population.agents.find((agent) => agent !== undefined && undeclaredIn(agent));
+  const { digest, unhashed } = hashOf(
+    [shapeOf(simulation), stateOf(simulation, !tiling), tiles?.sum],
+    simulation.world,
+  );
+  const stray = simulation.agentStore.agents.find((agent) => agent !== undefined && undeclaredIn(agent));
   return { digest, unhashed: unhashed ?? tiles?.unhashed ?? (stray && undeclaredIn(stray)) };
 }

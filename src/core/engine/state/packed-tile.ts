@@ -1,10 +1,10 @@
 import { BREED } from "../../agents/agent.js";
-import type { Population } from "../../agents/agent-store.js";
+import type { AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
 
 /** Some agents and raster cells, flat: what the digest hashes of a tile, and what one worker hands to another. */
-export interface Cargo {
+export interface PackedTile {
   /** For each agent: its breed, id and cell, its position if that is free, 0 or 1 for each open group, and its fields. */
   readonly numbers: Float64Array;
   /** A place in `numbers` and a value, in turn: fields that are no numbers, and at an agent's breed its `Extras`. */
@@ -16,14 +16,14 @@ export interface Cargo {
 
 type ByCell = Float64Array | Int32Array | Uint8Array;
 
-export function cargoOf(
-  { agents, breeds, space }: Population,
+export function packTile(
+  { agents, breeds, space }: AgentStore,
   slots: ArrayLike<number>,
   rasters: readonly RasterLayer[],
   cells: Spans,
-): Cargo {
+): PackedTile {
   const { id, cell, x, y, free } = space.slots;
-  const widest = Math.max(0, ...breeds.map(({ teams, species }) => teams.length + species.fields.length));
+  const widest = Math.max(0, ...breeds.map(({ openGroups, schema }) => openGroups.length + schema.fields.length));
   const numbers = new Float64Array(slots.length * (widest + (free ? 5 : 3)));
   const others: unknown[] = [];
   let at = 0;
@@ -40,10 +40,10 @@ export function cargoOf(
       numbers[at++] = x[slot];
       numbers[at++] = y[slot];
     }
-    const { teams, species } = breed;
-    for (let team = 0; team < teams.length; team++) numbers[at++] = +teams[team].crowd.has(slot);
-    species.access.pack(agent, numbers, at, others);
-    at += species.fields.length;
+    const { openGroups, schema } = breed;
+    for (let team = 0; team < openGroups.length; team++) numbers[at++] = +openGroups[team].slotSet.has(slot);
+    schema.access.pack(agent, numbers, at, others);
+    at += schema.fields.length;
   }
   return {
     numbers: numbers.subarray(0, at),

@@ -1,8 +1,8 @@
 import { type AnyAgent, BREED, SLOT } from "../../agents/agent.js";
-import { type Extras, Herd } from "../../agents/breed.js";
+import { type AgentExtras, BreedImpl } from "../../agents/breed.js";
 import { checkRoomFor, watchOver } from "../../agents/memory-use.js";
-import { Selection, Team } from "../../agents/groups/group.js";
-import { Ties } from "../../agents/links/links.js";
+import { AgentSet, OpenGroupImpl } from "../../agents/groups/group.js";
+import { LinksImpl } from "../../agents/links/links.js";
 import { hideKeys } from "../../util/values/parts.js";
 import { LargeMap, largeWeakMap } from "../../util/maps.js";
 import { LESS_STATE, watchedList } from "../../util/memory.js";
@@ -12,7 +12,7 @@ import { VectorLayer } from "../../layers/vector/vector.js";
 import { NetworkSpace } from "../../space/network/network.js";
 import { Spot } from "../../space/index/slots.js";
 import type { GraphPlan, LatticePlan } from "../plan/plan.js";
-import type { Run } from "../simulation.js";
+import type { SimulationImpl } from "../simulation.js";
 
 // All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
 
@@ -36,7 +36,7 @@ export function isGeometry(object: object): boolean {
 }
 
 /** Who there is and where. It refers to nothing, so it is put back first. */
-export interface Roll {
+export interface AgentList {
   readonly ids: Float64Array;
   readonly cells: Int32Array;
   readonly xs: Float64Array;
@@ -45,7 +45,7 @@ export interface Roll {
 
 interface BreedState {
   readonly fields: Record<string, ArrayLike<unknown>>;
-  readonly extras: [index: number, ...Extras][];
+  readonly extras: [index: number, ...AgentExtras][];
 }
 
 export interface State {
@@ -54,14 +54,14 @@ export interface State {
   readonly random: number[];
   readonly nextId: number;
   readonly params: Record<string, unknown>;
-  readonly rolls: Record<string, Roll>;
+  readonly rolls: Record<string, AgentList>;
   /** By name, the space included. */
   readonly members: Record<string, unknown>;
   /** What each vector series is showing. */
   readonly series: Record<string, unknown>;
 }
 
-function paramsState({ world }: Run): State["params"] {
+function paramsState({ world }: SimulationImpl): State["params"] {
   const params = Object.entries(world.params as object).map(([name, value]) => [
     name,
     typeof value === "object" && value !== null ? new Contents(value) : value,
@@ -70,24 +70,24 @@ function paramsState({ world }: Run): State["params"] {
 }
 
 /** With `withTiles` false, it leaves out what lies in a tiled model's tiles: agents, groups and most rasters. */
-export function stateOf(run: Run, withTiles = true): State {
-  const { plan, stage, population, world } = run;
-  const isInTiles = (it: unknown): boolean => it instanceof Selection || (it instanceof RasterLayer && !!it.tiles);
+export function stateOf(simulation: SimulationImpl, withTiles = true): State {
+  const { plan, context, agentStore, world } = simulation;
+  const isInTiles = (it: unknown): boolean => it instanceof AgentSet || (it instanceof RasterLayer && !!it.tiles);
   const members = plan.members.filter(({ name }) => withTiles || !isInTiles(world[name]));
-  const graph = population.space instanceof NetworkSpace ? population.space.state : undefined;
+  const graph = agentStore.space instanceof NetworkSpace ? agentStore.space.state : undefined;
   return {
-    tick: stage.clock.tick,
-    seed: stage.random.seed,
-    random: stage.random.state,
-    nextId: population.nextId,
-    params: paramsState(run),
-    series: Object.fromEntries([...stage.slices].map(([name, { shown }]) => [name, shown])),
-    rolls: Object.fromEntries(withTiles ? population.breeds.map((breed) => [breed.name, rollOf(breed)]) : []),
+    tick: context.clock.tick,
+    seed: context.random.seed,
+    random: context.random.state,
+    nextId: agentStore.nextId,
+    params: paramsState(simulation),
+    series: Object.fromEntries([...context.slices].map(([name, { shown }]) => [name, shown])),
+    rolls: Object.fromEntries(withTiles ? agentStore.breeds.map((breed) => [breed.name, rollOf(breed)]) : []),
     members: Object.fromEntries([["space", graph], ...members.map(({ name }) => [name, memberState(world[name])])]),
   };
 }
 
-function rollOf(breed: Herd): Roll {
+function rollOf(breed: BreedImpl): AgentList {
   const slots = breed.slotsOfAll();
   const { id, cell, x, y, free } = breed.slots;
   const gathered = (values: ArrayLike<number>, length: number): Float64Array =>
@@ -105,17 +105,17 @@ const idsOf = (agents: readonly AnyAgent[]): Float64Array =>
   new Float64Array(agents.length).map((_, i) => agents[i].id);
 
 function memberState(member: unknown): unknown {
-  if (member instanceof Herd) return breedState(member);
-  if (member instanceof Team) return idsOf(member.members());
+  if (member instanceof BreedImpl) return breedState(member);
+  if (member instanceof OpenGroupImpl) return idsOf(member.members());
   if (member instanceof NetworkSpace) return member.state;
   if (member instanceof RasterLayer) return member.values;
   if (member instanceof VectorLayer) return vectorState(member);
-  return member instanceof Ties ? member.columns() : new Contents(member as object);
+  return member instanceof LinksImpl ? member.columns() : new Contents(member as object);
 }
 
-function breedState(breed: Herd): BreedState {
+function breedState(breed: BreedImpl): BreedState {
   const agents = breed.members();
-  const columns = breed.species.fields.map((field) => {
+  const columns = breed.schema.fields.map((field) => {
     if (agents.every((agent) => typeof agent[field] === "number"))
       return [field, new Float64Array(agents.length).map((_, i) => agents[i][field] as number)];
     return [field, watchedList(`The state of "${breed.name}"`, agents.length, LESS_STATE, (i) => agents[i][field])];
@@ -139,26 +139,26 @@ export function restoreVector(vector: VectorLayer<unknown>, state: object): void
 }
 
 /** Replaces the population with one of blank agents, and gives them by id. */
-export function restoreRolls({ population }: Run, rolls: State["rolls"]): LargeMap<number, AnyAgent> {
-  for (const breed of population.breeds) for (const agent of breed.members()) agent.die();
-  population.tidy();
+export function restoreAgentLists({ agentStore }: SimulationImpl, rolls: State["rolls"]): LargeMap<number, AnyAgent> {
+  for (const breed of agentStore.breeds) for (const agent of breed.members()) agent.die();
+  agentStore.tidy();
   const byId = new LargeMap<number, AnyAgent>();
   const spot = new Spot();
-  for (const breed of population.breeds) {
+  for (const breed of agentStore.breeds) {
     const { ids, cells, xs, ys } = rolls[breed.name];
     checkRoomFor(breed, ids.length);
     breed.reserve(ids.length);
     const watch = watchOver(breed, ids.length);
     for (let i = 0; i < ids.length; i++) {
       watch?.step(i);
-      spot.cell = population.space.frame.check(cells[i]);
+      spot.cell = agentStore.space.cellGeometry.check(cells[i]);
       if (xs.length > 0) {
         spot.x = xs[i];
         spot.y = ys[i];
       }
-      population.nextId = ids[i];
+      agentStore.nextId = ids[i];
       const agent = blankAgent(breed, breed.admit(spot));
-      byId.set(ids[i], (population.agents[agent[SLOT]] = agent));
+      byId.set(ids[i], (agentStore.agents[agent[SLOT]] = agent));
     }
   }
   return byId;
@@ -166,8 +166,8 @@ export function restoreRolls({ population }: Run, rolls: State["rolls"]): LargeM
 
 /** A field that plain JavaScript has added is in no copy, digest or checkpoint. This says so, if there is one. */
 export function undeclaredIn(agent: AnyAgent): string | undefined {
-  const [keys, { name, species }] = [Object.keys(agent), agent[BREED]];
-  if (keys.length <= species.fields.length) return undefined;
+  const [keys, { name, schema }] = [Object.keys(agent), agent[BREED]];
+  if (keys.length <= schema.fields.length) return undefined;
   return `Agent ${agent.id} has the field "${keys.at(-1)}", which "${name}" does not declare. Give it a default in .agents().`;
 }
 
@@ -176,27 +176,27 @@ export function checkDeclared(agent: AnyAgent): void {
   if (fault) throw new Error(fault);
 }
 
-export function blankAgent(breed: Herd, slot: number): AnyAgent {
-  return new breed.species.Agent(breed, slot, breed.slots.cell[slot], breed.species.defaults);
+export function blankAgent(breed: BreedImpl, slot: number): AnyAgent {
+  return new breed.schema.Agent(breed, slot, breed.slots.cell[slot], breed.schema.defaults);
 }
 
 /** For all but layers of plain state, which are filled in as they are read. */
 export function restoreMember(member: unknown, state: unknown, agents: LargeMap<number, AnyAgent>): void {
-  if (member instanceof Herd) restoreBreed(member, state as BreedState);
-  else if (member instanceof Team) for (const id of state as Float64Array) member.add(agents.get(id)!);
+  if (member instanceof BreedImpl) restoreBreed(member, state as BreedState);
+  else if (member instanceof OpenGroupImpl) for (const id of state as Float64Array) member.add(agents.get(id)!);
   else if (member instanceof NetworkSpace) member.restore(state as NetworkSpace["state"]);
   else if (member instanceof RasterLayer) member.overwrite(state as Float64Array);
   else if (member instanceof VectorLayer) restoreVector(member, state as object);
-  else if (member instanceof Ties) {
+  else if (member instanceof LinksImpl) {
     const { from, to, weights } = state as Record<string, Float64Array>;
     weights.forEach((weight, i) => member.add(agents.get(from[i])!, agents.get(to[i])!, weight));
   }
 }
 
-function restoreBreed(breed: Herd, { fields, extras }: BreedState): void {
+function restoreBreed(breed: BreedImpl, { fields, extras }: BreedState): void {
   const agents = breed.members();
-  const columns = breed.species.fields.map((field) => fields[field]);
-  const { access } = breed.species;
+  const columns = breed.schema.fields.map((field) => fields[field]);
+  const { access } = breed.schema;
   const values: unknown[] = [];
   for (let i = 0; i < agents.length; i++) {
     for (let field = 0; field < columns.length; field++) values[field] = columns[field][i];
@@ -206,29 +206,35 @@ function restoreBreed(breed: Herd, { fields, extras }: BreedState): void {
 }
 
 /** What two models must have in common for the state of one to fit the other, a line for each part. */
-export function shapeOf({ plan, population, world, origin }: Run): string[] {
-  const { frame, room, slots } = population.space;
+export function shapeOf({ plan, agentStore, world, origin }: SimulationImpl): string[] {
+  const { cellGeometry, occupancy, slots } = agentStore.space;
   const { start, milliseconds, months, step } = plan.calendar;
-  const cells = ({ width, height, box, projection, wrap }: typeof frame): string =>
+  const cells = ({ width, height, box, projection, wrap }: typeof cellGeometry): string =>
     `${width} × ${height} cells over [${box.map((edge) => +edge.toPrecision(9))}]${wrap ? ", wrapped" : ""}` +
     (projection ? ` in ${projection.name}` : "");
   const kind =
-    population.space instanceof NetworkSpace ? "network" : slots.free ? "plane" : frame.square ? "grid" : "hexGrid";
+    agentStore.space instanceof NetworkSpace
+      ? "network"
+      : slots.free
+        ? "plane"
+        : cellGeometry.square
+          ? "grid"
+          : "hexGrid";
   const listed = (names: readonly string[]): string => `[${[...names].sort().join(", ")}]`;
   const members = plan.members.map((member) => {
     const live = world[member.name];
     const title = `the ${member.kind} "${member.name}"`;
-    if (member.kind === "breed") return `${title} with the fields ${listed(member.species.names)}`;
+    if (member.kind === "breed") return `${title} with the fields ${listed(member.schema.names)}`;
     if (member.kind === "group") return `${title} of ${listed(member.breeds)}`;
     if (member.kind === "links")
       return `${title} between ${listed(member.breeds)}${member.directed ? ", directed" : ""}`;
-    if (live instanceof RasterLayer || live instanceof NetworkSpace) return `${title} of ${cells(live.frame)}`;
+    if (live instanceof RasterLayer || live instanceof NetworkSpace) return `${title} of ${cells(live.cellGeometry)}`;
     if (member.kind !== "layer") return title;
     const type = Object.prototype.toString.call(member.state).slice(8, -1);
     return `${title} with ${type === "Object" ? `the fields ${listed(Object.keys(member.state))}` : `a state of type ${type}`}`;
   });
   return [
-    `a ${kind} of ${cells(frame)}, ${room.open} of them open${room.limited ? `, for ${room.capacity} agents each` : ""}${wiringOf(origin.space)}`,
+    `a ${kind} of ${cells(cellGeometry)}, ${occupancy.open} of them open${occupancy.limited ? `, for ${occupancy.capacity} agents each` : ""}${wiringOf(origin.space)}`,
     `a clock from ${new Date(start).toISOString()} in steps of ${months ? `${months} months` : `${milliseconds} ms`}, or ${step} of its units`,
     ...members,
   ];

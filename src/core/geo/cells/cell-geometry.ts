@@ -10,7 +10,7 @@ import type { Projection } from "../crs/projection.js";
 const MAX_CELLS = 1_000_000_000;
 
 /** Where cells lie: x = x0 + ux·u + vx·v, and likewise y, at u columns and v rows from the first cell's corner. */
-export interface Layout {
+export interface CellLayout {
   readonly width: number;
   readonly height: number;
   readonly x0: number;
@@ -25,7 +25,7 @@ export interface Layout {
 }
 
 /** Cells of side 1 that are not on a map. */
-export function plainLayout(width: number, height: number, corner: number): Layout {
+export function plainLayout(width: number, height: number, corner: number): CellLayout {
   return { width, height, x0: corner, y0: corner, ux: 1, uy: 0, vx: 0, vy: 1, projection: undefined, plain: true };
 }
 
@@ -42,8 +42,8 @@ function wrapped(value: number, period: number): number {
 }
 
 /** The cells of a raster or a space. Cell 0 is at the lower left, and cells count along the rows. */
-export class Frame {
-  readonly layout: Layout;
+export class CellGeometry {
+  readonly layout: CellLayout;
   readonly width: number;
   readonly height: number;
   readonly size: number;
@@ -61,7 +61,7 @@ export class Frame {
   readonly square: boolean = true;
 
   constructor(
-    layout: Layout,
+    layout: CellLayout,
     readonly wrap = false,
     /** A grid that is not on a map counts a diagonal step as 1. */
     readonly chebyshev = false,
@@ -211,9 +211,9 @@ export class Frame {
     this.eachCell(Math.floor(u - columns), Math.floor(u + columns), Math.floor(v - rows), Math.floor(v + rows), visit);
   }
 
-  hasCellsOf(frame: Frame): boolean {
-    if (!this.square || !frame.square) return frame === this;
-    const [layout, other] = [this.layout, frame.layout];
+  hasCellsOf(cellGeometry: CellGeometry): boolean {
+    if (!this.square || !cellGeometry.square) return cellGeometry === this;
+    const [layout, other] = [this.layout, cellGeometry.layout];
     const slack = 1e-6 * hypot(layout.ux, layout.uy);
     const close = (key: "x0" | "y0" | "ux" | "uy" | "vx" | "vy", times: number): boolean =>
       Math.abs(layout[key] - other[key]) * times <= slack;

@@ -1,29 +1,29 @@
 import { square } from "../../util/portable/math.js";
-import { Frame, type Layout, plainLayout } from "./cell-geometry.js";
+import { CellGeometry, type CellLayout, plainLayout } from "./cell-geometry.js";
 import { shortest } from "../crs/metric.js";
 import type { Cell, Position } from "../place.js";
 
 /** How far apart rows are, where neighbouring centres are 1 apart. */
 const ROW = Math.sqrt(3) / 2;
 
-export function plainHexagons(width: number, height: number): Layout {
+export function plainHexagons(width: number, height: number): CellLayout {
   return { ...plainLayout(width, height, -0.5), y0: -ROW / 2, vy: ROW };
 }
 
 /** Hexagons that cover a raster, as far apart as its columns, and regular on the ground at its middle. */
-export function hexagonsOver(frame: Frame): Layout {
-  const { layout, box, width, height } = frame;
-  if (frame.rotated) throw new Error("Hexagons cannot lie on a rotated raster. Warp it to be north up.");
-  const [across, up] = frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+export function hexagonsOver(cellGeometry: CellGeometry): CellLayout {
+  const { layout, box, width, height } = cellGeometry;
+  if (cellGeometry.rotated) throw new Error("Hexagons cannot lie on a rotated raster. Warp it to be north up.");
+  const [across, up] = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
   const rows = Math.max(1, Math.round((height * up) / (across * ROW)));
   return { ...layout, width, height: rows, vy: (layout.vy * across * ROW) / up, plain: false };
 }
 
 /** Hexagons with a corner to the north. Odd rows lie half a cell farther east. */
-export class HexFrame extends Frame {
+export class HexGeometry extends CellGeometry {
   override readonly square = false;
 
-  constructor(layout: Layout, wrap: boolean) {
+  constructor(layout: CellLayout, wrap: boolean) {
     super(layout, wrap);
     if (wrap && layout.height % 2 === 1)
       throw new Error(`Hexagons wrap only with an even number of rows, and there are ${layout.height}.`);

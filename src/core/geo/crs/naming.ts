@@ -2,7 +2,7 @@ import { hypot } from "../../util/portable/math.js";
 import type { Position } from "../place.js";
 import { epsgDefinition, type Projection, projectionOf } from "./projection.js";
 import { geographicCodeOf } from "./datums.js";
-import { mended } from "./wkt-fixes.js";
+import { withWktFixes } from "./wkt-fixes.js";
 
 // The CRS that a file names, in the ways that files name one.
 
@@ -30,7 +30,7 @@ export function projectionFromText(text: string): Projection | undefined {
   if (datum && wkt.startsWith("GEOGCS") && inGreenwichDegrees && !isShifted) return projectionOf(String(datum));
   // ESRI's text names a datum without saying how to leave it, and proj4 would take most for WGS 84.
   const shifted = shift && !isShifted ? wkt.replace(/SPHEROID\[[^[\]]*(\[[^\]]*\])?\]/, `$&,TOWGS84[${shift}]`) : wkt;
-  const projection = projectionOf(mended(shifted));
+  const projection = projectionOf(withWktFixes(shifted));
   const [, zone, half] = /^PROJCS\["[^"]*UTM[ _]zone[ _](\d+)([NS])/i.exec(wkt) ?? [];
   const utm = zone && utmOf(datum, +zone, half.toUpperCase() === "S");
   const [a, b] = utm ? [utm, projection].map((it) => it.toLonLat(4e5, 5e6)) : [];

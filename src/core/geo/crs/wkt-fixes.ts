@@ -24,7 +24,7 @@ const METHODS: [name: RegExp, terms: (p: Parameter) => string | undefined][] = [
 ];
 
 /** A PROJ string for WKT 1 that needs one; other WKT as it is. */
-export function mended(wkt: string): string {
+export function withWktFixes(wkt: string): string {
   const method = /PROJECTION\["([^"]*)"/.exec(wkt)?.[1].toLowerCase() ?? "";
   const numbersOf = (node: string): string[] =>
     [...wkt.matchAll(new RegExp(`${node}\\["[^"]*",\\s*([^\\]A-DF-Z]*)`, "g"))].at(-1)?.[1].split(",") ?? [];

@@ -14,7 +14,7 @@ export interface Boxed {
  * A spatial index that takes changes. Flatbush cannot, so there are a few trees, each much smaller than the one before,
  * and an item is packed again only a logarithmic number of times. A removed item stays, marked, until then.
  */
-export class Boxes<T extends Boxed> {
+export class BoxIndex<T extends Boxed> {
   size = 0;
   private trees: { items: T[]; index: Flatbush; isLive: (at: number) => boolean }[] = [];
   private loose: T[] = [];

@@ -5,14 +5,17 @@ import { type Box, emptyBox, type Position, stretch } from "../place.js";
 export type Path = number[][];
 
 /** A geometry of any type, taken apart. Empty parts are left out. */
-export interface Parts {
+export interface GeometryParts {
   readonly points: Path;
   readonly lines: Path[];
   /** Each is an outer ring and its holes. */
   readonly polygons: Path[][];
 }
 
-export function partsOf(geometry: Geometry | null, parts: Parts = { points: [], lines: [], polygons: [] }): Parts {
+export function partsOf(
+  geometry: Geometry | null,
+  parts: GeometryParts = { points: [], lines: [], polygons: [] },
+): GeometryParts {
   if (geometry?.type === "Point") addPart(parts.points, geometry.coordinates);
   else if (geometry?.type === "LineString") addPart(parts.lines, geometry.coordinates);
   else if (geometry?.type === "Polygon") addPolygon(parts, geometry.coordinates);
@@ -27,7 +30,7 @@ function addPart<T>(list: T[][], part: T[]): void {
   if (part.length > 0) list.push(part);
 }
 
-function addPolygon({ polygons }: Parts, rings: Path[]): void {
+function addPolygon({ polygons }: GeometryParts, rings: Path[]): void {
   if (rings[0]?.length > 0) polygons.push(rings.filter((ring) => ring.length > 0));
 }
 
@@ -36,7 +39,7 @@ export function countPositions(geometry: Geometry | null): number {
   return pathsOf(partsOf(geometry)).reduce((sum, path) => sum + path.length, 0);
 }
 
-export function pathsOf({ points, lines, polygons }: Parts): Path[] {
+export function pathsOf({ points, lines, polygons }: GeometryParts): Path[] {
   const paths = points.map((point) => [point]);
   for (const line of lines) paths.push(line);
   for (const rings of polygons) for (const ring of rings) paths.push(ring);

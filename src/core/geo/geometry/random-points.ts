@@ -6,7 +6,7 @@ import type { Random } from "../../random/random.js";
 import { type Metric, straightDistance } from "../crs/metric.js";
 import { boxOf, eachSegmentOf, partsOf, type Path } from "./parts.js";
 import type { Position } from "../place.js";
-import { eachCut, Ruler } from "./segment-distance.js";
+import { eachCut, SegmentDistance } from "./segment-distance.js";
 
 /** Over this many metres, a map's scale hardly changes. */
 const STRETCH = 20_000;
@@ -49,7 +49,7 @@ function among<T>(
 function byLength(paths: Path[], metric: Metric): Scatter | undefined {
   const segments: [number, number, number, number][] = [];
   const lengths: number[] = [];
-  const ruler = new Ruler(metric);
+  const ruler = new SegmentDistance(metric);
   eachSegmentOf(paths, (from, to) => {
     // By the local scale, since the shortest way between the ends may go round the other side.
     const lengthOf = (x0: number, y0: number, x1: number, y1: number): number => {
@@ -70,7 +70,7 @@ function byLength(paths: Path[], metric: Metric): Scatter | undefined {
 
 /** Draws from triangles by their area on the map, and keeps a point by how much ground the map shows there. */
 function byArea(polygons: Path[][], metric: Metric): Scatter | undefined {
-  const ruler = new Ruler(metric);
+  const ruler = new SegmentDistance(metric);
   const triangles = polygons.flatMap((rings) => {
     const coordinates = rings.map((ring) => ring.map(([x, y]) => [x, y]));
     const { features } = turf().tesselate({
@@ -108,7 +108,7 @@ function byArea(polygons: Path[][], metric: Metric): Scatter | undefined {
   );
 }
 
-function greatestScale(rings: Path[], ruler: Ruler): number {
+function greatestScale(rings: Path[], ruler: SegmentDistance): number {
   const [west, south, east, north] = boxOf(rings);
   const steps = straightDistance(ruler.metric, west, south, (west + east) / 2, (south + north) / 2) > STRETCH ? 16 : 1;
   let most = 0;

@@ -1,8 +1,8 @@
 import type { Geometry } from "geojson";
 import { square } from "../../util/portable/math.js";
-import { boxOf, eachSegmentOf, type Parts, partsOf, type Path, pathsOf } from "./parts.js";
+import { boxOf, eachSegmentOf, type GeometryParts, partsOf, type Path, pathsOf } from "./parts.js";
 import { type Box, overlap } from "../place.js";
-import { Shapes } from "./shape-index.js";
+import { ShapeIndex } from "./shape-index.js";
 
 // How two geometries lie to each other. Turf's predicates refuse many pairs of types, and compare every pair of segments.
 
@@ -13,10 +13,10 @@ const BORDER = 2;
 const INSIDE = 4;
 
 /** A geometry, ready to be compared with others. */
-export class Figure {
+export class PreparedGeometry {
   readonly box: Box;
-  private readonly parts: Parts;
-  private index: Shapes | undefined = undefined;
+  private readonly parts: GeometryParts;
+  private index: ShapeIndex | undefined = undefined;
   /** What is this near to a line is on it, which allows for rounding. */
   private readonly slack: number;
 
@@ -27,17 +27,17 @@ export class Figure {
   }
 
   /** Made when first needed, which for a point or a line is seldom. */
-  private get shapes(): Shapes {
-    return (this.index ??= new Shapes([this.geometry]));
+  private get shapes(): ShapeIndex {
+    return (this.index ??= new ShapeIndex([this.geometry]));
   }
 
-  intersects(other: Figure): boolean {
+  intersects(other: PreparedGeometry): boolean {
     const meets = BORDER | INSIDE;
     return (this.trace(other, meets) & meets || other.trace(this, meets) & meets) !== 0;
   }
 
   /** No point of this is outside the other. */
-  isInside(other: Figure): boolean {
+  isInside(other: PreparedGeometry): boolean {
     if (this.box[0] > this.box[2] || this.trace(other, OUTSIDE) & OUTSIDE) return false;
     if (this.parts.polygons.length === 0) return true;
     // The rings are inside, but may go round a hole, or be one.
@@ -48,11 +48,11 @@ export class Figure {
   }
 
   /** They meet in more than their borders, and neither is inside the other. */
-  crosses(other: Figure): boolean {
+  crosses(other: PreparedGeometry): boolean {
     return (this.enters(other) || other.enters(this)) && !this.isInside(other) && !other.isInside(this);
   }
 
-  private enters(other: Figure): boolean {
+  private enters(other: PreparedGeometry): boolean {
     if (this.cores().some(([x, y]) => other.locate(x, y) === INSIDE)) return true;
     // A ring that runs through a polygon has its own polygon's inside beside it; one that meets a line need not.
     const { points, lines } = this.parts;
@@ -61,7 +61,12 @@ export class Figure {
   }
 
   /** Where the paths' points are for the other. It stops looking once it has met one of `enough`. */
-  private trace(other: Figure, enough: number, paths: Path[] = pathsOf(this.parts), withoutEnds = false): number {
+  private trace(
+    other: PreparedGeometry,
+    enough: number,
+    paths: Path[] = pathsOf(this.parts),
+    withoutEnds = false,
+  ): number {
     let met = 0;
     eachSegmentOf(paths, (from, to) => {
       if (met & enough) return;

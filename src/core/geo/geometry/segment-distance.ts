@@ -1,7 +1,7 @@
 import type { Metric } from "../crs/metric.js";
 
 /** Measures from one point to many segments. Its answers are left in fields, so that it makes no objects. */
-export class Ruler {
+export class SegmentDistance {
   /** The nearest point of the last segment. */
   x = 0;
   y = 0;
@@ -28,7 +28,7 @@ export class Ruler {
     return this;
   }
 
-  isLike(other: Ruler): boolean {
+  isLike(other: SegmentDistance): boolean {
     return this.alongX === other.alongX && this.skew === other.skew && this.alongY === other.alongY;
   }
 

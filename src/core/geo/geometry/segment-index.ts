@@ -10,7 +10,7 @@ export interface Closest {
 }
 
 /** Straight segments, indexed. A point is a segment of no length. */
-export class Segments {
+export class SegmentIndex {
   readonly index: Flatbush;
 
   /** `ends` has x0, y0, x1, y1 for each, and at least one. */

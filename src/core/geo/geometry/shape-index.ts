@@ -2,11 +2,11 @@ import FlatQueue from "flatqueue";
 import type { Geometry } from "geojson";
 import { LargeMap } from "../../util/maps.js";
 import { tieRankAt } from "../../random/ties.js";
-import { type Boxed, Boxes } from "./box-index.js";
+import { type Boxed, BoxIndex } from "./box-index.js";
 import { type Metric, RIM, straightDistance } from "../crs/metric.js";
 import { boxOf, partsOf, type Path } from "./parts.js";
 import { type Box, emptyBox, type Position, stretch } from "../place.js";
-import { cutsOf, eachCut, Ruler } from "./segment-distance.js";
+import { cutsOf, eachCut, SegmentDistance } from "./segment-distance.js";
 
 /** Lines are indexed in pieces of this many segments, so a query reads only the part of a long one that is near. */
 const PIECE = 8;
@@ -39,12 +39,12 @@ export interface Nearest {
 type Within = Pick<Nearest, "distance">;
 
 /** Geometries, indexed. Queries answer with their numbers: those in the list that was given, or those given to `set`. */
-export class Shapes {
+export class ShapeIndex {
   /** Holds every geometry. It does not shrink when one goes. */
   readonly box: Box = emptyBox();
   private readonly byShape = new LargeMap<number, Piece>();
-  private readonly pieces = new Boxes<Piece>();
-  private readonly polygons = new Boxes<Polygon>();
+  private readonly pieces = new BoxIndex<Piece>();
+  private readonly polygons = new BoxIndex<Polygon>();
   private polygonsMade = 0;
 
   constructor(geometries: readonly (Geometry | null)[] = []) {
@@ -124,7 +124,7 @@ export class Shapes {
   /** The nearest point of each geometry, for at least those within `radius`. */
   near(x: number, y: number, radius: number, metric: Metric, tieSeed: number): Map<number, Nearest> {
     const found = new Map<number, Nearest>();
-    const ruler = new Ruler(metric).standAt(x, y);
+    const ruler = new SegmentDistance(metric).standAt(x, y);
     for (const shape of this.holding(x, y, metric))
       found.set(shape, { shape, position: [x, y], distance: 0, rival: Infinity });
     this.eachPieceNear(x, y, metric, { distance: radius }, (piece) => {
@@ -145,7 +145,7 @@ export class Shapes {
       distance,
       rival: alsoInside === undefined ? Infinity : 0,
     };
-    const ruler = new Ruler(metric).standAt(x, y);
+    const ruler = new SegmentDistance(metric).standAt(x, y);
     if (inside === undefined) {
       // The index compares coordinates, not metres, so its answer only bounds the search.
       const guess = this.pieces.nearest(x, y);
@@ -252,7 +252,12 @@ function images(value: number, reach: number, period: number, low: number, high:
   return [middle, middle - period, middle + period].filter((image) => image + reach >= low && image - reach <= high);
 }
 
-function improve(best: Nearest, { path, first, last, shape, box }: Piece, ruler: Ruler, tieSeed: number): void {
+function improve(
+  best: Nearest,
+  { path, first, last, shape, box }: Piece,
+  ruler: SegmentDistance,
+  tieSeed: number,
+): void {
   if (first === last) return offer(best, shape, ruler, ruler.to(box[0], box[1], box[0], box[1]), tieSeed);
   for (let i = first; i < last; i++)
     eachCut(path[i], path[i + 1], cutsOf(path[i], path[i + 1], ruler.metric), (x0, y0, x1, y1) =>
@@ -261,7 +266,7 @@ function improve(best: Nearest, { path, first, last, shape, box }: Piece, ruler:
 }
 
 /** Points that are as near go by their ranks, so that the answer does not depend on the state of the index. */
-function offer(best: Nearest, shape: number, { x, y }: Ruler, distance: number, tieSeed: number): void {
+function offer(best: Nearest, shape: number, { x, y }: SegmentDistance, distance: number, tieSeed: number): void {
   if (shape !== best.shape) best.rival = Math.min(best.rival, Math.max(distance, best.distance));
   if (distance > best.distance) return;
   if (distance === best.distance && tieRankAt(tieSeed, x, y) >= tieRankAt(tieSeed, ...best.position)) return;

@@ -1,12 +1,12 @@
-import { Frame } from "../../geo/cells/cell-geometry.js";
+import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { type Box, type Cell, type Position } from "../../geo/place.js";
-import { type Cells, resample } from "./resampling/resample.js";
+import { type RasterCells, resample } from "./resampling/resample.js";
 import { StudyArea, studyAreaOf } from "./study-area.js";
 import { extentIn, pointMapper } from "./resampling/warp.js";
 
 /** Ties a raster that keeps its own cells to the model's. */
-export class Link {
-  readonly own: Frame;
+export class CellMapping {
+  readonly own: CellGeometry;
   /** For each of the model's cells, the raster's under its centre, or -1. */
   readonly under: Int32Array;
   /** For each of the raster's cells, the model's that stands for it: one that reads it if any does, else one near it. */
@@ -19,15 +19,16 @@ export class Link {
   private readonly outward: (x: number, y: number) => Position;
 
   constructor(
-    { name, frame }: Cells,
-    private readonly space: Frame,
+    { name, cellGeometry }: RasterCells,
+    private readonly space: CellGeometry,
   ) {
-    const coincide = frame.box.every(
+    const coincide = cellGeometry.box.every(
       (edge, i) => Math.abs(edge - space.box[i]) <= 1e-9 * (space.box[2] - space.box[0]),
     );
-    const own = (this.own = space.wrap && frame.square && coincide ? new Frame(frame.layout, true) : frame);
+    const own = (this.own =
+      space.wrap && cellGeometry.square && coincide ? new CellGeometry(cellGeometry.layout, true) : cellGeometry);
     const numbers = new Float64Array(own.size).map((_, cell) => cell);
-    const sampled = resample({ name, frame: own, values: numbers }, space, "nearest");
+    const sampled = resample({ name, cellGeometry: own, values: numbers }, space, "nearest");
     this.under = new Int32Array(sampled.map((cell) => (cell === cell ? cell : -1)));
     this.inward = pointMapper(space, own);
     this.outward = pointMapper(own, space);

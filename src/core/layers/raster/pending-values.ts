@@ -2,7 +2,7 @@
  * In a simultaneous behaviour: what a raster's cells will hold once the turns so far have landed. Everyone sees the cells
  * as they were, but nobody can take what an earlier turn has taken.
  */
-export class Outcomes {
+export class PendingValues {
   private readonly byCell = new Map<number, number>();
   /** Cells and their values, in turn, that the other workers have yet to hear of. */
   private news: number[] = [];

@@ -1,5 +1,5 @@
 import type { Cell } from "../../geo/place.js";
-import type { Spans, Stretch } from "../../space/tiling/tile-partition.js";
+import type { Spans, CellSpan } from "../../space/tiling/tile-partition.js";
 import type { CellValues } from "./values.js";
 
 /** What a raster on the space asks of a `tiled()` model. */
@@ -11,7 +11,7 @@ export interface CellTiles {
 /** On several workers, each has only some of the cells. The keeper fetches the others, or refuses what needs them. */
 export interface Keeper {
   /** The cells that may be read without asking, and written once it `isWritten`. A change needs a `refresh`. */
-  readonly open: Stretch;
+  readonly open: CellSpan;
   readonly isWritten: boolean;
   /** With no cell: all of them. */
   reads(cell?: Cell): void;

@@ -6,7 +6,7 @@ import { cellValues } from "../../util/memory.js";
 import type { Stats } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { type Crs, positionFor } from "../../geo/crs/crs.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import {
   type Box,
   type Cell,
@@ -18,13 +18,13 @@ import {
 } from "../../geo/place.js";
 import type { TieSource } from "../../random/ties.js";
 import { checkRange, type Range } from "../../space/range.js";
-import { termsOn } from "../../space/topology.js";
+import { topologyOf } from "../../space/topology.js";
 import { partsOn } from "./operations/burn.js";
 import { diffuse, diffuseAlongLinks } from "./operations/diffuse.js";
 import { distanceToCells, distanceToFeatures } from "./operations/distance.js";
 import { exploreCells } from "./operations/explore.js";
 import { focal, STATISTICS } from "./operations/focal.js";
-import { Link } from "./cell-mapping.js";
+import { CellMapping } from "./cell-mapping.js";
 import { mapLoop } from "./loops.js";
 import { findPath } from "./operations/path.js";
 import type { PathOptions, Raster, RasterHit, RasterPath } from "./types.js";
@@ -51,11 +51,11 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   get width(): number {
-    return this.frame.width;
+    return this.cellGeometry.width;
   }
 
   get height(): number {
-    return this.frame.height;
+    return this.cellGeometry.height;
   }
 
   get crs(): Crs | undefined {
@@ -63,12 +63,12 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   get extent(): Box {
-    return [...(this.link ?? this.frame).box];
+    return [...(this.cellMapping ?? this.cellGeometry).box];
   }
 
   get cellSize(): Position {
-    const { box } = this.frame;
-    return this.frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+    const { box } = this.cellGeometry;
+    return this.cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
   }
 
   get [IDENTITY](): string {
@@ -76,34 +76,34 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   [inspect.custom](): string {
-    return `raster "${this.name}" of ${showCells(this.frame)}`;
+    return `raster "${this.name}" of ${showCells(this.cellGeometry)}`;
   }
 
   /** Takes the values of a source, such as the next time slice, in place of its own. */
   replace(source: RasterLayer, method = this.method, storage?: Float64Array): void {
     if (this.updating) this.refuseWrite();
     const { space } = this;
-    const same = alike(source.frame, space);
+    const same = alike(source.cellGeometry, space);
     this.method = same ? method : (method ?? suitable(source, space));
     const keeps = method === "none" && !same;
-    const link = !keeps
+    const cellMapping = !keeps
       ? undefined
-      : this.link && alike(source.frame, this.frame)
-        ? this.link
-        : new Link(source, space);
+      : this.cellMapping && alike(source.cellGeometry, this.cellGeometry)
+        ? this.cellMapping
+        : new CellMapping(source, space);
     this.keeper?.replaces();
-    this.held = link ? source.values.slice() : resample(source, space, this.method, storage);
-    this.link = link;
-    this.frame = link?.own ?? space;
+    this.held = cellMapping ? source.values.slice() : resample(source, space, this.method, storage);
+    this.cellMapping = cellMapping;
+    this.cellGeometry = cellMapping?.own ?? space;
     if (this.spare?.length !== this.held.length) this.spare = undefined;
     this.refresh();
   }
 
   /** Another raster on the same cells. */
   derive(name: string, values: Float64Array): RasterLayer {
-    const raster = new RasterLayer(name, this.frame, values);
+    const raster = new RasterLayer(name, this.cellGeometry, values);
     raster.space = this.space;
-    raster.link = this.link;
+    raster.cellMapping = this.cellMapping;
     raster.tieSource = this.tieSource;
     raster.refresh();
     return raster;
@@ -134,21 +134,21 @@ export class RasterLayer extends CellValues implements Raster {
   diffuse(rate: number, surplus?: never): void {
     checkSurplus("diffuse(rate)", surplus);
     if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
-    const { frame, area } = this;
-    const terms = termsOn.get(this.space);
-    const sealed = terms !== undefined && (terms.isPlane || terms.adjacency === 4);
-    if (!frame.square) this.keeper?.writes();
+    const { cellGeometry, area } = this;
+    const topology = topologyOf.get(this.space);
+    const sealed = topology !== undefined && (topology.isPlane || topology.adjacency === 4);
+    if (!cellGeometry.square) this.keeper?.writes();
     this.rewrite((from, to) =>
-      frame.square
-        ? this.eachSpan((start, end) => diffuse(frame, from, to, start, end, rate, area, sealed), diffuse)
-        : diffuseAlongLinks(frame, from, to, rate, area),
+      cellGeometry.square
+        ? this.eachSpan((start, end) => diffuse(cellGeometry, from, to, start, end, rate, area, sealed), diffuse)
+        : diffuseAlongLinks(cellGeometry, from, to, rate, area),
     );
   }
 
   map(compute: (value: number, ...others: never) => number | boolean, ...others: Raster[]): RasterLayer {
     checkFunction("The first argument of map", compute);
     const layers = [this, ...others].map((other) => this.valuesOf("Each further argument of map", other));
-    const result = this.derive(`${this.name} (mapped)`, cellValues(this.frame.size));
+    const result = this.derive(`${this.name} (mapped)`, cellValues(this.cellGeometry.size));
     mapLoop(compute, layers.length)(layers, result.values, compute, (value, cell) => result.refuseValue(value, cell));
     return result;
   }
@@ -202,14 +202,17 @@ export class RasterLayer extends CellValues implements Raster {
 
   distanceTo(target: Vector<unknown> | Test, surplus?: never): RasterLayer {
     checkSurplus("distanceTo(target)", surplus);
-    const { frame, values, area } = this;
+    const { cellGeometry, values, area } = this;
     if (typeof target === "function")
       return this.derive(
         `distance in ${this.name}`,
-        distanceToCells(frame, values, (own) => area?.mask[own] !== 0 && target(values[own], this.cellOf(own))),
+        distanceToCells(cellGeometry, values, (own) => area?.mask[own] !== 0 && target(values[own], this.cellOf(own))),
       );
     const vector = checkVector("A target of distanceTo that is no function", target);
-    return this.derive(`distance to ${vector.name}`, distanceToFeatures(frame, values, partsOn(vector, frame)));
+    return this.derive(
+      `distance to ${vector.name}`,
+      distanceToFeatures(cellGeometry, values, partsOn(vector, cellGeometry)),
+    );
   }
 
   rasterize<F>(vector: Vector<F>, value: number | string | ((feature: F) => number) = 1, background = 0): RasterLayer {
@@ -221,7 +224,7 @@ export class RasterLayer extends CellValues implements Raster {
     checkSurplus("zonal(zones)", surplus);
     this.squares("zonal");
     return zonal(
-      { name: this.name, frame: this.frame, values: this.counted },
+      { name: this.name, cellGeometry: this.cellGeometry, values: this.counted },
       checkVector("The zones of zonal", zones),
     );
   }
@@ -232,12 +235,12 @@ export class RasterLayer extends CellValues implements Raster {
 
   /** The model's cell that stands for one of `values`. */
   cellOf(own: number): Cell {
-    return this.link ? this.link.names[own] : own;
+    return this.cellMapping ? this.cellMapping.names[own] : own;
   }
 
   /** The centre of one of `values`, in the model's CRS. */
   centreOf(own: number): Position {
-    return (this.link ?? this.frame).positionOf(own);
+    return (this.cellMapping ?? this.cellGeometry).positionOf(own);
   }
 
   /** With no data outside the study area. */
@@ -249,18 +252,18 @@ export class RasterLayer extends CellValues implements Raster {
   private valuesOf(what: string, other: Raster, method?: Resampling): Float64Array {
     if (!(other instanceof RasterLayer))
       throw mustBe(what, "a raster: a layer of the world, or from await readRaster", other);
-    if (alike(other.frame, this.frame)) return other.values;
-    const { name, frame } = other;
+    if (alike(other.cellGeometry, this.cellGeometry)) return other.values;
+    const { name, cellGeometry } = other;
     const chosen = method ?? other.method;
     return resample(
-      chosen === "sum" || chosen === "mean" ? { name, frame, values: other.counted } : other,
-      this.frame,
+      chosen === "sum" || chosen === "mean" ? { name, cellGeometry, values: other.counted } : other,
+      this.cellGeometry,
       chosen,
     );
   }
 
-  private squares(operation: string): Frame {
-    if (this.frame.square) return this.frame;
+  private squares(operation: string): CellGeometry {
+    if (this.cellGeometry.square) return this.cellGeometry;
     throw new Error(
       `${operation}() needs rows and columns, and "${this.name}" is on hexagons or a network. ` +
         `Use it on the raster from readRaster, or on a layer with { resample: "none" }.`,

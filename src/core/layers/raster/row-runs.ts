@@ -1,27 +1,30 @@
-import type { Frame } from "../../geo/cells/cell-geometry.js";
-import { Ruler } from "../../geo/geometry/segment-distance.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import { SegmentDistance } from "../../geo/geometry/segment-distance.js";
 
 /** Over this many metres along a row, a map's scale changes by too little to matter. */
 const RUN = 5000;
 
 /** Visits each row in runs of columns, from `first` to just short of `end`, whose cells have one shape on the ground. */
 export function eachRun(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   visit: (row: number, first: number, end: number, x: number, y: number) => void,
 ): void {
-  const { width, height, projection, box } = frame;
-  const isEven = !projection || (projection.inDegrees && !frame.rotated);
-  const side = frame.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)[0];
+  const { width, height, projection, box } = cellGeometry;
+  const isEven = !projection || (projection.inDegrees && !cellGeometry.rotated);
+  const side = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)[0];
   const length = isEven ? width : Math.ceil(RUN / side);
-  const [own, next] = [new Ruler(frame.metric), new Ruler(frame.metric)];
+  const [own, next] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
   const middle = (first: number): number => (first + Math.min(width, first + length)) / 2;
   for (let row = 0; row < height; row++)
     for (let first = 0, end = 0; first < width; first = end) {
-      const [x, y] = [frame.x(middle(first), row + 0.5), frame.y(middle(first), row + 0.5)];
+      const [x, y] = [cellGeometry.x(middle(first), row + 0.5), cellGeometry.y(middle(first), row + 0.5)];
       own.standAt(x, y);
       // Where a map is true, the scale stays the very same.
       do end = Math.min(width, end + length);
-      while (end < width && next.standAt(frame.x(middle(end), row + 0.5), frame.y(middle(end), row + 0.5)).isLike(own));
+      while (
+        end < width &&
+        next.standAt(cellGeometry.x(middle(end), row + 0.5), cellGeometry.y(middle(end), row + 0.5)).isLike(own)
+      );
       visit(row, first, end, x, y);
     }
 }

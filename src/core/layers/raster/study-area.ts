@@ -1,8 +1,8 @@
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
-import { fenceOn, OPEN } from "../../space/boundary.js";
-import { termsOn } from "../../space/topology.js";
+import { boundaryOn, OPEN } from "../../space/boundary.js";
+import { topologyOf } from "../../space/topology.js";
 
 /** The cells of a layer that count, where those are not all: the ones that agents can stand in. */
 export class StudyArea {
@@ -10,7 +10,7 @@ export class StudyArea {
 
   /** `mask` is 1 for each cell inside, and else 0. `open` leaves out those whose centres no agent can go to. */
   constructor(
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
     readonly mask: Uint8Array,
     readonly open: Uint8Array,
   ) {}
@@ -18,7 +18,7 @@ export class StudyArea {
   /** 1 for each square cell that is inside, with all eight around it, and is not on the frame's rim. */
   get inner(): Uint8Array {
     const { mask } = this;
-    const { width } = this.frame;
+    const { width } = this.cellGeometry;
     const three = (cell: Cell): number => mask[cell - 1] & mask[cell] & mask[cell + 1];
     return (this.madeInner ??= mask.map((_, cell) =>
       (cell + 1) % width < 2 ? 0 : three(cell - width) & three(cell) & three(cell + width),
@@ -45,14 +45,17 @@ export class StudyArea {
   }
 }
 
-const areas = new WeakMap<Frame, StudyArea>();
+const areas = new WeakMap<CellGeometry, StudyArea>();
 
 /** Undefined unless the frame is that of a space with closed cells. */
-export function studyAreaOf(frame: Frame): StudyArea | undefined {
-  const fence = fenceOn(frame);
-  if (fence && !areas.has(frame)) {
-    const open = fence.mask.map((flags) => flags & OPEN);
-    areas.set(frame, new StudyArea(frame, termsOn.get(frame)?.isPlane ? fence.cellsWithGround() : open, open));
+export function studyAreaOf(cellGeometry: CellGeometry): StudyArea | undefined {
+  const boundary = boundaryOn(cellGeometry);
+  if (boundary && !areas.has(cellGeometry)) {
+    const open = boundary.mask.map((flags) => flags & OPEN);
+    areas.set(
+      cellGeometry,
+      new StudyArea(cellGeometry, topologyOf.get(cellGeometry)?.isPlane ? boundary.cellsWithGround() : open, open),
+    );
   }
-  return areas.get(frame);
+  return areas.get(cellGeometry);
 }

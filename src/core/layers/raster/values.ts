@@ -5,13 +5,13 @@ import { cellValues } from "../../util/memory.js";
 import { combined, type Stats, statsOf } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { positionFor } from "../../geo/crs/crs.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { type Cell, type Place, refuseTwoNumbers, showPosition } from "../../geo/place.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
-import type { Link } from "./cell-mapping.js";
+import type { CellMapping } from "./cell-mapping.js";
 import { areBytes, isByte, type LookUp, lookUpFor, wordsOver } from "./lookup.js";
 import { fillLoop, updateLoop } from "./loops.js";
-import { Outcomes } from "./pending-values.js";
+import { PendingValues } from "./pending-values.js";
 import type { CellTiles, Keeper } from "./raster-access.js";
 import { type StudyArea, studyAreaOf } from "./study-area.js";
 
@@ -20,9 +20,9 @@ type Write = "set" | "increase" | "reduce";
 /** The part of a raster that holds its values, and reads and changes them. */
 export class CellValues {
   /** The cells and CRS in which it is spoken to: the model's, even where it keeps its own. */
-  space: Frame;
+  space: CellGeometry;
   /** Where it keeps its own cells. */
-  link: Link | undefined = undefined;
+  cellMapping: CellMapping | undefined = undefined;
   protected spare: Float64Array | undefined = undefined;
   protected updating = false;
   /** The text of the last callback of `update`. */
@@ -32,7 +32,7 @@ export class CellValues {
   private ownKeeper: Keeper | undefined = undefined;
   private ownJournal: ((change: Change) => void) | undefined = undefined;
   /** During a simultaneous behaviour. */
-  outcomes: Outcomes | undefined = undefined;
+  outcomes: PendingValues | undefined = undefined;
   /** The same memory as `cells`, while those are bytes. */
   private words: Int32Array | undefined = undefined;
   /** From `first` up to these, `get` and `set` may go straight to `cells`. On one worker, that is all or none. */
@@ -43,20 +43,20 @@ export class CellValues {
   constructor(
     /** The layer's name, or the file's. */
     readonly name: string,
-    public frame: Frame,
+    public cellGeometry: CellGeometry,
     /** Bytes from its first update by a table that keeps to them, until anything else is needed. */
     private cells: Float64Array | Uint8Array,
     /** The layer's entry in its model, with which compiled loops are kept from run to run. */
     private readonly owner: object = CellValues,
   ) {
-    this.space = frame;
+    this.space = cellGeometry;
     this.refresh();
   }
 
   refresh(): void {
     const keeper = this.ownKeeper;
     this.first = keeper?.open.first ?? 0;
-    this.readable = this.link === undefined ? (keeper?.open.end ?? this.cells.length) : 0;
+    this.readable = this.cellMapping === undefined ? (keeper?.open.end ?? this.cells.length) : 0;
     this.writable = this.ownJournal === undefined && !this.updating && keeper?.isWritten !== false ? this.readable : 0;
   }
 
@@ -93,13 +93,13 @@ export class CellValues {
   /** During a simultaneous behaviour. */
   set journal(note: ((change: Change) => void) | undefined) {
     this.ownJournal = note;
-    this.outcomes = note && new Outcomes();
+    this.outcomes = note && new PendingValues();
     this.refresh();
   }
 
   /** Undefined where all its cells count. */
   get area(): StudyArea | undefined {
-    return this.link?.area ?? studyAreaOf(this.space);
+    return this.cellMapping?.area ?? studyAreaOf(this.space);
   }
 
   get values(): Float64Array {
@@ -194,7 +194,14 @@ export class CellValues {
     const { cells, lastUpdate } = this;
     this.lastUpdate = text;
     this.lookUp = lookUpFor(text, next);
-    if (lastUpdate !== "" || !this.lookUp?.bytes || this.link || this.ownJournal || this.updating || !areBytes(cells))
+    if (
+      lastUpdate !== "" ||
+      !this.lookUp?.bytes ||
+      this.cellMapping ||
+      this.ownJournal ||
+      this.updating ||
+      !areBytes(cells)
+    )
       return;
     const words = (this.words = integers(Math.ceil(cells.length / 4)));
     (this.cells = new Uint8Array(words.buffer, words.byteOffset, cells.length)).set(cells);
@@ -210,7 +217,7 @@ export class CellValues {
   }
 
   private updateByCalls(next: (value: number, cell: Cell) => number): void {
-    const [named, loop] = [this.link?.names, updateLoop(this.owner)];
+    const [named, loop] = [this.cellMapping?.names, updateLoop(this.owner)];
     const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
     const refuse = (value: unknown, cell: Cell): never => this.refuseValue(value, cell);
     this.rewrite((from, to) => this.eachSpan((start, end) => loop(from, to, start, end, each, refuse), next));
@@ -218,7 +225,7 @@ export class CellValues {
 
   /** Gives a value to each cell that has none: if it `isBlank`, to all. */
   fill<W>(valueAt: (cell: Cell, world: W) => number, world: W, isBlank: boolean): void {
-    const named = this.link?.names;
+    const named = this.cellMapping?.names;
     const each = named ? (own: Cell): number => valueAt(named[own], world) : valueAt;
     const [loop, refuse] = [fillLoop(valueAt), (value: unknown, cell: Cell): never => this.refuseValue(value, cell)];
     const write = (from: Float64Array, to: Float64Array): void =>
@@ -290,14 +297,14 @@ export class CellValues {
   /** Where a cell's value is in `values`; -1 if a raster with its own cells does not reach it. */
   private ownCell(cell: Cell): number {
     if (typeof cell !== "number" || (cell | 0) !== cell || cell < 0 || cell >= this.space.size) this.refuseCell(cell);
-    return this.link === undefined ? cell : this.link.under[cell];
+    return this.cellMapping === undefined ? cell : this.cellMapping.under[cell];
   }
 
   /** Where a place's value is in `values`; -1 outside. */
   ownCellAt(place: Place): number {
     if (typeof place === "number") return this.ownCell(place);
     const position = positionFor(this.name, this.space.projection, place, this.space);
-    return (this.link ?? this.frame).cellAt(position[0], position[1]);
+    return (this.cellMapping ?? this.cellGeometry).cellAt(position[0], position[1]);
   }
 
   private refuseEmpty(place: Place): never {

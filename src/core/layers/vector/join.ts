@@ -3,7 +3,7 @@ import { LargeMap } from "../../util/maps.js";
 import { copyOf, keysIn, objectMaker } from "../../geo/geometry/properties.js";
 import type { GeoFeature } from "./vector.js";
 
-export type Rows = { objects(): object[] } | readonly object[];
+export type JoinRows = { objects(): object[] } | readonly object[];
 
 export interface JoinOptions {
   /** The table's key, where its name differs from the features'. */
@@ -42,7 +42,7 @@ function indexBy(keys: unknown[], nameOf: typeof keyOf): (value: unknown) => num
 export function join(
   name: string,
   features: GeoFeature[],
-  table: Rows,
+  table: JoinRows,
   key: string,
   options: JoinOptions,
 ): GeoFeature[] {

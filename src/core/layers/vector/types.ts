@@ -2,7 +2,7 @@ import type { Geometry } from "geojson";
 import type { Crs } from "../../geo/crs/crs.js";
 import type { Place, Position } from "../../geo/place.js";
 import type { Random } from "../../random/random.js";
-import type { JoinOptions, Rows } from "./join.js";
+import type { JoinOptions, JoinRows } from "./join.js";
 
 /** A GeoJSON feature. */
 export interface GeoFeature<G = Geometry | null> {
@@ -49,7 +49,7 @@ export interface Vector<F> {
   /** A new vector, of copies of the features that pass. */
   filter(test: (feature: F) => boolean): Vector<F>;
   /** A new vector, whose features also have the columns of the row with the same key. */
-  join(table: Rows, key: string, options?: JoinOptions): Vector<F>;
+  join(table: JoinRows, key: string, options?: JoinOptions): Vector<F>;
   /** Even by ground area in polygons, by length along lines, and among points. */
   randomPoint(feature: F, random: Random): Position;
   /** RFC 7946: longitude and latitude. */

@@ -8,7 +8,7 @@ import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../../util/memory.
 import { makeReadOnly, readOnly } from "../../util/values/readonly.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { type Crs, crsOf, positionFor } from "../../geo/crs/crs.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { metricOf } from "../../geo/crs/ground-metric.js";
 import { type Metric, RIM } from "../../geo/crs/metric.js";
 import { nearestFirst, type Search } from "../../geo/geometry/nearest.js";
@@ -17,13 +17,13 @@ import { type Place, type Position, refuseTwoNumbers } from "../../geo/place.js"
 import { LON_LAT, type Projection } from "../../geo/crs/projection.js";
 import { copyOf, keysIn } from "../../geo/geometry/properties.js";
 import { type Scatter, scatterIn } from "../../geo/geometry/random-points.js";
-import { type Nearest, Shapes } from "../../geo/geometry/shape-index.js";
+import { type Nearest, ShapeIndex } from "../../geo/geometry/shape-index.js";
 import type { Random } from "../../random/random.js";
 import { tieSeedFor, type TieSource } from "../../random/ties.js";
 import { mapGeometry, POSITION_BYTES, reprojection, rewound } from "./geometry.js";
-import { join, type JoinOptions, type Rows } from "./join.js";
+import { join, type JoinOptions, type JoinRows } from "./join.js";
 import { featureFrom, type Home, homes, isPlace, type Relation, related } from "../region.js";
-import { Roll, takeOut } from "./swap-list.js";
+import { SwapList, takeOut } from "./swap-list.js";
 import type { GeoFeature, Shape, Vector, VectorHit } from "./types.js";
 
 export type { GeoFeature, Vector, VectorHit };
@@ -49,9 +49,9 @@ export class VectorLayer<F> implements Vector<F> {
   tieSource: TieSource | undefined = undefined;
   private entered: Entry<F>[] | undefined = undefined;
   private raws: GeoFeature[];
-  private roll: Roll<F>;
+  private roll: SwapList<F>;
   private next = 0;
-  private index: Shapes | undefined = undefined;
+  private index: ShapeIndex | undefined = undefined;
   private byNumber = new LargeMap<number, Entry<F>>();
   /** Made when first needed. Null stands for a value that `as` gave to several features. */
   private byFeature: LargeMap<F, Entry<F> | null> | undefined = undefined;
@@ -63,12 +63,12 @@ export class VectorLayer<F> implements Vector<F> {
     readonly projection: Projection | undefined,
     private readonly make: (feature: GeoFeature) => F,
     /** The model's cells, where it has a space. */
-    readonly frame?: Frame,
+    readonly cellGeometry?: CellGeometry,
   ) {
-    this.crs = crsOf(projection, frame);
-    this.metric = frame?.metric ?? metricOf(projection);
+    this.crs = crsOf(projection, cellGeometry);
+    this.metric = cellGeometry?.metric ?? metricOf(projection);
     this.raws = [...raw];
-    this.roll = new Roll(this.mapped(raw, (feature) => make(feature)));
+    this.roll = new SwapList(this.mapped(raw, (feature) => make(feature)));
   }
 
   /** As `map`, but refused if the results will not fit in memory. */
@@ -110,7 +110,7 @@ export class VectorLayer<F> implements Vector<F> {
     this.index = this.byFeature = undefined;
     this.byNumber = new LargeMap();
     this.raws = [...raw];
-    this.roll = new Roll([...features]);
+    this.roll = new SwapList([...features]);
     this.entered = this.mapped(raw, (it, at) =>
       this.enter(it, features[at], numbering?.numbers[at] ?? this.next++, at, !!numbering),
     );
@@ -118,9 +118,9 @@ export class VectorLayer<F> implements Vector<F> {
   }
 
   /** Its shapes have the features' numbers, which are their places in `raw` only until the first change. */
-  get shapes(): Shapes {
+  get shapes(): ShapeIndex {
     if (this.index) return this.index;
-    const shapes = new Shapes();
+    const shapes = new ShapeIndex();
     const watch = new MemoryWatch(`The index of "${this.name}"`, this.raws.length, SPLIT);
     for (const { number, raw, at } of this.entries) {
       shapes.set(number, fixGeometry(raw));
@@ -136,7 +136,7 @@ export class VectorLayer<F> implements Vector<F> {
 
   explore(from: Place, radius = -1, limit = -1, where?: (feature: F) => boolean): VectorHit<F>[] {
     const { shapes, metric } = this;
-    const [x, y] = positionFor(this.name, this.projection, from, this.frame);
+    const [x, y] = positionFor(this.name, this.projection, from, this.cellGeometry);
     if (where !== undefined) checkFunction("The test of explore", where);
     const tieSeed = tieSeedFor(this.tieSource, from, x, y);
     const nearest = limit === -1 ? undefined : shapes.nearest(x, y, metric, tieSeed);
@@ -168,7 +168,7 @@ export class VectorLayer<F> implements Vector<F> {
   containing(shape: Shape, surplus?: never): F[] {
     if (surplus !== undefined) refuseTwoNumbers("containing");
     if (!isPlace(shape)) return this.related(shape, (feature, region) => region.isInside(feature));
-    const [x, y] = positionFor(this.name, this.projection, shape, this.frame);
+    const [x, y] = positionFor(this.name, this.projection, shape, this.cellGeometry);
     return this.shapes.holding(x, y, this.metric).map((number) => this.byNumber.get(number)!.feature);
   }
 
@@ -240,7 +240,7 @@ export class VectorLayer<F> implements Vector<F> {
       this.projection,
       kept.map(({ raw }) => raw),
     );
-    const layer = new VectorLayer(`${this.name} (filtered)`, [], this.projection, this.make, this.frame);
+    const layer = new VectorLayer(`${this.name} (filtered)`, [], this.projection, this.make, this.cellGeometry);
     layer.tieSource = this.tieSource;
     // The user's own objects may have changed since they were made, so they are shared and not made again.
     layer.restore(
@@ -250,9 +250,9 @@ export class VectorLayer<F> implements Vector<F> {
     return layer;
   }
 
-  join(table: Rows, key: string, options: JoinOptions = {}): VectorLayer<F> {
+  join(table: JoinRows, key: string, options: JoinOptions = {}): VectorLayer<F> {
     const joined = join(this.name, this.featuresIn(this.projection), table, key, options);
-    const layer = new VectorLayer(`${this.name} (joined)`, joined, this.projection, this.make, this.frame);
+    const layer = new VectorLayer(`${this.name} (joined)`, joined, this.projection, this.make, this.cellGeometry);
     layer.tieSource = this.tieSource;
     return layer;
   }
@@ -265,7 +265,7 @@ export class VectorLayer<F> implements Vector<F> {
     if (!entry.scatter)
       throw new Error(`Feature ${entry.at + 1} of "${this.name}" has no geometry to draw a point from.`);
     const [x, y] = entry.scatter(random);
-    return this.frame ? [this.frame.ownX(x), this.frame.ownY(y)] : [x, y];
+    return this.cellGeometry ? [this.cellGeometry.ownX(x), this.cellGeometry.ownY(y)] : [x, y];
   }
 
   toGeoJSON<G = Geometry | null>(): { type: "FeatureCollection"; features: GeoFeature<G>[] };

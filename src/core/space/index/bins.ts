@@ -1,9 +1,9 @@
 import { grown, integers } from "../../util/arrays.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { RIM } from "../../geo/crs/metric.js";
 import type { Streams } from "../../random/random.js";
 import { hits as sharedHits } from "./hits.js";
-import type { Reach } from "../range.js";
+import type { RangeImpl } from "../range.js";
 import type { Slots } from "./slots.js";
 
 // Quicker than the global `Math`, which changes with each tick.
@@ -39,12 +39,12 @@ export class Bins {
 
   constructor(
     private readonly slots: Slots,
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
     readonly level: number,
   ) {
     this.scale = 2 ** -level;
-    this.columns = Math.ceil(frame.width * this.scale) | 0;
-    this.rows = Math.ceil(frame.height * this.scale) | 0;
+    this.columns = Math.ceil(cellGeometry.width * this.scale) | 0;
+    this.rows = Math.ceil(cellGeometry.height * this.scale) | 0;
     this.head = integers(this.columns * this.rows);
   }
 
@@ -99,17 +99,17 @@ export class Bins {
   }
 
   private binAt(slot: number): number {
-    const { slots, frame, level } = this;
+    const { slots, cellGeometry, level } = this;
     const cell = slots.cell[slot];
     if (level === 0) return cell;
     if (level > 0) {
-      const row = (cell / frame.width) | 0;
-      return (row >> level) * this.columns + ((cell - row * frame.width) >> level);
+      const row = (cell / cellGeometry.width) | 0;
+      return (row >> level) * this.columns + ((cell - row * cellGeometry.width) >> level);
     }
     const x = slots.x[slot];
     const y = slots.y[slot];
-    const column = min((frame.u(x, y) * this.scale) | 0, this.columns - 1);
-    return min((frame.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
+    const column = min((cellGeometry.u(x, y) * this.scale) | 0, this.columns - 1);
+    return min((cellGeometry.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
   }
 
   private link(slot: number, bin: number): void {
@@ -145,7 +145,7 @@ export class Bins {
   /** Whether the bin at a column and a row holds more than a search for the nearest should walk through. */
   isCrowdedAt(u: number, v: number): boolean {
     let slot =
-      u >= 0 && u < this.frame.width
+      u >= 0 && u < this.cellGeometry.width
         ? (this.head[floor(v * this.scale) * this.columns + floor(u * this.scale)] ?? 0)
         : 0;
     for (let count = 0; count < 24 && slot !== 0; count++) slot = this.next[slot];
@@ -201,11 +201,11 @@ export class Bins {
 
   /** The same for each bin, once, that touches a window of columns and rows, which may reach over the edges. */
   collect(u0: number, u1: number, v0: number, v1: number, skip: number): void {
-    const { frame, columns, rows } = this;
-    const firstColumn = this.first(u0, u1, frame.width, frame.wrapsX);
-    const lastColumn = this.last(u0, u1, frame.width, frame.wrapsX, columns);
-    const lastRow = this.last(v0, v1, frame.height, frame.wrap, rows);
-    for (let row = this.first(v0, v1, frame.height, frame.wrap); row <= lastRow; row++) {
+    const { cellGeometry, columns, rows } = this;
+    const firstColumn = this.first(u0, u1, cellGeometry.width, cellGeometry.wrapsX);
+    const lastColumn = this.last(u0, u1, cellGeometry.width, cellGeometry.wrapsX, columns);
+    const lastRow = this.last(v0, v1, cellGeometry.height, cellGeometry.wrap, rows);
+    for (let row = this.first(v0, v1, cellGeometry.height, cellGeometry.wrap); row <= lastRow; row++) {
       const start = (row < rows ? row : row - rows) * columns;
       for (let column = firstColumn; column <= lastColumn; column++)
         this.collectBin(start + (column < columns ? column : column - columns), skip);
@@ -216,9 +216,9 @@ export class Bins {
    * The same for those within a circle around `skip` on a plain plane, with their offsets. It is the inner loop of flocking and
    * crowd models, and so measures as it goes. Gives the old top of the hits.
    */
-  collectCircle(skip: number, range: Reach): number {
+  collectCircle(skip: number, range: RangeImpl): number {
     const { head, next, columns, rows, scale } = this;
-    const { width, height, wrap } = this.frame;
+    const { width, height, wrap } = this.cellGeometry;
     const { x: xs, y: ys } = this.slots;
     const x = xs[skip];
     const y = ys[skip];

@@ -1,5 +1,5 @@
 import { grown, integers, Ranks } from "../../util/arrays.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { Bins, FINEST_LEVEL } from "./bins.js";
@@ -7,12 +7,12 @@ import { FIRST_CAPACITY, type Ids, type Slots } from "./slots.js";
 import { RowTally } from "./tally.js";
 
 /** Hears of every move, and of each who joins (`from` is -1) or leaves (`to` is -1). */
-export interface Listener {
+export interface MoveListener {
   follow(slot: number, from: Cell, to: Cell): void;
 }
 
 /** A set of slots: who is in a group, and where. Its indexes are made when a query first needs them. */
-export class Crowd {
+export class SlotSet {
   size = 0;
   /** Members up to `end`, with 0 where one has left. In order of id, but for those who joined since `settle`. */
   list: Int32Array = integers(FIRST_CAPACITY);
@@ -27,7 +27,7 @@ export class Crowd {
   private lastHalf = -1;
   private lastCounts: Int32Array = this.list;
   private readonly tallies: RowTally[] = [];
-  private listener: Listener | undefined = undefined;
+  private listener: MoveListener | undefined = undefined;
   /** How many things follow the members' moves: its own indexes, and for a breed, open groups and the space's room. */
   watchers = 0;
   private readonly byLevel: (Bins | undefined)[] = [];
@@ -37,7 +37,7 @@ export class Crowd {
 
   constructor(
     private readonly slots: Slots,
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
   ) {}
 
   has(slot: number): boolean {
@@ -87,7 +87,7 @@ export class Crowd {
     this.listener?.follow(slot, from, to);
   }
 
-  listen(listener: Listener | undefined): void {
+  listen(listener: MoveListener | undefined): void {
     this.watchers += +(listener !== undefined) - +(this.listener !== undefined);
     this.listener = listener;
   }
@@ -186,7 +186,7 @@ export class Crowd {
   }
 
   private tally(half: number): RowTally {
-    const tally = new RowTally(this.frame, half);
+    const tally = new RowTally(this.cellGeometry, half);
     for (let i = 0; i < this.end; i++) if (this.list[i] !== 0) tally.add(this.slots.cell[this.list[i]], 1);
     this.tallies.push(tally);
     this.watchers++;
@@ -201,7 +201,10 @@ export class Crowd {
   }
 
   private fillBins(level: number): Bins {
-    const bins = (this.lastBins = this.byLevel[level - FINEST_LEVEL] ??= new Bins(this.slots, this.frame, level));
+    const bins =
+      (this.lastBins =
+      this.byLevel[level - FINEST_LEVEL] ??=
+        new Bins(this.slots, this.cellGeometry, level));
     if (!bins.filled) {
       bins.fill(this.list, this.end, this.firstLate < 0 ? this.end : this.firstLate);
       this.live.push(bins);

@@ -1,6 +1,6 @@
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
-import type { Crowd } from "./slot-set.js";
+import type { SlotSet } from "./slot-set.js";
 import type { Counter } from "../base-space.js";
 
 /** For each cell, how many of a crowd are in its row within `half` columns. A count then takes one read a row. */
@@ -8,15 +8,15 @@ export class RowTally {
   readonly counts: Int32Array;
 
   constructor(
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
     private readonly half: number,
   ) {
-    this.counts = new Int32Array(frame.size);
+    this.counts = new Int32Array(cellGeometry.size);
   }
 
   add(cell: Cell, change: number): void {
     const { counts, half } = this;
-    const { width, wrapsX } = this.frame;
+    const { width, wrapsX } = this.cellGeometry;
     const column = cell % width;
     if (column >= half && column + half < width)
       for (let at = cell - half; at <= cell + half; at++) counts[at] += change;
@@ -36,7 +36,7 @@ export class RowCounter implements Counter {
   private readonly inner: number;
 
   constructor(
-    { width, size, wrap }: Frame,
+    { width, size, wrap }: CellGeometry,
     private readonly radius: number,
     private readonly square: boolean,
   ) {
@@ -46,15 +46,15 @@ export class RowCounter implements Counter {
     this.inner = radius === 1 && square ? Math.max(0, size - 2 * width) : 0;
   }
 
-  count(slot: number, cell: Cell, crowd: Crowd): number {
+  count(slot: number, cell: Cell, slotSet: SlotSet): number {
     const { width, size, radius } = this;
-    let counts = crowd.inRows(radius);
-    let sum = crowd.has(slot) ? -1 : 0;
+    let counts = slotSet.inRows(radius);
+    let sum = slotSet.has(slot) ? -1 : 0;
     // The usual range, without a loop, in each round of which V8 would check the array again.
     if (cell >= width && cell - width < this.inner)
       return sum + counts[cell - width] + counts[cell] + counts[cell + width];
     for (let rows = -radius, at = cell - radius * width; rows <= radius; rows++, at += width) {
-      if (this.square === false) counts = crowd.inRows(radius - Math.abs(rows));
+      if (this.square === false) counts = slotSet.inRows(radius - Math.abs(rows));
       if (at >= 0 && at < size) sum += counts[at];
       else if (this.wrap === true) sum += counts[at < 0 ? at + size : at - size];
     }

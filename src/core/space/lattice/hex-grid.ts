@@ -1,32 +1,32 @@
 import { checkSurplus } from "../../util/surplus.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
-import { type HexFrame, hexSteps } from "../../geo/cells/hexagons.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import { type HexGeometry, hexSteps } from "../../geo/cells/hexagons.js";
 import type { Cell, Position } from "../../geo/place.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { Grid, type Line } from "./grid.js";
 import { STEP_TRIES, type Stepper } from "../base-space.js";
 import type { LatticeOptions } from "./lattice.js";
-import type { Reach } from "../range.js";
+import type { RangeImpl } from "../range.js";
 
 /** A grid of hexagons. Every range of cells is the same here, and goes by the name of the diamond. */
 export class HexGrid extends Grid {
-  declare readonly frame: HexFrame;
+  declare readonly cellGeometry: HexGeometry;
 
-  constructor(frame: Frame, options: LatticeOptions) {
-    super(frame, { ...options, adjacency: 4 });
+  constructor(cellGeometry: CellGeometry, options: LatticeOptions) {
+    super(cellGeometry, { ...options, adjacency: 4 });
   }
 
-  override fit(range: Reach): Reach {
+  override fit(range: RangeImpl): RangeImpl {
     return range.shape === "moore" ? range.as("vonNeumann") : super.fit(range);
   }
 
-  protected override inSteps(from: Cell, to: Cell, range: Reach): boolean {
-    const row = (to / this.frame.width) | 0;
-    return hexSteps(this.frame.offsetTo(from, to - row * this.frame.width, row)) <= range.radius;
+  protected override inSteps(from: Cell, to: Cell, range: RangeImpl): boolean {
+    const row = (to / this.cellGeometry.width) | 0;
+    return hexSteps(this.cellGeometry.offsetTo(from, to - row * this.cellGeometry.width, row)) <= range.radius;
   }
 
-  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
-    const [side] = this.frame.sides(this.x(slot), this.y(slot));
+  protected override fitsInside(slot: number, inner: RangeImpl, outer: RangeImpl): boolean {
+    const [side] = this.cellGeometry.sides(this.x(slot), this.y(slot));
     if (outer.shape === "circle") return inner.radius * side <= outer.radius * RIM;
     // The nearest cell of a ring is in the middle of a side.
     const ring = outer.radius + 1;
@@ -35,15 +35,15 @@ export class HexGrid extends Grid {
 
   override adjacent(cell: Cell, surplus?: never): Cell[] {
     checkSurplus("adjacent(cell)", surplus);
-    return this.frame.neighbours(this.frame.check(cell)).filter((other) => this.room.isOpen(other));
+    return this.cellGeometry.neighbours(this.cellGeometry.check(cell)).filter((other) => this.occupancy.isOpen(other));
   }
 
-  protected override steps(moves: Reach | undefined): Stepper | undefined {
-    const { frame, room } = this;
+  protected override steps(moves: RangeImpl | undefined): Stepper | undefined {
+    const { cellGeometry, occupancy } = this;
     const step: Stepper["step"] = (from, random) => {
       for (let tries = STEP_TRIES; tries > 0; tries--) {
-        const cell = frame.beside(from, random.below(6));
-        if (cell >= 0 && room.takes(cell)) return cell;
+        const cell = cellGeometry.beside(from, random.below(6));
+        if (cell >= 0 && occupancy.takes(cell)) return cell;
       }
       return -1;
     };
@@ -51,19 +51,19 @@ export class HexGrid extends Grid {
   }
 
   protected override lineTo(slot: number, goal: Position, side: number): Line {
-    const { frame } = this;
-    const [column, row] = frame.nearest(goal[0], goal[1]);
-    const fromRow = (this.slots.cell[slot] / frame.width) | 0;
-    const fromColumn = this.slots.cell[slot] - fromRow * frame.width;
+    const { cellGeometry } = this;
+    const [column, row] = cellGeometry.nearest(goal[0], goal[1]);
+    const fromRow = (this.slots.cell[slot] / cellGeometry.width) | 0;
+    const fromColumn = this.slots.cell[slot] - fromRow * cellGeometry.width;
     const offset: Position = [column - fromColumn + ((row & 1) - (fromRow & 1)) / 2, row - fromRow];
     const steps = hexSteps(offset);
-    const { ux, vy } = frame.layout;
+    const { ux, vy } = cellGeometry.layout;
     // A hair to one side, since the line may run along a border.
     const hair = 1e-6 * side;
     const x = this.x(slot) + hair * ux;
     const y = this.y(slot) + 2 * hair * vy;
     const cellAfter = (step: number): Cell =>
-      frame.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
+      cellGeometry.cellAt(x + (offset[0] * ux * step) / steps, y + (offset[1] * vy * step) / steps);
     return { steps, cellAfter };
   }
 }

@@ -1,36 +1,36 @@
 import { inspect } from "node:util";
 import { hypot, log2, square } from "../../util/portable/math.js";
 import { checkSurplus } from "../../util/surplus.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import type { Ring, Search } from "../../geo/geometry/nearest.js";
 import { type Cell, type Place, type Position, showCells, toPosition } from "../../geo/place.js";
 import { tieSeedFor } from "../../random/ties.js";
 import { FINEST_LEVEL, levelFor } from "../index/bins.js";
-import type { Crowd } from "../index/slot-set.js";
-import { checkerboard, type Cut } from "../tiling/tile-partition.js";
-import type { Fence } from "../boundary.js";
+import type { SlotSet } from "../index/slot-set.js";
+import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
+import type { Boundary } from "../boundary.js";
 import { Frontier } from "../network/frontier.js";
-import { type Counter, Habitat, type Stepper } from "../base-space.js";
+import { type Counter, BaseSpace, type Stepper } from "../base-space.js";
 import { hits } from "../index/hits.js";
-import { Reach } from "../range.js";
+import { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 import type { Route } from "../space.js";
 import { SquareSteps } from "./steps.js";
 import { RowCounter } from "../index/tally.js";
-import { termsOn } from "../topology.js";
+import { topologyOf } from "../topology.js";
 
 export interface LatticeOptions {
   readonly adjacency: 4 | 8;
   readonly capacity: number;
-  readonly fence: Fence | undefined;
+  readonly boundary: Boundary | undefined;
 }
 
 /** A crowd's bins of one size never number more than this, however many cells there are. */
 const MOST_BINS = 2 ** 24;
 
 /** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
-export abstract class Lattice extends Habitat {
+export abstract class Lattice extends BaseSpace {
   readonly binsByCell: boolean;
   protected readonly adjacency: 4 | 8;
   /** Turns a circle's radius into cells, roughly: it only chooses the size of bins. */
@@ -38,24 +38,27 @@ export abstract class Lattice extends Habitat {
   private readonly finestLevel: number;
   /** The widest range that is counted from tallies. Each width costs memory, and time at every move. */
   private readonly widestTally: number;
-  private lastRange: Reach | undefined = undefined;
+  private lastRange: RangeImpl | undefined = undefined;
   private lastLevel = 0;
   private readonly counters: Counter[] = [];
   private frontier: Frontier | undefined = undefined;
-  private readonly nearby: Reach;
+  private readonly nearby: RangeImpl;
 
-  constructor(frame: Frame, { adjacency, capacity, fence }: LatticeOptions, free: boolean) {
-    super(frame, capacity, fence, free);
-    this.nearby = new Reach(adjacency === 4 ? "vonNeumann" : "moore", 1);
+  constructor(cellGeometry: CellGeometry, { adjacency, capacity, boundary }: LatticeOptions, free: boolean) {
+    super(cellGeometry, capacity, boundary, free);
+    this.nearby = new RangeImpl(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
-    if (frame.square) termsOn.set(frame, { adjacency, isPlane: free });
-    const [width, height] = frame.sides((frame.box[0] + frame.box[2]) / 2, (frame.box[1] + frame.box[3]) / 2);
+    if (cellGeometry.square) topologyOf.set(cellGeometry, { adjacency, isPlane: free });
+    const [width, height] = cellGeometry.sides(
+      (cellGeometry.box[0] + cellGeometry.box[2]) / 2,
+      (cellGeometry.box[1] + cellGeometry.box[3]) / 2,
+    );
     this.cellsPerLength = 1 / Math.sqrt(width * height);
-    const unwrapped = frame.wrapsX ? (Math.min(frame.width, frame.height) - 1) >> 1 : Infinity;
-    this.widestTally = frame.square && frame.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
-    this.binsByCell = frame.size <= MOST_BINS;
-    const most = Math.min(Math.max(frame.size, MOST_BINS / 16), MOST_BINS);
-    this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(frame.size / most) / 2)) | 0;
+    const unwrapped = cellGeometry.wrapsX ? (Math.min(cellGeometry.width, cellGeometry.height) - 1) >> 1 : Infinity;
+    this.widestTally = cellGeometry.square && cellGeometry.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
+    this.binsByCell = cellGeometry.size <= MOST_BINS;
+    const most = Math.min(Math.max(cellGeometry.size, MOST_BINS / 16), MOST_BINS);
+    this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(cellGeometry.size / most) / 2)) | 0;
   }
 
   /** The offset that goes at most `distance` straight towards a goal, and whether it gets there. */
@@ -66,7 +69,7 @@ export abstract class Lattice extends Habitat {
     goal: Position,
     distance: number,
   ): [x: number, y: number, arrives: boolean] {
-    const { metric } = this.frame;
+    const { metric } = this.cellGeometry;
     const length = straightDistance(metric, x, y, goal[0], goal[1]);
     const arrives = length <= distance * RIM;
     let byX = shortest(goal[0] - x, metric.periodX);
@@ -85,40 +88,45 @@ export abstract class Lattice extends Habitat {
   }
 
   /** Nothing but an edge can be in the way. */
-  isUnobstructed(moves: Reach | undefined): boolean {
-    return this.fence === undefined && !this.room.limited && moves?.test === undefined;
+  isUnobstructed(moves: RangeImpl | undefined): boolean {
+    return this.boundary === undefined && !this.occupancy.limited && moves?.test === undefined;
   }
 
-  protected steps(moves: Reach | undefined): Stepper | undefined {
-    const { room, frame } = this;
+  protected steps(moves: RangeImpl | undefined): Stepper | undefined {
+    const { occupancy, cellGeometry } = this;
     // On so small a wrapped space, two steps lead to one cell.
-    if (frame.wrapsX && Math.min(frame.width, frame.height) < 3) return undefined;
+    if (cellGeometry.wrapsX && Math.min(cellGeometry.width, cellGeometry.height) < 3) return undefined;
     const directions = this.adjacency === 4 || (moves?.shape === "vonNeumann" && moves.radius === 1) ? 3 : 7;
-    return new SquareSteps(frame, room, directions, this.fence !== undefined || room.limited ? 0 : frame.size);
+    return new SquareSteps(
+      cellGeometry,
+      occupancy,
+      directions,
+      this.boundary !== undefined || occupancy.limited ? 0 : cellGeometry.size,
+    );
   }
 
   [inspect.custom](): string {
-    return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.frame)}${this.frame.wrap ? ", wrapped" : ""}`;
+    return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.cellGeometry)}${this.cellGeometry.wrap ? ", wrapped" : ""}`;
   }
 
   adjacent(cell: Cell, surplus?: never): Cell[] {
     checkSurplus("adjacent(cell)", surplus);
-    return this.cellsAround(this.frame.check(cell), this.nearby).filter((other) => other !== cell);
+    return this.cellsAround(this.cellGeometry.check(cell), this.nearby).filter((other) => other !== cell);
   }
 
   route(from: Place, to: Place, surplus?: never): Route | undefined {
     checkSurplus("route(from, to), since only a network's routes have options", surplus);
-    const { frame, room } = this;
+    const { cellGeometry, occupancy } = this;
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
-    if (!room.isOpen(start) || !room.isOpen(end)) return undefined;
+    if (!occupancy.isOpen(start) || !occupancy.isOpen(end)) return undefined;
     const cells = this.wayBetween(from, to, tieSeedFor(this.tieSource, from, start, end));
-    const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + frame.between(cells[i - 1], cell) : 0), 0);
+    const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + cellGeometry.between(cells[i - 1], cell) : 0), 0);
     return cells && { cells, length: length! };
   }
 
   /** The cells of a route, where only closed cells and borders are in the way. */
   wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
-    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, this.frame.chebyshev);
+    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, this.cellGeometry.chebyshev);
   }
 
   /**
@@ -133,22 +141,22 @@ export abstract class Lattice extends Habitat {
     bySteps = false,
     passes?: (next: Cell, from: Cell) => boolean,
   ): Cell[] | undefined {
-    const { frame } = this;
+    const { cellGeometry } = this;
     const measure = (x0: number, y0: number, x1: number, y1: number): number => {
-      const straight = straightDistance(frame.metric, x0, y0, x1, y1);
-      return bySteps ? frame.distance(x0, y0, x1, y1) + 1e-5 * straight : straight;
+      const straight = straightDistance(cellGeometry.metric, x0, y0, x1, y1);
+      return bySteps ? cellGeometry.distance(x0, y0, x1, y1) + 1e-5 * straight : straight;
     };
-    const gates = this.room.isOpen(to) ? [] : this.adjacent(to);
+    const gates = this.occupancy.isOpen(to) ? [] : this.adjacent(to);
     const frontier = (this.frontier ??= new Frontier(this.size));
-    const [goalX, goalY] = frame.positionOf(to);
+    const [goalX, goalY] = cellGeometry.positionOf(to);
     frontier.begin(tieSeed);
     frontier.reach(from, 0, -1, 0);
     for (let cell; (cell = frontier.take(Infinity)) !== to;) {
       if (cell < 0) return undefined;
-      const [x, y] = [frame.centreX(cell), frame.centreY(cell)];
+      const [x, y] = [cellGeometry.centreX(cell), cellGeometry.centreY(cell)];
       for (const next of gates.includes(cell) ? [to, ...this.adjacent(cell)] : this.adjacent(cell)) {
         if (frontier.isSettled(next)) continue;
-        const [nextX, nextY] = [frame.centreX(next), frame.centreY(next)];
+        const [nextX, nextY] = [cellGeometry.centreX(next), cellGeometry.centreY(next)];
         const length = frontier.cost[cell] + measure(x, y, nextX, nextY);
         if (frontier.improves(next, length, cell) && (passes === undefined || passes(next, cell)))
           frontier.reach(next, length, cell, 0.99 * measure(nextX, nextY, goalX, goalY));
@@ -160,10 +168,10 @@ export abstract class Lattice extends Habitat {
   }
 
   /** Hops are a square or a diamond, less what lies behind closed cells. */
-  fit(range: Reach): Reach {
+  fit(range: RangeImpl): RangeImpl {
     if (range.shape !== "hops") return range;
     const shaped = range.as(this.nearby.shape);
-    if (this.fence === undefined || range.radius < 2) return shaped;
+    if (this.boundary === undefined || range.radius < 2) return shaped;
     let start = -1;
     let cells = new Set<Cell>();
     return shaped.where((cell, from) => {
@@ -179,17 +187,17 @@ export abstract class Lattice extends Habitat {
     return cells;
   }
 
-  cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
-    return checkerboard(this.frame, moves, sees);
+  cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
+    return checkerboard(this.cellGeometry, moves, sees);
   }
 
-  reaches(slot: number, range: Reach, spot: Spot): boolean {
+  reaches(slot: number, range: RangeImpl, spot: Spot): boolean {
     if (range.shape !== "circle") return this.inSteps(this.slots.cell[slot], spot.cell, range);
     return this.inCircle(slot, range.radius, spot.x, spot.y);
   }
 
-  protected inSteps(from: Cell, to: Cell, range: Reach): boolean {
-    const { width, height, wrapsX, wrap } = this.frame;
+  protected inSteps(from: Cell, to: Cell, range: RangeImpl): boolean {
+    const { width, height, wrapsX, wrap } = this.cellGeometry;
     const fromRow = (from / width) | 0;
     const toRow = (to / width) | 0;
     const columns = to - toRow * width - (from - fromRow * width);
@@ -197,12 +205,12 @@ export abstract class Lattice extends Habitat {
     return spans(range, wrapsX ? shortest(columns, width) : columns, wrap ? shortest(rows, height) : rows);
   }
 
-  protected override fitsInside(slot: number, inner: Reach, outer: Reach): boolean {
+  protected override fitsInside(slot: number, inner: RangeImpl, outer: RangeImpl): boolean {
     if (inner.shape !== "circle" && outer.shape !== "circle")
       return spans(outer, inner.radius, inner.shape === "moore" ? inner.radius : 0);
     // On a plane, two points are up to a cell nearer or farther apart than their cells' centres.
     const slack = this.slots.free ? 1 : 0;
-    const [width, height] = this.frame.sides(this.x(slot), this.y(slot));
+    const [width, height] = this.cellGeometry.sides(this.x(slot), this.y(slot));
     if (outer.shape === "circle") {
       const corner = (columns: number, rows: number): number =>
         hypot((columns + slack) * width, (rows + slack) * height);
@@ -220,34 +228,35 @@ export abstract class Lattice extends Habitat {
     return true;
   }
 
-  cellsInRange(slot: number, range: Reach): Cell[] {
+  cellsInRange(slot: number, range: RangeImpl): Cell[] {
     return range.shape === "circle"
       ? this.cellsInCircle(slot, range.radius)
       : this.cellsAround(this.slots.cell[slot], range);
   }
 
-  private cellsAround(own: Cell, range: Reach): Cell[] {
-    const { frame, room } = this;
+  private cellsAround(own: Cell, range: RangeImpl): Cell[] {
+    const { cellGeometry, occupancy } = this;
     const { radius } = range;
     const cells: Cell[] = [];
-    const row = (own / frame.width) | 0;
-    const column = own - row * frame.width;
+    const row = (own / cellGeometry.width) | 0;
+    const column = own - row * cellGeometry.width;
     // A diamond goes row by row, unless it may wrap round to meet itself.
-    const byRows = range.shape !== "moore" && frame.square && 2 * radius < Math.min(frame.width, frame.height);
+    const byRows =
+      range.shape !== "moore" && cellGeometry.square && 2 * radius < Math.min(cellGeometry.width, cellGeometry.height);
     const fits = byRows || range.shape === "moore";
     const visit = (cell: Cell): void => {
-      if (cell === own || (room.isOpen(cell) && (fits || this.inSteps(own, cell, range)))) cells.push(cell);
+      if (cell === own || (occupancy.isOpen(cell) && (fits || this.inSteps(own, cell, range)))) cells.push(cell);
     };
-    if (!byRows) frame.eachCell(column - radius, column + radius, row - radius, row + radius, visit);
+    if (!byRows) cellGeometry.eachCell(column - radius, column + radius, row - radius, row + radius, visit);
     for (let north = -radius; byRows && north <= radius; north++) {
       const half = radius - Math.abs(north);
-      frame.eachCell(column - half, column + half, row + north, row + north, visit);
+      cellGeometry.eachCell(column - half, column + half, row + north, row + north, visit);
     }
     return cells;
   }
 
   /** Bins about as wide as the range: a few of them cover it, and hold few who are outside it. */
-  protected levelOf(range: Reach): number {
+  protected levelOf(range: RangeImpl): number {
     if (range !== this.lastRange) {
       const width = range.radius * (this.slots.free ? 1 : 0.7);
       const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
@@ -257,19 +266,19 @@ export abstract class Lattice extends Habitat {
     return this.lastLevel;
   }
 
-  gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
-    const { frame } = this;
+  gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
+    const { cellGeometry } = this;
     const { radius } = range;
     const start = hits.top;
     const level = this.levelOf(range);
     if (range.shape === "circle") {
-      this.collectNear(this.x(slot), this.y(slot), radius, crowd, level, slot);
+      this.collectNear(this.x(slot), this.y(slot), radius, slotSet, level, slot);
       return this.measure(slot, radius, start);
     }
     const { cell } = this.slots;
-    const row = (cell[slot] / frame.width) | 0;
-    const column = cell[slot] - row * frame.width;
-    crowd.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot);
+    const row = (cell[slot] / cellGeometry.width) | 0;
+    const column = cell[slot] - row * cellGeometry.width;
+    slotSet.bins(level).collect(column - radius, column + radius, row - radius, row + radius, slot);
     if (level !== 0 || range.shape !== "moore") {
       let kept = start;
       for (let i = start; i < hits.top; i++)
@@ -279,36 +288,36 @@ export abstract class Lattice extends Habitat {
     if (withOffsets) this.measure(slot, Infinity, start);
   }
 
-  private collectNear(x: number, y: number, radius: number, crowd: Crowd, level: number, skip: number): void {
-    const { frame } = this;
-    const reach = frame.reach(x, y, radius);
-    const u = frame.u(x, y);
-    const v = frame.v(x, y);
-    crowd.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip);
+  private collectNear(x: number, y: number, radius: number, slotSet: SlotSet, level: number, skip: number): void {
+    const { cellGeometry } = this;
+    const reach = cellGeometry.reach(x, y, radius);
+    const u = cellGeometry.u(x, y);
+    const v = cellGeometry.v(x, y);
+    slotSet.bins(level).collect(u - reach[0], u + reach[0], v - reach[1], v + reach[1], skip);
   }
 
-  override counter({ shape, radius }: Reach): Counter | undefined {
+  override counter({ shape, radius }: RangeImpl): Counter | undefined {
     if (shape === "circle" || radius > this.widestTally) return undefined;
     // A range holds its radius as a float, which would make floats of the indexes.
     return (this.counters[2 * radius + +(shape === "moore")] ??= new RowCounter(
-      this.frame,
+      this.cellGeometry,
       radius | 0,
       shape === "moore",
     ));
   }
 
-  search(place: Place, crowd: Crowd): Search {
+  search(place: Place, slotSet: SlotSet): Search {
     const from = toPosition(place, this);
-    const { frame } = this;
-    const x = frame.ownX(from[0]);
-    const y = frame.ownY(from[1]);
-    const coarsest = Math.max(this.finestLevel, levelFor(2 * Math.sqrt(this.size / (crowd.size + 1))));
+    const { cellGeometry } = this;
+    const x = cellGeometry.ownX(from[0]);
+    const y = cellGeometry.ownY(from[1]);
+    const coarsest = Math.max(this.finestLevel, levelFor(2 * Math.sqrt(this.size / (slotSet.size + 1))));
     // In a herd, agents are far closer than the mean over the space would have them.
     let finest = coarsest;
-    while (finest > this.finestLevel && crowd.bins(finest).isCrowdedAt(frame.u(x, y), frame.v(x, y)))
+    while (finest > this.finestLevel && slotSet.bins(finest).isCrowdedAt(cellGeometry.u(x, y), cellGeometry.v(x, y)))
       finest = Math.max(this.finestLevel, finest - 2);
     return {
-      total: crowd.size,
+      total: slotSet.size,
       tieSeed: tieSeedFor(this.tieSource, place, x, y),
       firstRadius: 2 ** (finest - 1) / this.cellsPerLength,
       fill: (ring) => {
@@ -316,18 +325,18 @@ export abstract class Lattice extends Habitat {
         const start = hits.top;
         let level = coarsest;
         while (level > finest && 2 ** (level - 2) > radius * this.cellsPerLength) level = Math.max(finest, level - 2);
-        this.collectNear(x, y, radius, crowd, level, 0);
+        this.collectNear(x, y, radius, slotSet, level, 0);
         this.offerHits(start, x, y, ring);
       },
     };
   }
 
   private offerHits(start: number, x: number, y: number, ring: Ring): void {
-    const { frame, slots } = this;
+    const { cellGeometry, slots } = this;
     try {
       for (let i = start, end = hits.top; i < end; i++) {
         const slot = hits.slot[i];
-        ring.offer(slot, frame.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
+        ring.offer(slot, cellGeometry.distance(x, y, this.x(slot), this.y(slot)), slots.id[slot]);
       }
     } finally {
       hits.top = start;
@@ -336,7 +345,7 @@ export abstract class Lattice extends Habitat {
 }
 
 /** Whether a range of cells holds the one that many columns and rows away. */
-function spans({ shape, radius }: Reach, columns: number, rows: number): boolean {
+function spans({ shape, radius }: RangeImpl, columns: number, rows: number): boolean {
   columns = Math.abs(columns);
   rows = Math.abs(rows);
   return shape === "moore" ? columns <= radius && rows <= radius : columns + rows <= radius;

@@ -1,12 +1,12 @@
 import { hypot } from "../../util/portable/math.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import type { Crowd } from "../index/slot-set.js";
-import { checkerboard, type Cut } from "../tiling/tile-partition.js";
+import type { SlotSet } from "../index/slot-set.js";
+import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
-import type { Reach } from "../range.js";
+import type { RangeImpl } from "../range.js";
 import { Spot } from "../index/slots.js";
 
 // Quicker than the global `Math`, which changes with each tick.
@@ -24,24 +24,24 @@ export class Plane extends Lattice {
   private readonly stepping = this.steps(undefined);
   private readonly probe = new Spot();
 
-  constructor(frame: Frame, options: LatticeOptions) {
-    super(frame, options, true);
-    this.plain = frame.layout.plain;
+  constructor(cellGeometry: CellGeometry, options: LatticeOptions) {
+    super(cellGeometry, options, true);
+    this.plain = cellGeometry.layout.plain;
     this.exact = true;
     Object.preventExtensions(this);
   }
 
   override aimAtPoint(x: number, y: number, to: Spot): void {
-    const { frame } = this;
-    if (this.plain && x >= 0 && x < frame.width && y >= 0 && y < frame.height) {
+    const { cellGeometry } = this;
+    if (this.plain && x >= 0 && x < cellGeometry.width && y >= 0 && y < cellGeometry.height) {
       to.x = x;
       to.y = y;
-      to.cell = (y | 0) * frame.width + (x | 0);
+      to.cell = (y | 0) * cellGeometry.width + (x | 0);
       return;
     }
-    to.x = frame.ownX(x);
-    to.y = frame.ownY(y);
-    to.cell = frame.cellAt(to.x, to.y);
+    to.x = cellGeometry.ownX(x);
+    to.y = cellGeometry.ownY(y);
+    to.cell = cellGeometry.cellAt(to.x, to.y);
   }
 
   /** Its coordinates are columns and rows, and nothing but an edge can be in an agent's way. */
@@ -51,7 +51,7 @@ export class Plane extends Lattice {
 
   /** Moves an agent on a plane that `isClear`, and gives its cell. At an edge, it does nothing and gives -1. */
   slide(slot: number, dx: number, dy: number): Cell {
-    const { width, height } = this.frame;
+    const { width, height } = this.cellGeometry;
     const { x: xs, y: ys, cell } = this.slots;
     const x = xs[slot] + dx;
     const y = ys[slot] + dy;
@@ -62,47 +62,47 @@ export class Plane extends Lattice {
   }
 
   override admits({ cell, x, y }: Spot): boolean {
-    return cell >= 0 && (this.fence === undefined || this.fence.holds(cell, x, y));
+    return cell >= 0 && (this.boundary === undefined || this.boundary.holds(cell, x, y));
   }
 
   /** An agent may stand in the part of a closed cell that is inside a border. */
-  override takes(slot: number, cell: Cell, moves: Reach | undefined): boolean {
+  override takes(slot: number, cell: Cell, moves: RangeImpl | undefined): boolean {
     const own = this.slots.cell[slot];
-    return cell === own || (!this.room.isFull(cell) && (moves === undefined || moves.lets(cell, own)));
+    return cell === own || (!this.occupancy.isFull(cell) && (moves === undefined || moves.lets(cell, own)));
   }
 
-  private accepts(slot: number, spot: Spot, moves: Reach | undefined): boolean {
+  private accepts(slot: number, spot: Spot, moves: RangeImpl | undefined): boolean {
     return this.admits(spot) && this.takes(slot, spot.cell, moves);
   }
 
   override scatter(cell: Cell, random: Streams, to: Spot): void {
-    const { frame } = this;
-    const row = (cell / frame.width) | 0;
+    const { cellGeometry } = this;
+    const row = (cell / cellGeometry.width) | 0;
     for (let tries = 0; tries < TRIES; tries++) {
-      const u = cell - row * frame.width + random.unit();
+      const u = cell - row * cellGeometry.width + random.unit();
       const v = row + random.unit();
-      this.aimAtPoint(frame.x(u, v), frame.y(u, v), to);
+      this.aimAtPoint(cellGeometry.x(u, v), cellGeometry.y(u, v), to);
       if (to.cell === cell && this.admits(to)) return;
     }
     this.aim(cell, to);
   }
 
-  override aimAtRandom(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
+  override aimAtRandom(slot: number, moves: RangeImpl | undefined, random: Streams, to: Spot): boolean {
     for (let tries = 0; tries < TRIES && this.aimInRange(slot, moves, random, to); tries++)
-      if (this.fence === undefined || this.staysInside([this.x(slot), this.y(slot)], [to.x, to.y])) return true;
+      if (this.boundary === undefined || this.staysInside([this.x(slot), this.y(slot)], [to.x, to.y])) return true;
     return false;
   }
 
   /** Whether the straight way meets no border and no no-data. */
   staysInside([x, y]: Position, [toX, toY]: Position): boolean {
-    const { periodX, periodY } = this.frame.metric;
+    const { periodX, periodY } = this.cellGeometry.metric;
     const [byX, byY] = [shortest(toX - x, periodX), shortest(toY - y, periodY)];
-    return this.fence === undefined || this.clearShare(x, y, byX, byY, (spot) => this.admits(spot)) === 1;
+    return this.boundary === undefined || this.clearShare(x, y, byX, byY, (spot) => this.admits(spot)) === 1;
   }
 
   override wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
     const [start, goal] = [toPosition(from, this), toPosition(to, this)];
-    if (!this.fence || !this.contains(start) || !this.contains(goal)) return super.wayBetween(from, to, tieSeed);
+    if (!this.boundary || !this.contains(start) || !this.contains(goal)) return super.wayBetween(from, to, tieSeed);
     const cells = this.wayInside(start, goal, tieSeed)?.cells;
     return cells ?? (this.staysInside(start, goal) ? super.wayBetween(from, to, tieSeed) : undefined);
   }
@@ -114,20 +114,20 @@ export class Plane extends Lattice {
     tieSeed: number,
     passes?: (next: Cell, from: Cell) => boolean,
   ): { cells: Cell[]; points: Position[] } | undefined {
-    const { frame, fence } = this;
+    const { cellGeometry, boundary } = this;
     const [own, to] = [this.cellAt(start), this.cellAt(goal)];
     const sees = (point: Position, cell: Cell): boolean =>
-      this.room.isOpen(cell) && this.staysInside(point, frame.positionOf(cell));
+      this.occupancy.isOpen(cell) && this.staysInside(point, cellGeometry.positionOf(cell));
     // An end stands in for the centre of its cell, where a border parts them.
     const [startsOff, endsOff] = [!sees(start, own), !sees(goal, to)];
     const isParted = own === to && (startsOff || endsOff);
     const from = isParted ? this.adjacent(own).find((cell) => sees(start, cell) && passes?.(cell, own) !== false) : own;
     if (from === undefined) return undefined;
     const pointOf = (cell: Cell): Position =>
-      cell === to && endsOff ? goal : cell === own && startsOff && !isParted ? start : frame.positionOf(cell);
+      cell === to && endsOff ? goal : cell === own && startsOff && !isParted ? start : cellGeometry.positionOf(cell);
     const joins = (next: Cell, before: Cell): boolean =>
       passes?.(next, before) !== false &&
-      (!(fence?.isCrossed(next) || fence?.isCrossed(before)) || this.staysInside(pointOf(before), pointOf(next)));
+      (!(boundary?.isCrossed(next) || boundary?.isCrossed(before)) || this.staysInside(pointOf(before), pointOf(next)));
     const cells = this.way(from, to, tieSeed, false, joins);
     if (!cells) return undefined;
     const points = cells.map(pointOf);
@@ -137,7 +137,7 @@ export class Plane extends Lattice {
   }
 
   /** At a random point in range, whatever lies between. */
-  private aimInRange(slot: number, moves: Reach | undefined, random: Streams, to: Spot): boolean {
+  private aimInRange(slot: number, moves: RangeImpl | undefined, random: Streams, to: Spot): boolean {
     const own = this.slots.cell[slot];
     for (let tries = 0; moves?.shape === "circle" && tries < TRIES; tries++) {
       const dx = 2 * random.unit() - 1;
@@ -160,8 +160,8 @@ export class Plane extends Lattice {
    * the mean of all steps the agent's position, and not the centre of its cell.
    */
   private leaning(slot: number, beside: Cell, random: Streams): Cell {
-    const { frame } = this;
-    const { width } = frame;
+    const { cellGeometry } = this;
+    const { width } = cellGeometry;
     const own = this.slots.cell[slot];
     const row = (own / width) | 0;
     const column = own - row * width;
@@ -169,14 +169,14 @@ export class Plane extends Lattice {
     const y = this.y(slot);
     // Of all steps, a half or three quarters move along each axis.
     const gain = this.adjacency === 4 ? 2 : 4 / 3;
-    const east = mirrored((beside % width) - column, gain * (frame.u(x, y) - column - 0.5), random);
-    const north = mirrored(((beside / width) | 0) - row, gain * (frame.v(x, y) - row - 0.5), random);
-    const cell = frame.cellIn(column + east, row + north);
-    return cell >= 0 && this.room.takes(cell) ? cell : beside;
+    const east = mirrored((beside % width) - column, gain * (cellGeometry.u(x, y) - column - 0.5), random);
+    const north = mirrored(((beside / width) | 0) - row, gain * (cellGeometry.v(x, y) - row - 0.5), random);
+    const cell = cellGeometry.cellIn(column + east, row + north);
+    return cell >= 0 && this.occupancy.takes(cell) ? cell : beside;
   }
 
   /** Goes straight. True where `to` is the target itself. */
-  aimTowards(slot: number, target: Place, distance: number, moves: Reach | undefined, to: Spot): boolean {
+  aimTowards(slot: number, target: Place, distance: number, moves: RangeImpl | undefined, to: Spot): boolean {
     const x = this.x(slot);
     const y = this.y(slot);
     const goal = toPosition(target, this);
@@ -188,7 +188,7 @@ export class Plane extends Lattice {
     if (to.cell >= 0 && this.isUnobstructed(moves)) return arrives;
     const clear = this.clearShare(x, y, byX, byY, (spot) => this.accepts(slot, spot, moves));
     if (clear === 1 && this.accepts(slot, to, moves)) return arrives;
-    const cells = hypot(byX, byY) / hypot(this.frame.layout.ux, this.frame.layout.uy);
+    const cells = hypot(byX, byY) / hypot(this.cellGeometry.layout.ux, this.cellGeometry.layout.uy);
     const share = Math.max(0, clear - CLEARANCE / cells);
     this.aimAtPoint(x + byX * share, y + byY * share, to);
     if (!this.accepts(slot, to, moves)) this.slots.read(slot, to);
@@ -197,21 +197,21 @@ export class Plane extends Lattice {
 
   /** How much of a straight way comes before the first spot that fails a test. */
   private clearShare(x: number, y: number, byX: number, byY: number, passes: (spot: Spot) => boolean): number {
-    const { frame, fence, probe } = this;
+    const { cellGeometry, boundary, probe } = this;
     const isClear = (from: number, until: number): boolean => {
       this.aimAtPoint(x + (byX * (from + until)) / 2, y + (byY * (from + until)) / 2, probe);
       return until - from < 1e-12 || passes(probe);
     };
-    const columns = lineCrossings(frame.u(x, y), frame.u(x + byX, y + byY));
-    const rows = lineCrossings(frame.v(x, y), frame.v(x + byX, y + byY));
+    const columns = lineCrossings(cellGeometry.u(x, y), cellGeometry.u(x + byX, y + byY));
+    const rows = lineCrossings(cellGeometry.v(x, y), cellGeometry.v(x + byX, y + byY));
     for (let from = 0; from < 1;) {
       const until = Math.min(1, columns.next, rows.next);
       if (until === columns.next) columns.next += columns.step;
       if (until === rows.next) rows.next += rows.step;
       const clear = isClear(from, until);
-      if (probe.cell >= 0 && fence?.isCrossed(probe.cell)) {
+      if (probe.cell >= 0 && boundary?.isCrossed(probe.cell)) {
         const [spanX, spanY] = [byX * (until - from), byY * (until - from)];
-        const inCell = fence.crossings(probe.x - spanX / 2, probe.y - spanY / 2, spanX, spanY);
+        const inCell = boundary.crossings(probe.x - spanX / 2, probe.y - spanY / 2, spanX, spanY);
         const stops = inCell.filter((share) => share > 0 && share < 1).map((share) => from + share * (until - from));
         for (const stop of [...stops.sort((a, b) => a - b), until]) {
           if (!isClear(from, stop)) return from;
@@ -224,18 +224,18 @@ export class Plane extends Lattice {
   }
 
   /** The order in which `collectCircle` finds neighbours depends on who else is in their bins. */
-  override cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
+  override cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
     const level = Math.max(0, ...sees.map((range) => this.levelOf(range.as("circle"))));
-    return checkerboard(this.frame, moves, sees, this.plain ? 2 ** level - 1 : 0);
+    return checkerboard(this.cellGeometry, moves, sees, this.plain ? 2 ** level - 1 : 0);
   }
 
-  override gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
+  override gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
     const level = this.circleLevel(range);
-    if (level === undefined) super.gather(slot, range, crowd, withOffsets);
-    else crowd.bins(level).collectCircle(slot, range);
+    if (level === undefined) super.gather(slot, range, slotSet, withOffsets);
+    else slotSet.bins(level).collectCircle(slot, range);
   }
 
-  override circleLevel(range: Reach): number | undefined {
+  override circleLevel(range: RangeImpl): number | undefined {
     return range.shape === "circle" && this.plain ? this.levelOf(range) : undefined;
   }
 }

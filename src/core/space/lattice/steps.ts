@@ -1,8 +1,8 @@
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { STEP_TRIES, type Stepper } from "../base-space.js";
-import type { Room } from "../occupancy.js";
+import type { Occupancy } from "../occupancy.js";
 
 // Quicker than the global `Math`, which changes with each tick.
 const { imul } = Math;
@@ -18,14 +18,14 @@ export class SquareSteps implements Stepper {
 
   /** Steps to cells below `clear` need no check but for the edges. */
   constructor(
-    private readonly frame: Frame,
-    private readonly room: Room,
+    private readonly cellGeometry: CellGeometry,
+    private readonly occupancy: Occupancy,
     private readonly directions: 3 | 7,
     private readonly clear: number,
   ) {
-    this.width = frame.width;
-    this.size = frame.size;
-    this.perColumn = Math.ceil(2 ** 32 / frame.width) | 0;
+    this.width = cellGeometry.width;
+    this.size = cellGeometry.size;
+    this.perColumn = Math.ceil(2 ** 32 / cellGeometry.width) | 0;
     this.tries = clear > 1 ? 1000 : STEP_TRIES;
   }
 
@@ -44,7 +44,7 @@ export class SquareSteps implements Stepper {
 
   private checked(from: Cell, east: number, north: number, random: Streams, tries: number): Cell {
     const row = (from / this.width) | 0;
-    const cell = this.frame.cellIn(from - row * this.width + east, row + north);
-    return cell >= 0 && this.room.takes(cell) ? cell : ++tries < this.tries ? this.step(from, random, tries) : -1;
+    const cell = this.cellGeometry.cellIn(from - row * this.width + east, row + north);
+    return cell >= 0 && this.occupancy.takes(cell) ? cell : ++tries < this.tries ? this.step(from, random, tries) : -1;
   }
 }

@@ -3,7 +3,7 @@ import type { Cell, Position } from "../../geo/place.js";
 import { Grid } from "./grid.js";
 import type { Lattice } from "./lattice.js";
 import { Plane } from "./plane.js";
-import type { Reach } from "../range.js";
+import type { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 
 /** A way over a grid or a plane, and how far someone has come. It is plain data, and nothing changes it. */
@@ -22,7 +22,7 @@ export function planWalk(
   space: Lattice,
   slot: number,
   goal: Position,
-  moves: Reach | undefined,
+  moves: RangeImpl | undefined,
   probe: Spot,
   mayGoStraight: boolean,
 ): Walk | undefined {
@@ -34,7 +34,7 @@ export function planWalk(
   const from = cell[slot];
   const to = space.cellAt(goal);
   const passes = (next: Cell, before: Cell): boolean =>
-    (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.room.isFull(next));
+    (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.occupancy.isFull(next));
   if (space instanceof Plane) {
     const start: Position = [space.x(slot), space.y(slot)];
     const between = space.wayInside(start, goal, space.tieSeedOf(slot), passes)?.points;
@@ -44,7 +44,7 @@ export function planWalk(
   const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1);
   if (!cells) return undefined;
   const points = [];
-  for (const it of cells) points.push(space.frame.centreX(it), space.frame.centreY(it));
+  for (const it of cells) points.push(space.cellGeometry.centreX(it), space.cellGeometry.centreY(it));
   return { points, next: 0, spare: 0 };
 }
 
@@ -54,16 +54,16 @@ export function walkOn(
   slot: number,
   walk: Walk,
   distance: number,
-  moves: Reach | undefined,
+  moves: RangeImpl | undefined,
   to: Spot,
 ): Walk | undefined {
   const { points } = walk;
-  const { frame } = space;
+  const { cellGeometry } = space;
   let x = space.x(slot);
   let y = space.y(slot);
   if (space instanceof Plane && walk.next === 0 && points.length === 2) {
     if (space.aimTowards(slot, points, distance, moves, to)) return { points, next: 2, spare: 0 };
-    return frame.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
+    return cellGeometry.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
   }
   let next = walk.next;
   let spare = walk.spare + distance;
@@ -77,13 +77,13 @@ export function walkOn(
   for (; next < points.length; next += 2) {
     const u = points[next];
     const v = points[next + 1];
-    const length = straightDistance(frame.metric, x, y, u, v);
+    const length = straightDistance(cellGeometry.metric, x, y, u, v);
     if (length > spare * RIM) {
       if (!space.exact) break;
       const share = spare / length;
       const between: Position = [
-        x + share * shortest(u - x, frame.metric.periodX),
-        y + share * shortest(v - y, frame.metric.periodY),
+        x + share * shortest(u - x, cellGeometry.metric.periodX),
+        y + share * shortest(v - y, cellGeometry.metric.periodY),
       ];
       // The line between two centres may touch a closed corner, where nobody can stand.
       if (!accepts(...between)) blocked = space.admits(to);

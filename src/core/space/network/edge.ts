@@ -4,7 +4,7 @@ import { checkChoice, mustBe } from "../../util/errors.js";
 import { makeReadOnly } from "../../util/values/readonly.js";
 import type { Cell } from "../../geo/place.js";
 import { AGAINST, CLOSED } from "./graph.js";
-import type { Web } from "./nodes.js";
+import type { GraphData } from "./nodes.js";
 import type { Router } from "./router.js";
 import type { Edge } from "../space.js";
 
@@ -22,17 +22,17 @@ const NONE = Object.freeze({});
 
 /** A user's handle on one edge of a graph. */
 export class GraphEdge implements Edge {
-  readonly #web: Web;
+  readonly #web: GraphData;
   readonly #router: Router;
 
   constructor(
-    web: Web,
+    graphData: GraphData,
     router: Router,
     /** The name of its network in the world. */
     readonly network: string,
     readonly number: number,
   ) {
-    this.#web = web;
+    this.#web = graphData;
     this.#router = router;
     // A mistyped property would otherwise close nothing, in silence.
     Object.freeze(this);

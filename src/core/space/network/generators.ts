@@ -4,17 +4,17 @@ import { cos, hypot, sin } from "../../util/portable/math.js";
 import { watchedList } from "../../util/memory.js";
 import { FlatMetric } from "../../geo/crs/metric.js";
 import type { Cell, Position } from "../../geo/place.js";
-import { Segments } from "../../geo/geometry/segment-index.js";
+import { SegmentIndex } from "../../geo/geometry/segment-index.js";
 import type { Streams } from "../../random/random.js";
 import { Graph, MAX_EDGES, SMALLER } from "./graph.js";
-import type { Web } from "./nodes.js";
+import type { GraphData } from "./nodes.js";
 
 /** How many edges leave each node: one number for all, or a draw for each. */
 export type Degree = number | ((random: Streams) => number);
 export type Pair = readonly [from: Cell, to: Cell, length?: number];
 
 /** A graph with no geography of its own. */
-export type Recipe = { readonly size: number; readonly directed: boolean } & (
+export type GraphRecipe = { readonly size: number; readonly directed: boolean } & (
   | { readonly by: "ring"; readonly reach: number }
   | { readonly by: "random" | "clustered"; readonly degree: Degree }
   | { readonly by: "smallWorld"; readonly degree: number; readonly rewiring: number }
@@ -28,7 +28,7 @@ export function checkEdgeCount(count: number): number {
 }
 
 /** The most that it makes, or 0 where degrees are drawn. */
-export function edgeCountOf(recipe: Recipe): number {
+export function edgeCountOf(recipe: GraphRecipe): number {
   const { size, directed } = recipe;
   if (recipe.by === "edges") return recipe.edges.length;
   if (recipe.by === "ring") return size * Math.min(recipe.reach, (size - 1) / (directed ? 1 : 2));
@@ -38,7 +38,7 @@ export function edgeCountOf(recipe: Recipe): number {
 }
 
 /** Adds edges to a graph, with no loop and no repeat. */
-class Wiring {
+class EdgeAdder {
   readonly size: number;
   /** How many edges leave each node. */
   readonly degrees: Int32Array;
@@ -84,7 +84,7 @@ class Wiring {
   }
 }
 
-export function generate(recipe: Recipe, random: Streams): Web {
+export function generate(recipe: GraphRecipe, random: Streams): GraphData {
   const { size, directed } = recipe;
   const graph = new Graph(size, edgeCountOf(recipe));
   if (recipe.by === "edges") {
@@ -97,7 +97,7 @@ export function generate(recipe: Recipe, random: Streams): Web {
     return { kind: "points", graph, xs, ys };
   }
 
-  const wiring = new Wiring(graph, directed);
+  const wiring = new EdgeAdder(graph, directed);
   const places = recipe.by === "clustered" ? scattered(size, random) : onCircle(size);
   if (recipe.by === "ring")
     for (let node = 0; node < size; node++)
@@ -124,29 +124,29 @@ function scattered(size: number, random: Streams): Places {
   return { xs, ys };
 }
 
-function drawDegree(degree: Degree, { size, graph }: Wiring, random: Streams): number {
+function drawDegree(degree: Degree, { size, graph }: EdgeAdder, random: Streams): number {
   const drawn = typeof degree === "function" ? degree(random) : degree;
   checkEdgeCount(graph.edges);
   return Math.min(size - 1, checkWhole("The number of edges that leave a node", drawn));
 }
 
-function toAny(wiring: Wiring, degree: Degree, random: Streams): void {
+function toAny(wiring: EdgeAdder, degree: Degree, random: Streams): void {
   const { size } = wiring;
   for (let node = 0; node < size; node++)
     for (let left = drawDegree(degree, wiring, random); left > 0 && wiring.degrees[node] < size - 1;)
       if (wiring.add(node, random.below(size))) left--;
 }
 
-function toNearest(wiring: Wiring, { xs, ys }: Places, degree: Degree, random: Streams): void {
+function toNearest(wiring: EdgeAdder, { xs, ys }: Places, degree: Degree, random: Streams): void {
   const ends = Float64Array.from({ length: 4 * wiring.size }, (_, i) => (i & 1 ? ys : xs)[i >> 2]);
-  const points = new Segments(ends, new FlatMetric());
+  const points = new SegmentIndex(ends, new FlatMetric());
   for (let node = 0; node < wiring.size; node++)
     for (const other of points.index.neighbors(xs[node], ys[node], drawDegree(degree, wiring, random) + 1))
       wiring.add(node, other);
 }
 
 /** Watts and Strogatz: each edge of a ring keeps its start, and with some probability gets a new end. */
-function smallWorld(wiring: Wiring, reach: number, rewiring: number, random: Streams): void {
+function smallWorld(wiring: EdgeAdder, reach: number, rewiring: number, random: Streams): void {
   const { size } = wiring;
   let loose = new Int32Array(16);
   let count = 0;
@@ -161,7 +161,7 @@ function smallWorld(wiring: Wiring, reach: number, rewiring: number, random: Str
 }
 
 /** Barabási and Albert, from a star. Drawing an end of an edge picks a node in proportion to its degree. */
-function scaleFree(wiring: Wiring, attachments: number, random: Streams): void {
+function scaleFree(wiring: EdgeAdder, attachments: number, random: Streams): void {
   const { size, graph } = wiring;
   for (let node = 0; node < attachments; node++) wiring.add(attachments, node);
   for (let node = attachments + 1; node < size; node++)

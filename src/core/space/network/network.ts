@@ -9,21 +9,21 @@ import type { Search } from "../../geo/geometry/nearest.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { tieRank, tieSeedFor } from "../../random/ties.js";
-import type { Crowd } from "../index/slot-set.js";
-import { blocks, type Cut } from "../tiling/tile-partition.js";
+import type { SlotSet } from "../index/slot-set.js";
+import { blocks, type TilePartition } from "../tiling/tile-partition.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
 import { type Graph, type GraphState, SMALLER } from "./graph.js";
-import { Habitat, STEP_TRIES, type Stepper } from "../base-space.js";
+import { BaseSpace, STEP_TRIES, type Stepper } from "../base-space.js";
 import { hits } from "../index/hits.js";
-import { NodeFrame, type Web } from "./nodes.js";
-import type { Reach } from "../range.js";
-import { Router, type Stop, type Toll } from "./router.js";
+import { NodeGeometry, type GraphData } from "./nodes.js";
+import type { RangeImpl } from "../range.js";
+import { Router, type GraphPoint, type ArcCost } from "./router.js";
 import type { Spot } from "../index/slots.js";
 import type { Network, RouteCost } from "../space.js";
 
 /** A model's space, or a layer of streets on it. */
-export class NetworkSpace extends Habitat implements Network {
-  declare readonly frame: NodeFrame;
+export class NetworkSpace extends BaseSpace implements Network {
+  declare readonly cellGeometry: NodeGeometry;
   readonly binsByCell = true;
   readonly graph: Graph;
   readonly hasStreets: boolean;
@@ -34,15 +34,20 @@ export class NetworkSpace extends Habitat implements Network {
 
   constructor(
     readonly name: string,
-    private readonly web: Web,
+    private readonly graphData: GraphData,
     capacity: number,
   ) {
-    super(new NodeFrame(web), capacity, undefined, web.kind === "streets");
-    this.graph = web.graph;
-    this.hasStreets = web.kind === "streets";
-    this.isAbstract = web.kind === "abstract";
-    const [east, north] = this.frame.metric.reach(web.xs[0], web.ys[0], 1);
-    this.ownRouter = new Router(web.graph, web.xs, web.ys, east / north < Infinity ? east / north : 1);
+    super(new NodeGeometry(graphData), capacity, undefined, graphData.kind === "streets");
+    this.graph = graphData.graph;
+    this.hasStreets = graphData.kind === "streets";
+    this.isAbstract = graphData.kind === "abstract";
+    const [east, north] = this.cellGeometry.metric.reach(graphData.xs[0], graphData.ys[0], 1);
+    this.ownRouter = new Router(
+      graphData.graph,
+      graphData.xs,
+      graphData.ys,
+      east / north < Infinity ? east / north : 1,
+    );
     Object.preventExtensions(this);
   }
 
@@ -53,15 +58,16 @@ export class NetworkSpace extends Habitat implements Network {
 
   override cellAt(place: Place, surplus?: never): Cell {
     if (this.isOwnAgent(place)) return place.cell;
-    const cell = typeof place === "number" || !this.web.polygons ? -1 : this.nearestCell(...toPosition(place, this));
+    const cell =
+      typeof place === "number" || !this.graphData.polygons ? -1 : this.nearestCell(...toPosition(place, this));
     return cell < 0 ? super.cellAt(place, surplus) : cell;
   }
 
   /** The same, but that nodes which are as near go by lot. */
   cellByLot(place: Place, tieSeed: number): Cell {
     const cell = this.cellAt(place);
-    if (typeof place === "number" || this.isOwnAgent(place) || this.web.polygons) return cell;
-    return this.frame.nearestNode(...toPosition(place, this), (node) => tieRank(tieSeed, node));
+    if (typeof place === "number" || this.isOwnAgent(place) || this.graphData.polygons) return cell;
+    return this.cellGeometry.nearestNode(...toPosition(place, this), (node) => tieRank(tieSeed, node));
   }
 
   isOwnAgent(place: Place): place is { cell: Cell; position: Position } {
@@ -69,8 +75,10 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   private nearestCell(x: number, y: number): Cell {
-    const cell = this.frame.cellAt(x, y);
-    return cell < 0 && this.web.polygons && this.frame.isAbout(x, y) ? this.web.polygons.nearest(x, y) : cell;
+    const cell = this.cellGeometry.cellAt(x, y);
+    return cell < 0 && this.graphData.polygons && this.cellGeometry.isAbout(x, y)
+      ? this.graphData.polygons.nearest(x, y)
+      : cell;
   }
 
   override aim(place: Place, to: Spot): void {
@@ -93,19 +101,19 @@ export class NetworkSpace extends Habitat implements Network {
   override distance(from: Place, to: Place, surplus?: never): number {
     checkSurplus("distance([x, y], [x, y])", surplus);
     return this.isAbstract
-      ? this.frame.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
+      ? this.cellGeometry.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
       : super.distance(from, to);
   }
 
   adjacent(cell: Cell, surplus?: never): Cell[] {
     checkSurplus("adjacent(cell)", surplus);
-    return this.frame.neighbours(this.frame.check(cell));
+    return this.cellGeometry.neighbours(this.cellGeometry.check(cell));
   }
 
   // Edges and routes.
 
   edge(number: number): GraphEdge {
-    return (this.handles[number] ??= new GraphEdge(this.web, this.ownRouter, this.name, number));
+    return (this.handles[number] ??= new GraphEdge(this.graphData, this.ownRouter, this.name, number));
   }
 
   edges(at?: Place, surplus?: never): GraphEdge[] {
@@ -119,7 +127,7 @@ export class NetworkSpace extends Habitat implements Network {
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     if (start === end) throw new Error(`An edge must join two cells, and both of its ends are at cell ${start}.`);
     const { length = this.isAbstract ? 1 : this.distance(start, end), oneWay = false } = options;
-    const speed = checkSpeed(options.speed ?? this.web.usualSpeed ?? Infinity);
+    const speed = checkSpeed(options.speed ?? this.graphData.usualSpeed ?? Infinity);
     checkChoice("oneWay", oneWay, [true, false]);
     const number = this.graph.add(start, end, checkEdgeLength(length), oneWay, speed);
     this.ownRouter.note(number);
@@ -134,7 +142,7 @@ export class NetworkSpace extends Habitat implements Network {
     checkOptions("route", options, ["by"]);
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     const tieSeed = tieSeedFor(this.tieSource, from, start, end);
-    const stopOf = (place: Place, cell: Cell): Stop =>
+    const stopOf = (place: Place, cell: Cell): GraphPoint =>
       this.hasStreets && typeof place !== "number"
         ? this.stopNear(toPosition(place, this), tieSeed, this.isOwnAgent(place) ? cell : undefined)
         : this.stopAt(cell);
@@ -155,7 +163,7 @@ export class NetworkSpace extends Habitat implements Network {
   }
 
   /** `top` is the traveller's own speed, in km/h. */
-  tollOf(by: RouteCost = "length", top: number): Toll {
+  tollOf(by: RouteCost = "length", top: number): ArcCost {
     if (typeof by === "function") return (arc) => this.costBy(by, arc);
     if (checkChoice("Unless it is a function, `by`", by, ["length", "time", "hops"]) === "hops") return () => 1;
     if (by === "length") return undefined;
@@ -174,34 +182,34 @@ export class NetworkSpace extends Habitat implements Network {
     }
   }
 
-  stopAt(node: Cell): Stop {
-    return { node, arc: -1, share: 0, x: this.frame.centreX(node), y: this.frame.centreY(node) };
+  stopAt(node: Cell): GraphPoint {
+    return { node, arc: -1, share: 0, x: this.cellGeometry.centreX(node), y: this.cellGeometry.centreY(node) };
   }
 
   /** Its node is the nearer end. */
-  stopOn(arc: number, share: number): Stop {
-    const { xs, ys } = this.web;
+  stopOn(arc: number, share: number): GraphPoint {
+    const { xs, ys } = this.graphData;
     const [from, to] = [this.graph.target[arc ^ 1], this.graph.target[arc]];
     const node = share > 0.5 ? to : from;
     if (share <= 1e-12 || share >= 1 - 1e-12) return this.stopAt(node);
-    const x = xs[from] + share * shortest(xs[to] - xs[from], this.frame.metric.periodX);
+    const x = xs[from] + share * shortest(xs[to] - xs[from], this.cellGeometry.metric.periodX);
     return { node, arc, share, x, y: ys[from] + share * (ys[to] - ys[from]) };
   }
 
   /** Any point of the streets, evenly by length. */
-  randomStop(random: Streams): Stop {
-    const { lengthsSoFar } = this.frame;
+  randomStop(random: Streams): GraphPoint {
+    const { lengthsSoFar } = this.cellGeometry;
     return this.stopOn(2 * firstAbove(lengthsSoFar, random.unit() * lengthsSoFar.at(-1)!), random.unit());
   }
 
   /** The nearest point of a street, or of those that leave `cell`. */
-  stopNear(position: Position, tieSeed: number, cell?: Cell): Stop {
+  stopNear(position: Position, tieSeed: number, cell?: Cell): GraphPoint {
     const [x, y] = position;
-    if (cell === undefined && !this.frame.isAbout(x, y)) this.cellAt(position);
-    if (cell !== undefined && x === this.frame.centreX(cell) && y === this.frame.centreY(cell))
+    if (cell === undefined && !this.cellGeometry.isAbout(x, y)) this.cellAt(position);
+    if (cell !== undefined && x === this.cellGeometry.centreX(cell) && y === this.cellGeometry.centreY(cell))
       return this.stopAt(cell);
     const among = cell === undefined ? undefined : this.graph.arcsFrom(cell).map((arc) => arc >> 1);
-    const { segment, share } = this.frame.streets.closest(x, y, among, (it) => tieRank(tieSeed, it));
+    const { segment, share } = this.cellGeometry.streets.closest(x, y, among, (it) => tieRank(tieSeed, it));
     return this.stopOn(2 * segment, share);
   }
 
@@ -223,7 +231,7 @@ export class NetworkSpace extends Habitat implements Network {
   restore({ graph, bounds }: NetworkSpace["state"]): void {
     this.graph.state = graph;
     this.ownRouter.bounds = bounds;
-    this.frame.forget();
+    this.cellGeometry.forget();
   }
 
   [inspect.custom](): string {
@@ -235,15 +243,15 @@ export class NetworkSpace extends Habitat implements Network {
 
   // Ranges and queries.
 
-  fit(range: Reach): Reach {
+  fit(range: RangeImpl): RangeImpl {
     return range.shape === "circle" ? range : range.as("hops");
   }
 
-  override stepper(moves: Reach | undefined): Stepper | undefined {
+  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
     if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
       return undefined;
-    const { graph, room } = this;
-    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, room) };
+    const { graph, occupancy } = this;
+    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, occupancy) };
   }
 
   override isShorterThanAnyStep(_slot: number, length: number): boolean {
@@ -257,70 +265,70 @@ export class NetworkSpace extends Habitat implements Network {
     return arc < 0 ? this.adjacent(node) : [this.graph.target[arc], this.graph.target[arc ^ 1]];
   }
 
-  reaches(slot: number, range: Reach, { cell, x, y }: Spot): boolean {
+  reaches(slot: number, range: RangeImpl, { cell, x, y }: Spot): boolean {
     const { graph } = this;
     const [own, { radius }] = [this.slots.cell[slot], range];
     if (range.shape !== "circle") return graph.isWithin(own, cell, radius);
     return this.isAbstract
-      ? this.frame.lengthBetween(own, cell, radius * RIM) <= radius * RIM
+      ? this.cellGeometry.lengthBetween(own, cell, radius * RIM) <= radius * RIM
       : this.inCircle(slot, radius, x, y);
   }
 
-  cellsInRange(slot: number, { shape, radius }: Reach): Cell[] {
+  cellsInRange(slot: number, { shape, radius }: RangeImpl): Cell[] {
     const { graph } = this;
     const own = this.slots.cell[slot];
     if (shape === "circle")
-      return this.isAbstract ? this.frame.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
+      return this.isAbstract ? this.cellGeometry.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
     return graph.around(own, radius);
   }
 
-  gather(slot: number, range: Reach, crowd: Crowd, withOffsets: boolean): void {
+  gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
     const { graph } = this;
-    const bins = crowd.bins(0);
+    const bins = slotSet.bins(0);
     const start = hits.top;
     if (range.shape !== "circle") {
       const count = graph.spread(this.slots.cell[slot], range.radius);
       for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot);
     } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot);
     else {
-      this.frame.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot));
+      this.cellGeometry.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot));
       return this.measure(slot, range.radius, start);
     }
     if (withOffsets || range.angle < 360) this.measure(slot, Infinity, start);
   }
 
   /** By cell, so that it takes no longer where a node is crowded. */
-  override count(slot: number, range: Reach, crowd: Crowd): number {
-    if (range.shape === "circle") return super.count(slot, range, crowd);
+  override count(slot: number, range: RangeImpl, slotSet: SlotSet): number {
+    if (range.shape === "circle") return super.count(slot, range, slotSet);
     const { graph } = this;
-    const counts = crowd.inRows(0);
-    let sum = crowd.has(slot) ? -1 : 0;
+    const counts = slotSet.inRows(0);
+    let sum = slotSet.has(slot) ? -1 : 0;
     for (let i = graph.spread(this.slots.cell[slot], range.radius); i-- > 0;) sum += counts[graph.found[i]];
     return sum;
   }
 
-  search(place: Place, crowd: Crowd): Search {
+  search(place: Place, slotSet: SlotSet): Search {
     const [x, y] = toPosition(place, this);
-    const { frame, slots } = this;
+    const { cellGeometry, slots } = this;
     const from = this.isAbstract ? this.cellAt(place) : -1;
     return {
-      total: crowd.size,
+      total: slotSet.size,
       tieSeed: tieSeedFor(this.tieSource, place, x, y),
-      firstRadius: frame.spacing,
+      firstRadius: cellGeometry.spacing,
       fill: (ring) => {
         const { radius } = ring;
-        const { head, next } = crowd.bins(0);
+        const { head, next } = slotSet.bins(0);
         const visit = (cell: Cell): void => {
           for (let slot = head[cell]; slot !== 0; slot = next[slot]) {
             const distance =
               from < 0
-                ? straightDistance(frame.metric, x, y, this.x(slot), this.y(slot))
-                : frame.lengthBetween(from, cell, radius * RIM);
+                ? straightDistance(cellGeometry.metric, x, y, this.x(slot), this.y(slot))
+                : cellGeometry.lengthBetween(from, cell, radius * RIM);
             ring.offer(slot, distance, slots.id[slot]);
           }
         };
-        if (from < 0) frame.eachCellNear(x, y, radius, visit);
-        else frame.cellsAlong(from, radius).forEach(visit);
+        if (from < 0) cellGeometry.eachCellNear(x, y, radius, visit);
+        else cellGeometry.cellsAlong(from, radius).forEach(visit);
       },
     };
   }
@@ -330,12 +338,12 @@ export class NetworkSpace extends Habitat implements Network {
     return length.subarray(0, edges).reduce((least, it) => Math.min(least, it), Infinity);
   }
 
-  cut(moves: readonly Reach[], sees: readonly Reach[]): Cut {
-    const { graph, frame } = this;
+  cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
+    const { graph, cellGeometry } = this;
     const beside = (cell: Cell): Cell[] => graph.arcsFrom(cell).map((arc) => graph.target[arc]);
     const { edges } = graph;
     const { shortestEdge } = this;
-    const widen = (cells: Set<Cell>, ranges: readonly Reach[]): Set<Cell> => {
+    const widen = (cells: Set<Cell>, ranges: readonly RangeImpl[]): Set<Cell> => {
       const widest = (circles: boolean): number =>
         Math.max(0, ...ranges.filter(({ shape }) => (shape === "circle") === circles).map(({ radius }) => radius));
       const [radius, wider] = [widest(true), new Set(cells)];
@@ -347,7 +355,9 @@ export class NetworkSpace extends Habitat implements Network {
         const out = this.hasStreets
           ? beside(cell).reduce((most, next) => Math.max(most, this.distance(cell, next)), 0) / 2
           : 0;
-        frame.eachCellNear(frame.centreX(cell), frame.centreY(cell), radius + out, (other) => wider.add(other));
+        cellGeometry.eachCellNear(cellGeometry.centreX(cell), cellGeometry.centreY(cell), radius + out, (other) =>
+          wider.add(other),
+        );
       }
       return wider;
     };

@@ -1,14 +1,14 @@
-import { Frame, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { CellGeometry, plainLayout } from "../../geo/cells/cell-geometry.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, emptyBox, type Position, stretch } from "../../geo/place.js";
 import type { Projection } from "../../geo/crs/projection.js";
-import { Segments } from "../../geo/geometry/segment-index.js";
-import type { Shapes } from "../../geo/geometry/shape-index.js";
+import { SegmentIndex } from "../../geo/geometry/segment-index.js";
+import type { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import type { Graph } from "./graph.js";
-import { Ripple } from "./router.js";
+import { DistanceSearch } from "./router.js";
 
 /** A graph, and where its nodes are. */
-export interface Web {
+export interface GraphData {
   /** Agents can stand anywhere along "streets". The positions of an "abstract" one serve only to draw it. */
   readonly kind: "abstract" | "points" | "streets" | "polygons";
   readonly graph: Graph;
@@ -19,27 +19,27 @@ export interface Web {
   readonly properties?: readonly Record<string, unknown>[];
   /** The limit of an edge that is given none, in km/h. */
   readonly usualSpeed?: number;
-  readonly polygons?: { readonly shapes: Shapes; nearest(x: number, y: number): Cell };
+  readonly polygons?: { readonly shapes: ShapeIndex; nearest(x: number, y: number): Cell };
 }
 
 /** The nodes of a graph, as the cells of one long row. */
-export class NodeFrame extends Frame {
+export class NodeGeometry extends CellGeometry {
   override readonly square = false;
   /** About how far apart nodes are. */
   readonly spacing: number;
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
-  private readonly ripple: Ripple | undefined;
-  private points: Segments | undefined = undefined;
-  private lines: Segments | undefined = undefined;
+  private readonly ripple: DistanceSearch | undefined;
+  private points: SegmentIndex | undefined = undefined;
+  private lines: SegmentIndex | undefined = undefined;
   private lengths: Float64Array | undefined = undefined;
 
-  constructor(readonly web: Web) {
-    const { graph, xs, ys, projection, kind, polygons } = web;
+  constructor(readonly graphData: GraphData) {
+    const { graph, xs, ys, projection, kind, polygons } = graphData;
     // Of no width, or 360 nodes in degrees would pass for a map of the globe.
     super({ ...plainLayout(graph.size, 1, 0), ux: 0, projection, plain: false });
     [this.xs, this.ys] = [xs, ys];
-    this.ripple = kind === "abstract" ? new Ripple(graph) : undefined;
+    this.ripple = kind === "abstract" ? new DistanceSearch(graph) : undefined;
     const box = polygons?.shapes.box ?? emptyBox();
     if (!polygons) xs.forEach((x, node) => stretch(box, x, ys[node]));
     const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 40 || 1;
@@ -58,7 +58,7 @@ export class NodeFrame extends Frame {
 
   /** The polygon around a point, or else the nearest node. */
   override cellAt(x: number, y: number): Cell {
-    const { polygons } = this.web;
+    const { polygons } = this.graphData;
     x = this.ownX(x);
     if (!this.isAbout(x, y)) return -1;
     return polygons ? (polygons.shapes.containing(x, y)[0] ?? -1) : this.nodes.closest(x, y).segment;
@@ -77,24 +77,24 @@ export class NodeFrame extends Frame {
     return x >= west - margin && x <= east + margin && y >= south - margin && y <= north + margin;
   }
 
-  private get nodes(): Segments {
+  private get nodes(): SegmentIndex {
     const { xs, ys } = this;
     const ends = (): Float64Array => Float64Array.from({ length: 4 * this.size }, (_, i) => (i & 1 ? ys : xs)[i >> 2]);
-    return (this.points ??= new Segments(ends(), this.metric));
+    return (this.points ??= new SegmentIndex(ends(), this.metric));
   }
 
   /** A segment for each edge. */
-  get streets(): Segments {
+  get streets(): SegmentIndex {
     const { xs, ys } = this;
-    const { edges, target } = this.web.graph;
+    const { edges, target } = this.graphData.graph;
     if (this.lines?.ends.length === 4 * edges) return this.lines;
     const ends = new Float64Array(4 * edges).map((_, i) => (i & 1 ? ys : xs)[target[(i >> 1) ^ 1]]);
-    return (this.lines = new Segments(ends, this.metric));
+    return (this.lines = new SegmentIndex(ends, this.metric));
   }
 
   /** For each edge: its straight length, and those of all before it. */
   get lengthsSoFar(): Float64Array {
-    const { edges, target } = this.web.graph;
+    const { edges, target } = this.graphData.graph;
     if (this.lengths?.length === edges) return this.lengths;
     let sum = 0;
     return (this.lengths = new Float64Array(edges).map(
@@ -135,7 +135,7 @@ export class NodeFrame extends Frame {
   override eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
     if (this.ripple)
       return this.isAbout(x, y) ? this.cellsAlong(this.cellAt(x, y), radius).forEach((cell) => visit(cell)) : undefined;
-    const { kind, graph } = this.web;
+    const { kind, graph } = this.graphData;
     const found = (kind === "streets" ? this.streets : this.nodes).near(x, y, radius);
     // An agent on a street is in the cell at either of its ends.
     const cells = kind === "streets" ? new Int32Array(2 * found.length) : Int32Array.from(found);
@@ -145,7 +145,7 @@ export class NodeFrame extends Frame {
   }
 
   override neighbours(cell: Cell): Cell[] {
-    const { graph } = this.web;
+    const { graph } = this.graphData;
     const count = graph.spread(cell, 1);
     graph.found.subarray(1, count).sort();
     const cells = [];

@@ -5,11 +5,11 @@ import { straightDistance } from "../../geo/crs/metric.js";
 import { countPositions, partsOf } from "../../geo/geometry/parts.js";
 import type { Position } from "../../geo/place.js";
 import type { Projection } from "../../geo/crs/projection.js";
-import { Segments } from "../../geo/geometry/segment-index.js";
-import { Shapes } from "../../geo/geometry/shape-index.js";
+import { SegmentIndex } from "../../geo/geometry/segment-index.js";
+import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import { Graph } from "./graph.js";
-import type { Web } from "./nodes.js";
-import type { Shaped } from "./streets.js";
+import type { GraphData } from "./nodes.js";
+import type { ShapedLine } from "./streets.js";
 
 type Rings = number[][][];
 
@@ -17,11 +17,11 @@ type Rings = number[][][];
 const [POINT_BYTES, POLYGON_BYTES] = [100, 700];
 
 /** Feature n is node n, joined to those whose borders come within `tolerance` of its own, if only at a corner. */
-export function webOfPolygons(
-  features: readonly Shaped[],
+export function graphOfPolygons(
+  features: readonly ShapedLine[],
   projection: Projection | undefined,
   tolerance = projection ? 0.5 : 0,
-): Web {
+): GraphData {
   if (features.length === 0) throw new Error("There is no polygon to make a cell of.");
   const metric = metricOf(projection);
   const positions = features.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
@@ -40,7 +40,7 @@ export function webOfPolygons(
     return pointInside(polygons);
   });
 
-  const segments = new Segments(ends, metric);
+  const segments = new SegmentIndex(ends, metric);
   const { minX, minY, maxX, maxY } = segments.index;
   const slack = Math.max(tolerance, 1e-9 * straightDistance(metric, minX, minY, (minX + maxX) / 2, maxY));
   const touching = features.map(() => new Set<number>());
@@ -62,7 +62,7 @@ export function webOfPolygons(
       graph.add(from, to, straightDistance(metric, ...centres[from], ...centres[to]), false);
   });
   const [xs, ys] = [0, 1].map((axis) => Float64Array.from(centres, (centre) => centre[axis]));
-  const shapes = new Shapes(features.map(({ geometry }) => geometry));
+  const shapes = new ShapeIndex(features.map(({ geometry }) => geometry));
   const nearest = (x: number, y: number): number => owners[segments.closest(x, y).segment];
   return { kind: "polygons", graph, xs, ys, projection, polygons: { shapes, nearest } };
 }

@@ -1,7 +1,7 @@
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import type { Cell, Position } from "../../geo/place.js";
 import type { NetworkSpace } from "./network.js";
-import type { Stop, Way } from "./router.js";
+import type { GraphPoint, Way } from "./router.js";
 
 /** A way along a network, and how far someone has come. It is plain data, and nothing changes it. */
 export interface Ride {
@@ -11,7 +11,7 @@ export interface Ride {
   /** The arc that it is on, and its share of that. */
   readonly leg: number;
   readonly share: number;
-  readonly stop: Stop;
+  readonly stop: GraphPoint;
   /** Where it is, while it has yet to reach the streets. */
   readonly astray: Position | undefined;
   /** Something other than a closed edge has stopped it, so it looks for a way anew. */
@@ -42,7 +42,7 @@ export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, 
   let held = false;
   if (ride.astray) {
     const [x, y] = ride.astray;
-    const { metric } = network.frame;
+    const { metric } = network.cellGeometry;
     const needed = straightDistance(metric, x, y, stop.x, stop.y) / distance;
     if (needed > RIM)
       return { ...ride, astray: [x + shortest(stop.x - x, metric.periodX) / needed, y + (stop.y - y) / needed] };

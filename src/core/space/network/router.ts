@@ -3,7 +3,7 @@ import { Frontier, isBetterWay } from "./frontier.js";
 import { AGAINST, CLOSED, type Graph } from "./graph.js";
 
 /** A point of a graph: a share of the way along an arc, or a node, where `arc` is -1. */
-export interface Stop {
+export interface GraphPoint {
   readonly node: Cell;
   readonly arc: number;
   readonly share: number;
@@ -19,7 +19,7 @@ export interface Way {
 }
 
 /** What an arc costs: its length, its time at no more than a speed in km/h, or anything else. */
-export type Toll = undefined | number | ((arc: number) => number);
+export type ArcCost = undefined | number | ((arc: number) => number);
 
 /** Finds cheapest ways by A*. The straight line is its guide, scaled so that it overrates no edge. */
 export class Router {
@@ -61,14 +61,14 @@ export class Router {
     return Math.sqrt(dx * dx + dy * dy);
   }
 
-  private costOf(arc: number, toll: Toll): number {
+  private costOf(arc: number, toll: ArcCost): number {
     if (typeof toll === "function") return toll(arc);
     const { length, speed } = this.graph;
     return toll === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], toll);
   }
 
   /** The same toll, but for arcs whose ends fail a test. */
-  barring(toll: Toll, passes: (to: Cell, from: Cell) => boolean): Toll {
+  barring(toll: ArcCost, passes: (to: Cell, from: Cell) => boolean): ArcCost {
     const { graph } = this;
     return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, toll) : Infinity);
   }
@@ -77,7 +77,13 @@ export class Router {
    * One who is on a closed edge may always leave it. `closed` says what other closed edges do: "bar" the way, or let a
    * traveller "leave" the rest of a bent street, or "open".
    */
-  find(from: Stop, to: Stop, toll: Toll, tieSeed: number, closed: "bar" | "leave" | "open" = "bar"): Way | undefined {
+  find(
+    from: GraphPoint,
+    to: GraphPoint,
+    toll: ArcCost,
+    tieSeed: number,
+    closed: "bar" | "leave" | "open" = "bar",
+  ): Way | undefined {
     const bars = closed === "open" ? AGAINST : AGAINST | CLOSED;
     const { frontier, graph } = this;
     const { first, next, target, barred } = graph;
@@ -88,7 +94,7 @@ export class Router {
     const { x, y } = to;
     const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, toll) : 0);
 
-    let best: { cost: number; node?: Cell; last?: Stop; direct?: Stop } = { cost: Infinity };
+    let best: { cost: number; node?: Cell; last?: GraphPoint; direct?: GraphPoint } = { cost: Infinity };
     const ways = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
     const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, toll) < Infinity);
     const exits = affordable.length > 0 ? affordable : ways;
@@ -141,12 +147,12 @@ function finiteOr(value: number, instead: number): number {
 }
 
 /** A stop on an edge, as seen along each of its arcs. */
-function bothWays(stop: Stop): Stop[] {
+function bothWays(stop: GraphPoint): GraphPoint[] {
   return stop.arc < 0 ? [stop] : [stop, { ...stop, arc: stop.arc ^ 1, share: 1 - stop.share }];
 }
 
 /** Lengths along the edges from one node. It goes on from where it was for as long as the node stays the same. */
-export class Ripple {
+export class DistanceSearch {
   /** Those that it has reached, nearest first. */
   readonly nodes: Cell[] = [];
   private readonly frontier: Frontier;

@@ -6,9 +6,9 @@ import { metricOf } from "../../geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../../geo/crs/metric.js";
 import { countPositions, partsOf } from "../../geo/geometry/parts.js";
 import type { Projection } from "../../geo/crs/projection.js";
-import { Segments } from "../../geo/geometry/segment-index.js";
+import { SegmentIndex } from "../../geo/geometry/segment-index.js";
 import { Graph } from "./graph.js";
-import type { Web } from "./nodes.js";
+import type { GraphData } from "./nodes.js";
 import { directionsOf, speedsOf, type StreetRules } from "./street-rules.js";
 
 export interface StreetOptions extends StreetRules {
@@ -20,7 +20,7 @@ export interface StreetOptions extends StreetRules {
   connected?: boolean;
 }
 
-export interface Shaped {
+export interface ShapedLine {
   readonly geometry: Geometry | null;
   readonly properties: Record<string, unknown>;
 }
@@ -36,12 +36,12 @@ interface Sketch {
 }
 
 /** Each point of a line is a node, so that every edge is straight. `keeps` says which points may be used. */
-export function webOfLines(
-  lines: readonly Shaped[],
+export function graphOfLines(
+  lines: readonly ShapedLine[],
   projection: Projection | undefined,
   options: StreetOptions,
   keeps: (x: number, y: number) => boolean = () => true,
-): Web {
+): GraphData {
   const metric = metricOf(projection);
   const positions = lines.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
   const heap = positions * POINT_BYTES + lines.length * LINE_BYTES;
@@ -53,7 +53,7 @@ export function webOfLines(
   if (sketch.pieces.length === 0) throw new Error("There is no line to make streets of. Give it LineStrings.");
   join(sketch, ends, metric, options.tolerance ?? (projection ? 0.5 : 0), options.crossings ?? false);
 
-  const build = (pieces: Sketch["pieces"]): { web: Web; numberOf: Int32Array } => {
+  const build = (pieces: Sketch["pieces"]): { graphData: GraphData; numberOf: Int32Array } => {
     const numberOf = new Int32Array(sketch.xs.length).fill(-1);
     const points: number[] = [];
     for (const { from, to } of pieces)
@@ -67,18 +67,19 @@ export function webOfLines(
       const length = straightDistance(metric, xs[start], ys[start], xs[end], ys[end]);
       graph.add(start, end, length, directions[line] !== 0, speeds[line], line);
     }
-    return { web: { kind: "streets", graph, xs, ys, projection, properties, usualSpeed: usual }, numberOf };
+    return { graphData: { kind: "streets", graph, xs, ys, projection, properties, usualSpeed: usual }, numberOf };
   };
-  const { web, numberOf } = build(sketch.pieces);
-  if (!options.connected) return web;
-  const largest = new Set(web.graph.pieces()[0]);
+  const { graphData, numberOf } = build(sketch.pieces);
+  if (!options.connected) return graphData;
+  const largest = new Set(graphData.graph.pieces()[0]);
   if (largest.size < 2)
     throw new Error("No two junctions can reach each other. Leave `connected` out, or ignore `oneWay`.");
-  return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to]))).web;
+  return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to])))
+    .graphData;
 }
 
 function sketchOf(
-  lines: readonly Shaped[],
+  lines: readonly ShapedLine[],
   keeps: (x: number, y: number) => boolean,
 ): { sketch: Sketch; ends: Set<number> } {
   const sketch: Sketch = { xs: [], ys: [], pieces: [] };
@@ -121,7 +122,7 @@ function join(sketch: Sketch, ends: Set<number>, metric: Metric, tolerance: numb
     degree[to]++;
     lineAt[from] = lineAt[to] = line;
   });
-  const segments = new Segments(coordinates, metric);
+  const segments = new SegmentIndex(coordinates, metric);
   const alias = new Map<number, number>();
   const rootOf = (point: number): number => {
     while (alias.has(point)) point = alias.get(point)!;

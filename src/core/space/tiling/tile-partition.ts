@@ -1,8 +1,8 @@
 import { square } from "../../util/portable/math.js";
 import { checkMemory } from "../../util/memory.js";
-import type { Frame } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
-import type { Reach } from "../range.js";
+import type { RangeImpl } from "../range.js";
 
 /** Runs of cells: a first, and the one after its last, in turn. */
 export type Spans = readonly number[];
@@ -11,30 +11,30 @@ export type Spans = readonly number[];
 export const [BEYOND, ENTERED] = [0, 2];
 const SEEN = 1;
 
-export interface Zone {
+export interface TileZone {
   nearness(cell: Cell): number;
 }
 
 /** The cells from `first` up to `end`. */
-export interface Stretch {
+export interface CellSpan {
   readonly first: Cell;
   readonly end: Cell;
 }
 
 /** Whole rows: those that a row of tiles reaches, those that it moves to, and all the tiles that they run through. */
-export interface Strip extends Stretch {
-  readonly entered: Stretch;
+export interface Strip extends CellSpan {
+  readonly entered: CellSpan;
   readonly tiles: readonly [first: number, end: number];
 }
 
 /** A space in tiles. No cell is within reach of two of one colour, so they cannot affect each other. */
-export interface Cut {
+export interface TilePartition {
   readonly count: number;
   /** The tiles of each colour, ascending. */
   readonly colours: readonly (readonly number[])[];
   tileOf(cell: Cell): number;
   cellsOf(tile: number): Spans;
-  zoneOf(tile: number): Zone;
+  zoneOf(tile: number): TileZone;
   /** The cells outside a tile that it reaches, which include the adjacent ones. No run of them is in two tiles. */
   rimOf(tile: number): Spans;
   /** The tiles that those are in. */
@@ -102,7 +102,7 @@ class Axis {
   }
 }
 
-class Rectangle implements Zone {
+class Rectangle implements TileZone {
   constructor(
     private readonly width: number,
     private readonly columns: Uint8Array,
@@ -116,11 +116,20 @@ class Rectangle implements Zone {
 }
 
 /** Rectangles in four colours. A query may depend on `overhang` cells beyond its range. */
-export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readonly Reach[], overhang = 0): Cut {
-  const { width, height } = frame;
-  const widest = (ranges: readonly Reach[]): number => Math.max(0, ...ranges.map((range) => cellsOf(range, frame)));
+export function checkerboard(
+  cellGeometry: CellGeometry,
+  moves: readonly RangeImpl[],
+  sees: readonly RangeImpl[],
+  overhang = 0,
+): TilePartition {
+  const { width, height } = cellGeometry;
+  const widest = (ranges: readonly RangeImpl[]): number =>
+    Math.max(0, ...ranges.map((range) => cellsOf(range, cellGeometry)));
   const margins = [widest(moves), Math.max(1, widest(moves) + widest(sees) + overhang)] as const;
-  const [columns, rows] = [new Axis(width, frame.wrapsX, ...margins), new Axis(height, frame.wrap, ...margins)];
+  const [columns, rows] = [
+    new Axis(width, cellGeometry.wrapsX, ...margins),
+    new Axis(height, cellGeometry.wrap, ...margins),
+  ];
   const across = columns.count;
   const bands = (tile: number): [number, number] => [tile % across, (tile / across) | 0];
   const colours: number[][] = [[], [], [], []];
@@ -133,7 +142,7 @@ export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readon
     const row = (cell / width) | 0;
     return ofRow[row] + ofColumn[cell - row * width];
   };
-  const stretchOf = (lines: number[]): Stretch => ({ first: lines[0] * width, end: (lines.at(-1)! + 1) * width });
+  const stretchOf = (lines: number[]): CellSpan => ({ first: lines[0] * width, end: (lines.at(-1)! + 1) * width });
   const strips = rows.around.map((around, row): Strip | undefined => {
     const [{ first, end }, entered] = [rows.lines(row), rows.lines(row, margins[0])].map(stretchOf);
     const tiles = [around[0] * across, (around.at(-1)! + 1) * across] as const;
@@ -175,11 +184,11 @@ export function checkerboard(frame: Frame, moves: readonly Reach[], sees: readon
 }
 
 /** How many cells a range can span, where the map's cells are narrowest. */
-function cellsOf(range: Reach, frame: Frame): number {
+function cellsOf(range: RangeImpl, cellGeometry: CellGeometry): number {
   if (range.shape !== "circle") return range.radius;
-  const [west, south, east, north] = frame.box;
+  const [west, south, east, north] = cellGeometry.box;
   const reaches = [west, (west + east) / 2, east].flatMap((x) =>
-    [south, (south + north) / 2, north].flatMap((y) => frame.reach(x, y, range.radius)),
+    [south, (south + north) / 2, north].flatMap((y) => cellGeometry.reach(x, y, range.radius)),
   );
   return Math.ceil(Math.max(...reaches));
 }
@@ -193,7 +202,7 @@ export function blocks(
   beside: (cell: Cell) => Cell[],
   entered: (cells: Set<Cell>) => Set<Cell>,
   seen: (cells: Set<Cell>) => Set<Cell>,
-): Cut {
+): TilePartition {
   checkMemory("Cutting the space into tiles", { heap: 16 * size, buffers: 8 * size }, "Use fewer cells");
   const tiles = new Int32Array(size).fill(-1);
   const members: Cell[][] = [];
@@ -224,9 +233,9 @@ export function blocks(
     (colours[bit === 0 ? colours.length : 31 - Math.clz32(bit)] ??= []).push(tile);
     for (const cell of cells) touched[cell] |= bit;
   });
-  const [spans, rims, zones]: [Spans[], Cell[][], Zone[]] = [[], [], []];
+  const [spans, rims, zones]: [Spans[], Cell[][], TileZone[]] = [[], [], []];
   const rimOf = (tile: number): Cell[] => (rims[tile] ??= reachOf(tile).filter((cell) => tiles[cell] !== tile));
-  const zoneOf = (tile: number): Zone => {
+  const zoneOf = (tile: number): TileZone => {
     const near = entered(new Set(members[tile]));
     const rim = new Map(rimOf(tile).map((cell) => [cell, near.has(cell) ? ENTERED : SEEN]));
     return { nearness: (cell) => (tiles[cell] === tile ? ENTERED : (rim.get(cell) ?? BEYOND)) };

@@ -3,10 +3,10 @@ import { isDeepStrictEqual, types } from "node:util";
 import { hasPrivateMembers } from "../code/syntax.js";
 import { isReadOnly } from "./readonly.js";
 
-export type Kind = "object" | "array" | "map" | "set" | "date" | "regexp" | "bytes";
+export type ValueKind = "object" | "array" | "map" | "set" | "date" | "regexp" | "bytes";
 
 /** Any of them may be of a class of the user's own. */
-export function kindOf(object: object): Kind {
+export function kindOf(object: object): ValueKind {
   if (Array.isArray(object)) return "array";
   if (Object.getPrototypeOf(object) === Object.prototype) return "object";
   if (types.isMap(object)) return "map";

@@ -1,6 +1,6 @@
 // Takes an object apart, and puts one together. Copies, digests, checkpoints and workers all see just these parts.
 import { types } from "node:util";
-import { type Kind, kindOf } from "./kinds.js";
+import { type ValueKind, kindOf } from "./kinds.js";
 
 /**
  * A flat list. First come the items of a list or a set, the keys and values of a map, or what makes a date or a pattern;
@@ -30,7 +30,7 @@ function namedKeysOf(list: unknown[], holes: number): PropertyKey[] {
   return keys.slice(keys.lastIndexOf("length") + 1);
 }
 
-function keysOf(object: object, kind: Kind, holes = 0): PropertyKey[] {
+function keysOf(object: object, kind: ValueKind, holes = 0): PropertyKey[] {
   if (kind === "array") return namedKeysOf(object as unknown[], holes);
   // What a function has of itself is in its text.
   if (typeof object === "function") return Reflect.ownKeys(object).filter((key) => isOwnData(object, key));
@@ -82,12 +82,12 @@ export function partsOf(object: object): Parts & Iterable<unknown> {
 }
 
 /** Where the items end. */
-export function countItems(kind: Kind, parts: Parts): number {
+export function countItems(kind: ValueKind, parts: Parts): number {
   const at = kind === "object" ? 0 : Array.prototype.lastIndexOf.call(parts, KEYS);
   return at < 0 ? parts.length : at;
 }
 
-export function propertiesIn(kind: Kind, parts: Parts): [key: PropertyKey, PropertyDescriptor][] {
+export function propertiesIn(kind: ValueKind, parts: Parts): [key: PropertyKey, PropertyDescriptor][] {
   const properties: [PropertyKey, PropertyDescriptor][] = [];
   for (let at = kind === "object" ? 0 : countItems(kind, parts) + 1; at < parts.length;) {
     const isDescribed = parts[at] === DESCRIBED;
@@ -136,7 +136,7 @@ export function bytesOf(object: object): Uint8Array {
 }
 
 /** An object of a kind, for `refill`. Only a pattern needs its parts beforehand. */
-export function blankOf(kind: Exclude<Kind, "bytes">, [source, flags]: Iterable<unknown> = []): object {
+export function blankOf(kind: Exclude<ValueKind, "bytes">, [source, flags]: Iterable<unknown> = []): object {
   if (kind === "regexp") return new RegExp(source as string, flags as string);
   return kind === "array"
     ? []
@@ -177,7 +177,7 @@ function hasSameKeys(object: object, parts: Parts): boolean {
   return 2 * keys.length === parts.length && keys.every((key, i) => key === parts[2 * i]);
 }
 
-function refillProperties(object: Record<PropertyKey, unknown>, kind: Kind, parts: Parts, isBlank: boolean): void {
+function refillProperties(object: Record<PropertyKey, unknown>, kind: ValueKind, parts: Parts, isBlank: boolean): void {
   if (kind === "object" && !isBlank && hasSameKeys(object, parts)) {
     for (let at = 0; at < parts.length; at += 2) Reflect.set(object, parts[at] as string, parts[at + 1]);
     return;

@@ -1,10 +1,10 @@
-import type { Leash, Population, Warden } from "../../../core/agents/agent-store.js";
+import type { Leash, AgentStore, Warden } from "../../../core/agents/agent-store.js";
 import type { Pass } from "../../../core/engine/schedule/tiles.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import type { Listener } from "../../../core/space/index/slot-set.js";
-import { BEYOND, ENTERED, type Strip, type Zone } from "../../../core/space/tiling/tile-partition.js";
-import type { Custody } from "../partition/halo-exchange.js";
+import type { MoveListener } from "../../../core/space/index/slot-set.js";
+import { BEYOND, ENTERED, type Strip, type TileZone } from "../../../core/space/tiling/tile-partition.js";
+import type { HaloExchange } from "../partition/halo-exchange.js";
 import type { RasterKeeper } from "./raster-policy.js";
 
 /** Who is running the user's code. */
@@ -37,10 +37,10 @@ export const DECLARE =
   "Declare the most that it moves in one turn in .moves(), and the farthest that it looks in .sees()";
 
 /** Sees to it that the user's code meets only state that this worker has, so that no result differs in silence. */
-export class Guard implements Warden, Listener, Leash {
+export class Guard implements Warden, MoveListener, Leash {
   mode = Mode.Together;
   /** Of the tile that has its turn. */
-  zone!: Zone;
+  zone!: TileZone;
   /** The fetcher for when it is `Alone`. */
   leader: Fetcher | undefined = undefined;
   /** The first refusal of this pass. It is kept, since the user's code may catch it. */
@@ -54,14 +54,14 @@ export class Guard implements Warden, Listener, Leash {
   private firstNewborn = 0;
 
   constructor(
-    private readonly population: Population,
+    private readonly agentStore: AgentStore,
     private readonly rasters: readonly RasterLayer[],
-    private readonly custody: Custody,
+    private readonly halo: HaloExchange,
     private readonly everyone: Fetcher,
   ) {
-    population.warden = this;
-    population.space.room.counts = (cell) => this.counts(cell);
-    for (const { crowd } of population.groups) crowd.listen(this);
+    agentStore.warden = this;
+    agentStore.space.occupancy.counts = (cell) => this.counts(cell);
+    for (const { slotSet } of agentStore.groups) slotSet.listen(this);
   }
 
   get fetcher(): Fetcher | undefined {
@@ -69,10 +69,10 @@ export class Guard implements Warden, Listener, Leash {
   }
 
   beginPass(step?: Pass["step"]): void {
-    [this.step, this.firstNewborn, this.fault] = [step, this.population.nextId, undefined];
+    [this.step, this.firstNewborn, this.fault] = [step, this.agentStore.nextId, undefined];
   }
 
-  beginTurn(zone: Zone, strip: Strip | undefined): void {
+  beginTurn(zone: TileZone, strip: Strip | undefined): void {
     this.mode = Mode.Agents;
     this.zone = zone;
     this.open(this.step === undefined && strip ? strip : NO_STRIP);
@@ -90,8 +90,8 @@ export class Guard implements Warden, Listener, Leash {
     for (const raster of this.rasters) raster.refresh();
     // In a strip only moves need checking, since children are born where their parents are, and `builds` closes it.
     const isOpen = strip !== NO_STRIP;
-    for (const { crowd } of this.population.groups) crowd.listen(isOpen ? undefined : this);
-    for (const breed of this.population.breeds) breed.leash = isOpen ? this : undefined;
+    for (const { slotSet } of this.agentStore.groups) slotSet.listen(isOpen ? undefined : this);
+    for (const breed of this.agentStore.breeds) breed.leash = isOpen ? this : undefined;
   }
 
   get isInTile(): boolean {
@@ -114,28 +114,33 @@ export class Guard implements Warden, Listener, Leash {
 
   reachesAround(x: number, y: number, radius: number): boolean {
     let reaches = true;
-    this.population.space.frame.eachCellNear(x, y, radius, (cell) => (reaches &&= this.zone.nearness(cell) !== BEYOND));
+    this.agentStore.space.cellGeometry.eachCellNear(
+      x,
+      y,
+      radius,
+      (cell) => (reaches &&= this.zone.nearness(cell) !== BEYOND),
+    );
     return reaches;
   }
 
   moves(slot: number, to: Cell): void {
-    if (slot !== this.population.actor || to < this.strip.first || to >= this.strip.end) this.follow(slot, to, to);
+    if (slot !== this.agentStore.actor || to < this.strip.first || to >= this.strip.end) this.follow(slot, to, to);
   }
 
   follow(slot: number, from: Cell, to: Cell): void {
-    if (to >= 0) this.custody.notice(slot, to);
+    if (to >= 0) this.halo.notice(slot, to);
     if (this.mode !== Mode.Agents) {
       if (this.mode !== Mode.Together) this.lists("", false);
       return;
     }
     if (to >= 0 && this.zone.nearness(to) === BEYOND)
       this.refuse(from < 0 ? "It builds an agent beyond its reach" : "It moves beyond its reach", DECLARE);
-    if (slot !== this.population.actor) this.checkOther(slot, from >= 0 && to >= 0);
+    if (slot !== this.agentStore.actor) this.checkOther(slot, from >= 0 && to >= 0);
   }
 
   /** Another agent may yet have its turn, here or on another worker. */
   private checkOther(slot: number, moves: boolean): void {
-    if (this.step === "lands" || this.population.space.slots.id[slot] >= this.firstNewborn) return;
+    if (this.step === "lands" || this.agentStore.space.slots.id[slot] >= this.firstNewborn) return;
     if (moves)
       this.refuse(
         "It moves another agent than the one whose turn it is",
@@ -172,9 +177,9 @@ export class Guard implements Warden, Listener, Leash {
   }
 
   private counts(cell: Cell | undefined): Int32Array {
-    if (!this.isInTile) return this.fetcher?.fetchCounts() ?? this.population.space.room.occupants!;
+    if (!this.isInTile) return this.fetcher?.fetchCounts() ?? this.agentStore.space.occupancy.occupants!;
     if (this.mode === Mode.Agents && cell !== undefined && this.zone.nearness(cell) !== BEYOND)
-      return this.population.space.room.occupants!;
+      return this.agentStore.space.occupancy.occupants!;
     return this.refuse("It looks for room beyond its reach", DECLARE);
   }
 }

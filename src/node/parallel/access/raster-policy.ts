@@ -1,8 +1,8 @@
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { Keeper } from "../../../core/layers/raster/raster-access.js";
-import { BEYOND, type Spans, type Stretch } from "../../../core/space/tiling/tile-partition.js";
-import type { Custody } from "../partition/halo-exchange.js";
+import { BEYOND, type Spans, type CellSpan } from "../../../core/space/tiling/tile-partition.js";
+import type { HaloExchange } from "../partition/halo-exchange.js";
 import { DECLARE, type Guard, Mode } from "./access-policy.js";
 
 /** The guard's work for one raster. */
@@ -19,17 +19,17 @@ export class RasterKeeper implements Keeper {
   constructor(
     readonly raster: RasterLayer,
     private readonly guard: Guard,
-    private readonly custody: Custody,
+    private readonly halo: HaloExchange,
   ) {}
 
-  get open(): Stretch {
+  get open(): CellSpan {
     return this.guard.strip;
   }
 
   updates(): Spans {
-    const { territory } = this.custody;
+    const { ownership } = this.halo;
     if (this.guard.mode !== Mode.Together) this.writes();
-    else if (!this.isWhole) return territory.cellsOf(territory.rank);
+    else if (!this.isWhole) return ownership.cellsOf(ownership.rank);
     return [0, this.raster.stored.length];
   }
 

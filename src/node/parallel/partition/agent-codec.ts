@@ -1,30 +1,30 @@
 import { types } from "node:util";
 import { type AnyAgent, BREED, isAgent, SLOT } from "../../../core/agents/agent.js";
-import type { Extras } from "../../../core/agents/breed.js";
-import type { Population } from "../../../core/agents/agent-store.js";
+import type { AgentExtras } from "../../../core/agents/breed.js";
+import type { AgentStore } from "../../../core/agents/agent-store.js";
 import { identityOf } from "../../../core/util/values/identity.js";
 import { partsOf } from "../../../core/util/values/parts.js";
-import { type Cargo, cargoOf, putValues } from "../../../core/engine/state/packed-tile.js";
-import type { Packed, Value } from "../../../core/engine/checkpoint/nodes.js";
+import { type PackedTile, packTile, putValues } from "../../../core/engine/state/packed-tile.js";
+import type { Packed, PackedValue } from "../../../core/engine/checkpoint/nodes.js";
 import { Packer } from "../../../core/engine/checkpoint/pack.js";
 import { Unpacker } from "../../../core/engine/checkpoint/unpack.js";
 import { blankAgent, checkDeclared } from "../../../core/engine/state/state.js";
 import type { AnyWorld } from "../../../core/engine/world.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { Spans } from "../../../core/space/tiling/tile-partition.js";
-import { Reach } from "../../../core/space/range.js";
+import { RangeImpl } from "../../../core/space/range.js";
 import { Spot } from "../../../core/space/index/slots.js";
-import type { Commons } from "./replicated-state.js";
+import type { ReplicatedState } from "./replicated-state.js";
 
 /** Cargo as plain data. */
-export interface Shipment extends Omit<Cargo, "others"> {
-  readonly others: unknown[] | (Packed & { root: Value });
+export interface EncodedAgents extends Omit<PackedTile, "others"> {
+  readonly others: unknown[] | (Packed & { root: PackedValue });
   /** The names of the rasters that it has values of. */
   readonly rasters: string[];
 }
 
 /** The agents of a shipment, once they are unloaded. */
-export interface Delivery {
+export interface DecodedAgents {
   readonly slots: number[];
   /** Where the fields of each are in `numbers`; -1 for one of whom there is more to tell than those. */
   readonly starts: number[];
@@ -48,45 +48,48 @@ const AWAY = new Proxy(
 );
 
 /** Loads agents and cells for other workers, and unloads theirs. */
-export class Freight {
+export class AgentCodec {
   /** The user has been handed agents between ticks. */
   isExposed = false;
   private readonly spot = new Spot();
 
   constructor(
-    private readonly population: Population,
+    private readonly agentStore: AgentStore,
     private readonly world: AnyWorld,
-    private readonly commons: Commons,
+    private readonly replicated: ReplicatedState,
   ) {}
 
-  load(slots: ArrayLike<number>, rasters: readonly RasterLayer[], cells: Spans): Shipment {
-    const { agents } = this.population;
-    const cargo = cargoOf(this.population, slots, rasters, cells);
-    const shipment = { ...cargo, rasters: rasters.map(({ name }) => name) };
+  load(slots: ArrayLike<number>, rasters: readonly RasterLayer[], cells: Spans): EncodedAgents {
+    const { agents } = this.agentStore;
+    const packedTile = packTile(this.agentStore, slots, rasters, cells);
+    const shipment = { ...packedTile, rasters: rasters.map(({ name }) => name) };
     // One agent stands for all, since this is slow, and only plain JavaScript can fail it.
     if (slots.length > 0) checkDeclared(agents[slots[0]]!);
-    if (!cargo.others.some(isObject)) return shipment;
-    this.checkFields(this.population.agentsIn(slots));
-    const packer = new Packer(this.world, this.commons);
-    const root = packer.pack(cargo.others, "An agent's field");
+    if (!packedTile.others.some(isObject)) return shipment;
+    this.checkFields(this.agentStore.agentsIn(slots));
+    const packer = new Packer(this.world, this.replicated);
+    const root = packer.pack(packedTile.others, "An agent's field");
     return { ...shipment, others: { root, nodes: packer.nodes, blobs: packer.blobs } };
   }
 
   /** It takes the place of the agents in `before`. Those who are still where they were keep their slots. */
-  unload({ numbers, others: packed, cells, values, rasters }: Shipment, before: readonly number[] = []): Delivery {
-    const { population, spot } = this;
-    const { agents, breeds, nextId, journal } = population;
-    const { slots } = population.space;
+  unload(
+    { numbers, others: packed, cells, values, rasters }: EncodedAgents,
+    before: readonly number[] = [],
+  ): DecodedAgents {
+    const { agentStore, spot } = this;
+    const { agents, breeds, nextId, journal } = agentStore;
+    const { slots } = agentStore.space;
     rasters.forEach((name, i) => putValues((this.world[name] as RasterLayer).storeFor(values[i]), cells, values[i]));
     const others = Array.isArray(packed)
       ? packed
-      : (new Unpacker(packed, this.commons, this.world).unpack(packed.root) as unknown[]);
+      : (new Unpacker(packed, this.replicated, this.world).unpack(packed.root) as unknown[]);
     const earlier = new Map<number, number>();
     for (const slot of before) earlier.set(slots.id[slot], slot);
-    const delivery: Delivery = { slots: [], starts: [], numbers };
-    population.journal = undefined;
+    const delivery: DecodedAgents = { slots: [], starts: [], numbers };
+    agentStore.journal = undefined;
     for (let at = 0, next = 0; at < numbers.length;) {
-      const extras = others[next] === at ? (others[(next += 2) - 1] as Extras) : undefined;
+      const extras = others[next] === at ? (others[(next += 2) - 1] as AgentExtras) : undefined;
       const breed = breeds[numbers[at++]];
       const id = numbers[at++];
       spot.cell = numbers[at++] | 0;
@@ -104,18 +107,18 @@ export class Freight {
       )
         earlier.delete(id);
       else {
-        population.nextId = id;
+        agentStore.nextId = id;
         slot = breed.admit(spot);
         agents[slot] = blankAgent(breed, slot);
       }
-      const { teams } = breed;
-      for (let team = 0; team < teams.length; team++) teams[team].put(slot, numbers[at++] === 1);
-      const { access, fields } = breed.species;
+      const { openGroups } = breed;
+      for (let team = 0; team < openGroups.length; team++) openGroups[team].put(slot, numbers[at++] === 1);
+      const { access, fields } = breed.schema;
       const start = at;
       at += fields.length;
       const hasOthers = next < others.length && (others[next] as number) < at;
       delivery.slots.push(slot);
-      delivery.starts.push(hasOthers || teams.length > 0 ? -1 : start);
+      delivery.starts.push(hasOthers || openGroups.length > 0 ? -1 : start);
       if (hasOthers) {
         const values: unknown[] = [];
         for (let i = start; i < at; i++) values.push(others[next] === i ? others[(next += 2) - 1] : numbers[i]);
@@ -123,48 +126,48 @@ export class Freight {
       } else access.write(agents[slot]!, numbers, start);
       if (extras) breed.setExtras(agents[slot]!, extras);
     }
-    population.nextId = nextId;
-    if (journal) population.keepJournal(journal);
+    agentStore.nextId = nextId;
+    if (journal) agentStore.keepJournal(journal);
     this.drop([...earlier.values()]);
     return delivery;
   }
 
   /** For each agent of a delivery: 1 if it is surely as it came. Nobody may have moved it. */
-  unchanged({ slots, starts, numbers }: Delivery): Uint8Array {
-    const { agents } = this.population;
+  unchanged({ slots, starts, numbers }: DecodedAgents): Uint8Array {
+    const { agents } = this.agentStore;
     const flags = new Uint8Array(slots.length);
     for (let i = 0; i < slots.length; i++) {
       const agent = agents[slots[i]];
       if (agent === undefined || starts[i] < 0) continue;
       const breed = agent[BREED];
-      flags[i] = +(breed.species.access.compare(agent, numbers, starts[i]) < 0 && !breed.extrasOf(agent));
+      flags[i] = +(breed.schema.access.compare(agent, numbers, starts[i]) < 0 && !breed.extrasOf(agent));
     }
     return flags;
   }
 
   drop(slots: readonly number[]): void {
-    const { population } = this;
-    const { agents, journal } = population;
-    population.journal = undefined;
+    const { agentStore } = this;
+    const { agents, journal } = agentStore;
+    agentStore.journal = undefined;
     for (const slot of slots) {
       const agent = agents[slot]!;
       const breed = agent[BREED];
       agent[SLOT] = 0;
       breed.dismiss(slot);
       if (!this.isExposed || journal) continue;
-      for (const field of breed.species.fields) delete agent[field];
+      for (const field of breed.schema.fields) delete agent[field];
       Object.setPrototypeOf(agent, AWAY);
     }
-    population.journal = journal;
+    agentStore.journal = journal;
   }
 
   /** Of the breeds whose defaults allow a field to hold an object. */
   checkAllFields(): void {
-    const { population } = this;
+    const { agentStore } = this;
     this.checkFields(
-      population.breeds
-        .filter(({ species }) => !species.isFlat)
-        .flatMap(({ crowd }) => population.agentsIn(crowd.packed)),
+      agentStore.breeds
+        .filter(({ schema }) => !schema.isFlat)
+        .flatMap(({ slotSet }) => agentStore.agentsIn(slotSet.packed)),
     );
   }
 
@@ -174,9 +177,9 @@ export class Freight {
     const visit = (value: unknown, agent: AnyAgent, field: string): void => {
       for (const objects = [value]; objects.length > 0;) {
         const object = objects.pop();
-        if (typeof object !== "object" || object === null || object instanceof Reach) continue;
+        if (typeof object !== "object" || object === null || object instanceof RangeImpl) continue;
         const holder = holders.get(object);
-        if (holder === agent || (!isAgent(object) && (identityOf(object) || this.commons.isCode(object)))) continue;
+        if (holder === agent || (!isAgent(object) && (identityOf(object) || this.replicated.isCode(object)))) continue;
         if (holder || isAgent(object))
           throw new Error(
             `The field "${field}" of "${agent[BREED].name}" holds ` +
@@ -190,7 +193,7 @@ export class Freight {
       }
     };
     for (const agent of agents) {
-      const { access, fields } = agent[BREED].species;
+      const { access, fields } = agent[BREED].schema;
       access.read(agent, []).forEach((value, i) => isObject(value) && visit(value, agent, fields[i]));
     }
   }

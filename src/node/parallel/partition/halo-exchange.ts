@@ -1,34 +1,34 @@
 import { BREED } from "../../../core/agents/agent.js";
-import type { Population } from "../../../core/agents/agent-store.js";
+import type { AgentStore } from "../../../core/agents/agent-store.js";
 import { putValues, valuesIn } from "../../../core/engine/state/packed-tile.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import { Crowd } from "../../../core/space/index/slot-set.js";
+import { SlotSet } from "../../../core/space/index/slot-set.js";
 import type { Spans } from "../../../core/space/tiling/tile-partition.js";
-import type { Crew } from "../transport/communicator.js";
-import type { Delivery, Freight, Shipment } from "./agent-codec.js";
-import { listIn, type Territory } from "./tile-ownership.js";
+import type { Communicator } from "../transport/communicator.js";
+import type { DecodedAgents, AgentCodec, EncodedAgents } from "./agent-codec.js";
+import { listIn, type TileOwnership } from "./tile-ownership.js";
 
 /** Which agents and cells this worker has, and how they get to another. Every worker calls these at the same points. */
-export class Custody {
-  territory!: Territory;
+export class HaloExchange {
+  ownership!: TileOwnership;
   /** By cell: 0 off the border, and else a number that it shares with the cells that are lent or borrowed with it. */
   private marks: Int32Array;
   /** For each list of cells that is lent or borrowed: 1 at each of their numbers. */
   private readonly marked = new Map<Spans, Uint8Array>();
   /** All who are on a cell that is ever lent or borrowed, and some who no longer are. */
-  private border: Crowd;
+  private border: SlotSet;
   /** By worker, in the present colour. */
   private readonly lent: number[][] = [];
-  private readonly borrowed: Delivery[] = [];
+  private readonly borrowed: DecodedAgents[] = [];
 
   constructor(
-    private readonly population: Population,
-    private readonly crew: Crew,
-    private readonly freight: Freight,
+    private readonly agentStore: AgentStore,
+    private readonly communicator: Communicator,
+    private readonly codec: AgentCodec,
   ) {
-    this.marks = new Int32Array(population.space.size);
-    this.border = new Crowd(population.space.slots, population.space.frame);
+    this.marks = new Int32Array(agentStore.space.size);
+    this.border = new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry);
   }
 
   notice(slot: number, cell: Cell): void {
@@ -40,12 +40,12 @@ export class Custody {
   }
 
   private findBorder(among: Int32Array): void {
-    const { space } = this.population;
-    this.border = new Crowd(space.slots, space.frame);
+    const { space } = this.agentStore;
+    this.border = new SlotSet(space.slots, space.cellGeometry);
     for (const slot of among) if (slot > 0) this.notice(slot, space.slots.cell[slot]);
   }
 
-  private markBorder({ shifts }: Territory): void {
+  private markBorder({ shifts }: TileOwnership): void {
     const { marks, marked } = this;
     for (const cells of marked.keys()) for (let i = 0; i < cells.length; i += 2) marks.fill(0, cells[i], cells[i + 1]);
     marked.clear();
@@ -56,7 +56,7 @@ export class Custody {
 
   private agentsOn(cells: Spans): number[] {
     const { border, marks } = this;
-    const { agents, space } = this.population;
+    const { agents, space } = this.agentStore;
     const [wanted, slots, { cell }] = [this.marked.get(cells)!, border.packed, space.slots];
     const found = [];
     for (let i = 0; i < slots.length; i++) {
@@ -64,7 +64,7 @@ export class Custody {
       const number = marks[cell[slot]];
       if (number !== 0 && wanted[number] === 0) continue;
       // One who is born in simultaneous order is in no group until the turns land.
-      if (number !== 0 && agents[slot]?.[BREED].crowd.has(slot)) found.push(slot);
+      if (number !== 0 && agents[slot]?.[BREED].slotSet.has(slot)) found.push(slot);
       else border.remove(slot);
     }
     return found;
@@ -79,18 +79,18 @@ export class Custody {
   }
 
   borrow(cells: ReadonlyMap<number, Spans>): void {
-    for (const [from, spans] of cells) this.borrowed[from] = this.freight.unload(this.receive(from, spans)[0]);
+    for (const [from, spans] of cells) this.borrowed[from] = this.codec.unload(this.receive(from, spans)[0]);
   }
 
   /** Of the agents it sends only those who have changed or come, since most are only looked at. */
   giveBack(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[]): void {
-    const { freight, borrowed } = this;
+    const { codec, borrowed } = this;
     for (const [to, spans] of cells) {
-      const unchanged = freight.unchanged(borrowed[to]);
-      freight.drop(borrowed[to].slots.filter((_, i) => unchanged[i] === 1));
+      const unchanged = codec.unchanged(borrowed[to]);
+      codec.drop(borrowed[to].slots.filter((_, i) => unchanged[i] === 1));
       const rest = this.agentsOn(spans);
       this.send(to, rest, rasters, spans, unchanged);
-      freight.drop(rest);
+      codec.drop(rest);
     }
   }
 
@@ -98,7 +98,7 @@ export class Custody {
   takeBack(cells: ReadonlyMap<number, Spans>): string[] {
     return [...cells].flatMap(([from, spans]) => {
       const [shipment, unchanged] = this.receive(from, spans);
-      this.freight.unload(
+      this.codec.unload(
         shipment,
         this.lent[from].filter((_, i) => unchanged[i] === 0),
       );
@@ -108,79 +108,84 @@ export class Custody {
 
   /** In place of `giveBack` and `takeBack`, where nothing has changed. */
   forget(cells: ReadonlyMap<number, Spans>): void {
-    for (const from of cells.keys()) this.freight.drop(this.borrowed[from].slots);
+    for (const from of cells.keys()) this.codec.drop(this.borrowed[from].slots);
   }
 
   private send(to: number, slots: number[], rasters: readonly RasterLayer[], cells: Spans, flags?: Uint8Array): void {
     // The other knows which cells they are.
-    this.crew.send(to, "border", [{ ...this.freight.load(slots, rasters, cells), cells: [] }, flags]);
+    this.communicator.send(to, "border", [{ ...this.codec.load(slots, rasters, cells), cells: [] }, flags]);
   }
 
-  private receive(from: number, cells: Spans): [Shipment, flags: Uint8Array] {
-    const [shipment, flags] = this.crew.receive<[Shipment, Uint8Array]>(from, "border");
+  private receive(from: number, cells: Spans): [EncodedAgents, flags: Uint8Array] {
+    const [shipment, flags] = this.communicator.receive<[EncodedAgents, Uint8Array]>(from, "border");
     return [{ ...shipment, cells }, flags];
   }
 
   /** By worker: the agents that are here, and on its cells. */
   private strays(): Map<number, number[]> {
-    const { population, territory, crew } = this;
-    const { cell } = population.space.slots;
+    const { agentStore, ownership, communicator } = this;
+    const { cell } = agentStore.space.slots;
     const strays = new Map<number, number[]>();
-    for (const { crowd } of population.breeds)
-      for (const slot of crowd.packed) {
-        const owner = territory.ownerOf(cell[slot]);
-        if (owner !== crew.rank) listIn(strays, owner).push(slot);
+    for (const { slotSet } of agentStore.breeds)
+      for (const slot of slotSet.packed) {
+        const owner = ownership.ownerOf(cell[slot]);
+        if (owner !== communicator.rank) listIn(strays, owner).push(slot);
       }
     return strays;
   }
 
   dropStrays(): void {
-    for (const slots of this.strays().values()) this.freight.drop(slots);
-    this.population.tidy();
+    for (const slots of this.strays().values()) this.codec.drop(slots);
+    this.agentStore.tidy();
   }
 
-  /** Sends every agent to the worker that has its cell in `territory`, and `rasters` on the `ceded` cells. */
+  /** Sends every agent to the worker that has its cell in `ownership`, and `rasters` on the `ceded` cells. */
   settle(
-    territory: Territory,
+    ownership: TileOwnership,
     rasters: readonly RasterLayer[],
     ceded: ReadonlyMap<number, Spans>,
     withAgents: boolean,
   ): void {
-    const { crew, freight } = this;
-    if (territory !== this.territory) this.markBorder((this.territory = territory));
+    const { communicator, codec } = this;
+    if (ownership !== this.ownership) this.markBorder((this.ownership = ownership));
     const strays = withAgents ? this.strays() : new Map<number, number[]>();
     const takers = [...new Set([...strays.keys(), ...ceded.keys()])];
-    const everyones = crew.share("takers", takers);
+    const everyones = communicator.share("takers", takers);
     for (const to of takers) {
-      crew.send(to, "tiles", freight.load(strays.get(to) ?? [], rasters, ceded.get(to) ?? []));
-      freight.drop(strays.get(to) ?? []);
+      communicator.send(to, "tiles", codec.load(strays.get(to) ?? [], rasters, ceded.get(to) ?? []));
+      codec.drop(strays.get(to) ?? []);
     }
-    everyones.forEach((its, from) => its.includes(crew.rank) && freight.unload(crew.receive(from, "tiles")));
+    everyones.forEach(
+      (its, from) => its.includes(communicator.rank) && codec.unload(communicator.receive(from, "tiles")),
+    );
     this.sortGroups();
-    this.findBorder(this.population.livingSlots());
+    this.findBorder(this.agentStore.livingSlots());
   }
 
   /** Gives copies of all agents to every worker, or the agents themselves to the leader. */
   gatherAgents(toAll: boolean): void {
-    const { crew, freight, population } = this;
-    const sends = toAll || crew.rank > 0;
-    const slots = sends ? population.breeds.flatMap(({ crowd }) => Array.from(crowd.packed)) : [];
-    const shipments = crew[toAll ? "share" : "gather"]("agents", freight.load(slots, [], []));
-    if (!toAll) freight.drop(slots);
-    shipments.forEach((shipment, from) => from !== crew.rank && freight.unload(shipment));
-    for (const group of population.groups) group.elsewhere = 0;
+    const { communicator, codec, agentStore } = this;
+    const sends = toAll || communicator.rank > 0;
+    const slots = sends ? agentStore.breeds.flatMap(({ slotSet }) => Array.from(slotSet.packed)) : [];
+    const shipments = communicator[toAll ? "share" : "gather"]("agents", codec.load(slots, [], []));
+    if (!toAll) codec.drop(slots);
+    shipments.forEach((shipment, from) => from !== communicator.rank && codec.unload(shipment));
+    for (const group of agentStore.groups) group.elsewhere = 0;
     this.sortGroups();
   }
 
   /** Fills in the cells that the others have, on every worker or on the leader. */
   gatherCells(values: Float64Array | Int32Array, toAll: boolean): void {
-    const { crew, territory } = this;
-    const parts = crew[toAll ? "share" : "gather"]("cells", valuesIn(values, territory.cellsOf(crew.rank)));
-    parts.forEach((part, from) => from !== crew.rank && putValues(values, territory.cellsOf(from), part));
+    const { communicator, ownership } = this;
+    const parts = communicator[toAll ? "share" : "gather"](
+      "cells",
+      valuesIn(values, ownership.cellsOf(communicator.rank)),
+    );
+    parts.forEach((part, from) => from !== communicator.rank && putValues(values, ownership.cellsOf(from), part));
   }
 
   private sortGroups(): void {
-    for (const { crowd } of this.population.groups) crowd.settle();
+    for (const { slotSet } of this.agentStore.groups) slotSet.settle();
   }
 }
 

@@ -1,5 +1,5 @@
 import { isAgent } from "../../../core/agents/agent.js";
-import { Selection } from "../../../core/agents/groups/group.js";
+import { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Codebook } from "../../../core/engine/checkpoint/pack.js";
 import type { Numbered } from "../../../serialize/serialize.js";
 import { isPath, Snapshot } from "../../../core/engine/state/snapshot.js";
@@ -46,7 +46,7 @@ class Replica extends Snapshot {
  * All that each worker has its own copy of: params, vectors, edges, layers that are not on the space's cells, and the
  * constants of the model's code. It tells when they change, and gives each object a name that all workers know.
  */
-export class Commons implements Codebook {
+export class ReplicatedState implements Codebook {
   private readonly snapshots = new Map<string, Replica>();
   private readonly fixed: Map<unknown, string>;
   /** The constants, and then the classes and functions that have fields of their own. */
@@ -70,7 +70,7 @@ export class Commons implements Codebook {
   /** All workers must call it at the same points. */
   refresh(anew = false): void {
     const members = new Set<unknown>([this.world, ...Object.values(this.world)]);
-    const isApart = (it: object): boolean => members.has(it) || this.fixed.has(it) || it instanceof Selection;
+    const isApart = (it: object): boolean => members.has(it) || this.fixed.has(it) || it instanceof AgentSet;
     const take = (name: string, roots: Numbered["objects"]): void => {
       if (!anew && this.snapshots.get(name)?.isIntact) return;
       this.snapshots.set(name, new Replica(name, roots, isApart));
@@ -78,7 +78,7 @@ export class Commons implements Codebook {
     };
     take(CONSTANTS, this.watched);
     for (const [name, member] of Object.entries(this.world) as [string, object][]) {
-      const isInTiles = member instanceof Selection || (member instanceof RasterLayer && member.tiles);
+      const isInTiles = member instanceof AgentSet || (member instanceof RasterLayer && member.tiles);
       const isFixed = name === "random" || name === "clock" || (name === "space" && !(member instanceof NetworkSpace));
       if (!isInTiles && !isFixed) take(`"${name}"`, [member]);
     }
@@ -103,7 +103,7 @@ export class Commons implements Codebook {
   isKnown(object: object): boolean {
     const { world } = this;
     return (
-      this.isCode(object) || object === world || object instanceof Selection || Object.values(world).includes(object)
+      this.isCode(object) || object === world || object instanceof AgentSet || Object.values(world).includes(object)
     );
   }
 

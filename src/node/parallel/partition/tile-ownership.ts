@@ -1,11 +1,11 @@
 import type { Cell } from "../../../core/geo/place.js";
-import { type Cut, type Spans, spansOf, type Strip } from "../../../core/space/tiling/tile-partition.js";
+import { type TilePartition, type Spans, spansOf, type Strip } from "../../../core/space/tiling/tile-partition.js";
 
 /** What a tile costs with nobody in it, in agents' turns. */
 const OVERHEAD = 8;
 
 /** Each colour's tiles in runs of equal load, which makes strips of a grid. */
-export function balanced({ colours, count }: Cut, loads: ArrayLike<number>, workers: number): Int32Array {
+export function balanced({ colours, count }: TilePartition, loads: ArrayLike<number>, workers: number): Int32Array {
   const owners = new Int32Array(count);
   for (const tiles of colours) {
     const total = tiles.reduce((sum, tile) => sum + loads[tile] + OVERHEAD, 0);
@@ -20,7 +20,12 @@ export function balanced({ colours, count }: Cut, loads: ArrayLike<number>, work
 }
 
 /** Each colour takes as long as its busiest worker. */
-export function timeOf({ colours }: Cut, loads: ArrayLike<number>, owners: Int32Array, workers: number): number {
+export function timeOf(
+  { colours }: TilePartition,
+  loads: ArrayLike<number>,
+  owners: Int32Array,
+  workers: number,
+): number {
   return colours.reduce((sum, tiles) => {
     const shares = new Float64Array(workers);
     for (const tile of tiles) shares[owners[tile]] += loads[tile] + OVERHEAD;
@@ -39,7 +44,7 @@ export interface Shift {
 }
 
 /** Who has which tile, and what that means for one worker. */
-export class Territory {
+export class TileOwnership {
   readonly tiles: number[] = [];
   /** By the cut's lists of tiles. */
   readonly shifts = new Map<readonly number[], Shift>();
@@ -47,21 +52,21 @@ export class Territory {
   private readonly cells: Spans[] = [];
 
   constructor(
-    readonly cut: Cut,
+    readonly partition: TilePartition,
     readonly owners: Int32Array,
     readonly rank: number,
   ) {
     owners.forEach((owner, tile) => owner === rank && this.tiles.push(tile));
-    for (const colour of cut.colours) {
+    for (const colour of partition.colours) {
       const [inner, outer]: number[][] = [[], []];
       const [lent, borrowed] = [new Map<number, number[]>(), new Map<number, number[]>()];
       for (const tile of colour) {
         const isOwn = owners[tile] === rank;
-        const borders = cut.beside(tile).some((other) => (owners[other] === rank) !== isOwn);
+        const borders = partition.beside(tile).some((other) => (owners[other] === rank) !== isOwn);
         if (isOwn) (borders ? outer : inner).push(tile);
-        const rim = borders ? cut.rimOf(tile) : [];
+        const rim = borders ? partition.rimOf(tile) : [];
         for (let i = 0; i < rim.length; i += 2) {
-          const home = cut.tileOf(rim[i]);
+          const home = partition.tileOf(rim[i]);
           if ((owners[home] === rank) === isOwn) continue;
           (isOwn ? listIn(borrowed, owners[home]) : listIn(lent, owners[tile])).push(rim[i], rim[i + 1]);
         }
@@ -73,7 +78,7 @@ export class Territory {
   /** A tile's strip, where no other worker has or reaches a cell of that. */
   stripOf(tile: number): Strip | undefined {
     const { hasStrip, owners, rank } = this;
-    const strip = this.cut.stripOf?.(tile);
+    const strip = this.partition.stripOf?.(tile);
     if (strip && !hasStrip.has(strip))
       hasStrip.set(
         strip,
@@ -83,7 +88,7 @@ export class Territory {
   }
 
   ownerOf(cell: Cell): number {
-    return this.owners[this.cut.tileOf(cell)];
+    return this.owners[this.partition.tileOf(cell)];
   }
 
   /** One list, of each worker's values for its own tiles. */
@@ -95,16 +100,16 @@ export class Territory {
   cellsOf(worker: number): Spans {
     if (this.cells[worker]) return this.cells[worker];
     const spans: number[] = (this.cells[worker] = []);
-    this.owners.forEach((owner, tile) => owner === worker && spans.push(...this.cut.cellsOf(tile)));
+    this.owners.forEach((owner, tile) => owner === worker && spans.push(...this.partition.cellsOf(tile)));
     return spans;
   }
 
   /** This worker's cells that others have in `next`, by worker. */
-  ceded(next: Territory): Map<number, Spans> {
+  ceded(next: TileOwnership): Map<number, Spans> {
     const ceded = new Map<number, Cell[]>();
     for (const tile of this.tiles) {
-      if (next.cut === this.cut && next.owners[tile] === this.owners[tile]) continue;
-      const spans = this.cut.cellsOf(tile);
+      if (next.partition === this.partition && next.owners[tile] === this.owners[tile]) continue;
+      const spans = this.partition.cellsOf(tile);
       for (let i = 0; i < spans.length; i += 2)
         for (let cell = spans[i]; cell < spans[i + 1]; cell++)
           if (next.ownerOf(cell) !== this.owners[tile]) listIn(ceded, next.ownerOf(cell)).push(cell);

@@ -2,22 +2,22 @@ import type { Numbered } from "../../../serialize/serialize.js";
 import type { Tiling } from "../../../core/engine/schedule/tiles.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import { Commons } from "./replicated-state.js";
-import type { Crew } from "../transport/communicator.js";
-import { Custody } from "./halo-exchange.js";
-import { Freight } from "./agent-codec.js";
+import { ReplicatedState } from "./replicated-state.js";
+import type { Communicator } from "../transport/communicator.js";
+import { HaloExchange } from "./halo-exchange.js";
+import { AgentCodec } from "./agent-codec.js";
 import { type Fetcher, Guard, Mode } from "../access/access-policy.js";
 import type { RasterKeeper } from "../access/raster-policy.js";
-import { balanced, Territory, timeOf } from "./tile-ownership.js";
+import { balanced, TileOwnership, timeOf } from "./tile-ownership.js";
 
 /** Tiles are dealt again where that saves this share of the time. */
 const WORTH_DEALING = 0.03;
 
 /** One worker's part of a simulation, and how it gets the rest for code that all workers run together. */
-export class Estate implements Fetcher {
-  readonly commons: Commons;
-  readonly freight: Freight;
-  readonly custody: Custody;
+export class WorkerPartition implements Fetcher {
+  readonly replicated: ReplicatedState;
+  readonly codec: AgentCodec;
+  readonly halo: HaloExchange;
   readonly guard: Guard;
   readonly keepers: RasterKeeper[] = [];
   /** For now, every worker has every agent; or between ticks, the leader has. */
@@ -28,14 +28,14 @@ export class Estate implements Fetcher {
 
   constructor(
     readonly tiling: Tiling,
-    readonly crew: Crew,
+    readonly communicator: Communicator,
     constants: Numbered,
   ) {
-    const { population, stage } = tiling;
-    this.commons = new Commons(stage.world, constants);
-    this.freight = new Freight(population, stage.world, this.commons);
-    this.custody = new Custody(population, crew, this.freight);
-    this.guard = new Guard(population, tiling.rasters, this.custody, this);
+    const { agentStore, context } = tiling;
+    this.replicated = new ReplicatedState(context.world, constants);
+    this.codec = new AgentCodec(agentStore, context.world, this.replicated);
+    this.halo = new HaloExchange(agentStore, communicator, this.codec);
+    this.guard = new Guard(agentStore, tiling.rasters, this.halo, this);
   }
 
   /** Those of which no worker has all. */
@@ -51,7 +51,7 @@ export class Estate implements Fetcher {
     try {
       return work();
     } catch (error) {
-      throw this.crew.fail(error);
+      throw this.communicator.fail(error);
     } finally {
       guard.mode = mode;
     }
@@ -60,59 +60,57 @@ export class Estate implements Fetcher {
   /** The same in the middle of the user's code, which may have changed the commons or taken the workers different ways. */
   meeting<T>(topic: string, work: () => T): T {
     return this.jointly(() => {
-      const { cut } = this.tiling;
-      this.commons.refresh();
+      const { partition } = this.tiling;
+      this.replicated.refresh();
       this.counts = undefined;
       // Only the leader waits, to see that all have come to the same place.
-      this.crew.gather(topic, null);
-      if (cut.isOutdated?.())
+      this.communicator.gather(topic, null);
+      if (partition.isOutdated?.())
         this.guard.refuse("An edge has been added or shortened", "Make all edges at the start, and close some");
-      if (this.custody.territory?.cut !== cut)
-        this.moveTo(balanced(cut, (this.loads = new Float64Array(cut.count)), this.crew.size));
+      if (this.halo.ownership?.partition !== partition)
+        this.moveTo(balanced(partition, (this.loads = new Float64Array(partition.count)), this.communicator.size));
       return work();
     });
   }
 
   rebalance(): void {
-    const { crew } = this;
-    const { territory } = this.custody;
-    const { cut, owners, tiles } = territory;
-    const loads = territory.byTile(
-      crew.share(
+    const { communicator } = this;
+    const { ownership } = this.halo;
+    const { partition, owners, tiles } = ownership;
+    const loads = ownership.byTile(
+      communicator.share(
         "loads",
         Float64Array.from(tiles, (tile) => this.loads[tile]),
       ),
     );
-    const better = balanced(cut, loads, crew.size);
+    const better = balanced(partition, loads, communicator.size);
     this.loads.fill(0);
-    if (timeOf(cut, loads, better, crew.size) < (1 - WORTH_DEALING) * timeOf(cut, loads, owners, crew.size))
+    if (
+      timeOf(partition, loads, better, communicator.size) <
+      (1 - WORTH_DEALING) * timeOf(partition, loads, owners, communicator.size)
+    )
       this.moveTo(better);
   }
 
   private moveTo(owners: Int32Array): void {
-    const { custody, splitRasters, hasEveryone } = this;
-    const next = new Territory(this.tiling.cut, owners, this.crew.rank);
-    custody.settle(
-      next,
-      splitRasters,
-      splitRasters.length > 0 ? custody.territory.ceded(next) : new Map(),
-      !hasEveryone,
-    );
+    const { halo, splitRasters, hasEveryone } = this;
+    const next = new TileOwnership(this.tiling.partition, owners, this.communicator.rank);
+    halo.settle(next, splitRasters, splitRasters.length > 0 ? halo.ownership.ceded(next) : new Map(), !hasEveryone);
     if (!hasEveryone) this.recount();
   }
 
   get sizes(): number[] {
-    return this.tiling.population.groups.map(({ crowd }) => crowd.size);
+    return this.tiling.agentStore.groups.map(({ slotSet }) => slotSet.size);
   }
 
-  recount(sizes = this.crew.share("sizes", this.sizes)): void {
-    this.tiling.population.groups.forEach((group, i) => {
-      group.elsewhere = sizes.reduce((sum, its) => sum + its[i], -group.crowd.size);
+  recount(sizes = this.communicator.share("sizes", this.sizes)): void {
+    this.tiling.agentStore.groups.forEach((group, i) => {
+      group.elsewhere = sizes.reduce((sum, its) => sum + its[i], -group.slotSet.size);
     });
   }
 
   fetchAgents(): void {
-    if (!this.hasEveryone) this.meeting("everyone", () => this.custody.gatherAgents(true));
+    if (!this.hasEveryone) this.meeting("everyone", () => this.halo.gatherAgents(true));
     this.hasEveryone = true;
   }
 
@@ -121,22 +119,22 @@ export class Estate implements Fetcher {
     if (!this.hasEveryone) return;
     const { sizes } = this;
     this.hasEveryone = false;
-    this.freight.checkAllFields();
-    this.custody.dropStrays();
+    this.codec.checkAllFields();
+    this.halo.dropStrays();
     this.recount([sizes]);
   }
 
   fetchRaster(keeper: RasterKeeper): void {
-    this.meeting("raster", () => this.custody.gatherCells(keeper.raster.held, true));
+    this.meeting("raster", () => this.halo.gatherCells(keeper.raster.held, true));
     keeper.isWhole = true;
   }
 
   fetchCounts(): Int32Array {
-    const { occupants } = this.tiling.population.space.room;
+    const { occupants } = this.tiling.agentStore.space.occupancy;
     if (this.hasEveryone) return occupants!;
     return (this.counts ??= this.meeting("counts", () => {
       const counts = occupants!.slice();
-      this.custody.gatherCells(counts, true);
+      this.halo.gatherCells(counts, true);
       return counts;
     }));
   }
@@ -144,6 +142,6 @@ export class Estate implements Fetcher {
   shareOfBuild(): ((cell: Cell) => boolean) | undefined {
     if (this.tiling.inTile) this.fetchAgents();
     if (this.hasEveryone) return undefined;
-    return this.meeting("build", () => (cell) => this.custody.territory.ownerOf(cell) === this.crew.rank);
+    return this.meeting("build", () => (cell) => this.halo.ownership.ownerOf(cell) === this.communicator.rank);
   }
 }

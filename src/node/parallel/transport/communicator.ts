@@ -1,7 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import { messageOf, ModelError } from "../../../core/util/errors.js";
 import { supervisor } from "../../../core/util/interrupt.js";
-import type { Post } from "./transport.js";
+import type { Transport } from "./transport.js";
 
 const FAILURE = "failure";
 /** In milliseconds. A worker that keeps the leader waiting for longer may be in an endless loop. */
@@ -25,7 +25,7 @@ export function drifted(how: string): Error {
 }
 
 /** Values between workers. Each message names its topic, so that workers who have fallen out of step find out. */
-export class Crew {
+export class Communicator {
   readonly rank: number;
   readonly size: number;
   /** By this worker. */
@@ -34,10 +34,10 @@ export class Crew {
   failure: unknown = undefined;
   private readonly waiting: [topic: string, value: unknown][][];
 
-  constructor(private readonly post: Post) {
-    this.rank = post.rank;
-    this.size = post.size;
-    this.waiting = Array.from({ length: post.size }, () => []);
+  constructor(private readonly transport: Transport) {
+    this.rank = transport.rank;
+    this.size = transport.size;
+    this.waiting = Array.from({ length: transport.size }, () => []);
   }
 
   send(to: number, topic: string, value: unknown): void {
@@ -47,7 +47,7 @@ export class Crew {
   private sendBytes(to: number, bytes: Uint8Array): void {
     if (this.failure) throw this.failure;
     this.bytesSent += bytes.length;
-    this.post.send(to, bytes);
+    this.transport.send(to, bytes);
   }
 
   receive<T>(from: number, topic: string): T {
@@ -69,7 +69,7 @@ export class Crew {
 
   private listen(patience: number): boolean {
     if (this.failure) throw this.failure;
-    const letter = this.post.receive(patience);
+    const letter = this.transport.receive(patience);
     if (!letter) return false;
     const [topic, value] = deserialize(letter[1]);
     if (topic === FAILURE) throw this.fail(errorOf(value));
@@ -82,7 +82,7 @@ export class Crew {
     if (this.rank > 0) return this.receive(0, topic);
     const bytes = serialize([topic, value]);
     for (let to = 1; to < this.size; to++) this.sendBytes(to, bytes);
-    this.post.flush();
+    this.transport.flush();
     return value!;
   }
 
@@ -101,14 +101,14 @@ export class Crew {
   /** Tells the leader, who ends the run. Returns the first failure that this worker has known of. */
   fail(error: unknown): unknown {
     if (this.failure) return this.failure;
-    if (this.rank > 0) this.post.send(0, failureLetter(error));
-    else this.post.close();
+    if (this.rank > 0) this.transport.send(0, failureLetter(error));
+    else this.transport.close();
     return (this.failure = error);
   }
 
   /** The life of a worker other than the leader. After a failure it still takes what is sent, so that nobody waits. */
-  async work(serve: (crew: Crew) => Promise<never>): Promise<never> {
+  async work(serve: (communicator: Communicator) => Promise<never>): Promise<never> {
     await serve(this).catch((error) => this.fail(error));
-    for (;;) this.post.receive(1000);
+    for (;;) this.transport.receive(1000);
   }
 }

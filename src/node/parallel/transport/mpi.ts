@@ -1,5 +1,5 @@
 import { messageOf } from "../../../core/util/errors.js";
-import { type Post, SPIN } from "./transport.js";
+import { type Transport, SPIN } from "./transport.js";
 
 const LIBRARY = process.platform === "darwin" ? "libmpi.40.dylib" : "libmpi.so.40";
 const INSTALL =
@@ -30,7 +30,7 @@ export function checkAlone(): void {
 }
 
 /** The other ranks end when the leader's process does. */
-export async function joinRanks(): Promise<Post> {
+export async function joinRanks(): Promise<Transport> {
   let library;
   try {
     library = (await import("koffi")).default.load(LIBRARY, { global: true });
@@ -72,7 +72,7 @@ export async function joinRanks(): Promise<Post> {
     for (let waited = 0; progress(), !isDone() && waited < patience; waited = performance.now() - began)
       if (waited > SPIN) Atomics.wait(bed, 0, 0, Math.min(LONGEST_NAP, SHORTEST_NAP + waited / 50));
   };
-  const post: Post = {
+  const transport: Transport = {
     rank,
     size,
     send(to, bytes) {
@@ -88,9 +88,9 @@ export async function joinRanks(): Promise<Post> {
   process.once("exit", (code) => {
     // The others may be busy for long, and only an abort ends them at once.
     if (code !== 0) return bind("Abort", P, I)(world, code);
-    for (let to = 1; rank === 0 && to < size; to++) post.send(to, Buffer.allocUnsafeSlow(0));
-    post.flush();
+    for (let to = 1; rank === 0 && to < size; to++) transport.send(to, Buffer.allocUnsafeSlow(0));
+    transport.flush();
     bind("Finalize")();
   });
-  return post;
+  return transport;
 }

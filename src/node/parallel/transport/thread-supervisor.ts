@@ -2,10 +2,10 @@
 import { Worker, workerData } from "node:worker_threads";
 import { messageOf } from "../../../core/util/errors.js";
 import { failureLetter } from "./communicator.js";
-import { portsOf, ThreadPost, type Wiring } from "./threads.js";
+import { portsOf, ThreadTransport, type ThreadPorts } from "./threads.js";
 
-const wirings = workerData as Wiring[];
-const post = new ThreadPost(wirings.pop()!);
+const wirings = workerData as ThreadPorts[];
+const post = new ThreadTransport(wirings.pop()!);
 for (const wiring of wirings) {
   const report = (why: string): void =>
     post.send(0, failureLetter(new Error(`Worker ${wiring.rank} has stopped: ${why}`)));

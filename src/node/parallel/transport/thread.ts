@@ -1,6 +1,6 @@
 import { workerData } from "node:worker_threads";
-import { Crew } from "./communicator.js";
+import { Communicator } from "./communicator.js";
 import { serve } from "../serve.js";
-import { ThreadPost } from "./threads.js";
+import { ThreadTransport } from "./threads.js";
 
-await new Crew(new ThreadPost(workerData)).work(serve);
+await new Communicator(new ThreadTransport(workerData)).work(serve);

@@ -1,8 +1,8 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
-import { type Post, SPIN } from "./transport.js";
+import { type Transport, SPIN } from "./transport.js";
 
 /** A thread's ends of its channels. */
-export interface Wiring {
+export interface ThreadPorts {
   readonly rank: number;
   /** By rank. The last leads to the foreman. */
   readonly ports: (MessagePort | undefined)[];
@@ -13,14 +13,14 @@ export interface Wiring {
 /** Each pair has a channel of its own. */
 export const MAX_THREADS = 256;
 
-export class ThreadPost implements Post {
+export class ThreadTransport implements Transport {
   readonly rank: number;
   readonly size: number;
   private readonly taken: Int32Array;
   private takenInAll = 0;
 
   constructor(
-    private readonly wiring: Wiring,
+    private readonly wiring: ThreadPorts,
     readonly close: () => void = () => {},
   ) {
     this.rank = wiring.rank;
@@ -56,13 +56,17 @@ export class ThreadPost implements Post {
   flush(): void {}
 }
 
-export const portsOf = (wirings: readonly Wiring[]): MessagePort[] =>
+export const portsOf = (wirings: readonly ThreadPorts[]): MessagePort[] =>
   wirings.flatMap(({ ports }) => ports.filter((port) => port !== undefined));
 
 /** This thread is the leader. The others do not keep the process alive. */
-export function hireThreads(size: number): Post {
+export function startThreads(size: number): Transport {
   const counts = new Int32Array(new SharedArrayBuffer(4 * size * (size + 2)));
-  const wirings = Array.from({ length: size + 1 }, (_, rank): Wiring => ({ rank, counts, ports: new Array(size + 1) }));
+  const wirings = Array.from({ length: size + 1 }, (_, rank): ThreadPorts => ({
+    rank,
+    counts,
+    ports: new Array(size + 1),
+  }));
   for (let a = 0; a <= size; a++)
     for (let b = 0; b < (a < size ? a : 1); b++)
       ({ port1: wirings[a].ports[b], port2: wirings[b].ports[a] } = new MessageChannel());
@@ -74,5 +78,5 @@ export function hireThreads(size: number): Post {
     execArgv: [],
   });
   foreman.unref();
-  return new ThreadPost(own, () => void foreman.terminate());
+  return new ThreadTransport(own, () => void foreman.terminate());
 }

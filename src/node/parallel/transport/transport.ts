@@ -1,5 +1,5 @@
 /** All that workers need of threads or of MPI. Messages from one worker to another keep their order. */
-export interface Post {
+export interface Transport {
   /** Worker 0 leads: it has the user's own model, and writes the files. */
   readonly rank: number;
   readonly size: number;

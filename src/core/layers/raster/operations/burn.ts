@@ -1,8 +1,8 @@
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import {
   boxOf,
   eachSegmentOf,
-  type Parts,
+  type GeometryParts,
   partsOf,
   type Path,
   pathsOf,
@@ -10,36 +10,38 @@ import {
 } from "../../../geo/geometry/parts.js";
 import { type Box, type Cell, emptyBox, showBox, stretch } from "../../../geo/place.js";
 import { eachCut } from "../../../geo/geometry/segment-distance.js";
-import { Shapes } from "../../../geo/geometry/shape-index.js";
+import { ShapeIndex } from "../../../geo/geometry/shape-index.js";
 import { reprojection } from "../../vector/geometry.js";
 import type { VectorLayer } from "../../vector/vector.js";
 
 // Features on a raster's cells.
 
 /** The parts of each feature, in the frame's CRS. */
-export function partsOn(vector: VectorLayer<unknown>, frame: Frame): Parts[] {
-  const reproject = reprojection(vector.name, vector.projection, frame.projection);
+export function partsOn(vector: VectorLayer<unknown>, cellGeometry: CellGeometry): GeometryParts[] {
+  const reproject = reprojection(vector.name, vector.projection, cellGeometry.projection);
   return vector.raw.map(({ geometry }) =>
-    partsOf(vector.projection === frame.projection ? geometry : reproject(geometry)),
+    partsOf(vector.projection === cellGeometry.projection ? geometry : reproject(geometry)),
   );
 }
 
 /** Features that are all somewhere else would give an empty result in silence. */
-export function checkMeets(name: string, features: Parts[], raster: string, frame: Frame): void {
+export function checkMeets(name: string, features: GeometryParts[], raster: string, cellGeometry: CellGeometry): void {
   const box = emptyBox();
   for (const parts of features)
     for (const path of pathsOf(parts)) for (const point of path) stretch(box, point[0], point[1]);
-  if (box[0] > box[2] || shiftsOnto(box, frame.box, frame.metric).length > 0) return;
+  if (box[0] > box[2] || shiftsOnto(box, cellGeometry.box, cellGeometry.metric).length > 0) return;
   throw new Error(
-    `"${name}" covers ${showBox(box)}, and misses "${raster}", which covers ${showBox(frame.box)}. Check their CRSs.`,
+    `"${name}" covers ${showBox(box)}, and misses "${raster}", which covers ${showBox(cellGeometry.box)}. Check their CRSs.`,
   );
 }
 
 /** Visits the paths in columns and rows, once for each of their repeats that meets the frame. */
-export function eachInCells(frame: Frame, paths: Path[], visit: (paths: Path[]) => void): void {
-  for (const [byX, byY] of shiftsOnto(boxOf(paths), frame.box, frame.metric))
+export function eachInCells(cellGeometry: CellGeometry, paths: Path[], visit: (paths: Path[]) => void): void {
+  for (const [byX, byY] of shiftsOnto(boxOf(paths), cellGeometry.box, cellGeometry.metric))
     visit(
-      paths.map((path) => path.map((it) => [frame.u(it[0] + byX, it[1] + byY), frame.v(it[0] + byX, it[1] + byY)])),
+      paths.map((path) =>
+        path.map((it) => [cellGeometry.u(it[0] + byX, it[1] + byY), cellGeometry.v(it[0] + byX, it[1] + byY)]),
+      ),
     );
 }
 
@@ -47,35 +49,37 @@ export function eachInCells(frame: Frame, paths: Path[], visit: (paths: Path[]) 
 type Visit = (first: Cell, end: Cell) => void;
 
 /** Visits the cells whose centres are in a polygon, that a line passes through, or that hold a point; some maybe twice. */
-export function burn(frame: Frame, { points, lines, polygons }: Parts, visit: Visit): void {
+export function burn(cellGeometry: CellGeometry, { points, lines, polygons }: GeometryParts, visit: Visit): void {
   const visitAt = (x: number, y: number): void => {
-    const cell = frame.cellAt(x, y);
+    const cell = cellGeometry.cellAt(x, y);
     if (cell >= 0) visit(cell, cell + 1);
   };
   for (const [x, y] of points) visitAt(x, y);
-  if (frame.square) {
+  if (cellGeometry.square) {
     for (const line of lines)
-      eachInCells(frame, [line], (paths) => eachSegmentOf(paths, (a, b) => trace(frame, a, b, visit)));
-    for (const rings of polygons) eachInCells(frame, rings, (paths) => scan(frame, paths, visit));
+      eachInCells(cellGeometry, [line], (paths) => eachSegmentOf(paths, (a, b) => trace(cellGeometry, a, b, visit)));
+    for (const rings of polygons) eachInCells(cellGeometry, rings, (paths) => scan(cellGeometry, paths, visit));
     return;
   }
   eachSegmentOf(lines, (from, to) => {
-    const steps = (8 * frame.distance(from[0], from[1], to[0], to[1])) / Math.min(...frame.sides(from[0], from[1]));
-    eachCut(from, to, Math.min(Math.ceil(steps) || 1, 8 * frame.size), visitAt);
+    const steps =
+      (8 * cellGeometry.distance(from[0], from[1], to[0], to[1])) / Math.min(...cellGeometry.sides(from[0], from[1]));
+    eachCut(from, to, Math.min(Math.ceil(steps) || 1, 8 * cellGeometry.size), visitAt);
     visitAt(to[0], to[1]);
   });
   for (const rings of polygons) {
-    const shapes = new Shapes([{ type: "Polygon", coordinates: rings }]);
-    eachCellOver(frame, shapes.box, (cell) => {
-      if (shapes.holding(frame.centreX(cell), frame.centreY(cell), frame.metric).length > 0) visit(cell, cell + 1);
+    const shapes = new ShapeIndex([{ type: "Polygon", coordinates: rings }]);
+    eachCellOver(cellGeometry, shapes.box, (cell) => {
+      if (shapes.holding(cellGeometry.centreX(cell), cellGeometry.centreY(cell), cellGeometry.metric).length > 0)
+        visit(cell, cell + 1);
     });
   }
 }
 
-function eachCellOver(frame: Frame, [west, south, east, north]: Box, visit: (cell: Cell) => void): void {
+function eachCellOver(cellGeometry: CellGeometry, [west, south, east, north]: Box, visit: (cell: Cell) => void): void {
   const [x, y] = [(west + east) / 2, (south + north) / 2];
-  const toCorner = Math.max(frame.distance(x, y, west, south), frame.distance(x, y, west, north));
-  frame.eachCellNear(x, y, frame.wrap ? Infinity : 1.5 * toCorner, visit);
+  const toCorner = Math.max(cellGeometry.distance(x, y, west, south), cellGeometry.distance(x, y, west, north));
+  cellGeometry.eachCellNear(x, y, cellGeometry.wrap ? Infinity : 1.5 * toCorner, visit);
 }
 
 function inRow(width: number, row: number, first: number, last: number, visit: Visit): void {
@@ -83,7 +87,7 @@ function inRow(width: number, row: number, first: number, last: number, visit: V
     visit(row * width + Math.max(0, first), row * width + Math.min(width, last + 1));
 }
 
-function trace({ width, height }: Frame, from: number[], to: number[], visit: Visit): void {
+function trace({ width, height }: CellGeometry, from: number[], to: number[], visit: Visit): void {
   const [[u0, v0], [u1, v1]] = from[1] <= to[1] ? [from, to] : [to, from];
   const uAt = (v: number): number => u0 + ((u1 - u0) * (v - v0)) / (v1 - v0);
   // A line that only reaches the edge of a cell, or its corner, does not pass through it.
@@ -95,7 +99,7 @@ function trace({ width, height }: Frame, from: number[], to: number[], visit: Vi
 }
 
 /** A centre on a border is inside, as for `containing`. */
-function scan({ width, height }: Frame, rings: Path[], visit: Visit): void {
+function scan({ width, height }: CellGeometry, rings: Path[], visit: Visit): void {
   const crossings = new Map<number, number[]>();
   const run = (row: number, west: number, east: number): void =>
     inRow(width, row, Math.ceil(west - 0.5), Math.floor(east - 0.5), visit);

@@ -1,4 +1,4 @@
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../../geo/place.js";
 import type { StudyArea } from "../study-area.js";
 
@@ -7,7 +7,7 @@ import type { StudyArea } from "../study-area.js";
  * Where corners are `sealed`, nothing passes between two walls that touch at one.
  */
 export function diffuse(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   from: Float64Array,
   to: Float64Array,
   start: Cell,
@@ -16,21 +16,21 @@ export function diffuse(
   area: StudyArea | undefined,
   sealed: boolean,
 ): void {
-  const { width, height } = frame;
+  const { width, height } = cellGeometry;
   const share = rate / 8;
-  if (area) return diffuseWithin(frame, from, to, start, end, share, area, sealed);
+  if (area) return diffuseWithin(cellGeometry, from, to, start, end, share, area, sealed);
   for (let cell = start; cell < end;) {
     const row = (cell / width) | 0;
     const column = cell - row * width;
     if (row > 0 && row < height - 1 && column > 0 && column < width - 1)
       diffuseInside(from, to, cell, (cell = Math.min(end, (row + 1) * width - 1)), width, share, sealed);
-    else to[cell++] = onRim(frame, from, column, row, share, sealed);
+    else to[cell++] = onRim(cellGeometry, from, column, row, share, sealed);
   }
 }
 
 /** Cells outside the area neither give nor take. */
 function diffuseWithin(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   from: Float64Array,
   to: Float64Array,
   start: Cell,
@@ -39,14 +39,14 @@ function diffuseWithin(
   { mask, inner }: StudyArea,
   sealed: boolean,
 ): void {
-  const { width } = frame;
+  const { width } = cellGeometry;
   for (let cell = start; cell < end;) {
     const first = cell++;
     if (inner[first] === 1) {
       while (cell < end && inner[cell] === 1) cell++;
       diffuseInside(from, to, first, cell, width, share, sealed);
     } else if (mask[first] === 1)
-      to[first] = onRim(frame, from, first % width, (first / width) | 0, share, sealed, mask);
+      to[first] = onRim(cellGeometry, from, first % width, (first / width) | 0, share, sealed, mask);
     else to[first] = from[first];
   }
 }
@@ -82,7 +82,7 @@ function diffuseInside(
 }
 
 function onRim(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   from: Float64Array,
   column: number,
   row: number,
@@ -90,18 +90,18 @@ function onRim(
   sealed: boolean,
   mask?: Uint8Array,
 ): number {
-  const own = from[row * frame.width + column];
+  const own = from[row * cellGeometry.width + column];
   checkFinite(own);
   let gain = 0;
   for (let j = -1; j <= 1; j++)
     for (let i = -1; i <= 1; i++) {
-      const other = frame.cellIn(column + i, row + j);
+      const other = cellGeometry.cellIn(column + i, row + j);
       if (isWall(from, mask, other)) continue;
       const isCorner = sealed && i !== 0 && j !== 0;
       if (
         isCorner &&
-        isWall(from, mask, frame.cellIn(column + i, row)) &&
-        isWall(from, mask, frame.cellIn(column, row + j))
+        isWall(from, mask, cellGeometry.cellIn(column + i, row)) &&
+        isWall(from, mask, cellGeometry.cellIn(column, row + j))
       )
         continue;
       gain += from[other] - own || 0;
@@ -123,14 +123,14 @@ function checkFinite(value: number): void {
 
 /** A link carries the share of its busier end, so that an even field stays even. */
 export function diffuseAlongLinks(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   from: Float64Array,
   to: Float64Array,
   rate: number,
   area: StudyArea | undefined,
 ): void {
   // Asked for each time, since a network's links may change.
-  const links = Array.from({ length: frame.size }, (_, cell) => frame.neighbours!(cell));
+  const links = Array.from({ length: cellGeometry.size }, (_, cell) => cellGeometry.neighbours!(cell));
   to.set(from);
   for (let cell = 0; cell < from.length; cell++)
     for (const other of links[cell]) {

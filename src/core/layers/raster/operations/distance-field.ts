@@ -1,9 +1,9 @@
 import { grown } from "../../../util/arrays.js";
 import { square } from "../../../util/portable/math.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { straightDistance } from "../../../geo/crs/metric.js";
 import type { Cell } from "../../../geo/place.js";
-import { nearestRepeat, Ruler } from "../../../geo/geometry/segment-distance.js";
+import { nearestRepeat, SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 
 /** Up to this many metres, the ground is flat enough to tell by directions which of two things is nearer. */
 const FLAT = 300_000;
@@ -20,9 +20,9 @@ const VIEW = 8;
  *
  * Measuring on a map is slow. So once a block is small, its segments are `viewed`: laid flat as seen from its middle.
  */
-export class Field {
-  private readonly ruler: Ruler;
-  private readonly halfWay: Ruler;
+export class DistanceField {
+  private readonly ruler: SegmentDistance;
+  private readonly halfWay: SegmentDistance;
   /** The candidates of each block on the way down, one list after another. */
   private stack: Int32Array;
   /** A distance and a direction for each candidate of the block in hand. */
@@ -43,16 +43,16 @@ export class Field {
 
   /** `ends` has x0, y0, x1, y1 for each segment. `result` is Infinity for the cells to be measured. */
   constructor(
-    private readonly frame: Frame,
+    private readonly cellGeometry: CellGeometry,
     private readonly ends: Float64Array,
     private readonly result: Float64Array,
   ) {
-    [this.ruler, this.halfWay] = [new Ruler(frame.metric), new Ruler(frame.metric)];
+    [this.ruler, this.halfWay] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
     this.stack = new Int32Array(ends.length / 4).map((_, segment) => segment);
     this.sights = new Float64Array(3 * this.stack.length);
     this.views = new Float64Array(VIEW * this.stack.length);
     // Half-way round a wrapped space, the direction to a thing turns about.
-    const { box, metric, projection } = frame;
+    const { box, metric, projection } = cellGeometry;
     const [x, y] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const { alongX, alongY } = this.ruler.standAt(x, y);
     const nearPole = projection?.inDegrees && Math.max(-box[1], box[3]) > 75;
@@ -64,12 +64,12 @@ export class Field {
   }
 
   measure(): Float64Array {
-    const { frame, stack } = this;
+    const { cellGeometry, stack } = this;
     if (stack.length === 0) return this.result;
-    if (frame.square) this.block(0, 0, frame.width, frame.height, 0, stack.length, false);
+    if (cellGeometry.square) this.block(0, 0, cellGeometry.width, cellGeometry.height, 0, stack.length, false);
     else
       this.cluster(
-        new Int32Array(frame.size).map((_, cell) => cell),
+        new Int32Array(cellGeometry.size).map((_, cell) => cell),
         0,
         stack.length,
       );
@@ -85,28 +85,34 @@ export class Field {
     end: number,
     viewed: boolean,
   ): void {
-    const { frame } = this;
+    const { cellGeometry } = this;
     const [u, v] = [(west + east) / 2, (south + north) / 2];
-    const [x, y] = [frame.x(u, v), frame.y(u, v)];
+    const [x, y] = [cellGeometry.x(u, v), cellGeometry.y(u, v)];
     let radius = 0;
     // On a wrapped space or a globe, the corners of a large block may be near its middle the other way round.
-    if ((frame.wrapsX && 2 * (east - west) > frame.width) || (frame.wrap && 2 * (north - south) > frame.height))
+    if (
+      (cellGeometry.wrapsX && 2 * (east - west) > cellGeometry.width) ||
+      (cellGeometry.wrap && 2 * (north - south) > cellGeometry.height)
+    )
       radius = Infinity;
     // Where it is flat, opposite corners are as far.
     for (let corner = 0; corner < (viewed ? 2 : 4); corner++) {
       const [i, j] = [corner & 1 ? east - 0.5 : west + 0.5, corner & 2 ? north - 0.5 : south + 0.5];
-      radius = Math.max(radius, straightDistance(frame.metric, x, y, frame.x(i, j), frame.y(i, j)));
+      radius = Math.max(
+        radius,
+        straightDistance(cellGeometry.metric, x, y, cellGeometry.x(i, j), cellGeometry.y(i, j)),
+      );
     }
     const least = viewed ? this.sightViews(x, y, start, end) : this.sight(x, y, start, end);
     const next = this.narrow(least, radius, start, end);
-    if (!viewed && (radius < LOCAL || !frame.projection) && this.sights[least] + 3 * radius < this.flat) {
+    if (!viewed && (radius < LOCAL || !cellGeometry.projection) && this.sights[least] + 3 * radius < this.flat) {
       this.view(x, y, end, next);
       viewed = true;
     }
     if ((east - west) * (north - south) <= (viewed ? FEW_CELLS : FEW_CELLS / 2)) {
       if (viewed) return this.settleViewed(west, south, east, north, end, next);
       for (let row = south; row < north; row++)
-        for (let column = west; column < east; column++) this.settle(row * frame.width + column, end, next);
+        for (let column = west; column < east; column++) this.settle(row * cellGeometry.width + column, end, next);
     } else if (east - west > north - south) {
       this.block(west, south, Math.floor(u), north, end, next, viewed);
       this.block(Math.floor(u), south, east, north, end, next, viewed);
@@ -118,13 +124,19 @@ export class Field {
 
   /** The same for cells that are not in rows and columns. */
   private cluster(cells: Int32Array, start: number, end: number, byX = true): void {
-    const { frame } = this;
+    const { cellGeometry } = this;
     if (cells.length <= FEW_CELLS / 2) return cells.forEach((cell) => this.settle(cell, start, end));
-    cells.sort((a, b) => (byX ? frame.centreX(a) - frame.centreX(b) : frame.centreY(a) - frame.centreY(b)));
+    cells.sort((a, b) =>
+      byX ? cellGeometry.centreX(a) - cellGeometry.centreX(b) : cellGeometry.centreY(a) - cellGeometry.centreY(b),
+    );
     const half = cells.length >> 1;
-    const [x, y] = [frame.centreX(cells[half]), frame.centreY(cells[half])];
+    const [x, y] = [cellGeometry.centreX(cells[half]), cellGeometry.centreY(cells[half])];
     const radius = cells.reduce(
-      (most, cell) => Math.max(most, straightDistance(frame.metric, x, y, frame.centreX(cell), frame.centreY(cell))),
+      (most, cell) =>
+        Math.max(
+          most,
+          straightDistance(cellGeometry.metric, x, y, cellGeometry.centreX(cell), cellGeometry.centreY(cell)),
+        ),
       0,
     );
     const next = this.narrow(this.sight(x, y, start, end), radius, start, end);
@@ -207,13 +219,13 @@ export class Field {
   }
 
   private settleViewed(west: number, south: number, east: number, north: number, start: number, end: number): void {
-    const { frame, result, stack, views, ends, cells, xs, ys, squares, nearest, viewX, viewY } = this;
+    const { cellGeometry, result, stack, views, ends, cells, xs, ys, squares, nearest, viewX, viewY } = this;
     let count = 0;
     for (let row = south; row < north; row++)
       for (let column = west; column < east; column++) {
-        if (result[(cells[count] = row * frame.width + column)] !== Infinity) continue;
-        xs[count] = frame.x(column + 0.5, row + 0.5) - viewX;
-        ys[count] = frame.y(column + 0.5, row + 0.5) - viewY;
+        if (result[(cells[count] = row * cellGeometry.width + column)] !== Infinity) continue;
+        xs[count] = cellGeometry.x(column + 0.5, row + 0.5) - viewX;
+        ys[count] = cellGeometry.y(column + 0.5, row + 0.5) - viewY;
         squares[count++] = Infinity;
       }
     for (let i = start; i < end; i++) this.approach(stack[i], count);
@@ -224,7 +236,7 @@ export class Field {
         const share = shareOf(views, VIEW * nearest[k], xs[k], ys[k]);
         const x = ends[at] + share * (ends[at + 2] - ends[at]);
         const y = ends[at + 1] + share * (ends[at + 3] - ends[at + 1]);
-        result[cells[k]] = straightDistance(frame.metric, xs[k] + viewX, ys[k] + viewY, x, y);
+        result[cells[k]] = straightDistance(cellGeometry.metric, xs[k] + viewX, ys[k] + viewY, x, y);
       }
     }
   }
@@ -251,10 +263,10 @@ export class Field {
   }
 
   private settle(cell: Cell, start: number, end: number): void {
-    const { frame, result, stack } = this;
+    const { cellGeometry, result, stack } = this;
     let least = result[cell];
     if (least !== Infinity) return;
-    this.ruler.standAt(frame.centreX(cell), frame.centreY(cell));
+    this.ruler.standAt(cellGeometry.centreX(cell), cellGeometry.centreY(cell));
     for (let i = start; i < end; i++) least = Math.min(least, this.toSegment(stack[i]));
     result[cell] = least;
   }

@@ -1,7 +1,7 @@
 import { square } from "../../../util/portable/math.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { NEAR } from "../../../geo/crs/ground-metric.js";
-import { Ruler } from "../../../geo/geometry/segment-distance.js";
+import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 
 /** On a map no larger than this many metres, two cells change places as the nearer only once along a column. */
 const WIDEST = 1_000_000;
@@ -13,17 +13,17 @@ const WIDEST = 1_000_000;
  * It needs a scale that depends on the row alone, as in degrees, in UTM and off the map, and so stops short of where
  * the earth's curve tells. Returns whether it has measured every cell.
  */
-export function transform(frame: Frame, result: Float64Array): boolean {
-  const { width, height } = frame;
+export function transform(cellGeometry: CellGeometry, result: Float64Array): boolean {
+  const { width, height } = cellGeometry;
   /** A wrapped space goes on for so many rows beyond each edge. */
-  const extra = frame.wrap ? (height + 1) >> 1 : 0;
-  const scales = scalesOf(frame, extra);
+  const extra = cellGeometry.wrap ? (height + 1) >> 1 : 0;
+  const scales = scalesOf(cellGeometry, extra);
   if (!scales) return false;
   const [across, along] = scales;
   const shapes = across.map((it, i) => it / along[i]);
-  const isEven = !frame.projection || across.every((it, i) => it === across[0] && along[i] === along[0]);
-  const farthest = frame.projection ? square(NEAR) : Infinity;
-  const gaps = gapsInRows(frame, result);
+  const isEven = !cellGeometry.projection || across.every((it, i) => it === across[0] && along[i] === along[0]);
+  const farthest = cellGeometry.projection ? square(NEAR) : Infinity;
+  const gaps = gapsInRows(cellGeometry, result);
   // The targets that are the nearest somewhere in the column: their rows, their gaps squared, and where each begins to be.
   const rows = new Int32Array(height + 2 * extra);
   const squares = new Float64Array(rows.length);
@@ -72,16 +72,16 @@ export function transform(frame: Frame, result: Float64Array): boolean {
 }
 
 /** The squared width and height of a cell half-way between two rows, by their sum plus `extra`. */
-function scalesOf(frame: Frame, extra: number): [Float64Array, Float64Array] | undefined {
-  const { width, height, projection, box } = frame;
-  if (!frame.square || frame.rotated || (projection && frame.wrapsX)) return undefined;
+function scalesOf(cellGeometry: CellGeometry, extra: number): [Float64Array, Float64Array] | undefined {
+  const { width, height, projection, box } = cellGeometry;
+  if (!cellGeometry.square || cellGeometry.rotated || (projection && cellGeometry.wrapsX)) return undefined;
   if (projection?.inDegrees && Math.max(-box[1], box[3]) > 75) return undefined;
   const [across, along] = [new Float64Array(2 * (height + extra) - 1), new Float64Array(2 * (height + extra) - 1)];
-  const [west, other] = [new Ruler(frame.metric), new Ruler(frame.metric)];
+  const [west, other] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
   for (let i = 0; i < across.length; i++) {
-    const y = frame.y(0, (i - extra + 1) / 2);
+    const y = cellGeometry.y(0, (i - extra + 1) / 2);
     const { alongX, skew, alongY } = west.standAt(box[0], y);
-    const [sideX, sideY] = [alongX * frame.layout.ux, alongY * frame.layout.vy];
+    const [sideX, sideY] = [alongX * cellGeometry.layout.ux, alongY * cellGeometry.layout.vy];
     const isEven = (x: number): boolean => other.standAt(x, y).isLike(west);
     if (projection && Math.max(sideX * width, sideY * height) > WIDEST) return undefined;
     if (projection && !projection.inDegrees && !(skew === 0 && isEven((box[0] + box[2]) / 2) && isEven(box[2])))
@@ -93,7 +93,7 @@ function scalesOf(frame: Frame, extra: number): [Float64Array, Float64Array] | u
 }
 
 /** How many columns each cell is from a target in its own row; the width or more where that has none. */
-function gapsInRows({ width, size, wrapsX }: Frame, result: Float64Array): Int32Array {
+function gapsInRows({ width, size, wrapsX }: CellGeometry, result: Float64Array): Int32Array {
   const gaps = new Int32Array(size);
   for (let start = 0; start < size; start += width) {
     let gap = width;

@@ -1,54 +1,72 @@
 import FlatQueue from "flatqueue";
 import { cellValues } from "../../../util/memory.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
-import { eachSegmentOf, type Parts, pathsOf } from "../../../geo/geometry/parts.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { eachSegmentOf, type GeometryParts, pathsOf } from "../../../geo/geometry/parts.js";
 import type { Cell } from "../../../geo/place.js";
 import { cutsOf, eachCut } from "../../../geo/geometry/segment-distance.js";
-import { NodeFrame } from "../../../space/network/nodes.js";
+import { NodeGeometry } from "../../../space/network/nodes.js";
 import { burn } from "./burn.js";
-import { Field } from "./distance-field.js";
+import { DistanceField } from "./distance-field.js";
 import { transform } from "./distance-transform.js";
 
 /** From each cell's centre to the nearest feature: 0 inside a polygon. */
-export function distanceToFeatures(frame: Frame, values: Float64Array, features: Parts[]): Float64Array {
+export function distanceToFeatures(
+  cellGeometry: CellGeometry,
+  values: Float64Array,
+  features: GeometryParts[],
+): Float64Array {
   const result = unknown(values);
   const ends: number[] = [];
   for (const parts of features) {
-    burn(frame, { ...parts, points: [], lines: [] }, (first, end) => {
+    burn(cellGeometry, { ...parts, points: [], lines: [] }, (first, end) => {
       for (let cell = first; cell < end; cell++) if (result[cell] > 0) result[cell] = 0;
     });
     eachSegmentOf(pathsOf(parts), (from, to) =>
-      eachCut(from, to, cutsOf(from, to, frame.metric), (x0, y0, x1, y1) => ends.push(x0, y0, x1, y1)),
+      eachCut(from, to, cutsOf(from, to, cellGeometry.metric), (x0, y0, x1, y1) => ends.push(x0, y0, x1, y1)),
     );
   }
-  return new Field(frame, new Float64Array(ends), result).measure();
+  return new DistanceField(cellGeometry, new Float64Array(ends), result).measure();
 }
 
 /** From each cell's centre to the nearest centre of a cell that passes. */
-export function distanceToCells(frame: Frame, values: Float64Array, passes: (cell: Cell) => unknown): Float64Array {
+export function distanceToCells(
+  cellGeometry: CellGeometry,
+  values: Float64Array,
+  passes: (cell: Cell) => unknown,
+): Float64Array {
   const result = unknown(values);
   for (let cell = 0; cell < result.length; cell++) if (result[cell] > 0 && passes(cell)) result[cell] = 0;
-  if (frame instanceof NodeFrame && frame.web.kind === "abstract") return alongEdges(frame, result);
-  if (transform(frame, result)) return result;
+  if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
+    return alongEdges(cellGeometry, result);
+  if (transform(cellGeometry, result)) return result;
   // A cell amid others that pass is the nearest to none.
   const isAmid = (column: number, row: number): boolean => {
     for (let i = 0; i < 9; i++) {
-      const other = frame.cellIn(column + (i % 3) - 1, row + ((i / 3) | 0) - 1);
+      const other = cellGeometry.cellIn(column + (i % 3) - 1, row + ((i / 3) | 0) - 1);
       if (other < 0 || result[other] !== 0) return false;
     }
     return true;
   };
   const ends: number[] = [];
   for (let cell = 0; cell < result.length; cell++)
-    if (result[cell] === 0 && !(frame.square && isAmid(cell % frame.width, Math.floor(cell / frame.width))))
-      ends.push(frame.centreX(cell), frame.centreY(cell), frame.centreX(cell), frame.centreY(cell));
-  return new Field(frame, new Float64Array(ends), result).measure();
+    if (
+      result[cell] === 0 &&
+      !(cellGeometry.square && isAmid(cell % cellGeometry.width, Math.floor(cell / cellGeometry.width)))
+    )
+      ends.push(
+        cellGeometry.centreX(cell),
+        cellGeometry.centreY(cell),
+        cellGeometry.centreX(cell),
+        cellGeometry.centreY(cell),
+      );
+  return new DistanceField(cellGeometry, new Float64Array(ends), result).measure();
 }
 
 /** On a network with no geography, the nodes' positions serve only to draw it. */
-function alongEdges(frame: NodeFrame, result: Float64Array): Float64Array {
+function alongEdges(cellGeometry: NodeGeometry, result: Float64Array): Float64Array {
   const inbound = Array.from(result, (): Cell[] => []);
-  for (let cell = 0; cell < frame.size; cell++) for (const next of frame.neighbours(cell)) inbound[next].push(cell);
+  for (let cell = 0; cell < cellGeometry.size; cell++)
+    for (const next of cellGeometry.neighbours(cell)) inbound[next].push(cell);
   const lengths = result.map((length) => (length === 0 ? 0 : Infinity));
   const queue = new FlatQueue<Cell>();
   lengths.forEach((length, cell) => length === 0 && queue.push(cell, 0));
@@ -56,7 +74,7 @@ function alongEdges(frame: NodeFrame, result: Float64Array): Float64Array {
     const [queued, cell] = [queue.peekValue()!, queue.pop()!];
     if (queued > lengths[cell]) continue;
     for (const before of inbound[cell]) {
-      const length = queued + frame.lengthBetween(before, cell, Infinity);
+      const length = queued + cellGeometry.lengthBetween(before, cell, Infinity);
       if (length < lengths[before]) queue.push(before, (lengths[before] = length));
     }
   }

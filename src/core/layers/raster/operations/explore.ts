@@ -14,19 +14,19 @@ export function exploreCells(
   limit: number,
   where: ((value: number) => boolean) | undefined,
 ): RasterHit[] {
-  const { frame, values, link, area } = raster;
+  const { cellGeometry, values, cellMapping, area } = raster;
   if (where !== undefined) checkFunction("The test of explore", where);
   const position = positionFor(raster.name, raster.space.projection, from, raster.space);
-  const [x, y] = link ? link.inward(position[0], position[1]) : position;
+  const [x, y] = cellMapping ? cellMapping.inward(position[0], position[1]) : position;
   const search: Search = {
-    total: frame.size,
+    total: cellGeometry.size,
     tieSeed: tieSeedFor(raster.tieSource, from, x, y),
     // Cells need no index, so they are offered in the same order on every worker.
     sift: (cell) => values[cell] === values[cell] && area?.open[cell] !== 0 && (!where || where(values[cell])),
-    firstRadius: 1.5 * Math.max(...frame.sides(x, y)),
+    firstRadius: 1.5 * Math.max(...cellGeometry.sides(x, y)),
     fill: (ring) =>
-      frame.eachCellNear(x, y, ring.radius, (cell) =>
-        ring.offer(cell, frame.distance(x, y, frame.centreX(cell), frame.centreY(cell)), cell),
+      cellGeometry.eachCellNear(x, y, ring.radius, (cell) =>
+        ring.offer(cell, cellGeometry.distance(x, y, cellGeometry.centreX(cell), cellGeometry.centreY(cell)), cell),
       ),
   };
   return nearestFirst(search, radius, limit, undefined, (cell, distance) =>

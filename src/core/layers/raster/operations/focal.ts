@@ -1,10 +1,10 @@
 import { square } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
 import type { Stats } from "../../../util/stats.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { RIM } from "../../../geo/crs/metric.js";
-import type { Reach } from "../../../space/range.js";
-import { Folder, type Span } from "./focal-window.js";
+import type { RangeImpl } from "../../../space/range.js";
+import { FocalWindow, type Span } from "./focal-window.js";
 import { eachRun } from "../row-runs.js";
 
 export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
@@ -14,22 +14,22 @@ export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
  * the cost of another range follows its width, not its area.
  */
 export function focal(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   values: Float64Array,
   counted: Float64Array,
   statistic: keyof Stats,
-  range: Reach,
+  range: RangeImpl,
 ): Float64Array {
   if (!range.plain || range.shape === "hops")
     throw new Error(
       `focal() takes a plain moore(n), vonNeumann(n) or circle(r). To leave cells out, mask() the raster first.`,
     );
-  const result = cellValues(frame.size);
-  const folder = new Folder(frame, counted, statistic === "mean" ? "sum" : statistic);
-  const counter = statistic === "mean" ? new Folder(frame, counted, "count") : undefined;
+  const result = cellValues(cellGeometry.size);
+  const focalWindow = new FocalWindow(cellGeometry, counted, statistic === "mean" ? "sum" : statistic);
+  const counter = statistic === "mean" ? new FocalWindow(cellGeometry, counted, "count") : undefined;
   const sign = statistic === "max" ? -1 : 1;
-  const write = (start: number, length: number, foldWith: (folder: Folder) => Float64Array): void => {
-    const [folded, counts] = [foldWith(folder), counter && foldWith(counter)];
+  const write = (start: number, length: number, foldWith: (focalWindow: FocalWindow) => Float64Array): void => {
+    const [folded, counts] = [foldWith(focalWindow), counter && foldWith(counter)];
     for (let i = 0; i < length; i++) {
       const own = values[start + i];
       const isEmpty = folded[i] === Infinity && counted[start + i] !== own;
@@ -37,36 +37,40 @@ export function focal(
     }
   };
   if (range.shape === "moore") {
-    const sides = sidesOf(frame, range.radius, range.radius);
-    for (let row = 0; row < frame.height; row++) write(row * frame.width, frame.width, (it) => it.square(row, sides));
+    const sides = sidesOf(cellGeometry, range.radius, range.radius);
+    for (let row = 0; row < cellGeometry.height; row++)
+      write(row * cellGeometry.width, cellGeometry.width, (it) => it.square(row, sides));
   } else
-    eachRun(frame, (row, first, end, x, y) => {
-      const spans = spansOf(frame, range, row, x, y);
-      write(row * frame.width + first, end - first, (it) => it.spans(spans, first, end - first));
+    eachRun(cellGeometry, (row, first, end, x, y) => {
+      const spans = spansOf(cellGeometry, range, row, x, y);
+      write(row * cellGeometry.width + first, end - first, (it) => it.spans(spans, first, end - first));
     });
   return result;
 }
 
 /** How many cells a range reaches left, right, down and up. One that comes round to meet itself holds each cell once. */
-function sidesOf(frame: Frame, columns: number, rows: number): number[] {
+function sidesOf(cellGeometry: CellGeometry, columns: number, rows: number): number[] {
   const along = (most: number, length: number, wraps: boolean): number[] =>
     (wraps ? [(length - 1) >> 1, length >> 1] : [length - 1, length - 1]).map((it) => Math.min(it, Math.floor(most)));
-  return [...along(columns, frame.width, frame.wrapsX), ...along(rows, frame.height, frame.wrap)];
+  return [
+    ...along(columns, cellGeometry.width, cellGeometry.wrapsX),
+    ...along(rows, cellGeometry.height, cellGeometry.wrap),
+  ];
 }
 
 /** The widest first. */
-function spansOf(frame: Frame, { shape, radius }: Reach, row: number, x: number, y: number): Span[] {
-  const { ux, uy, vx, vy } = frame.layout;
-  const [columns, rows] = shape === "circle" ? frame.reach(x, y, radius) : [radius, radius];
-  const [left, right, down, up] = sidesOf(frame, columns, rows);
+function spansOf(cellGeometry: CellGeometry, { shape, radius }: RangeImpl, row: number, x: number, y: number): Span[] {
+  const { ux, uy, vx, vy } = cellGeometry.layout;
+  const [columns, rows] = shape === "circle" ? cellGeometry.reach(x, y, radius) : [radius, radius];
+  const [left, right, down, up] = sidesOf(cellGeometry, columns, rows);
   const holds = (i: number, j: number): boolean => {
     if (shape !== "circle") return Math.abs(i) + Math.abs(j) <= radius;
-    frame.metric.offset(x, y, x + ux * i + vx * j, y + uy * i + vy * j);
-    return square(frame.metric.dx) + square(frame.metric.dy) <= square(radius * RIM);
+    cellGeometry.metric.offset(x, y, x + ux * i + vx * j, y + uy * i + vy * j);
+    return square(cellGeometry.metric.dx) + square(cellGeometry.metric.dy) <= square(radius * RIM);
   };
   const spans: Span[] = [];
   for (let j = -down; j <= up; j++) {
-    if (frame.cellIn(0, row + j) < 0) continue;
+    if (cellGeometry.cellIn(0, row + j) < 0) continue;
     let low = -left;
     let high = right;
     while (low <= high && !holds(low, j)) low++;

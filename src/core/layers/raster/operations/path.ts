@@ -1,11 +1,11 @@
 import FlatQueue from "flatqueue";
 import { checkChoice, checkFunction, checkOptions, mustBe } from "../../../util/errors.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { straightDistance } from "../../../geo/crs/metric.js";
 import { type Cell, type Place, showPosition } from "../../../geo/place.js";
 import { tieSeedFor } from "../../../random/ties.js";
 import { isBetterWay } from "../../../space/network/frontier.js";
-import { termsOn } from "../../../space/topology.js";
+import { topologyOf } from "../../../space/topology.js";
 import type { PathOptions, RasterPath } from "../types.js";
 import type { RasterLayer } from "../raster.js";
 
@@ -18,15 +18,15 @@ interface Notes {
   readonly before: Int32Array;
 }
 
-const idle = new WeakMap<Frame, Notes>();
+const idle = new WeakMap<CellGeometry, Notes>();
 
 export function findPath(raster: RasterLayer, from: Place, to: Place, options: PathOptions): RasterPath | undefined {
   checkOptions("path", options, ["cost", "passable", "adjacency"]);
-  const { cost, passable, adjacency = termsOn.get(raster.space)?.adjacency ?? 8 } = options;
+  const { cost, passable, adjacency = topologyOf.get(raster.space)?.adjacency ?? 8 } = options;
   checkChoice("The adjacency of path", adjacency, [4, 8]);
   if (cost !== undefined) checkFunction("The cost of path", cost);
   if (passable !== undefined) checkFunction("The passable of path", passable);
-  const { frame, values, area } = raster;
+  const { cellGeometry, values, area } = raster;
   const [start, goal] = [raster.ownCellAt(from), raster.ownCellAt(to)];
   const rateAt = (own: number): number => {
     // On a plane, an end may be in the part of a closed cell that is inside a border.
@@ -41,7 +41,7 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
     );
   };
   const tieSeed = tieSeedFor(raster.tieSource, from, start, goal);
-  const path = cheapestPath(frame, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
+  const path = cheapestPath(cellGeometry, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
   return (
     path && {
       ...path,
@@ -56,7 +56,7 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
  * wall, whose corner cannot be cut. No rate is below `leastRate`, which lets the search head for the goal.
  */
 function cheapestPath(
-  frame: Frame,
+  cellGeometry: CellGeometry,
   from: Cell,
   to: Cell,
   rateAt: (cell: Cell) => number,
@@ -64,15 +64,15 @@ function cheapestPath(
   diagonals: boolean,
   tieSeed: number,
 ): { cells: Cell[]; length: number; cost: number } | undefined {
-  const { size, width, metric } = frame;
-  const notes = idle.get(frame) ?? {
+  const { size, width, metric } = cellGeometry;
+  const notes = idle.get(cellGeometry) ?? {
     rates: new Float64Array(size),
     costs: new Float64Array(size),
     before: new Int32Array(size),
   };
   const { rates, costs, before } = notes;
   // Put back only once it is clean again, since `rateAt` may throw, or search for a path of its own.
-  idle.delete(frame);
+  idle.delete(cellGeometry);
   const seen: Cell[] = [];
   const rateOf = (cell: Cell): number => {
     if (cell < 0) return Infinity;
@@ -84,11 +84,22 @@ function cheapestPath(
     return rates[cell] === Number.MIN_VALUE ? 0 : rates[cell];
   };
   const between = (a: Cell, b: Cell): number =>
-    frame.square
-      ? straightDistance(metric, frame.centreX(a), frame.centreY(a), frame.centreX(b), frame.centreY(b))
-      : frame.distance(frame.centreX(a), frame.centreY(a), frame.centreX(b), frame.centreY(b));
+    cellGeometry.square
+      ? straightDistance(
+          metric,
+          cellGeometry.centreX(a),
+          cellGeometry.centreY(a),
+          cellGeometry.centreX(b),
+          cellGeometry.centreY(b),
+        )
+      : cellGeometry.distance(
+          cellGeometry.centreX(a),
+          cellGeometry.centreY(a),
+          cellGeometry.centreX(b),
+          cellGeometry.centreY(b),
+        );
   // A network's links may be shorter than its drawing, and a ground distance is true only to 0.5%.
-  const hope = frame.square ? 0.99 * leastRate : 0;
+  const hope = cellGeometry.square ? 0.99 * leastRate : 0;
   const queue = new FlatQueue<Cell>();
   const step = (cell: Cell, next: Cell): boolean => {
     const rate = rateOf(next);
@@ -111,18 +122,18 @@ function cheapestPath(
   for (let cell = queue.pop(); cell !== undefined && before[to] >= 0; cell = queue.pop()) {
     if (before[cell] < 0) continue;
     before[cell] *= -1;
-    if (!frame.square) {
-      for (const next of frame.neighbours!(cell)) step(cell, next);
+    if (!cellGeometry.square) {
+      for (const next of cellGeometry.neighbours!(cell)) step(cell, next);
       continue;
     }
     const row = (cell / width) | 0;
     const column = cell - row * width;
-    const west = step(cell, frame.cellIn(column - 1, row));
-    const east = step(cell, frame.cellIn(column + 1, row));
+    const west = step(cell, cellGeometry.cellIn(column - 1, row));
+    const east = step(cell, cellGeometry.cellIn(column + 1, row));
     for (let j = -1; j <= 1; j += 2) {
-      if (!step(cell, frame.cellIn(column, row + j)) || !diagonals) continue;
-      if (west) step(cell, frame.cellIn(column - 1, row + j));
-      if (east) step(cell, frame.cellIn(column + 1, row + j));
+      if (!step(cell, cellGeometry.cellIn(column, row + j)) || !diagonals) continue;
+      if (west) step(cell, cellGeometry.cellIn(column - 1, row + j));
+      if (east) step(cell, cellGeometry.cellIn(column + 1, row + j));
     }
   }
 
@@ -133,6 +144,6 @@ function cheapestPath(
   }
   path?.cells.reverse();
   for (const cell of seen) rates[cell] = before[cell] = 0;
-  idle.set(frame, notes);
+  idle.set(cellGeometry, notes);
   return path;
 }

@@ -1,28 +1,28 @@
 import { atan, atan2 } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
-import { Ruler } from "../../../geo/geometry/segment-distance.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 import { eachRun } from "../row-runs.js";
 
 const DEGREES = 180 / Math.PI;
 
 /** Slope or aspect in degrees, by Horn's method. A cell needs data in all eight around it. */
-export function terrain(frame: Frame, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
-  const { width } = frame;
-  const { ux, uy, vx, vy } = frame.layout;
-  const result = cellValues(frame.size).fill(NaN);
-  const ruler = new Ruler(frame.metric);
+export function terrain(cellGeometry: CellGeometry, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
+  const { width } = cellGeometry;
+  const { ux, uy, vx, vy } = cellGeometry.layout;
+  const result = cellValues(cellGeometry.size).fill(NaN);
+  const ruler = new SegmentDistance(cellGeometry.metric);
   const isSlope = measure === "slope";
-  eachRun(frame, (row, first, end, x, y) => {
-    const [below, here, above] = [frame.cellIn(0, row - 1), row * width, frame.cellIn(0, row + 1)];
+  eachRun(cellGeometry, (row, first, end, x, y) => {
+    const [below, here, above] = [cellGeometry.cellIn(0, row - 1), row * width, cellGeometry.cellIn(0, row + 1)];
     if (below < 0 || above < 0) return;
     // A step along a row, and one along a column, in metres east and north.
     const { alongX, skew, alongY } = ruler.standAt(x, y);
     const [ue, un, ve, vn] = [alongX * ux + skew * uy, alongY * uy, alongX * vx + skew * vy, alongY * vy];
     const scale = 1 / (8 * (ue * vn - un * ve));
     for (let column = first; column < end; column++) {
-      const left = column > 0 ? column - 1 : frame.cellIn(-1, 0);
-      const right = column < width - 1 ? column + 1 : frame.cellIn(width, 0);
+      const left = column > 0 ? column - 1 : cellGeometry.cellIn(-1, 0);
+      const right = column < width - 1 ? column + 1 : cellGeometry.cellIn(width, 0);
       if (left < 0 || right < 0 || heights[here + column] !== heights[here + column]) continue;
       const rising = heights[above + right] - heights[below + left];
       const falling = heights[below + right] - heights[above + left];

@@ -4,16 +4,16 @@ import { tableOf } from "../../../util/table.js";
 import { Coverage } from "../../../geo/geometry/coverage.js";
 import { checkMeets, eachInCells, partsOn } from "./burn.js";
 import { STATISTICS } from "./focal.js";
-import type { Cells } from "../resampling/resample.js";
+import type { RasterCells } from "../resampling/resample.js";
 import type { VectorLayer } from "../../vector/vector.js";
 
 /** One row a zone: its properties, then the statistics of the cells, each weighted by its share inside the zone. */
-export function zonal({ name, frame, values }: Cells, zones: VectorLayer<unknown>): ColumnTable {
-  const features = partsOn(zones, frame);
+export function zonal({ name, cellGeometry, values }: RasterCells, zones: VectorLayer<unknown>): ColumnTable {
+  const features = partsOn(zones, cellGeometry);
   if (features.length > 0 && features.every(({ polygons }) => polygons.length === 0))
     throw new Error(`"${zones.name}" has no polygon to be a zone. For the value at a point, use .at(place).`);
-  checkMeets(zones.name, features, name, frame);
-  const coverage = new Coverage(frame.width, frame.height);
+  checkMeets(zones.name, features, name, cellGeometry);
+  const coverage = new Coverage(cellGeometry.width, cellGeometry.height);
   const rows = features.map(({ polygons }): Stats => {
     const stats = { count: 0, sum: 0, min: Infinity, max: -Infinity, mean: NaN };
     const add = (cell: number, share: number): void => {
@@ -25,7 +25,7 @@ export function zonal({ name, frame, values }: Cells, zones: VectorLayer<unknown
       if (value > stats.max) stats.max = value;
     };
     for (const rings of polygons)
-      eachInCells(frame, rings, (paths) => {
+      eachInCells(cellGeometry, rings, (paths) => {
         const [outer, ...holes] = paths.map((path) => new Float64Array(path.flat()));
         coverage.each(outer, add, holes);
       });

@@ -1,7 +1,7 @@
 import type { Cell } from "../../../geo/place.js";
 
 /** The totals or the means so far, in resampling by area. */
-export class Dealer {
+export class AreaTotals {
   touched = false;
   /** What is being dealt: for a sum, the amount in each unit of area. */
   value = 0.5;

@@ -1,8 +1,8 @@
 import { cellValues } from "../../../util/memory.js";
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { showBox } from "../../../geo/place.js";
 import { checkMixable } from "../../../geo/crs/projection.js";
-import { share } from "./resample-area.js";
+import { resampleByArea } from "./resample-area.js";
 import { pointMapper, rowMapper, windowOver } from "./warp.js";
 
 /** "none" is for a layer of a model, which then keeps its own cells. */
@@ -10,66 +10,68 @@ export const RESAMPLINGS = ["nearest", "bilinear", "mean", "sum", "none"] as con
 export type Resampling = (typeof RESAMPLINGS)[number];
 
 /** What an operation needs of a raster. */
-export interface Cells {
+export interface RasterCells {
   readonly name: string;
-  readonly frame: Frame;
+  readonly cellGeometry: CellGeometry;
   readonly values: Float64Array;
 }
 
 /** Whether the values of one frame serve for the other as they are. */
-export function alike(frame: Frame, target: Frame): boolean {
-  if (frame === target) return true;
-  if (frame.projection !== target.projection || frame.square !== target.square) return false;
-  if (frame.square)
+export function alike(cellGeometry: CellGeometry, target: CellGeometry): boolean {
+  if (cellGeometry === target) return true;
+  if (cellGeometry.projection !== target.projection || cellGeometry.square !== target.square) return false;
+  if (cellGeometry.square)
     return (
-      frame.hasCellsOf(target) ||
-      (target.layout.plain && frame.width === target.width && frame.height === target.height)
+      cellGeometry.hasCellsOf(target) ||
+      (target.layout.plain && cellGeometry.width === target.width && cellGeometry.height === target.height)
     );
-  for (let cell = 0; cell < frame.size && frame.size === target.size; cell++)
-    if (frame.centreX(cell) !== target.centreX(cell) || frame.centreY(cell) !== target.centreY(cell)) return false;
-  return frame.size === target.size;
+  for (let cell = 0; cell < cellGeometry.size && cellGeometry.size === target.size; cell++)
+    if (cellGeometry.centreX(cell) !== target.centreX(cell) || cellGeometry.centreY(cell) !== target.centreY(cell))
+      return false;
+  return cellGeometry.size === target.size;
 }
 
 /** The raster's values on the cells of `target`. With "none", each has the value that it would read. */
 export function resample(
-  raster: Cells,
-  target: Frame,
+  raster: RasterCells,
+  target: CellGeometry,
   method?: Resampling,
   result: Float64Array = cellValues(target.size),
 ): Float64Array {
-  checkMixable(`"${raster.name}"`, raster.frame.projection, target.projection);
-  if (alike(raster.frame, target)) return (result.set(raster.values), result);
+  checkMixable(`"${raster.name}"`, raster.cellGeometry.projection, target.projection);
+  if (alike(raster.cellGeometry, target)) return (result.set(raster.values), result);
 
   const chosen = method ?? suitable(raster, target);
   result.fill(NaN);
   const touched =
     chosen === "mean" || chosen === "sum"
-      ? share(raster, target, chosen, result)
+      ? resampleByArea(raster, target, chosen, result)
       : sample(raster, target, chosen === "bilinear", result);
   if (touched) return result;
   throw missed(raster, target);
 }
 
-function missed({ name, frame }: Cells, target: Frame): Error {
-  const extent = ({ box, projection }: Frame): string => showBox(box) + (projection ? ` in ${projection.name}` : "");
+function missed({ name, cellGeometry }: RasterCells, target: CellGeometry): Error {
+  const extent = ({ box, projection }: CellGeometry): string =>
+    showBox(box) + (projection ? ` in ${projection.name}` : "");
   return new Error(
-    `"${name}" covers ${extent(frame)}, and misses the space, which covers ${extent(target)}. Check its CRS.`,
+    `"${name}" covers ${extent(cellGeometry)}, and misses the space, which covers ${extent(target)}. Check its CRS.`,
   );
 }
 
 /** Whole numbers may be classes, which must not be blended. Other values are averaged onto larger cells. */
-export function suitable({ frame, values }: Cells, target: Frame): Resampling {
-  if (!frame.square) return "nearest";
-  const [west, south, east, north] = windowOver(frame, target);
+export function suitable({ cellGeometry, values }: RasterCells, target: CellGeometry): Resampling {
+  if (!cellGeometry.square) return "nearest";
+  const [west, south, east, north] = windowOver(cellGeometry, target);
   let whole = true;
   for (let row = south; row < north && whole; row++)
-    whole = areWhole(values, row * frame.width + west, row * frame.width + east);
+    whole = areWhole(values, row * cellGeometry.width + west, row * cellGeometry.width + east);
   if (whole) return "nearest";
-  const area = (of: Frame): number => {
+  const area = (of: CellGeometry): number => {
     const [width, height] = of.sides((of.box[0] + of.box[2]) / 2, (of.box[1] + of.box[3]) / 2);
     return width * height;
   };
-  return area(target) > 2 * area(frame) ? "mean" : "bilinear";
+  return area(target) > 2 * area(cellGeometry) ? "mean" : "bilinear";
 }
 
 function areWhole(values: Float64Array, start: number, end: number): boolean {
@@ -77,11 +79,11 @@ function areWhole(values: Float64Array, start: number, end: number): boolean {
   return true;
 }
 
-function sample(source: Cells, target: Frame, blends: boolean, result: Float64Array): boolean {
-  const { frame, values } = source;
+function sample(source: RasterCells, target: CellGeometry, blends: boolean, result: Float64Array): boolean {
+  const { cellGeometry, values } = source;
   let touched = false;
-  if (frame.square && target.square) {
-    const centres = rowMapper(target, frame, 0.5);
+  if (cellGeometry.square && target.square) {
+    const centres = rowMapper(target, cellGeometry, 0.5);
     const points = new Float64Array(2 * target.width);
     for (let row = 0; row < target.height; row++) {
       centres(row + 0.5, points);
@@ -89,26 +91,26 @@ function sample(source: Cells, target: Frame, blends: boolean, result: Float64Ar
     }
     return touched;
   }
-  const transform = pointMapper(target, frame);
+  const transform = pointMapper(target, cellGeometry);
   const point = new Float64Array(2);
   for (let cell = 0; cell < target.size; cell++) {
     const [x, y] = transform(target.centreX(cell), target.centreY(cell));
-    if (frame.square) {
-      point.set([frame.u(x, y), frame.v(x, y)]);
+    if (cellGeometry.square) {
+      point.set([cellGeometry.u(x, y), cellGeometry.v(x, y)]);
       if (sampleAt(source, point, blends, result, cell)) touched = true;
-    } else if (frame.cellAt(x, y) >= 0) [touched, result[cell]] = [true, values[frame.cellAt(x, y)]];
+    } else if (cellGeometry.cellAt(x, y) >= 0) [touched, result[cell]] = [true, values[cellGeometry.cellAt(x, y)]];
   }
   return touched;
 }
 
 function sampleAt(
-  { frame, values }: Cells,
+  { cellGeometry, values }: RasterCells,
   points: Float64Array,
   blends: boolean,
   result: Float64Array,
   start: number,
 ): boolean {
-  const { width, height } = frame;
+  const { width, height } = cellGeometry;
   let touched = false;
   for (let i = 0; 2 * i < points.length; i++) {
     const u = points[2 * i];
@@ -116,13 +118,13 @@ function sampleAt(
     if (!(u >= 0 && u < width && v >= 0 && v < height)) continue;
     touched = true;
     const nearest = values[(v | 0) * width + (u | 0)];
-    result[start + i] = blends && nearest === nearest ? blend(frame, values, u - 0.5, v - 0.5) : nearest;
+    result[start + i] = blends && nearest === nearest ? blend(cellGeometry, values, u - 0.5, v - 0.5) : nearest;
   }
   return touched;
 }
 
 /** Of the four cells around a point, those with data, each by its nearness. */
-function blend({ width, height, wrapsX }: Frame, values: Float64Array, u: number, v: number): number {
+function blend({ width, height, wrapsX }: CellGeometry, values: Float64Array, u: number, v: number): number {
   if (u >= 0 && v >= 0 && u < width - 1 && v < height - 1) {
     const at = (v | 0) * width + (u | 0);
     const below = values[at] + (values[at + 1] - values[at]) * (u - (u | 0));

@@ -1,4 +1,4 @@
-import type { Frame } from "../../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type Box, emptyBox, type Position, stretch } from "../../../geo/place.js";
 import { transformBetween } from "../../../geo/crs/projection.js";
 import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
@@ -10,7 +10,7 @@ const TOLERANCE = 1e-4;
 const LONGEST_STRETCH = 2048;
 
 /** Takes a point of one frame to the other's CRS. A longitude comes out as the other counts it. */
-export function pointMapper(from: Frame, to: Frame): (x: number, y: number) => Position {
+export function pointMapper(from: CellGeometry, to: CellGeometry): (x: number, y: number) => Position {
   const transform = transformBetween(from.projection, to.projection);
   if (!to.projection?.inDegrees) return transform;
   const middle = (to.box[0] + to.box[2]) / 2;
@@ -24,7 +24,12 @@ export function pointMapper(from: Frame, to: Frame): (x: number, y: number) => P
  * Makes a function that fills an array with the points (first, v), (first + step, v), … of one frame, as u, v pairs of the
  * other or, where that has no rows and columns, as x, y pairs.
  */
-export function rowMapper(from: Frame, to: Frame, first: number, step = 1): (v: number, points: Float64Array) => void {
+export function rowMapper(
+  from: CellGeometry,
+  to: CellGeometry,
+  first: number,
+  step = 1,
+): (v: number, points: Float64Array) => void {
   const transform = pointMapper(from, to);
   const tolerance = TOLERANCE * (to.square ? 1 : (to.box[2] - to.box[0]) / to.size);
   return (v, points) => {
@@ -78,7 +83,14 @@ function drawCurve(
   for (let i = low + 1; i < high; i++) points[2 * i + axis] = start + (i - low) * (slope + (i - middle) * bend);
 }
 
-function sameCrs(from: Frame, to: Frame, first: number, step: number, v: number, points: Float64Array): void {
+function sameCrs(
+  from: CellGeometry,
+  to: CellGeometry,
+  first: number,
+  step: number,
+  v: number,
+  points: Float64Array,
+): void {
   const middle = (to.box[0] + to.box[2]) / 2;
   const period = to.projection?.inDegrees ? 360 : Infinity;
   for (let i = 0; 2 * i < points.length; i++) {
@@ -92,7 +104,7 @@ function sameCrs(from: Frame, to: Frame, first: number, step: number, v: number,
 const STEPS = 16;
 
 /** Points all over one frame's box, row by row, in the CRS of another. */
-function lattice(from: Frame, to: Frame): Position[] {
+function lattice(from: CellGeometry, to: CellGeometry): Position[] {
   const transform = pointMapper(from, to);
   const [west, south, east, north] = from.box;
   const points: Position[] = [];
@@ -102,14 +114,14 @@ function lattice(from: Frame, to: Frame): Position[] {
   return points;
 }
 
-export function extentIn(from: Frame, to: Frame): Box {
+export function extentIn(from: CellGeometry, to: CellGeometry): Box {
   const box = emptyBox();
   for (const [x, y] of lattice(from, to)) stretch(box, x, y);
   return box;
 }
 
 /** Whole columns and rows of `source`, from the first to just past the last, that hold all of it that meets `target`. */
-export function windowOver(source: Frame, target: Frame): Box {
+export function windowOver(source: CellGeometry, target: CellGeometry): Box {
   const points = lattice(target, source).map(([x, y]) => [source.u(x, y), source.v(x, y)]);
   const box = emptyBox();
   // The outline bends between the points by less than they are apart. A point that cannot be placed makes this NaN.
