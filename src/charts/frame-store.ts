@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { host } from "#host";
 import { type Calendar, timeAt } from "../core/engine/clock.js";
 import { arrange } from "./arrange.js";
 import { literal } from "./vega-expressions.js";
@@ -57,7 +57,7 @@ export class FrameStore {
     const previous = this.frames.at(-1)?.samples;
     const samples = this.subjects.map((subject, i) => {
       const sample = subject.sample();
-      return isDeepStrictEqual(sample, previous?.[i]) ? previous![i] : sample;
+      return host.isDeepEqual(sample, previous?.[i]) ? previous![i] : sample;
     });
     if (tick === this.lastTick) this.frames.pop();
     this.frames.push({ tick, samples });

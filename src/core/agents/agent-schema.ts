@@ -1,4 +1,5 @@
-import { inspect } from "node:util";
+import { host } from "#host";
+import { INSPECT } from "../host.js";
 import { copierOf, copyState } from "../util/values/copy.js";
 import { copyDefault } from "../util/values/defaults.js";
 import { IDENTITY } from "../util/values/identity.js";
@@ -135,11 +136,13 @@ const SHARED: PropertyDescriptorMap = {
       return this[BREED].space.cellGeometry.projection;
     },
   },
-  [inspect.custom]: {
+  [INSPECT]: {
     value(this: AnyAgent, depth: number, options: object): string {
       const title = `${this.alive ? "" : "dead "}${this[BREED].name} ${this.id}`;
       const shown = Object.fromEntries([["x", this.x], ["y", this.y], ...Object.entries(this)]);
-      return depth < 0 ? `[${title}]` : `${title} ${inspect(shown, { ...options, depth: Math.min(depth ?? 2, 2) })}`;
+      return depth < 0
+        ? `[${title}]`
+        : `${title} ${host.inspect(shown, { ...options, depth: Math.min(depth ?? 2, 2) })}`;
     },
   },
 };

@@ -1,4 +1,3 @@
-import { types } from "node:util";
 import { checkRowOptions, type RowOptions } from "../agents/placement/mapping.js";
 import { copyDefault } from "../util/values/defaults.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../util/errors.js";
@@ -18,7 +17,7 @@ import { RESAMPLINGS } from "../layers/raster/resampling/resample.js";
 /** A tick is synchronous, so the rest of an async callback would run at some later time, and its errors nowhere. */
 export function checkCallback<F>(what: string, callback: F): F {
   checkFunction(what, callback);
-  if (types.isAsyncFunction(callback))
+  if (/^Async/.test(Reflect.get(callback as object, Symbol.toStringTag)))
     throw new Error(`${what} cannot be async. Await what it needs before the model starts.`);
   return callback;
 }

@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { host } from "#host";
 
 /** A user's value, short enough for a message. */
 export function describe(value: unknown): string {
@@ -7,7 +7,7 @@ export function describe(value: unknown): string {
     columnNames?(): string[];
   };
   if (typeof columnNames === "function") return `a table with the columns ${quoted(columnNames.call(value))}`;
-  return inspect(value, { depth: 0, breakLength: Infinity, maxArrayLength: 4 });
+  return host.inspect(value, { depth: 0, breakLength: Infinity, maxArrayLength: 4 });
 }
 
 export function quoted(names: Iterable<string>): string {

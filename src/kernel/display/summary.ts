@@ -41,7 +41,7 @@ function spaceOf(space: object): [kind: string, details: string] {
 
 /** The words for a plan's keys, where they differ. */
 const LABELS: Record<string, string> = {
-  species: "fields",
+  schema: "fields",
   mappings: "placed",
   source: "from",
   groups: "of",

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-
+import { host } from "#host";
 import { boxOf, type GeometryParts, type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
 import { isPale } from "../../colors/colors.js";
 import {
@@ -89,7 +88,7 @@ export function figureSubject(figures: Figures, look: Look, read: () => Columns)
   let last: { shown: unknown; bitmap: Bitmap } | undefined;
   const paint = (): Bitmap => {
     const shown = [columns.figure, columns.color];
-    if (!isDeepStrictEqual(shown, last?.shown)) last = { shown, bitmap: sketched(figures, look.coloring, columns) };
+    if (!host.isDeepEqual(shown, last?.shown)) last = { shown, bitmap: sketched(figures, look.coloring, columns) };
     return last!.bitmap;
   };
   return new Either(

@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { longList } from "../../util/arrays.js";
 import { deepCopy } from "../../util/values/copy.js";
@@ -211,7 +211,7 @@ export class AgentSet {
     return tableOf(names.map((name, i) => [name, columns[i]]));
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     return `"${this.name}" (${this.size} agents)`;
   }
 }

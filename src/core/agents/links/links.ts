@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../../util/values/identity.js";
 import { counted, mustBe } from "../../util/errors.js";
@@ -203,7 +203,7 @@ export class LinksImpl {
     ]);
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     return `"${this.name}" (${this.size} links)`;
   }
 }

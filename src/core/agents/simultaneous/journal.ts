@@ -1,4 +1,3 @@
-import { types } from "node:util";
 import { grown, integers } from "../../util/arrays.js";
 import type { Change } from "../../util/change.js";
 import { identityOf } from "../../util/values/identity.js";
@@ -88,7 +87,7 @@ export class Journal {
       this.owners.set(object, claimant);
       const fault = claimant && !isConstant(object) ? faultOf(object) : undefined;
       if (fault) throw new Error(`In simultaneous order, a field's changes must wait, but one holds ${fault} instead.`);
-      const isFlat = types.isTypedArray(object);
+      const isFlat = ArrayBuffer.isView(object);
       const parts = isFlat && !claimant ? [] : partsOf(object);
       if (claimant)
         (this.held.get(claimant) ?? this.held.set(claimant, []).get(claimant)!).push({ object, parts, field });

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { host } from "#host";
 import { findName, timesIn } from "../../agents/placement/columns.js";
 import { unknownName } from "../../util/errors.js";
 import type { Series } from "../../../formats/series/series.js";
@@ -106,7 +106,7 @@ export class Slices {
     const raw = Object.assign(layer.rawOf(feature), { properties: structuredClone(record.properties) });
     // What does not come from the record, such as a count of visits, is the model's own.
     for (const [key, value] of Object.entries(make?.(raw) ?? {}))
-      if (!isDeepStrictEqual(value, earlier[key])) (feature as Record<string, unknown>)[key] = value;
+      if (!host.isDeepEqual(value, earlier[key])) (feature as Record<string, unknown>)[key] = value;
     return feature;
   }
 }

@@ -1,5 +1,5 @@
+import { host } from "#host";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { gunzipSync } from "node:zlib";
 import { describe } from "../../util/errors.js";
 import { withPortableMath } from "../../util/portable/environment.js";
@@ -55,7 +55,7 @@ export function projectionOf(text: string): Projection {
 
 function define(name: string, definition: string): Projection {
   // Loaded here because most models need no projection.
-  const proj4 = createRequire(import.meta.url)("proj4") as typeof import("proj4");
+  const proj4 = host.require("proj4");
   let converter, details: { names?: string[]; to_meter?: number; x0?: number; y0?: number };
   let east = 0;
   let north = 0;

@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { host } from "#host";
 import type { Geometry } from "geojson";
 import { firstAbove } from "../../util/arrays.js";
 import { hypot } from "../../util/portable/math.js";
@@ -15,7 +15,7 @@ export type Scatter = (random: Pick<Random, "float">) => Position;
 
 /** Turf is slow to load, so it waits for the first polygon that needs it. */
 function turf(): typeof import("@turf/turf") {
-  return createRequire(import.meta.url)("@turf/turf");
+  return host.require("@turf/turf");
 }
 
 /**

@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../../util/values/identity.js";
 import { checkChoice, checkFunction, mustBe } from "../../util/errors.js";
@@ -75,7 +75,7 @@ export class RasterLayer extends CellValues implements Raster {
     return `raster ${this.name}`;
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     return `raster "${this.name}" of ${showCells(this.cellGeometry)}`;
   }
 

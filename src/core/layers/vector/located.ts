@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import { isMissing } from "../../util/csv-values.js";
@@ -21,9 +21,6 @@ const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
 const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;
 const WKT = /^\s*(SRID=(\d+);\s*)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)\s*(Z?M?)\s*(\(|EMPTY)/i;
 
-type Wkt = typeof import("betterknown");
-let wkt: Wkt | undefined;
-
 /** Null for an empty geometry. */
 export function parseWkt(text: string): Geometry | null {
   try {
@@ -37,7 +34,7 @@ export function parseWkt(text: string): Geometry | null {
     for (const { 0: bracket, index } of bare.matchAll(/[()]/g))
       if ((depth += bracket === "(" ? 1 : -1) === 0 && index < bare.length - 1) throw new Error();
     if (!WKT.test(bare) || depth !== 0) throw new Error();
-    const geometry = (wkt ??= createRequire(import.meta.url)("betterknown") as Wkt).wktToGeoJSON(bare);
+    const geometry = host.require("betterknown").wktToGeoJSON(bare);
     return geometry && checkedGeometry(geometry);
   } catch {
     const shown = describe(text.length > 60 ? `${text.slice(0, 60)}…` : text);

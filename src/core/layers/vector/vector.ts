@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import type { Geometry } from "geojson";
 import { deepCopy } from "../../util/values/copy.js";
 import { giveIdentity, IDENTITY, identityOf } from "../../util/values/identity.js";
@@ -87,7 +87,7 @@ export class VectorLayer<F> implements Vector<F> {
     return `vector ${this.name}`;
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     const names = quoted(keysIn(this.raws.map(({ properties }) => properties)));
     const crs = this.crs ? ` in ${this.crs.name}` : "";
     return `vector "${this.name}" of ${this.raws.length} features${crs}${names && `, with the properties ${names}`}`;

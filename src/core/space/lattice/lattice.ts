@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import { hypot, log2, square } from "../../util/portable/math.js";
 import { checkSurplus } from "../../util/surplus.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
@@ -105,7 +105,7 @@ export abstract class Lattice extends BaseSpace {
     );
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.cellGeometry)}${this.cellGeometry.wrap ? ", wrapped" : ""}`;
   }
 

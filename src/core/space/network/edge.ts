@@ -1,4 +1,5 @@
-import { inspect } from "node:util";
+import { host } from "#host";
+import { INSPECT } from "../../host.js";
 import { IDENTITY } from "../../util/values/identity.js";
 import { checkChoice, mustBe } from "../../util/errors.js";
 import { makeReadOnly } from "../../util/values/readonly.js";
@@ -98,7 +99,7 @@ export class GraphEdge implements Edge {
     return { from, to, oneWay, length, speed, open };
   }
 
-  [inspect.custom](): string {
-    return `edge ${inspect({ ...this.facts, properties: this.properties }, { depth: 0, breakLength: Infinity })}`;
+  [INSPECT](): string {
+    return `edge ${host.inspect({ ...this.facts, properties: this.properties }, { depth: 0, breakLength: Infinity })}`;
   }
 }

@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { INSPECT } from "../../host.js";
 import { firstAbove } from "../../util/arrays.js";
 import { checkChoice, checkOptions, mustBe } from "../../util/errors.js";
 import { watchedList } from "../../util/memory.js";
@@ -234,7 +234,7 @@ export class NetworkSpace extends BaseSpace implements Network {
     this.cellGeometry.forget();
   }
 
-  [inspect.custom](): string {
+  [INSPECT](): string {
     const sizes = this.graph.pieceSizes().sort();
     const pieces =
       sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes.at(-1)}` : "connected";

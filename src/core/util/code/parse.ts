@@ -1,12 +1,9 @@
-import { createRequire } from "node:module";
+import { host } from "#host";
 import type { AnyNode, Options } from "acorn";
-
-// The parser waits for its first use, which in most runs never comes.
-const require = createRequire(import.meta.url);
 
 /** Undefined for a text that is not JavaScript. */
 export function parse(text: string, options: Partial<Options> = {}): AnyNode | undefined {
-  const acorn = require("acorn") as typeof import("acorn");
+  const acorn = host.require("acorn");
   try {
     return acorn.parse(text, { ecmaVersion: "latest", ranges: true, ...options });
   } catch {

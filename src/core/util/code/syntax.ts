@@ -1,8 +1,6 @@
-import { createRequire } from "node:module";
+import { host } from "#host";
 import type { AnyNode } from "acorn";
 import { childrenOf, eachNode, parse } from "./parse.js";
-
-const require = createRequire(import.meta.url);
 
 /** One use of a name. */
 export interface Access {
@@ -149,7 +147,7 @@ function survey(program: AnyNode): Omit<Syntax, "expression" | "tree"> & { cuts:
 
   const within = (node: AnyNode, start: number, end: number): boolean => node.start >= start && node.end <= end;
   const names = new Map<string, FreeName>();
-  const { analyze } = require("eslint-scope") as typeof import("eslint-scope");
+  const { analyze } = host.require("eslint-scope");
   const { globalScope } = analyze(program as never, { ecmaVersion: 2022, ignoreEval: true, fallback: "iteration" });
   for (const reference of globalScope!.through) {
     const node = reference.identifier as AnyNode & { name: string };
