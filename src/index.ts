@@ -17,7 +17,7 @@ export type { Agent, AgentHit, AgentVerbs, Breed, Group, Links, OpenGroup } from
 export type { Stats } from "./core/util/stats.js";
 export type { ClockOptions } from "./core/engine/clock.js";
 export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./core/engine/plan/plan.js";
-export type { Output } from "./node/outputs/outputs.js";
+export type { Output } from "./core/engine/outputs.js";
 export { recordOf, type RunRecord } from "./core/engine/record.js";
 export type { RunOptions, Simulation } from "./core/engine/simulation.js";
 export type { StartOptions } from "./core/engine/start/start.js";

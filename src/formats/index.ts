@@ -1,2 +1,51 @@
-export { readRaster, readTable, readVector } from "./read.js";
-export { writeRaster, writeTable, writeVector } from "../node/files/save.js";
+// The public functions that read and write files. The host loads the formats when one of them is called.
+import type { ColumnTable } from "arquero";
+import { files } from "#host";
+import type { Raster } from "../core/layers/raster/raster.js";
+import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
+
+/**
+ * Reads a GeoTIFF, an ESRI ASCII grid or a CSV grid, or the first slice of a series. `band` counts from 1; `crs` is for a
+ * file that names none; `window` is [west, south, east, north] in the file's CRS.
+ */
+export async function readRaster(
+  path: string,
+  options: { band?: number; crs?: string; window?: readonly number[] } = {},
+): Promise<Raster> {
+  return (await files.reader(path)).readRasterOver(path, undefined, options);
+}
+
+/**
+ * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GraphML, or a table with coordinates or WKT. `crs` is for a file that names
+ * none, and `layer` for one that has several.
+ */
+export async function readVector(
+  path: string,
+  options: { crs?: string; layer?: string } = {},
+): Promise<Vector<GeoFeature>> {
+  return (await files.reader(path)).readVector(path, options);
+}
+
+/** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
+export async function readTable(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
+  return (await files.reader(path)).readTable(path, options);
+}
+
+/** Writes a GeoTIFF (.tif), an ESRI ASCII grid (.asc) or a CSV grid (.csv). */
+export async function writeRaster(path: string, raster: Raster): Promise<void> {
+  return (await files.writer(path)).writeRaster(path, raster);
+}
+
+/** Writes GeoJSON (.geojson), in longitude and latitude, or CSV (.csv) with WKT, in the vector's own CRS. */
+export async function writeVector(path: string, vector: Vector<unknown>): Promise<void> {
+  return (await files.writer(path)).writeVector(path, vector);
+}
+
+/** Writes CSV (.csv), Parquet (.parquet) or SQLite (.sqlite). `table` names it in SQLite; the rest are for CSV. */
+export async function writeTable(
+  path: string,
+  table: ColumnTable,
+  options: { table?: string; delimiter?: string; header?: boolean; decimals?: number } = {},
+): Promise<void> {
+  return (await files.writer(path)).writeTable(path, table, options);
+}

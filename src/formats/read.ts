@@ -4,21 +4,17 @@ import { checkOptions, checkWhole, mustBe } from "../core/util/errors.js";
 import { tableOf } from "../core/util/table.js";
 import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import { noGeometry } from "../core/layers/vector/located.js";
-import type { Raster, RasterLayer } from "../core/layers/raster/raster.js";
+import type { RasterLayer } from "../core/layers/raster/raster.js";
 import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
 import { filesAt, reading } from "./input-file.js";
 import { filesOf, formatOf } from "./registry.js";
 
-/**
- * Reads a GeoTIFF, an ESRI ASCII grid or a CSV grid, or the first slice of a series. `band` counts from 1; `crs` is for a
- * file that names none; `window` is [west, south, east, north] in the file's CRS.
- */
-export async function readRaster(
-  path: string,
-  options: { band?: number; crs?: string; window?: readonly number[] } = {},
-): Promise<Raster> {
-  return readRasterOver(path, undefined, options);
-}
+export const openSeries: typeof import("./series/series.js").openSeries = async (...given) =>
+  (await import("./series/series.js")).openSeries(...given);
+export const openVectorSeries: typeof import("./series/vector-series.js").openVectorSeries = async (...given) =>
+  (await import("./series/vector-series.js")).openVectorSeries(...given);
+export const readRecords: typeof import("./records.js").readRecords = async (...given) =>
+  (await import("./records.js")).readRecords(...given);
 
 /** As `readRaster`, but with no `window` it may leave out cells that are not needed to resample onto `cover`. */
 export async function readRasterOver(

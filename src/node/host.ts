@@ -12,3 +12,5 @@ export const host: Host = {
   inspect,
   isDeepEqual: isDeepStrictEqual,
 };
+
+export { files } from "./files/files.js";

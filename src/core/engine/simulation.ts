@@ -1,4 +1,5 @@
 import type { ColumnTable } from "arquero";
+import { files } from "#host";
 import type { AgentStore } from "../agents/agent-store.js";
 import { checkOptions, checkWhole, describe, messageOf, mustBe } from "../util/errors.js";
 import { attended, Job, supervisor } from "../util/interrupt.js";
@@ -6,9 +7,8 @@ import { within } from "../util/portable/environment.js";
 import { tableOf } from "../util/table.js";
 import { streamKey } from "../random/random.js";
 import { type Digest, digestOf } from "./state/digest.js";
-import type { RunFiles } from "../../node/outputs/run-files.js";
 import { Measures } from "./schedule/measures.js";
-import type { Outputs } from "../../node/outputs/outputs.js";
+import type { Outputs, RunOutputs } from "./outputs.js";
 import type { Watch } from "./outer/watch.js";
 import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
@@ -150,12 +150,12 @@ export class SimulationImpl implements Simulation<AnyWorld> {
       checkWhole("A checkpoint's `every`", checkpoint.every, 1);
       if (typeof checkpoint.to !== "string") throw mustBe("A checkpoint's `to`", "a path", checkpoint.to);
     }
-    let files: RunFiles | undefined;
+    let opened: RunOutputs | undefined;
     const write = async (): Promise<void> => {
-      if (files) await files.take();
-      else files = await (await import("../../node/outputs/run-files.js")).RunFiles.open(this, options as never, steps);
+      if (opened) await opened.take();
+      else opened = await files.openOutputs(this, options as never, steps);
     };
-    return attended(this.advance("run", steps, write, async (...failure) => files?.finish(...failure)));
+    return attended(this.advance("run", steps, write, async (...failure) => opened?.finish(...failure)));
   }
 
   /** `watch` is called before the first tick and after each, and `finish` at the end, with the error if there is one. */

@@ -11,7 +11,7 @@ import type {
   Timing,
   VectorOptions,
 } from "../engine/plan/plan.js";
-import type { Outputs } from "../../node/outputs/outputs.js";
+import type { Outputs } from "../engine/outputs.js";
 import type { RunOptions, Simulation } from "../engine/simulation.js";
 import type { StartOptions } from "../engine/start/start.js";
 import type { Cell } from "../geo/place.js";

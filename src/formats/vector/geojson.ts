@@ -2,23 +2,13 @@ import { createRequire } from "node:module";
 import { messageOf } from "../../core/util/errors.js";
 import { checkRoomToParse } from "../../core/util/json.js";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
-import { LON_LAT, type Projection, projectionOf } from "../../core/geo/crs/projection.js";
+import { LON_LAT } from "../../core/geo/crs/projection.js";
 import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
-import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
-import { checkedGeometry, type GeometryJson, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
+import { POSITION_BYTES } from "../../core/layers/vector/geometry.js";
 import type { InputFile } from "../input-file.js";
 import type { Choose } from "../records.js";
 import { replaced, textOf } from "../text.js";
-
-interface Json extends GeometryJson {
-  features?: unknown;
-  geometry?: Json | null;
-  properties?: Record<string, unknown> | null;
-  id?: string | number;
-  crs?: { properties?: { name?: string; code?: number } } | null;
-  arcs?: unknown[][];
-  objects?: Record<string, unknown>;
-}
+import { fromGeoJson, type Json } from "./geojson-object.js";
 
 /** GeoJSON, whole or a feature to a line, or TopoJSON. */
 export function readJson(
@@ -69,25 +59,4 @@ function parse(text: string): Json {
     const cause = /^\s*[{[]/.test(text) ? "It is cut short, or is not valid JSON" : "It is not GeoJSON";
     throw new Error(`${cause} (${messageOf(error).replace(/[^ -~]+/g, " ")}). Export it again as GeoJSON.`);
   }
-}
-
-/** Checks and copies a collection, a feature or a geometry. `assumed` is its CRS where neither it nor `crs` names one. */
-export function fromGeoJson(
-  name: string,
-  json: Json,
-  crs: string | undefined,
-  assumed: Projection | undefined,
-): VectorLayer<GeoFeature> {
-  const items = json?.type === "FeatureCollection" ? json.features : [json];
-  if (!Array.isArray(items))
-    throw new Error("Its FeatureCollection has no list of `features`. Export it again as GeoJSON.");
-  const features = eachFeature(items.length, (index) => {
-    const item: Json = items[index];
-    const { geometry, properties, id } = item?.type === "Feature" ? item : ({ geometry: item ?? {} } as Json);
-    const checked = geometry ? checkedGeometry(geometry) : null;
-    return { type: "Feature", ...(id === undefined ? {} : { id }), geometry: checked, properties: properties ?? {} };
-  });
-  const named = (): Projection | undefined =>
-    json.crs ? projectionOf(String(json.crs.properties?.name ?? json.crs.properties?.code)) : crs ? undefined : assumed;
-  return layerOf(name, features, named, crs);
 }

@@ -1,4 +1,4 @@
-import type { AnyAgent } from "../../core/agents/agent.js";
+import type { Output } from "../../core/engine/outputs.js";
 import { AgentSet } from "../../core/agents/groups/group.js";
 import { LinksImpl } from "../../core/agents/links/links.js";
 import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../../core/util/errors.js";
@@ -10,34 +10,6 @@ import { recordAgents, recordMeasures, type Recorder, writingTo } from "./record
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import { dueTest } from "../../core/engine/schedule/timing.js";
 import type { AnyWorld } from "../../core/engine/world.js";
-
-/** A file, or a file for each tick, that a run writes as it goes. */
-export interface Output<W, N = string, A = AnyAgent> {
-  /** A breed, a group, links, a raster or a vector. */
-  of: N;
-  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. */
-  to: string;
-  /** Ticks, or a time such as "1 day"; tick 0 is included. Default: 1. */
-  every?: number | string;
-  /** Just these ticks. */
-  ticks?: readonly number[];
-  /** The names of fields, or a function for each column. Default: the position and every field. */
-  columns?: readonly string[] | Record<string, (me: A, world: W) => unknown>;
-  /** Only the agents that pass. */
-  where?: (me: A, world: W) => unknown;
-  /** A row for an agent only when it differs from its last. */
-  changes?: boolean;
-  /** GeoJSON lines of [longitude, latitude, 0, Unix seconds], as kepler.gl plays them. A line ends where a column changes. */
-  trips?: boolean;
-  /** For CSV, as in `writeTable`. */
-  delimiter?: string;
-  header?: boolean;
-  decimals?: number;
-}
-
-export type Outputs<W> = readonly {
-  [N in keyof W & string]: Output<W, N, W[N] extends Iterable<infer A> ? A : never>;
-}[keyof W & string][];
 
 /** A scenario spells the columns that say when as MARS does. */
 export const STAMPS: unique symbol = Symbol("stamps");

@@ -1,5 +1,5 @@
 // The files that a simulation has written. Its checkpoints carry the list, so that a loaded simulation goes on with them.
-import { deserialize, serialize } from "node:v8";
+import { createRequire } from "node:module";
 import type { Mark } from "./sink.js";
 
 export interface WrittenFile {
@@ -21,6 +21,8 @@ export interface Written {
   replacesNothing: boolean;
 }
 
+/** Loaded at its first use, since `import "biotope"` reaches this file. */
+const v8 = (): typeof import("node:v8") => createRequire(import.meta.url)("node:v8");
 const bySimulation = new WeakMap<object, Written>();
 
 export function writtenBy(simulation: object): Written {
@@ -32,11 +34,11 @@ export function packWritten(simulation: object, tick: number): Uint8Array {
   const files = writtenBy(simulation).files.map(({ progress, ...file }) =>
     progress?.tick === tick ? { ...file, progress } : file,
   );
-  return new Uint8Array(serialize(files));
+  return new Uint8Array(v8().serialize(files));
 }
 
 /** A checkpoint of format 1 has no list. */
 export function restoreWritten(simulation: object, packed: Uint8Array | null, isLoaded: boolean): void {
-  const files: WrittenFile[] = packed ? deserialize(packed) : [];
+  const files: WrittenFile[] = packed ? v8().deserialize(packed) : [];
   bySimulation.set(simulation, { files: files.map((file) => ({ ...file, isLoaded })), replacesNothing: !packed });
 }

@@ -1,6 +1,5 @@
-import { readFile } from "node:fs/promises";
+import { files } from "#host";
 import { checkOptions, messageOf, mustBe } from "../../util/errors.js";
-import { writeWhole } from "../../../node/files/write.js";
 import type { Slices } from "../schedule/dated.js";
 import type { Column } from "../schedule/measures.js";
 import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
@@ -8,7 +7,6 @@ import type { Plan } from "../plan/plan.js";
 import type { SimulationImpl } from "../simulation.js";
 import { checkSeed, type ModelStarter, type AnyStartOptions } from "../start/start.js";
 import { checkDeclared, restoreMember, restoreAgentLists, shapeOf, type State, stateOf } from "../state/state.js";
-import { packWritten, restoreWritten } from "../../../node/outputs/written.js";
 import { fromBytes, toBytes } from "./file.js";
 import { ConstantNames } from "./constant-names.js";
 import type { PackedNode, PackedValue } from "./nodes.js";
@@ -39,7 +37,7 @@ export async function save(simulation: SimulationImpl, path: string): Promise<vo
     outerHashesToSave(simulation.plan, Object.values(simulation.origin.given), (value) =>
       constantNames.held.has(value),
     );
-  await writeWhole(path, packed(simulation, constantNames, true, outer));
+  await files.writeWhole(path, packed(simulation, constantNames, true, outer));
 }
 
 export async function branch(simulation: SimulationImpl, options: AnyStartOptions): Promise<SimulationImpl> {
@@ -70,7 +68,14 @@ export async function load(
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
     const constantNames = new ConstantNames(plan, options.params ?? {});
-    const simulation = await resume(plan, await readFile(path), options, constantNames, true, starter);
+    const simulation = await resume(
+      plan,
+      (await files.readWhole(path)) as Buffer,
+      options,
+      constantNames,
+      true,
+      starter,
+    );
     simulation.watch(
       watchLoaded(plan, Object.values(simulation.origin.given), (object) => constantNames.held.has(object)),
     );
@@ -102,7 +107,7 @@ export function packed(
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
     measures: packer.pack(simulation.measures.columns, "A measure"),
-    outputs: withTiles ? packer.pack(packWritten(simulation, numbers.tick), "") : undefined,
+    outputs: withTiles ? packer.pack(files.packWritten(simulation, numbers.tick), "") : undefined,
     outer: outer?.(),
     nodes: packer.nodes,
   };
@@ -136,7 +141,7 @@ async function resume(
     { ...saved, params: Object.fromEntries(kept) },
     new Unpacker(data, constantNames, simulation.world, setsOutside),
   );
-  restoreWritten(
+  files.restoreWritten(
     simulation,
     new Unpacker(data, constantNames).unpack(saved.outputs ?? null) as Uint8Array | null,
     setsOutside,

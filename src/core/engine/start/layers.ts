@@ -1,3 +1,4 @@
+import { files } from "#host";
 import { mustBe } from "../../util/errors.js";
 import { cellValues } from "../../util/memory.js";
 import { parseTimes } from "../../util/time.js";
@@ -96,7 +97,7 @@ async function rasterSeries(
   const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
   const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
   const series = await sources.series(source, ["raster", crs, band, bands, cover], async () =>
-    (await import("../../../formats/series/series.js")).openSeries(source, { crs, band, cover, bandTime }),
+    (await files.reader(source)).openSeries(source, { crs, band, cover, bandTime }),
   );
   if (dates && series!.times.length !== dates.length)
     throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);
@@ -114,13 +115,13 @@ export async function loadVector(
   const { crs, layer: part, time, id, outside } = options;
   const { cellGeometry } = sources;
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
-  const files = mayBeDated
+  const dated = mayBeDated
     ? await sources.series(source, ["vector", crs, part], async () =>
-        (await import("../../../formats/series/vector-series.js")).openVectorSeries(source, { crs, layer: part }),
+        (await files.reader(source)).openVectorSeries(source, { crs, layer: part }),
       )
     : undefined;
-  const all = files ? files.slice(0) : await sources.vector(name, source, options);
-  if (!files && time === undefined) {
+  const all = dated ? dated.slice(0) : await sources.vector(name, source, options);
+  if (!dated && time === undefined) {
     checkNoSeries(outside ?? id);
     return join(
       context.world,
@@ -130,7 +131,7 @@ export async function loadVector(
   }
 
   const placed = inSpaceCrs<GeoFeature>(all.name, all, cellGeometry);
-  const series = files ? datedFiles(files, options) : datedFeatures(placed, options, outside === "hold");
+  const series = dated ? datedFiles(dated, options) : datedFeatures(placed, options, outside === "hold");
   const timeline = timelineOf(series, outside, context);
   const layer = new VectorLayer(name, [], placed.projection, make ?? ((it) => it), cellGeometry);
   const slices = new Slices(layer, make);

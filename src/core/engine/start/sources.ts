@@ -1,10 +1,10 @@
+import { files } from "#host";
 import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { mustBe } from "../../util/errors.js";
 import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
-import { isRasterFile, readRasterOver, readVector } from "../../../formats/read.js";
 import type { Series } from "../../../formats/series/series.js";
 import { recordsOf } from "../../layers/vector/located.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
@@ -52,7 +52,9 @@ export class Sources {
   ): Promise<RasterLayer> {
     if (typeof source === "string")
       return this.placed(
-        await this.read(source, ["raster", crs, band, cover], () => readRasterOver(source, cover, { crs, band })),
+        await this.read(source, ["raster", crs, band, cover], async () =>
+          (await files.reader(source)).readRasterOver(source, cover, { crs, band }),
+        ),
         crs,
       );
     if (!(source instanceof RasterLayer))
@@ -69,7 +71,7 @@ export class Sources {
   }
 
   isRaster(path: string): Promise<boolean> {
-    return this.read(path, ["kind"], () => isRasterFile(path));
+    return this.read(path, ["kind"], async () => (await files.reader(path)).isRasterFile(path));
   }
 
   /** With a cache, slices are kept too, for as long as they fit in a budget. */
@@ -104,8 +106,8 @@ export class Sources {
 
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     if (typeof source === "string") {
-      const vector = (await this.read(source, ["vector", crs, layer], () =>
-        readVector(source, { crs, layer }),
+      const vector = (await this.read(source, ["vector", crs, layer], async () =>
+        (await files.reader(source)).readVector(source, { crs, layer }),
       )) as VectorLayer<GeoFeature>;
       return vector.projection || crs !== undefined || !this.assumesLonLat
         ? vector
@@ -117,7 +119,7 @@ export class Sources {
     }
     if (typeof (source as { type?: unknown })?.type !== "string")
       throw mustBe("A vector's source", "a path, GeoJSON or a vector (await readVector)", source);
-    const { fromGeoJson } = await import("../../../formats/vector/geojson.js");
+    const { fromGeoJson } = await import("../../../formats/vector/geojson-object.js");
     // GeoJSON that is written in a model with no map is in that model's coordinates.
     return fromGeoJson(
       name,
@@ -134,9 +136,10 @@ export class Sources {
 
   async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
     if (typeof source !== "string") return recordsOf(source, crs);
-    const { readRecords } = await import("../../../formats/records.js");
     const inCrs = (crs?: string): Promise<Records> =>
-      this.read(source, ["records", crs, layer], () => readRecords(source, { crs, layer }));
+      this.read(source, ["records", crs, layer], async () =>
+        (await files.reader(source)).readRecords(source, { crs, layer }),
+      );
     const records = await inCrs(crs);
     const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);
     return assumed ? inCrs(assumed) : records;

@@ -1,0 +1,37 @@
+// What a run can be asked to write. The host writes it.
+import type { AnyAgent } from "../agents/agent.js";
+
+/** A file, or a file for each tick, that a run writes as it goes. */
+export interface Output<W, N = string, A = AnyAgent> {
+  /** A breed, a group, links, a raster or a vector. */
+  of: N;
+  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. */
+  to: string;
+  /** Ticks, or a time such as "1 day"; tick 0 is included. Default: 1. */
+  every?: number | string;
+  /** Just these ticks. */
+  ticks?: readonly number[];
+  /** The names of fields, or a function for each column. Default: the position and every field. */
+  columns?: readonly string[] | Record<string, (me: A, world: W) => unknown>;
+  /** Only the agents that pass. */
+  where?: (me: A, world: W) => unknown;
+  /** A row for an agent only when it differs from its last. */
+  changes?: boolean;
+  /** GeoJSON lines of [longitude, latitude, 0, Unix seconds], as kepler.gl plays them. A line ends where a column changes. */
+  trips?: boolean;
+  /** For CSV, as in `writeTable`. */
+  delimiter?: string;
+  header?: boolean;
+  decimals?: number;
+}
+
+export type Outputs<W> = readonly {
+  [N in keyof W & string]: Output<W, N, W[N] extends Iterable<infer A> ? A : never>;
+}[keyof W & string][];
+
+export interface RunOutputs {
+  /** After each tick. */
+  take(): Promise<void>;
+  /** With what has ended the run early, if anything. */
+  finish(...failures: unknown[]): Promise<void>;
+}

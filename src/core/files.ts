@@ -1,0 +1,28 @@
+// The host's files. Their code loads at its first use, and a browser's host has none of it.
+import type { ColumnTable } from "arquero";
+import type { RunOutputs } from "./engine/outputs.js";
+import type { RunOptions, SimulationImpl } from "./engine/simulation.js";
+import type { Raster } from "./layers/raster/raster.js";
+import type { Vector } from "./layers/vector/vector.js";
+
+export interface Files {
+  /** The readers of every format, over the host's files and folders. `source` is what a refusal names. */
+  reader(source: unknown): Promise<typeof import("../formats/read.js")>;
+  writer(path: string): Promise<LayerWriter>;
+  readWhole(path: string): Promise<Uint8Array>;
+  /** An older file is replaced only by a whole one. */
+  writeWhole(path: string, data: string | Uint8Array): Promise<void>;
+  /** The SHA-256 of each file that the paths lead to. One that was written after `readAt` is not what a run has read. */
+  hashesOf(paths: Iterable<string>, readAt?: number): Promise<Record<string, string>>;
+  /** Opens the outputs and checkpoints of one call of `run`, and writes the present tick. */
+  openOutputs(simulation: SimulationImpl, options: RunOptions<never>, steps: number | undefined): Promise<RunOutputs>;
+  /** For a checkpoint: how far the simulation's outputs have come. */
+  packWritten(simulation: object, tick: number): Uint8Array | null;
+  restoreWritten(simulation: object, packed: Uint8Array | null, isLoaded: boolean): void;
+}
+
+export interface LayerWriter {
+  writeRaster(path: string, raster: Raster): Promise<void>;
+  writeVector(path: string, vector: Vector<unknown>): Promise<void>;
+  writeTable(path: string, table: ColumnTable, options: object): Promise<void>;
+}
