@@ -87,7 +87,7 @@ suite("outputs", () => {
       [{ id: 1, mood: "tired" }, [3, 4, 5]],
       [{ id: 2, mood: "=calm" }, [0, 5]],
     ]);
-    near(features[0].geometry.coordinates[0], [15, 45, 0], 1e-6);
+    near(features[0].geometry.coordinates[0], [15, 45, 0, Date.UTC(2024, 0, 1) / 1000], 1e-6);
   });
 
   test("a failed run keeps its whole ticks, and a faulty output is found before any file changes", async () => {

@@ -1,9 +1,20 @@
 import assert from "node:assert/strict";
+import { inspect } from "node:util";
 import fc from "fast-check";
 import { model } from "biotope";
 
+const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
+
+/** Numbers, or lists of them with the same shape. Nothing else passes for a number, as null would for 0. */
 export function near(actual, expected, tolerance = 1e-9) {
-  if (Array.isArray(expected)) return expected.forEach((value, i) => near(actual[i], value, tolerance));
+  if (isList(expected)) {
+    assert.ok(isList(actual), `${inspect(actual)} is not a list`);
+    assert.equal(actual.length, expected.length, `${inspect(actual)} is not as long as ${inspect(expected)}`);
+    for (const [i, value] of expected.entries()) near(actual[i], value, tolerance);
+    return;
+  }
+  for (const value of [actual, expected]) assert.equal(typeof value, "number", `${inspect(value)} is not a number`);
+  assert.ok(Number.isFinite(tolerance), `${inspect(tolerance)} is no tolerance`);
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
 }
 
