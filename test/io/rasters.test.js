@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { readRaster, writeRaster } from "biotope";
+import { hexGrid, model, readRaster, writeRaster } from "biotope";
 import { isRasterFile, readRasterOver } from "../../dist/formats/read.js";
 import { forAll, near } from "../support/checks.js";
 import {
@@ -286,7 +286,10 @@ suite("writing rasters", () => {
     assert.equal((await readRaster(path)).at([1007, 1999]), 1);
     await assert.rejects(writeRaster(newPath(".asc"), rotated), /rotated/);
     await assert.rejects(writeRaster(newPath(".png"), rotated), /must end in/);
-    rotated.cellGeometry.square = false;
-    await assert.rejects(writeRaster(path, rotated), /hexagons/);
+    const { world } = await model("hexagons")
+      .space(hexGrid(4, 4))
+      .raster("grass", (it) => it.fill(1))
+      .start();
+    await assert.rejects(writeRaster(path, world.grass), /hexagons/);
   });
 });

@@ -2,6 +2,8 @@ import type { AnyAgent } from "../../core/agents/agent.js";
 import { BreedImpl } from "../../core/agents/breed.js";
 import type { AgentSet } from "../../core/agents/groups/group.js";
 import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../core/geo/cells/lattice-geometry.js";
+import { squaresOf } from "../../core/geo/cells/squares.js";
 import type { Cell, Position } from "../../core/geo/place.js";
 import type { BaseSpace } from "../../core/space/base-space.js";
 import { NodeGeometry } from "../../core/space/network/nodes.js";
@@ -39,12 +41,12 @@ export class AgentPositions implements MarkLayer<null> {
     if (cellGeometry instanceof NodeGeometry) this.radius = nodeRadius(cellGeometry.graphData, view);
     else if (!cellGeometry || !this.spreads) this.radius = 0;
     else {
-      const { ux, uy, vx, vy } = cellGeometry.layout;
+      const { ux, uy, vx, vy } = (cellGeometry as LatticeGeometry).layout;
       const [across, up] = [
         Math.hypot(ux * view.scaleX, uy * view.scaleY),
         Math.hypot(vx * view.scaleX, vy * view.scaleY),
       ];
-      this.radius = (cellGeometry.square ? Math.min(across, up) : across) / 2;
+      this.radius = (squaresOf(cellGeometry) ? Math.min(across, up) : across) / 2;
     }
   }
 

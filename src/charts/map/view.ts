@@ -1,4 +1,5 @@
 import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
+import { squaresOf } from "../../core/geo/cells/squares.js";
 import { metricOf } from "../../core/geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../../core/geo/crs/metric.js";
 import type { Box } from "../../core/geo/place.js";
@@ -97,8 +98,11 @@ export class View {
   /** A pixel for each of the frame's cells where they are the view's own and few enough. */
   sizeFor(cellGeometry: CellGeometry): [width: number, height: number] {
     const [width, height] = this.finest;
-    const { square, rotated, projection, box } = cellGeometry;
-    const fits = square && !rotated && projection === this.projection && box.every((edge, i) => edge === this.box[i]);
+    const { projection, box } = cellGeometry;
+    const fits =
+      squaresOf(cellGeometry)?.rotated === false &&
+      projection === this.projection &&
+      box.every((edge, i) => edge === this.box[i]);
     return fits ? [Math.min(cellGeometry.width, width), Math.min(cellGeometry.height, height)] : [width, height];
   }
 

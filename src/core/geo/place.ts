@@ -41,18 +41,6 @@ export function showBox([west, south, east, north]: Box): string {
   return `${showPosition(west, south)} to ${showPosition(east, north)}`;
 }
 
-export function showCells(frame: {
-  size: number;
-  width: number;
-  height: number;
-  square: boolean;
-  box: Box;
-  crs?: { name: string };
-}): string {
-  const { size, width, height, square, box, crs } = frame;
-  return `${square ? `${width} × ${height}` : size} cells from ${showBox(box)}${crs ? ` in ${crs.name}` : ""}`;
-}
-
 export function emptyBox(): Box {
   return [Infinity, Infinity, -Infinity, -Infinity];
 }

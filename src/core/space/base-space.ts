@@ -2,6 +2,7 @@ import { atan2 } from "../util/portable/math.js";
 import { checkSurplus } from "../util/surplus.js";
 import type { Crs } from "../geo/crs/crs.js";
 import type { CellGeometry } from "../geo/cells/cell-geometry.js";
+import { LatticeGeometry } from "../geo/cells/lattice-geometry.js";
 import { RIM, shortest, straightDistance } from "../geo/crs/metric.js";
 import type { Search } from "../geo/geometry/nearest.js";
 import {
@@ -172,7 +173,8 @@ export abstract class BaseSpace implements Space {
    * the nearer to the agent or, where the way runs along the border, that on one `side`, 1 or -1.
    */
   offBorders(slot: number, x: number, y: number, side: number): Position {
-    const back = 1e-6 / Math.max(1, (Math.abs(x) + Math.abs(y)) / (this.cellGeometry.layout.ux || Infinity));
+    const column = this.cellGeometry instanceof LatticeGeometry ? this.cellGeometry.layout.ux : Infinity;
+    const back = 1e-6 / Math.max(1, (Math.abs(x) + Math.abs(y)) / column);
     const aside = 0.01 * back * side;
     return [this.x(slot) + x - back * x - aside * y, this.y(slot) + y - back * y + aside * x];
   }

@@ -1,4 +1,6 @@
 import type { CellGeometry } from "../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../geo/cells/lattice-geometry.js";
+import { squaresOf } from "../geo/cells/squares.js";
 import type { Cell } from "../geo/place.js";
 import type { ShapeIndex } from "../geo/geometry/shape-index.js";
 
@@ -23,7 +25,7 @@ export class Boundary {
   readonly openCells: Int32Array;
 
   constructor(
-    private readonly cellGeometry: CellGeometry,
+    private readonly cellGeometry: LatticeGeometry,
     hasData: (cell: Cell) => boolean,
     private readonly polygons: ShapeIndex | undefined,
   ) {
@@ -33,12 +35,13 @@ export class Boundary {
       cellGeometry.box,
       (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, MARGIN),
     );
+    const hasRuns = squaresOf(cellGeometry) !== undefined;
     let inside = true;
     let stale = true;
     let open = 0;
     for (let cell = 0; cell < cellGeometry.size; cell++) {
       // Inside and outside can change only at a border, so one test serves a whole run of square cells.
-      const crossed = mask[cell] === CROSSED || !cellGeometry.square;
+      const crossed = mask[cell] === CROSSED || !hasRuns;
       if (polygons && (crossed || stale || cell % cellGeometry.width === 0))
         inside = polygons.containing(cellGeometry.centreX(cell), cellGeometry.centreY(cell)).length > 0;
       stale = crossed;

@@ -1,5 +1,7 @@
 import { cellValues } from "../../core/util/memory.js";
-import { checkSize, CellGeometry, type CellLayout, plainLayout } from "../../core/geo/cells/cell-geometry.js";
+import { type CellGeometry, checkSize } from "../../core/geo/cells/cell-geometry.js";
+import { type CellLayout, plainLayout } from "../../core/geo/cells/lattice-geometry.js";
+import { SquareGeometry } from "../../core/geo/cells/squares.js";
 import type { Box } from "../../core/geo/place.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { ASCII_SIGNATURE, openAscii } from "./ascii.js";
@@ -82,7 +84,7 @@ export function rasterOf(
       `Its middle, (${middle.join(", ")}), cannot be a longitude and a latitude. Check its CRS, and the \`crs\` option.`,
     );
 
-  const cellGeometry = new CellGeometry({ ...whole, projection });
+  const cellGeometry = new SquareGeometry({ ...whole, projection });
   const area = (window ? areaOfWindow(cellGeometry, window) : cover && areaToCover(cellGeometry, cover)) ?? [
     0,
     0,
@@ -96,11 +98,11 @@ export function rasterOf(
   if (whole.ux < 0)
     for (let start = 0; start < values.length; start += layout.width)
       values.subarray(start, start + layout.width).reverse();
-  return new RasterLayer(name, new CellGeometry(layout), values);
+  return new RasterLayer(name, new SquareGeometry(layout), values);
 }
 
 /** The area's cells, counted east and north. */
-function upright(stored: CellGeometry, [left, top, right, bottom]: Area): CellLayout {
+function upright(stored: SquareGeometry, [left, top, right, bottom]: Area): CellLayout {
   const { ux, uy, vx, vy, plain } = stored.layout;
   const [u, east] = ux < 0 ? [right, -1] : [left, 1];
   const [v, north] = vy < 0 ? [bottom, -1] : [top, 1];

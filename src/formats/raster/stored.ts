@@ -1,4 +1,4 @@
-import type { CellLayout } from "../../core/geo/cells/cell-geometry.js";
+import type { CellLayout } from "../../core/geo/cells/lattice-geometry.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
 
 /** Columns and rows as a file counts them. The right and the bottom are just outside. */

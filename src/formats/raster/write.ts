@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { extname } from "node:path";
 import { deflateSync } from "node:zlib";
-import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
+import { requireSquares, type SquareGeometry } from "../../core/geo/cells/squares.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import {
@@ -20,12 +20,13 @@ const CELLS_IN_A_STRIP = 2 ** 16;
 const USER_DEFINED = 32767;
 type Field = Uint16Array | Uint32Array | Float64Array | string;
 
-export function saveRaster(path: string, { cellGeometry, values }: RasterLayer): void {
+export function saveRaster(path: string, raster: RasterLayer): void {
+  const { values } = raster;
   const ending = extname(path).toLowerCase();
-  if (!cellGeometry.square)
-    throw new Error(
-      "Its cells are hexagons or nodes, which a raster file cannot hold. Write a table of their values instead.",
-    );
+  const cellGeometry = requireSquares(
+    raster.cellGeometry,
+    "Its cells are hexagons or nodes, which a raster file cannot hold. Write a table of their values instead.",
+  );
   if (ending === ".tif" || ending === ".tiff") writeWith(path, (output) => writeGeoTiff(output, cellGeometry, values));
   else if (ending === ".csv") writeWith(path, (output) => writeRows(output, cellGeometry, values, ",", "NaN"));
   else if (ending === ".asc") {
@@ -47,14 +48,14 @@ export function saveRaster(path: string, { cellGeometry, values }: RasterLayer):
 }
 
 /** GDAL's six numbers, with the northern row first. */
-function transformOf(cellGeometry: CellGeometry): number[] {
+function transformOf(cellGeometry: SquareGeometry): number[] {
   const { ux, uy, vx, vy, height } = cellGeometry.layout;
   return [cellGeometry.x(0, height), ux, 0 - vx, cellGeometry.y(0, height), uy, -vy];
 }
 
 function writeRows(
   output: OutputFile,
-  { width, height }: CellGeometry,
+  { width, height }: SquareGeometry,
   values: Float64Array,
   separator: string,
   noData: string,
@@ -68,7 +69,7 @@ function writeRows(
     );
 }
 
-function writeAscii(output: OutputFile, cellGeometry: CellGeometry, values: Float64Array): void {
+function writeAscii(output: OutputFile, cellGeometry: SquareGeometry, values: Float64Array): void {
   if (cellGeometry.rotated)
     throw new Error("Its cells are rotated, which an ASCII grid cannot be. Write a .tif instead.");
   const { width, height, x0, y0, ux, vy } = cellGeometry.layout;
@@ -82,7 +83,7 @@ function writeAscii(output: OutputFile, cellGeometry: CellGeometry, values: Floa
 }
 
 /** geotiff's writer neither compresses nor streams, and has a fixed room for tags that WKT overruns. */
-function writeGeoTiff(output: OutputFile, cellGeometry: CellGeometry, values: Float64Array): void {
+function writeGeoTiff(output: OutputFile, cellGeometry: SquareGeometry, values: Float64Array): void {
   const { width, height } = cellGeometry;
   const { Samples, noData } = storageFor(values);
   const rows = Math.min(height, Math.ceil(CELLS_IN_A_STRIP / width));

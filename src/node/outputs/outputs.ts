@@ -10,6 +10,7 @@ import { recordAgents, recordMeasures, type Recorder, writingTo } from "./record
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import { dueTest } from "../../core/engine/schedule/timing.js";
 import type { AnyWorld } from "../../core/engine/world.js";
+import { requireSquares } from "../../core/geo/cells/squares.js";
 
 /** A scenario spells the columns that say when as MARS does. */
 export const STAMPS: unique symbol = Symbol("stamps");
@@ -69,11 +70,12 @@ export async function recorderOf(
   checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
   if (isLayer) {
     const isRaster = member instanceof RasterLayer;
-    if (isRaster && !member.cellGeometry.square)
-      throw new Error(`"${of}" is not in rows and columns, so no raster file can hold it.`);
+    const squares =
+      isRaster &&
+      requireSquares(member.cellGeometry, `"${of}" is not in rows and columns, so no raster file can hold it.`);
     if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
       throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
-    if (isRaster && member.cellGeometry.rotated && /\.asc$/i.test(to))
+    if (squares && squares.rotated && /\.asc$/i.test(to))
       throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
     const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
     return {

@@ -9,6 +9,7 @@ import { Picture } from "../pictures/picture.js";
 import { densitySubject } from "./rasters.js";
 import type { AgentPositions } from "../agent-positions.js";
 import { Sketch } from "../pictures/paint.js";
+import { squaresOf } from "../../../core/geo/cells/squares.js";
 
 /** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
 function haze(group: AgentSet, { view }: AgentPositions, color: string): MarkLayer {
@@ -34,11 +35,11 @@ function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorSca
   const { view, ground } = agentPositions;
   const onNodes = cellGeometry instanceof NodeGeometry && !slots.free;
   const size: [number, number] =
-    slots.free || !cellGeometry.square || view.abstract
+    slots.free || !squaresOf(cellGeometry) || view.abstract
       ? [view.width >> 1, view.height >> 1]
       : view.sizeFor(cellGeometry);
   return new Picture(view, colorScale, () => {
-    const spread = onNodes || !cellGeometry.square ? agentPositions.radius : 0;
+    const spread = onNodes || !squaresOf(cellGeometry) ? agentPositions.radius : 0;
     const sketch = new Sketch(view, size);
     const { values } = sketch.bitmap;
     const best = new Float32Array(values.length);

@@ -1,7 +1,7 @@
 // The layers of a map that have a value for each cell.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { mustBe } from "../../../core/util/errors.js";
-import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
+import { squaresOf } from "../../../core/geo/cells/squares.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { BaseSpace } from "../../../core/space/base-space.js";
@@ -16,6 +16,7 @@ import { atPixels, eachCellInView, withRareCells } from "../pictures/shrink.js";
 import { Lines, strokes } from "./strokes.js";
 import type { RasterStyle, Shading } from "../../types.js";
 import type { View } from "../view.js";
+import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
 
 export function rasterSubject(
   raster: RasterLayer,
@@ -84,10 +85,10 @@ export function reliefPicture(heights: RasterLayer, view: View): Picture {
   ];
   return new Picture(view, new ColorScale({ scheme, domain: [-0.6, 0.6] }), () => {
     const { cellGeometry, values } = heights;
-    const { box, width, height, layout } = cellGeometry;
+    const { box, width, height, layout } = cellGeometry as LatticeGeometry;
     const [across, up] = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
     // Two rows on, a hexagon is straight to the north.
-    const rows = cellGeometry.square ? 1 : 2;
+    const rows = squaresOf(cellGeometry) ? 1 : 2;
     const [turnedX, turnedY] = [layout.ux, layout.uy].map((part) => part / Math.hypot(layout.ux, layout.uy));
     const slope = (cell: Cell, step: number, before: boolean, after: boolean): number => {
       const [low, high] = [before && !Number.isNaN(values[cell - step]), after && !Number.isNaN(values[cell + step])];
@@ -114,7 +115,7 @@ export function veilOf({ cellGeometry, occupancy }: BaseSpace, view: View, under
 }
 
 /** The sides of hexagons that are large enough to show them. */
-export function honeycomb(cellGeometry: CellGeometry, view: View): MarkLayer[] {
+export function honeycomb(cellGeometry: LatticeGeometry, view: View): MarkLayer[] {
   const { ux, vy } = cellGeometry.layout;
   if (ux * view.scaleX < 9) return [];
   const lines = new Lines(view);
@@ -131,7 +132,7 @@ export function honeycomb(cellGeometry: CellGeometry, view: View): MarkLayer[] {
     const [x, y] = cellGeometry.positionOf(cell);
     const ring = corners.map(([east, north]) => [x + (east * ux) / 2, y + (north * vy) / 3]);
     // The other three sides are those of its neighbours, where it has all six.
-    const sides = cellGeometry.neighbours!(cell).length === 6 ? 3 : 6;
+    const sides = cellGeometry.neighbours(cell).length === 6 ? 3 : 6;
     for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
   }
   return [

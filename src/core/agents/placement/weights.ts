@@ -3,6 +3,7 @@ import { type Cell, showPosition } from "../../geo/place.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { resample } from "../../layers/raster/resampling/resample.js";
 import type { BaseSpace } from "../../space/base-space.js";
+import { squaresOf } from "../../geo/cells/squares.js";
 
 /** A raster's amounts on the space's cells, by area: 0 for no-data, and where no agent may be. */
 export function weightsOn(raster: RasterLayer, space: BaseSpace): Float64Array {
@@ -25,10 +26,11 @@ export function weightsOn(raster: RasterLayer, space: BaseSpace): Float64Array {
  * there are none, so such a cell gives its whole count to the open cells under it or, with none, under its neighbour.
  */
 export function peopleOn(raster: RasterLayer, space: BaseSpace): Float64Array {
-  const { cellGeometry, values, name } = raster;
+  const { values, name } = raster;
+  const cellGeometry = squaresOf(raster.cellGeometry);
   const all = weightsOn(raster, space);
-  const isExact = space.cellGeometry.square;
-  if (!cellGeometry.square || (isExact && !space.boundary)) return all;
+  const isExact = squaresOf(space.cellGeometry) !== undefined;
+  if (!cellGeometry || (isExact && !space.boundary)) return all;
   const open = new RasterLayer(
     "the space",
     space.cellGeometry,

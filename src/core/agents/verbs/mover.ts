@@ -18,6 +18,7 @@ import { RangeLimits } from "./range-limits.js";
 import { MoveLog } from "../simultaneous/move-log.js";
 import { NO_REMAINDER } from "./remainders.js";
 import { CellSteps } from "./cell-steps.js";
+import { squaresOf } from "../../geo/cells/squares.js";
 
 type Obstacle = "edge" | "range" | "test" | "full";
 
@@ -96,7 +97,7 @@ export class Mover {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     const { space } = this;
     const isWhole =
-      space.cellGeometry.chebyshev && space.cellGeometry.layout.plain && (dx | 0) === dx && (dy | 0) === dy;
+      squaresOf(space.cellGeometry)?.chebyshev && space.cellGeometry.plain && (dx | 0) === dx && (dy | 0) === dy;
     if (space.exact || (isWhole && this.breed.remainders.at(slot) === NO_REMAINDER)) {
       space.aimBy(slot, dx, dy, this.to);
       this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));

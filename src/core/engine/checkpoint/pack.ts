@@ -15,6 +15,7 @@ import { RangeImpl } from "../../space/range.js";
 import { Contents, isGeometry, vectorState } from "../state/state.js";
 import type { AnyWorld } from "../world.js";
 import type { PackedNode, Packed, PackedValue } from "./nodes.js";
+import { squaresOf } from "../../geo/cells/squares.js";
 
 /** What becomes of functions and classes, and of what cannot be packed. */
 export interface Codebook {
@@ -124,13 +125,14 @@ export class Packer implements Packed {
       const [like] =
         members.find(([, it]) => it instanceof RasterLayer && it.cellGeometry === cellGeometry && it.space === space) ??
         [];
-      if (like === undefined && (!cellGeometry.square || space !== cellGeometry))
+      const squares = squaresOf(cellGeometry);
+      if (like === undefined && (!squares || space !== cellGeometry))
         this.refuse("a raster on the cells of another simulation. Read it from a file");
-      const layout = like ?? { ...cellGeometry.layout, projection: cellGeometry.projection?.name };
+      const layout = like ?? { ...squares!.layout, projection: cellGeometry.projection?.name };
       return {
         type: "raster",
         items: itemsOf([values]),
-        detail: [name, layout, cellGeometry.wrap, cellGeometry.chebyshev],
+        detail: [name, layout, cellGeometry.wrap, squares?.chebyshev ?? false],
       };
     }
     const type = kindOf(object);

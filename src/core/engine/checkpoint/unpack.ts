@@ -5,7 +5,8 @@ import { giveIdentity } from "../../util/values/identity.js";
 import { LargeMap } from "../../util/maps.js";
 import { LESS_STATE, MemoryWatch } from "../../util/memory.js";
 import { blankOf, bytesOf, HOLE, refill } from "../../util/values/parts.js";
-import { CellGeometry, type CellLayout } from "../../geo/cells/cell-geometry.js";
+import type { CellLayout } from "../../geo/cells/lattice-geometry.js";
+import { SquareGeometry } from "../../geo/cells/squares.js";
 import { projectionOf } from "../../geo/crs/projection.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
@@ -144,7 +145,7 @@ export class Unpacker {
           const like = world?.[layout] as RasterLayer | undefined;
           return like?.derive(title, new Float64Array(like.values.length)) ?? {};
         }
-        const cellGeometry = new CellGeometry(
+        const cellGeometry = new SquareGeometry(
           { ...layout, projection: layout.projection && projectionOf(layout.projection) },
           wrap,
           chebyshev,

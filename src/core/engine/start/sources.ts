@@ -3,6 +3,7 @@ import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js"
 import { deepCopy } from "../../util/values/copy.js";
 import { mustBe } from "../../util/errors.js";
 import { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
 import type { Series } from "../../../formats/series/series.js";
@@ -38,7 +39,7 @@ export class Sources {
     for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
     if (!this.cache) return read();
     const name = JSON.stringify([source, key], (_, it) =>
-      it instanceof CellGeometry ? [it.box, it.layout, it.square] : it,
+      it instanceof CellGeometry ? [it.box, it.width, it.height, it.projection, it.plain] : it,
     );
     if (!this.cache.has(name)) this.cache.set(name, read());
     return this.cache.get(name) as Promise<T>;
@@ -97,11 +98,12 @@ export class Sources {
   }
 
   placed(raster: RasterLayer, crs: string | undefined): RasterLayer {
-    const { layout, box } = raster.cellGeometry;
-    if (!this.assumesLonLat || crs !== undefined || layout.projection || layout.plain) return raster;
+    const { box } = raster.cellGeometry;
+    const layout = squaresOf(raster.cellGeometry)?.layout;
+    if (!layout || !this.assumesLonLat || crs !== undefined || layout.projection || layout.plain) return raster;
     if (box.some((edge, side) => Math.abs(edge) > (side % 2 ? 91 : 361)))
       throw new Error(`"${raster.name}" has no CRS, and ${showBox(box)} cannot be in degrees. Give it a .prj file.`);
-    return new RasterLayer(raster.name, new CellGeometry({ ...layout, projection: LON_LAT }), raster.values);
+    return new RasterLayer(raster.name, new SquareGeometry({ ...layout, projection: LON_LAT }), raster.values);
   }
 
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {

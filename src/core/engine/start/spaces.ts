@@ -1,12 +1,14 @@
 import { messageOf, mustBe } from "../../util/errors.js";
-import { checkSize, CellGeometry, type CellLayout, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { type CellGeometry, checkSize } from "../../geo/cells/cell-geometry.js";
+import { type CellLayout, type LatticeGeometry, plainLayout } from "../../geo/cells/lattice-geometry.js";
+import { requireSquares, SquareGeometry } from "../../geo/cells/squares.js";
 import { HexGeometry, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
 import { showBox } from "../../geo/place.js";
 import { turnsOf } from "../../geo/crs/projection.js";
 import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import { mapGeometry } from "../../layers/vector/geometry.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
-import { alike, resample } from "../../layers/raster/resampling/resample.js";
+import { resample } from "../../layers/raster/resampling/resample.js";
 import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
 import { Boundary } from "../../space/boundary.js";
@@ -78,21 +80,21 @@ async function makeLattice(plan: LatticePlan, sources: Sources): Promise<BaseSpa
   const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within } = plan;
   const source = Array.isArray(cells) ? undefined : await extentOf(plan, sources);
   const like = source instanceof RasterLayer ? source : undefined;
-  if (like && !like.cellGeometry.square)
-    throw new Error(`"${like.name}" is not in rows and columns. Give a raster that is.`);
+  const squares =
+    like && requireSquares(like.cellGeometry, `"${like.name}" is not in rows and columns. Give a raster that is.`);
   const layout =
     source instanceof VectorLayer
       ? layoutOver(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
-      : (like?.cellGeometry.layout ?? plainLayout(...(cells as [number, number]), 0));
+      : (squares?.layout ?? plainLayout(...(cells as [number, number]), 0));
   const { width, height, plain } = layout;
   // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
   const cellGeometry =
     shape === "hexGrid"
       ? new HexGeometry(
-          plain ? plainHexagons(width, height) : hexagonsOver(like?.cellGeometry ?? new CellGeometry(layout)),
+          plain ? plainHexagons(width, height) : hexagonsOver(squares ?? new SquareGeometry(layout)),
           wrap,
         )
-      : new CellGeometry(
+      : new SquareGeometry(
           plain ? plainLayout(width, height, shape === "plane" ? 0 : -0.5) : layout,
           wrap,
           shape === "grid" && !layout.projection,
@@ -145,7 +147,7 @@ function layoutOver(
 }
 
 async function makeFence(
-  cellGeometry: CellGeometry,
+  cellGeometry: LatticeGeometry,
   like: RasterLayer | undefined,
   within: unknown,
   sources: Sources,
@@ -156,7 +158,7 @@ async function makeFence(
       : sources.vector("within", within));
   else if (isGeoJson(within)) within = await sources.vector("within", within);
   const maskOf = (raster: RasterLayer): Float64Array =>
-    alike(raster.cellGeometry, cellGeometry) ? raster.values : resample(raster, cellGeometry, "nearest");
+    raster.cellGeometry.matches(cellGeometry) ? raster.values : resample(raster, cellGeometry, "nearest");
   const masks = like?.values.includes(NaN) ? [maskOf(like)] : [];
   let polygons;
   if (within instanceof RasterLayer) masks.push(maskOf(within));

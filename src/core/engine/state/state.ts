@@ -13,6 +13,7 @@ import { NetworkSpace } from "../../space/network/network.js";
 import { Spot } from "../../space/index/slots.js";
 import type { GraphPlan, LatticePlan } from "../plan/plan.js";
 import type { SimulationImpl } from "../simulation.js";
+import { squaresOf } from "../../geo/cells/squares.js";
 
 // All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
 
@@ -217,7 +218,7 @@ export function shapeOf({ plan, agentStore, world, origin }: SimulationImpl): st
       ? "network"
       : slots.free
         ? "plane"
-        : cellGeometry.square
+        : squaresOf(cellGeometry)
           ? "grid"
           : "hexGrid";
   const listed = (names: readonly string[]): string => `[${[...names].sort().join(", ")}]`;

@@ -1,33 +1,12 @@
+// What is true of any cells, be they squares, hexagons or the nodes of a network.
 import { mustBe } from "../../util/errors.js";
-import { hypot } from "../../util/portable/math.js";
 import { type Crs, crsOf } from "../crs/crs.js";
-import { metricOf } from "../crs/ground-metric.js";
 import { type Metric, straightDistance } from "../crs/metric.js";
-import { type Box, type Cell, emptyBox, type Position, stretch } from "../place.js";
 import type { Projection } from "../crs/projection.js";
+import { type Box, type Cell, emptyBox, type Position, showBox } from "../place.js";
 
 /** Far above any raster that fits in memory beside a model, and below what an integer index can count. */
 const MAX_CELLS = 1_000_000_000;
-
-/** Where cells lie: x = x0 + ux·u + vx·v, and likewise y, at u columns and v rows from the first cell's corner. */
-export interface CellLayout {
-  readonly width: number;
-  readonly height: number;
-  readonly x0: number;
-  readonly y0: number;
-  readonly ux: number;
-  readonly uy: number;
-  readonly vx: number;
-  readonly vy: number;
-  readonly projection: Projection | undefined;
-  /** The cells were given by their number alone, and lie nowhere in particular. */
-  readonly plain: boolean;
-}
-
-/** Cells of side 1 that are not on a map. */
-export function plainLayout(width: number, height: number, corner: number): CellLayout {
-  return { width, height, x0: corner, y0: corner, ux: 1, uy: 0, vx: 0, vy: 1, projection: undefined, plain: true };
-}
 
 export function checkSize(width: number, height: number): void {
   if (width * height > MAX_CELLS)
@@ -35,75 +14,46 @@ export function checkSize(width: number, height: number): void {
 }
 
 /** `value` brought into [0, period). */
-function wrapped(value: number, period: number): number {
+export function wrapped(value: number, period: number): number {
   if (value >= 0 && value < period) return value;
   const rest = value - period * Math.floor(value / period);
   return rest >= 0 && rest < period ? rest : 0;
 }
 
-/** The cells of a raster or a space. Cell 0 is at the lower left, and cells count along the rows. */
-export class CellGeometry {
-  readonly layout: CellLayout;
-  readonly width: number;
-  readonly height: number;
+/** The cells of a raster or a space. They are numbered from 0, in `height` rows of `width`: one row, if they have none. */
+export abstract class CellGeometry {
   readonly size: number;
-  readonly projection: Projection | undefined;
   readonly crs: Crs | undefined;
-  readonly metric: Metric;
-  readonly box: Box;
-  readonly rotated: boolean;
-  /** Columns come round to their start: on a wrapped space, and on a map of the whole globe. */
-  readonly wrapsX: boolean;
-  /**
-   * False for hexagons and a network's nodes, which are not in rows and columns. They have only `size`, `box`, the CRS,
-   * `cellAt`, the centres, `distance`, `sides` and `eachCellNear`.
-   */
-  readonly square: boolean = true;
+  readonly box: Box = emptyBox();
+  /** East comes round to west: on a wrapped space, and on a map of the whole globe. */
+  abstract readonly wrapsX: boolean;
+  /** Opposite edges are joined. */
+  abstract readonly wrap: boolean;
+  /** The cells were given by their number alone, and lie nowhere in particular. */
+  abstract readonly plain: boolean;
 
   constructor(
-    layout: CellLayout,
-    readonly wrap = false,
-    /** A grid that is not on a map counts a diagonal step as 1. */
-    readonly chebyshev = false,
+    readonly width: number,
+    readonly height: number,
+    readonly projection: Projection | undefined,
+    readonly metric: Metric,
   ) {
-    const { width, height, x0, y0, ux, uy, vx, vy, projection, plain } = layout;
-    // Spelled out, so that all layouts have one hidden class.
-    this.layout = { width, height, x0, y0, ux, uy, vx, vy, projection, plain };
-    this.width = width;
-    this.height = height;
     this.size = width * height;
-    this.projection = projection;
     this.crs = crsOf(projection, this);
-    this.rotated = uy !== 0 || vx !== 0;
-    if (wrap && this.rotated) throw new Error("A space on a rotated raster cannot wrap. Leave `wrap` out.");
-    this.wrapsX = wrap || (projection?.inDegrees === true && !this.rotated && Math.abs(width * ux - 360) < ux / 100);
-    this.metric = wrap ? metricOf(projection, width * ux, height * vy) : metricOf(projection);
-    this.box = emptyBox();
-    for (const u of [0, width]) for (const v of [0, height]) stretch(this.box, this.x(u, v), this.y(u, v));
   }
 
-  x(u: number, v: number): number {
-    const { x0, ux, vx } = this.layout;
-    return x0 + ux * u + vx * v;
-  }
+  /** -1 outside. */
+  abstract cellAt(x: number, y: number): Cell;
+  abstract centreX(cell: Cell): number;
+  abstract centreY(cell: Cell): number;
+  /** The width and height of a cell beside a point. */
+  abstract sides(x: number, y: number): Position;
+  /** Those that share a side or an edge with a cell. */
+  abstract neighbours(cell: Cell): Cell[];
+  /** Visits the cells that may hold a point within `radius`. */
+  abstract eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void;
 
-  y(u: number, v: number): number {
-    const { y0, uy, vy } = this.layout;
-    return y0 + uy * u + vy * v;
-  }
-
-  /** Columns from the corner, with their fraction. */
-  u(x: number, y: number): number {
-    const { x0, y0, ux, uy, vx, vy } = this.layout;
-    return this.rotated ? ((x - x0) * vy - (y - y0) * vx) / (ux * vy - uy * vx) : (x - x0) / ux;
-  }
-
-  v(x: number, y: number): number {
-    const { x0, y0, ux, uy, vx, vy } = this.layout;
-    return this.rotated ? ((y - y0) * ux - (x - x0) * uy) / (ux * vy - uy * vx) : (y - y0) / vy;
-  }
-
-  /** `x` as this frame counts it: a longitude may run from -180 or from 0, and a wrapped space repeats. */
+  /** `x` as these cells count it: a longitude may run from -180 or from 0, and a wrapped space repeats. */
   ownX(x: number): number {
     const { box } = this;
     if (x >= box[0] && x < box[2]) return x;
@@ -119,38 +69,6 @@ export class CellGeometry {
     return box[1] + wrapped(y - box[1], box[3] - box[1]);
   }
 
-  /** -1 outside. */
-  cellAt(x: number, y: number): Cell {
-    x = this.ownX(x);
-    y = this.ownY(y);
-    let u = this.u(x, y);
-    let v = this.v(x, y);
-    // Rounding can put a point that is just inside on the far edge.
-    if (this.wrapsX && u >= this.width) u = this.width - 1;
-    if (this.wrap && v >= this.height) v = this.height - 1;
-    return u >= 0 && u < this.width && v >= 0 && v < this.height ? (v | 0) * this.width + (u | 0) : -1;
-  }
-
-  /** The cell in a column and a row that may lie beyond the edges; -1 where they do not wrap. */
-  cellIn(column: number, row: number): Cell {
-    const { width, height, wrapsX, wrap } = this;
-    if ((!wrapsX && (column < 0 || column >= width)) || (!wrap && (row < 0 || row >= height))) return -1;
-    return (wrapped(row, height) * width + wrapped(column, width)) | 0;
-  }
-
-  /** The cells beside one, where they are not `square`. */
-  neighbours?(cell: Cell): Cell[];
-
-  centreX(cell: Cell): number {
-    const row = (cell / this.width) | 0;
-    return this.x(cell - row * this.width + 0.5, row + 0.5);
-  }
-
-  centreY(cell: Cell): number {
-    const row = (cell / this.width) | 0;
-    return this.y(cell - row * this.width + 0.5, row + 0.5);
-  }
-
   check(cell: Cell): Cell {
     if ((cell | 0) === cell && cell >= 0 && cell < this.size) return cell;
     throw mustBe("A cell", `a whole number from 0 to ${this.size - 1}`, cell);
@@ -161,75 +79,53 @@ export class CellGeometry {
   }
 
   distance(x0: number, y0: number, x1: number, y1: number): number {
-    const straight = straightDistance(this.metric, x0, y0, x1, y1);
-    return this.chebyshev ? Math.max(Math.abs(this.metric.dx), Math.abs(this.metric.dy)) : straight;
+    return straightDistance(this.metric, x0, y0, x1, y1);
   }
 
   between(from: Cell, to: Cell): number {
     return this.distance(this.centreX(from), this.centreY(from), this.centreX(to), this.centreY(to));
   }
 
-  /** How many columns and rows, with their fractions, hold everything within `radius` of a point. */
-  reach(x: number, y: number, radius: number): Position {
-    const reach = this.metric.reach(x, y, radius);
-    const east = reach[0];
-    const north = reach[1];
-    const { ux, uy, vx, vy } = this.layout;
-    if (!this.rotated) return [east / ux, north / vy];
-    if (east + north === Infinity) return [Infinity, Infinity];
-    const area = Math.abs(ux * vy - uy * vx);
-    return [(east * Math.abs(vy) + north * Math.abs(vx)) / area, (north * Math.abs(ux) + east * Math.abs(uy)) / area];
+  /** The `sides` in the middle. */
+  get cellSize(): Position {
+    const { box } = this;
+    return this.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
   }
 
-  /** The lengths of a cell's sides beside a point. */
-  sides(x: number, y: number): Position {
-    const { ux, uy, vx, vy } = this.layout;
-    // A short piece of each side, since a whole one may wrap right round.
-    const along = (dx: number, dy: number): number =>
-      64 * straightDistance(this.metric, x, y, x + dx / 64, y + dy / 64);
-    return [along(ux, uy), along(vx, vy)];
+  /** The cell at a point or, if that is in a gap of a ragged rim, the one beside it. */
+  cellBeside(x: number, y: number): Cell {
+    return this.cellAt(x, y);
   }
 
-  /** Visits, once each, the cells in a window of whole columns and rows, which may reach over the edges. */
-  eachCell(u0: number, u1: number, v0: number, v1: number, visit: (cell: Cell) => void): void {
-    const { width, height } = this;
-    const firstColumn = firstIn(u0, u1, width, this.wrapsX);
-    const columns = countIn(u0, u1, width, this.wrapsX);
-    const firstRow = firstIn(v0, v1, height, this.wrap);
-    const rows = countIn(v0, v1, height, this.wrap);
-    for (let j = 0, row = firstRow; j < rows; j++, row = row + 1 < height ? row + 1 : 0)
-      for (let i = 0, column = firstColumn; i < columns; i++, column = column + 1 < width ? column + 1 : 0)
-        visit(row * width + column);
+  /** Offers `step` each cell that a path can go on to. It answers whether that one can be entered. */
+  eachStep(cell: Cell, step: (from: Cell, to: Cell) => boolean, _diagonals: boolean): void {
+    for (const next of this.neighbours(cell)) step(cell, next);
   }
 
-  /** Visits the cells that may hold a point within `radius`. */
-  eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
-    x = this.ownX(x);
-    const { 0: columns, 1: rows } = this.reach(x, y, radius);
-    const u = this.u(x, y);
-    const v = this.v(x, y);
-    this.eachCell(Math.floor(u - columns), Math.floor(u + columns), Math.floor(v - rows), Math.floor(v + rows), visit);
+  stepLength(from: Cell, to: Cell): number {
+    return this.between(from, to);
   }
 
-  hasCellsOf(cellGeometry: CellGeometry): boolean {
-    if (!this.square || !cellGeometry.square) return cellGeometry === this;
-    const [layout, other] = [this.layout, cellGeometry.layout];
-    const slack = 1e-6 * hypot(layout.ux, layout.uy);
-    const close = (key: "x0" | "y0" | "ux" | "uy" | "vx" | "vy", times: number): boolean =>
-      Math.abs(layout[key] - other[key]) * times <= slack;
-    if (layout.width !== other.width || layout.height !== other.height || layout.projection !== other.projection)
-      return false;
-    const steps = (["ux", "uy", "vx", "vy"] as const).every((key) => close(key, Math.max(this.width, this.height)));
-    return steps && close("x0", 1) && close("y0", 1);
+  /** No path between two cells is shorter. A network's edges may be shorter than its drawing, so in general it is 0. */
+  leastPathLength(_from: Cell, _to: Cell): number {
+    return 0;
   }
-}
 
-/** Of the indexes in low..high, on an axis of `length`. */
-function firstIn(low: number, high: number, length: number, wraps: boolean): number {
-  return (wraps ? (high - low + 1 < length ? wrapped(low, length) : 0) : Math.min(Math.max(low, 0), length)) | 0;
-}
+  /** Whether values on these cells serve for the others as they are. */
+  matches(other: CellGeometry): boolean {
+    if (other === this) return true;
+    if (other.constructor !== this.constructor || other.projection !== this.projection) return false;
+    return this.liesOn(other as this);
+  }
 
-function countIn(low: number, high: number, length: number, wraps: boolean): number {
-  const count = wraps ? high - low + 1 : Math.min(high, length - 1) - Math.max(low, 0) + 1;
-  return Math.min(Math.max(count, 0), length) | 0;
+  protected liesOn(other: this): boolean {
+    if (other.size !== this.size) return false;
+    for (let cell = 0; cell < this.size; cell++)
+      if (this.centreX(cell) !== other.centreX(cell) || this.centreY(cell) !== other.centreY(cell)) return false;
+    return true;
+  }
+
+  describe(count = String(this.size)): string {
+    return `${count} cells from ${showBox(this.box)}${this.crs ? ` in ${this.crs.name}` : ""}`;
+  }
 }

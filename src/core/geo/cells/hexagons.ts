@@ -1,5 +1,6 @@
+// Hexagonal cells.
 import { square } from "../../util/portable/math.js";
-import { CellGeometry, type CellLayout, plainLayout } from "./cell-geometry.js";
+import { type CellLayout, LatticeGeometry, plainLayout } from "./lattice-geometry.js";
 import { shortest } from "../crs/metric.js";
 import type { Cell, Position } from "../place.js";
 
@@ -11,18 +12,16 @@ export function plainHexagons(width: number, height: number): CellLayout {
 }
 
 /** Hexagons that cover a raster, as far apart as its columns, and regular on the ground at its middle. */
-export function hexagonsOver(cellGeometry: CellGeometry): CellLayout {
-  const { layout, box, width, height } = cellGeometry;
+export function hexagonsOver(cellGeometry: LatticeGeometry): CellLayout {
+  const { layout, width, height } = cellGeometry;
   if (cellGeometry.rotated) throw new Error("Hexagons cannot lie on a rotated raster. Warp it to be north up.");
-  const [across, up] = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+  const [across, up] = cellGeometry.cellSize;
   const rows = Math.max(1, Math.round((height * up) / (across * ROW)));
   return { ...layout, width, height: rows, vy: (layout.vy * across * ROW) / up, plain: false };
 }
 
 /** Hexagons with a corner to the north. Odd rows lie half a cell farther east. */
-export class HexGeometry extends CellGeometry {
-  override readonly square = false;
-
+export class HexGeometry extends LatticeGeometry {
   constructor(layout: CellLayout, wrap: boolean) {
     super(layout, wrap);
     if (wrap && layout.height % 2 === 1)
@@ -32,7 +31,7 @@ export class HexGeometry extends CellGeometry {
     margins.forEach((margin, side) => (this.box[side] += margin));
   }
 
-  override centreX(cell: Cell): number {
+  centreX(cell: Cell): number {
     const row = (cell / this.width) | 0;
     return this.x(cell - row * this.width + 0.5 + (row & 1) / 2, row + 0.5);
   }
@@ -46,9 +45,16 @@ export class HexGeometry extends CellGeometry {
     return [Math.round(u - (row & 1) / 2), row];
   }
 
-  override cellAt(x: number, y: number): Cell {
+  cellAt(x: number, y: number): Cell {
     const nearest = this.nearest(this.ownX(x), y);
     return Number.isNaN(nearest[0] + nearest[1]) ? -1 : this.cellIn(nearest[0], nearest[1]);
+  }
+
+  override cellBeside(x: number, y: number): Cell {
+    const cell = this.cellAt(x, y);
+    if (cell >= 0) return cell;
+    const [column, row] = this.nearest(x, y);
+    return this.cellIn(Math.max(0, Math.min(this.width - 1, column)), Math.max(0, Math.min(this.height - 1, row)));
   }
 
   /** Off the map, whole rows count exactly, or rounding would make some of a cell's six neighbours the nearer. */
@@ -56,7 +62,7 @@ export class HexGeometry extends CellGeometry {
     const straight = super.distance(x0, y0, x1, y1);
     const { dx, dy } = this.metric;
     const rows = Math.round(dy / ROW);
-    return this.layout.plain && Math.abs(dy - rows * ROW) < 1e-10 ? Math.sqrt(dx * dx + 0.75 * rows * rows) : straight;
+    return this.plain && Math.abs(dy - rows * ROW) < 1e-10 ? Math.sqrt(dx * dx + 0.75 * rows * rows) : straight;
   }
 
   override reach(x: number, y: number, radius: number): Position {
@@ -73,7 +79,7 @@ export class HexGeometry extends CellGeometry {
     return this.cellIn(cell - row * this.width + columns, row + rows);
   }
 
-  override neighbours(cell: Cell): Cell[] {
+  neighbours(cell: Cell): Cell[] {
     const cells: Cell[] = [];
     for (let direction = 0; direction < 6; direction++) {
       const other = this.beside(cell, direction);

@@ -1,4 +1,5 @@
-import { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { type Box, type Cell, type Position } from "../../geo/place.js";
 import { type RasterCells, resample } from "./resampling/resample.js";
 import { StudyArea, studyAreaOf } from "./study-area.js";
@@ -25,8 +26,8 @@ export class CellMapping {
     const coincide = cellGeometry.box.every(
       (edge, i) => Math.abs(edge - space.box[i]) <= 1e-9 * (space.box[2] - space.box[0]),
     );
-    const own = (this.own =
-      space.wrap && cellGeometry.square && coincide ? new CellGeometry(cellGeometry.layout, true) : cellGeometry);
+    const wrapping = space.wrap && coincide && squaresOf(cellGeometry);
+    const own = (this.own = wrapping ? new SquareGeometry(wrapping.layout, true) : cellGeometry);
     const numbers = new Float64Array(own.size).map((_, cell) => cell);
     const sampled = resample({ name, cellGeometry: own, values: numbers }, space, "nearest");
     this.under = new Int32Array(sampled.map((cell) => (cell === cell ? cell : -1)));

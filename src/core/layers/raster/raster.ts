@@ -6,16 +6,8 @@ import { cellValues } from "../../util/memory.js";
 import type { Stats } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { type Crs, positionFor } from "../../geo/crs/crs.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
-import {
-  type Box,
-  type Cell,
-  type Place,
-  type Position,
-  refuseTwoNumbers,
-  showCells,
-  showPosition,
-} from "../../geo/place.js";
+import { requireSquares, type SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
+import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../geo/place.js";
 import type { TieSource } from "../../random/ties.js";
 import { checkRange, type Range } from "../../space/range.js";
 import { topologyOf } from "../../space/topology.js";
@@ -29,7 +21,7 @@ import { mapLoop } from "./loops.js";
 import { findPath } from "./operations/path.js";
 import type { PathOptions, Raster, RasterHit, RasterPath } from "./types.js";
 import { rasterize } from "./operations/rasterize.js";
-import { alike, resample, type Resampling, RESAMPLINGS, suitable } from "./resampling/resample.js";
+import { resample, type Resampling, RESAMPLINGS, suitable } from "./resampling/resample.js";
 import { terrain } from "./operations/terrain.js";
 import { CellValues } from "./values.js";
 import { checkVector, type Vector } from "../vector/vector.js";
@@ -67,8 +59,7 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   get cellSize(): Position {
-    const { box } = this.cellGeometry;
-    return this.cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
+    return this.cellGeometry.cellSize;
   }
 
   get [IDENTITY](): string {
@@ -76,19 +67,19 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   [INSPECT](): string {
-    return `raster "${this.name}" of ${showCells(this.cellGeometry)}`;
+    return `raster "${this.name}" of ${this.cellGeometry.describe()}`;
   }
 
   /** Takes the values of a source, such as the next time slice, in place of its own. */
   replace(source: RasterLayer, method = this.method, storage?: Float64Array): void {
     if (this.updating) this.refuseWrite();
     const { space } = this;
-    const same = alike(source.cellGeometry, space);
+    const same = source.cellGeometry.matches(space);
     this.method = same ? method : (method ?? suitable(source, space));
     const keeps = method === "none" && !same;
     const cellMapping = !keeps
       ? undefined
-      : this.cellMapping && alike(source.cellGeometry, this.cellGeometry)
+      : this.cellMapping && source.cellGeometry.matches(this.cellGeometry)
         ? this.cellMapping
         : new CellMapping(source, space);
     this.keeper?.replaces();
@@ -137,10 +128,11 @@ export class RasterLayer extends CellValues implements Raster {
     const { cellGeometry, area } = this;
     const topology = topologyOf.get(this.space);
     const sealed = topology !== undefined && (topology.isPlane || topology.adjacency === 4);
-    if (!cellGeometry.square) this.keeper?.writes();
+    const squares = squaresOf(cellGeometry);
+    if (!squares) this.keeper?.writes();
     this.rewrite((from, to) =>
-      cellGeometry.square
-        ? this.eachSpan((start, end) => diffuse(cellGeometry, from, to, start, end, rate, area, sealed), diffuse)
+      squares
+        ? this.eachSpan((start, end) => diffuse(squares, from, to, start, end, rate, area, sealed), diffuse)
         : diffuseAlongLinks(cellGeometry, from, to, rate, area),
     );
   }
@@ -222,9 +214,8 @@ export class RasterLayer extends CellValues implements Raster {
 
   zonal(zones: Vector<unknown>, surplus?: never): ColumnTable {
     checkSurplus("zonal(zones)", surplus);
-    this.squares("zonal");
     return zonal(
-      { name: this.name, cellGeometry: this.cellGeometry, values: this.counted },
+      { name: this.name, cellGeometry: this.squares("zonal"), values: this.counted },
       checkVector("The zones of zonal", zones),
     );
   }
@@ -252,7 +243,7 @@ export class RasterLayer extends CellValues implements Raster {
   private valuesOf(what: string, other: Raster, method?: Resampling): Float64Array {
     if (!(other instanceof RasterLayer))
       throw mustBe(what, "a raster: a layer of the world, or from await readRaster", other);
-    if (alike(other.cellGeometry, this.cellGeometry)) return other.values;
+    if (other.cellGeometry.matches(this.cellGeometry)) return other.values;
     const { name, cellGeometry } = other;
     const chosen = method ?? other.method;
     return resample(
@@ -262,9 +253,9 @@ export class RasterLayer extends CellValues implements Raster {
     );
   }
 
-  private squares(operation: string): CellGeometry {
-    if (this.cellGeometry.square) return this.cellGeometry;
-    throw new Error(
+  private squares(operation: string): SquareGeometry {
+    return requireSquares(
+      this.cellGeometry,
       `${operation}() needs rows and columns, and "${this.name}" is on hexagons or a network. ` +
         `Use it on the raster from readRaster, or on a layer with { resample: "none" }.`,
     );

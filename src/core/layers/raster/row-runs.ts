@@ -1,4 +1,4 @@
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../geo/cells/squares.js";
 import { SegmentDistance } from "../../geo/geometry/segment-distance.js";
 
 /** Over this many metres along a row, a map's scale changes by too little to matter. */
@@ -6,12 +6,12 @@ const RUN = 5000;
 
 /** Visits each row in runs of columns, from `first` to just short of `end`, whose cells have one shape on the ground. */
 export function eachRun(
-  cellGeometry: CellGeometry,
+  cellGeometry: SquareGeometry,
   visit: (row: number, first: number, end: number, x: number, y: number) => void,
 ): void {
-  const { width, height, projection, box } = cellGeometry;
+  const { width, height, projection } = cellGeometry;
   const isEven = !projection || (projection.inDegrees && !cellGeometry.rotated);
-  const side = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)[0];
+  const side = cellGeometry.cellSize[0];
   const length = isEven ? width : Math.ceil(RUN / side);
   const [own, next] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
   const middle = (first: number): number => (first + Math.min(width, first + length)) / 2;

@@ -1,5 +1,6 @@
 import { grown, integers } from "../../util/arrays.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { RIM } from "../../geo/crs/metric.js";
 import type { Streams } from "../../random/random.js";
 import { hits as sharedHits } from "./hits.js";
@@ -108,8 +109,10 @@ export class Bins {
     }
     const x = slots.x[slot];
     const y = slots.y[slot];
-    const column = min((cellGeometry.u(x, y) * this.scale) | 0, this.columns - 1);
-    return min((cellGeometry.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
+    // Only a plane has bins smaller than its cells.
+    const lattice = cellGeometry as LatticeGeometry;
+    const column = min((lattice.u(x, y) * this.scale) | 0, this.columns - 1);
+    return min((lattice.v(x, y) * this.scale) | 0, this.rows - 1) * this.columns + column;
   }
 
   private link(slot: number, bin: number): void {

@@ -38,12 +38,12 @@ export class RowCounter implements Counter {
   constructor(
     { width, size, wrap }: CellGeometry,
     private readonly radius: number,
-    private readonly square: boolean,
+    private readonly isMoore: boolean,
   ) {
     this.width = width;
     this.size = size;
     this.wrap = wrap;
-    this.inner = radius === 1 && square ? Math.max(0, size - 2 * width) : 0;
+    this.inner = radius === 1 && isMoore ? Math.max(0, size - 2 * width) : 0;
   }
 
   count(slot: number, cell: Cell, slotSet: SlotSet): number {
@@ -54,7 +54,7 @@ export class RowCounter implements Counter {
     if (cell >= width && cell - width < this.inner)
       return sum + counts[cell - width] + counts[cell] + counts[cell + width];
     for (let rows = -radius, at = cell - radius * width; rows <= radius; rows++, at += width) {
-      if (this.square === false) counts = slotSet.inRows(radius - Math.abs(rows));
+      if (this.isMoore === false) counts = slotSet.inRows(radius - Math.abs(rows));
       if (at >= 0 && at < size) sum += counts[at];
       else if (this.wrap === true) sum += counts[at < 0 ? at + size : at - size];
     }

@@ -1,4 +1,4 @@
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
 import type { Cell, Position } from "../../geo/place.js";
 import type { Stepper } from "../base-space.js";
@@ -23,7 +23,7 @@ export interface Stride {
 
 /** Agents sit on the centres of cells. */
 export class Grid extends Lattice {
-  constructor(cellGeometry: CellGeometry, options: LatticeOptions) {
+  constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
     super(cellGeometry, options, false);
     Object.preventExtensions(this);
   }

@@ -1,5 +1,5 @@
 import { checkSurplus } from "../../util/surplus.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { type HexGeometry, hexSteps } from "../../geo/cells/hexagons.js";
 import type { Cell, Position } from "../../geo/place.js";
 import { RIM } from "../../geo/crs/metric.js";
@@ -12,7 +12,7 @@ import type { RangeImpl } from "../range.js";
 export class HexGrid extends Grid {
   declare readonly cellGeometry: HexGeometry;
 
-  constructor(cellGeometry: CellGeometry, options: LatticeOptions) {
+  constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
     super(cellGeometry, { ...options, adjacency: 4 });
   }
 

@@ -1,10 +1,11 @@
 import { INSPECT } from "../../host.js";
 import { hypot, log2, square } from "../../util/portable/math.js";
 import { checkSurplus } from "../../util/surplus.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
+import { squaresOf } from "../../geo/cells/squares.js";
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import type { Ring, Search } from "../../geo/geometry/nearest.js";
-import { type Cell, type Place, type Position, showCells, toPosition } from "../../geo/place.js";
+import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { tieSeedFor } from "../../random/ties.js";
 import { FINEST_LEVEL, levelFor } from "../index/bins.js";
 import type { SlotSet } from "../index/slot-set.js";
@@ -31,6 +32,7 @@ const MOST_BINS = 2 ** 24;
 
 /** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
 export abstract class Lattice extends BaseSpace {
+  declare readonly cellGeometry: LatticeGeometry;
   readonly binsByCell: boolean;
   protected readonly adjacency: 4 | 8;
   /** Turns a circle's radius into cells, roughly: it only chooses the size of bins. */
@@ -44,18 +46,19 @@ export abstract class Lattice extends BaseSpace {
   private frontier: Frontier | undefined = undefined;
   private readonly nearby: RangeImpl;
 
-  constructor(cellGeometry: CellGeometry, { adjacency, capacity, boundary }: LatticeOptions, free: boolean) {
+  constructor(cellGeometry: LatticeGeometry, { adjacency, capacity, boundary }: LatticeOptions, free: boolean) {
     super(cellGeometry, capacity, boundary, free);
     this.nearby = new RangeImpl(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
-    if (cellGeometry.square) topologyOf.set(cellGeometry, { adjacency, isPlane: free });
+    const squares = squaresOf(cellGeometry);
+    if (squares) topologyOf.set(cellGeometry, { adjacency, isPlane: free });
     const [width, height] = cellGeometry.sides(
       (cellGeometry.box[0] + cellGeometry.box[2]) / 2,
       (cellGeometry.box[1] + cellGeometry.box[3]) / 2,
     );
     this.cellsPerLength = 1 / Math.sqrt(width * height);
     const unwrapped = cellGeometry.wrapsX ? (Math.min(cellGeometry.width, cellGeometry.height) - 1) >> 1 : Infinity;
-    this.widestTally = cellGeometry.square && cellGeometry.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
+    this.widestTally = squares && cellGeometry.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
     this.binsByCell = cellGeometry.size <= MOST_BINS;
     const most = Math.min(Math.max(cellGeometry.size, MOST_BINS / 16), MOST_BINS);
     this.finestLevel = Math.max(free ? FINEST_LEVEL : 0, Math.ceil(log2(cellGeometry.size / most) / 2)) | 0;
@@ -106,7 +109,7 @@ export abstract class Lattice extends BaseSpace {
   }
 
   [INSPECT](): string {
-    return `${this.slots.free ? "plane" : "grid"} of ${showCells(this.cellGeometry)}${this.cellGeometry.wrap ? ", wrapped" : ""}`;
+    return `${this.slots.free ? "plane" : "grid"} of ${this.cellGeometry.describe()}${this.cellGeometry.wrap ? ", wrapped" : ""}`;
   }
 
   adjacent(cell: Cell, surplus?: never): Cell[] {
@@ -126,7 +129,7 @@ export abstract class Lattice extends BaseSpace {
 
   /** The cells of a route, where only closed cells and borders are in the way. */
   wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
-    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, this.cellGeometry.chebyshev);
+    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, squaresOf(this.cellGeometry)?.chebyshev ?? false);
   }
 
   /**
@@ -242,7 +245,9 @@ export abstract class Lattice extends BaseSpace {
     const column = own - row * cellGeometry.width;
     // A diamond goes row by row, unless it may wrap round to meet itself.
     const byRows =
-      range.shape !== "moore" && cellGeometry.square && 2 * radius < Math.min(cellGeometry.width, cellGeometry.height);
+      range.shape !== "moore" &&
+      squaresOf(cellGeometry) &&
+      2 * radius < Math.min(cellGeometry.width, cellGeometry.height);
     const fits = byRows || range.shape === "moore";
     const visit = (cell: Cell): void => {
       if (cell === own || (occupancy.isOpen(cell) && (fits || this.inSteps(own, cell, range)))) cells.push(cell);

@@ -1,5 +1,5 @@
 import { hypot } from "../../util/portable/math.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
@@ -24,7 +24,7 @@ export class Plane extends Lattice {
   private readonly stepping = this.steps(undefined);
   private readonly probe = new Spot();
 
-  constructor(cellGeometry: CellGeometry, options: LatticeOptions) {
+  constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
     super(cellGeometry, options, true);
     this.plain = cellGeometry.layout.plain;
     this.exact = true;

@@ -1,4 +1,4 @@
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { STEP_TRIES, type Stepper } from "../base-space.js";
@@ -18,7 +18,7 @@ export class SquareSteps implements Stepper {
 
   /** Steps to cells below `clear` need no check but for the edges. */
   constructor(
-    private readonly cellGeometry: CellGeometry,
+    private readonly cellGeometry: LatticeGeometry,
     private readonly occupancy: Occupancy,
     private readonly directions: 3 | 7,
     private readonly clear: number,

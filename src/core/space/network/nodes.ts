@@ -1,4 +1,5 @@
-import { CellGeometry, plainLayout } from "../../geo/cells/cell-geometry.js";
+import { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import { metricOf } from "../../geo/crs/ground-metric.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, emptyBox, type Position, stretch } from "../../geo/place.js";
 import type { Projection } from "../../geo/crs/projection.js";
@@ -22,9 +23,11 @@ export interface GraphData {
   readonly polygons?: { readonly shapes: ShapeIndex; nearest(x: number, y: number): Cell };
 }
 
-/** The nodes of a graph, as the cells of one long row. */
+/** The nodes of a graph, as cells. */
 export class NodeGeometry extends CellGeometry {
-  override readonly square = false;
+  readonly wrapsX = false;
+  readonly wrap = false;
+  readonly plain = false;
   /** About how far apart nodes are. */
   readonly spacing: number;
   private readonly xs: Float64Array;
@@ -36,8 +39,7 @@ export class NodeGeometry extends CellGeometry {
 
   constructor(readonly graphData: GraphData) {
     const { graph, xs, ys, projection, kind, polygons } = graphData;
-    // Of no width, or 360 nodes in degrees would pass for a map of the globe.
-    super({ ...plainLayout(graph.size, 1, 0), ux: 0, projection, plain: false });
+    super(graph.size, 1, projection, metricOf(projection));
     [this.xs, this.ys] = [xs, ys];
     this.ripple = kind === "abstract" ? new DistanceSearch(graph) : undefined;
     const box = polygons?.shapes.box ?? emptyBox();
@@ -48,16 +50,16 @@ export class NodeGeometry extends CellGeometry {
     this.spacing = diagonal / Math.sqrt(2 * graph.size) || 1;
   }
 
-  override centreX(cell: Cell): number {
+  centreX(cell: Cell): number {
     return this.xs[cell];
   }
 
-  override centreY(cell: Cell): number {
+  centreY(cell: Cell): number {
     return this.ys[cell];
   }
 
   /** The polygon around a point, or else the nearest node. */
-  override cellAt(x: number, y: number): Cell {
+  cellAt(x: number, y: number): Cell {
     const { polygons } = this.graphData;
     x = this.ownX(x);
     if (!this.isAbout(x, y)) return -1;
@@ -128,11 +130,11 @@ export class NodeGeometry extends CellGeometry {
     return nodes.slice(0, end);
   }
 
-  override sides(): Position {
+  sides(): Position {
     return [this.spacing, this.spacing];
   }
 
-  override eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
+  eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
     if (this.ripple)
       return this.isAbout(x, y) ? this.cellsAlong(this.cellAt(x, y), radius).forEach((cell) => visit(cell)) : undefined;
     const { kind, graph } = this.graphData;
@@ -144,7 +146,7 @@ export class NodeGeometry extends CellGeometry {
     for (let i = 0; i < cells.length; i++) if (i === 0 || cells[i] !== cells[i - 1]) visit(cells[i]);
   }
 
-  override neighbours(cell: Cell): Cell[] {
+  neighbours(cell: Cell): Cell[] {
     const { graph } = this.graphData;
     const count = graph.spread(cell, 1);
     graph.found.subarray(1, count).sort();

@@ -1,6 +1,6 @@
 import { square } from "../../util/portable/math.js";
 import { checkMemory } from "../../util/memory.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { RangeImpl } from "../range.js";
 
@@ -117,7 +117,7 @@ class Rectangle implements TileZone {
 
 /** Rectangles in four colours. A query may depend on `overhang` cells beyond its range. */
 export function checkerboard(
-  cellGeometry: CellGeometry,
+  cellGeometry: LatticeGeometry,
   moves: readonly RangeImpl[],
   sees: readonly RangeImpl[],
   overhang = 0,
@@ -184,7 +184,7 @@ export function checkerboard(
 }
 
 /** How many cells a range can span, where the map's cells are narrowest. */
-function cellsOf(range: RangeImpl, cellGeometry: CellGeometry): number {
+function cellsOf(range: RangeImpl, cellGeometry: LatticeGeometry): number {
   if (range.shape !== "circle") return range.radius;
   const [west, south, east, north] = cellGeometry.box;
   const reaches = [west, (west + east) / 2, east].flatMap((x) =>

@@ -1,4 +1,5 @@
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import {
   boxOf,
   eachSegmentOf,
@@ -36,7 +37,7 @@ export function checkMeets(name: string, features: GeometryParts[], raster: stri
 }
 
 /** Visits the paths in columns and rows, once for each of their repeats that meets the frame. */
-export function eachInCells(cellGeometry: CellGeometry, paths: Path[], visit: (paths: Path[]) => void): void {
+export function eachInCells(cellGeometry: SquareGeometry, paths: Path[], visit: (paths: Path[]) => void): void {
   for (const [byX, byY] of shiftsOnto(boxOf(paths), cellGeometry.box, cellGeometry.metric))
     visit(
       paths.map((path) =>
@@ -55,10 +56,11 @@ export function burn(cellGeometry: CellGeometry, { points, lines, polygons }: Ge
     if (cell >= 0) visit(cell, cell + 1);
   };
   for (const [x, y] of points) visitAt(x, y);
-  if (cellGeometry.square) {
+  const squares = squaresOf(cellGeometry);
+  if (squares) {
     for (const line of lines)
-      eachInCells(cellGeometry, [line], (paths) => eachSegmentOf(paths, (a, b) => trace(cellGeometry, a, b, visit)));
-    for (const rings of polygons) eachInCells(cellGeometry, rings, (paths) => scan(cellGeometry, paths, visit));
+      eachInCells(squares, [line], (paths) => eachSegmentOf(paths, (a, b) => trace(squares, a, b, visit)));
+    for (const rings of polygons) eachInCells(squares, rings, (paths) => scan(squares, paths, visit));
     return;
   }
   eachSegmentOf(lines, (from, to) => {
@@ -87,7 +89,7 @@ function inRow(width: number, row: number, first: number, last: number, visit: V
     visit(row * width + Math.max(0, first), row * width + Math.min(width, last + 1));
 }
 
-function trace({ width, height }: CellGeometry, from: number[], to: number[], visit: Visit): void {
+function trace({ width, height }: SquareGeometry, from: number[], to: number[], visit: Visit): void {
   const [[u0, v0], [u1, v1]] = from[1] <= to[1] ? [from, to] : [to, from];
   const uAt = (v: number): number => u0 + ((u1 - u0) * (v - v0)) / (v1 - v0);
   // A line that only reaches the edge of a cell, or its corner, does not pass through it.
@@ -99,7 +101,7 @@ function trace({ width, height }: CellGeometry, from: number[], to: number[], vi
 }
 
 /** A centre on a border is inside, as for `containing`. */
-function scan({ width, height }: CellGeometry, rings: Path[], visit: Visit): void {
+function scan({ width, height }: SquareGeometry, rings: Path[], visit: Visit): void {
   const crossings = new Map<number, number[]>();
   const run = (row: number, west: number, east: number): void =>
     inRow(width, row, Math.ceil(west - 0.5), Math.floor(east - 0.5), visit);

@@ -1,4 +1,5 @@
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import type { Cell } from "../../../geo/place.js";
 import type { StudyArea } from "../study-area.js";
 
@@ -7,7 +8,7 @@ import type { StudyArea } from "../study-area.js";
  * Where corners are `sealed`, nothing passes between two walls that touch at one.
  */
 export function diffuse(
-  cellGeometry: CellGeometry,
+  cellGeometry: SquareGeometry,
   from: Float64Array,
   to: Float64Array,
   start: Cell,
@@ -30,7 +31,7 @@ export function diffuse(
 
 /** Cells outside the area neither give nor take. */
 function diffuseWithin(
-  cellGeometry: CellGeometry,
+  cellGeometry: SquareGeometry,
   from: Float64Array,
   to: Float64Array,
   start: Cell,
@@ -82,7 +83,7 @@ function diffuseInside(
 }
 
 function onRim(
-  cellGeometry: CellGeometry,
+  cellGeometry: SquareGeometry,
   from: Float64Array,
   column: number,
   row: number,
@@ -130,7 +131,7 @@ export function diffuseAlongLinks(
   area: StudyArea | undefined,
 ): void {
   // Asked for each time, since a network's links may change.
-  const links = Array.from({ length: cellGeometry.size }, (_, cell) => cellGeometry.neighbours!(cell));
+  const links = Array.from({ length: cellGeometry.size }, (_, cell) => cellGeometry.neighbours(cell));
   to.set(from);
   for (let cell = 0; cell < from.length; cell++)
     for (const other of links[cell]) {

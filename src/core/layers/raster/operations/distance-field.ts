@@ -1,6 +1,7 @@
 import { grown } from "../../../util/arrays.js";
 import { square } from "../../../util/portable/math.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import { straightDistance } from "../../../geo/crs/metric.js";
 import type { Cell } from "../../../geo/place.js";
 import { nearestRepeat, SegmentDistance } from "../../../geo/geometry/segment-distance.js";
@@ -66,7 +67,8 @@ export class DistanceField {
   measure(): Float64Array {
     const { cellGeometry, stack } = this;
     if (stack.length === 0) return this.result;
-    if (cellGeometry.square) this.block(0, 0, cellGeometry.width, cellGeometry.height, 0, stack.length, false);
+    const squares = squaresOf(cellGeometry);
+    if (squares) this.block(squares, 0, 0, cellGeometry.width, cellGeometry.height, 0, stack.length, false);
     else
       this.cluster(
         new Int32Array(cellGeometry.size).map((_, cell) => cell),
@@ -77,6 +79,7 @@ export class DistanceField {
   }
 
   private block(
+    cellGeometry: SquareGeometry,
     west: number,
     south: number,
     east: number,
@@ -85,7 +88,6 @@ export class DistanceField {
     end: number,
     viewed: boolean,
   ): void {
-    const { cellGeometry } = this;
     const [u, v] = [(west + east) / 2, (south + north) / 2];
     const [x, y] = [cellGeometry.x(u, v), cellGeometry.y(u, v)];
     let radius = 0;
@@ -110,15 +112,15 @@ export class DistanceField {
       viewed = true;
     }
     if ((east - west) * (north - south) <= (viewed ? FEW_CELLS : FEW_CELLS / 2)) {
-      if (viewed) return this.settleViewed(west, south, east, north, end, next);
+      if (viewed) return this.settleViewed(cellGeometry, west, south, east, north, end, next);
       for (let row = south; row < north; row++)
         for (let column = west; column < east; column++) this.settle(row * cellGeometry.width + column, end, next);
     } else if (east - west > north - south) {
-      this.block(west, south, Math.floor(u), north, end, next, viewed);
-      this.block(Math.floor(u), south, east, north, end, next, viewed);
+      this.block(cellGeometry, west, south, Math.floor(u), north, end, next, viewed);
+      this.block(cellGeometry, Math.floor(u), south, east, north, end, next, viewed);
     } else {
-      this.block(west, south, east, Math.floor(v), end, next, viewed);
-      this.block(west, Math.floor(v), east, north, end, next, viewed);
+      this.block(cellGeometry, west, south, east, Math.floor(v), end, next, viewed);
+      this.block(cellGeometry, west, Math.floor(v), east, north, end, next, viewed);
     }
   }
 
@@ -218,8 +220,16 @@ export class DistanceField {
     }
   }
 
-  private settleViewed(west: number, south: number, east: number, north: number, start: number, end: number): void {
-    const { cellGeometry, result, stack, views, ends, cells, xs, ys, squares, nearest, viewX, viewY } = this;
+  private settleViewed(
+    cellGeometry: SquareGeometry,
+    west: number,
+    south: number,
+    east: number,
+    north: number,
+    start: number,
+    end: number,
+  ): void {
+    const { result, stack, views, ends, cells, xs, ys, squares, nearest, viewX, viewY } = this;
     let count = 0;
     for (let row = south; row < north; row++)
       for (let column = west; column < east; column++) {

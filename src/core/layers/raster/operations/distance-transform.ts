@@ -1,5 +1,5 @@
 import { square } from "../../../util/portable/math.js";
-import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { NEAR } from "../../../geo/crs/ground-metric.js";
 import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 
@@ -13,7 +13,7 @@ const WIDEST = 1_000_000;
  * It needs a scale that depends on the row alone, as in degrees, in UTM and off the map, and so stops short of where
  * the earth's curve tells. Returns whether it has measured every cell.
  */
-export function transform(cellGeometry: CellGeometry, result: Float64Array): boolean {
+export function transform(cellGeometry: SquareGeometry, result: Float64Array): boolean {
   const { width, height } = cellGeometry;
   /** A wrapped space goes on for so many rows beyond each edge. */
   const extra = cellGeometry.wrap ? (height + 1) >> 1 : 0;
@@ -72,9 +72,9 @@ export function transform(cellGeometry: CellGeometry, result: Float64Array): boo
 }
 
 /** The squared width and height of a cell half-way between two rows, by their sum plus `extra`. */
-function scalesOf(cellGeometry: CellGeometry, extra: number): [Float64Array, Float64Array] | undefined {
+function scalesOf(cellGeometry: SquareGeometry, extra: number): [Float64Array, Float64Array] | undefined {
   const { width, height, projection, box } = cellGeometry;
-  if (!cellGeometry.square || cellGeometry.rotated || (projection && cellGeometry.wrapsX)) return undefined;
+  if (cellGeometry.rotated || (projection && cellGeometry.wrapsX)) return undefined;
   if (projection?.inDegrees && Math.max(-box[1], box[3]) > 75) return undefined;
   const [across, along] = [new Float64Array(2 * (height + extra) - 1), new Float64Array(2 * (height + extra) - 1)];
   const [west, other] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
@@ -93,7 +93,7 @@ function scalesOf(cellGeometry: CellGeometry, extra: number): [Float64Array, Flo
 }
 
 /** How many columns each cell is from a target in its own row; the width or more where that has none. */
-function gapsInRows({ width, size, wrapsX }: CellGeometry, result: Float64Array): Int32Array {
+function gapsInRows({ width, size, wrapsX }: SquareGeometry, result: Float64Array): Int32Array {
   const gaps = new Int32Array(size);
   for (let start = 0; start < size; start += width) {
     let gap = width;

@@ -1,6 +1,7 @@
 import FlatQueue from "flatqueue";
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { squaresOf } from "../../../geo/cells/squares.js";
 import { eachSegmentOf, type GeometryParts, pathsOf } from "../../../geo/geometry/parts.js";
 import type { Cell } from "../../../geo/place.js";
 import { cutsOf, eachCut } from "../../../geo/geometry/segment-distance.js";
@@ -38,21 +39,21 @@ export function distanceToCells(
   for (let cell = 0; cell < result.length; cell++) if (result[cell] > 0 && passes(cell)) result[cell] = 0;
   if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
     return alongEdges(cellGeometry, result);
-  if (transform(cellGeometry, result)) return result;
+  const squares = squaresOf(cellGeometry);
+  if (squares && transform(squares, result)) return result;
   // A cell amid others that pass is the nearest to none.
-  const isAmid = (column: number, row: number): boolean => {
+  const isAmid = (cell: Cell): boolean => {
+    if (!squares) return false;
+    const [column, row] = [cell % squares.width, Math.floor(cell / squares.width)];
     for (let i = 0; i < 9; i++) {
-      const other = cellGeometry.cellIn(column + (i % 3) - 1, row + ((i / 3) | 0) - 1);
+      const other = squares.cellIn(column + (i % 3) - 1, row + ((i / 3) | 0) - 1);
       if (other < 0 || result[other] !== 0) return false;
     }
     return true;
   };
   const ends: number[] = [];
   for (let cell = 0; cell < result.length; cell++)
-    if (
-      result[cell] === 0 &&
-      !(cellGeometry.square && isAmid(cell % cellGeometry.width, Math.floor(cell / cellGeometry.width)))
-    )
+    if (result[cell] === 0 && !isAmid(cell))
       ends.push(
         cellGeometry.centreX(cell),
         cellGeometry.centreY(cell),

@@ -1,4 +1,4 @@
-import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 
 /** The part of a range that lies in one row, by the first and last offsets of its columns. */
 export interface Span {
@@ -28,7 +28,7 @@ export class FocalWindow {
   private readonly tails: Float64Array[] = [];
 
   constructor(
-    private readonly cellGeometry: CellGeometry,
+    private readonly cellGeometry: SquareGeometry,
     private readonly values: Float64Array,
     private readonly fold: "count" | "sum" | "min" | "max",
   ) {

@@ -1,7 +1,7 @@
 import { square } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
 import type { Stats } from "../../../util/stats.js";
-import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { RIM } from "../../../geo/crs/metric.js";
 import type { RangeImpl } from "../../../space/range.js";
 import { FocalWindow, type Span } from "./focal-window.js";
@@ -14,7 +14,7 @@ export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
  * the cost of another range follows its width, not its area.
  */
 export function focal(
-  cellGeometry: CellGeometry,
+  cellGeometry: SquareGeometry,
   values: Float64Array,
   counted: Float64Array,
   statistic: keyof Stats,
@@ -49,7 +49,7 @@ export function focal(
 }
 
 /** How many cells a range reaches left, right, down and up. One that comes round to meet itself holds each cell once. */
-function sidesOf(cellGeometry: CellGeometry, columns: number, rows: number): number[] {
+function sidesOf(cellGeometry: SquareGeometry, columns: number, rows: number): number[] {
   const along = (most: number, length: number, wraps: boolean): number[] =>
     (wraps ? [(length - 1) >> 1, length >> 1] : [length - 1, length - 1]).map((it) => Math.min(it, Math.floor(most)));
   return [
@@ -59,7 +59,13 @@ function sidesOf(cellGeometry: CellGeometry, columns: number, rows: number): num
 }
 
 /** The widest first. */
-function spansOf(cellGeometry: CellGeometry, { shape, radius }: RangeImpl, row: number, x: number, y: number): Span[] {
+function spansOf(
+  cellGeometry: SquareGeometry,
+  { shape, radius }: RangeImpl,
+  row: number,
+  x: number,
+  y: number,
+): Span[] {
   const { ux, uy, vx, vy } = cellGeometry.layout;
   const [columns, rows] = shape === "circle" ? cellGeometry.reach(x, y, radius) : [radius, radius];
   const [left, right, down, up] = sidesOf(cellGeometry, columns, rows);

@@ -1,7 +1,6 @@
 import FlatQueue from "flatqueue";
 import { checkChoice, checkFunction, checkOptions, mustBe } from "../../../util/errors.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
-import { straightDistance } from "../../../geo/crs/metric.js";
 import { type Cell, type Place, showPosition } from "../../../geo/place.js";
 import { tieSeedFor } from "../../../random/ties.js";
 import { isBetterWay } from "../../../space/network/frontier.js";
@@ -64,7 +63,7 @@ function cheapestPath(
   diagonals: boolean,
   tieSeed: number,
 ): { cells: Cell[]; length: number; cost: number } | undefined {
-  const { size, width, metric } = cellGeometry;
+  const { size } = cellGeometry;
   const notes = idle.get(cellGeometry) ?? {
     rates: new Float64Array(size),
     costs: new Float64Array(size),
@@ -83,33 +82,16 @@ function cheapestPath(
     }
     return rates[cell] === Number.MIN_VALUE ? 0 : rates[cell];
   };
-  const between = (a: Cell, b: Cell): number =>
-    cellGeometry.square
-      ? straightDistance(
-          metric,
-          cellGeometry.centreX(a),
-          cellGeometry.centreY(a),
-          cellGeometry.centreX(b),
-          cellGeometry.centreY(b),
-        )
-      : cellGeometry.distance(
-          cellGeometry.centreX(a),
-          cellGeometry.centreY(a),
-          cellGeometry.centreX(b),
-          cellGeometry.centreY(b),
-        );
-  // A network's links may be shorter than its drawing, and a ground distance is true only to 0.5%.
-  const hope = cellGeometry.square ? 0.99 * leastRate : 0;
   const queue = new FlatQueue<Cell>();
   const step = (cell: Cell, next: Cell): boolean => {
     const rate = rateOf(next);
     if (rate === Infinity) return false;
     if (before[next] < 0) return true;
-    const cost = costs[cell] + (between(cell, next) * (rateOf(cell) + rate)) / 2;
+    const cost = costs[cell] + (cellGeometry.stepLength(cell, next) * (rateOf(cell) + rate)) / 2;
     if (isBetterWay(tieSeed, next, cost, cell + 1, costs[next], before[next])) {
       costs[next] = cost;
       before[next] = cell + 1;
-      queue.push(next, hope > 0 ? cost + hope * between(next, to) : cost);
+      queue.push(next, leastRate > 0 ? cost + leastRate * cellGeometry.leastPathLength(next, to) : cost);
     }
     return true;
   };
@@ -122,24 +104,12 @@ function cheapestPath(
   for (let cell = queue.pop(); cell !== undefined && before[to] >= 0; cell = queue.pop()) {
     if (before[cell] < 0) continue;
     before[cell] *= -1;
-    if (!cellGeometry.square) {
-      for (const next of cellGeometry.neighbours!(cell)) step(cell, next);
-      continue;
-    }
-    const row = (cell / width) | 0;
-    const column = cell - row * width;
-    const west = step(cell, cellGeometry.cellIn(column - 1, row));
-    const east = step(cell, cellGeometry.cellIn(column + 1, row));
-    for (let j = -1; j <= 1; j += 2) {
-      if (!step(cell, cellGeometry.cellIn(column, row + j)) || !diagonals) continue;
-      if (west) step(cell, cellGeometry.cellIn(column - 1, row + j));
-      if (east) step(cell, cellGeometry.cellIn(column + 1, row + j));
-    }
+    cellGeometry.eachStep(cell, step, diagonals);
   }
 
   const path = before[to] < 0 ? { cells: [to], length: 0, cost: costs[to] } : undefined;
   for (let cell = to; path && cell !== from;) {
-    path.length += between(cell, (cell = -before[cell] - 1));
+    path.length += cellGeometry.stepLength(cell, (cell = -before[cell] - 1));
     path.cells.push(cell);
   }
   path?.cells.reverse();

@@ -1,13 +1,17 @@
 import { atan, atan2 } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
-import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 import { eachRun } from "../row-runs.js";
 
 const DEGREES = 180 / Math.PI;
 
 /** Slope or aspect in degrees, by Horn's method. A cell needs data in all eight around it. */
-export function terrain(cellGeometry: CellGeometry, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
+export function terrain(
+  cellGeometry: SquareGeometry,
+  heights: Float64Array,
+  measure: "slope" | "aspect",
+): Float64Array {
   const { width } = cellGeometry;
   const { ux, uy, vx, vy } = cellGeometry.layout;
   const result = cellValues(cellGeometry.size).fill(NaN);

@@ -6,9 +6,13 @@ import { checkMeets, eachInCells, partsOn } from "./burn.js";
 import { STATISTICS } from "./focal.js";
 import type { RasterCells } from "../resampling/resample.js";
 import type { VectorLayer } from "../../vector/vector.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 
 /** One row a zone: its properties, then the statistics of the cells, each weighted by its share inside the zone. */
-export function zonal({ name, cellGeometry, values }: RasterCells, zones: VectorLayer<unknown>): ColumnTable {
+export function zonal(
+  { name, cellGeometry, values }: RasterCells<SquareGeometry>,
+  zones: VectorLayer<unknown>,
+): ColumnTable {
   const features = partsOn(zones, cellGeometry);
   if (features.length > 0 && features.every(({ polygons }) => polygons.length === 0))
     throw new Error(`"${zones.name}" has no polygon to be a zone. For the value at a point, use .at(place).`);

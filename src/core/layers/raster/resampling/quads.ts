@@ -1,6 +1,6 @@
 import { hypot, square } from "../../../util/portable/math.js";
 import { Coverage } from "../../../geo/geometry/coverage.js";
-import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import type { Cell, Position } from "../../../geo/place.js";
 import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
 import type { AreaTotals } from "./area-totals.js";
@@ -20,7 +20,7 @@ export class Quads {
   private readonly visit = (cell: Cell, area: number): void => this.areaTotals.deal(cell, area);
 
   constructor(
-    private readonly target: CellGeometry,
+    private readonly target: SquareGeometry,
     private readonly areaTotals: AreaTotals,
     /** Where a point of the row in hand lies, exactly. Given if the target's projection may tear a cell apart. */
     private readonly locate?: (u: number, v: number) => Position,

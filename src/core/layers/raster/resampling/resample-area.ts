@@ -1,6 +1,6 @@
 import { square } from "../../../util/portable/math.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
-import { HexGeometry } from "../../../geo/cells/hexagons.js";
+import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import type { Cell, Position } from "../../../geo/place.js";
 import { AreaTotals } from "./area-totals.js";
 import { Quads } from "./quads.js";
@@ -17,11 +17,19 @@ export function resampleByArea(
   result: Float64Array,
 ): boolean {
   const areaTotals = new AreaTotals(result, method === "sum", source.cellGeometry.size);
-  (!source.cellGeometry.square ? dealByCentres : target.square ? dealExactly : dealInParts)(source, target, areaTotals);
+  const [from, onto] = [squaresOf(source.cellGeometry), squaresOf(target)];
+  if (!from) dealByCentres(source, target, areaTotals);
+  else if (onto) dealExactly(from, source.values, onto, areaTotals);
+  else dealInParts(from, source.values, target, areaTotals);
   return areaTotals.touched;
 }
 
-function dealExactly({ cellGeometry, values }: RasterCells, target: CellGeometry, areaTotals: AreaTotals): void {
+function dealExactly(
+  cellGeometry: SquareGeometry,
+  values: Float64Array,
+  target: SquareGeometry,
+  areaTotals: AreaTotals,
+): void {
   const [west, south, east, north] = windowOver(cellGeometry, target);
   const corners = rowMapper(cellGeometry, target, west);
   const transform = pointMapper(cellGeometry, target);
@@ -42,7 +50,12 @@ function dealExactly({ cellGeometry, values }: RasterCells, target: CellGeometry
 }
 
 /** Onto hexagons or a network: in parts much smaller than the target's cells, each to the cell under its centre. */
-function dealInParts({ cellGeometry, values }: RasterCells, target: CellGeometry, areaTotals: AreaTotals): void {
+function dealInParts(
+  cellGeometry: SquareGeometry,
+  values: Float64Array,
+  target: CellGeometry,
+  areaTotals: AreaTotals,
+): void {
   // A space that was laid over a raster has a ragged rim, which must not lose any of it.
   const whole = isLaidOver(target, cellGeometry);
   const [west, south, east, north] = whole
@@ -53,22 +66,13 @@ function dealInParts({ cellGeometry, values }: RasterCells, target: CellGeometry
   const centres = rowMapper(cellGeometry, target, west + 0.5 / cuts, 1 / cuts);
   const points = new Float64Array(2 * (east - west) * cuts);
   const { box } = target;
-  const onRim = (x: number, y: number): Cell => {
-    if (!(target instanceof HexGeometry)) return -1;
-    const [column, row] = target.nearest(x, y);
-    return target.cellIn(
-      Math.max(0, Math.min(target.width - 1, column)),
-      Math.max(0, Math.min(target.height - 1, row)),
-    );
-  };
   for (let line = south * cuts; line < north * cuts; line++) {
     centres((line + 0.5) / cuts, points);
     for (let i = 0; 2 * i < points.length; i++) {
       const x = points[2 * i];
       const y = points[2 * i + 1];
       if (x !== x || !(whole || (x >= box[0] && x < box[2] && y >= box[1] && y < box[3]))) continue;
-      let cell = target.cellAt(x, y);
-      if (cell < 0 && whole) cell = onRim(x, y);
+      const cell = whole ? target.cellBeside(x, y) : target.cellAt(x, y);
       areaTotals.value = values[Math.floor(line / cuts) * cellGeometry.width + west + Math.floor(i / cuts)];
       if (cell >= 0) areaTotals.deal(cell, 1 / square(cuts));
     }

@@ -1,5 +1,6 @@
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import { showBox } from "../../../geo/place.js";
 import { checkMixable } from "../../../geo/crs/projection.js";
 import { resampleByArea } from "./resample-area.js";
@@ -10,25 +11,10 @@ export const RESAMPLINGS = ["nearest", "bilinear", "mean", "sum", "none"] as con
 export type Resampling = (typeof RESAMPLINGS)[number];
 
 /** What an operation needs of a raster. */
-export interface RasterCells {
+export interface RasterCells<G extends CellGeometry = CellGeometry> {
   readonly name: string;
-  readonly cellGeometry: CellGeometry;
+  readonly cellGeometry: G;
   readonly values: Float64Array;
-}
-
-/** Whether the values of one frame serve for the other as they are. */
-export function alike(cellGeometry: CellGeometry, target: CellGeometry): boolean {
-  if (cellGeometry === target) return true;
-  if (cellGeometry.projection !== target.projection || cellGeometry.square !== target.square) return false;
-  if (cellGeometry.square)
-    return (
-      cellGeometry.hasCellsOf(target) ||
-      (target.layout.plain && cellGeometry.width === target.width && cellGeometry.height === target.height)
-    );
-  for (let cell = 0; cell < cellGeometry.size && cellGeometry.size === target.size; cell++)
-    if (cellGeometry.centreX(cell) !== target.centreX(cell) || cellGeometry.centreY(cell) !== target.centreY(cell))
-      return false;
-  return cellGeometry.size === target.size;
 }
 
 /** The raster's values on the cells of `target`. With "none", each has the value that it would read. */
@@ -39,7 +25,7 @@ export function resample(
   result: Float64Array = cellValues(target.size),
 ): Float64Array {
   checkMixable(`"${raster.name}"`, raster.cellGeometry.projection, target.projection);
-  if (alike(raster.cellGeometry, target)) return (result.set(raster.values), result);
+  if (raster.cellGeometry.matches(target)) return (result.set(raster.values), result);
 
   const chosen = method ?? suitable(raster, target);
   result.fill(NaN);
@@ -61,16 +47,14 @@ function missed({ name, cellGeometry }: RasterCells, target: CellGeometry): Erro
 
 /** Whole numbers may be classes, which must not be blended. Other values are averaged onto larger cells. */
 export function suitable({ cellGeometry, values }: RasterCells, target: CellGeometry): Resampling {
-  if (!cellGeometry.square) return "nearest";
-  const [west, south, east, north] = windowOver(cellGeometry, target);
+  const squares = squaresOf(cellGeometry);
+  if (!squares) return "nearest";
+  const [west, south, east, north] = windowOver(squares, target);
   let whole = true;
   for (let row = south; row < north && whole; row++)
     whole = areWhole(values, row * cellGeometry.width + west, row * cellGeometry.width + east);
   if (whole) return "nearest";
-  const area = (of: CellGeometry): number => {
-    const [width, height] = of.sides((of.box[0] + of.box[2]) / 2, (of.box[1] + of.box[3]) / 2);
-    return width * height;
-  };
+  const area = ({ cellSize }: CellGeometry): number => cellSize[0] * cellSize[1];
   return area(target) > 2 * area(cellGeometry) ? "mean" : "bilinear";
 }
 
@@ -79,15 +63,20 @@ function areWhole(values: Float64Array, start: number, end: number): boolean {
   return true;
 }
 
-function sample(source: RasterCells, target: CellGeometry, blends: boolean, result: Float64Array): boolean {
-  const { cellGeometry, values } = source;
+function sample(
+  { cellGeometry, values }: RasterCells,
+  target: CellGeometry,
+  blends: boolean,
+  result: Float64Array,
+): boolean {
+  const [from, onto] = [squaresOf(cellGeometry), squaresOf(target)];
   let touched = false;
-  if (cellGeometry.square && target.square) {
-    const centres = rowMapper(target, cellGeometry, 0.5);
-    const points = new Float64Array(2 * target.width);
-    for (let row = 0; row < target.height; row++) {
+  if (from && onto) {
+    const centres = rowMapper(onto, from, 0.5);
+    const points = new Float64Array(2 * onto.width);
+    for (let row = 0; row < onto.height; row++) {
       centres(row + 0.5, points);
-      if (sampleAt(source, points, blends, result, row * target.width)) touched = true;
+      if (sampleAt(from, values, points, blends, result, row * onto.width)) touched = true;
     }
     return touched;
   }
@@ -95,16 +84,17 @@ function sample(source: RasterCells, target: CellGeometry, blends: boolean, resu
   const point = new Float64Array(2);
   for (let cell = 0; cell < target.size; cell++) {
     const [x, y] = transform(target.centreX(cell), target.centreY(cell));
-    if (cellGeometry.square) {
-      point.set([cellGeometry.u(x, y), cellGeometry.v(x, y)]);
-      if (sampleAt(source, point, blends, result, cell)) touched = true;
+    if (from) {
+      point.set([from.u(x, y), from.v(x, y)]);
+      if (sampleAt(from, values, point, blends, result, cell)) touched = true;
     } else if (cellGeometry.cellAt(x, y) >= 0) [touched, result[cell]] = [true, values[cellGeometry.cellAt(x, y)]];
   }
   return touched;
 }
 
 function sampleAt(
-  { cellGeometry, values }: RasterCells,
+  cellGeometry: SquareGeometry,
+  values: Float64Array,
   points: Float64Array,
   blends: boolean,
   result: Float64Array,

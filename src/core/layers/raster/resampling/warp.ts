@@ -1,4 +1,5 @@
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import { type Box, emptyBox, type Position, stretch } from "../../../geo/place.js";
 import { transformBetween } from "../../../geo/crs/projection.js";
 import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
@@ -25,18 +26,19 @@ export function pointMapper(from: CellGeometry, to: CellGeometry): (x: number, y
  * other or, where that has no rows and columns, as x, y pairs.
  */
 export function rowMapper(
-  from: CellGeometry,
+  from: SquareGeometry,
   to: CellGeometry,
   first: number,
   step = 1,
 ): (v: number, points: Float64Array) => void {
   const transform = pointMapper(from, to);
-  const tolerance = TOLERANCE * (to.square ? 1 : (to.box[2] - to.box[0]) / to.size);
+  const squares = squaresOf(to);
+  const tolerance = TOLERANCE * (squares ? 1 : (to.box[2] - to.box[0]) / to.size);
   return (v, points) => {
     const exact = (i: number): void => {
       const [x, y] = transform(from.x(first + i * step, v), from.y(first + i * step, v));
-      points[2 * i] = to.square ? to.u(x, y) : x;
-      points[2 * i + 1] = to.square ? to.v(x, y) : y;
+      points[2 * i] = squares ? squares.u(x, y) : x;
+      points[2 * i + 1] = squares ? squares.v(x, y) : y;
     };
     // The ends and the middle are known. A parabola through them serves if it also meets the quarters.
     const bisect = (low: number, high: number): void => {
@@ -64,7 +66,7 @@ export function rowMapper(
     };
     const last = points.length / 2 - 1;
     // In one CRS there is no error to allow for, so a centre on a border must fall as `cellAt` has it.
-    if (from.projection === to.projection && to.square) return sameCrs(from, to, first, step, v, points);
+    if (from.projection === to.projection && squares) return sameCrs(from, squares, first, step, v, points);
     for (const i of [0, last >> 1, last]) exact(i);
     bisect(0, last);
   };
@@ -84,8 +86,8 @@ function drawCurve(
 }
 
 function sameCrs(
-  from: CellGeometry,
-  to: CellGeometry,
+  from: SquareGeometry,
+  to: SquareGeometry,
   first: number,
   step: number,
   v: number,
@@ -121,7 +123,7 @@ export function extentIn(from: CellGeometry, to: CellGeometry): Box {
 }
 
 /** Whole columns and rows of `source`, from the first to just past the last, that hold all of it that meets `target`. */
-export function windowOver(source: CellGeometry, target: CellGeometry): Box {
+export function windowOver(source: SquareGeometry, target: CellGeometry): Box {
   const points = lattice(target, source).map(([x, y]) => [source.u(x, y), source.v(x, y)]);
   const box = emptyBox();
   // The outline bends between the points by less than they are apart. A point that cannot be placed makes this NaN.
