@@ -1,7 +1,8 @@
 // Installs and compiles whatever is missing or stale, so that a fresh clone needs nothing but Node.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -26,3 +27,8 @@ for (const name of readdirSync("dist", { recursive: true })) {
   const source = name.replace(/\.(d\.ts|js)$/, ".ts");
   if (source !== name && !existsSync(join("src", source))) rmSync(join("dist", name));
 }
+
+// A page gets the package's tables as modules.
+const tables = { epsg: gunzipSync(readFileSync("data/epsg.json.gz")), sobol: readFileSync("data/sobol.json") };
+for (const [name, json] of Object.entries(tables))
+  writeFileSync(`dist/browser/parts/${name}.js`, `export default ${json};\n`);

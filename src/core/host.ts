@@ -1,22 +1,96 @@
 // All that the core needs of the outside. The package's conditional import "#host" gives Node's or a browser's.
 
-/** The packages that are slow to load, and that are asked for where nothing can wait. */
+/** The packages and tables that are slow to load, and that are asked for where nothing can wait. */
 export interface Packages {
-  "@turf/turf": typeof import("@turf/turf");
+  "@turf/turf": Pick<typeof import("@turf/turf"), "tesselate">;
   acorn: typeof import("acorn");
-  arquero: typeof import("arquero");
+  arquero: Pick<typeof import("arquero"), "table">;
   betterknown: typeof import("betterknown");
   "eslint-scope": typeof import("eslint-scope");
   proj4: typeof import("proj4");
+  /** PROJ strings, by EPSG code. */
+  epsg: Record<string, string>;
+  /** Direction numbers, by dimension. */
+  sobol: number[][];
+}
+
+export interface Hash {
+  /** A text counts as UTF-8, unless another encoding is given. */
+  update(data: string | ArrayBufferView, encoding?: "utf16le"): Hash;
+  digest(): Uint8Array;
+  digest(encoding: "hex"): string;
+}
+
+/** Tests of what an object really is, whatever its prototype says. */
+export type KindTests = Record<
+  `is${"Map" | "Set" | "WeakMap" | "WeakSet" | "Date" | "RegExp" | "ArrayBuffer" | "TypedArray" | "Proxy" | "ModuleNamespaceObject" | "EventEmitter"}`,
+  (value: unknown) => boolean
+>;
+
+export interface Closure {
+  /** Who wrote the function. It is foreign if it is a package's, native or unreadable. The first to ask waits a while. */
+  readonly origin: "user" | "biotope" | "foreign";
+  /** Of its script; undefined for a native or a bound function. */
+  readonly url: string | undefined;
+  /** The variables around it, innermost first, short of the global ones. */
+  readonly scopes: Record<string, unknown>[];
+}
+
+/** In bytes. */
+export interface MemoryUse {
+  /** Objects, lists and texts. */
+  heap: number;
+  /** New objects, which are left out of `heap` since most are garbage. */
+  young: number;
+  /** Typed arrays, which only the machine limits. */
+  buffers: number;
+  /** All that the process has touched. */
+  resident: number;
+}
+
+export interface Signals {
+  stop(): void;
+  /** Ends the process if that was asked for and nobody else listens, after printing `message`. */
+  passOn(message: string | undefined): void;
 }
 
 export interface Host {
-  /** A package, loaded at its first use. */
+  /** Of Node, or "none". */
+  readonly nodeVersion: string;
+  /** Makes UTC the local time of the whole process, where that can be done. */
+  useUtc(): void;
+
+  /** A package. Node loads it at its first use, and a browser must have awaited `load`. */
   require<Name extends keyof Packages>(name: Name): Packages[Name];
+  /** Call it at the last point that can wait, for what may be required after it. In Node it does nothing. */
+  load(...names: (keyof Packages)[]): Promise<void>;
+  /** Whether `require` would give it. */
+  has(name: keyof Packages): boolean;
+
   /** A value as a console shows it. */
   inspect(value: unknown, options: { depth: number; breakLength?: number; maxArrayLength?: number }): string;
   isDeepEqual(a: unknown, b: unknown): boolean;
+  readonly types: KindTests;
+  sha256(): Hash;
+
+  /** Lets timers, input and signals have their turn. */
+  yield(): Promise<void>;
+  /** Listens for Ctrl-C, and if told so for a request to terminate too. */
+  onInterrupt(listener: () => void, orTermination: boolean): Signals;
+
+  /** With `collect`, garbage is collected first, which takes a while. */
+  memoryUse(collect?: boolean): MemoryUse;
+  /** In bytes; Infinity where they are not known. */
+  memoryLimits(): { heap: number; machine: number };
+
+  /** Runs a script under a name, and gives the value of its last expression. */
+  evaluate(source: string, name: string): unknown;
+  /** False in a plain bundle, where every function counts as foreign. */
+  readonly readsClosures: boolean;
+  closureOf(code: object): Closure;
 }
 
 /** The method by which a console asks an object how to show it. */
 export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
+export const UNREADABLE: Closure = { origin: "foreign", url: undefined, scopes: [] };

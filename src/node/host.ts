@@ -1,16 +1,63 @@
 // The host in Node.
+import { createHash } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { inspect, isDeepStrictEqual } from "node:util";
-import type { Host, Packages } from "../core/host.js";
+import { setImmediate } from "node:timers/promises";
+import { inspect, isDeepStrictEqual, types } from "node:util";
+import { type Hash, type Host, type Packages, type Signals, UNREADABLE } from "../core/host.js";
+import { inspector } from "./closures/inspector.js";
+import { IS_BUNDLED } from "./closures/packages.js";
+import { memoryLimits, memoryUse } from "./memory.js";
 
 const require = createRequire(import.meta.url);
 /** Node's own cache is slow for a package that is asked for in each row. */
 const packages: Partial<Packages> = {};
 
+function load(name: keyof Packages): unknown {
+  if (name !== "epsg" && name !== "sobol") return require(name);
+  // By the package's name, since a bundle lies elsewhere.
+  const data = (file: string): Buffer =>
+    readFileSync(require.resolve("biotope/package.json").replace(/package\.json$/, file));
+  if (name === "sobol") return JSON.parse(String(data("data/sobol.json")));
+  return JSON.parse(String(process.getBuiltinModule("node:zlib").gunzipSync(data("data/epsg.json.gz"))));
+}
+
+function onInterrupt(listener: () => void, orTermination: boolean): Signals {
+  const signals = orTermination ? ["SIGINT", "SIGTERM", "SIGHUP"] : ["SIGINT"];
+  let termination: string | undefined;
+  const hear = (signal: string): void => {
+    if (signal === "SIGTERM" || signal === "SIGHUP") termination = signal;
+    listener();
+  };
+  for (const signal of signals) process.on(signal, hear);
+  return {
+    stop: () => signals.forEach((signal) => process.off(signal, hear)),
+    passOn(message) {
+      if (!termination || process.listenerCount(termination) > 0) return;
+      if (message) console.error(message);
+      process.kill(process.pid, termination);
+    },
+  };
+}
+
 export const host: Host = {
-  require: (name) => (packages[name] ??= require(name))!,
+  nodeVersion: process.versions.node,
+  useUtc: () => void (process.env.TZ = "UTC"),
+  require: (name) => (packages[name] ??= load(name) as never)!,
+  load: async () => {},
+  has: () => true,
   inspect,
   isDeepEqual: isDeepStrictEqual,
+  types: { ...types, isEventEmitter: (value) => value instanceof EventEmitter },
+  sha256: () => createHash("sha256") as Hash,
+  yield: () => setImmediate(),
+  onInterrupt,
+  memoryUse,
+  memoryLimits,
+  evaluate: (source, name) => process.getBuiltinModule("node:vm").runInThisContext(source, name),
+  readsClosures: !IS_BUNDLED,
+  closureOf: (code) => (IS_BUNDLED ? UNREADABLE : inspector.inspect(code)),
 };
 
 export { files } from "./files/files.js";

@@ -1,4 +1,4 @@
-import { runInThisContext } from "node:vm";
+import { host } from "#host";
 import { COPIED } from "../core/util/code/closures.js";
 import { type Parts, refill } from "../core/util/values/parts.js";
 import { makeProcessPortable } from "../core/util/portable/environment.js";
@@ -59,7 +59,7 @@ export class DeserializedModel {
     const names = captured.map(([free]) => free).join(", ");
     const source = `"use strict"; (${names}) => { let ${COPIED}; return [${expression}, (...$biotope) => (${COPIED} = [${names}] = $biotope)]; }`;
     // Under a name that is not the library's, since a kernel interrupts only the user's code.
-    const factory = runInThisContext(source, `model-copy-${copies++}`) as (
+    const factory = host.evaluate(source, `model-copy-${copies++}`) as (
       ...values: unknown[]
     ) => [{ prototype?: object }, (...values: unknown[]) => void];
     const [code, bind] = factory(...captured.map(([, value, early]) => (early ? unpacker.unpack(value) : undefined)));

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
-import { inspector } from "../core/util/code/inspector.js";
-import { asUrl, NODE_GLOBALS, OWN_FOLDER, packageOf } from "../core/util/code/packages.js";
+import { inspector } from "../node/closures/inspector.js";
+import { asUrl, OWN_FOLDER, packageOf } from "../node/closures/packages.js";
+import { NODE_GLOBALS } from "../core/util/code/closures.js";
 
 /** Where a value can be had on another thread: a module, or with none the global object, and the keys that lead to it. */
 export interface Export {

@@ -1,8 +1,9 @@
-import { createHash } from "node:crypto";
+import { host } from "#host";
 import { readFileSync } from "node:fs";
-import { byMember, isForeign, isModule, isUsersGlobal } from "../core/util/code/closures.js";
-import { type Inspection, inspector, memberOf } from "../core/util/code/inspector.js";
-import { asUrl, packageOf } from "../core/util/code/packages.js";
+import { byMember, isModule, isUsersGlobal } from "../core/util/code/closures.js";
+import type { Closure } from "../core/host.js";
+import { memberOf } from "../core/util/values/members.js";
+import { asUrl, packageOf } from "../node/closures/packages.js";
 import { type Access, SUPERCLASS, type Syntax, syntaxOf } from "../core/util/code/syntax.js";
 import { classWith, isObject } from "../core/util/values/kinds.js";
 import { partsOf, refill } from "../core/util/values/parts.js";
@@ -64,7 +65,7 @@ const OUTSIDE = "Do that outside the model, into a constant.";
 class Kit {
   readonly libraries = new Libraries();
   /** Of the functions that use no variable around them but a cell's `exports`, whose members are read anew. */
-  readonly settled = new WeakMap<object, Inspection>();
+  readonly settled = new WeakMap<object, Closure>();
   /** By a script's address and the model's functions in it. */
   readonly deedsOfScripts = new Map<string, string[]>();
 }
@@ -119,11 +120,11 @@ class Surveyor implements Codebook {
     const code: SerializedModel["code"] = [];
     for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
     const { nodes, blobs } = this.packer;
-    const hash = createHash("sha256");
+    const hash = host.sha256();
     for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
       hash.update(JSON.stringify(item));
     for (const node of nodes)
-      if (node.type === "bytes") hash.update(createHash("sha256").update(withPlainNaN(node, blobs)).digest());
+      if (node.type === "bytes") hash.update(host.sha256().update(withPlainNaN(node, blobs)).digest());
     const layers = nodes.flatMap(({ type, detail }) =>
       type === "raster" || type === "vector" ? (detail as string[])[0] : [],
     );
@@ -172,25 +173,25 @@ class Surveyor implements Codebook {
     if (typeof code !== "function") return this.kit.libraries.ofObject(code)!;
     if (code === readFileSync) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
     const { settled } = this.kit;
-    const inspection = settled.get(code) ?? inspector.inspect(code);
-    const { url, scopes } = inspection;
+    const inspection = settled.get(code) ?? host.closureOf(code);
+    const { url, origin, scopes } = inspection;
     const folder = url && packageOf(url);
-    const exported = isForeign(inspection) || folder ? await this.kit.libraries.ofFunction(code, url) : undefined;
+    const exported = origin === "foreign" || folder ? await this.kit.libraries.ofFunction(code, url) : undefined;
     if (exported) {
-      settled.set(code, { url, scopes: [] });
+      settled.set(code, { url, origin, scopes: [] });
       return exported;
     }
 
     const text = Function.prototype.toString.call(code);
     const parsed = syntaxOf(text);
     const syntax =
-      parsed && (!isForeign(inspection) || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
+      parsed && (!(origin === "foreign") || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
     const { name } = code as { name: string };
     if (!syntax) {
       const what =
         url === undefined
           ? "a bound or native function. Wrap the call in a function of your own"
-          : isForeign(inspection)
+          : origin === "foreign"
             ? "a function that a package made and does not export. Make it inside the callback that uses it"
             : "a function that needs its module or its class. Move what it takes from there into a constant";
       this.fault(where, `holds ${what}`);
@@ -206,14 +207,14 @@ class Surveyor implements Codebook {
     const scopeOf = (free: string): Record<string, unknown> | undefined => scopes.find((it) => Object.hasOwn(it, free));
     for (const it of deedsOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
     if (!settled.has(code) && [...syntax.names.keys()].every((free) => free === "exports" || !scopeOf(free)))
-      settled.set(code, { url, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
+      settled.set(code, { url, origin, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
     const captured = [...syntax.names].flatMap(([free, { accesses, early }]): SerializedFunction["captured"] => {
       const scope = scopeOf(free);
       if (!scope && !this.isUsers(free, accesses, early, where)) return [];
       const place = scopes.indexOf(scope!);
       // Reading a closure again is slow, and what holds a function is hardly ever a variable.
       if (scope && !folder && free !== "exports" && typeof scope[free] !== "function")
-        this.variables.push([free, scope[free], () => inspector.inspect(code).scopes[place][free]]);
+        this.variables.push([free, scope[free], () => host.closureOf(code).scopes[place][free]]);
       return [[free, this.capture(free, scope ? scope[free] : Reflect.get(globalThis, free), accesses, where), early]];
     });
     const pack = (value: unknown): PackedValue => this.packer.pack(value, `a property of ${name || where}`);
@@ -290,7 +291,7 @@ function withPlainNaN({ detail }: PackedNode, blobs: readonly Uint8Array[]): Uin
 }
 
 /** Whether a package's closure, such as a table's getter of a column, only reads the variables of the call that made it. */
-function standsAlone({ names, fault }: Syntax, code: object, scopes: Inspection["scopes"]): boolean {
+function standsAlone({ names, fault }: Syntax, code: object, scopes: Closure["scopes"]): boolean {
   // A second copy of a class would not be the one that the package knows.
   if (fault || /^class\b/.test(String(code)) || Object.keys(Reflect.get(code, "prototype") ?? {}).length > 0)
     return false;

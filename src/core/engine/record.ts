@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { createRequire } from "node:module";
+// The record of a result: what made it, so that others can check it.
+import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
 import type { Plan } from "./plan/plan.js";
@@ -47,6 +47,9 @@ export interface Provenance extends Pick<RunRecord, "kind" | "seed" | "ticks" | 
   readonly unhashed?: string;
 }
 
+/** As in package.json, which a bundle does not have beside it. */
+const VERSION = "0.1.0";
+
 export const PROVENANCE: unique symbol = Symbol("provenance");
 const results = new WeakMap<object, Provenance>();
 
@@ -60,7 +63,7 @@ export async function withProvenance<T extends object>(result: T, provenance: Pr
 export const plainText = (value: unknown): string => `${typeof value} ${String(value)}`;
 
 export function hashOfColumns(columns: readonly [name: string, values: unknown[]][], textOf = plainText): string {
-  const hash = createHash("sha256");
+  const hash = host.sha256();
   for (const [name, values] of columns) {
     hash.update(JSON.stringify(name));
     // In parts, since a column's text may be longer than a string can be.
@@ -71,7 +74,7 @@ export function hashOfColumns(columns: readonly [name: string, values: unknown[]
 }
 
 export function versions(): RunRecord["versions"] {
-  return { biotope: createRequire(import.meta.url)("../../../package.json").version, node: process.versions.node };
+  return { biotope: VERSION, node: host.nodeVersion };
 }
 
 const loadTools = (): Promise<

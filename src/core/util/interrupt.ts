@@ -1,14 +1,14 @@
 // Long work that can be interrupted and tells its progress, to whoever runs it: a kernel or a command.
-import { setImmediate } from "node:timers/promises";
+import { host } from "#host";
+import type { Signals } from "../host.js";
 import { messageOf } from "./errors.js";
 
 /** A job lets other work in this often, in milliseconds. */
 const SLICE = 30;
-const TERMINATIONS = ["SIGTERM", "SIGHUP"] as const;
 
 /** On the global object, since a notebook may import another copy of this package than the kernel's own. */
 const SUPERVISOR = Symbol.for("biotope.supervisor");
-const host = globalThis as { [SUPERVISOR]?: Supervisor };
+const shared = globalThis as { [SUPERVISOR]?: Supervisor };
 
 export interface Supervisor {
   /** Hears of a job as it begins, after each slice of it, and once it has ended. */
@@ -29,11 +29,11 @@ export interface Supervisor {
 }
 
 export function supervise(supervisor: Supervisor | undefined): void {
-  host[SUPERVISOR] = supervisor;
+  shared[SUPERVISOR] = supervisor;
 }
 
 export function supervisor(): Supervisor | undefined {
-  return host[SUPERVISOR];
+  return shared[SUPERVISOR];
 }
 
 /** Keeps a notebook's cell open until the work is done, even if the cell forgot its `await`. */
@@ -49,9 +49,7 @@ export class Job {
   interrupted = false;
   ended = false;
   private rested = 0;
-  private readonly interrupt = (): boolean => (this.interrupted = true);
-  private termination: NodeJS.Signals | undefined = undefined;
-  private readonly terminate = (signal: NodeJS.Signals): boolean => ((this.termination = signal), this.interrupt());
+  private signals: Signals | undefined = undefined;
 
   /** `unit` is plural. `release` is called once at the end, even of work that was cut short with no `finally`. */
   constructor(
@@ -67,19 +65,15 @@ export class Job {
     try {
       // Stock tslab is killed by an interrupt if the listener was added while its cell was still synchronous.
       await this.rest();
-      process.on("SIGINT", this.interrupt);
-      for (const signal of hasFiles ? TERMINATIONS : []) process.on(signal, this.terminate);
+      this.signals = host.onInterrupt(() => (this.interrupted = true), hasFiles);
       return await work();
     } catch (error) {
       throw (failure = error);
     } finally {
       // A signal that came while the files were finished is heard only after a whole turn of the event loop.
-      if (hasFiles) await setImmediate().then(() => setImmediate());
+      if (hasFiles) await host.yield().then(host.yield);
       this.end();
-      if (this.termination && process.listenerCount(this.termination) === 0) {
-        if (failure) console.error(messageOf(failure));
-        process.kill(process.pid, this.termination);
-      }
+      this.signals?.passOn(failure ? messageOf(failure) : undefined);
     }
   }
 
@@ -91,15 +85,14 @@ export class Job {
   /** Tells the progress, and lets an interrupt in. */
   async rest(): Promise<void> {
     supervisor()?.follow(this);
-    await setImmediate();
+    await host.yield();
     this.rested = performance.now();
   }
 
   end(): void {
     if (this.ended) return;
     this.ended = true;
-    process.off("SIGINT", this.interrupt);
-    for (const signal of TERMINATIONS) process.off(signal, this.terminate);
+    this.signals?.stop();
     this.release?.();
     supervisor()?.follow(this);
   }

@@ -1,20 +1,15 @@
+// When its heap is full V8 ends the process, and nothing can catch that. So large jobs ask here first.
+import { host } from "#host";
+import type { MemoryUse } from "../host.js";
 import { longList } from "./arrays.js";
 import { counted } from "./errors.js";
 
-// When its heap is full V8 ends the process, and nothing can catch that. So large jobs ask here first.
-
-/** Bytes in V8's heap, where objects, lists and texts are, and in typed arrays, which only the machine limits. */
-interface Bytes {
-  heap: number;
-  buffers: number;
-}
+type Bytes = Pick<MemoryUse, "heap" | "buffers">;
 
 const NOTHING: Bytes = { heap: 0, buffers: 0 };
 const MB = 2 ** 20;
 /** Less than this is not worth asking for, and small jobs load nothing. */
 const LITTLE = 4 * MB;
-/** The part of V8's limit that only new objects can use. */
-const YOUNG = (parseInt(process.versions.v8) < 13 ? 48 : 192) * MB;
 
 /**
  * The share of the heap that may be used, with garbage and without. V8 gives up after a few collections that leave it
@@ -25,43 +20,9 @@ const [UNCOLLECTED, COLLECTED] = [0.88, 0.8];
 export const SPLIT = "Clip it or split it";
 export const LESS_STATE = "Keep less state";
 
-const builtin = process.getBuiltinModule;
-
-interface Use extends Bytes {
-  /** New objects, which are left out of `heap` since most are garbage. */
-  young: number;
-  /** All that the process has touched. */
-  resident: number;
-}
-
-function used(): Use {
-  const v8 = builtin("node:v8");
-  const { used_heap_size: all, external_memory: buffers } = v8.getHeapStatistics();
-  const young = v8.getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space")!.space_used_size;
-  return { heap: all - young, young, buffers, resident: process.memoryUsage.rss() };
-}
-
-let knownLimits: { heap: number; machine: number } | undefined;
-
-function limits(): { heap: number; machine: number } {
-  return (knownLimits ??= {
-    heap: builtin("node:v8").getHeapStatistics().heap_size_limit - YOUNG,
-    machine: Math.min(builtin("node:os").totalmem(), process.constrainedMemory() || Infinity),
-  });
-}
-
-function fits(now: Use, { heap, buffers }: Bytes, share = UNCOLLECTED): boolean {
-  return now.heap + now.young + heap <= share * limits().heap && now.resident + heap + buffers <= limits().machine;
-}
-
-let collector: (() => void) | undefined;
-
-/** Garbage must be no reason to refuse. This takes a while, so it comes only before a refusal. */
-function usedAfterCollecting(): Use {
-  if (!collector) builtin("node:v8").setFlagsFromString("--expose-gc");
-  collector ??= builtin("node:vm").runInNewContext("gc") as () => void;
-  collector();
-  return used();
+function fits(now: MemoryUse, { heap, buffers }: Bytes, share = UNCOLLECTED): boolean {
+  const limits = host.memoryLimits();
+  return now.heap + now.young + heap <= share * limits.heap && now.resident + heap + buffers <= limits.machine;
 }
 
 function shown(bytes: number): string {
@@ -71,8 +32,8 @@ function shown(bytes: number): string {
 /** Says that a job does not fit, so that it does not pass for a fault in the data. */
 export class MemoryError extends Error {
   /** `others` is what is in use apart from the job. */
-  constructor(what: string, need: Bytes, others: Use, remedy: string) {
-    const { heap, machine } = limits();
+  constructor(what: string, need: Bytes, others: MemoryUse, remedy: string) {
+    const { heap, machine } = host.memoryLimits();
     const [total, free] = [need.heap + need.buffers, machine - others.resident];
     const enough = 512 * Math.ceil((2 * (others.heap + need.heap)) / (512 * MB));
     super(
@@ -86,14 +47,15 @@ export class MemoryError extends Error {
 
 /** Whether so many more bytes fit in the heap as it is, garbage and all. */
 export function hasRoom(heap: number): boolean {
-  return heap < LITTLE || fits(used(), { heap, buffers: 0 });
+  return heap < LITTLE || fits(host.memoryUse(), { heap, buffers: 0 });
 }
 
 /** For a job whose size is known beforehand. `what` starts a sentence, and `remedy` another. */
 export function checkMemory(what: string, { heap = 0, buffers = 0 }: Partial<Bytes>, remedy: string): void {
   const need = { heap, buffers };
-  if (heap + buffers < LITTLE || fits(used(), need)) return;
-  const others = usedAfterCollecting();
+  if (heap + buffers < LITTLE || fits(host.memoryUse(), need)) return;
+  // Garbage must be no reason to refuse.
+  const others = host.memoryUse(true);
   if (!fits(others, need, COLLECTED)) throw new MemoryError(what, need, others, remedy);
 }
 
@@ -102,10 +64,10 @@ export class MemoryWatch {
   /** The clock is read at every so many steps, which are more while steps are quick. */
   private stride = 1;
   private stepsLeft = 1;
-  /** In seconds. */
+  /** In milliseconds. */
   private nextLook = 0;
   private isWarned = false;
-  private first: Use | undefined = undefined;
+  private first: MemoryUse | undefined = undefined;
   /** What growth is measured from. */
   private since: Bytes & { done: number } = { heap: 0, buffers: 0, done: 0 };
 
@@ -119,19 +81,19 @@ export class MemoryWatch {
   /** Call it for each small step, with how much of the total is done. */
   step(done: number): void {
     if (--this.stepsLeft > 0) return;
-    const isDue = process.uptime() >= this.nextLook;
+    const isDue = performance.now() >= this.nextLook;
     this.stepsLeft = this.stride = isDue ? 1 : Math.min(2 * this.stride, 64);
     if (!isDue) return;
     if (this.nextLook > 0) this.look(done);
-    this.nextLook = process.uptime() + 0.005;
+    this.nextLook = performance.now() + 5;
   }
 
   /** The same after a large step. */
   look(done: number): void {
-    let now = used();
+    let now = host.memoryUse();
     if (!this.first) [this.first, this.since] = [now, { ...now, done }];
     if (fits(now, this.rest(now, done))) return;
-    now = usedAfterCollecting();
+    now = host.memoryUse(true);
     const rest = this.rest(now, done);
     // One stretch of growth may be a cost that is paid only once, so it takes a second to refuse.
     const isRefused = !fits(now, this.isWarned ? rest : NOTHING, COLLECTED);
@@ -149,7 +111,8 @@ export class MemoryWatch {
   private rest(now: Bytes, done: number): Bytes {
     const { since, total } = this;
     const [heap, buffers] = [Math.max(0, now.heap - since.heap), Math.max(0, now.buffers - since.buffers)];
-    const times = heap + buffers > limits().heap / 12 && done > since.done ? (total - done) / (done - since.done) : 0;
+    const times =
+      heap + buffers > host.memoryLimits().heap / 12 && done > since.done ? (total - done) / (done - since.done) : 0;
     return { heap: times * heap, buffers: times * buffers };
   }
 }

@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../../core/util/errors.js";
-import { inspector } from "../../core/util/code/inspector.js";
-import { asUrl, packageOf } from "../../core/util/code/packages.js";
+import { inspector } from "../../node/closures/inspector.js";
+import { asUrl, packageOf } from "../../node/closures/packages.js";
 import { hashOfFile } from "../../node/files/input-hashes.js";
 
 /** So many simulations are held until their cell ends. A loop that starts more lets go of the earlier ones. */

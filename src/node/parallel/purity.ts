@@ -1,6 +1,5 @@
 // Which callbacks the workers can share out. A wrong answer from here costs only time.
 import { isForeign, variablesOf } from "../../core/util/code/closures.js";
-import { inspector } from "../../core/util/code/inspector.js";
 import { type Access, syntaxOf } from "../../core/util/code/syntax.js";
 import { identityOf } from "../../core/util/values/identity.js";
 import { isNative, isObject } from "../../core/util/values/kinds.js";
@@ -36,7 +35,7 @@ export class Purity {
     if (answer === undefined) {
       const syntax = syntaxOf(Function.prototype.toString.call(code));
       if (syntax && !syntax.fault && syntax.names.size === 0) answer = false;
-      else if (isLasting ? !syntax : !syntax || syntax.fault || isForeign(inspector.inspect(code)))
+      else if (isLasting ? !syntax : !syntax || syntax.fault || isForeign(code))
         answer = !isLasting && (!isNative(code) || /^bound /.test(Reflect.get(code, "name")));
       else
         answer = variablesOf(code).some(({ value, accesses }) =>

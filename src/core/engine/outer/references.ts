@@ -1,8 +1,6 @@
 // What a model's code reaches outside the world: outer variables, and the objects that they lead to.
-import { EventEmitter } from "node:events";
-import { types } from "node:util";
+import { host } from "#host";
 import { isForeign, type Variable, variablesOf } from "../../util/code/closures.js";
-import { inspector } from "../../util/code/inspector.js";
 import { type Access, changesPrivateMembers } from "../../util/code/syntax.js";
 import { identityOf } from "../../util/values/identity.js";
 import { isConstant, isObject, ITERATOR, kindOf } from "../../util/values/kinds.js";
@@ -24,7 +22,7 @@ export function partsOfModel({ activities, members, measures, params }: Plan): P
 
 /** Whether it is no data of the model's: a part of a simulation, a stream, or an Arquero table, of which only caches change. */
 export function isApart(object: object): boolean {
-  if (types.isProxy(object) || object instanceof EventEmitter) return true;
+  if (host.types.isProxy(object) || host.types.isEventEmitter(object)) return true;
   if (!/^(raster|vector|feature) /.test(identityOf(object) ?? "raster ")) return true;
   return "numRows" in object && "columnNames" in object;
 }
@@ -68,11 +66,9 @@ function readsOf({ value, accesses }: Variable, isResultIgnored: boolean): Acces
 /** What an object or a class is, if it has state that can change unseen. */
 function hiddenIn(object: object): string | undefined {
   if (typeof object === "function")
-    return changesPrivateMembers(object) && !isForeign(inspector.inspect(object))
-      ? "has #private fields that change"
-      : undefined;
+    return changesPrivateMembers(object) && !isForeign(object) ? "has #private fields that change" : undefined;
   if (Object.prototype.isPrototypeOf.call(ITERATOR, object)) return "is an iterator or a generator";
-  return types.isWeakMap(object) || types.isWeakSet(object) ? "is a weak map or set" : undefined;
+  return host.types.isWeakMap(object) || host.types.isWeakSet(object) ? "is a weak map or set" : undefined;
 }
 
 /** As `fs.appendFileSync()` does, whose module is no data of the model's. */
@@ -82,7 +78,7 @@ function callsPackage(path: readonly unknown[], { does, keys }: Access): boolean
     does === "call" && isObject(holder) && path.length === keys.length
       ? Object.getOwnPropertyDescriptor(holder, keys.at(-1) ?? "")?.value
       : undefined;
-  return typeof method === "function" && isForeign(inspector.inspect(method));
+  return typeof method === "function" && isForeign(method);
 }
 
 function holdsOnlyPrimitives(object: object): boolean {
@@ -142,7 +138,7 @@ export class References {
     if (typeof object === "function") {
       for (const variable of variablesOf(object))
         this.follow({ ...variable, owner, reads: readsOf(variable, this.acts.has(object)) });
-      if (Object.keys(object).length > 0 && isForeign(inspector.inspect(object))) return;
+      if (Object.keys(object).length > 0 && isForeign(object)) return;
       name ??= `"${object.name}"`;
       this.meet(
         Object.getPrototypeOf(object) === Function.prototype ? null : Object.getPrototypeOf(object),

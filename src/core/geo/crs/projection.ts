@@ -1,6 +1,4 @@
 import { host } from "#host";
-import { readFileSync } from "node:fs";
-import { gunzipSync } from "node:zlib";
 import { describe } from "../../util/errors.js";
 import { withPortableMath } from "../../util/portable/environment.js";
 import type { Position } from "../place.js";
@@ -30,11 +28,9 @@ export const LON_LAT: Projection = {
 };
 
 const known = new Map<string, Projection>([[LON_LAT.definition, LON_LAT]]);
-let epsgTable: Record<string, string> | undefined;
 
 export function epsgDefinition(code: number | string): string | undefined {
-  epsgTable ??= JSON.parse(String(gunzipSync(readFileSync(new URL("../../../../data/epsg.json.gz", import.meta.url)))));
-  return epsgTable![code];
+  return host.require("epsg")[code];
 }
 
 /** From an EPSG code (also as an OGC name), a PROJ string or WKT. */

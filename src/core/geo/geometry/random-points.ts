@@ -14,7 +14,7 @@ const STRETCH = 20_000;
 export type Scatter = (random: Pick<Random, "float">) => Position;
 
 /** Turf is slow to load, so it waits for the first polygon that needs it. */
-function turf(): typeof import("@turf/turf") {
+function turf(): Pick<typeof import("@turf/turf"), "tesselate"> {
   return host.require("@turf/turf");
 }
 

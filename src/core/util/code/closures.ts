@@ -1,9 +1,8 @@
 // What a function takes from around itself, with the values that those variables have now.
-import { types } from "node:util";
+import { host } from "#host";
 import { isObject } from "../values/kinds.js";
 import { isPortableMath } from "../portable/environment.js";
-import { type Inspection, inspector, memberOf } from "./inspector.js";
-import { NODE_GLOBALS, OWN_FOLDER, packageOf } from "./packages.js";
+import { memberOf } from "../values/members.js";
 import { type Access, syntaxOf } from "./syntax.js";
 
 export interface Variable {
@@ -18,6 +17,10 @@ export interface Variable {
 
 /** A variable that marks the scope in which a copy of a function has all that the original had around it. */
 export const COPIED = "$copied";
+
+/** Those that Node makes enumerable, as a user's own are. */
+export const NODE_GLOBALS =
+  /^(global|(set|clear)(Immediate|Interval|Timeout)|queueMicrotask|structuredClone|atob|btoa|performance|fetch|crypto|navigator)$/;
 
 let library: object = {};
 
@@ -34,10 +37,10 @@ export function isUsersGlobal(name: string): boolean {
 
 /** A module, or what stands for one: a cell's `exports` and the global object. Each of its members is a variable. */
 export function isModule(name: string, value: unknown): value is object {
-  if (!isObject(value) || types.isProxy(value)) return false;
+  if (!isObject(value) || host.types.isProxy(value)) return false;
   // In CommonJS, TypeScript makes `import * as name` a copy of the module, which has the module as its default.
   const inner = Object.getOwnPropertyDescriptor(value, "default")?.value;
-  const isNamespace = [value, inner].some(types.isModuleNamespaceObject) || Object.hasOwn(value, "__esModule");
+  const isNamespace = [value, inner].some(host.types.isModuleNamespaceObject) || Object.hasOwn(value, "__esModule");
   return isNamespace || name === "exports" || value === globalThis;
 }
 
@@ -53,28 +56,29 @@ export function byMember(accesses: readonly Access[]): Map<string, Access[]> | u
 }
 
 /** Whether it is Node's or a package's, whose variables are no concern of a model's. */
-export function isForeign({ url }: Inspection): boolean {
-  return url === undefined || url.startsWith("node:") || (packageOf(url) ?? OWN_FOLDER) !== OWN_FOLDER;
+export function isForeign(code: object): boolean {
+  return host.closureOf(code).origin === "foreign";
 }
 
 /** Biotope's own closures lead on to the user's code, but its modules do not. */
 export function variablesOf(code: object): Variable[] {
   if (isLibrarys(code) || isPortableMath(code)) return [];
-  const inspection = inspector.inspect(code);
-  const { scopes } = inspection;
+  const closure = host.closureOf(code);
+  const { scopes } = closure;
   const text = Function.prototype.toString.call(code);
   const placeOf = (name: string): number => scopes.findIndex((scope) => Object.hasOwn(scope, name));
   const mayBeVariable = (word: string): boolean =>
     placeOf(word) >= 0 ? !isLibrarys(scopes[placeOf(word)][word]) : /^global(This)?$/.test(word) || isUsersGlobal(word);
   // Most callbacks name nothing, and need no parser.
-  if (!text.match(/[\p{ID_Continue}$]+/gu)?.some(mayBeVariable) || isForeign(inspection)) return [];
+  if (!text.match(/[\p{ID_Continue}$]+/gu)?.some(mayBeVariable) || closure.origin === "foreign") return [];
 
-  const isOwn = packageOf(inspection.url!) !== undefined;
+  const isOwn = closure.origin === "biotope";
   return [...(syntaxOf(text)?.names ?? [])].flatMap(([name, { accesses }]) => {
     const place = placeOf(name);
     const isLocal = place >= 0 && place < scopes.length - 1 && !Object.hasOwn(scopes[place], COPIED);
-    if (!mayBeVariable(name) || (isOwn && !isLocal)) return [];
-    const read = place < 0 ? () => Reflect.get(globalThis, name) : () => inspector.inspect(code).scopes[place][name];
+    // Istanbul's counters are no state of the model's.
+    if (!mayBeVariable(name) || /^cov_[a-z\d]{6,}$/.test(name) || (isOwn && !isLocal)) return [];
+    const read = place < 0 ? () => Reflect.get(globalThis, name) : () => host.closureOf(code).scopes[place][name];
     return expanded({ name, value: place < 0 ? read() : scopes[place][name], isLocal, accesses, read });
   });
 }

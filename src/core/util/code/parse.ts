@@ -1,8 +1,9 @@
 import { host } from "#host";
 import type { AnyNode, Options } from "acorn";
 
-/** Undefined for a text that is not JavaScript. */
+/** Undefined for a text that is not JavaScript, and in a page that has no parser. */
 export function parse(text: string, options: Partial<Options> = {}): AnyNode | undefined {
+  if (!host.has("acorn")) return undefined;
   const acorn = host.require("acorn");
   try {
     return acorn.parse(text, { ecmaVersion: "latest", ranges: true, ...options });

@@ -56,6 +56,7 @@ const known = new Map<string, Syntax | undefined>();
 
 /** Of a function's text. Undefined for one that cannot stand by itself. */
 export function syntaxOf(source: string): Syntax | undefined {
+  if (!host.has("acorn")) return undefined;
   return known.has(source) ? known.get(source) : known.set(source, analyse(source)).get(source);
 }
 
@@ -80,6 +81,7 @@ function analyse(source: string): Syntax | undefined {
 /** Of a class, also where a compiler has moved them into weak maps. */
 export function hasPrivateMembers(owner: object): boolean {
   const text = Function.prototype.toString.call(owner);
+  if (!host.has("acorn")) return /\bthis\.#[\p{ID_Start}_$]/u.test(text);
   const tree = /#[\p{ID_Start}_$]|[pP]rivate(Field|Add|Get)/u.test(text) ? parse(`(${text}\n)`) : undefined;
   let found = false;
   if (tree)

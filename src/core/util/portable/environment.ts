@@ -1,4 +1,5 @@
 // What a model's code finds in the place of `Math` and `Date`, so that it gives one result on every machine.
+import { host } from "#host";
 import { Zone } from "./dates.js";
 import { atan2, hypot, pow } from "./math.js";
 import { unary } from "./stdlib.js";
@@ -92,7 +93,7 @@ export function leaveModel(): void {
 export function makeProcessPortable(): void {
   shared.isEverywhere = true;
   globalThis.Math = PORTABLE_MATH;
-  process.env.TZ = "UTC";
+  host.useUtc();
 }
 
 export function isProcessPortable(): boolean {

@@ -1,7 +1,9 @@
 // What a value of a model may be. parts.ts takes such a value apart, and everything that walks state goes by the two.
-import { isDeepStrictEqual, types } from "node:util";
+import { host } from "#host";
 import { hasPrivateMembers } from "../code/syntax.js";
 import { isReadOnly } from "./readonly.js";
+
+const { types } = host;
 
 export type ValueKind = "object" | "array" | "map" | "set" | "date" | "regexp" | "bytes";
 
@@ -45,7 +47,7 @@ export function faultOf(object: object): string | undefined {
   if (types.isProxy(object)) return "a Proxy, which hides what it holds. Use a plain object or a Map";
   const prototype = Object.getPrototypeOf(object);
   if (prototype === Object.prototype || prototype === Array.prototype || prototype === null) return undefined;
-  if (types.isTypedArray(object) && hasNamedKeys(object))
+  if (types.isTypedArray(object) && hasNamedKeys(object as Uint8Array))
     return "a typed array with keys of its own. Use an object that holds the array and those keys";
   if (!faults.has(prototype)) faults.set(prototype, faultOfClass(prototype));
   return faults.get(prototype) ?? undefined;
@@ -63,10 +65,10 @@ function faultOfClass(prototype: object): string | null {
   return null;
 }
 
-function hasNamedKeys(array: NodeJS.TypedArray): boolean {
+function hasNamedKeys(array: Uint8Array): boolean {
   // Listing the keys of a long one would make a text of each index.
-  return !Buffer.isBuffer(array) && array.length < 64
+  return array.constructor.name !== "Buffer" && array.length < 64
     ? Object.keys(array).length > array.length
     : Object.getPrototypeOf(array).constructor.name === array[Symbol.toStringTag] &&
-        !isDeepStrictEqual(array, array.subarray());
+        !host.isDeepEqual(array, array.subarray());
 }

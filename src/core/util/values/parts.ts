@@ -1,5 +1,5 @@
 // Takes an object apart, and puts one together. Copies, digests, checkpoints and workers all see just these parts.
-import { types } from "node:util";
+import { host } from "#host";
 import { type ValueKind, kindOf } from "./kinds.js";
 
 /**
@@ -43,7 +43,7 @@ const isOwnData = (object: object, key: PropertyKey): boolean =>
 /** Whether it is a list or an object of no class with only ordinary parts, so that `slice` or a spread copies it whole. */
 export function isOrdinary(object: object): boolean {
   const prototype = Object.getPrototypeOf(object);
-  if (types.isProxy(object)) return false;
+  if (host.types.isProxy(object)) return false;
   if (Array.isArray(object))
     return prototype === Array.prototype && !object.includes(undefined) && namedKeysOf(object, 0).length === 0;
   if (prototype !== Object.prototype) return false;
@@ -58,7 +58,7 @@ export function isOrdinary(object: object): boolean {
 export function partsOf(object: object): Parts & Iterable<unknown> {
   const kind = kindOf(object);
   if (kind === "bytes")
-    return types.isTypedArray(object) ? Uint8Array.prototype.slice.call(object) : bytesOf(object).slice();
+    return host.types.isTypedArray(object) ? Uint8Array.prototype.slice.call(object) : bytesOf(object).slice();
   const parts: unknown[] = [];
   let holes = 0;
   if (kind === "array") {
@@ -105,7 +105,7 @@ export function propertiesIn(kind: ValueKind, parts: Parts): [key: PropertyKey, 
 }
 
 export function hasParts(object: object, parts: Parts): boolean {
-  if (ArrayBuffer.isView(parts)) return Buffer.compare(bytesOf(object), bytesOf(parts)) === 0;
+  if (ArrayBuffer.isView(parts)) return host.isDeepEqual(bytesOf(object), bytesOf(parts));
   if (Array.isArray(object) ? hasOnlyItems(object, parts) : hasOnlyEntries(object as Record<string, unknown>, parts))
     return true;
   const own = partsOf(object);

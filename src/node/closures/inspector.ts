@@ -1,19 +1,16 @@
+// Reads a function's closure, and lists the scripts that have been loaded.
 import type { Session } from "node:inspector";
+import type { Closure } from "../../core/host.js";
+import { memberOf } from "../../core/util/values/members.js";
+import { originOf } from "./packages.js";
 
 const HOLDER = "biotope.inspected";
-
-export interface Inspection {
-  /** Of its script; undefined for a native or a bound function. The first that is asked for takes a while. */
-  readonly url: string | undefined;
-  /** The variables around it, innermost first, short of the global ones. */
-  readonly scopes: Record<string, unknown>[];
-}
 
 /** Looks into closures, through the debugger of this very process: no port is opened, and replies come at once. */
 class Inspector {
   private readonly urls = new Map<string, string>();
   private session: Session | undefined = undefined;
-  private readonly holder: { code?: object; scopes?: Inspection["scopes"] } = {};
+  private readonly holder: { code?: object; scopes?: Closure["scopes"] } = {};
   private holderId = "";
 
   /** The addresses of all the scripts that have been loaded. This is the slow part. */
@@ -25,8 +22,8 @@ class Inspector {
     });
   }
 
-  inspect(code: object): Inspection {
-    const [script, scopes] = this.connected((): [string | undefined, Inspection["scopes"]] => {
+  inspect(code: object): Closure {
+    const [script, scopes] = this.connected((): [string | undefined, Closure["scopes"]] => {
       Object.assign(this.holder, { code, scopes: [] });
       const { objectId } = this.call("function () { return this.code; }");
       const { internalProperties = [] } = this.post("Runtime.getProperties", { objectId, ownProperties: true });
@@ -44,6 +41,9 @@ class Inspector {
       scopes,
       get url() {
         return script && urlOf(script);
+      },
+      get origin() {
+        return originOf(this.url);
       },
     };
   }
@@ -88,15 +88,6 @@ function readable(scope: Record<string, unknown>): Record<string, unknown> {
   const copy = Object.create(null);
   for (const name of Object.keys(scope)) copy[name] = memberOf(scope, name);
   return copy;
-}
-
-/** A name that has no value yet throws, though the model may never read it. */
-export function memberOf(module: object, name: string): unknown {
-  try {
-    return Reflect.get(module, name);
-  } catch {
-    return undefined;
-  }
 }
 
 export const inspector = new Inspector();

@@ -1,0 +1,31 @@
+// The large packages and tables, which a bundler puts in files of their own, and a page fetches only if it needs them.
+import type { Packages } from "../core/host.js";
+
+const FOR_MAPS = "Start a model that has a map, or read a layer, before this call.";
+const FOR_CODE = "Start a model before this call.";
+
+/** How each is fetched, and what a user must do who comes to need it too early. */
+const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>, remedy: string] } = {
+  "@turf/turf": [() => import("./parts/turf.js"), FOR_MAPS],
+  acorn: [() => import("acorn"), FOR_CODE],
+  arquero: [() => import("./parts/arquero.js"), "Call `await sim.run({ steps: 0 })` once before asking for a table."],
+  betterknown: [() => import("betterknown"), FOR_MAPS],
+  "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
+  proj4: [async () => (await import("proj4")).default, FOR_MAPS],
+  epsg: [async () => (await import("./parts/epsg.js")).default, FOR_MAPS],
+  sobol: [async () => (await import("./parts/sobol.js")).default, FOR_CODE],
+};
+
+const loaded: Partial<Packages> = {};
+
+export const hasPackage = (name: keyof Packages): boolean => name in loaded;
+
+export async function loadPackages(...names: (keyof Packages)[]): Promise<void> {
+  Object.assign(loaded, ...(await Promise.all(names.map(async (name) => ({ [name]: await SOURCES[name][0]() })))));
+}
+
+export function requirePackage<Name extends keyof Packages>(name: Name): Packages[Name] {
+  const it = loaded[name];
+  if (it) return it;
+  throw new Error(`This needs "${name}", which the page has not fetched yet. ${SOURCES[name][1]}`);
+}
