@@ -1,13 +1,14 @@
+// The public types of charts, with their documentation.
 import type { Group, Links } from "../core/agents/types.js";
-import type { Raster } from "../core/layers/raster/raster.js";
-import type { Vector } from "../core/layers/vector/vector.js";
+import type { Raster } from "../core/layers/raster/types.js";
+import type { Vector } from "../core/layers/vector/types.js";
 import type { Network } from "../core/space/space.js";
 
 type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & string;
-type GroupName<W> = NameOf<W, { tally(field: never): unknown }>;
+type NameOfGroup<W> = NameOf<W, { tally(field: never): unknown }>;
 type FieldOf<G> = G extends Group<infer S> ? keyof S & string : never;
 /** Any text, for which editors still offer the `Known` ones. */
-type Text<Known> = Known | (string & Record<never, never>);
+type OpenText<Known> = Known | (string & Record<never, never>);
 
 /** Each call returns a new chart. With no panel named, it has a map of everything and the measures over time. */
 export interface Chart<W> {
@@ -20,9 +21,9 @@ export interface Chart<W> {
   /** The path that two measures take against each other. */
   phase(x: string, y: string): this;
   /** How many agents have each value of a field. */
-  histogram<N extends GroupName<W>>(group: N, field: FieldOf<W[N]> | "x" | "y"): this;
+  histogram<N extends NameOfGroup<W>>(group: N, field: FieldOf<W[N]> | "x" | "y"): this;
   /** A dot for each agent, by two of its fields. */
-  scatter<N extends GroupName<W>>(
+  scatter<N extends NameOfGroup<W>>(
     group: N,
     x: FieldOf<W[N]> | "x" | "y",
     y: FieldOf<W[N]> | "x" | "y",
@@ -65,9 +66,9 @@ export interface MapBuilder<W> {
   /** A layer of streets, or "space". */
   network(name: NameOf<W, Pick<Network, "edges">>, style?: { color?: string }): this;
   links(name: NameOf<W, Pick<Links<never>, "weight">>, style?: { color?: string }): this;
-  agents<N extends GroupName<W>>(name: N, style?: AgentStyle<FieldOf<W[N]>>): this;
+  agents<N extends NameOfGroup<W>>(name: N, style?: AgentStyle<FieldOf<W[N]>>): this;
   /** Agents per cell. */
-  density(name: GroupName<W>, style?: Shading): this;
+  density(name: NameOfGroup<W>, style?: Shading): this;
   /** Merges your own Vega-Lite `mark`, `encoding` or `transform` into the layer before it. */
   vegaLite(settings: object): this;
 }
@@ -81,7 +82,7 @@ export interface Shading {
 
 export interface ColorStyle<Field = string> extends Shading {
   /** A CSS colour, or a field to colour by. Values that are CSS colours are drawn in them. */
-  color?: Text<Field>;
+  color?: OpenText<Field>;
   /** The colour for each value of that field. */
   colors?: Record<string, string>;
 }

@@ -1,11 +1,13 @@
+// A chart as the output of a cell, or as a file.
 import { extname } from "node:path";
 import { checkChoice, mustBe } from "../core/util/errors.js";
+import { BUDGET, type FrameStore } from "../charts/frames/frame-store.js";
+import { packed } from "../charts/spec/spec.js";
 import { writeWhole } from "../node/files/write.js";
-import { type Bundle, openOutput } from "./display.js";
-import { BUDGET, type FrameStore, packed } from "../charts/frame-store.js";
 import { toGif } from "../node/render/gif.js";
 import { chartHtml, htmlPage } from "../node/render/page.js";
 import { toPng, toSvg } from "../node/render/render.js";
+import { type Bundle, openOutput } from "./display.js";
 
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
 export async function bundleOf(frameStore: FrameStore, title: string, hasSlider = false): Promise<Bundle> {

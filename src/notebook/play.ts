@@ -1,10 +1,11 @@
+// Steps a simulation, and decides which ticks there is time to draw.
 import { setTimeout } from "node:timers/promises";
 import type { SimulationImpl } from "../core/engine/simulation.js";
-import type { Bundle } from "./display.js";
-import { roundStep } from "../charts/drawing.js";
-import type { FrameStore } from "../charts/frame-store.js";
-import { bundleOf } from "./outputs.js";
+import type { FrameStore } from "../charts/frames/frame-store.js";
+import { roundStep } from "../charts/spec/numbers.js";
 import { loadVega, toSvg } from "../node/render/render.js";
+import type { Bundle } from "./display.js";
+import { bundleOf } from "./outputs.js";
 
 /** A longer run keeps evenly spaced frames. */
 const MOST_FRAMES = 150;
@@ -18,7 +19,7 @@ const GRACE = 1000;
 /** In milliseconds. Nobody sees frames that come faster. */
 const SHORTEST_FRAME = 40;
 
-export interface Showing {
+export interface PlayOptions {
   /** For the slider. */
   readonly kept: FrameStore;
   /** In a notebook. Which ticks it shows depends on the machine, so it has its own film, and the last chart does not. */
@@ -27,7 +28,11 @@ export interface Showing {
 }
 
 /** Frames go out as SVG, since a Vega-Lite output flickers when it is replaced. */
-export async function play(simulation: SimulationImpl, steps: number, { kept, live, pace }: Showing): Promise<void> {
+export async function play(
+  simulation: SimulationImpl,
+  steps: number,
+  { kept, live, pace }: PlayOptions,
+): Promise<void> {
   const { clock } = simulation.world;
   const first = clock.tick;
   const mayStop = simulation.plan.stops.length > 0;
@@ -46,7 +51,7 @@ export async function play(simulation: SimulationImpl, steps: number, { kept, li
     kept.keep((tick) => (tick - first) % stride === 0);
   };
 
-  const show = async ({ frameStore, output }: NonNullable<Showing["live"]>): Promise<void> => {
+  const show = async ({ frameStore, output }: NonNullable<PlayOptions["live"]>): Promise<void> => {
     frameStore.capture(clock.tick);
     frameStore.keep((tick) => tick === clock.tick);
     const endTick = Math.min(first + steps, mayStop ? roundStep(Math.max(20, clock.tick)) : Infinity);

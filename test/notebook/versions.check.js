@@ -6,7 +6,7 @@ import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { packed } from "../../dist/charts/frame-store.js";
+import { packed } from "../../dist/charts/spec/spec.js";
 import { near } from "../support/checks.js";
 import { folder } from "../support/files.js";
 import { marksIn, viewOf } from "../support/picture.js";

@@ -1,9 +1,11 @@
+// Scales from the values of a field or a raster to colours.
 import { describe, mustBe } from "../../core/util/errors.js";
-import { aboutZero, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
-import { ValueRange, numberOf, type Spec, type Value } from "../drawing.js";
-import { columnsFor } from "../map/legend.js";
-import { DISTINCT_COLORS, Palette } from "./palette.js";
+import { columnsFor } from "../spec/guides.js";
+import { numberOf, ValueRange } from "../spec/numbers.js";
+import type { DataValue, Spec } from "../spec/spec.js";
 import type { ColorStyle } from "../types.js";
+import { aboutZero, checkColor, cssColor, isDiverging, NO_DATA, rampOf } from "./colors.js";
+import { DISTINCT_COLORS, Palette } from "./palette.js";
 
 /** Light enough at both ends for lines and agents to stand out on it. */
 const SAND_TO_GREEN = ["#f6ecd2", "#dfe0a4", "#aecd85", "#76b06e", "#3f8f5e"];
@@ -20,7 +22,7 @@ export function labelOf(value: unknown): string {
     : String(value);
 }
 
-export interface Paint extends Omit<ColorStyle, "color"> {
+export interface ColorScaleOptions extends Omit<ColorStyle, "color"> {
   /** With none there is no legend. */
   readonly title?: string;
   /** Even numbers are categories. Text always is. */
@@ -45,21 +47,21 @@ export class ColorScale {
   private readonly named: number;
 
   constructor(
-    private readonly paint: Paint,
+    private readonly options: ColorScaleOptions,
     private readonly palette = new Palette(),
   ) {
-    const { title, domain, colors } = paint;
+    const { title, domain, colors } = options;
     this.title = title;
-    this.ramp = rampOf(paint.scheme ?? (paint.soft ? SAND_TO_GREEN : "plasma"));
-    this.diverges = isDiverging(paint.scheme);
-    this.categorical = paint.categorical === true || colors !== undefined;
+    this.ramp = rampOf(options.scheme ?? (options.soft ? SAND_TO_GREEN : "plasma"));
+    this.diverges = isDiverging(options.scheme);
+    this.categorical = options.categorical === true || colors !== undefined;
     if (domain !== undefined && !(domain?.length === 2 && domain.every(Number.isFinite) && domain[0] < domain[1]))
       throw mustBe(`The domain of "${title}"`, "[low, high]", domain);
     if (colors !== undefined && (typeof colors !== "object" || Array.isArray(colors)))
       throw mustBe(`The colors of "${title}"`, 'a colour for each value, as in { sick: "red" }', colors);
     for (const [value, color] of Object.entries(colors ?? {}))
       palette.choose(value, checkColor(`The colour for "${value}"`, color));
-    for (const name of [...(paint.names ?? []), ...Object.keys(colors ?? {})]) this.codeOf(name);
+    for (const name of [...(options.names ?? []), ...Object.keys(colors ?? {})]) this.codeOf(name);
     this.named = this.categories.size;
     this.checkKind();
   }
@@ -70,7 +72,7 @@ export class ColorScale {
   }
 
   private checkKind(): void {
-    if (this.categorical && (this.paint.scheme || this.paint.domain))
+    if (this.categorical && (this.options.scheme || this.options.domain))
       throw new Error(
         `"${this.title}" has categories, and \`scheme\` and \`domain\` are for amounts. Give it \`colors\`.`,
       );
@@ -79,7 +81,7 @@ export class ColorScale {
   codeOf(category: string): number {
     if (!this.categories.has(category)) {
       this.categories.set(category, this.categories.size);
-      this.palette.colorOf(category, this.paint.soft);
+      this.palette.colorOf(category, this.options.soft);
     }
     return this.categories.get(category)!;
   }
@@ -91,7 +93,7 @@ export class ColorScale {
   }
 
   /** The values as marks store them, with null for no-data. */
-  column(values: readonly unknown[]): Value[] {
+  column(values: readonly unknown[]): DataValue[] {
     this.categorical ||= values.some((value) => typeof value !== "number" && value != null);
     this.checkKind();
     if (!this.categorical) {
@@ -120,7 +122,7 @@ export class ColorScale {
   /** The values at the ends of the ramp, with 0 between them where it is the middle. */
   get domain(): readonly number[] {
     const { rounded } = this.extent;
-    const [low, high] = this.paint.domain ?? (this.diverges ? aboutZero(rounded) : rounded);
+    const [low, high] = this.options.domain ?? (this.diverges ? aboutZero(rounded) : rounded);
     return this.diverges && low < 0 && high > 0 ? [low, 0, high] : [low, high];
   }
 
@@ -145,7 +147,7 @@ export class ColorScale {
       if (all.length > DISTINCT_COLORS && all.every((name) => name === "" || palette.colorOf(name) === name))
         return { ...common, type: "nominal", scale: null, condition: { test: `!datum.${field}`, value: noData } };
       const names = [...all.slice(0, named), ...all.slice(named).sort(inOrder)];
-      const columns = columnsFor(names, this.paint.soft ? 420 : 290);
+      const columns = columnsFor(names, this.options.soft ? 420 : 290);
       return {
         ...common,
         type: "nominal",
@@ -178,13 +180,13 @@ export function colorFieldOf(fields: readonly string[], valuesOf: (field: string
 export function coloringOf(
   name: string,
   fields: readonly string[],
-  { color, ...paint }: ColorStyle & Paint,
+  { color, ...options }: ColorStyle & ColorScaleOptions,
   palette: Palette,
   usual: () => string,
 ): Coloring {
   if (color !== undefined && fields.includes(color))
-    return { field: color, colorScale: new ColorScale({ title: `${color} of ${name}`, ...paint }, palette) };
-  const stray = (["colors", "scheme", "domain"] as const).find((option) => paint[option] !== undefined);
+    return { field: color, colorScale: new ColorScale({ title: `${color} of ${name}`, ...options }, palette) };
+  const stray = (["colors", "scheme", "domain"] as const).find((option) => options[option] !== undefined);
   const plain = checkColor(`The color of "${name}"`, color ?? usual(), fields);
   if (stray) throw new Error(`\`${stray}\` for "${name}" needs \`color\` to name the field whose values it is for.`);
   return { color: plain, colorScale: ColorScale.plain(plain) };

@@ -5,6 +5,8 @@ import { mustBe, quoted } from "../../core/util/errors.js";
 import type { Shading } from "../types.js";
 
 export const NO_DATA = "#bbbbbb";
+/** For lines and bars that stand for no breed or category. */
+export const NEUTRAL = "#4f6d7a";
 
 /** More steps than this are not seen, and make the notebook larger. It is odd, so that one is the very middle. */
 const LEVELS = 49;

@@ -1,3 +1,4 @@
+// A lasting colour for each breed, category and run.
 import { hcl, rgb } from "d3-color";
 import { cssColor, isPale, NO_DATA } from "./colors.js";
 
@@ -9,7 +10,7 @@ const SOFT = "#eedd88 #44bb99 #77aadd #ee8866 #bbcc33 #ffaabb #99ddff #aa4499 #d
 export const DISTINCT_COLORS = STRONG.split(" ").length;
 
 /** The colours and shapes that names have been given so far, each a different one. */
-class Assignments {
+class PaletteAssignments {
   readonly colors = new Map<string, string>();
   readonly taken = new Set<string>();
   /** By field, in order. */
@@ -21,10 +22,10 @@ class Assignments {
 }
 
 /** By a model's title, since its variants and their simulations are compared side by side. */
-export const assignmentsByTitle = new Map<string, Assignments>();
+export const assignmentsByTitle = new Map<string, PaletteAssignments>();
 
-export function assignmentsFor(title: string): Assignments {
-  if (!assignmentsByTitle.has(title)) assignmentsByTitle.set(title, new Assignments());
+export function assignmentsFor(title: string): PaletteAssignments {
+  if (!assignmentsByTitle.has(title)) assignmentsByTitle.set(title, new PaletteAssignments());
   return assignmentsByTitle.get(title)!;
 }
 
@@ -33,7 +34,7 @@ export class Palette {
   private readonly colors = new Map<string, string>();
   private readonly used = new Set<string>();
 
-  constructor(private readonly earlier = new Assignments()) {}
+  constructor(private readonly earlier = new PaletteAssignments()) {}
 
   /** For this chart alone. */
   choose(name: string, color: string): string {

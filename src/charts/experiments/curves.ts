@@ -1,12 +1,17 @@
 // A measure's mean and spread along ticks or a param: what bands and the explorer both draw.
-import { ValueRange, NEUTRAL, type Sheet, type Spec, tooltipOf } from "../drawing.js";
-import { merged } from "../settings.js";
-import { amounts, type Factor, labelAt, slots } from "./factors.js";
-import type { Run, Runs } from "./runs.js";
-import { meaningOf, type Summary, summaryOf } from "./summary.js";
+import { NEUTRAL } from "../colors/colors.js";
+import type { SpecContext } from "../spec/context.js";
+import { labelAt, tooltipOf } from "../spec/expressions.js";
+import { amountChannel, labelChannel } from "../spec/guides.js";
+import { ValueRange } from "../spec/numbers.js";
+import { merged } from "../spec/settings.js";
+import type { Spec } from "../spec/spec.js";
+import type { ParamFactor } from "./factors.js";
+import type { SweepRun, SweepRuns } from "./runs.js";
+import { meaningOf, type RunSummary, summaryOf } from "./summary.js";
 
 /** What runs along the foot of a panel. */
-export interface Course {
+export interface CurveAxis {
   readonly title: string;
   readonly channel: Spec;
   /** Whether it means anything to join one point to the next. */
@@ -15,25 +20,25 @@ export interface Course {
   readonly notes: readonly string[];
   /** An expression for a point's place, in words. */
   readonly label: string;
-  curveOf(runs: readonly Run[], read: (run: Run, tick?: number) => number): Point[];
+  curveOf(runs: readonly SweepRun[], read: (run: SweepRun, tick?: number) => number): CurvePoint[];
 }
 
-type Point = Summary & { readonly x: number };
+type CurvePoint = RunSummary & { readonly x: number };
 export interface Curve {
   /** Numbers that tell it from the others. */
   readonly keys: Record<string, number>;
-  readonly points: readonly Point[];
+  readonly points: readonly CurvePoint[];
 }
 
 /** Over all curves of one call. */
 const MOST_POINTS = 20_000;
 
-export function courseOfTicks({ ticks }: Runs, curves: number): Course {
+export function tickAxisOf({ ticks }: SweepRuns, curves: number): CurveAxis {
   const stride = Math.ceil((ticks.length - 1) / Math.min(500, Math.max(10, MOST_POINTS / curves)));
   const kept = ticks.filter((_, i) => i % stride === 0 || i === ticks.length - 1);
   return {
     title: "tick",
-    channel: amounts("x", "tick", [ticks[0], ticks.at(-1)!], { grid: false, tickMinStep: 1 }),
+    channel: amountChannel("x", "tick", [ticks[0], ticks.at(-1)!], { grid: false, tickMinStep: 1 }),
     joined: true,
     overTime: true,
     notes: stride > 1 ? [`Thinned to ${kept.length} of ${ticks.length.toLocaleString("en")} ticks.`] : [],
@@ -42,7 +47,7 @@ export function courseOfTicks({ ticks }: Runs, curves: number): Course {
   };
 }
 
-export function courseOfParam(sweep: Runs, param: Factor, joined = param.numbers !== undefined): Course {
+export function paramAxisOf(sweep: SweepRuns, param: ParamFactor, joined = param.numbers !== undefined): CurveAxis {
   const { name, labels, numbers, edges, codes } = param;
   const ends = edges ?? numbers ?? [];
   const [low, high] = [ends[0], ends.at(-1)!];
@@ -52,10 +57,10 @@ export function courseOfParam(sweep: Runs, param: Factor, joined = param.numbers
   return {
     title: name,
     channel: numbers
-      ? merged(amounts("x", isLog ? `${name} (log scale)` : name, [low, high], axis), {
+      ? merged(amountChannel("x", isLog ? `${name} (log scale)` : name, [low, high], axis), {
           scale: { padding: 10, ...(isLog && { type: "log", zero: undefined }) },
         })
-      : slots("x", name, labels, true),
+      : labelChannel("x", name, labels, true),
     joined,
     overTime: false,
     notes: [],
@@ -69,19 +74,19 @@ export function courseOfParam(sweep: Runs, param: Factor, joined = param.numbers
 }
 
 /** From 0, and over all these curves, so that panels and sliders can be compared. */
-export function heightOf(curves: readonly Curve[]): Spec {
+export function yChannelOf(curves: readonly Curve[]): Spec {
   const extent = new ValueRange();
   extent.include([0]);
   for (const { points } of curves) for (const { mean, low, high } of points) extent.include([mean, low, high]);
-  return amounts("mean", null, extent.rounded, { minExtent: 38 });
+  return amountChannel("mean", null, extent.rounded, { minExtent: 38 });
 }
 
-export function notesOf(course: Course, curves: readonly Curve[]): string[] {
+export function notesOf(xAxis: CurveAxis, curves: readonly Curve[]): string[] {
   const points = curves.flatMap((curve) => curve.points);
-  return [meaningOf(points, course.joined ? "bands" : "bars"), ...course.notes];
+  return [meaningOf(points, xAxis.joined ? "bands" : "bars"), ...xAxis.notes];
 }
 
-export interface Look {
+export interface CurveStyle {
   readonly y: Spec;
   readonly color?: Spec;
   /** Which curves are drawn. */
@@ -92,25 +97,30 @@ export interface Look {
 }
 
 /** The means come first, so that a user's `mark` settings reach them. */
-export function curveLayers(sheet: Sheet, course: Course, curves: readonly Curve[], look: Look): Spec[] {
+export function curveLayers(
+  context: SpecContext,
+  xAxis: CurveAxis,
+  curves: readonly Curve[],
+  style: CurveStyle,
+): Spec[] {
   const fields = ["x", "mean", "low", "high", "runs"] as const;
-  const data = sheet.data(curves, () =>
+  const data = context.data(curves, () =>
     curves.map(({ keys, points }) => ({
       ...keys,
       ...Object.fromEntries(fields.map((field) => [field, points.map((point) => point[field])])),
     })),
   );
-  const { y, color, filter, ringed, tips = [] } = look;
+  const { y, color, filter, ringed, tips = [] } = style;
   const layer = (mark: Spec, encoding: Spec = {}, test?: string): Spec => ({
     data,
     transform: [...(filter ? [{ filter }] : []), { flatten: fields }, ...(test ? [{ filter: test }] : [])],
     mark: { aria: false, color: NEUTRAL, ...mark },
-    encoding: { x: course.channel, y, ...(color && mark.color === undefined && { color }), ...encoding },
+    encoding: { x: xAxis.channel, y, ...(color && mark.color === undefined && { color }), ...encoding },
   });
   const span = { y: { ...y, field: "low" }, y2: { field: "high" } };
   const tooltip = tooltipOf([
     ...tips,
-    [course.title, course.label],
+    [xAxis.title, xAxis.label],
     ["mean", "datum.mean"],
     ["5th percentile", "datum.low"],
     ["95th percentile", "datum.high"],
@@ -120,23 +130,23 @@ export function curveLayers(sheet: Sheet, course: Course, curves: readonly Curve
   const dots = (mark: Spec, test = valid): Spec => layer({ type: "circle", opacity: 1, ...mark }, {}, test);
   const isShort = curves.every(({ points }) => points.length <= 25);
   // A value with no neighbour makes no line and no band.
-  const has = (point: Point | undefined): boolean => (point?.runs ?? 0) > 0;
+  const has = (point: CurvePoint | undefined): boolean => (point?.runs ?? 0) > 0;
   const hasLone = curves.some(({ points }) =>
     points.some((point, i) => has(point) && !has(points[i - 1]) && !has(points[i + 1])),
   );
   const bars = layer({ type: "rule", strokeWidth: 1.5 }, span, valid);
   return [
-    ...(course.joined
+    ...(xAxis.joined
       ? [
           layer({ type: "line", strokeWidth: 1.8, strokeJoin: "round" }),
           layer({ type: "area", opacity: 0.18 }, span),
-          ...(hasLone || (isShort && !course.overTime) ? [dots({ size: 22 })] : []),
+          ...(hasLone || (isShort && !xAxis.overTime) ? [dots({ size: 22 })] : []),
           ...(hasLone && isShort ? [bars] : []),
         ]
       : [dots({ size: isShort ? 55 : 16 }), bars]),
     ...(ringed
       ? [dots({ size: 170, color: "transparent", stroke: "#222", strokeWidth: 1.5 }, `${valid} && ${ringed}`)]
       : []),
-    ...(sheet.purpose.hovers ? [dots({ size: 150, color: "transparent", tooltip })] : []),
+    ...(context.options.hovers ? [dots({ size: 150, color: "transparent", tooltip })] : []),
   ];
 }

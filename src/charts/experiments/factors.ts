@@ -1,9 +1,8 @@
 // The values of a param, as things to sort runs by.
-import { literal } from "../vega-expressions.js";
-import { NUMBER_FORMAT, roundStep, type Spec, tidy } from "../drawing.js";
 import { labelOf } from "../colors/color-scale.js";
+import { roundStep, tidy } from "../spec/numbers.js";
 
-export interface Factor {
+export interface ParamFactor {
   readonly name: string;
   readonly labels: readonly string[];
   /** For each label, if all are numbers. They rise. */
@@ -15,7 +14,7 @@ export interface Factor {
 }
 
 /** Numbers are sorted, and other values stay in the order in which they were run. */
-export function factorOf(name: string, column: readonly unknown[]): Factor {
+export function factorOf(name: string, column: readonly unknown[]): ParamFactor {
   const keys = column.map((it) => (it instanceof Date ? labelOf(it) : typeof it === "bigint" ? Number(it) : it));
   const values = [...new Set(keys)];
   const numbers = values.every(Number.isFinite) ? (values as number[]).sort((a, b) => a - b) : undefined;
@@ -28,7 +27,7 @@ export function factorOf(name: string, column: readonly unknown[]): Factor {
 const clipped = (text: string): string => (text.length > 40 ? `${text.slice(0, 39)}…` : text);
 
 /** Numbers with more than `most` values, in that many even ranges. */
-export function binned(factor: Factor, most: number): Factor {
+export function binned(factor: ParamFactor, most: number): ParamFactor {
   const { name, numbers, codes } = factor;
   if (!numbers || numbers.length <= most) return factor;
   // Round edges would reach far past the values, and leave the outer ranges nearly empty.
@@ -59,7 +58,11 @@ export function groupedBy<T>(items: Iterable<T>, keyOf: (item: T) => number): [k
 }
 
 /** The items of each combination of the factors, in the order of their labels. */
-export function groupsOf<T>(items: readonly T[], factors: readonly Factor[], caseOf = (it: T) => it as number): T[][] {
+export function groupsOf<T>(
+  items: readonly T[],
+  factors: readonly ParamFactor[],
+  caseOf = (it: T) => it as number,
+): T[][] {
   return factors.reduce(
     (groups, { codes }) =>
       groups.flatMap((group) => groupedBy(group, (item) => codes[caseOf(item)]).map(([, own]) => own)),
@@ -68,41 +71,6 @@ export function groupsOf<T>(items: readonly T[], factors: readonly Factor[], cas
 }
 
 /** As in "rate = 0.1". */
-export function settingOf({ name, labels, codes }: Factor, of: number): string {
+export function settingOf({ name, labels, codes }: ParamFactor, of: number): string {
   return `${name} = ${labels[codes[of]]}`;
-}
-
-/** An expression for the label whose number is `code`. Marks carry numbers, so no user's text is ever a field or a key. */
-export const labelAt = (labels: readonly string[], code: string): string => `${literal(labels)}[${code}]`;
-
-/** A channel on which the labels stand at 0, 1, 2 and so on. */
-export function slots(field: string, title: string | null, labels: readonly string[], across: boolean): Spec {
-  const slanted = across && labels.length * (Math.max(...labels.slice(0, 99).map(({ length }) => length)) + 1) > 60;
-  const stride = Math.ceil(labels.length / 16);
-  const values = [...labels.keys()].filter((i) => i % stride === 0);
-  return {
-    field,
-    type: "quantitative",
-    title,
-    scale: { domain: [-0.5, labels.length - 0.5], nice: false, zero: false },
-    axis: {
-      values,
-      labelExpr: labelAt(labels, "datum.value"),
-      grid: false,
-      labelFlush: false,
-      labelOverlap: false,
-      ...(slanted && { labelAngle: -40 }),
-    },
-  };
-}
-
-/** A channel of plain numbers. */
-export function amounts(field: string, title: string | null, domain: readonly number[], axis: Spec = {}): Spec {
-  return {
-    field,
-    type: "quantitative",
-    title,
-    scale: { domain, nice: false, zero: false },
-    axis: { tickCount: 5, format: NUMBER_FORMAT, ...axis },
-  };
 }

@@ -1,9 +1,9 @@
 // A sweep's table as runs and cases. It goes by the columns alone, so a filtered or reloaded table is as good.
 import type { ColumnTable } from "arquero";
 import { unknownName } from "../../core/util/errors.js";
-import { type Factor, factorOf, groupsOf } from "./factors.js";
+import { factorOf, groupsOf, type ParamFactor } from "./factors.js";
 
-export interface Run {
+export interface SweepRun {
   /** The number of its case, which factors go by. */
   readonly of: number;
   /** Its row for each tick. */
@@ -18,12 +18,12 @@ export function numbersOf(values: Iterable<unknown>): Float64Array {
   );
 }
 
-export class Runs {
+export class SweepRuns {
   /** The params that have several values in this table. */
-  readonly params: Factor[];
+  readonly params: ParamFactor[];
   readonly measures: string[];
   /** Those that did not fail. */
-  readonly runs: Run[] = [];
+  readonly runs: SweepRun[] = [];
   /** How many did. */
   readonly failed: number;
   readonly cases: number[];
@@ -54,7 +54,7 @@ export class Runs {
     let repeats = false;
     let failed = 0;
     cases.forEach((rows, of) => {
-      const runs = new Map<string, Run>();
+      const runs = new Map<string, SweepRun>();
       for (const row of rows) {
         if (typeof errors[row] === "string" && errors[row] !== "") {
           failed++;
@@ -92,7 +92,7 @@ export class Runs {
   }
 
   /** With none named, all. */
-  chosen(names: string | readonly string[] | undefined): string[] {
+  chosenMeasures(names: string | readonly string[] | undefined): string[] {
     if (this.measures.length === 0) throw new Error("The table has no measure that is a number.");
     const known = [...this.measures, ...(this.hasTicks ? ["tick"] : [])];
     const wanted = names === undefined ? this.measures : [names].flat();
@@ -101,7 +101,7 @@ export class Runs {
     return wanted;
   }
 
-  param(name: string): Factor {
+  param(name: string): ParamFactor {
     const found = this.params.find((it) => it.name === name);
     if (this.params.length === 0) throw new Error("No param has more than one value in this table.");
     if (found) return found;
@@ -113,23 +113,23 @@ export class Runs {
   }
 
   /** A run's value at a tick, by default its last. A run that has stopped stays as it is. */
-  reader(measure: string): (run: Run, tick?: number) => number {
+  reader(measure: string): (run: SweepRun, tick?: number) => number {
     const values = numbersOf(this.table.array(measure));
     return ({ rows, last }, tick = last) => values[rows.get(Math.min(tick, last)) ?? -1] ?? NaN;
   }
 
   /** How many combinations of these params were run. */
-  count(params: readonly Factor[]): number {
+  count(params: readonly ParamFactor[]): number {
     return groupsOf(this.cases, params).length;
   }
 
   /** Whether one follows from the other, as in a sample or a list of cases. */
-  tied(a: Factor, b: Factor): boolean {
+  tied(a: ParamFactor, b: ParamFactor): boolean {
     return this.count([a, b]) === Math.max(a.labels.length, b.labels.length);
   }
 
   /** The runs of each combination of these factors that has any. */
-  split(factors: readonly Factor[], runs: readonly Run[] = this.runs): Run[][] {
+  split(factors: readonly ParamFactor[], runs: readonly SweepRun[] = this.runs): SweepRun[][] {
     return groupsOf(runs, factors, ({ of }) => of);
   }
 }

@@ -1,8 +1,10 @@
 // What stands for many runs, and the words that say so.
 import { counted } from "../../core/util/errors.js";
-import type { Panel, Sheet, Spec } from "../drawing.js";
-import type { Factor } from "./factors.js";
-import type { Run, Runs } from "./runs.js";
+import type { Panel } from "../panel.js";
+import type { SpecContext } from "../spec/context.js";
+import type { Spec } from "../spec/spec.js";
+import type { ParamFactor } from "./factors.js";
+import type { SweepRun, SweepRuns } from "./runs.js";
 
 /** Between the two nearest of these sorted values, as R and NumPy do by default. */
 export function quantile(sorted: ArrayLike<number>, share: number): number {
@@ -11,7 +13,7 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
   return below + (place % 1) * (sorted[Math.ceil(place)] - below);
 }
 
-export interface Summary {
+export interface RunSummary {
   readonly mean: number | null;
   readonly low: number | null;
   readonly high: number | null;
@@ -20,7 +22,7 @@ export interface Summary {
   readonly gaps: number;
 }
 
-export function summaryOf(values: readonly number[]): Summary {
+export function summaryOf(values: readonly number[]): RunSummary {
   const sorted = Float64Array.from(values.filter((value) => value === value)).sort();
   const counts = { runs: sorted.length, gaps: values.length - sorted.length };
   if (sorted.length === 0) return { mean: null, low: null, high: null, ...counts };
@@ -33,7 +35,7 @@ export function summaryOf(values: readonly number[]): Summary {
 }
 
 /** As in "Mean of 8 to 10 runs". `spread` names the mark that shows their percentiles. */
-export function meaningOf(summaries: readonly Summary[], spread?: string): string {
+export function meaningOf(summaries: readonly RunSummary[], spread?: string): string {
   const counts = [...new Set(summaries.map(({ runs }) => runs))].filter(Boolean).sort((a, b) => a - b);
   const most = counts.at(-1) ?? 0;
   const range = `${counts.length > 1 ? `${counts[0].toLocaleString("en")} to ` : ""}${counted(most, "run")}`;
@@ -43,15 +45,20 @@ export function meaningOf(summaries: readonly Summary[], spread?: string): strin
 }
 
 /** All that a picture of these runs hides, when it tells them apart by `shown` and perhaps by tick. */
-export function caveatsOf(sweep: Runs, runs: readonly Run[], shown: readonly Factor[], overTime: boolean): string[] {
+export function caveatsOf(
+  sweep: SweepRuns,
+  runs: readonly SweepRun[],
+  shown: readonly ParamFactor[],
+  overTime: boolean,
+): string[] {
   const groups = sweep.split(shown, runs);
-  const differs = ({ codes }: Factor, own: readonly Run[]): boolean =>
+  const differs = ({ codes }: ParamFactor, own: readonly SweepRun[]): boolean =>
     own.some(({ of }) => codes[of] !== codes[own[0].of]);
   const hidden = sweep.params.filter(({ name }) => !shown.some((it) => it.name === name));
   const pooled = hidden.filter((param) => groups.some((group) => differs(param, group)));
   const tied = hidden.filter((param) => !pooled.includes(param) && differs(param, runs));
   const ranges = shown.filter(({ edges }) => edges);
-  const names = (factors: readonly Factor[]): string => factors.map(({ name }) => name).join(", ");
+  const names = (factors: readonly ParamFactor[]): string => factors.map(({ name }) => name).join(", ");
   const end = sweep.ticks.at(-1) ?? runs[0].last;
   const uneven = runs.some(({ last }) => last !== end);
   return [
@@ -71,11 +78,14 @@ function wrapped(text: string, width = 62): string[] {
 }
 
 /** A panel that no simulation changes. `notes` say how to read it. */
-export function stillPanel(title: string | Spec, notes: readonly string[], draw: (sheet: Sheet) => Spec): Panel {
+export function stillPanel(
+  title: string | Spec,
+  notes: readonly string[],
+  draw: (context: SpecContext) => Spec,
+): Panel {
   const text = typeof title === "string" ? wrapped(title, 56) : title;
   return {
-    isMap: false,
-    subjects: [],
-    draw: (_, sheet) => ({ title: { text, subtitle: wrapped(notes.join(" ")), offset: 8 }, ...draw(sheet) }),
+    markLayers: [],
+    draw: (_, context) => ({ title: { text, subtitle: wrapped(notes.join(" ")), offset: 8 }, ...draw(context) }),
   };
 }

@@ -1,11 +1,14 @@
+// A map's extent, and the way from coordinates to its pixels.
 import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
 import { squaresOf } from "../../core/geo/cells/squares.js";
 import { metricOf } from "../../core/geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../../core/geo/crs/metric.js";
-import type { Box } from "../../core/geo/place.js";
 import { type Projection, transformBetween } from "../../core/geo/crs/projection.js";
-import { NUMBER_FORMAT, roundStep, type Spec } from "../drawing.js";
-import type { Places } from "./forces.js";
+import type { Box } from "../../core/geo/place.js";
+import { NUMBER_FORMAT } from "../spec/guides.js";
+import { roundStep } from "../spec/numbers.js";
+import type { Spec } from "../spec/spec.js";
+import type { NodePlaces } from "./layout/forces.js";
 
 /** An axis may run past 180°. */
 const DEGREES = "(datum.value - 360 * round(datum.value / 360))";
@@ -23,7 +26,7 @@ export interface Pixels {
 }
 
 /** A part of the world. */
-export interface Region {
+export interface MapRegion {
   readonly box: Box;
   readonly projection: Projection | undefined;
   /** Default: the projection's, which does not wrap. */
@@ -31,14 +34,14 @@ export interface Region {
   /** Its coordinates mean nothing, so it has no axes. */
   readonly abstract?: boolean;
   /** Of the nodes of a network that has no positions. They move when it gains edges. */
-  places?: Places;
+  places?: NodePlaces;
 }
 
 /** Finding the pixels' cells is slow between CRSs, so those of the last view of each frame are kept. */
 const lastPixels = new WeakMap<CellGeometry, { view: string; pixels: Pixels }>();
 
 /** The part of the world that a map shows, north up and true to the ground at its centre. */
-export class View {
+export class MapView {
   readonly box: Box;
   readonly projection: Projection | undefined;
   readonly metric: Metric;
@@ -52,7 +55,7 @@ export class View {
   private readonly metresPerPixel: number;
 
   constructor(
-    readonly region: Region,
+    readonly region: MapRegion,
     widest: number,
     highest: number,
   ) {

@@ -1,21 +1,17 @@
+// The panel of histogram(): how many agents have each value of a field.
 import type { AgentSet } from "../../core/agents/groups/group.js";
-import {
-  ValueRange,
-  NEUTRAL,
-  NUMBER_FORMAT,
-  type Panel,
-  roundStep,
-  type Sheet,
-  type Shot,
-  SIDE_AXIS,
-  type Spec,
-  type MarkLayer,
-  tooltipOf,
-} from "../drawing.js";
 import { inOrder } from "../colors/color-scale.js";
+import { NEUTRAL } from "../colors/colors.js";
+import type { MarkLayer, PanelMaker } from "../panel.js";
+import { type ChartSource, groupFor } from "../source/source.js";
+import type { Keyframe, SpecContext } from "../spec/context.js";
+import { tooltipOf } from "../spec/expressions.js";
+import { NUMBER_FORMAT, SIDE_AXIS } from "../spec/guides.js";
+import { roundStep, ValueRange } from "../spec/numbers.js";
+import type { Spec } from "../spec/spec.js";
 
 /** How many agents have each value. Numbers are cut down to fine bins, which nest in whatever bins the run ends up with. */
-type Counts = Map<number | string, number>;
+type ValueCounts = Map<number | string, number>;
 
 const MOST_BINS = 30;
 
@@ -25,7 +21,7 @@ function add<K>(counts: Map<K, number>, key: K, count: number): void {
   counts.set(key, (counts.get(key) ?? 0) + count);
 }
 
-class Histogram implements MarkLayer<Counts> {
+class Histogram implements MarkLayer<ValueCounts> {
   private readonly extent = new ValueRange();
   private readonly categories = new Set<string>();
 
@@ -37,9 +33,9 @@ class Histogram implements MarkLayer<Counts> {
     private readonly field: string,
   ) {}
 
-  sample(): Counts {
+  sample(): ValueCounts {
     const values = this.group.members().map((agent) => agent[this.field]);
-    const counts: Counts = new Map();
+    const counts: ValueCounts = new Map();
     if (values.some((value) => typeof value !== "number" && value != null)) {
       for (const [value, count] of Object.entries(this.group.tally(this.field))) counts.set(value, count);
       for (const value of counts.keys()) this.categories.add(value as string);
@@ -53,7 +49,11 @@ class Histogram implements MarkLayer<Counts> {
     return counts;
   }
 
-  draw(shots: readonly Shot<Counts>[], sheet: Sheet, samples: readonly Counts[] = []): Spec[] {
+  draw(
+    keyframes: readonly Keyframe<ValueCounts>[],
+    context: SpecContext,
+    samples: readonly ValueCounts[] = [],
+  ): Spec[] {
     const [low, high] = this.extent.domain;
     const step = Math.max(this.extent.whole ? 1 : 0, roundStep((high - low) / MOST_BINS));
     const byCategory = this.categories.size > 0;
@@ -61,13 +61,13 @@ class Histogram implements MarkLayer<Counts> {
     const shift = this.extent.whole && step === 1 ? 0.5 : 0;
     const edge = (bin: number): number => +(bin * step - shift).toPrecision(14);
     let most = this.tallest.get(step) ?? 1;
-    const binsOf = (sample: Counts): Counts => {
-      const bins: Counts = new Map();
+    const binsOf = (sample: ValueCounts): ValueCounts => {
+      const bins: ValueCounts = new Map();
       for (const [value, count] of sample) add(bins, byCategory ? String(value) : binOf(value as number, step), count);
       return bins;
     };
     for (const sample of samples) for (const count of binsOf(sample).values()) most = Math.max(most, count);
-    const binned = shots.map(({ sample, ...ticks }) => {
+    const binned = keyframes.map(({ sample, ...ticks }) => {
       const bins = binsOf(sample);
       const keys = [...bins.keys()];
       const ends = (offset: number): unknown[] =>
@@ -105,7 +105,7 @@ class Histogram implements MarkLayer<Counts> {
       scale: { domain: [0, most], nice: true },
       axis: { ...SIDE_AXIS, tickMinStep: 1 },
     };
-    const { palette } = sheet;
+    const { palette } = context;
     const tint = byCategory &&
       names.every((name) => palette.has(name)) && {
         color: { field: "start", type: "nominal", scale: palette.scale(names), legend: null },
@@ -116,16 +116,16 @@ class Histogram implements MarkLayer<Counts> {
       [this.group.name, "datum.count"],
     ]);
     const color = palette.has(this.group.name) ? palette.visibleColorOf(this.group.name) : NEUTRAL;
-    const data = sheet.timed(this, binned, (bars) => bars, { flatten: ["start", "end", "count"] });
+    const data = context.timed(this, binned, (bars) => bars, { flatten: ["start", "end", "count"] });
     return [{ ...data, mark: { type: "bar", aria: false, color, tooltip }, encoding: { ...x, y, ...tint } }];
   }
 }
 
-export function histogramPanel(group: AgentSet, field: string): Panel {
-  const histogram = new Histogram(group, field);
-  return {
-    isMap: false,
-    subjects: [histogram],
-    draw: (layersOf) => ({ title: { text: `${group.name} by ${field}` }, layer: layersOf(histogram) }),
+export function histogramPanel(source: ChartSource, name: string, field: string): PanelMaker {
+  const group = groupFor("histogram", source, name, [field]);
+  return () => {
+    const bars = new Histogram(group, field);
+    const title = { text: `${group.name} by ${field}` };
+    return [{ markLayers: [bars], draw: (layersOf) => ({ title, layer: layersOf(bars) }) }];
   };
 }

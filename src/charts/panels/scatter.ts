@@ -1,25 +1,39 @@
+// The panel of scatter(): a dot for each agent, by two of its fields.
 import type { AgentSet } from "../../core/agents/groups/group.js";
+import { checkOptions } from "../../core/util/errors.js";
+import { coloringOfGroup } from "../colors/agent-colors.js";
+import { COLOR_OPTIONS } from "../colors/color-scale.js";
 import { isPale } from "../colors/colors.js";
-import { type Columns, ValueRange, numberOf, type Panel, SIDE_AXIS, type MarkLayer, tooltipOf } from "../drawing.js";
-import { coloringOfGroup } from "../map/layers/markers.js";
 import type { Palette } from "../colors/palette.js";
-import { merged } from "../settings.js";
+import type { MarkLayer, Panel, PanelMaker } from "../panel.js";
+import { type ChartSource, groupFor } from "../source/source.js";
+import { tooltipOf } from "../spec/expressions.js";
+import { SIDE_AXIS } from "../spec/guides.js";
+import { numberOf, ValueRange } from "../spec/numbers.js";
+import { merged } from "../spec/settings.js";
+import type { DataColumns } from "../spec/spec.js";
 import type { ColorStyle } from "../types.js";
 
 /** More dots than this are one blot on a small panel. */
 const MOST_DOTS = 5000;
 
 export function scatterPanel(
-  group: AgentSet,
+  source: ChartSource,
+  name: string,
   fields: { x: string; y: string },
-  style: ColorStyle,
-  palette: Palette,
-): Panel {
+  style: ColorStyle = {},
+): PanelMaker {
+  checkOptions("scatter", style, COLOR_OPTIONS);
+  const group = groupFor("scatter", source, name, [fields.x, fields.y]);
+  return (palette) => [newPanel(group, fields, style, palette)];
+}
+
+function newPanel(group: AgentSet, fields: { x: string; y: string }, style: ColorStyle, palette: Palette): Panel {
   const { color, field, colorScale } = coloringOfGroup(group, style, palette);
   const extents = { x: new ValueRange(), y: new ValueRange() };
   let most = 0;
   let thinned = false;
-  const dots: MarkLayer<Columns> = {
+  const dots: MarkLayer<DataColumns> = {
     sample() {
       let members = group.members();
       const share = MOST_DOTS / members.length;
@@ -38,11 +52,11 @@ export function scatterPanel(
       );
       thinned ||= share < 1;
       most = Math.max(most, members.length);
-      const columns: Columns = { id: members.map(({ id }) => id), x: members.map(x), y: members.map(y) };
+      const columns: DataColumns = { id: members.map(({ id }) => id), x: members.map(x), y: members.map(y) };
       if (field !== undefined) columns.color = colorScale.column(members.map((agent) => agent[field]));
       return columns;
     },
-    draw(shots, sheet) {
+    draw(keyframes, context) {
       const axisOf = (axis: "x" | "y"): object => ({
         field: axis,
         type: "quantitative",
@@ -71,9 +85,9 @@ export function scatterPanel(
       const tint = field !== undefined && {
         color: merged(colorScale.channel("color"), { legend: { symbolOpacity: 1, gradientOpacity: 1 } }),
       };
-      return [{ ...sheet.columns(dots, shots), mark, encoding: { x: axisOf("x"), y: axisOf("y"), ...tint } }];
+      return [{ ...context.columns(dots, keyframes), mark, encoding: { x: axisOf("x"), y: axisOf("y"), ...tint } }];
     },
   };
   const title = (): string => `${group.name}${thinned ? ` (a sample of about ${MOST_DOTS.toLocaleString("en")})` : ""}`;
-  return { isMap: false, subjects: [dots], draw: (layersOf) => ({ title: { text: title() }, layer: layersOf(dots) }) };
+  return { markLayers: [dots], draw: (layersOf) => ({ title: { text: title() }, layer: layersOf(dots) }) };
 }

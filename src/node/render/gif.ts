@@ -1,7 +1,8 @@
+// The frames of a played chart as a GIF.
 import { createRequire } from "node:module";
 import { Job } from "../../core/util/interrupt.js";
-import type { FrameStore } from "../../charts/frame-store.js";
-import { type Image, toRgba, withView } from "./render.js";
+import type { FrameStore } from "../../charts/frames/frame-store.js";
+import { type RenderedImage, toRgba, withView } from "./render.js";
 
 interface Gifenc {
   quantize(rgba: Uint8Array, colors: number): number[][];
@@ -21,13 +22,13 @@ const UNCHANGED = 255;
 export function toGif(frameStore: FrameStore, title: string): Promise<Uint8Array> {
   const { quantize, applyPalette, GIFEncoder } = createRequire(import.meta.url)("gifenc") as Gifenc;
   const { ticks } = frameStore;
-  return withView(frameStore.reel(), (view) => {
+  return withView(frameStore.animation(), (view) => {
     const job = new Job(title, ticks.length, "frames");
-    const render = async (tick: number): Promise<Image> =>
+    const render = async (tick: number): Promise<RenderedImage> =>
       toRgba(await (ticks.length > 1 ? view.signal("tick", tick) : view).toSVG());
     return job.run(async () => {
       // One palette for the whole run, or the colours would shimmer.
-      const trials = new Map<number, Image>();
+      const trials = new Map<number, RenderedImage>();
       for (const tick of new Set([ticks.at(-1)!, ticks[ticks.length >> 1], ticks[0]]))
         trials.set(tick, await render(tick));
       const colors = quantize(new Uint8Array(Buffer.concat([...trials.values()].map(({ bytes }) => bytes))), UNCHANGED);
@@ -53,7 +54,7 @@ export function toGif(frameStore: FrameStore, title: string): Promise<Uint8Array
 }
 
 /** A mark at the edge can make one frame a little larger than another. */
-function fitted(image: Image, width: number, height: number): Uint8Array {
+function fitted(image: RenderedImage, width: number, height: number): Uint8Array {
   const bytes = new Uint8Array(4 * width * height).fill(255);
   for (let row = 0; row < Math.min(height, image.height); row++) {
     const start = 4 * row * image.width;

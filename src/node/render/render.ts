@@ -1,10 +1,10 @@
+// A spec as an SVG or a PNG.
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import type { View } from "vega";
 import type { TopLevelSpec } from "vega-lite";
-import type { Spec } from "../../charts/drawing.js";
-import { packed } from "../../charts/frame-store.js";
+import { packed, type Spec } from "../../charts/spec/spec.js";
 
 /** Pixels of a PNG for each one of the chart, so that it is sharp on dense screens. */
 const PNG_SCALE = 1.5;
@@ -38,14 +38,14 @@ async function prepare(): Promise<Uint8Array> {
   return readFile(resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf"));
 }
 
-export interface Image {
+export interface RenderedImage {
   bytes: Uint8Array;
   /** In the chart's own pixels. */
   width: number;
   height: number;
 }
 
-async function rasterise(svg: string, scale: number, as: "png" | "rgba"): Promise<Image> {
+async function rasterise(svg: string, scale: number, as: "png" | "rgba"): Promise<RenderedImage> {
   const fontBuffers = [await (font ??= prepare())];
   // Image rendering 1 keeps a raster's cells sharp.
   const renderer = new Resvg(svg, { font: { fontBuffers }, imageRendering: 1, fitTo: { mode: "zoom", value: scale } });
@@ -56,5 +56,5 @@ async function rasterise(svg: string, scale: number, as: "png" | "rgba"): Promis
   return result;
 }
 
-export const toPng = (svg: string, scale = PNG_SCALE): Promise<Image> => rasterise(svg, scale, "png");
-export const toRgba = (svg: string): Promise<Image> => rasterise(svg, 1, "rgba");
+export const toPng = (svg: string, scale = PNG_SCALE): Promise<RenderedImage> => rasterise(svg, scale, "png");
+export const toRgba = (svg: string): Promise<RenderedImage> => rasterise(svg, 1, "rgba");

@@ -1,79 +1,166 @@
-// Groups that are too large for a mark each.
-import { rgb } from "d3-color";
+// The layer of a group of agents, with a marker for each.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { NodeGeometry } from "../../../core/space/network/nodes.js";
-import type { MarkLayer } from "../../drawing.js";
-import { GOLDEN_ANGLE } from "../forces.js";
-import type { Coloring } from "../../colors/color-scale.js";
-import { Picture } from "../pictures/picture.js";
-import { densitySubject } from "./rasters.js";
-import type { AgentPositions } from "../agent-positions.js";
-import { Sketch } from "../pictures/paint.js";
-import { squaresOf } from "../../../core/geo/cells/squares.js";
+import { checkChoice, mustBe } from "../../../core/util/errors.js";
+import { coloringOfGroup } from "../../colors/agent-colors.js";
+import { type Coloring, inOrder, labelOf } from "../../colors/color-scale.js";
+import { isPale } from "../../colors/colors.js";
+import type { Palette } from "../../colors/palette.js";
+import type { MarkLayer } from "../../panel.js";
+import type { Keyframe, SpecContext } from "../../spec/context.js";
+import { tooltipOf } from "../../spec/expressions.js";
+import { numberOf, ValueRange } from "../../spec/numbers.js";
+import type { DataColumns, Spec } from "../../spec/spec.js";
+import type { AgentStyle } from "../../types.js";
+import type { MapLayer } from "../layer.js";
+import { type AgentPositions, looseDiameter } from "../layout/agent-positions.js";
+import { MOST_MARKS, SwitchedMarks } from "../marks/switched.js";
+import { largeGroupMarks } from "./large-groups.js";
+import type { Trails } from "./trails.js";
 
-/** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
-function haze(group: AgentSet, { view }: AgentPositions, color: string): MarkLayer {
-  const { cellGeometry } = group.agentStore.space;
-  const isDiscs = cellGeometry instanceof NodeGeometry && !cellGeometry.graphData.polygons;
-  const scheme = (isDiscs ? [0.5, 1] : [0.04, 0.85]).map((opacity) => rgb(color).copy({ opacity }).formatRgb());
-  return densitySubject(group, view, { scheme });
+const SHAPES: Record<string, string> = {
+  circle: "circle",
+  triangle: "triangle-up",
+  square: "square",
+  diamond: "diamond",
+  cross: "cross",
+  arrow: "M0,-1.5L0.95,1.1L0,0.5L-0.95,1.1Z",
+};
+const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
+
+/** A group's agents on a map. */
+export function agentsLayer(
+  group: AgentSet,
+  agentPositions: AgentPositions,
+  style: AgentStyle,
+  palette: Palette,
+  trails?: Trails,
+): MapLayer {
+  const coloring = coloringOfGroup(group, style, palette);
+  const { color } = coloring;
+  const markers = new Markers(group, agentPositions, style, coloring, palette);
+  agentPositions.groups.add(group);
+  const body = new SwitchedMarks(
+    markers,
+    () => group.size > MOST_MARKS,
+    () => largeGroupMarks(group, agentPositions, coloring),
+  );
+  return {
+    markLayers: [...(trails?.markLayers(agentPositions, color ?? "#555") ?? []), body],
+    key: () => (color && markers.shape && markers.used ? [{ label: group.name, color, shape: markers.shape }] : []),
+  };
 }
 
-/** Together, the rare values of a field may take this share of the dots beyond their own. */
-const HELPED = 0.01;
+class Markers implements MarkLayer<DataColumns> {
+  /** Undefined where a field chooses it. */
+  readonly shape: string | undefined;
+  used = false;
+  /** The field behind each column. */
+  private readonly fields: Record<string, string> = {};
+  private readonly sizes = new ValueRange();
+  private readonly shapes = new Set<string>();
+  private most = 0;
 
-/** How many agents have each value, unless they are amounts with too many values for any to be rare. */
-function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
-  const counts = new Map<unknown, number>();
-  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > 255) return undefined;
-  return counts;
-}
+  constructor(
+    private readonly group: AgentSet,
+    private readonly agentPositions: AgentPositions,
+    private readonly style: AgentStyle,
+    private readonly coloring: Coloring,
+    private readonly palette: Palette,
+  ) {
+    const heads = group.fields.includes("heading") && !agentPositions.view.abstract;
+    const { size, shape = heads ? "arrow" : "circle" } = style;
+    if (coloring.field !== undefined) this.fields.color = coloring.field;
+    if (typeof size === "string") group.checkField((this.fields.size = size));
+    else if (size !== undefined && !(size > 0 && size < Infinity))
+      throw mustBe(`The size of "${group.name}"`, "pixels above 0, or a field", size);
+    checkChoice(`The shape of "${group.name}"`, shape, [...Object.keys(SHAPES), ...group.fields]);
+    if (group.fields.includes(shape)) this.fields.shape = shape;
+    else this.shape = SHAPES[shape];
+    if (shape === "arrow") group.checkField((this.fields.angle = "heading"));
+  }
 
-/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
-function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorScale }: Coloring): MarkLayer {
-  const { cellGeometry, slots } = group.agentStore.space;
-  const { view, ground } = agentPositions;
-  const onNodes = cellGeometry instanceof NodeGeometry && !slots.free;
-  const size: [number, number] =
-    slots.free || !squaresOf(cellGeometry) || view.abstract
-      ? [view.width >> 1, view.height >> 1]
-      : view.sizeFor(cellGeometry);
-  return new Picture(view, colorScale, () => {
-    const spread = onNodes || !squaresOf(cellGeometry) ? agentPositions.radius : 0;
-    const sketch = new Sketch(view, size);
-    const { values } = sketch.bitmap;
-    const best = new Float32Array(values.length);
-    const shown = new Array<unknown>(values.length).fill(null);
-    const members = group.members();
-    const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
-    const counts = countsOf(own);
-    const winners = counts ? (HELPED * Math.min(members.length, values.length)) / counts.size : 0;
-    for (const [i, agent] of members.entries()) {
-      const { id } = agent;
-      const count = counts?.get(own[i]) ?? 1;
-      const [x, y] = ground.positionOf(agent);
-      const lot = (id * Math.LN2) % 1 < winners / count ? 2 + 1 / count : 1 - ((id * Math.SQRT2) % 1);
-      const angle = id * GOLDEN_ANGLE;
-      const out = spread && spread * Math.sqrt((id * Math.E) % 1);
-      const pixel = sketch.pixelAt(
-        view.pixelX(x) + (out && out * Math.cos(angle)),
-        view.pixelY(y) + (out && out * Math.sin(angle)),
-      );
-      if (pixel < 0 || lot < best[pixel]) continue;
-      best[pixel] = lot;
-      shown[pixel] = own[i];
+  sample(): DataColumns {
+    const { agentPositions, fields } = this;
+    const { view } = agentPositions;
+    const members = this.group.members();
+    const valuesOf = (field: string): unknown[] => members.map((agent) => agent[field]);
+    this.used = true;
+    this.most = Math.max(this.most, members.length);
+    const positions = members.map((agent) => agentPositions.of(agent));
+    const columns: DataColumns = {
+      id: members.map(({ id }) => id),
+      x: positions.map(([x]) => view.round(x)),
+      y: positions.map(([, y]) => view.round(y)),
+    };
+    if (agentPositions.spreads) columns.room = positions.map(([, , room]) => room);
+    if ("color" in fields) columns.color = this.coloring.colorScale.column(valuesOf(fields.color));
+    if ("size" in fields) this.sizes.include((columns.size = valuesOf(fields.size).map(numberOf)));
+    if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
+    if ("shape" in fields) {
+      const labels = (columns.shape = valuesOf(fields.shape).map(labelOf));
+      for (const label of [...new Set(labels)].sort(inOrder))
+        for (const shapes of [this.shapes, this.palette.shapesOf(fields.shape)]) shapes.add(label);
     }
-    colorScale.column([...new Set(shown)]);
-    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = colorScale.code(shown[pixel]);
-    return sketch.bitmap;
-  });
-}
+    return columns;
+  }
 
-export function crowdSubject(group: AgentSet, agentPositions: AgentPositions, coloring: Coloring): MarkLayer {
-  const { cellGeometry } = group.agentStore.space;
-  const hasCells =
-    cellGeometry instanceof NodeGeometry ? cellGeometry.graphData.kind !== "streets" : !agentPositions.view.abstract;
-  return hasCells && coloring.color
-    ? haze(group, agentPositions, coloring.color)
-    : dots(group, agentPositions, coloring);
+  draw(keyframes: readonly Keyframe<DataColumns>[], context: SpecContext): Spec[] {
+    const { group, fields, agentPositions } = this;
+    const { color, colorScale } = this.coloring;
+    const { view } = agentPositions;
+    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter();
+    const shrinks = agentPositions.spreads && this.style.size === undefined;
+    const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
+    const titleOf = (field: string): string => `${field} of ${group.name}`;
+    const legend = { symbolFillColor: color ?? "#999", symbolStrokeWidth: 0 };
+    const encoding: Spec = view.position({ field: "x" }, { field: "y" });
+    if ("color" in fields) encoding.color = colorScale.channel("color");
+    if ("angle" in fields) encoding.angle = { field: "angle", type: "quantitative", scale: null };
+    if ("size" in fields) {
+      const [low, high] = this.sizes.rounded;
+      const scale = { domain: [Math.min(0, low), high], range: [4, Math.min(20, 2 * diameter) ** 2] };
+      const sizes = { ...legend, tickCount: 3 };
+      encoding.size = { field: "size", type: "quantitative", title: titleOf(fields.size), scale, legend: sizes };
+    }
+    if ("shape" in fields) {
+      const [domain, all] = [[...this.shapes], [...this.palette.shapesOf(fields.shape)]];
+      // Shapes are few, so those of absent values are kept for them only while there are enough.
+      const order = all.length > IN_TURN.length ? domain : all;
+      const scale = { domain, range: domain.map((label) => IN_TURN[order.indexOf(label) % IN_TURN.length]) };
+      const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
+      encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
+    }
+    const shown = { ...(!agentPositions.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
+    const tips = Object.entries(shown).map(([column, field]) => [field, `datum.${column}`] as const);
+    const mark = {
+      type: "point",
+      filled: true,
+      aria: false,
+      invalid: null,
+      opacity: 1,
+      color,
+      shape: this.shape,
+      size: shrinks ? { expr: `pow(${width}, 2)` } : diameter ** 2,
+      stroke: color && !isPale(color) ? "white" : "#333",
+      strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
+      tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
+    };
+    return [{ ...context.columns(this, keyframes), mark, encoding }];
+  }
+
+  /** Most of a cell on a grid, and otherwise as large as leaves the map visible. */
+  private diameter(): number {
+    const { view, radius } = this.agentPositions;
+    const { cellGeometry } = this.group.agentStore.space;
+
+    // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
+    if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.polygons)
+      return +Math.min(
+        7,
+        Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))),
+      ).toFixed(1);
+    const cell = cellGeometry instanceof NodeGeometry ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
+    return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
+  }
 }

@@ -1,13 +1,17 @@
+// The layer of a vector.
 import type { Geometry } from "geojson";
-import { partsOf } from "../../../core/geo/geometry/parts.js";
 import { checkMixable, transformBetween } from "../../../core/geo/crs/projection.js";
+import { partsOf } from "../../../core/geo/geometry/parts.js";
 import { mapGeometry } from "../../../core/layers/vector/geometry.js";
 import type { VectorLayer } from "../../../core/layers/vector/vector.js";
-import { type Columns, MOST_MARKS, numberOf, type Value } from "../../drawing.js";
-import { Figures, figureSubject, KINDS } from "./shapes.js";
 import { colorFieldOf, coloringOf, labelOf } from "../../colors/color-scale.js";
-import { type Drawn, type Easel, SYMBOLS } from "../legend.js";
+import { numberOf } from "../../spec/numbers.js";
+import type { DataColumns, DataValue } from "../../spec/spec.js";
 import type { ColorStyle } from "../../types.js";
+import { SYMBOLS } from "../key.js";
+import type { MapContext, MapLayer } from "../layer.js";
+import { figureMarks, Figures, KINDS } from "../marks/figures.js";
+import { MOST_MARKS } from "../marks/switched.js";
 
 const USUAL = {
   polygons: { colors: ["#333333", "#7b3294", "#8c510a", "#01665e"], shape: SYMBOLS.outline },
@@ -16,15 +20,15 @@ const USUAL = {
 };
 const MOST_TIPS = 5;
 
-type Facts = Record<string, unknown>;
+type FeatureFields = Record<string, unknown>;
 
 /** A vector layer, as it is in each frame. */
-export function featuresOf(
+export function featuresLayer(
   vector: VectorLayer<unknown>,
   name: string,
   style: ColorStyle,
-  { view, palette, earlier, bare }: Easel,
-): Drawn {
+  { view, palette, earlier, overRaster }: MapContext,
+): MapLayer {
   checkMixable(`"${name}"`, vector.projection, view.projection);
   const transform = transformBetween(vector.projection, view.projection);
   const figures = new Figures(view);
@@ -39,7 +43,7 @@ export function featuresOf(
   };
 
   // The fields of the objects that `as` made come before the file's properties.
-  const sourcesAt = (i: number): Facts[] =>
+  const sourcesAt = (i: number): FeatureFields[] =>
     vector.features[i] === vector.raw[i]
       ? [vector.raw[i].properties]
       : [Object(vector.features[i]), vector.raw[i].properties];
@@ -62,26 +66,26 @@ export function featuresOf(
     .sort((a, b) => isName(b) - isName(a))
     .slice(0, MOST_TIPS);
 
-  const read = (): Columns => {
+  const read = (): DataColumns => {
     const { raw } = vector;
     const shown = [...raw.keys()].filter((i) => {
       const figure = raw[i].geometry && figures.list[figureOf(raw[i].geometry!)];
       return figure && KINDS.some((it) => figure[it].length > 0);
     });
-    const columns: Columns = { figure: shown.map((i) => figureOf(raw[i].geometry!)) };
+    const columns: DataColumns = { figure: shown.map((i) => figureOf(raw[i].geometry!)) };
     if (field !== undefined) columns.color = colorScale.column(shown.map((i) => valueAt(i, field)));
     if (shown.length <= MOST_MARKS / 2)
       tips.forEach((tip, n) => (columns[`tip${n}`] = shown.map((i) => tipOf(valueAt(i, tip)))));
     return columns;
   };
   // A fill, however faint, would take the pointer from the raster under it.
-  const marks = bare && color ? { polygons: { fill: null } } : {};
+  const marks = overRaster && color ? { polygons: { fill: null } } : {};
   return {
-    subjects: [figureSubject(figures, { coloring, marks, tips: tips.map((tip, n) => [tip, `tip${n}`]) }, read)],
+    markLayers: [figureMarks(figures, { coloring, marks, tips: tips.map((tip, n) => [tip, `tip${n}`]) }, read)],
     key: () => (color ? [{ label: name, color, shape }] : []),
   };
 }
 
-function tipOf(value: unknown): Value {
+function tipOf(value: unknown): DataValue {
   return typeof value === "number" || value == null ? numberOf(value) : labelOf(value).slice(0, 60);
 }

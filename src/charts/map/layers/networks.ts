@@ -1,36 +1,39 @@
+// The layers of a network's edges and nodes, and of links between agents.
 import type { LinksImpl } from "../../../core/agents/links/links.js";
 import type { Path } from "../../../core/geo/geometry/parts.js";
 import { AGAINST, CLOSED } from "../../../core/space/network/graph.js";
 import type { GraphData } from "../../../core/space/network/nodes.js";
-import type { Columns, MarkLayer, Value } from "../../drawing.js";
-import { areaOf, backgroundOf, Figures, figureSubject, type Look } from "./shapes.js";
-import type { Places } from "../forces.js";
 import { type Coloring, ColorScale } from "../../colors/color-scale.js";
-import { type Drawn, SYMBOLS } from "../legend.js";
-import { isOnCircle, nodeRadius, placesOf } from "../layout.js";
-import type { AgentPositions } from "../agent-positions.js";
-import { Lines, type Pen, strokes } from "./strokes.js";
-import type { View } from "../view.js";
+import type { MarkLayer } from "../../panel.js";
+import type { DataColumns, DataValue } from "../../spec/spec.js";
+import { SYMBOLS } from "../key.js";
+import type { MapLayer } from "../layer.js";
+import type { AgentPositions } from "../layout/agent-positions.js";
+import type { NodePlaces } from "../layout/forces.js";
+import { isOnCircle, nodeRadius, placesOf } from "../layout/layout.js";
+import { areaOf, backgroundOf, figureMarks, Figures, type FigureStyle } from "../marks/figures.js";
+import { LineSegments, strokes, type StrokeStyle } from "../marks/strokes.js";
+import type { MapView } from "../view.js";
 
 const EDGE = "#8d949b";
-const CLOSED_PEN = { color: "#a50026", width: 2, dash: [4, 3] };
+const CLOSED_STYLE = { color: "#a50026", width: 2, dash: [4, 3] };
 
 /** The figures of each layout of a network follow those of the one before. */
-const cellTip = ({ graph }: GraphData): Look["tips"] => [["cell", `figure % ${graph.size}`]];
+const cellTip = ({ graph }: GraphData): FigureStyle["tips"] => [["cell", `figure % ${graph.size}`]];
 
 const widthFor = (lines: number): number => (lines > 3000 ? 0.5 : lines > 400 ? 0.8 : 1.2);
 
 /** The edges of a space or a layer of streets. Between polygons, whose borders say the rest, only those that are closed. */
-export function edgesOf(graphData: GraphData, view: View, label?: string, color = EDGE): Drawn {
+export function edgesLayer(graphData: GraphData, view: MapView, label?: string, color = EDGE): MapLayer {
   const { graph } = graphData;
   const onlyClosed = graphData.polygons && label === undefined;
   const seen = [false, false, false];
-  let sorted: { version: number; lines: Lines[] } | undefined;
-  const read = (): Lines[] => {
+  let sorted: { version: number; lines: LineSegments[] } | undefined;
+  const read = (): LineSegments[] => {
     if (sorted?.version === graph.version) return sorted.lines;
     const { xs, ys } = placesOf(graphData, view);
     const bows = graph.edges < 3000 && xs === graphData.xs && isOnCircle(graphData);
-    const lines = seen.map(() => new Lines(view));
+    const lines = seen.map(() => new LineSegments(view));
     for (let edge = 0; edge < graph.edges; edge++) {
       const [from, to] = [graph.target[2 * edge + 1], graph.target[2 * edge]];
       const kind = graph.barred[2 * edge] & CLOSED ? 2 : graph.barred[2 * edge + 1] & AGAINST ? 1 : 0;
@@ -48,14 +51,14 @@ export function edgesOf(graphData: GraphData, view: View, label?: string, color 
   };
   // Where forces lay out many edges, they pile up, and would hide the agents among them.
   const isDense = (): boolean => placesOf(graphData, view) !== graphData && graph.edges > 1000;
-  const pen = (): Pen => ({ color, width: widthFor(graph.edges), ...(isDense() && { opacity: 0.25 }) });
-  const pens = [pen, (): Pen => ({ ...pen(), arrows: true }), (): Pen => CLOSED_PEN];
+  const style = (): StrokeStyle => ({ color, width: widthFor(graph.edges), ...(isDense() && { opacity: 0.25 }) });
+  const styles = [style, (): StrokeStyle => ({ ...style(), arrows: true }), (): StrokeStyle => CLOSED_STYLE];
   return {
-    subjects: pens.map((it, kind) => strokes(view, it, () => read()[kind])),
+    markLayers: styles.map((it, kind) => strokes(view, it, () => read()[kind])),
     key: () => [
       ...(label === undefined || label === "space" ? [] : [{ label, color, shape: SYMBOLS.line }]),
       ...(seen[1] ? [{ label: "one way", color, shape: SYMBOLS.oneWay }] : []),
-      ...(seen[2] ? [{ label: "closed edge", color: CLOSED_PEN.color, shape: SYMBOLS.dashes }] : []),
+      ...(seen[2] ? [{ label: "closed edge", color: CLOSED_STYLE.color, shape: SYMBOLS.dashes }] : []),
     ],
   };
 }
@@ -69,17 +72,17 @@ function bowed([[x0, y0], [x1, y1]]: Path): Path {
   });
 }
 
-export function linksOf(links: LinksImpl, agentPositions: AgentPositions, color: string): Drawn {
+export function linksLayer(links: LinksImpl, agentPositions: AgentPositions, color: string): MapLayer {
   const { view } = agentPositions;
   let most = 0;
-  const read = (): Lines => {
+  const read = (): LineSegments => {
     most = Math.max(most, links.size);
-    const lines = new Lines(view);
+    const lines = new LineSegments(view);
     for (const { from, to } of links.list()) lines.add(agentPositions.of(from), agentPositions.of(to));
     return lines;
   };
   return {
-    subjects: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: links.directed }), read)],
+    markLayers: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: links.directed }), read)],
     key: () => [{ label: links.name, color, shape: links.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
   };
 }
@@ -108,12 +111,12 @@ function polygonsOf({ graph, polygons }: GraphData): Path[][][] {
 
 /** A figure for each node, and another whenever the nodes have moved. */
 class NodeFigures extends Figures {
-  private places: Places | undefined = undefined;
+  private places: NodePlaces | undefined = undefined;
   private radius = 0;
 
   constructor(
     private readonly graphData: GraphData,
-    view: View,
+    view: MapView,
   ) {
     super(view);
   }
@@ -132,21 +135,26 @@ class NodeFigures extends Figures {
   }
 }
 
-const figuresByView = new WeakMap<View, NodeFigures>();
+const figuresByView = new WeakMap<MapView, NodeFigures>();
 
-function nodeFigures(graphData: GraphData, view: View): NodeFigures {
+function nodeFigures(graphData: GraphData, view: MapView): NodeFigures {
   return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(graphData, view)).get(view)!;
 }
 
 /** A disc or a polygon for each node, in the colour of its value. */
-export function nodeValues(graphData: GraphData, view: View, colorScale: ColorScale, read: () => unknown[]): MarkLayer {
+export function nodeValues(
+  graphData: GraphData,
+  view: MapView,
+  colorScale: ColorScale,
+  read: () => unknown[],
+): MarkLayer {
   const figures = nodeFigures(graphData, view);
-  const look: Look = { coloring: { field: colorScale.title!, colorScale }, tips: cellTip(graphData) };
-  return figureSubject(figures, look, () => {
+  const style: FigureStyle = { coloring: { field: colorScale.title!, colorScale }, tips: cellTip(graphData) };
+  return figureMarks(figures, style, () => {
     const { first, radius } = figures.update();
-    look.radius = radius;
-    look.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
-    const color: Value[] = colorScale.column(read());
+    style.radius = radius;
+    style.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
+    const color: DataValue[] = colorScale.column(read());
     const nodes = [...color.keys()].filter((node) => color[node] !== null);
     const background = backgroundOf(color);
     nodes.sort((a, b) => Number(color[a] !== background) - Number(color[b] !== background));
@@ -155,7 +163,7 @@ export function nodeValues(graphData: GraphData, view: View, colorScale: ColorSc
 }
 
 /** What a network's cells look like with nothing in them. Those of streets are only the bends in their lines. */
-export function emptyNodes(graphData: GraphData, view: View, overRaster: boolean): MarkLayer[] {
+export function emptyNodes(graphData: GraphData, view: MapView, overRaster: boolean): MarkLayer[] {
   if (graphData.kind === "streets" || (!graphData.polygons && graphData.graph.size > 5000)) return [];
   const coloring: Coloring = { color: EDGE, colorScale: ColorScale.plain(EDGE) };
   const marks = {
@@ -166,14 +174,14 @@ export function emptyNodes(graphData: GraphData, view: View, overRaster: boolean
     points: { stroke: null },
   };
   const figures = nodeFigures(graphData, view);
-  const look: Look = { coloring, tips: cellTip(graphData), marks };
-  let columns: Columns | undefined;
-  const read = (): Columns => {
+  const style: FigureStyle = { coloring, tips: cellTip(graphData), marks };
+  let columns: DataColumns | undefined;
+  const read = (): DataColumns => {
     const { first, radius } = figures.update();
-    look.radius = Math.max(1.2, Math.min(3, radius / 2));
+    style.radius = Math.max(1.2, Math.min(3, radius / 2));
     return columns?.figure[0] === first
       ? columns
       : (columns = { figure: Array.from(graphData.xs, (_, node) => first + node) });
   };
-  return [figureSubject(figures, look, read)];
+  return [figureMarks(figures, style, read)];
 }

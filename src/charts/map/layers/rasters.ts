@@ -1,27 +1,24 @@
-// The layers of a map that have a value for each cell.
-import type { AgentSet } from "../../../core/agents/groups/group.js";
-import { mustBe } from "../../../core/util/errors.js";
+// The layer of a raster, and its relief.
+import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
 import { squaresOf } from "../../../core/geo/cells/squares.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import type { BaseSpace } from "../../../core/space/base-space.js";
 import { NodeGeometry } from "../../../core/space/network/nodes.js";
-import { type MarkLayer, tidy } from "../../drawing.js";
+import { mustBe } from "../../../core/util/errors.js";
 import { ColorScale } from "../../colors/color-scale.js";
-import { type Drawn, SYMBOLS } from "../legend.js";
-import { nodeValues } from "./networks.js";
 import type { Palette } from "../../colors/palette.js";
+import type { MarkLayer } from "../../panel.js";
+import { tidy } from "../../spec/numbers.js";
+import type { RasterStyle } from "../../types.js";
 import { Picture } from "../pictures/picture.js";
 import { atPixels, eachCellInView, withRareCells } from "../pictures/shrink.js";
-import { Lines, strokes } from "./strokes.js";
-import type { RasterStyle, Shading } from "../../types.js";
-import type { View } from "../view.js";
-import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
+import type { MapView } from "../view.js";
+import { nodeValues } from "./networks.js";
 
-export function rasterSubject(
+export function rasterMarks(
   raster: RasterLayer,
   title: string,
-  view: View,
+  view: MapView,
   style: RasterStyle,
   palette: Palette,
 ): MarkLayer {
@@ -71,7 +68,7 @@ export function rasterSubject(
 }
 
 /** Shadow and light from a sun in the north-west, to lay over another picture. */
-export function reliefPicture(heights: RasterLayer, view: View): Picture {
+export function reliefPicture(heights: RasterLayer, view: MapView): Picture {
   if (heights.cellGeometry instanceof NodeGeometry)
     throw new Error(
       `"${heights.name}" has a value for each node, which makes no relief. Give it { resample: "none" }.`,
@@ -102,77 +99,5 @@ export function reliefPicture(heights: RasterLayer, view: View): Picture {
       const toSun = right * (turnedX - turnedY) - ahead * (turnedX + turnedY);
       return values[cell] === values[cell] ? toSun / Math.SQRT2 / Math.sqrt(1 + right * right + ahead * ahead) : NaN;
     });
-  });
-}
-
-/** Fades the cells where agents may not go or, with no raster to fade, greys them. No-data stays clear. */
-export function veilOf({ cellGeometry, occupancy }: BaseSpace, view: View, under: RasterLayer | undefined): Drawn {
-  const valueAt = (cell: Cell): number => (occupancy.isOpen(cell) || Number.isNaN(under?.get(cell)) ? NaN : 1);
-  const veil = withRareCells(view, cellGeometry, valueAt, (value) => value || 0);
-  const color = under ? "rgba(228,228,228,0.62)" : "#dedede";
-  const key = under ? [] : [{ label: "closed cell", color, shape: SYMBOLS.area }];
-  return { subjects: [new Picture(view, ColorScale.plain(color), () => veil)], key: () => key };
-}
-
-/** The sides of hexagons that are large enough to show them. */
-export function honeycomb(cellGeometry: LatticeGeometry, view: View): MarkLayer[] {
-  const { ux, vy } = cellGeometry.layout;
-  if (ux * view.scaleX < 9) return [];
-  const lines = new Lines(view);
-  const corners = [
-    [1, -1],
-    [1, 1],
-    [0, 2],
-    [-1, 1],
-    [-1, -1],
-    [0, -2],
-    [1, -1],
-  ];
-  for (let cell = 0; cell < cellGeometry.size; cell++) {
-    const [x, y] = cellGeometry.positionOf(cell);
-    const ring = corners.map(([east, north]) => [x + (east * ux) / 2, y + (north * vy) / 3]);
-    // The other three sides are those of its neighbours, where it has all six.
-    const sides = cellGeometry.neighbours(cell).length === 6 ? 3 : 6;
-    for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
-  }
-  return [
-    strokes(
-      view,
-      () => ({ color: "#777", width: 0.7, opacity: 0.45 }),
-      () => lines,
-    ),
-  ];
-}
-
-/** Agents per cell. Where cells are small and the crowd is thin, single cells would be specks, so it averages blocks. */
-export function densitySubject(group: AgentSet, view: View, shading: Shading): MarkLayer {
-  const { cellGeometry, slots, occupancy } = group.agentStore.space;
-  const { width, height } = cellGeometry;
-  const longer = cellGeometry instanceof NodeGeometry ? 1 : Math.max(width, height);
-  const side = longer <= 128 ? 1 : Math.ceil(longer / Math.min(256, Math.max(40, Math.sqrt(group.size / 4))));
-  const columns = Math.ceil(width / side);
-  const blockOf = (cell: Cell): number => {
-    const row = (cell / width) | 0;
-    return ((row / side) | 0) * columns + (((cell - row * width) / side) | 0);
-  };
-  const open = new Float64Array(columns * Math.ceil(height / side));
-  for (let cell = 0; cell < cellGeometry.size; cell++) if (occupancy.isOpen(cell)) open[blockOf(cell)]++;
-  const colorScale = new ColorScale({
-    ...shading,
-    title: `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}`,
-  });
-  colorScale.extent.include([0]);
-  const densities = (): Float64Array => {
-    const counts = new Float64Array(open.length);
-    const list = group.slotsOfAll();
-    for (let i = 0; i < list.length; i++) counts[blockOf(slots.cell[list[i]])]++;
-    return counts.map((count, block) => count / (open[block] || 1) || NaN);
-  };
-  if (cellGeometry instanceof NodeGeometry)
-    return nodeValues(cellGeometry.graphData, view, colorScale, () => [...densities()]);
-  return new Picture(view, colorScale, () => {
-    const values = densities();
-    colorScale.extent.include(values);
-    return atPixels(view, cellGeometry, (cell) => (side === 1 || occupancy.isOpen(cell) ? values[blockOf(cell)] : NaN));
   });
 }

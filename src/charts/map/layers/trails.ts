@@ -1,8 +1,10 @@
+// Lines through where agents have been.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Position } from "../../../core/geo/place.js";
-import { MOST_MARKS, type MarkLayer } from "../../drawing.js";
-import type { AgentPositions } from "../agent-positions.js";
-import { Lines, strokes } from "./strokes.js";
+import type { MarkLayer } from "../../panel.js";
+import type { AgentPositions } from "../layout/agent-positions.js";
+import { LineSegments, strokes } from "../marks/strokes.js";
+import { MOST_MARKS } from "../marks/switched.js";
 
 /** From the newest part of a trail to the oldest. */
 const FADING = [0.75, 0.45, 0.2];
@@ -19,7 +21,7 @@ export class Trails {
     private readonly tick: () => number,
   ) {}
 
-  private note({ ground }: AgentPositions): void {
+  private note({ layout }: AgentPositions): void {
     const { group, paths } = this;
     const tick = this.tick();
     if (tick === this.noted) return;
@@ -27,13 +29,13 @@ export class Trails {
     for (const agent of group.size > MOST_MARKS ? [] : group.members()) {
       // Where it went in ticks that were not played is not known.
       const path = (tick === this.noted + 1 && paths.get(agent.id)) || [];
-      if (path.push(ground.positionOf(agent)) > this.ticks + 1) path.shift();
+      if (path.push(layout.positionOf(agent)) > this.ticks + 1) path.shift();
       this.paths.set(agent.id, path);
     }
     this.noted = tick;
   }
 
-  subjects(agentPositions: AgentPositions, color: string): MarkLayer[] {
+  markLayers(agentPositions: AgentPositions, color: string): MarkLayer[] {
     const bands = FADING.map((opacity, band) => {
       const [newest, oldest] = [band, band + 1].map((it) => Math.ceil((it * this.ticks) / FADING.length));
       return strokes(
@@ -41,7 +43,7 @@ export class Trails {
         () => ({ color, width: 1.1, opacity }),
         () => {
           this.note(agentPositions);
-          const lines = new Lines(agentPositions.view);
+          const lines = new LineSegments(agentPositions.view);
           for (const path of this.paths.values())
             for (let i = Math.max(1, path.length - oldest); i < path.length - newest; i++)
               lines.add(path[i - 1], path[i]);

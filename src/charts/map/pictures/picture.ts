@@ -1,8 +1,13 @@
+// A bitmap as an image mark, with its legend and tooltips.
 import { rgb } from "d3-color";
 import { encode } from "fast-png";
-import { type Columns, type Sheet, type Shot, type Spec, type MarkLayer, tidy, tooltipOf } from "../../drawing.js";
 import type { ColorScale } from "../../colors/color-scale.js";
-import type { View } from "../view.js";
+import type { MarkLayer } from "../../panel.js";
+import type { Keyframe, SpecContext } from "../../spec/context.js";
+import { tooltipOf } from "../../spec/expressions.js";
+import { tidy } from "../../spec/numbers.js";
+import type { DataColumns, Spec } from "../../spec/spec.js";
+import type { MapView } from "../view.js";
 
 /** A value for each pixel, from the top left of the view to its bottom right. NaN is transparent. */
 export interface Bitmap {
@@ -17,19 +22,19 @@ const [MOST_TILES, SHARED_TILES] = [50, 32];
 /** Values drawn as one image, since a mark for each cell is slow. */
 export class Picture implements MarkLayer<Bitmap> {
   private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string }>();
-  private readonly probes = {};
+  private readonly tooltipTable = {};
 
   /** `sample` tells `colorScale` of the values that it meets. */
   constructor(
-    private readonly view: View,
+    private readonly view: MapView,
     private readonly colorScale: ColorScale,
     readonly sample: () => Bitmap,
   ) {}
 
-  draw(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec[] {
+  draw(keyframes: readonly Keyframe<Bitmap>[], context: SpecContext): Spec[] {
     const { colorScale, view } = this;
     const image = {
-      ...sheet.timed(this, shots, (bitmap) => ({ url: this.urlOf(bitmap) })),
+      ...context.timed(this, keyframes, (bitmap) => ({ url: this.urlOf(bitmap) })),
       mark: { type: "image", aspect: false, smooth: false, aria: false },
       encoding: { ...view.whole, url: { field: "url", type: "nominal" } },
     };
@@ -39,17 +44,17 @@ export class Picture implements MarkLayer<Bitmap> {
       mark: { type: "square", opacity: 1 },
       encoding: { color: colorScale.channel("value") },
     };
-    return [image, legend, ...(sheet.purpose.hovers ? [this.tooltips(shots, sheet)] : [])];
+    return [image, legend, ...(context.options.hovers ? [this.tooltips(keyframes, context)] : [])];
   }
 
   /** An image has one tooltip for all its pixels, so clear tiles lie over it, each with the value at its middle. */
-  private tooltips(shots: readonly Shot<Bitmap>[], sheet: Sheet): Spec {
+  private tooltips(keyframes: readonly Keyframe<Bitmap>[], context: SpecContext): Spec {
     const { colorScale, view } = this;
-    const [across, down] = [shots[0].sample.width, shots[0].sample.height].map((length) =>
+    const [across, down] = [keyframes[0].sample.width, keyframes[0].sample.height].map((length) =>
       length <= MOST_TILES ? length : SHARED_TILES,
     );
     const names = [...colorScale.categories.keys()];
-    const probe = ({ width, height, values }: Bitmap): Columns => ({
+    const probe = ({ width, height, values }: Bitmap): DataColumns => ({
       value: Array.from({ length: across * down }, (_, i) => {
         const [column, row] = [
           (((i % across) + 0.5) * width) / across,
@@ -61,11 +66,11 @@ export class Picture implements MarkLayer<Bitmap> {
     });
     const [column, row] = [`(datum.place - 1) % ${across}`, `floor((datum.place - 1) / ${across})`];
     const [wide, high] = [view.width / across, view.height / down];
-    const exact = across === shots[0].sample.width && down === shots[0].sample.height;
+    const exact = across === keyframes[0].sample.width && down === keyframes[0].sample.height;
     return {
-      ...sheet.columns(
-        this.probes,
-        shots.map((shot) => ({ ...shot, sample: probe(shot.sample) })),
+      ...context.columns(
+        this.tooltipTable,
+        keyframes.map((keyframe) => ({ ...keyframe, sample: probe(keyframe.sample) })),
         { window: [{ op: "row_number", as: "place" }] },
         { filter: "datum.value !== null" },
       ),
@@ -87,7 +92,7 @@ export class Picture implements MarkLayer<Bitmap> {
     const scale = categorical ? "" : domain.join();
     if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
     const png = pngOf(bitmap, this.colorScale);
-    const url = `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+    const url = `data:image/png;base64,${base64Of(png)}`;
     this.encoded.set(bitmap, { scale, url });
     return url;
   }
@@ -105,4 +110,12 @@ function pngOf({ width, height, values }: Bitmap, { colors, numbering }: ColorSc
     if (channels === 1) data[i] = numbering(values[i]);
     else data.set(palette[numbering(values[i])], 4 * i);
   return encode({ width, height, data, channels, ...(channels === 1 && { palette }) }, { zlib: { level: 6 } });
+}
+
+function base64Of(bytes: Uint8Array): string {
+  let text = "";
+  // In pieces, since a call takes only so many arguments.
+  for (let i = 0; i < bytes.length; i += 8192)
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(i, i + 8192));
+  return btoa(text);
 }

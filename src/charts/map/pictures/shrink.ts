@@ -1,16 +1,16 @@
 // Cells as the pixels of a picture.
 import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
-import type { Cell } from "../../../core/geo/place.js";
 import { transformBetween } from "../../../core/geo/crs/projection.js";
+import type { Cell } from "../../../core/geo/place.js";
+import type { MapView, Pixels } from "../view.js";
+import { BitmapPainter } from "./painter.js";
 import type { Bitmap } from "./picture.js";
-import { Sketch } from "./paint.js";
-import type { Pixels, View } from "../view.js";
 
 /** In pixels: the side of a block in which rare values are looked for, and the most of it that they are helped to. */
 const [BLOCK, MOST_HELPED] = [16, 24];
 
 /** The columns and rows of a frame that a view shows, with the ends left out. */
-interface Window {
+interface CellWindow {
   readonly left: number;
   readonly right: number;
   readonly bottom: number;
@@ -19,9 +19,9 @@ interface Window {
   readonly shrinkage: number;
 }
 
-const windows = new WeakMap<Pixels, Window>();
+const windows = new WeakMap<Pixels, CellWindow>();
 
-function windowOf(view: View, cellGeometry: CellGeometry): Window {
+function windowOf(view: MapView, cellGeometry: CellGeometry): CellWindow {
   const pixels = view.pixelsOf(cellGeometry);
   if (windows.has(pixels)) return windows.get(pixels)!;
   const cells = pixels.cells.filter((cell) => cell >= 0).sort();
@@ -49,14 +49,14 @@ function windowOf(view: View, cellGeometry: CellGeometry): Window {
   return window;
 }
 
-export function eachCellInView(view: View, cellGeometry: CellGeometry, visit: (cell: Cell) => void): void {
+export function eachCellInView(view: MapView, cellGeometry: CellGeometry, visit: (cell: Cell) => void): void {
   const { left, right, bottom, top } = windowOf(view, cellGeometry);
   for (let row = bottom; row < top; row++)
     for (let column = left; column < right; column++) visit(row * cellGeometry.width + column);
 }
 
 /** Each pixel shows the cell at its centre, so values keep their shares of the picture. */
-export function atPixels(view: View, cellGeometry: CellGeometry, valueAt: (cell: Cell) => number): Bitmap {
+export function atPixels(view: MapView, cellGeometry: CellGeometry, valueAt: (cell: Cell) => number): Bitmap {
   const { width, height, cells } = view.pixelsOf(cellGeometry);
   const values = new Float32Array(cells.length);
   for (let i = 0; i < cells.length; i++) values[i] = cells[i] < 0 ? NaN : valueAt(cells[i]);
@@ -68,7 +68,7 @@ export function atPixels(view: View, cellGeometry: CellGeometry, valueAt: (cell:
  * `colorOf` numbers a value's colour, from 1 to 255, with 0 for no-data.
  */
 export function withRareCells(
-  view: View,
+  view: MapView,
   cellGeometry: CellGeometry,
   valueAt: (cell: Cell) => number,
   colorOf: (value: number) => number,
@@ -77,7 +77,7 @@ export function withRareCells(
   const { left, right, bottom, top, shrinkage } = windowOf(view, cellGeometry);
   if (!(shrinkage > 1)) return bitmap;
   const { width } = cellGeometry;
-  const sketch = new Sketch(view, [bitmap.width, bitmap.height]);
+  const painter = new BitmapPainter(view, [bitmap.width, bitmap.height]);
   const transform = transformBetween(cellGeometry.projection, view.projection);
   const stride = Math.sqrt(shrinkage);
   const side = Math.round(BLOCK * stride);
@@ -116,7 +116,7 @@ export function withRareCells(
     // The rarest last, on top.
     for (const cell of painted.reverse()) {
       const [x, y] = transform(...cellGeometry.positionOf(cell));
-      const pixel = sketch.pixelAt(view.pixelX(view.ownX(x)), view.pixelY(y));
+      const pixel = painter.pixelAt(view.pixelX(view.ownX(x)), view.pixelY(y));
       if (pixel >= 0) bitmap.values[pixel] = valueAt(cell);
     }
   };

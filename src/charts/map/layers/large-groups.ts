@@ -1,0 +1,79 @@
+// Groups that are too large for a mark each.
+import { rgb } from "d3-color";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
+import { squaresOf } from "../../../core/geo/cells/squares.js";
+import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import type { Coloring } from "../../colors/color-scale.js";
+import type { MarkLayer } from "../../panel.js";
+import type { AgentPositions } from "../layout/agent-positions.js";
+import { GOLDEN_ANGLE } from "../layout/forces.js";
+import { BitmapPainter } from "../pictures/painter.js";
+import { Picture } from "../pictures/picture.js";
+import { densityMarks } from "./density.js";
+
+/** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
+function translucentDensity(group: AgentSet, { view }: AgentPositions, color: string): MarkLayer {
+  const { cellGeometry } = group.agentStore.space;
+  const isDiscs = cellGeometry instanceof NodeGeometry && !cellGeometry.graphData.polygons;
+  const scheme = (isDiscs ? [0.5, 1] : [0.04, 0.85]).map((opacity) => rgb(color).copy({ opacity }).formatRgb());
+  return densityMarks(group, view, { scheme });
+}
+
+/** Together, the rare values of a field may take this share of the dots beyond their own. */
+const HELPED = 0.01;
+
+/** How many agents have each value, unless they are amounts with too many values for any to be rare. */
+function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
+  const counts = new Map<unknown, number>();
+  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > 255) return undefined;
+  return counts;
+}
+
+/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
+function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorScale }: Coloring): MarkLayer {
+  const { cellGeometry, slots } = group.agentStore.space;
+  const { view, layout } = agentPositions;
+  const onNodes = cellGeometry instanceof NodeGeometry && !slots.free;
+  const size: [number, number] =
+    slots.free || !squaresOf(cellGeometry) || view.abstract
+      ? [view.width >> 1, view.height >> 1]
+      : view.sizeFor(cellGeometry);
+  return new Picture(view, colorScale, () => {
+    const spread = onNodes || !squaresOf(cellGeometry) ? agentPositions.radius : 0;
+    const painter = new BitmapPainter(view, size);
+    const { values } = painter.bitmap;
+    const best = new Float32Array(values.length);
+    const shown = new Array<unknown>(values.length).fill(null);
+    const members = group.members();
+    const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
+    const counts = countsOf(own);
+    const winners = counts ? (HELPED * Math.min(members.length, values.length)) / counts.size : 0;
+    for (const [i, agent] of members.entries()) {
+      const { id } = agent;
+      const count = counts?.get(own[i]) ?? 1;
+      const [x, y] = layout.positionOf(agent);
+      const priority = (id * Math.LN2) % 1 < winners / count ? 2 + 1 / count : 1 - ((id * Math.SQRT2) % 1);
+      const angle = id * GOLDEN_ANGLE;
+      const out = spread && spread * Math.sqrt((id * Math.E) % 1);
+      const pixel = painter.pixelAt(
+        view.pixelX(x) + (out && out * Math.cos(angle)),
+        view.pixelY(y) + (out && out * Math.sin(angle)),
+      );
+      if (pixel < 0 || priority < best[pixel]) continue;
+      best[pixel] = priority;
+      shown[pixel] = own[i];
+    }
+    colorScale.column([...new Set(shown)]);
+    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = colorScale.code(shown[pixel]);
+    return painter.bitmap;
+  });
+}
+
+export function largeGroupMarks(group: AgentSet, agentPositions: AgentPositions, coloring: Coloring): MarkLayer {
+  const { cellGeometry } = group.agentStore.space;
+  const hasCells =
+    cellGeometry instanceof NodeGeometry ? cellGeometry.graphData.kind !== "streets" : !agentPositions.view.abstract;
+  return hasCells && coloring.color
+    ? translucentDensity(group, agentPositions, coloring.color)
+    : dots(group, agentPositions, coloring);
+}

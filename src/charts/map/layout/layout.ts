@@ -1,0 +1,127 @@
+// Where things are drawn that have no place of their own.
+import type { AnyAgent } from "../../../core/agents/agent.js";
+import { LinksImpl } from "../../../core/agents/links/links.js";
+import { emptyBox, type Position, stretch } from "../../../core/geo/place.js";
+import { type GraphData, NodeGeometry } from "../../../core/space/network/nodes.js";
+import type { Scene } from "../../source/scene.js";
+import type { MapRegion, MapView } from "../view.js";
+import { GOLDEN_ANGLE, layOut, type NodePlaces } from "./forces.js";
+
+/** What a scene's maps show, and where its agents are on them. */
+export interface MapLayout extends MapRegion {
+  positionOf(agent: AnyAgent): Position;
+  /** Follows a graph that has changed. */
+  update?(): void;
+}
+
+const FEW_NODES = 8;
+
+export function isOnCircle({ kind, xs, ys }: GraphData): boolean {
+  const radius = Math.hypot(xs[0], ys[0]);
+  return kind === "abstract" && xs.every((x, node) => Math.abs(Math.hypot(x, ys[node]) - radius) < 1e-6);
+}
+
+/** A circle suits a ring and a small world, whose edges mostly join near nodes, and a graph of a few nodes. */
+function needsForces(graphData: GraphData): boolean {
+  if (!isOnCircle(graphData)) return false;
+  const { size, edges, target } = graphData.graph;
+  let near = 0;
+  for (let edge = 0; edge < edges; edge++) {
+    const gap = Math.abs(target[2 * edge] - target[2 * edge + 1]);
+    if (Math.min(gap, size - gap) <= Math.ceil(edges / size)) near++;
+  }
+  return size > FEW_NODES && near < 0.6 * edges;
+}
+
+function regionAbout({ xs, ys }: NodePlaces): MapRegion {
+  const box = emptyBox();
+  stretch(box, xs[0] ?? 0, ys[0] ?? 0);
+  xs.forEach((x, i) => stretch(box, x, ys[i]));
+  const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 20 || 1;
+  box.forEach((edge, side) => (box[side] = edge + (side < 2 ? -margin : margin)));
+  return { box, projection: undefined, abstract: true };
+}
+
+/** A network on a circle is laid out by forces, within the circle's square, from when its edges are a tangle. */
+function layoutOfGraph(graphData: GraphData, { forceLayout }: Scene): MapLayout {
+  const radius = Math.hypot(graphData.xs[0], graphData.ys[0]);
+  const square = { xs: Float64Array.of(-radius, radius), ys: Float64Array.of(-radius, radius) };
+  let edges = -1;
+  const layout: Required<Pick<MapLayout, "places" | "update">> & MapLayout = {
+    ...regionAbout(isOnCircle(graphData) && graphData.graph.size > FEW_NODES ? square : graphData),
+    places: graphData,
+    positionOf: ({ cell }) => [layout.places.xs[cell], layout.places.ys[cell]],
+    update() {
+      if (edges === graphData.graph.edges) return;
+      edges = graphData.graph.edges;
+      if (!forceLayout.latest && !needsForces(graphData)) return;
+      const topology = { ids: [...graphData.xs.keys()], ends: graphData.graph.target.subarray(0, 2 * edges) };
+      const { xs, ys } = (forceLayout.latest = layOut(topology, forceLayout.latest)).places;
+      layout.places = { xs: xs.map((x) => x * radius), ys: ys.map((y) => y * radius) };
+    },
+  };
+  layout.update();
+  return layout;
+}
+
+/** Agents in no space are laid out by their links. Those of breeds that have none are scattered. */
+function layoutOfLinks(kinds: readonly LinksImpl[], { forceLayout }: Scene): MapLayout {
+  const breeds = kinds[0].breeds[0].agentStore.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
+  let nodes = new Map<AnyAgent, number>();
+  let places: NodePlaces;
+  return {
+    box: [-1.1, -1.1, 1.1, 1.1],
+    projection: undefined,
+    abstract: true,
+    positionOf(agent) {
+      const node = nodes.get(agent);
+      if (node !== undefined) return [places.xs[node], places.ys[node]];
+      const [reach, angle] = [Math.sqrt((agent.id * Math.SQRT2) % 1), agent.id * GOLDEN_ANGLE];
+      return [reach * Math.sin(angle), reach * Math.cos(angle)];
+    },
+    update() {
+      const agents = breeds.flatMap((breed) => breed.members());
+      nodes = new Map(agents.map((agent, node) => [agent, node]));
+      const ends = kinds.flatMap((links) => links.list().flatMap(({ from, to }) => [nodes.get(from)!, nodes.get(to)!]));
+      ({ places } = forceLayout.latest = layOut({ ids: agents.map(({ id }) => id), ends }, forceLayout.latest));
+    },
+  };
+}
+
+export function layoutOf(scene: Scene): MapLayout {
+  const { cellGeometry, members } = scene;
+  if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
+    return layoutOfGraph(cellGeometry.graphData, scene);
+  if (cellGeometry)
+    return {
+      box: cellGeometry.box,
+      projection: cellGeometry.projection,
+      metric: cellGeometry.metric,
+      positionOf: ({ x, y }) => [x, y],
+    };
+  const kinds = [...members.values()].filter((member) => member instanceof LinksImpl);
+  if (kinds.length === 0)
+    throw new Error("The model has no space, so a map can show only its rasters and vectors. Give it a .space().");
+  return layoutOfLinks(kinds, scene);
+}
+
+/** Where a network's nodes are now drawn. */
+export function placesOf(graphData: GraphData, { region }: MapView): NodePlaces {
+  return (graphData.kind === "abstract" && region.places) || graphData;
+}
+
+/** In pixels: a disc for each node that leaves most of them apart. */
+export function nodeRadius(graphData: GraphData, view: MapView): number {
+  const { xs, ys } = placesOf(graphData, view);
+  const tried = Math.min(xs.length, 41);
+  const gaps = Float64Array.from({ length: tried }, (_, i) => {
+    const node = Math.floor((i * xs.length) / tried);
+    let least = Infinity;
+    for (let other = 0; other < xs.length; other++) {
+      const squared = ((xs[other] - xs[node]) * view.scaleX) ** 2 + ((ys[other] - ys[node]) * view.scaleY) ** 2;
+      if (squared > 0 && squared < least) least = squared;
+    }
+    return Math.sqrt(least);
+  });
+  return Math.min(graphData.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
+}

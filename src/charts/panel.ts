@@ -1,0 +1,29 @@
+// What every panel of a chart implements.
+import type { Palette } from "./colors/palette.js";
+import type { Keyframe, SpecContext } from "./spec/context.js";
+import type { Spec } from "./spec/spec.js";
+
+/** Something that is drawn from the simulation's state: a layer of a map, or a histogram. */
+export interface MarkLayer<S = unknown> {
+  /** It draws nothing, so thinning its frames loses nothing. */
+  readonly silent?: boolean;
+  /** Is shown every tick of a `play`, sampled or not. */
+  follow?(): void;
+  /** Copies what it draws from the present state as plain data, and widens its scales to fit. */
+  sample(): S;
+  /** Layers that show the shot which holds the tick. `samples` are those of all frames, shown or not. */
+  draw(keyframes: readonly Keyframe<S>[], context: SpecContext, samples?: readonly S[]): Spec[];
+}
+
+export interface Panel {
+  /** Maps are large, and come first. */
+  readonly isMap?: true;
+  /** What it samples from the simulation in each frame. */
+  readonly markLayers: readonly MarkLayer[];
+  /** Its sliders, which Vega-Lite heeds only at the top. Panels share those of one name. */
+  readonly params?: readonly Spec[];
+  draw(layersOf: (markLayer: MarkLayer) => Spec[], context: SpecContext): Spec;
+}
+
+/** What a method of the builder adds. It is called for each new drawing, since panels keep their scales. */
+export type PanelMaker = (palette: Palette) => Panel[];

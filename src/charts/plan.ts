@@ -1,0 +1,97 @@
+// A chart as the builder's calls describe it, and the panels and frame store that are made from that.
+import { assignmentsFor, Palette } from "./colors/palette.js";
+import { FrameStore } from "./frames/frame-store.js";
+import type { MapPlan } from "./map/plan.js";
+import type { Panel, PanelMaker } from "./panel.js";
+import { bandPanels } from "./panels/bands.js";
+import { barPanels } from "./panels/bars.js";
+import { bestFitPanels } from "./panels/best-fit.js";
+import { heatmapPanels } from "./panels/heatmap.js";
+import { linePanels } from "./panels/lines.js";
+import { mapPanels } from "./panels/map.js";
+import { posteriorPanels } from "./panels/posterior.js";
+import { type ChartSource, sweepFor } from "./source/source.js";
+import { checkSettings, merged, TOP_LEVEL, tunedPanel } from "./spec/settings.js";
+import type { Spec } from "./spec/spec.js";
+
+/** What one call has added, with the user's settings for it. */
+export type ChartPart = ({ readonly maps: readonly MapPlan[] } | { readonly make: PanelMaker }) & {
+  readonly settings?: Spec;
+};
+
+export interface ChartPlan {
+  readonly source: ChartSource;
+  /** With none, the chart has those that suit its source. */
+  readonly parts: readonly ChartPart[];
+  /** The user's own, for the whole chart. */
+  readonly settings: Spec;
+}
+
+/** A user's Vega-Lite settings go to the last part or, before any, to the whole chart. */
+export function withSettings(plan: ChartPlan, settings: object): ChartPlan {
+  const last = plan.parts.at(-1);
+  const entries = Object.entries(checkSettings(settings));
+  const stray = last
+    ? undefined
+    : entries.find(([key]) => ["mark", "encoding", "layer", "width", "height"].includes(key));
+  if (stray)
+    throw new Error(`\`${stray[0]}\` is a setting of one panel. Call vegaLite() after map(), lines() or the like.`);
+  const [whole, own] = [true, false].map((top) =>
+    Object.fromEntries(entries.filter(([key]) => (!last || TOP_LEVEL.includes(key)) === top)),
+  );
+  const parts = plan.parts.map((part) =>
+    part === last ? { ...part, settings: merged(part.settings ?? {}, own) } : part,
+  );
+  return { ...plan, parts, settings: merged(plan.settings, whole) };
+}
+
+/** It has no frame yet. Capture one, and then ask it for a spec. */
+export function newFrameStore(
+  plan: ChartPlan,
+  palette = newPalette(plan.source),
+  scene = plan.source.scene,
+): FrameStore {
+  const { source, settings } = plan;
+  const { simulation } = source;
+  const parts: readonly ChartPart[] =
+    plan.parts.length > 0 ? plan.parts : [{ maps: source.defaultMaps?.() ?? [] }, { make: defaultPanels(source) }];
+  const count = parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
+  const size = count > 1 ? [400, 400] : [simulation ? 560 : 700, 560];
+  // Maps come first, so that their breeds and categories get the first colours.
+  const maps = parts.flatMap((part) =>
+    "maps" in part ? mapPanels(scene, part.maps, size, part.settings ?? {}, palette) : [],
+  );
+  const others = parts.flatMap((part) =>
+    ("make" in part ? part.make(palette) : []).map((panel): Panel => ({
+      ...panel,
+      draw: (layersOf, context) => tunedPanel(panel.draw(layersOf, context), part.settings ?? {}),
+    })),
+  );
+  if (maps.length + others.length === 0)
+    throw new Error("There is nothing to draw. Give the model a layer, agents in a space, or a measure.");
+  const heading = { title: simulation && scene.title, calendar: simulation?.plan.calendar, settings };
+  return new FrameStore(heading, [...maps, ...others], palette);
+}
+
+function defaultPanels(source: ChartSource): PanelMaker {
+  const { experiment } = source;
+  if (!experiment) return linePanels(source, []);
+  if (experiment.kind === "sensitivity analysis") return barPanels(source);
+  if (experiment.kind === "posterior") return posteriorPanels(source, []);
+  if (experiment.kind === "best fit") return bestFitPanels(source, []);
+  const sweep = sweepFor("chart", source);
+  const { params, ticks } = sweep;
+  // With few values of either param, bands show the spread too.
+  const isGrid =
+    params.length === 2 && params.every(({ labels }) => labels.length > 4) && !sweep.tied(params[0], params[1]);
+  return (isGrid && ticks.length === 0 ? heatmapPanels : bandPanels)(source);
+}
+
+/** Tables have no title, but those of one model have the same columns. */
+function newPalette({ scene, history, experiment }: ChartSource): Palette {
+  const columns = experiment?.table.columnNames() ?? (scene.members.size > 0 ? [] : history.measures);
+  const earlier = assignmentsFor([scene.title, ...columns].join("\n"));
+  // Runs that are all new are another comparison, which can have the best colours again.
+  if (history.runs.length > 0 && !history.runs.some((run) => earlier.colors.has(run))) earlier.clear();
+  return new Palette(earlier);
+}

@@ -1,0 +1,59 @@
+// The space and the members that maps can draw.
+import type { SimulationImpl } from "../../core/engine/simulation.js";
+import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
+import { RasterLayer } from "../../core/layers/raster/raster.js";
+import type { BaseSpace } from "../../core/space/base-space.js";
+import { unknownName } from "../../core/util/errors.js";
+import type { ForceLayout } from "../map/layout/forces.js";
+
+/** What maps are made of: the world of a simulation, or one layer on its own. */
+export interface Scene {
+  readonly title: string;
+  readonly space: BaseSpace | undefined;
+  /** The cells that every map shows. */
+  readonly cellGeometry: CellGeometry | undefined;
+  readonly tick: () => number;
+  readonly members: ReadonlyMap<string, unknown>;
+  /** Of its network, as last drawn, for the next drawing to go on from. */
+  readonly forceLayout: { latest?: ForceLayout };
+}
+
+type MemberClass<T> = abstract new (...args: never[]) => T;
+
+const forceLayouts = new WeakMap<SimulationImpl, Scene["forceLayout"]>();
+
+export function sceneOfRun(simulation: SimulationImpl): Scene {
+  const { plan, world, agentStore } = simulation;
+  const forceLayout = forceLayouts.get(simulation) ?? forceLayouts.set(simulation, {}).get(simulation)!;
+  const members = new Map(plan.members.map(({ name }) => [name, world[name]]));
+  const space = plan.space && agentStore.space;
+  if (space) members.set("space", space);
+  return {
+    title: plan.title,
+    space,
+    cellGeometry: space?.cellGeometry,
+    tick: () => world.clock.tick,
+    members,
+    forceLayout,
+  };
+}
+
+export function sceneOfLayer(layer: { name: string }): Scene {
+  const title = layer.name.split(/[\\/]/).findLast(Boolean) ?? "";
+  const cellGeometry = layer instanceof RasterLayer ? layer.cellGeometry : undefined;
+  return { ...emptyScene(title, 0), cellGeometry, members: new Map([[title, layer]]) };
+}
+
+export function emptyScene(title: string, tick: number): Scene {
+  return { title, space: undefined, cellGeometry: undefined, tick: () => tick, members: new Map(), forceLayout: {} };
+}
+
+export function namesOf({ members }: Scene, kind: MemberClass<unknown>): string[] {
+  return [...members.keys()].filter((name) => members.get(name) instanceof kind);
+}
+
+export function memberNamed<T>(scene: Scene, name: string, what: string, kind: MemberClass<T>): T {
+  const member = scene.members.get(name);
+  if (!(member instanceof kind)) throw unknownName(what, name, namesOf(scene, kind));
+  return member;
+}
