@@ -1,7 +1,7 @@
 import { longList } from "../util/arrays.js";
-import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import { tieRank, type TieSource } from "../random/ties.js";
+import type { AccessPolicy } from "../space/access-policy.js";
 import type { BaseSpace } from "../space/base-space.js";
 import type { NetworkSpace } from "../space/network/network.js";
 import { Spot } from "../space/index/slots.js";
@@ -17,21 +17,6 @@ export interface AgentTiles {
    * none, the slots are a batch that has just been built.
    */
   overAgents<T>(name: string, slots: () => Int32Array, part: (slots: Int32Array) => T, code?: readonly object[]): T[];
-}
-
-/** On several workers, each has only some of the agents. The warden fetches the others, or refuses what needs them. */
-export interface Warden {
-  /** Before the query of an agent on this cell. */
-  looks(cell: Cell): void;
-  /** Before a group is listed, or searched within a radius. `handsOut` is whether the user gets the agents. */
-  lists(group: string, handsOut: boolean, around?: [x: number, y: number, radius: number]): void;
-  /** Before a batch is built: the test of whether a cell's agents are this worker's to make, unless all are. */
-  builds(): ((cell: Cell) => boolean) | undefined;
-}
-
-/** Checks moves where nothing else needs checking, for less than a listener of the crowd would cost. */
-export interface Leash {
-  moves(slot: number, to: Cell): void;
 }
 
 /** What all the breeds of one simulation share. */
@@ -52,7 +37,7 @@ export class AgentStore implements TieSource {
   /** Tiles deal ids out in turn, so that none waits for another. */
   idStep = 1;
   tiles: AgentTiles | undefined = undefined;
-  warden: Warden | undefined = undefined;
+  policy: AccessPolicy | undefined = undefined;
   /** Hears of each object that a child gets from its parent. A constant is its own copy. */
   checkCopy: (what: string, original: object, copy: object) => void = () => {};
 
@@ -69,6 +54,10 @@ export class AgentStore implements TieSource {
 
   get tieSeed(): number {
     return tieRank(this.random.tieSeed, this.space.slots.id[this.actor]);
+  }
+
+  usePolicy(policy: AccessPolicy): void {
+    this.policy = this.space.occupancy.policy = policy;
   }
 
   keepJournal(journal: Journal | undefined): void {
@@ -125,7 +114,7 @@ export class AgentStore implements TieSource {
     const { occupancy, slots } = this.space;
     if (occupancy.occupants !== undefined) return;
     occupancy.countOccupants(this.livingSlots().map((slot) => slots.cell[slot]));
-    for (const { slotSet } of this.breeds) slotSet.watchers++;
+    for (const { slotSet } of this.breeds) slotSet.listen(occupancy);
   }
 }
 

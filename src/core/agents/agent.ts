@@ -15,7 +15,10 @@ export type DeadAgentPlace = number | readonly [id: number, x: number, y: number
 
 export type Fields = Record<string, unknown>;
 export type AnyAgent = Agent<Fields> & { [SLOT]: number; [BREED]: BreedImpl; [CELL]: Cell };
-export type AgentClass = new (breed: BreedImpl, slot: number, cell: Cell, from: Fields) => AnyAgent;
+export interface AgentClass {
+  new (breed: BreedImpl, slot: number, cell: Cell, from: Fields): AnyAgent;
+  moved(agent: AnyAgent, slot: number, to: Cell): void;
+}
 type Test = (other: AnyAgent) => boolean;
 type Visit = (other: AnyAgent, dx: number, dy: number) => void;
 
@@ -39,10 +42,19 @@ export function defineAgent(
     return refuseDead(agent, verb);
   }
 
-  /** The same before a query's short way, and before it takes an index, since the warden may fetch agents. */
+  /** The same before a query's short way, and before it takes an index, since the policy may fetch agents. */
   function looking(agent: Agent, breed: BreedImpl, verb: string): number {
-    breed.agentStore.warden?.looks(agent[cellKey]);
+    breed.agentStore.policy?.looks(agent[cellKey]);
     return living(agent, verb);
+  }
+
+  /** All that follows a move, once the slot has the new place. The set tells its indexes, occupancy and open groups. */
+  function moved(agent: Agent, slot: number, to: Cell): void {
+    const { slotSet, agentStore } = agent[breedKey];
+    const from = agent[cellKey];
+    agent[cellKey] = to;
+    slotSet.follow(slot, from, to);
+    agentStore.policy?.moves(slot, from, to);
   }
 
   /** For a verb that was given an argument too many. */
@@ -114,9 +126,9 @@ export function defineAgent(
 
   function gatherOffsets(agent: Agent, among: AgentSet): number {
     const breed = agent[breedKey];
-    if (among?.plainIn !== breed.visitsIn) return gatherAny(agent, among);
+    if (among?.plainIn !== breed.queries.visitsIn) return gatherAny(agent, among);
     const slot = looking(agent, breed, "eachNeighbor");
-    return among.slotSet.bins(breed.level).collectCircle(slot, breed.queries.range);
+    return among.slotSet.bins(breed.queries.level).collectCircle(slot, breed.queries.range);
   }
 
   function visitEach(start: number, { agentStore: { agents }, filter }: AgentSet, visit: Visit): number {
@@ -139,6 +151,7 @@ export function defineAgent(
     declare [slotKey]: number;
     declare [breedKey]: BreedImpl;
     declare [cellKey]: Cell;
+    static readonly moved = moved;
 
     constructor(breed: BreedImpl, slot: number, cell: Cell, from: Fields) {
       this[slotKey] = slot;
@@ -189,7 +202,11 @@ export function defineAgent(
 
     moveBy(dx: number, dy: number, surplus?: never): void {
       if (surplus !== undefined) refuseSurplus(this, "moveBy(dx, dy)", surplus);
-      this[cellKey] = this[breedKey].mover.moveBy(living(this, "moveBy"), dx, dy);
+      const { mover } = this[breedKey];
+      const slot = living(this, "moveBy");
+      const to = mover.slide(slot, dx, dy);
+      if (to < 0) mover.moveBy(slot, dx, dy);
+      else moved(this, slot, to);
     }
 
     moveTowards(target: Place, distance: number, surplus?: never): boolean {
@@ -222,12 +239,10 @@ export function defineAgent(
       if (surplus !== undefined) refuseSurplus(this, "wander(), and give the breed a range in .moves()", surplus);
       const breed = this[breedKey];
       const slot = living(this, "wander");
-      const to = breed.stepper.step(this[cellKey], breed.random);
+      const to = breed.mover.quickStepper.step(this[cellKey], breed.random);
       if (to < 0) return breed.mover.wander(slot);
       breed.slots.cell[slot] = to;
-      if (breed.slotSet.watchers > 0) breed.mover.announce(slot, this[cellKey], to);
-      this[cellKey] = to;
-      breed.leash?.moves(slot, to);
+      moved(this, slot, to);
     }
 
     moveToEmpty(surplus?: never): void {
@@ -262,14 +277,14 @@ export function defineAgent(
 
     count(among: AgentSet, first?: Range | Test, second?: Test): number {
       const breed = this[breedKey];
-      if (first === undefined && second === undefined && among?.plainIn === breed.countsIn)
-        return breed.counter!.count(looking(this, breed, "count"), this[cellKey], among.slotSet);
+      if (first === undefined && second === undefined && among?.plainIn === breed.queries.countsIn)
+        return breed.queries.counter!.count(looking(this, breed, "count"), this[cellKey], among.slotSet);
       return countAny(this, among, first, second);
     }
 
     pick(among: AgentSet, first?: Range | Test, second?: Test): AnyAgent | undefined {
       const breed = this[breedKey];
-      if (first !== undefined || second !== undefined || among?.plainIn !== breed.picksIn)
+      if (first !== undefined || second !== undefined || among?.plainIn !== breed.queries.picksIn)
         return pickAny(this, among, first, second);
       const own = looking(this, breed, "pick");
       const slot = among.slotSet.bins(0).pick(this[cellKey], own, breed.random);

@@ -7,7 +7,7 @@ import type { Cell, Position } from "../geo/place.js";
 import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
 import { SlotSet } from "../space/index/slot-set.js";
-import { type Counter, type BaseSpace, NO_STEPS, type Stepper } from "../space/base-space.js";
+import type { BaseSpace } from "../space/base-space.js";
 import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/index/slots.js";
 import { type AnyAgent, type Fields, SLOT } from "./agent.js";
@@ -18,7 +18,7 @@ import type { LinksImpl } from "./links/links.js";
 import type { Mapping } from "./placement/mapping.js";
 import { Mover } from "./verbs/mover.js";
 import { place, type Placement } from "./placement/placement.js";
-import type { Leash, AgentStore } from "./agent-store.js";
+import type { AgentStore } from "./agent-store.js";
 import { Remainders } from "./verbs/remainders.js";
 import { NeighborQueries } from "./verbs/neighbor-queries.js";
 import type { AgentSchema } from "./agent-schema.js";
@@ -45,18 +45,6 @@ export class BreedImpl extends AgentSet {
   readonly slots: Slots;
   readonly mover: Mover;
   readonly random: Streams;
-  /** For `wander`, where a step needs nothing but the slot's cell changed. */
-  stepper: Stepper = NO_STEPS;
-  /**
-   * Each is the population where a query with no range or test has a short way, and else null: by the `counter`, in the
-   * agent's own cell, or in a circle by bins of this `level`.
-   */
-  countsIn: AgentStore | null = null;
-  picksIn: AgentStore | null = null;
-  visitsIn: AgentStore | null = null;
-  level = 0;
-  counter: Counter | undefined = undefined;
-  leash: Leash | undefined = undefined;
   /** The open groups that its agents may join. */
   readonly openGroups: OpenGroupImpl[] = [];
   readonly links: LinksImpl[] = [];
@@ -80,7 +68,7 @@ export class BreedImpl extends AgentSet {
     this.space = agentStore.space;
     this.slots = agentStore.space.slots;
     this.random = agentStore.random;
-    if (this.space.occupancy.limited) this.slotSet.watchers++;
+    if (this.space.occupancy.limited) this.slotSet.listen(this.space.occupancy);
     this.mover = new Mover(this);
     this.queries = new NeighborQueries(this);
     // Or `sheep.energy = 0` would change no sheep, in silence.
@@ -125,7 +113,7 @@ export class BreedImpl extends AgentSet {
         "Where cells have a capacity, a factory cannot make agents itself. Make them in the breed's init.",
       );
 
-    const isOwn = agentStore.warden?.builds();
+    const isOwn = agentStore.policy?.builds();
     const count = isOwn ? cells.reduce((sum, cell) => sum + +isOwn(cell), 0) : cells.length;
     checkRoomFor(this, count);
     // With room for those that a worker borrows, the first of whom would else double its storage.
@@ -233,8 +221,8 @@ export class BreedImpl extends AgentSet {
     const { agentStore } = this;
     if ((slot & 0x3fff) === 0) checkRoomToGrow(this);
     agentStore.nextId += agentStore.idStep;
-    this.space.occupancy.enter(cell);
     this.slotSet.add(slot);
+    agentStore.policy?.moves(slot, -1, cell);
     if (agentStore.journal !== undefined) this.noteBirth(slot);
     return slot;
   }
@@ -260,15 +248,13 @@ export class BreedImpl extends AgentSet {
   }
 
   private enrol(slot: number, openGroups: readonly OpenGroupImpl[]): void {
-    this.space.occupancy.enter(this.slots.cell[slot]);
     for (const { slotSet } of [this, ...openGroups]) slotSet.add(slot);
+    this.agentStore.policy?.moves(slot, -1, this.slots.cell[slot]);
   }
 
   private withdraw(slot: number): void {
-    const { openGroups } = this;
     this.slotSet.remove(slot);
-    for (let i = 0; i < openGroups.length; i++) if (openGroups[i].slotSet.has(slot)) openGroups[i].slotSet.remove(slot);
-    this.space.occupancy.leave(this.slots.cell[slot]);
+    this.agentStore.policy?.moves(slot, this.slots.cell[slot], -1);
   }
 
   /** For one who has just been marked as dead. */

@@ -1,6 +1,7 @@
 import { Ranks } from "../util/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
+import type { AccessPolicy } from "./access-policy.js";
 import { type Boundary, OPEN } from "./boundary.js";
 
 /** Which cells may hold agents, and which have room for more, counting all breeds together. */
@@ -10,8 +11,7 @@ export class Occupancy {
   /** Agents per cell. Kept only under a capacity, or once `countOccupants` has been called. */
   occupants: Int32Array | undefined;
   readonly limited: boolean;
-  /** On several workers, each of which has only some of the agents: gives the counts that hold for a cell, or for all. */
-  counts: ((cell?: Cell) => Int32Array) | undefined = undefined;
+  policy: AccessPolicy | undefined = undefined;
   private readonly mask: Uint8Array | undefined;
   private empties = 0;
   private emptyRanks: Ranks | undefined = undefined;
@@ -37,7 +37,7 @@ export class Occupancy {
   }
 
   occupantsOf(cell: Cell): number {
-    return (this.counts === undefined ? this.occupants! : this.counts(cell))[cell];
+    return (this.policy === undefined ? this.occupants! : this.policy.occupants(cell))[cell];
   }
 
   takes(cell: Cell): boolean {
@@ -57,15 +57,14 @@ export class Occupancy {
   countOccupants(cells: Iterable<Cell>): void {
     this.occupants = new Int32Array(this.size);
     this.empties = this.open;
-    for (const cell of cells) this.enter(cell);
+    for (const cell of cells) this.follow(0, -1, cell);
   }
 
-  enter(cell: Cell): void {
-    if (this.occupants !== undefined && this.occupants[cell]++ === 0) this.emptied(cell, -1);
-  }
-
-  leave(cell: Cell): void {
-    if (this.occupants !== undefined && --this.occupants[cell] === 0) this.emptied(cell, 1);
+  /** Hears of moves, births and deaths, once occupants are counted. */
+  follow(_slot: number, from: Cell, to: Cell): void {
+    const occupants = this.occupants!;
+    if (from >= 0 && --occupants[from] === 0) this.emptied(from, 1);
+    if (to >= 0 && occupants[to]++ === 0) this.emptied(to, -1);
   }
 
   private emptied(cell: Cell, change: number): void {
@@ -76,7 +75,7 @@ export class Occupancy {
 
   /** -1 where there is none. The choice depends on who is where, and not on how they got there. */
   randomEmpty(random: Streams): Cell {
-    const occupants = this.counts?.() ?? this.occupants!;
+    const occupants = this.policy?.occupants() ?? this.occupants!;
     if (this.empties === 0) return -1;
     if (this.empties * 32 < this.open) return this.nthEmpty(random.below(this.empties));
     for (;;) {

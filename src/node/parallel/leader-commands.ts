@@ -4,8 +4,8 @@ import { Unpacker } from "../../core/engine/checkpoint/unpack.js";
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import { sumOf, type TilesHash } from "../../core/engine/schedule/tiles.js";
 import type { WorkerPartition } from "./partition/worker-partition.js";
-import type { Fetcher } from "./access/access-policy.js";
-import type { RasterKeeper } from "./access/raster-policy.js";
+import type { RasterLayer } from "../../core/layers/raster/raster.js";
+import type { Fetcher } from "./access/access-scope.js";
 
 /** What the leader has every worker do between two ticks, itself included. */
 const ORDERS = {
@@ -17,8 +17,8 @@ const ORDERS = {
   hash: ({ communicator, halo, tiling }: WorkerPartition): TilesHash =>
     sumOf(communicator.gather("hash", tiling.hashOf(halo.ownership.tiles))),
   giveAgents: ({ halo }: WorkerPartition): void => halo.gatherAgents(false),
-  giveRaster: ({ halo, keepers }: WorkerPartition, _: SimulationImpl, index: number): void =>
-    halo.gatherCells(keepers[index].raster.held, false),
+  giveRaster: ({ halo, policy }: WorkerPartition, _: SimulationImpl, index: number): void =>
+    halo.gatherCells(policy.rasters[index].raster.held, false),
   takeCommons({ communicator, replicated }: WorkerPartition, simulation: SimulationImpl, bytes: Buffer): void {
     if (communicator.rank > 0) {
       const { json, blobs } = fromBytes(bytes);
@@ -27,8 +27,8 @@ const ORDERS = {
     }
     replicated.refresh(true);
   },
-  takeRaster({ communicator, halo, codec, keepers }: WorkerPartition, _: SimulationImpl, index: number): void {
-    const { raster, isWhole } = keepers[index];
+  takeRaster({ communicator, halo, codec, policy }: WorkerPartition, _: SimulationImpl, index: number): void {
+    const { raster, isWhole } = policy.rasters[index];
     if (communicator.rank > 0) return void codec.unload(communicator.receive(0, "raster"));
     for (let to = 1; to < communicator.size; to++)
       communicator.send(
@@ -85,9 +85,8 @@ export class LeaderCommands implements Fetcher {
     workerPartition.hasEveryone = true;
   }
 
-  fetchRaster(keeper: RasterKeeper): void {
-    this.give("giveRaster", this.workerPartition.keepers.indexOf(keeper));
-    keeper.isOnLeader = true;
+  fetchRaster(raster: RasterLayer): void {
+    this.give("giveRaster", this.workerPartition.tiling.rasters.indexOf(raster));
   }
 
   fetchCounts(): Int32Array {
@@ -101,17 +100,14 @@ export class LeaderCommands implements Fetcher {
 
   private handBack(): void {
     const { workerPartition } = this;
-    const { replicated, keepers } = workerPartition;
+    const { replicated, policy } = workerPartition;
     if (this.agreed !== this.moment || replicated.changes().length > 0) {
       // Their fields may hold parts of the commons, which are about to be made anew.
       this.fetchAgents(false);
       this.give("takeCommons", packed(this.simulation, replicated.ofConstants, false));
       this.agreed = this.moment;
     }
-    keepers.forEach((keeper, index) => {
-      if (keeper.isEdited) this.give("takeRaster", index);
-      keeper.isEdited = keeper.isOnLeader = false;
-    });
+    policy.rasters.forEach((status, index) => status.handBack(() => this.give("takeRaster", index)));
     if (workerPartition.hasEveryone) this.give("takeAgents");
     workerPartition.hasEveryone = false;
   }
@@ -122,10 +118,10 @@ export class LeaderCommands implements Fetcher {
   }
 
   hash(): TilesHash {
-    const { hasEveryone, keepers, tiling, halo } = this.workerPartition;
+    const { hasEveryone, policy, tiling, halo } = this.workerPartition;
     if (!hasEveryone) return (this.handBack(), this.give("hash") as TilesHash);
     // Handing back would take away the agents that the user is holding.
-    for (const keeper of keepers) keeper.reads();
+    for (const status of policy.rasters) status.readAll();
     return tiling.hashOf(halo.ownership.owners.keys());
   }
 }

@@ -10,8 +10,8 @@ import type { TilePartition, Spans } from "../../core/space/tiling/tile-partitio
 import { CONSTANTS } from "./partition/replicated-state.js";
 import { type Communicator, drifted } from "./transport/communicator.js";
 import { WorkerPartition } from "./partition/worker-partition.js";
-import { Mode } from "./access/access-policy.js";
-import { RasterKeeper } from "./access/raster-policy.js";
+import { Mode } from "./access/access-scope.js";
+import type { RasterUse } from "./access/raster-status.js";
 import { LeaderCommands } from "./leader-commands.js";
 import { Purity } from "./purity.js";
 
@@ -24,7 +24,7 @@ type Printed = [stream: "stdout" | "stderr", text: string];
 interface Report<T> {
   readonly account: PassResult<T>;
   readonly sizes: number[];
-  readonly rasters: [isWritten: boolean, isReadAfar: boolean][];
+  readonly rasters: RasterUse[];
   readonly isOutOfReach: boolean;
   readonly printed: Printed[];
 }
@@ -55,14 +55,13 @@ export class ParallelTiling extends Tiling {
 
   override adopt(raster: RasterLayer): void {
     super.adopt(raster);
-    const { keepers, guard, halo } = this.workerPartition;
-    keepers.push((raster.keeper = new RasterKeeper(raster, guard, halo)));
+    this.workerPartition.policy.adopt(raster);
   }
 
   private canShare(code: readonly object[] = []): boolean {
-    const { guard, hasEveryone } = this.workerPartition;
+    const { policy, hasEveryone } = this.workerPartition;
     return (
-      guard.mode === Mode.Together &&
+      policy.mode === Mode.AllWorkers &&
       !this.inTile &&
       !hasEveryone &&
       !code.some((it) => this.purity.mayChangeOutside(it))
@@ -90,19 +89,22 @@ export class ParallelTiling extends Tiling {
     code?: readonly object[],
   ): T[] {
     if (this.canShare(code)) return this.shared("agents", code, () => super.overAgents(name, slots, part, code));
-    if (code) this.workerPartition.guard.lists(name, false);
+    if (code) this.workerPartition.policy.lists(name, false);
     return super.overAgents(name, slots, part, code);
   }
 
   override overCells<T>(raster: CellValues, part: (cells: Spans) => T, code?: object): T[] {
-    const [keeper, codes] = [raster.keeper as RasterKeeper, code ? [code] : []];
+    const [status, codes] = [this.workerPartition.policy.statusOf(raster), code ? [code] : []];
     if (this.canShare(codes) && !this.farReaching.has(String(code))) {
       const results = this.shared("cells", codes, () => super.overCells(raster, part, code));
-      if (!this.workerPartition.guard.isOutOfReach) return ((keeper.isWhole &&= !code), results);
+      if (!this.workerPartition.policy.isOutOfReach) {
+        if (code) status.split();
+        return results;
+      }
       this.farReaching.add(String(code));
     }
-    if (code) keeper.writes();
-    else keeper.reads();
+    if (code) status.write();
+    else status.readAll();
     return super.overCells(raster, part, code);
   }
 
@@ -114,7 +116,7 @@ export class ParallelTiling extends Tiling {
   ): void {
     if (!this.sharing) return super.eachColour(colours, take, roster, pass);
     const { workerPartition } = this;
-    const { halo, guard, loads, keepers } = workerPartition;
+    const { halo, policy, loads } = workerPartition;
     const { ownership } = halo;
     const { partition, shifts, tiles: own } = ownership;
     const { starts } = roster;
@@ -122,12 +124,12 @@ export class ParallelTiling extends Tiling {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
         if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
-        guard.beginTurn(partition.zoneOf(tile), ownership.stripOf(tile));
+        policy.beginTurn(partition.zoneOf(tile), ownership.stripOf(tile));
         take(tile);
       }
-      guard.endTurns();
+      policy.endTurns();
     };
-    guard.beginPass(pass.step);
+    policy.beginPass(pass.step);
     if (!this.sharing.needsRims) return takeAll(own);
     for (const colour of colours) {
       const { inner, outer, lent, borrowed } = shifts.get(colour)!;
@@ -137,12 +139,12 @@ export class ParallelTiling extends Tiling {
       halo.borrow(borrowed);
       takeAll(outer);
       const returns = pass.step !== "tries";
-      const written = keepers.filter(({ isWritten }) => isWritten).map(({ raster }) => raster);
+      const written = policy.rasters.filter(({ isWritten }) => isWritten).map(({ raster }) => raster);
       if (returns) halo.giveBack(borrowed, written);
       else halo.forget(borrowed);
       takeAll(inner.slice(inner.length >> 1));
       const names = returns ? halo.takeBack(lent) : [];
-      for (const keeper of keepers) keeper.isWritten ||= names.includes(keeper.raster.name);
+      for (const status of policy.rasters) if (names.includes(status.raster.name)) status.noteWrite();
       if (!returns && this.rasters.length > 0) this.shareOutcomes();
     }
     workerPartition.codec.checkAllFields();
@@ -160,47 +162,32 @@ export class ParallelTiling extends Tiling {
 
   protected override eachTile(take: (tile: number) => void): void {
     if (!this.sharing) return super.eachTile(take);
-    const { halo, guard, splitRasters } = this.workerPartition;
-    const { partition, shifts, tiles } = halo.ownership;
+    const { halo, policy, splitRasters } = this.workerPartition;
+    const { shifts, tiles } = halo.ownership;
     const all = this.sharing.needsRims && splitRasters.length > 0 ? [...shifts.values()] : [];
     for (const { lent } of all) halo.lend(lent, splitRasters, false);
     for (const { borrowed } of all) halo.borrow(borrowed);
-    guard.beginPass();
-    guard.mode = Mode.Cells;
-    try {
-      for (const tile of tiles) {
-        guard.zone = partition.zoneOf(tile);
-        take(tile);
-      }
-    } catch (error) {
-      if (!guard.isOutOfReach) throw error;
-    }
-    guard.mode = Mode.Idle;
+    policy.tryCells(tiles, take);
   }
 
   protected override pooled<T>(account: PassResult<T>): PassResult<T>[] {
     if (!this.sharing) return [account];
     const { workerPartition, communicator, printed } = this;
-    const { guard, keepers, sizes, replicated } = workerPartition;
+    const { policy, sizes, replicated } = workerPartition;
     const [changed] = replicated.changes();
-    if (changed) guard.refuse(`It changes ${changed}`, "Add to a total, or set a field and do the rest in an event");
-    const rasters = keepers.map((it): [boolean, boolean] => [it.isWritten, it.isReadAfar]);
+    if (changed) policy.refuse(`It changes ${changed}`, "Add to a total, or set a field and do the rest in an event");
+    const rasters = policy.rasters.map(({ use }) => use);
     const reports = communicator.share<Report<T>>("report", {
       account,
       sizes,
       rasters,
       printed,
-      isOutOfReach: guard.isOutOfReach,
+      isOutOfReach: policy.isOutOfReach,
     });
     this.printed = [];
-    keepers.forEach((keeper, i) => {
-      const [isWritten, isReadAfar] = [0, 1].map((flag) => reports.some((it) => it.rasters[i][flag]));
-      if (isWritten && isReadAfar) keeper.refuseRead();
-      keeper.isWhole &&= !isWritten;
-      keeper.isWritten = keeper.isReadAfar = false;
-    });
+    policy.rasters.forEach((status, i) => status.endPass(reports.map((it) => it.rasters[i])));
     workerPartition.recount(reports.map((it) => it.sizes));
-    if (reports.some((it) => it.isOutOfReach)) return (guard.giveUp(), []);
+    if (reports.some((it) => it.isOutOfReach)) return (policy.giveUp(), []);
     if (communicator.rank === 0)
       for (const [stream, text] of reports.flatMap((it) => it.printed)) process[stream].write(text);
     return reports.map((it) => it.account);
@@ -208,12 +195,12 @@ export class ParallelTiling extends Tiling {
 
   /** What a tile prints is passed on by the leader, who prints all else itself. */
   print(...printed: Printed): void {
-    if (this.workerPartition.guard.isInTile) this.printed.push(printed);
+    if (this.workerPartition.policy.isInTile) this.printed.push(printed);
   }
 
   override checkConstant(what: string, constant: object): void {
     if (!this.workerPartition.replicated.isKnown(constant))
-      this.workerPartition.guard.refuse(
+      this.workerPartition.policy.refuse(
         `${what} gives the child a frozen object that a callback made, to share with its parent`,
         "Make it outside the model, or do not freeze it",
       );
@@ -234,7 +221,7 @@ export class ParallelTiling extends Tiling {
     if (this.communicator.rank === 0) this.commands.beginTick();
     if (this.ticks++ % TICKS_BETWEEN_DEALS === 1) workerPartition.jointly(() => workerPartition.rebalance());
     super.beginTick();
-    workerPartition.guard.mode = Mode.Together;
+    workerPartition.policy.beginTick();
   }
 
   protected override afterStoring(newSlotOf: Int32Array): void {
@@ -244,8 +231,8 @@ export class ParallelTiling extends Tiling {
   override endTick(simulation: SimulationImpl): void {
     const { communicator, workerPartition } = this;
     const { columns, rows } = simulation.measures;
-    workerPartition.guard.leader = this.commands ??= new LeaderCommands(workerPartition, simulation);
-    workerPartition.guard.mode = communicator.rank === 0 ? Mode.Alone : Mode.Idle;
+    this.commands ??= new LeaderCommands(workerPartition, simulation);
+    workerPartition.policy.endTick(communicator.rank === 0 ? this.commands : undefined);
     workerPartition.meeting("end of the tick", () => {
       workerPartition.letGo();
       const facts: [string, unknown][] = [

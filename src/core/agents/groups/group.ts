@@ -10,9 +10,9 @@ import { combined, type Stats, statsOf } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { tableOf } from "../../util/table.js";
 import { nearestFirst } from "../../geo/geometry/nearest.js";
-import { type Place, toPosition } from "../../geo/place.js";
+import { type Cell, type Place, toPosition } from "../../geo/place.js";
 import { DRAW, type Streams } from "../../random/random.js";
-import type { SlotSet } from "../../space/index/slot-set.js";
+import { SlotSet } from "../../space/index/slot-set.js";
 import { type AnyAgent, BREED, type Fields, isAgent, SLOT } from "../agent.js";
 import type { BreedImpl } from "../breed.js";
 import { checkNoData } from "../nan-fields.js";
@@ -48,7 +48,7 @@ export class AgentSet {
   }
 
   [DRAW](random: Streams): AnyAgent | undefined {
-    this.agentStore.warden?.lists(this.name, true);
+    this.agentStore.policy?.lists(this.name, true);
     // A view is listed only once many draws have missed it.
     for (let tries = this.slotSet.size >> 2; tries >= 0; tries--) {
       const agent = this.agentStore.agents[this.slotSet.drawOther(0, random)];
@@ -71,7 +71,7 @@ export class AgentSet {
 
   /** Before the filter. It holds until the next change. */
   slotsOfAll(): Int32Array {
-    this.agentStore.warden?.lists(this.name, false);
+    this.agentStore.policy?.lists(this.name, false);
     return this.slotSet.packed;
   }
 
@@ -98,7 +98,7 @@ export class AgentSet {
   }
 
   *[Symbol.iterator](): Iterator<AnyAgent> {
-    this.agentStore.warden?.lists(this.name, true);
+    this.agentStore.policy?.lists(this.name, true);
     for (const agent of this.members()) if (this.has(agent)) yield agent;
   }
 
@@ -187,8 +187,8 @@ export class AgentSet {
   explore(from: Place, radius = -1, limit = -1, where?: Test): AgentHit<Fields>[] {
     const { space, agents } = this.agentStore;
     const filter = where !== undefined ? this.filterWith(where) : this.filter;
-    const { warden } = this.agentStore;
-    if (warden) warden.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
+    const { policy } = this.agentStore;
+    if (policy) policy.lists(this.name, true, radius >= 0 ? [...toPosition(from, space), radius] : undefined);
     const first = isAgent(from) && agents[from[SLOT]] === from ? from[SLOT] : undefined;
     const search = { ...space.search(from, this.slotSet), first };
     const passes = filter && ((slot: number): boolean => filter(agents[slot]!));
@@ -234,8 +234,16 @@ function idOrSelf(object: object): unknown {
 
 /** A group whose members the model chooses. */
 export class OpenGroupImpl extends AgentSet {
-  constructor(...parts: ConstructorParameters<typeof AgentSet>) {
-    super(...parts);
+  constructor(name: string, agentStore: AgentStore, breeds: readonly BreedImpl[]) {
+    const slotSet = new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry);
+    super(name, agentStore, slotSet, breeds, undefined);
+    const follow = (slot: number, from: Cell, to: Cell): void => {
+      if (!slotSet.has(slot)) return;
+      if (to < 0) slotSet.remove(slot);
+      else slotSet.follow(slot, from, to);
+    };
+    for (const breed of breeds) breed.slotSet.listen({ follow });
+    for (const { openGroups } of [agentStore, ...breeds]) openGroups.push(this);
     Object.preventExtensions(this);
   }
 
@@ -262,10 +270,12 @@ export class OpenGroupImpl extends AgentSet {
   }
 
   put(slot: number, isMember: boolean): void {
-    const { slotSet } = this;
+    const { slotSet, agentStore } = this;
     if (slotSet.has(slot) === isMember) return;
     if (isMember) slotSet.add(slot);
     else slotSet.remove(slot);
+    const cell = agentStore.space.slots.cell[slot];
+    agentStore.policy?.moves(slot, isMember ? -1 : cell, isMember ? cell : -1);
   }
 }
 

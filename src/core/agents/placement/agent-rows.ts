@@ -39,9 +39,9 @@ export class AgentRows {
 
   /** An agent for each entry of `rows`: at its row's own position or, if `scattered`, anywhere in its geometry. */
   place(rows: Int32Array, scattered: boolean): Placement {
-    const { space, random, warden } = this.breed.agentStore;
+    const { space, random, policy } = this.breed.agentStore;
     const { sites, options } = this;
-    if (!warden) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
+    if (!policy) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
     const watch = watchOver(this.breed, rows.length);
     const valuesOf = (row: number, done: number): Fields => {
       watch?.step(done);

@@ -46,7 +46,7 @@ export function place(mapping: Mapping, breed: BreedImpl): Placement {
       `build() cannot wait for "${plan.source}" to be read. Give the path to .place(), or read the file first.`,
     );
   // On several workers, each makes only its share.
-  if ("count" in plan && !breed.agentStore.warden) checkRoomFor(breed, plan.count ?? 0);
+  if ("count" in plan && !breed.agentStore.policy) checkRoomFor(breed, plan.count ?? 0);
   switch (plan.by) {
     case "uniform":
       return placeUniform(plan.count, plan.maxPerCell, breed.agentStore);

@@ -3,7 +3,6 @@ import { cos, sin } from "../../util/portable/math.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import type { SlotSet } from "../../space/index/slot-set.js";
 import { Grid } from "../../space/lattice/grid.js";
 import { type BaseSpace, NO_STEPS, type Stepper } from "../../space/base-space.js";
 import { NetworkSpace } from "../../space/network/network.js";
@@ -11,9 +10,8 @@ import { Plane } from "../../space/lattice/plane.js";
 import type { Range, RangeImpl } from "../../space/range.js";
 import type { Occupancy } from "../../space/occupancy.js";
 import type { Slots, Spot } from "../../space/index/slots.js";
-import { CELL } from "../agent.js";
+import type { AgentClass } from "../agent.js";
 import type { BreedImpl } from "../breed.js";
-import type { OpenGroupImpl } from "../groups/group.js";
 import { RangeLimits } from "./range-limits.js";
 import { MoveLog } from "../simultaneous/move-log.js";
 import { NO_REMAINDER } from "./remainders.js";
@@ -28,6 +26,8 @@ export class Mover {
   readonly cellSteps: CellSteps;
   /** The breed's own; undefined where it may go anywhere. */
   range: RangeImpl | undefined = undefined;
+  /** For `wander`, where a step needs nothing but the slot's cell changed. */
+  quickStepper: Stepper = NO_STEPS;
   /** Every agent has the breed's range, and moves take effect at once. */
   private plain = true;
   private stepper: Stepper | undefined = undefined;
@@ -39,8 +39,7 @@ export class Mover {
   private readonly random: Streams;
   private readonly to: Spot;
   private readonly occupancy: Occupancy;
-  private readonly slotSet: SlotSet;
-  private readonly openGroups: readonly OpenGroupImpl[];
+  private readonly moved: AgentClass["moved"];
 
   constructor(private readonly breed: BreedImpl) {
     this.limits = new RangeLimits(breed, "moves", undefined);
@@ -49,8 +48,7 @@ export class Mover {
     this.random = breed.agentStore.random;
     this.to = breed.agentStore.to;
     this.occupancy = breed.space.occupancy;
-    this.slotSet = breed.slotSet;
-    this.openGroups = breed.openGroups;
+    this.moved = breed.schema.Agent.moved;
     this.cellSteps = new CellSteps(breed);
   }
 
@@ -64,7 +62,7 @@ export class Mover {
   refresh(): void {
     this.plain = !this.limits.narrowed && this.breed.agentStore.journal === undefined;
     if (this.breed.agentStore.journal === undefined) this.log = undefined;
-    this.breed.stepper = (this.plain && this.stepper) || NO_STEPS;
+    this.quickStepper = (this.plain && this.stepper) || NO_STEPS;
     const { range, space } = this;
     const slides = this.plain && space instanceof Plane && space.isClear;
     const longest = range === undefined ? Infinity : range.shape === "circle" && range.plain ? range.radius : 0;
@@ -82,18 +80,13 @@ export class Mover {
     if (this.breed.hasExtras) this.breed.remainders.keep(slot, NO_REMAINDER);
   }
 
-  /** Gives its new cell, for the agent to note. */
-  moveBy(slot: number, dx: number, dy: number): Cell {
-    const from = this.slots.cell[slot];
+  /** The short way of `moveBy`: gives the slot its new place and returns the cell, or -1 where the move needs checks. */
+  slide(slot: number, dx: number, dy: number): Cell {
     const isShort = typeof dx === "number" && typeof dy === "number" && dx * dx + dy * dy <= this.slideLimit;
-    const to = isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
-    if (to < 0) return this.moveByChecked(slot, dx, dy);
-    if (this.slotSet.watchers > 0) this.announce(slot, from, to);
-    this.breed.leash?.moves(slot, to);
-    return to;
+    return isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
   }
 
-  private moveByChecked(slot: number, dx: number, dy: number): Cell {
+  moveBy(slot: number, dx: number, dy: number): void {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
     const { space } = this;
     const isWhole =
@@ -102,7 +95,6 @@ export class Mover {
       space.aimBy(slot, dx, dy, this.to);
       this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
     } else this.cellSteps.jump(slot, dx, dy);
-    return this.slots.cell[slot];
   }
 
   moveTowards(slot: number, target: Place, distance: number): boolean {
@@ -273,21 +265,8 @@ export class Mover {
   }
 
   put(slot: number, to: Spot): void {
-    const { slots } = this;
-    const from = slots.cell[slot];
-    slots.put(slot, to);
-    this.breed.agentStore.agents[slot]![CELL] = to.cell;
-    if (this.slotSet.watchers > 0) this.announce(slot, from, to.cell);
-    this.breed.leash?.moves(slot, to.cell);
-  }
-
-  announce(slot: number, from: Cell, to: Cell): void {
-    const { occupancy, slotSet, openGroups } = this;
-    occupancy.leave(from);
-    occupancy.enter(to);
-    slotSet.follow(slot, from, to);
-    for (let i = 0; i < openGroups.length; i++)
-      if (openGroups[i].slotSet.has(slot)) openGroups[i].slotSet.follow(slot, from, to);
+    this.slots.put(slot, to);
+    this.moved(this.breed.agentStore.agents[slot]!, slot, to.cell);
   }
 
   private refusal(slot: number, obstacle: Obstacle): RangeError {

@@ -2,7 +2,7 @@ import { mustBe } from "../../util/errors.js";
 import { cos, sin } from "../../util/portable/math.js";
 import type { Cell } from "../../geo/place.js";
 import type { SlotSet } from "../../space/index/slot-set.js";
-import type { BaseSpace } from "../../space/base-space.js";
+import type { BaseSpace, Counter } from "../../space/base-space.js";
 import { hits } from "../../space/index/hits.js";
 import { hops, type Range, type RangeImpl } from "../../space/range.js";
 import type { BreedImpl } from "../breed.js";
@@ -19,6 +19,15 @@ export class NeighborQueries {
   private plain = true;
   /** And that is just its own cell. */
   ownCell = false;
+  /**
+   * Each is the agent store where a query with no range or test has a short way, and else null: by the `counter`, in the
+   * agent's own cell, or in a circle by bins of this `level`.
+   */
+  countsIn: AgentStore | null = null;
+  picksIn: AgentStore | null = null;
+  visitsIn: AgentStore | null = null;
+  level = 0;
+  counter: Counter | undefined = undefined;
   private readonly agentStore: AgentStore;
   private readonly space: BaseSpace;
   /** Everyone is in the same cell, which is too many to walk through. */
@@ -42,16 +51,16 @@ export class NeighborQueries {
     const { range } = this;
     this.plain = range.plain && !this.limits.narrowed;
     const small = range.shape !== "circle" && (range.radius === 0 || this.oneCell);
-    const { breed, agentStore } = this;
+    const { agentStore } = this;
     // A journal must hear of each agent that is found.
     const isDirect = agentStore.journal === undefined;
     this.ownCell = this.plain && isDirect && small && this.space.binsByCell;
     const ifPlain = this.plain ? agentStore : null;
-    breed.counter = this.space.counter?.(range);
-    breed.countsIn = breed.counter ? ifPlain : null;
+    this.counter = this.space.counter?.(range);
+    this.countsIn = this.counter ? ifPlain : null;
     const level = this.space.circleLevel?.(range);
-    [breed.visitsIn, breed.level] = level === undefined || !isDirect ? [null, 0] : [ifPlain, level];
-    breed.picksIn = this.ownCell && !this.oneCell ? ifPlain : null;
+    [this.visitsIn, this.level] = level === undefined || !isDirect ? [null, 0] : [ifPlain, level];
+    this.picksIn = this.ownCell && !this.oneCell ? ifPlain : null;
   }
 
   /** Leaves the neighbours on the stack of hits. */
@@ -141,7 +150,7 @@ export class NeighborQueries {
 
   private slotSetOf(among: AgentSet, slot: number): SlotSet {
     const { agentStore } = this;
-    if (among?.agentStore !== agentStore || among.slotSet === undefined || agentStore.warden !== undefined)
+    if (among?.agentStore !== agentStore || among.slotSet === undefined || agentStore.policy !== undefined)
       this.checkQuery(among, slot);
     return among.slotSet;
   }
@@ -149,7 +158,7 @@ export class NeighborQueries {
   private checkQuery(among: AgentSet, slot: number): void {
     if (among?.agentStore !== this.agentStore || among.slotSet === undefined)
       throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
-    this.agentStore.warden!.looks(this.space.slots.cell[slot]);
+    this.agentStore.policy!.looks(this.space.slots.cell[slot]);
   }
 }
 

@@ -34,7 +34,7 @@ export async function loadRaster(
   const fillGaps = (raster: RasterLayer): void => {
     if (typeof fill === "function") return context.perform(scope, (world) => raster.fill(fill, world, !plan.source));
     if (fill === undefined) return;
-    if (raster.keeper && !plan.source) return raster.fill(() => fill, undefined, true);
+    if (raster.policy && !plan.source) return raster.fill(() => fill, undefined, true);
     const { values } = raster;
     for (let cell = 0; cell < values.length; cell++)
       if (!plan.source || values[cell] !== values[cell]) values[cell] = fill;

@@ -6,7 +6,6 @@ import { giveIdentity } from "../../util/values/identity.js";
 import { describe, mustBe, unknownName } from "../../util/errors.js";
 import { ownCopy } from "../../layers/copy.js";
 import type { TieSource } from "../../random/ties.js";
-import { SlotSet } from "../../space/index/slot-set.js";
 import { loadRaster, loadVector } from "./layers.js";
 import { inheritanceCheck, watchConstants } from "../outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "../plan/plan.js";
@@ -88,7 +87,8 @@ export async function start(
         member.name,
         new BreedImpl(member.name, agentStore, member.schema, () => settingsOf(member, context, agentStore)),
       );
-    if (member.kind === "group") join(world, member.name, teamOf(member.name, member.breeds, world, agentStore));
+    if (member.kind === "group")
+      join(world, member.name, new OpenGroupImpl(member.name, agentStore, breedsOf(member.breeds, world)));
     if (member.kind === "links")
       join(world, member.name, new LinksImpl(member.name, agentStore, breedsOf(member.breeds, world), member.directed));
   }
@@ -167,20 +167,6 @@ function stateOf(name: string, defaults: object): object {
   const state = ownCopy(defaults, `The state of "${name}"`);
   giveIdentity(state, `layer ${name}`);
   return state;
-}
-
-function teamOf(name: string, breedNames: readonly string[], world: AnyWorld, agentStore: AgentStore): OpenGroupImpl {
-  const breeds = breedsOf(breedNames, world);
-  const openGroup = new OpenGroupImpl(
-    name,
-    agentStore,
-    new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry),
-    breeds,
-    undefined,
-  );
-  for (const { openGroups } of [agentStore, ...breeds]) openGroups.push(openGroup);
-  for (const { slotSet } of breeds) slotSet.watchers++;
-  return openGroup;
 }
 
 /** As written, but each after those that it depends on. The members of a cycle keep their written order. */

@@ -82,7 +82,7 @@ export class RasterLayer extends CellValues implements Raster {
       : this.cellMapping && source.cellGeometry.matches(this.cellGeometry)
         ? this.cellMapping
         : new CellMapping(source, space);
-    this.keeper?.replaces();
+    this.policy?.replaces(this);
     this.held = cellMapping ? source.values.slice() : resample(source, space, this.method, storage);
     this.cellMapping = cellMapping;
     this.cellGeometry = cellMapping?.own ?? space;
@@ -115,10 +115,10 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: (value: number) => boolean): RasterHit[] {
-    const { keeper, name, space } = this;
-    if (!keeper || !(radius >= 0)) return exploreCells(this, from, radius, limit, where);
+    const { policy, name, space } = this;
+    if (!policy || !(radius >= 0)) return exploreCells(this, from, radius, limit, where);
     const [x, y] = positionFor(name, space.projection, from, space);
-    keeper.readsAround(x, y, radius);
+    policy.readsAround(this, x, y, radius);
     return exploreCells(this.derive(name, this.held), from, radius, limit, where);
   }
 
@@ -129,7 +129,7 @@ export class RasterLayer extends CellValues implements Raster {
     const topology = topologyOf.get(this.space);
     const sealed = topology !== undefined && (topology.isPlane || topology.adjacency === 4);
     const squares = squaresOf(cellGeometry);
-    if (!squares) this.keeper?.writes();
+    if (!squares) this.policy?.writes(this);
     this.rewrite((from, to) =>
       squares
         ? this.eachSpan((start, end) => diffuse(squares, from, to, start, end, rate, area, sealed), diffuse)

@@ -7,12 +7,13 @@ import { checkSurplus } from "../../util/surplus.js";
 import { positionFor } from "../../geo/crs/crs.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { type Cell, type Place, refuseTwoNumbers, showPosition } from "../../geo/place.js";
+import type { AccessPolicy } from "../../space/access-policy.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
 import type { CellMapping } from "./cell-mapping.js";
 import { areBytes, isByte, type LookUp, lookUpFor, wordsOver } from "./lookup.js";
 import { fillLoop, updateLoop } from "./loops.js";
 import { PendingValues } from "./pending-values.js";
-import type { CellTiles, Keeper } from "./raster-access.js";
+import type { CellTiles } from "./raster-access.js";
 import { type StudyArea, studyAreaOf } from "./study-area.js";
 
 type Write = "set" | "increase" | "reduce";
@@ -29,7 +30,7 @@ export class CellValues {
   private lastUpdate = "";
   private lookUp: LookUp | undefined = undefined;
   tiles: CellTiles | undefined = undefined;
-  private ownKeeper: Keeper | undefined = undefined;
+  private ownPolicy: AccessPolicy | undefined = undefined;
   private ownJournal: ((change: Change) => void) | undefined = undefined;
   /** During a simultaneous behaviour. */
   outcomes: PendingValues | undefined = undefined;
@@ -54,13 +55,14 @@ export class CellValues {
   }
 
   refresh(): void {
-    const keeper = this.ownKeeper;
-    this.first = keeper?.open.first ?? 0;
-    this.readable = this.cellMapping === undefined ? (keeper?.open.end ?? this.cells.length) : 0;
-    this.writable = this.ownJournal === undefined && !this.updating && keeper?.isWritten !== false ? this.readable : 0;
+    const policy = this.ownPolicy;
+    this.first = policy?.open.first ?? 0;
+    this.readable = this.cellMapping === undefined ? (policy?.open.end ?? this.cells.length) : 0;
+    this.writable =
+      this.ownJournal === undefined && !this.updating && policy?.isWritten(this) !== false ? this.readable : 0;
   }
 
-  /** On several workers, right only where the keeper says so. */
+  /** On several workers, right only where the policy says so. */
   get held(): Float64Array {
     if (this.words !== undefined) this.held = new Float64Array(this.cells);
     return this.cells as Float64Array;
@@ -81,12 +83,12 @@ export class CellValues {
     return this.words !== undefined && areBytes(values) ? this.cells : this.held;
   }
 
-  get keeper(): Keeper | undefined {
-    return this.ownKeeper;
+  get policy(): AccessPolicy | undefined {
+    return this.ownPolicy;
   }
 
-  set keeper(keeper: Keeper) {
-    this.ownKeeper = keeper;
+  set policy(policy: AccessPolicy) {
+    this.ownPolicy = policy;
     this.refresh();
   }
 
@@ -103,12 +105,12 @@ export class CellValues {
   }
 
   get values(): Float64Array {
-    this.keeper?.reads();
+    this.policy?.reads(this);
     return this.held;
   }
 
   overwrite(values: Float64Array): void {
-    this.keeper?.replaces();
+    this.policy?.replaces(this);
     this.held.set(values);
   }
 
@@ -126,7 +128,7 @@ export class CellValues {
 
   private read(own: number): number {
     if (own < 0) return NaN;
-    this.keeper?.reads(own);
+    this.policy?.reads(this, own);
     return this.cells[own];
   }
 
@@ -209,7 +211,7 @@ export class CellValues {
 
   /** It draws nothing and reads no other cell, so it needs neither tiles nor the other workers. */
   private updateByTable({ bytes, span }: LookUp): void {
-    const spans = this.keeper?.updates();
+    const spans = this.policy?.updates(this);
     if (bytes && this.words) return bytes(spans ? wordsOver(this.words, spans) : this.words);
     const { held } = this;
     if (!spans) return span(held, 0, held.length);
@@ -252,7 +254,7 @@ export class CellValues {
   }
 
   private beforeWrite(own: number, verb: Write, amount: number): void {
-    this.keeper?.writes(own);
+    this.policy?.writes(this, own);
     if (this.ownJournal !== undefined) this.note(own, verb, amount);
   }
 
@@ -263,7 +265,7 @@ export class CellValues {
       verb === "set" ? amount : verb === "increase" ? now + amount : now - amount;
     this.outcomes!.set(own, after(this.outcomes!.of(own) ?? before));
     const redo = (): void => {
-      this.keeper?.writes(own);
+      this.policy?.writes(this, own);
       this.held[own] = after(this.held[own]);
     };
     this.ownJournal!({ undo: () => (this.held[own] = before), redo });

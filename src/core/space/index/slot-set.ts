@@ -12,7 +12,7 @@ export interface MoveListener {
 }
 
 /** A set of slots: who is in a group, and where. Its indexes are made when a query first needs them. */
-export class SlotSet {
+export class SlotSet implements MoveListener {
   size = 0;
   /** Members up to `end`, with 0 where one has left. In order of id, but for those who joined since `settle`. */
   list: Int32Array = integers(FIRST_CAPACITY);
@@ -27,9 +27,9 @@ export class SlotSet {
   private lastHalf = -1;
   private lastCounts: Int32Array = this.list;
   private readonly tallies: RowTally[] = [];
-  private listener: MoveListener | undefined = undefined;
-  /** How many things follow the members' moves: its own indexes, and for a breed, open groups and the space's room. */
-  watchers = 0;
+  private readonly listeners: MoveListener[] = [];
+  /** How many indexes and listeners there are to tell. */
+  private watchers = 0;
   private readonly byLevel: (Bins | undefined)[] = [];
   private lastBins: Bins | undefined = undefined;
   /** The bins that follow every change. */
@@ -54,7 +54,7 @@ export class SlotSet {
     this.list[this.end++] = slot;
     this.entry[slot] = this.end;
     this.size++;
-    if (this.watchers > 0) this.follow(slot, -1, slots.cell[slot]);
+    this.follow(slot, -1, slots.cell[slot]);
   }
 
   remove(slot: number): void {
@@ -63,12 +63,15 @@ export class SlotSet {
     this.entry[slot] = 0;
     this.size--;
     this.ranks?.add(index, -1);
-    if (this.watchers > 0) this.follow(slot, this.slots.cell[slot], -1);
+    this.follow(slot, this.slots.cell[slot], -1);
   }
 
-  /** Tells the indexes of a move. `from` is -1 for a member who has joined, and `to` for one who has left. */
   follow(slot: number, from: Cell, to: Cell): void {
-    const { live, tallies } = this;
+    if (this.watchers > 0) this.notify(slot, from, to);
+  }
+
+  private notify(slot: number, from: Cell, to: Cell): void {
+    const { live, tallies, listeners } = this;
     for (let i = 0; i < tallies.length && from !== to; i++) {
       if (from >= 0) tallies[i].add(from, -1);
       if (to >= 0) tallies[i].add(to, 1);
@@ -84,12 +87,12 @@ export class SlotSet {
       live.pop();
       this.watchers--;
     }
-    this.listener?.follow(slot, from, to);
+    for (let i = 0; i < listeners.length; i++) listeners[i].follow(slot, from, to);
   }
 
-  listen(listener: MoveListener | undefined): void {
-    this.watchers += +(listener !== undefined) - +(this.listener !== undefined);
-    this.listener = listener;
+  listen(listener: MoveListener): void {
+    this.listeners.push(listener);
+    this.watchers++;
   }
 
   /** Before all act. Bins that were let go before then go at the first change, unless a query comes first. */

@@ -6,8 +6,8 @@ import { ReplicatedState } from "./replicated-state.js";
 import type { Communicator } from "../transport/communicator.js";
 import { HaloExchange } from "./halo-exchange.js";
 import { AgentCodec } from "./agent-codec.js";
-import { type Fetcher, Guard, Mode } from "../access/access-policy.js";
-import type { RasterKeeper } from "../access/raster-policy.js";
+import type { Fetcher } from "../access/access-scope.js";
+import { ParallelPolicy } from "../access/parallel-policy.js";
 import { balanced, TileOwnership, timeOf } from "./tile-ownership.js";
 
 /** Tiles are dealt again where that saves this share of the time. */
@@ -18,8 +18,7 @@ export class WorkerPartition implements Fetcher {
   readonly replicated: ReplicatedState;
   readonly codec: AgentCodec;
   readonly halo: HaloExchange;
-  readonly guard: Guard;
-  readonly keepers: RasterKeeper[] = [];
+  readonly policy: ParallelPolicy;
   /** For now, every worker has every agent; or between ticks, the leader has. */
   hasEveryone = false;
   /** Turns by tile, since the load was last weighed. */
@@ -35,25 +34,20 @@ export class WorkerPartition implements Fetcher {
     this.replicated = new ReplicatedState(context.world, constants);
     this.codec = new AgentCodec(agentStore, context.world, this.replicated);
     this.halo = new HaloExchange(agentStore, communicator, this.codec);
-    this.guard = new Guard(agentStore, tiling.rasters, this.halo, this);
+    this.policy = new ParallelPolicy(agentStore, this.halo, this);
   }
 
   /** Those of which no worker has all. */
   get splitRasters(): RasterLayer[] {
-    return this.keepers.filter(({ isWhole, isWritten }) => !isWhole || isWritten).map(({ raster }) => raster);
+    return this.policy.rasters.filter(({ isWhole, isWritten }) => !isWhole || isWritten).map(({ raster }) => raster);
   }
 
   /** For the library's own work with the other workers, who cannot go on after an error in it. */
   jointly<T>(work: () => T): T {
-    const { guard } = this;
-    const { mode } = guard;
-    guard.mode = Mode.Idle;
     try {
-      return work();
+      return this.policy.unchecked(work);
     } catch (error) {
       throw this.communicator.fail(error);
-    } finally {
-      guard.mode = mode;
     }
   }
 
@@ -66,7 +60,7 @@ export class WorkerPartition implements Fetcher {
       // Only the leader waits, to see that all have come to the same place.
       this.communicator.gather(topic, null);
       if (partition.isOutdated?.())
-        this.guard.refuse("An edge has been added or shortened", "Make all edges at the start, and close some");
+        this.policy.refuse("An edge has been added or shortened", "Make all edges at the start, and close some");
       if (this.halo.ownership?.partition !== partition)
         this.moveTo(balanced(partition, (this.loads = new Float64Array(partition.count)), this.communicator.size));
       return work();
@@ -124,9 +118,8 @@ export class WorkerPartition implements Fetcher {
     this.recount([sizes]);
   }
 
-  fetchRaster(keeper: RasterKeeper): void {
-    this.meeting("raster", () => this.halo.gatherCells(keeper.raster.held, true));
-    keeper.isWhole = true;
+  fetchRaster(raster: RasterLayer): void {
+    this.meeting("raster", () => this.halo.gatherCells(raster.held, true));
   }
 
   fetchCounts(): Int32Array {
