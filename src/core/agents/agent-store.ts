@@ -3,7 +3,6 @@ import type { Streams } from "../random/random.js";
 import { tieRank, type TieSource } from "../random/ties.js";
 import type { AccessPolicy } from "../space/access-policy.js";
 import type { BaseSpace } from "../space/base-space.js";
-import type { NetworkSpace } from "../space/network/network.js";
 import { Spot } from "../space/index/slots.js";
 import { type AnyAgent, SLOT } from "./agent.js";
 import type { BreedImpl } from "./breed.js";
@@ -26,7 +25,7 @@ export class AgentStore implements TieSource {
   readonly breeds: BreedImpl[] = [];
   readonly openGroups: OpenGroupImpl[] = [];
   /** The layers of streets. */
-  readonly streets: NetworkSpace[] = [];
+  readonly streets: BaseSpace[] = [];
   /** Set during a simultaneous behaviour. */
   journal: Journal | undefined = undefined;
   /** Where the agent that is moving or being born will go. */

@@ -8,6 +8,7 @@ import { ownCopy } from "../layers/copy.js";
 import type { Streams } from "../random/random.js";
 import { SlotSet } from "../space/index/slot-set.js";
 import type { BaseSpace } from "../space/base-space.js";
+import type { Journey } from "../space/moves.js";
 import type { Range } from "../space/range.js";
 import type { Slots, Spot } from "../space/index/slots.js";
 import { type AnyAgent, type Fields, SLOT } from "./agent.js";
@@ -22,7 +23,7 @@ import type { AgentStore } from "./agent-store.js";
 import { Remainders } from "./verbs/remainders.js";
 import { NeighborQueries } from "./verbs/neighbor-queries.js";
 import type { AgentSchema } from "./agent-schema.js";
-import { type Journey, Travel } from "./verbs/travel.js";
+import { Travel } from "./verbs/travel.js";
 
 type Factory = ((cell: Cell) => Fields) | { build(cell: Cell): Fields };
 

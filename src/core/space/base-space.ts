@@ -20,10 +20,12 @@ import type { SlotSet } from "./index/slot-set.js";
 import type { TilePartition } from "./tiling/tile-partition.js";
 import type { Boundary } from "./boundary.js";
 import { hits } from "./index/hits.js";
+import { setDrawing, type SpaceDrawing } from "./drawing.js";
+import type { MoveContext, Pace } from "./moves.js";
 import type { RangeImpl } from "./range.js";
 import { Occupancy } from "./occupancy.js";
 import { Slots, Spot } from "./index/slots.js";
-import type { Route, Space } from "./space.js";
+import type { Edge, Route, Space } from "./space.js";
 
 export interface Stepper {
   /** A random step from a cell: the cell that it leads to, or -1 if `STEP_TRIES` or more of them were all blocked. */
@@ -33,6 +35,11 @@ export interface Stepper {
 export interface Counter {
   /** How many other members are in range of an agent. */
   count(slot: number, cell: Cell, slotSet: SlotSet): number;
+}
+
+export interface Slider {
+  /** Moves an agent by an offset, and gives its cell. At an edge, it does nothing and gives -1. */
+  slide(slot: number, dx: number, dy: number): Cell;
 }
 
 /** So many nearly always find a cell, and listing them all is then not needed. */
@@ -57,14 +64,17 @@ export abstract class BaseSpace implements Space {
     readonly cellGeometry: CellGeometry,
     capacity: number,
     readonly boundary: Boundary | undefined,
-    free: boolean,
+    drawing: SpaceDrawing,
   ) {
+    setDrawing(cellGeometry, drawing);
     this.size = cellGeometry.size;
     this.crs = cellGeometry.crs;
-    this.slots = new Slots(free);
+    this.slots = new Slots(drawing.agents !== "at centres");
     this.occupancy = new Occupancy(cellGeometry.size, capacity, boundary);
   }
 
+  /** Its name in a checkpoint. */
+  abstract readonly kind: string;
   /** Whether `crowd.bins(0)` may be used, which has a bin for each cell. */
   abstract readonly binsByCell: boolean;
   abstract adjacent(cell: Cell): Cell[];
@@ -80,6 +90,25 @@ export abstract class BaseSpace implements Space {
   abstract search(from: Place, slotSet: SlotSet): Search;
   /** Tiles for agents whose reach is the widest of `moves` and then the widest of `sees`. */
   abstract cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition;
+  /** True once the agent is there. */
+  abstract moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean;
+  /** In a direction of length 1. False where something is in the way. */
+  abstract moveForward(mover: MoveContext, slot: number, east: number, north: number, distance: number): boolean;
+  /** Along a route. `space` is the one that the agent is in, which is another where this is a layer of streets. */
+  abstract travelTo(mover: MoveContext, slot: number, target: Place, pace: Pace, space: BaseSpace): boolean;
+  /** Where agents stand between the cells: a random place, in place of a random cell. */
+  randomSpot?(random: Streams, to: Spot): void;
+  /** Likewise: `wander` for an agent whose range is a circle. */
+  wanderBy?(mover: MoveContext, slot: number, circle: RangeImpl): void;
+  /** Where a space can change: all that has, as plain data for the digest and checkpoints. */
+  save?(): unknown;
+  restore?(saved: unknown): void;
+  /** A few numbers that differ whenever what it saves does. */
+  version?(): number[];
+  /** For a checkpoint that holds an edge. */
+  edge?(number: number): Edge;
+  /** A quicker way to `moveBy`, where nothing but an edge can be in the way. */
+  slider?(): Slider | undefined;
   /** A quicker way to the choice of `aimAtRandom`, where the space has one for this range. */
   stepper?(moves: RangeImpl | undefined): Stepper | undefined;
   /** Where agents step from cell to cell. */
@@ -154,6 +183,31 @@ export abstract class BaseSpace implements Space {
       const position = toPosition(place, this);
       this.aimAtPoint(position[0], position[1], to);
     }
+  }
+
+  /** For an agent that is to move there, and may draw lots between places that are as good. */
+  aimFor(_slot: number, place: Place, to: Spot): void {
+    this.aim(place, to);
+  }
+
+  /** Passes over what lies between. The part of the offset that ends between centres is kept for the next step. */
+  moveBy(mover: MoveContext, slot: number, dx: number, dy: number): void {
+    const point = this.pointAhead(mover, slot, dx, dy);
+    this.aimAhead(slot, point, mover.to);
+    const remainder = this.remainderAt(mover.to, point[0], point[1]);
+    mover.move(slot, mover.rangeOf(slot));
+    mover.remainders.keep(slot, remainder);
+  }
+
+  /** An offset from where the agent's last step ended. */
+  protected pointAhead(mover: MoveContext, slot: number, dx: number, dy: number): Position {
+    const remainder = mover.remainders.at(slot);
+    return this.cellGeometry.metric.shifted(this.x(slot) + remainder[0], this.y(slot) + remainder[1], dx, dy);
+  }
+
+  protected aimAhead(slot: number, { 0: x, 1: y }: Position, to: Spot): void {
+    const end = this.offBorders(slot, x - this.x(slot), y - this.y(slot), this.tieSignOf(slot));
+    this.aimAtPoint(end[0], end[1], to);
   }
 
   aimAtPoint(x: number, y: number, to: Spot): void {

@@ -6,7 +6,6 @@ import { RasterLayer } from "../../layers/raster/raster.js";
 import { featureFrom } from "../../layers/region.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
-import { NetworkSpace } from "../../space/network/network.js";
 import type { Occupancy } from "../../space/occupancy.js";
 import { Spot } from "../../space/index/slots.js";
 import type { BaseSpace } from "../../space/base-space.js";
@@ -170,18 +169,19 @@ export function placeUniform(count: number, maxPerCell: number, agentStore: Agen
     for (let cell = 0; cell < occupancy.size && left < count; cell++) left += batch.left(cell);
     checkFits(count, left, "");
   }
-  if (space instanceof NetworkSpace && space.hasStreets) return alongStreets(count, batch, space, random);
+  if (space.randomSpot) return betweenCells(count, batch, space, random);
   while (batch.size < count) batch.add(occupancy.randomOpen(random));
   return { cells: batch.sorted() };
 }
 
-function alongStreets(count: number, batch: Batch, streets: NetworkSpace, random: Streams): Placement {
+function betweenCells(count: number, batch: Batch, space: BaseSpace, random: Streams): Placement {
   const [cells, xs, ys] = [integers(count), new Float64Array(count), new Float64Array(count)];
+  const spot = new Spot();
   for (let i = 0, misses = 0; i < count; misses++) {
     // The last cells with room may have next to no street.
-    const { node, x, y } =
-      misses < 1000 ? streets.randomStop(random) : streets.stopAt(streets.occupancy.randomOpen(random));
-    if (batch.add(node)) [cells[i], xs[i], ys[i++], misses] = [node, x, y, 0];
+    if (misses < 1000) space.randomSpot!(random, spot);
+    else space.aim(space.occupancy.randomOpen(random), spot);
+    if (batch.add(spot.cell)) [cells[i], xs[i], ys[i++], misses] = [spot.cell, spot.x, spot.y, 0];
   }
   return { cells, xs, ys };
 }

@@ -3,10 +3,8 @@ import { cos, sin } from "../../util/portable/math.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import { Grid } from "../../space/lattice/grid.js";
-import { type BaseSpace, NO_STEPS, type Stepper } from "../../space/base-space.js";
-import { NetworkSpace } from "../../space/network/network.js";
-import { Plane } from "../../space/lattice/plane.js";
+import { type BaseSpace, NO_STEPS, type Slider, type Stepper } from "../../space/base-space.js";
+import { type MoveContext, NO_REMAINDER } from "../../space/moves.js";
 import type { Range, RangeImpl } from "../../space/range.js";
 import type { Occupancy } from "../../space/occupancy.js";
 import type { Slots, Spot } from "../../space/index/slots.js";
@@ -14,16 +12,13 @@ import type { AgentClass } from "../agent.js";
 import type { BreedImpl } from "../breed.js";
 import { RangeLimits } from "./range-limits.js";
 import { MoveLog } from "../simultaneous/move-log.js";
-import { NO_REMAINDER } from "./remainders.js";
-import { CellSteps } from "./cell-steps.js";
-import { squaresOf } from "../../geo/cells/squares.js";
 
 type Obstacle = "edge" | "range" | "test" | "full";
 
 /** The moves of one breed, on any space. */
-export class Mover {
+export class Mover implements MoveContext {
   limits: RangeLimits;
-  readonly cellSteps: CellSteps;
+  readonly remainders: MoveContext["remainders"];
   /** The breed's own; undefined where it may go anywhere. */
   range: RangeImpl | undefined = undefined;
   /** For `wander`, where a step needs nothing but the slot's cell changed. */
@@ -33,11 +28,12 @@ export class Mover {
   private stepper: Stepper | undefined = undefined;
   /** The square of the longest offset that needs no check but for the edges; -1 where all do. */
   private slideLimit = -1;
+  private readonly slider: Slider | undefined;
   private log: MoveLog | undefined = undefined;
   private readonly space: BaseSpace;
   private readonly slots: Slots;
-  private readonly random: Streams;
-  private readonly to: Spot;
+  readonly random: Streams;
+  readonly to: Spot;
   private readonly occupancy: Occupancy;
   private readonly moved: AgentClass["moved"];
 
@@ -49,7 +45,12 @@ export class Mover {
     this.to = breed.agentStore.to;
     this.occupancy = breed.space.occupancy;
     this.moved = breed.schema.Agent.moved;
-    this.cellSteps = new CellSteps(breed);
+    this.remainders = breed.remainders;
+    this.slider = breed.space.slider?.();
+  }
+
+  get journeys(): MoveContext["journeys"] {
+    return this.breed.travel;
   }
 
   limit(range: Range | undefined): void {
@@ -63,10 +64,9 @@ export class Mover {
     this.plain = !this.limits.narrowed && this.breed.agentStore.journal === undefined;
     if (this.breed.agentStore.journal === undefined) this.log = undefined;
     this.quickStepper = (this.plain && this.stepper) || NO_STEPS;
-    const { range, space } = this;
-    const slides = this.plain && space instanceof Plane && space.isClear;
+    const { range } = this;
     const longest = range === undefined ? Infinity : range.shape === "circle" && range.plain ? range.radius : 0;
-    this.slideLimit = slides && longest > 0 ? longest * longest : -1;
+    this.slideLimit = this.plain && this.slider && longest > 0 ? longest * longest : -1;
   }
 
   rangeOf(slot: number): RangeImpl | undefined {
@@ -83,85 +83,26 @@ export class Mover {
   /** The short way of `moveBy`: gives the slot its new place and returns the cell, or -1 where the move needs checks. */
   slide(slot: number, dx: number, dy: number): Cell {
     const isShort = typeof dx === "number" && typeof dy === "number" && dx * dx + dy * dy <= this.slideLimit;
-    return isShort ? (this.space as Plane).slide(slot, dx, dy) : -1;
+    return isShort ? this.slider!.slide(slot, dx, dy) : -1;
   }
 
   moveBy(slot: number, dx: number, dy: number): void {
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) throw mustBe("The offsets of moveBy", "finite numbers", [dx, dy]);
-    const { space } = this;
-    const isWhole =
-      squaresOf(space.cellGeometry)?.chebyshev && space.cellGeometry.plain && (dx | 0) === dx && (dy | 0) === dy;
-    if (space.exact || (isWhole && this.breed.remainders.at(slot) === NO_REMAINDER)) {
-      space.aimBy(slot, dx, dy, this.to);
-      this.move(slot, this.rangeToCheck(slot, dx * dx + dy * dy));
-    } else this.cellSteps.jump(slot, dx, dy);
+    this.space.moveBy(this, slot, dx, dy);
   }
 
   moveTowards(slot: number, target: Place, distance: number): boolean {
-    const { space, to } = this;
-    checkLength("The distance of moveTowards", distance);
-    if (space instanceof NetworkSpace) {
-      this.breed.remainders.keep(slot, NO_REMAINDER);
-      return this.breed.travel.moveTowards(slot, space, target, distance);
-    }
-    if (space instanceof Grid) {
-      space.aim(target, to);
-      const { cell } = to;
-      this.cellSteps.towards(slot, [to.x, to.y], distance);
-      return this.slots.cell[slot] === cell;
-    }
-    const arrives = (space as Plane).aimTowards(slot, target, distance, this.rangeOf(slot), to);
-    this.move(slot, this.rangeToCheck(slot, distance * distance));
-    return arrives;
+    return this.space.moveTowards(this, slot, target, checkLength("The distance of moveTowards", distance));
   }
 
   moveForward(slot: number, distance: number, bearing = this.breed.headingOf(slot, "moveForward")): boolean {
-    const { space } = this;
-    const { cellGeometry } = space;
     if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
       throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
-    if (space instanceof NetworkSpace) space.checkDirections();
     let east = sin((bearing * Math.PI) / 180);
     let north = cos((bearing * Math.PI) / 180);
     // The sine of 180° is not quite 0, which would take a walk along the edge of the space over it.
     if (bearing % 90 === 0) [east, north] = [Math.round(east), Math.round(north)];
-    // A target more than half-way round a wrapped space would be nearer the other way.
-    const half = cellGeometry.wrap
-      ? 0.499 *
-        Math.min(cellGeometry.width, cellGeometry.height) *
-        Math.min(...cellGeometry.sides(space.x(slot), space.y(slot)))
-      : Infinity;
-    if (distance > 1000 * half)
-      throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
-    const most = half > 1 ? Math.floor(half) : half;
-    for (let left = distance; left > 0; left -= most) {
-      const length = Math.min(left, most);
-      const dx = east * length;
-      const dy = north * length;
-      const isClear = this.slots.free
-        ? this.forward(slot, dx, dy, length)
-        : this.cellSteps.forward(slot, dx, dy, length);
-      if (!isClear) return false;
-    }
-    return true;
-  }
-
-  /** On a plane or streets. A street stops it short where it ends or bends away, or runs square to the step. */
-  private forward(slot: number, dx: number, dy: number, length: number): boolean {
-    const { space } = this;
-    const [x, y] = [space.x(slot), space.y(slot)];
-    const goal = space.cellGeometry.metric.shifted(x, y, dx, dy);
-    if (!this.moveTowards(slot, goal, length)) return false;
-    if (space.exact) return true;
-    const isAt = (place: Place): boolean => space.distance([space.x(slot), space.y(slot)], place) <= 1e-6 * length;
-    return isAt(goal) || !(isAt(this.slots.cell[slot]) || isAt([x, y]));
-  }
-
-  /** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
-  private rangeToCheck(slot: number, squaredLength: number): RangeImpl | undefined {
-    const range = this.rangeOf(slot);
-    if (range === undefined || range.shape !== "circle" || range.test !== undefined) return range;
-    return this.space.exact === true && squaredLength <= range.radius * range.radius * RIM ? undefined : range;
+    return this.space.moveForward(this, slot, east, north, distance);
   }
 
   /** Where the breed's `stepper` has found no cell. */
@@ -169,11 +110,7 @@ export class Mover {
     const { to, random, space } = this;
     const range = this.rangeOf(slot);
     const radius = range?.shape === "circle" ? range.radius : 0;
-    if (radius > 0 && space instanceof NetworkSpace && space.hasStreets) {
-      const cells = space.cellsAhead(slot).filter((cell) => space.takes(slot, cell, range));
-      if (cells.length > 0) this.moveTowards(slot, random.pick(cells), radius);
-      return;
-    }
+    if (radius > 0 && space.wanderBy) return space.wanderBy(this, slot, range!);
     // An agent draws the same whether or not others have ranges of their own.
     const stepper = !this.plain && range === this.range ? this.stepper : undefined;
     to.cell = stepper?.step(this.slots.cell[slot], random) ?? -1;
@@ -224,10 +161,7 @@ export class Mover {
 
   /** An agent can always move to its own cell. On a plane, it stays put if the centre is out of its reach. */
   private aim(slot: number, place: Place): void {
-    const { space } = this;
-    space.aim(place, this.to);
-    if (typeof place !== "number" && space instanceof NetworkSpace && this.to.cell >= 0 && !space.isOwnAgent(place))
-      space.aim(space.cellByLot(place, space.tieSeedOf(slot)), this.to);
+    this.space.aimFor(slot, place, this.to);
     if (place === this.slots.cell[slot] && this.obstacle(slot, this.rangeOf(slot))) this.slots.read(slot, this.to);
   }
 

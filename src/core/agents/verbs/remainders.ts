@@ -1,9 +1,8 @@
 import { WeakMapById } from "../../util/maps.js";
 import type { Position } from "../../geo/place.js";
+import { NO_REMAINDER } from "../../space/moves.js";
 import type { AnyAgent } from "../agent.js";
 import type { BreedImpl } from "../breed.js";
-
-export const NO_REMAINDER: Position = [0, 0];
 
 /** On cells: how far each agent's steps have taken it from the centre that it stands on, in the space's coordinates. */
 export class Remainders {

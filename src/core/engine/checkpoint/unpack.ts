@@ -10,7 +10,7 @@ import { SquareGeometry } from "../../geo/cells/squares.js";
 import { projectionOf } from "../../geo/crs/projection.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
-import type { NetworkSpace } from "../../space/network/network.js";
+import type { BaseSpace } from "../../space/base-space.js";
 import { RangeImpl } from "../../space/range.js";
 import { blankAgent, markGeometry, restoreVector } from "../state/state.js";
 import type { AnyWorld } from "../world.js";
@@ -89,7 +89,7 @@ export class Unpacker {
       case "param":
         return (world?.params as Record<string, unknown> | undefined)?.[packed[1]];
       case "edge":
-        return (world?.[packed[1]] as NetworkSpace | undefined)?.edge(packed[2]);
+        return (world?.[packed[1]] as BaseSpace | undefined)?.edge?.(packed[2]);
     }
     const number = packed[1];
     if (!this.made.has(number)) {

@@ -16,7 +16,7 @@ import { generate } from "../../space/network/generators.js";
 import { Grid } from "../../space/lattice/grid.js";
 import type { BaseSpace } from "../../space/base-space.js";
 import { HexGrid } from "../../space/lattice/hex-grid.js";
-import { NetworkSpace } from "../../space/network/network.js";
+import { NetworkSpace, StreetSpace } from "../../space/network/network.js";
 import { NodeGeometry } from "../../space/network/nodes.js";
 import { Plane } from "../../space/lattice/plane.js";
 import { graphOfPolygons } from "../../space/network/regions.js";
@@ -42,7 +42,7 @@ async function makeNetwork(
   const graphData = lines
     ? graphOfLines(features, projection, options)
     : graphOfPolygons(features, projection, options.tolerance);
-  return new NetworkSpace("space", graphData, capacity);
+  return new (lines ? StreetSpace : NetworkSpace)("space", graphData, capacity);
 }
 
 /** Streets on a space end where it does. */
@@ -50,7 +50,7 @@ export async function makeStreets(
   { name, options }: StreetsPlan,
   source: unknown,
   sources: Sources,
-): Promise<NetworkSpace> {
+): Promise<BaseSpace> {
   const { cellGeometry } = sources;
   if (!cellGeometry || cellGeometry instanceof NodeGeometry)
     throw new Error(
@@ -58,7 +58,7 @@ export async function makeStreets(
     );
   const { features, projection } = await merged([source].flat(), options, sources);
   const graphData = graphOfLines(features, projection, options, (x, y) => cellGeometry.cellAt(x, y) >= 0);
-  return new NetworkSpace(name, graphData, Infinity);
+  return new StreetSpace(name, graphData, Infinity);
 }
 
 /** Copies of the features of all the sources, in the CRS of the frame or else of the first. */

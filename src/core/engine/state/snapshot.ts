@@ -1,12 +1,12 @@
 import { hasParts, type Parts, partsOf, refill } from "../../util/values/parts.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
-import { NetworkSpace } from "../../space/network/network.js";
+import { BaseSpace } from "../../space/base-space.js";
 
 /** What stands for an object's contents. */
 export function viewOf(object: object): object {
   if (object instanceof RasterLayer) return object.held;
-  if (object instanceof NetworkSpace) return [object.graph.version, object.graph.edges];
+  if (object instanceof BaseSpace && object.version) return object.version();
   return object instanceof VectorLayer ? [...object.raw, ...object.features] : object;
 }
 

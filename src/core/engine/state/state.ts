@@ -9,11 +9,10 @@ import { LESS_STATE, watchedList } from "../../util/memory.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { PENDING } from "../../layers/total.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
-import { NetworkSpace } from "../../space/network/network.js";
+import { BaseSpace } from "../../space/base-space.js";
 import { Spot } from "../../space/index/slots.js";
 import type { GraphPlan, LatticePlan } from "../plan/plan.js";
 import type { SimulationImpl } from "../simulation.js";
-import { squaresOf } from "../../geo/cells/squares.js";
 
 // All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
 
@@ -75,7 +74,6 @@ export function stateOf(simulation: SimulationImpl, withTiles = true): State {
   const { plan, context, agentStore, world } = simulation;
   const isInTiles = (it: unknown): boolean => it instanceof AgentSet || (it instanceof RasterLayer && !!it.tiles);
   const members = plan.members.filter(({ name }) => withTiles || !isInTiles(world[name]));
-  const graph = agentStore.space instanceof NetworkSpace ? agentStore.space.state : undefined;
   return {
     tick: context.clock.tick,
     seed: context.random.seed,
@@ -84,7 +82,10 @@ export function stateOf(simulation: SimulationImpl, withTiles = true): State {
     params: paramsState(simulation),
     series: Object.fromEntries([...context.slices].map(([name, { shown }]) => [name, shown])),
     rolls: Object.fromEntries(withTiles ? agentStore.breeds.map((breed) => [breed.name, rollOf(breed)]) : []),
-    members: Object.fromEntries([["space", graph], ...members.map(({ name }) => [name, memberState(world[name])])]),
+    members: Object.fromEntries([
+      ["space", agentStore.space.save?.()],
+      ...members.map(({ name }) => [name, memberState(world[name])]),
+    ]),
   };
 }
 
@@ -108,7 +109,7 @@ const idsOf = (agents: readonly AnyAgent[]): Float64Array =>
 function memberState(member: unknown): unknown {
   if (member instanceof BreedImpl) return breedState(member);
   if (member instanceof OpenGroupImpl) return idsOf(member.members());
-  if (member instanceof NetworkSpace) return member.state;
+  if (member instanceof BaseSpace) return member.save?.();
   if (member instanceof RasterLayer) return member.values;
   if (member instanceof VectorLayer) return vectorState(member);
   return member instanceof LinksImpl ? member.columns() : new Contents(member as object);
@@ -185,7 +186,7 @@ export function blankAgent(breed: BreedImpl, slot: number): AnyAgent {
 export function restoreMember(member: unknown, state: unknown, agents: LargeMap<number, AnyAgent>): void {
   if (member instanceof BreedImpl) restoreBreed(member, state as BreedState);
   else if (member instanceof OpenGroupImpl) for (const id of state as Float64Array) member.add(agents.get(id)!);
-  else if (member instanceof NetworkSpace) member.restore(state as NetworkSpace["state"]);
+  else if (member instanceof BaseSpace) member.restore?.(state);
   else if (member instanceof RasterLayer) member.overwrite(state as Float64Array);
   else if (member instanceof VectorLayer) restoreVector(member, state as object);
   else if (member instanceof LinksImpl) {
@@ -208,19 +209,11 @@ function restoreBreed(breed: BreedImpl, { fields, extras }: BreedState): void {
 
 /** What two models must have in common for the state of one to fit the other, a line for each part. */
 export function shapeOf({ plan, agentStore, world, origin }: SimulationImpl): string[] {
-  const { cellGeometry, occupancy, slots } = agentStore.space;
+  const { cellGeometry, occupancy, kind } = agentStore.space;
   const { start, milliseconds, months, step } = plan.calendar;
   const cells = ({ width, height, box, projection, wrap }: typeof cellGeometry): string =>
     `${width} × ${height} cells over [${box.map((edge) => +edge.toPrecision(9))}]${wrap ? ", wrapped" : ""}` +
     (projection ? ` in ${projection.name}` : "");
-  const kind =
-    agentStore.space instanceof NetworkSpace
-      ? "network"
-      : slots.free
-        ? "plane"
-        : squaresOf(cellGeometry)
-          ? "grid"
-          : "hexGrid";
   const listed = (names: readonly string[]): string => `[${[...names].sort().join(", ")}]`;
   const members = plan.members.map((member) => {
     const live = world[member.name];
@@ -229,7 +222,7 @@ export function shapeOf({ plan, agentStore, world, origin }: SimulationImpl): st
     if (member.kind === "group") return `${title} of ${listed(member.breeds)}`;
     if (member.kind === "links")
       return `${title} between ${listed(member.breeds)}${member.directed ? ", directed" : ""}`;
-    if (live instanceof RasterLayer || live instanceof NetworkSpace) return `${title} of ${cells(live.cellGeometry)}`;
+    if (live instanceof RasterLayer || live instanceof BaseSpace) return `${title} of ${cells(live.cellGeometry)}`;
     if (member.kind !== "layer") return title;
     const type = Object.prototype.toString.call(member.state).slice(8, -1);
     return `${title} with ${type === "Object" ? `the fields ${listed(Object.keys(member.state))}` : `a state of type ${type}`}`;

@@ -1,8 +1,11 @@
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
-import type { Cell, Position } from "../../geo/place.js";
+import type { Cell, Place, Position } from "../../geo/place.js";
 import type { Stepper } from "../base-space.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
+import type { TileDrawing } from "../drawing.js";
+import { type MoveContext, NO_REMAINDER } from "../moves.js";
+import type { Walk } from "./walk.js";
 import type { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 
@@ -13,18 +16,15 @@ export interface Line {
   cellAfter(step: number): Cell;
 }
 
-/** How a straight step over cells ends. */
-export interface Stride {
-  /** An edge, a closed or full cell, or the test of its range was in the way. */
-  readonly isBlocked: boolean;
-  /** From the centre of the cell that it has reached. */
-  readonly remainder: Position;
-}
-
 /** Agents sit on the centres of cells. */
 export class Grid extends Lattice {
-  constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
-    super(cellGeometry, options, false);
+  readonly kind: string = "grid";
+  /** Coordinates are columns and rows. */
+  private readonly isPlain: boolean;
+
+  constructor(cellGeometry: LatticeGeometry, options: LatticeOptions, tiles?: TileDrawing) {
+    super(cellGeometry, options, { hasPositions: true, agents: "at centres", tiles });
+    this.isPlain = cellGeometry.plain && tiles === undefined;
     Object.preventExtensions(this);
   }
 
@@ -41,8 +41,71 @@ export class Grid extends Lattice {
     return moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain) ? undefined : this.steps(moves);
   }
 
+  override moveBy(mover: MoveContext, slot: number, dx: number, dy: number): void {
+    const { remainders, to } = mover;
+    const range = mover.rangeOf(slot);
+    const before = remainders.at(slot);
+    if (this.isPlain && (dx | 0) === dx && (dy | 0) === dy && before === NO_REMAINDER) {
+      this.aimBy(slot, dx, dy, to);
+      return mover.move(slot, range);
+    }
+    const point = this.pointAhead(mover, slot, dx, dy);
+    this.aimAhead(slot, point, to);
+    const remainder = this.remainderAt(to, point[0], point[1]);
+    // A step that the range allows is not refused for being rounded to a cell beyond it.
+    if (range && this.admits(to) && !this.reaches(slot, range, to)) {
+      const distance = Math.sqrt(dx * dx + dy * dy);
+      const isRounded = [...before, ...remainder].some((it) => it !== 0);
+      if (isRounded && this.allows(slot, range, distance)) return void this.advance(mover, slot, dx, dy, distance);
+    }
+    mover.move(slot, range);
+    remainders.keep(slot, remainder);
+  }
+
+  moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
+    this.aim(target, mover.to);
+    const { cell, x, y } = mover.to;
+    this.strideTowards(mover, slot, [x, y], distance);
+    return this.slots.cell[slot] === cell;
+  }
+
+  /** False where something is in the way. */
+  private strideTowards(mover: MoveContext, slot: number, goal: Position, distance: number): boolean {
+    const { 0: x, 1: y } = mover.remainders.at(slot);
+    const { 0: byX, 1: byY } = this.stepTowards(slot, this.x(slot) + x, this.y(slot) + y, goal, distance);
+    if (this.stride(mover, slot, byX, byY, distance)) return true;
+    // The line from the centre may be clear.
+    mover.remainders.keep(slot, NO_REMAINDER);
+    return false;
+  }
+
+  protected advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
+    const { 0: x, 1: y } = this.pointAhead(mover, slot, dx, dy);
+    const before = mover.remainders.at(slot);
+    return this.stride(mover, slot, x - this.x(slot) - before[0], y - this.y(slot) - before[1], length);
+  }
+
+  protected planWalk(
+    { limits, to }: MoveContext,
+    slot: number,
+    goal: Position,
+    passes: (next: Cell, from: Cell) => boolean,
+    mayGoStraight: boolean,
+  ): Walk | undefined {
+    const straight = this.straightWay(slot, goal, limits.declared, to);
+    if (straight && mayGoStraight) return { points: [...goal], next: 0, spare: 0, isStraight: true };
+    const cells =
+      straight ?? this.way(this.slots.cell[slot], this.cellAt(goal), this.tieSeedOf(slot), false, passes)?.slice(1);
+    return cells && { points: cells.flatMap((cell) => this.cellGeometry.positionOf(cell)), next: 0, spare: 0 };
+  }
+
+  protected override walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {
+    if (!walk.isStraight) return super.walk(mover, slot, walk, distance);
+    return this.strideTowards(mover, slot, [walk.points[0], walk.points[1]], distance) ? walk : undefined;
+  }
+
   /** The cells after the agent's own. Where nothing is in the way, no other way is shorter. */
-  straightWay(slot: number, goal: Position, moves: RangeImpl | undefined, probe: Spot): Cell[] | undefined {
+  private straightWay(slot: number, goal: Position, moves: RangeImpl | undefined, probe: Spot): Cell[] | undefined {
     const [byX, byY] = this.stepTowards(slot, this.x(slot), this.y(slot), goal, Infinity);
     const end: Position = [this.x(slot) + byX, this.y(slot) + byY];
     const { steps, cellAfter } = this.lineTo(slot, end, this.tieSignOf(slot), undefined, probe);
@@ -84,7 +147,7 @@ export class Grid extends Lattice {
   }
 
   /** Whether a range is meant to allow a step of this length, whichever cell that may end in. */
-  allows(slot: number, { shape, radius }: RangeImpl, distance: number, spareCells = 0): boolean {
+  private allows(slot: number, { shape, radius }: RangeImpl, distance: number, spareCells = 0): boolean {
     const side = Math.max(...this.cellGeometry.sides(this.x(slot), this.y(slot)));
     return distance <= (shape === "circle" ? radius : (radius + spareCells) * side) * RIM;
   }
@@ -112,37 +175,37 @@ export class Grid extends Lattice {
     return { reached };
   }
 
-  /** Goes straight by an offset, from the agent's centre and its `remainder`, and leaves the cell that it reaches in `to`. */
-  stride(
-    slot: number,
-    remainder: Position,
-    byX: number,
-    byY: number,
-    distance: number,
-    moves: RangeImpl | undefined,
-    to: Spot,
-  ): Stride {
+  /** Goes straight by an offset in the grid's coordinates, from where the last step ended. False where it is blocked. */
+  private stride(mover: MoveContext, slot: number, byX: number, byY: number, distance: number): boolean {
+    if (distance === 0) return true;
     const { cellGeometry } = this;
+    const { to } = mover;
+    const moves = mover.rangeOf(slot);
+    const before = mover.remainders.at(slot);
     const side = this.tieSignOf(slot);
-    let way = this.follow(slot, remainder[0] + byX, remainder[1] + byY, side, distance, moves, to);
+    let way = this.follow(slot, before[0] + byX, before[1] + byY, side, distance, moves, to);
     if (way.stop === "blocked") {
-      const other = this.follow(slot, remainder[0] + byX, remainder[1] + byY, -side, distance, moves, to);
+      const other = this.follow(slot, before[0] + byX, before[1] + byY, -side, distance, moves, to);
       if (other.stop !== "blocked") way = other;
     }
     const { reached, stop } = way;
     const isBlocked = stop === "blocked";
     this.aim(reached, to);
 
-    const x = this.x(slot) + remainder[0];
-    const y = this.y(slot) + remainder[1];
-    if (!stop) return { isBlocked, remainder: this.remainderAt(to, x + byX, y + byY) };
-    // It keeps to its line: level with the cell if it is blocked, and at the rim up to a cell ahead, to be made up later.
-    const { metric, layout } = cellGeometry;
-    const length = Math.sqrt(byX * byX + byY * byY);
-    const level = (shortest(to.x - x, metric.periodX) * byX + shortest(to.y - y, metric.periodY) * byY) / length;
-    const share = Math.min(1, Math.max(0, (level + (isBlocked ? 0 : Math.abs(layout.ux))) / length || 0));
-    const [stopX, stopY] = [x + share * byX, y + share * byY];
-    const isAstray = isBlocked && cellGeometry.cellAt(stopX, stopY) !== reached;
-    return { isBlocked, remainder: isAstray ? [0, 0] : this.remainderAt(to, stopX, stopY) };
+    const x = this.x(slot) + before[0];
+    const y = this.y(slot) + before[1];
+    let share = 1;
+    if (stop) {
+      // It keeps to its line: level with the cell if it is blocked, and at the rim up to a cell ahead, to be made up later.
+      const { metric, layout } = cellGeometry;
+      const length = Math.sqrt(byX * byX + byY * byY);
+      const level = (shortest(to.x - x, metric.periodX) * byX + shortest(to.y - y, metric.periodY) * byY) / length;
+      share = Math.min(1, Math.max(0, (level + (isBlocked ? 0 : Math.abs(layout.ux))) / length || 0));
+    }
+    const isAstray = isBlocked && cellGeometry.cellAt(x + share * byX, y + share * byY) !== reached;
+    const remainder = isAstray ? NO_REMAINDER : this.remainderAt(to, x + share * byX, y + share * byY);
+    mover.move(slot, moves);
+    mover.remainders.keep(slot, remainder);
+    return !isBlocked;
   }
 }

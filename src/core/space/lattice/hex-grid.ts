@@ -11,9 +11,13 @@ import type { RangeImpl } from "../range.js";
 /** A grid of hexagons. Every range of cells is the same here, and goes by the name of the diamond. */
 export class HexGrid extends Grid {
   declare readonly cellGeometry: HexGeometry;
+  override readonly kind = "hexGrid";
 
   constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
-    super(cellGeometry, { ...options, adjacency: 4 });
+    const [x, y] = [cellGeometry.layout.ux / 2, cellGeometry.layout.vy / 3];
+    // prettier-ignore
+    const outline: Position[] = [[0, 2 * y], [x, y], [x, -y], [0, -2 * y], [-x, -y], [-x, y]];
+    super(cellGeometry, { ...options, adjacency: 4 }, { outline, rowsApart: 2 });
   }
 
   override fit(range: RangeImpl): RangeImpl {

@@ -13,6 +13,10 @@ import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
 import type { Boundary } from "../boundary.js";
 import { Frontier } from "../network/frontier.js";
 import { type Counter, BaseSpace, type Stepper } from "../base-space.js";
+import type { SpaceDrawing } from "../drawing.js";
+import { leadsTo, type MoveContext, NO_REMAINDER, noWay, type Pace } from "../moves.js";
+import { type Walk, walkOn } from "./walk.js";
+import { mustBe } from "../../util/errors.js";
 import { hits } from "../index/hits.js";
 import { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
@@ -30,6 +34,10 @@ export interface LatticeOptions {
 /** A crowd's bins of one size never number more than this, however many cells there are. */
 const MOST_BINS = 2 ** 24;
 
+const CUT_OFF =
+  "one is outside the space, or on a patch that no-data or a border cuts off, as an islet is. " +
+  "Keep agents off it with `within`, or ask space.route() first.";
+
 /** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
 export abstract class Lattice extends BaseSpace {
   declare readonly cellGeometry: LatticeGeometry;
@@ -46,8 +54,9 @@ export abstract class Lattice extends BaseSpace {
   private frontier: Frontier | undefined = undefined;
   private readonly nearby: RangeImpl;
 
-  constructor(cellGeometry: LatticeGeometry, { adjacency, capacity, boundary }: LatticeOptions, free: boolean) {
-    super(cellGeometry, capacity, boundary, free);
+  constructor(cellGeometry: LatticeGeometry, { adjacency, capacity, boundary }: LatticeOptions, drawing: SpaceDrawing) {
+    super(cellGeometry, capacity, boundary, drawing);
+    const { free } = this.slots;
     this.nearby = new RangeImpl(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
     const squares = squaresOf(cellGeometry);
@@ -88,6 +97,79 @@ export abstract class Lattice extends BaseSpace {
       if (round >= 2 && made <= distance) break;
     }
     return [byX, byY, arrives];
+  }
+
+  moveForward(mover: MoveContext, slot: number, east: number, north: number, distance: number): boolean {
+    const { cellGeometry } = this;
+    const { wrap, width, height } = cellGeometry;
+    // A target more than half-way round a wrapped space would be nearer the other way.
+    const half = wrap
+      ? 0.499 * Math.min(width, height) * Math.min(...cellGeometry.sides(this.x(slot), this.y(slot)))
+      : Infinity;
+    if (distance > 1000 * half)
+      throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
+    const most = half > 1 ? Math.floor(half) : half;
+    for (let left = distance; left > 0; left -= most) {
+      const length = Math.min(left, most);
+      if (!this.advance(mover, slot, east * length, north * length, length)) return false;
+    }
+    return true;
+  }
+
+  /** Straight on by an offset. False where something is in the way. */
+  protected abstract advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean;
+
+  travelTo(mover: MoveContext, slot: number, target: Place, { distance, by }: Pace): boolean {
+    if (by !== undefined && by !== "length")
+      throw new Error("Off a network, a route goes by length. Leave `by` out, or give `along`.");
+    const { to, remainders, journeys, limits } = mover;
+    this.aim(target, to);
+    const goal: Position = [to.x, to.y];
+    if (!this.admits(to)) throw noWay([this.x(slot), this.y(slot)], goal, CUT_OFF);
+    // So that it takes as long as on a plane, it has arrived only at the centre of a cell.
+    const goalCell = to.cell;
+    const isThere = (): boolean => this.slots.cell[slot] === goalCell && remainders.at(slot).every((it) => it === 0);
+    // Where nothing can be in the way, there is no route to keep.
+    if (this.isUnobstructed(limits.range))
+      return this.moveTowards(mover, slot, goal, distance) && (this.exact || isThere());
+    const journey = journeys.current(slot, "space");
+    const last = journey?.walk as Walk | undefined;
+    let walk = journey && leadsTo(journey, goal) ? last : undefined;
+    if (!walk) {
+      const own = this.slots.cell[slot];
+      const end = this.cellAt(goal);
+      // Its first step is not into a full cell, so that walkers pass each other.
+      const passes = (next: Cell, before: Cell): boolean =>
+        (limits.declared?.lets(next, before) ?? true) &&
+        (before !== own || next === end || !this.occupancy.isFull(next));
+      // One who has met something in the way keeps to the centres of cells until it arrives.
+      const mayGoStraight = !journey || (!!last && (last.isStraight || last.next === last.points.length));
+      walk = this.planWalk(mover, slot, goal, passes, mayGoStraight);
+      const start: Position = [this.x(slot), this.y(slot)];
+      if (!walk && !this.wayBetween(start, goal, 0)) throw noWay(start, goal, CUT_OFF);
+      // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
+      walk &&= { ...walk, spare: last?.spare ?? 0 };
+    }
+    const after = walk ? this.walk(mover, slot, walk, distance) : void remainders.keep(slot, NO_REMAINDER);
+    journeys.keep(slot, goal, "space", "length", undefined, after);
+    return walk?.isStraight ? isThere() : after !== undefined && after.next === after.points.length;
+  }
+
+  /** Undefined where there is no way. */
+  protected abstract planWalk(
+    mover: MoveContext,
+    slot: number,
+    goal: Position,
+    passes: (next: Cell, from: Cell) => boolean,
+    mayGoStraight: boolean,
+  ): Walk | undefined;
+
+  /** Moves the agent, and gives how far it has come; undefined where something is in the way. */
+  protected walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {
+    const after = walkOn(this, slot, walk, distance, mover.rangeOf(slot), mover.to);
+    mover.arrive(slot, this.exact && walk.spare === 0 ? distance : Infinity);
+    mover.remainders.keep(slot, NO_REMAINDER);
+    return after;
   }
 
   /** Nothing but an edge can be in the way. */

@@ -1,11 +1,14 @@
 import { hypot } from "../../util/portable/math.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
-import { shortest } from "../../geo/crs/metric.js";
+import { RIM, shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import type { SlotSet } from "../index/slot-set.js";
 import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
+import type { Slider } from "../base-space.js";
+import type { MoveContext } from "../moves.js";
+import type { Walk } from "./walk.js";
 import type { RangeImpl } from "../range.js";
 import { Spot } from "../index/slots.js";
 
@@ -19,13 +22,14 @@ const CLEARANCE = 1e-6;
 
 /** Agents have free coordinates over the cells. */
 export class Plane extends Lattice {
+  readonly kind = "plane";
   /** Coordinates are columns and rows. */
   private readonly plain: boolean;
   private readonly stepping = this.steps(undefined);
   private readonly probe = new Spot();
 
   constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
-    super(cellGeometry, options, true);
+    super(cellGeometry, options, { hasPositions: true, agents: "anywhere" });
     this.plain = cellGeometry.layout.plain;
     this.exact = true;
     Object.preventExtensions(this);
@@ -44,12 +48,10 @@ export class Plane extends Lattice {
     to.cell = cellGeometry.cellAt(to.x, to.y);
   }
 
-  /** Its coordinates are columns and rows, and nothing but an edge can be in an agent's way. */
-  get isClear(): boolean {
-    return this.plain && this.isUnobstructed(undefined);
+  override slider(): Slider | undefined {
+    return this.plain && this.isUnobstructed(undefined) ? this : undefined;
   }
 
-  /** Moves an agent on a plane that `isClear`, and gives its cell. At an edge, it does nothing and gives -1. */
   slide(slot: number, dx: number, dy: number): Cell {
     const { width, height } = this.cellGeometry;
     const { x: xs, y: ys, cell } = this.slots;
@@ -59,6 +61,45 @@ export class Plane extends Lattice {
     xs[slot] = x;
     ys[slot] = y;
     return (cell[slot] = imul(y, width) + (x | 0));
+  }
+
+  override moveBy(mover: MoveContext, slot: number, dx: number, dy: number): void {
+    this.aimBy(slot, dx, dy, mover.to);
+    mover.move(slot, rangeToCheck(mover.rangeOf(slot), dx * dx + dy * dy));
+  }
+
+  moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
+    const range = mover.rangeOf(slot);
+    const arrives = this.aimTowards(slot, target, distance, range, mover.to);
+    mover.move(slot, rangeToCheck(range, distance * distance));
+    return arrives;
+  }
+
+  protected advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
+    return this.moveTowards(mover, slot, this.cellGeometry.metric.shifted(this.x(slot), this.y(slot), dx, dy), length);
+  }
+
+  protected planWalk(
+    { limits, to }: MoveContext,
+    slot: number,
+    goal: Position,
+    passes: (next: Cell, from: Cell) => boolean,
+  ): Walk | undefined {
+    if (this.aimTowards(slot, goal, Infinity, limits.declared, to)) return { points: [...goal], next: 0, spare: 0 };
+    const start: Position = [this.x(slot), this.y(slot)];
+    const between = this.wayInside(start, goal, this.tieSeedOf(slot), passes)?.points;
+    // The goal alone would be the straight way again, and one step round a full cell has no centre on it.
+    return between && { points: [...(between.length > 0 ? between : [start]), goal].flat(), next: 0, spare: 0 };
+  }
+
+  protected override walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {
+    const { points } = walk;
+    if (walk.next > 0 || points.length > 2) return super.walk(mover, slot, walk, distance);
+    const { to } = mover;
+    const arrives = this.aimTowards(slot, points, distance, mover.rangeOf(slot), to);
+    const made = this.cellGeometry.distance(this.x(slot), this.y(slot), to.x, to.y);
+    mover.arrive(slot, walk.spare === 0 ? distance : Infinity);
+    return arrives ? { points, next: 2, spare: 0 } : made < distance * (1 - 1e-6) ? undefined : walk;
   }
 
   override admits({ cell, x, y }: Spot): boolean {
@@ -238,6 +279,12 @@ export class Plane extends Lattice {
   override circleLevel(range: RangeImpl): number | undefined {
     return range.shape === "circle" && this.plain ? this.levelOf(range) : undefined;
   }
+}
+
+/** A step that was asked for within a circle is not refused for the rounding of its coordinates. */
+function rangeToCheck(range: RangeImpl | undefined, squaredLength: number): RangeImpl | undefined {
+  if (range === undefined || range.shape !== "circle" || range.test !== undefined) return range;
+  return squaredLength <= range.radius * range.radius * RIM ? undefined : range;
 }
 
 /** A step of -1, 0 or 1, turned to the side of `lean` with that chance. A longer `offset` is one round a wrapped edge. */

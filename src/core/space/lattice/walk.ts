@@ -1,8 +1,6 @@
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
-import type { Cell, Position } from "../../geo/place.js";
-import { Grid } from "./grid.js";
-import type { Lattice } from "./lattice.js";
-import { Plane } from "./plane.js";
+import type { Position } from "../../geo/place.js";
+import type { BaseSpace } from "../base-space.js";
 import type { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 
@@ -17,40 +15,9 @@ export interface Walk {
   readonly isStraight?: boolean;
 }
 
-/** Undefined where there is no way. Its first step is not into a full cell, so that walkers pass each other. */
-export function planWalk(
-  space: Lattice,
-  slot: number,
-  goal: Position,
-  moves: RangeImpl | undefined,
-  probe: Spot,
-  mayGoStraight: boolean,
-): Walk | undefined {
-  const { cell } = space.slots;
-  const direct = { points: [goal[0], goal[1]], next: 0, spare: 0 };
-  if (space instanceof Plane && space.aimTowards(slot, goal, Infinity, moves, probe)) return direct;
-  const straight = space instanceof Grid ? space.straightWay(slot, goal, moves, probe) : undefined;
-  if (straight && mayGoStraight) return { ...direct, isStraight: true };
-  const from = cell[slot];
-  const to = space.cellAt(goal);
-  const passes = (next: Cell, before: Cell): boolean =>
-    (moves?.lets(next, before) ?? true) && (before !== from || next === to || !space.occupancy.isFull(next));
-  if (space instanceof Plane) {
-    const start: Position = [space.x(slot), space.y(slot)];
-    const between = space.wayInside(start, goal, space.tieSeedOf(slot), passes)?.points;
-    // The goal alone would be the straight way again, and one step round a full cell has no centre on it.
-    return between && { ...direct, points: [...(between.length > 0 ? between : [start]), goal].flat() };
-  }
-  const cells = straight ?? space.way(from, to, space.tieSeedOf(slot), false, passes)?.slice(1);
-  if (!cells) return undefined;
-  const points = [];
-  for (const it of cells) points.push(space.cellGeometry.centreX(it), space.cellGeometry.centreY(it));
-  return { points, next: 0, spare: 0 };
-}
-
 /** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
 export function walkOn(
-  space: Lattice,
+  space: BaseSpace,
   slot: number,
   walk: Walk,
   distance: number,
@@ -61,10 +28,6 @@ export function walkOn(
   const { cellGeometry } = space;
   let x = space.x(slot);
   let y = space.y(slot);
-  if (space instanceof Plane && walk.next === 0 && points.length === 2) {
-    if (space.aimTowards(slot, points, distance, moves, to)) return { points, next: 2, spare: 0 };
-    return cellGeometry.distance(x, y, to.x, to.y) < distance * (1 - 1e-6) ? undefined : walk;
-  }
   let next = walk.next;
   let spare = walk.spare + distance;
   const accepts = (u: number, v: number): boolean => {

@@ -1,10 +1,12 @@
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
-import type { Cell, Position } from "../../geo/place.js";
-import type { NetworkSpace } from "./network.js";
+import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
+import type { BaseSpace } from "../base-space.js";
+import { leadsTo, type MoveContext, noWay, type Pace } from "../moves.js";
+import type { GraphSpace } from "./graph-space.js";
 import type { GraphPoint, Way } from "./router.js";
 
 /** A way along a network, and how far someone has come. It is plain data, and nothing changes it. */
-export interface Ride {
+interface Ride {
   /** Undefined while closed edges bar every way. */
   readonly way: Way | undefined;
   readonly version: number;
@@ -18,21 +20,87 @@ export interface Ride {
   readonly held: boolean;
 }
 
-export interface Pace {
-  /** How far it goes in this move, where no limit slows it. */
-  readonly distance: number;
-  /** How far a limit of 1 km/h lets it go. */
-  readonly perLimit: number;
-  readonly takes: (cell: Cell) => boolean;
-  /** Whether its own cost still lets it onto an arc. */
-  readonly enters: (arc: number) => boolean;
+/**
+ * One move along a network, for an agent in `space`; true once it has arrived. Where no way could ever lead there, it
+ * throws, unless it `waits`.
+ */
+export function ride(
+  network: GraphSpace,
+  space: BaseSpace,
+  mover: MoveContext,
+  slot: number,
+  target: Place,
+  pace: Pace,
+  waits: boolean,
+): boolean {
+  const { by, distance } = pace;
+  const isSpace = network === space;
+  const moves = mover.rangeOf(slot);
+  const [goalX, goalY] = toPosition(target, space);
+  const goal: Position = [goalX, goalY];
+  const terms = typeof by === "function" ? "own" : by === "time" ? `time at ${distance}` : (by ?? "length");
+  const journey = mover.journeys.current(slot, network.name);
+  const toll = network.tollOf(by, distance / pace.perLimit);
+  const takes = (cell: Cell): boolean => !isSpace || space.takes(slot, cell, moves);
+  let ride = journey?.ride as Ride | undefined;
+  if (
+    !ride ||
+    ride.held ||
+    !leadsTo(journey!, goal) ||
+    journey!.by !== terms ||
+    ride.version !== network.graph.version
+  ) {
+    const { hasStreets, router } = network;
+    const position: Position = [space.x(slot), space.y(slot)];
+    const own = space.slots.cell[slot];
+    const tieSeed = space.tieSeedOf(slot);
+    const stop =
+      ride?.stop ?? (hasStreets ? network.stopNear(position, tieSeed, isSpace ? own : undefined) : network.stopAt(own));
+    const end =
+      !hasStreets || (isSpace && typeof target === "number")
+        ? network.stopAt(network.cellByLot(target, tieSeed))
+        : network.stopNear(goal, tieSeed, network.isOwnAgent(target) ? target.cell : undefined);
+    const test = isSpace ? mover.limits.declared?.test : undefined;
+    // On streets a traveller queues behind a full cell. Elsewhere it goes round one, as on a grid.
+    const dodges = ride?.held && !hasStreets && space.occupancy.limited;
+    const passes = (to: Cell, from: Cell): boolean =>
+      (!test || test(to, from)) && (!dodges || from !== own || to === end.node || takes(to));
+    const start = ride?.held && !hasStreets ? network.stopAt(own) : stop;
+    const cost = test || dodges ? router.barring(toll, passes) : toll;
+    const way = router.find(start, end, cost, tieSeed, hasStreets ? "leave" : "bar");
+    if (!way && !waits && !router.find(stop, end, undefined, 0, "open")) {
+      const remedy = hasStreets ? "Keep the largest with fromLines(lines, { connected: true }), or ask" : "Ask";
+      throw noWay(
+        position,
+        goal,
+        `the network has ${network.pieces().length} unconnected pieces. ${remedy} route() first.`,
+      );
+    }
+    const astray = ride ? ride.astray : isSpace ? undefined : position;
+    const held = !way && Boolean(test || dodges || typeof by === "function");
+    ride = { way, version: network.graph.version, leg: 0, share: way?.enter ?? 0, stop: start, astray, held };
+  }
+
+  const after = rideOn(network, ride, pace, takes, (arc) => typeof toll !== "function" || toll(arc) < Infinity);
+  const { to } = mover;
+  if (isSpace) [to.cell, to.x, to.y] = [after.stop.node, after.stop.x, after.stop.y];
+  else space.aim(after.astray ?? [after.stop.x, after.stop.y], to);
+  // A street may bridge no-data, where nobody can stand. The agent then shows up again on the other side.
+  const stands = space.admits(to);
+  const waiting = stands && !space.takes(slot, to.cell, moves);
+  if (stands && !waiting && after !== ride) mover.arrive(slot, distance);
+  mover.journeys.keep(slot, goal, network.name, terms, waiting ? ride : after);
+  return !waiting && after.leg === after.way?.arcs.length && after.astray === undefined;
 }
 
-export function hasArrived({ way, leg, astray }: Ride): boolean {
-  return way !== undefined && leg === way.arcs.length && astray === undefined;
-}
-
-export function rideOn(network: NetworkSpace, ride: Ride, { distance, perLimit, takes, enters }: Pace): Ride {
+/** `enters` tells whether its own cost still lets it onto an arc. */
+function rideOn(
+  network: GraphSpace,
+  ride: Ride,
+  { distance, perLimit }: Pace,
+  takes: (cell: Cell) => boolean,
+  enters: (arc: number) => boolean,
+): Ride {
   const { graph, hasStreets } = network;
   const { way } = ride;
   let { leg, share, stop } = ride;

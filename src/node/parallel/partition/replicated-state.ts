@@ -6,7 +6,7 @@ import { isPath, Snapshot } from "../../../core/engine/state/snapshot.js";
 import type { AnyWorld } from "../../../core/engine/world.js";
 import { RasterLayer } from "../../../core/layers/raster/raster.js";
 import { streamKey } from "../../../core/random/random.js";
-import { NetworkSpace } from "../../../core/space/network/network.js";
+import { BaseSpace } from "../../../core/space/base-space.js";
 
 export const CONSTANTS = "an object outside the model";
 
@@ -79,7 +79,8 @@ export class ReplicatedState implements Codebook {
     take(CONSTANTS, this.watched);
     for (const [name, member] of Object.entries(this.world) as [string, object][]) {
       const isInTiles = member instanceof AgentSet || (member instanceof RasterLayer && member.tiles);
-      const isFixed = name === "random" || name === "clock" || (name === "space" && !(member instanceof NetworkSpace));
+      const isFixed =
+        name === "random" || name === "clock" || (name === "space" && !(member instanceof BaseSpace && member.save));
       if (!isInTiles && !isFixed) take(`"${name}"`, [member]);
     }
   }

@@ -1,0 +1,372 @@
+import { INSPECT } from "../../host.js";
+import { checkChoice, checkOptions, mustBe } from "../../util/errors.js";
+import { watchedList } from "../../util/memory.js";
+import { checkSurplus } from "../../util/surplus.js";
+import { PROJECTION } from "../../geo/crs/crs.js";
+import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
+import type { Search } from "../../geo/geometry/nearest.js";
+import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
+import { tieRank, tieSeedFor } from "../../random/ties.js";
+import type { SlotSet } from "../index/slot-set.js";
+import { blocks, type TilePartition } from "../tiling/tile-partition.js";
+import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
+import { AGAINST, CLOSED, type Graph, type GraphState, SMALLER } from "./graph.js";
+import { BaseSpace, STEP_TRIES, type Stepper } from "../base-space.js";
+import type { SpaceDrawing } from "../drawing.js";
+import { hits } from "../index/hits.js";
+import { NodeGeometry, type GraphData } from "./nodes.js";
+import type { RangeImpl } from "../range.js";
+import { Router, type GraphPoint, type ArcCost } from "./router.js";
+import type { Spot } from "../index/slots.js";
+import type { Network, RouteCost } from "../space.js";
+
+/** The cells, edges, routes and ranges of a network. */
+export abstract class GraphSpace extends BaseSpace implements Network {
+  declare readonly cellGeometry: NodeGeometry;
+  readonly kind = "network";
+  readonly binsByCell = true;
+  readonly graph: Graph;
+  readonly hasStreets: boolean;
+  protected readonly isAbstract: boolean;
+  private readonly handles: GraphEdge[] = [];
+  private readonly ownRouter: Router;
+  private costing = false;
+
+  constructor(
+    readonly name: string,
+    private readonly graphData: GraphData,
+    capacity: number,
+  ) {
+    super(new NodeGeometry(graphData), capacity, undefined, drawingOfGraph(graphData));
+    this.graph = graphData.graph;
+    this.hasStreets = graphData.kind === "streets";
+    this.isAbstract = graphData.kind === "abstract";
+    const [east, north] = this.cellGeometry.metric.reach(graphData.xs[0], graphData.ys[0], 1);
+    this.ownRouter = new Router(
+      graphData.graph,
+      graphData.xs,
+      graphData.ys,
+      east / north < Infinity ? east / north : 1,
+    );
+    Object.preventExtensions(this);
+  }
+
+  get router(): Router {
+    if (this.costing) throw new Error("The cost of a route cannot itself ask for a route. Work that out beforehand.");
+    return this.ownRouter;
+  }
+
+  override cellAt(place: Place, surplus?: never): Cell {
+    if (this.isOwnAgent(place)) return place.cell;
+    const cell =
+      typeof place === "number" || !this.graphData.polygons ? -1 : this.nearestCell(...toPosition(place, this));
+    return cell < 0 ? super.cellAt(place, surplus) : cell;
+  }
+
+  /** The same, but that nodes which are as near go by lot. */
+  cellByLot(place: Place, tieSeed: number): Cell {
+    const cell = this.cellAt(place);
+    if (typeof place === "number" || this.isOwnAgent(place) || this.graphData.polygons) return cell;
+    return this.cellGeometry.nearestNode(...toPosition(place, this), (node) => tieRank(tieSeed, node));
+  }
+
+  isOwnAgent(place: Place): place is { cell: Cell; position: Position } {
+    return typeof place === "object" && place !== null && PROJECTION in place && this.name === "space";
+  }
+
+  private nearestCell(x: number, y: number): Cell {
+    const cell = this.cellGeometry.cellAt(x, y);
+    return cell < 0 && this.graphData.polygons && this.cellGeometry.isAbout(x, y)
+      ? this.graphData.polygons.nearest(x, y)
+      : cell;
+  }
+
+  override aim(place: Place, to: Spot): void {
+    if (!this.isOwnAgent(place)) return super.aim(place, to);
+    to.cell = place.cell;
+    [to.x, to.y] = toPosition(place, this);
+  }
+
+  override aimAtPoint(x: number, y: number, to: Spot): void {
+    const cell = this.nearestCell(x, y);
+    if (cell >= 0) this.aim(cell, to);
+    else [to.cell, to.x, to.y] = [cell, x, y];
+  }
+
+  override distance(from: Place, to: Place, surplus?: never): number {
+    checkSurplus("distance([x, y], [x, y])", surplus);
+    return this.isAbstract
+      ? this.cellGeometry.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
+      : super.distance(from, to);
+  }
+
+  adjacent(cell: Cell, surplus?: never): Cell[] {
+    checkSurplus("adjacent(cell)", surplus);
+    return this.cellGeometry.neighbours(this.cellGeometry.check(cell));
+  }
+
+  // Edges and routes.
+
+  override edge(number: number): GraphEdge {
+    return (this.handles[number] ??= new GraphEdge(this.graphData, this.ownRouter, this.name, number));
+  }
+
+  edges(at?: Place, surplus?: never): GraphEdge[] {
+    checkSurplus("edges([x, y])", surplus);
+    if (at === undefined) return watchedList("A list of all edges", this.graph.edges, SMALLER, (it) => this.edge(it));
+    return [...new Set(this.graph.arcsFrom(this.cellAt(at)).map((arc) => this.edge(arc >> 1)))];
+  }
+
+  addEdge(from: Place, to: Place, options: { length?: number; speed?: number; oneWay?: boolean } = {}): GraphEdge {
+    checkOptions("addEdge", options, ["length", "speed", "oneWay"]);
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    if (start === end) throw new Error(`An edge must join two cells, and both of its ends are at cell ${start}.`);
+    const { length = this.isAbstract ? 1 : this.distance(start, end), oneWay = false } = options;
+    const speed = checkSpeed(options.speed ?? this.graphData.usualSpeed ?? Infinity);
+    checkChoice("oneWay", oneWay, [true, false]);
+    const number = this.graph.add(start, end, checkEdgeLength(length), oneWay, speed);
+    this.ownRouter.note(number);
+    return this.edge(number);
+  }
+
+  pieces(): Cell[][] {
+    return this.graph.pieces();
+  }
+
+  route(from: Place, to: Place, options: { by?: RouteCost } = {}): ReturnType<Network["route"]> {
+    checkOptions("route", options, ["by"]);
+    const [start, end] = [this.cellAt(from), this.cellAt(to)];
+    const tieSeed = tieSeedFor(this.tieSource, from, start, end);
+    const stopOf = (place: Place, cell: Cell): GraphPoint =>
+      this.hasStreets && typeof place !== "number"
+        ? this.stopNear(toPosition(place, this), tieSeed, this.isOwnAgent(place) ? cell : undefined)
+        : this.stopAt(cell);
+    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.tollOf(options.by, Infinity), tieSeed);
+    if (!way) return undefined;
+    const { arcs, enter, leave } = way;
+    const { target } = this.graph;
+    const edges = arcs.map((arc) => this.edge(arc >> 1));
+    const lengths = edges.map(
+      ({ length }, i) => length * ((i === arcs.length - 1 ? leave : 1) - (i === 0 ? enter : 0)),
+    );
+    return {
+      cells: [arcs.length > 0 ? target[arcs[0] ^ 1] : start, ...arcs.map((arc) => target[arc])],
+      length: lengths.reduce((sum, length) => sum + length, 0),
+      seconds: lengths.reduce((sum, length, i) => sum + (3.6 * length) / edges[i].speed, 0),
+      edges,
+    };
+  }
+
+  /** `top` is the traveller's own speed, in km/h. */
+  tollOf(by: RouteCost = "length", top: number): ArcCost {
+    if (typeof by === "function") return (arc) => this.costBy(by, arc);
+    if (checkChoice("Unless it is a function, `by`", by, ["length", "time", "hops"]) === "hops") return () => 1;
+    if (by === "length") return undefined;
+    if (top < Infinity || this.ownRouter.bounds.unlimited === 0) return top;
+    throw new Error("A route by time needs a speed for every edge. Give fromLines() a `speed`, or set each edge's.");
+  }
+
+  private costBy(by: (edge: GraphEdge) => number, arc: number): number {
+    this.costing = true;
+    try {
+      const cost = by(this.edge(arc >> 1));
+      if (typeof cost === "number" && cost >= 0) return cost;
+      throw mustBe("The cost of an edge", "0 or more, or Infinity to bar it", cost);
+    } finally {
+      this.costing = false;
+    }
+  }
+
+  stopAt(node: Cell): GraphPoint {
+    return { node, arc: -1, share: 0, x: this.cellGeometry.centreX(node), y: this.cellGeometry.centreY(node) };
+  }
+
+  /** Its node is the nearer end. */
+  stopOn(arc: number, share: number): GraphPoint {
+    const { xs, ys } = this.graphData;
+    const [from, to] = [this.graph.target[arc ^ 1], this.graph.target[arc]];
+    const node = share > 0.5 ? to : from;
+    if (share <= 1e-12 || share >= 1 - 1e-12) return this.stopAt(node);
+    const x = xs[from] + share * shortest(xs[to] - xs[from], this.cellGeometry.metric.periodX);
+    return { node, arc, share, x, y: ys[from] + share * (ys[to] - ys[from]) };
+  }
+
+  /** The nearest point of a street, or of those that leave `cell`. */
+  stopNear(position: Position, tieSeed: number, cell?: Cell): GraphPoint {
+    const [x, y] = position;
+    if (cell === undefined && !this.cellGeometry.isAbout(x, y)) this.cellAt(position);
+    if (cell !== undefined && x === this.cellGeometry.centreX(cell) && y === this.cellGeometry.centreY(cell))
+      return this.stopAt(cell);
+    const among = cell === undefined ? undefined : this.graph.arcsFrom(cell).map((arc) => arc >> 1);
+    const { segment, share } = this.cellGeometry.streets.closest(x, y, among, (it) => tieRank(tieSeed, it));
+    return this.stopOn(2 * segment, share);
+  }
+
+  toGeoJSON(): ReturnType<Network["toGeoJSON"]> {
+    const lonLat = (cell: Cell): Position => this.crs?.toLonLat(cell) ?? this.positionOf(cell);
+    const featureOf = ({ facts, properties }: GraphEdge): ReturnType<Network["toGeoJSON"]>["features"][0] => ({
+      type: "Feature",
+      geometry: { type: "LineString", coordinates: [lonLat(facts.from), lonLat(facts.to)] },
+      properties: { ...structuredClone(properties), ...facts, speed: facts.speed < Infinity ? facts.speed : null },
+    });
+    const features = watchedList("The network's GeoJSON", this.graph.edges, SMALLER, (it) => featureOf(this.edge(it)));
+    return { type: "FeatureCollection", features };
+  }
+
+  override version(): number[] {
+    return [this.graph.version, this.graph.edges];
+  }
+
+  override save(): { graph: GraphState; bounds: Router["bounds"] } {
+    return { graph: this.graph.state, bounds: this.ownRouter.bounds };
+  }
+
+  override restore({ graph, bounds }: ReturnType<GraphSpace["save"]>): void {
+    this.graph.state = graph;
+    this.ownRouter.bounds = bounds;
+    this.cellGeometry.forget();
+  }
+
+  [INSPECT](): string {
+    const sizes = this.graph.pieceSizes().sort();
+    const pieces =
+      sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes.at(-1)}` : "connected";
+    return `network of ${this.size} cells and ${this.graph.edges} edges (${pieces})`;
+  }
+
+  // Ranges and queries.
+
+  fit(range: RangeImpl): RangeImpl {
+    return range.shape === "circle" ? range : range.as("hops");
+  }
+
+  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
+    if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
+      return undefined;
+    const { graph, occupancy } = this;
+    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, occupancy) };
+  }
+
+  override isShorterThanAnyStep(_slot: number, length: number): boolean {
+    const { graph } = this;
+    return graph.edges > 0 && graph.length.subarray(0, graph.edges).every((it) => it > length * RIM);
+  }
+
+  reaches(slot: number, range: RangeImpl, { cell, x, y }: Spot): boolean {
+    const { graph } = this;
+    const [own, { radius }] = [this.slots.cell[slot], range];
+    if (range.shape !== "circle") return graph.isWithin(own, cell, radius);
+    return this.isAbstract
+      ? this.cellGeometry.lengthBetween(own, cell, radius * RIM) <= radius * RIM
+      : this.inCircle(slot, radius, x, y);
+  }
+
+  cellsInRange(slot: number, { shape, radius }: RangeImpl): Cell[] {
+    const { graph } = this;
+    const own = this.slots.cell[slot];
+    if (shape === "circle")
+      return this.isAbstract ? this.cellGeometry.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
+    return graph.around(own, radius);
+  }
+
+  gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
+    const { graph } = this;
+    const bins = slotSet.bins(0);
+    const start = hits.top;
+    if (range.shape !== "circle") {
+      const count = graph.spread(this.slots.cell[slot], range.radius);
+      for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot);
+    } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot);
+    else {
+      this.cellGeometry.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot));
+      return this.measure(slot, range.radius, start);
+    }
+    if (withOffsets || range.angle < 360) this.measure(slot, Infinity, start);
+  }
+
+  /** By cell, so that it takes no longer where a node is crowded. */
+  override count(slot: number, range: RangeImpl, slotSet: SlotSet): number {
+    if (range.shape === "circle") return super.count(slot, range, slotSet);
+    const { graph } = this;
+    const counts = slotSet.inRows(0);
+    let sum = slotSet.has(slot) ? -1 : 0;
+    for (let i = graph.spread(this.slots.cell[slot], range.radius); i-- > 0;) sum += counts[graph.found[i]];
+    return sum;
+  }
+
+  search(place: Place, slotSet: SlotSet): Search {
+    const [x, y] = toPosition(place, this);
+    const { cellGeometry, slots } = this;
+    const from = this.isAbstract ? this.cellAt(place) : -1;
+    return {
+      total: slotSet.size,
+      tieSeed: tieSeedFor(this.tieSource, place, x, y),
+      firstRadius: cellGeometry.spacing,
+      fill: (ring) => {
+        const { radius } = ring;
+        const { head, next } = slotSet.bins(0);
+        const visit = (cell: Cell): void => {
+          for (let slot = head[cell]; slot !== 0; slot = next[slot]) {
+            const distance =
+              from < 0
+                ? straightDistance(cellGeometry.metric, x, y, this.x(slot), this.y(slot))
+                : cellGeometry.lengthBetween(from, cell, radius * RIM);
+            ring.offer(slot, distance, slots.id[slot]);
+          }
+        };
+        if (from < 0) cellGeometry.eachCellNear(x, y, radius, visit);
+        else cellGeometry.cellsAlong(from, radius).forEach(visit);
+      },
+    };
+  }
+
+  private get shortestEdge(): number {
+    const { length, edges } = this.graph;
+    return length.subarray(0, edges).reduce((least, it) => Math.min(least, it), Infinity);
+  }
+
+  cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
+    const { graph, cellGeometry } = this;
+    const beside = (cell: Cell): Cell[] => graph.arcsFrom(cell).map((arc) => graph.target[arc]);
+    const { edges } = graph;
+    const { shortestEdge } = this;
+    const widen = (cells: Set<Cell>, ranges: readonly RangeImpl[]): Set<Cell> => {
+      const widest = (circles: boolean): number =>
+        Math.max(0, ...ranges.filter(({ shape }) => (shape === "circle") === circles).map(({ radius }) => radius));
+      const [radius, wider] = [widest(true), new Set(cells)];
+      let hops = Math.max(widest(false), this.isAbstract ? Math.floor(radius / shortestEdge) || 0 : 0);
+      for (let ring = [...cells]; hops-- > 0 && ring.length > 0;)
+        ring = ring.flatMap((cell) => beside(cell).filter((next) => !wider.has(next) && wider.add(next)));
+      if (radius === 0 || this.isAbstract) return wider;
+      for (const cell of cells) {
+        const out = this.hasStreets
+          ? beside(cell).reduce((most, next) => Math.max(most, this.distance(cell, next)), 0) / 2
+          : 0;
+        cellGeometry.eachCellNear(cellGeometry.centreX(cell), cellGeometry.centreY(cell), radius + out, (other) =>
+          wider.add(other),
+        );
+      }
+      return wider;
+    };
+    const goesByLength = this.isAbstract && [...moves, ...sees].some(({ shape }) => shape === "circle");
+    return {
+      ...blocks(
+        this.size,
+        beside,
+        (cells) => widen(cells, moves),
+        (cells) => widen(cells, sees),
+      ),
+      isOutdated: () => graph.edges > edges || (goesByLength && this.shortestEdge < shortestEdge),
+    };
+  }
+}
+
+function drawingOfGraph({ kind, graph, xs, ys, polygons }: GraphData): SpaceDrawing {
+  const stateOf = (edge: number): "open" | "one way" | "closed" =>
+    graph.barred[2 * edge] & CLOSED ? "closed" : graph.barred[2 * edge + 1] & AGAINST ? "one way" : "open";
+  return {
+    hasPositions: kind !== "abstract",
+    agents: kind === "streets" ? "along edges" : "at centres",
+    nodes: { xs, ys, polygons: polygons?.shapes, graph, stateOf },
+  };
+}
