@@ -32,3 +32,4 @@ for (const name of readdirSync("dist", { recursive: true })) {
 const tables = { epsg: gunzipSync(readFileSync("data/epsg.json.gz")), sobol: readFileSync("data/sobol.json") };
 for (const [name, json] of Object.entries(tables))
   writeFileSync(`dist/browser/parts/${name}.js`, `export default ${json};\n`);
+(await import("./copy-assets.js")).copyAssets();

@@ -31,11 +31,11 @@ export function toSvg(spec: Spec): Promise<string> {
 
 let font: Promise<Uint8Array> | undefined;
 
-/** The renderer sees no system fonts, so it gets one of its own. */
+/** The renderer sees no system fonts, so it gets one that the build copies beside this file. */
 async function prepare(): Promise<Uint8Array> {
   const { resolve } = createRequire(import.meta.url);
   await initWasm(await readFile(resolve("@resvg/resvg-wasm/index_bg.wasm")));
-  return readFile(resolve("dejavu-fonts-ttf/ttf/DejaVuSans.ttf"));
+  return readFile(new URL("assets/DejaVuSans.ttf", import.meta.url));
 }
 
 export interface RenderedImage {
