@@ -1,3 +1,4 @@
+// Starts a model on the leader, and sends it to the other workers.
 import { mustBe } from "../../core/util/errors.js";
 import { type SerializedModel, resurvey } from "../../serialize/serialize.js";
 import { checkDefaults } from "../../core/engine/outer/defaults.js";
@@ -8,7 +9,7 @@ import { Communicator } from "./transport/communicator.js";
 import { ParallelTiling } from "./parallel-tiling.js";
 import { startThreads, MAX_THREADS } from "./transport/threads.js";
 
-export interface Brief {
+export interface StartMessage {
   /** Of the plan and the given params. */
   readonly serialized: SerializedModel;
   readonly seed: number | undefined;
@@ -45,7 +46,7 @@ export async function lead(
     const whole = await resurvey(plan, [["a param", options.params ?? {}]]);
     if (whole.faults.length > 0)
       throw new Error(`The model cannot be sent to workers. ${whole.faults.join(" ")} Or run it on one worker.`);
-    communicator.broadcast<Brief>("brief", { serialized: whole.serialized, seed: options.seed });
+    communicator.broadcast<StartMessage>("start", { serialized: whole.serialized, seed: options.seed });
     const { originals, reassigned } = whole;
     const tiling = (...parts: Parameters<NonNullable<StartServices["tiling"]>>): ParallelTiling =>
       new ParallelTiling(...parts, communicator, originals, reassigned);

@@ -1,3 +1,4 @@
+// The commands by which the leader has the other workers step, hash, and give or take state between ticks.
 import { type Checkpoint, packed, restore } from "../../core/engine/checkpoint/checkpoint.js";
 import { fromBytes } from "../../core/engine/checkpoint/file.js";
 import { Unpacker } from "../../core/engine/checkpoint/unpack.js";
@@ -8,7 +9,7 @@ import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import type { Fetcher } from "./access/access-scope.js";
 
 /** What the leader has every worker do between two ticks, itself included. */
-const ORDERS = {
+const COMMANDS = {
   tick({ communicator }: WorkerPartition, simulation: SimulationImpl, nextId: number): void {
     if (communicator.rank === 0) return;
     [simulation.agentStore.nextId, simulation.stopped] = [nextId, false];
@@ -16,10 +17,10 @@ const ORDERS = {
   },
   hash: ({ communicator, halo, tiling }: WorkerPartition): TilesHash =>
     sumOf(communicator.gather("hash", tiling.hashOf(halo.ownership.tiles))),
-  giveAgents: ({ halo }: WorkerPartition): void => halo.gatherAgents(false),
+  giveAgents: (workerPartition: WorkerPartition): void => workerPartition.gatherOnLeader(),
   giveRaster: ({ halo, policy }: WorkerPartition, _: SimulationImpl, index: number): void =>
     halo.gatherCells(policy.rasters[index].raster.held, false),
-  takeCommons({ communicator, replicated }: WorkerPartition, simulation: SimulationImpl, bytes: Buffer): void {
+  takeReplicated({ communicator, replicated }: WorkerPartition, simulation: SimulationImpl, bytes: Buffer): void {
     if (communicator.rank > 0) {
       const { json, blobs } = fromBytes(bytes);
       const saved = json as Checkpoint;
@@ -29,22 +30,18 @@ const ORDERS = {
   },
   takeRaster({ communicator, halo, codec, policy }: WorkerPartition, _: SimulationImpl, index: number): void {
     const { raster, isWhole } = policy.rasters[index];
-    if (communicator.rank > 0) return void codec.unload(communicator.receive(0, "raster"));
+    if (communicator.rank > 0) return void codec.decode(communicator.receive(0, "raster"));
     for (let to = 1; to < communicator.size; to++)
       communicator.send(
         to,
         "raster",
-        codec.load([], [raster], isWhole ? [0, raster.held.length] : halo.ownership.cellsOf(to)),
+        codec.encode([], [raster], isWhole ? [0, raster.held.length] : halo.ownership.cellsOf(to)),
       );
   },
-  takeAgents(workerPartition: WorkerPartition): void {
-    workerPartition.codec.checkAllFields();
-    workerPartition.halo.settle(workerPartition.halo.ownership, [], new Map(), true);
-    workerPartition.recount();
-  },
+  takeAgents: (workerPartition: WorkerPartition): void => workerPartition.scatterFromLeader(),
 };
 
-type Order = keyof typeof ORDERS;
+type Command = keyof typeof COMMANDS;
 
 /** Between ticks only the leader runs the user's code. It fetches what that needs, and hands back what that changes. */
 export class LeaderCommands implements Fetcher {
@@ -64,29 +61,28 @@ export class LeaderCommands implements Fetcher {
     this.agreed = this.moment;
   }
 
-  private give(order: Order, argument?: unknown): unknown {
-    return this.workerPartition.jointly(() =>
-      this.follow(this.workerPartition.communicator.broadcast("order", [order, argument])),
+  private issue(command: Command, argument?: unknown): unknown {
+    return this.workerPartition.collectively(() =>
+      this.follow(this.workerPartition.communicator.broadcast("command", [command, argument])),
     );
   }
 
-  obey(): void {
-    this.follow(this.workerPartition.communicator.broadcast("order"));
+  followNext(): void {
+    this.follow(this.workerPartition.communicator.broadcast("command"));
   }
 
-  private follow([order, argument]: [Order, unknown]): unknown {
-    return ORDERS[order](this.workerPartition, this.simulation, argument as never);
+  private follow([command, argument]: [Command, unknown]): unknown {
+    return COMMANDS[command](this.workerPartition, this.simulation, argument as never);
   }
 
   fetchAgents(handsOut: boolean): void {
     const { workerPartition } = this;
-    workerPartition.codec.isExposed ||= handsOut;
-    if (!workerPartition.hasEveryone) this.give("giveAgents");
-    workerPartition.hasEveryone = true;
+    if (handsOut) workerPartition.codec.expose();
+    if (!workerPartition.hasAllAgents) this.issue("giveAgents");
   }
 
   fetchRaster(raster: RasterLayer): void {
-    this.give("giveRaster", this.workerPartition.tiling.rasters.indexOf(raster));
+    this.issue("giveRaster", this.workerPartition.tiling.rasters.indexOf(raster));
   }
 
   fetchCounts(): Int32Array {
@@ -102,24 +98,23 @@ export class LeaderCommands implements Fetcher {
     const { workerPartition } = this;
     const { replicated, policy } = workerPartition;
     if (this.agreed !== this.moment || replicated.changes().length > 0) {
-      // Their fields may hold parts of the commons, which are about to be made anew.
+      // Their fields may hold parts of the replicated state, which are about to be made anew.
       this.fetchAgents(false);
-      this.give("takeCommons", packed(this.simulation, replicated.ofConstants, false));
+      this.issue("takeReplicated", packed(this.simulation, replicated.ofConstants, false));
       this.agreed = this.moment;
     }
-    policy.rasters.forEach((status, index) => status.handBack(() => this.give("takeRaster", index)));
-    if (workerPartition.hasEveryone) this.give("takeAgents");
-    workerPartition.hasEveryone = false;
+    policy.rasters.forEach((status, index) => status.handBack(() => this.issue("takeRaster", index)));
+    if (workerPartition.hasAllAgents) this.issue("takeAgents");
   }
 
   beginTick(): void {
     this.handBack();
-    this.give("tick", this.simulation.agentStore.nextId);
+    this.issue("tick", this.simulation.agentStore.nextId);
   }
 
   hash(): TilesHash {
-    const { hasEveryone, policy, tiling, halo } = this.workerPartition;
-    if (!hasEveryone) return (this.handBack(), this.give("hash") as TilesHash);
+    const { hasAllAgents, policy, tiling, halo } = this.workerPartition;
+    if (!hasAllAgents) return (this.handBack(), this.issue("hash") as TilesHash);
     // Handing back would take away the agents that the user is holding.
     for (const status of policy.rasters) status.readAll();
     return tiling.hashOf(halo.ownership.owners.keys());

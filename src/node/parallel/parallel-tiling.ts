@@ -1,3 +1,4 @@
+// A tiled model's passes, shared out among workers.
 import { isDeepStrictEqual } from "node:util";
 import type { AgentStore } from "../../core/agents/agent-store.js";
 import type { Numbered } from "../../serialize/serialize.js";
@@ -8,7 +9,7 @@ import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import type { CellValues } from "../../core/layers/raster/values.js";
 import type { TilePartition, Spans } from "../../core/space/tiling/tile-partition.js";
 import { CONSTANTS } from "./partition/replicated-state.js";
-import { type Communicator, drifted } from "./transport/communicator.js";
+import { type Communicator, disagreement } from "./transport/communicator.js";
 import { WorkerPartition } from "./partition/worker-partition.js";
 import { Mode } from "./access/access-scope.js";
 import type { RasterUse } from "./access/raster-status.js";
@@ -16,13 +17,13 @@ import { LeaderCommands } from "./leader-commands.js";
 import { Purity } from "./purity.js";
 
 /** The load is weighed after the first tick, and then after so many. */
-const TICKS_BETWEEN_DEALS = 5;
+const TICKS_BETWEEN_BALANCINGS = 5;
 
 type Printed = [stream: "stdout" | "stderr", text: string];
 
 /** What a worker says at the end of a pass. */
-interface Report<T> {
-  readonly account: PassResult<T>;
+interface PassReport<T> {
+  readonly result: PassResult<T>;
   readonly sizes: number[];
   readonly rasters: RasterUse[];
   readonly isOutOfReach: boolean;
@@ -35,7 +36,7 @@ export class ParallelTiling extends Tiling {
   commands!: LeaderCommands;
   private readonly purity: Purity;
   /** Set while the workers share a pass, to whether its tiles need what is around them. Otherwise each takes all of it. */
-  private sharing: { needsRims: boolean } | undefined = undefined;
+  private sharing: { needsHalo: boolean } | undefined = undefined;
   /** The texts of raster callbacks that have needed more than a worker has. */
   private readonly farReaching = new Set<string>();
   private ticks = 0;
@@ -59,18 +60,18 @@ export class ParallelTiling extends Tiling {
   }
 
   private canShare(code: readonly object[] = []): boolean {
-    const { policy, hasEveryone } = this.workerPartition;
+    const { policy, hasAllAgents } = this.workerPartition;
     return (
       policy.mode === Mode.AllWorkers &&
       !this.inTile &&
-      !hasEveryone &&
+      !hasAllAgents &&
       !code.some((it) => this.purity.mayChangeOutside(it))
     );
   }
 
-  private shared<T>(topic: string, code: readonly object[] | undefined, work: () => T): T {
-    return this.workerPartition.meeting(topic, () => {
-      this.sharing = { needsRims: !code?.every(this.purity.onlyReadsFields) };
+  private shareOut<T>(topic: string, code: readonly object[] | undefined, work: () => T): T {
+    return this.workerPartition.inStep(topic, () => {
+      this.sharing = { needsHalo: !code?.every(this.purity.onlyReadsFields) };
       const result = work();
       this.sharing = undefined;
       return result;
@@ -79,7 +80,11 @@ export class ParallelTiling extends Tiling {
 
   override pass<T>(pass: Pass, slots: () => Int32Array, turn: (share: Int32Array, tile: number) => T): T[] {
     if (!pass.isBehaviour) return super.pass(pass, slots, turn);
-    return this.shared("behaviour", undefined, () => (this.workerPartition.letGo(), super.pass(pass, slots, turn)));
+    return this.shareOut(
+      "behaviour",
+      undefined,
+      () => (this.workerPartition.dropCopies(), super.pass(pass, slots, turn)),
+    );
   }
 
   override overAgents<T>(
@@ -88,7 +93,7 @@ export class ParallelTiling extends Tiling {
     part: (slots: Int32Array) => T,
     code?: readonly object[],
   ): T[] {
-    if (this.canShare(code)) return this.shared("agents", code, () => super.overAgents(name, slots, part, code));
+    if (this.canShare(code)) return this.shareOut("agents", code, () => super.overAgents(name, slots, part, code));
     if (code) this.workerPartition.policy.lists(name, false);
     return super.overAgents(name, slots, part, code);
   }
@@ -96,7 +101,7 @@ export class ParallelTiling extends Tiling {
   override overCells<T>(raster: CellValues, part: (cells: Spans) => T, code?: object): T[] {
     const [status, codes] = [this.workerPartition.policy.statusOf(raster), code ? [code] : []];
     if (this.canShare(codes) && !this.farReaching.has(String(code))) {
-      const results = this.shared("cells", codes, () => super.overCells(raster, part, code));
+      const results = this.shareOut("cells", codes, () => super.overCells(raster, part, code));
       if (!this.workerPartition.policy.isOutOfReach) {
         if (code) status.split();
         return results;
@@ -116,34 +121,34 @@ export class ParallelTiling extends Tiling {
   ): void {
     if (!this.sharing) return super.eachColour(colours, take, roster, pass);
     const { workerPartition } = this;
-    const { halo, policy, loads } = workerPartition;
+    const { halo, policy } = workerPartition;
     const { ownership } = halo;
-    const { partition, shifts, tiles: own } = ownership;
+    const { partition, phases, tiles: own } = ownership;
     const { starts } = roster;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
-        if (pass.isBehaviour) loads[tile] += starts[tile + 1] - starts[tile];
+        if (pass.isBehaviour) workerPartition.addLoad(tile, starts[tile + 1] - starts[tile]);
         policy.beginTurn(partition.zoneOf(tile), ownership.stripOf(tile));
         take(tile);
       }
       policy.endTurns();
     };
     policy.beginPass(pass.step);
-    if (!this.sharing.needsRims) return takeAll(own);
+    if (!this.sharing.needsHalo) return takeAll(own);
     for (const colour of colours) {
-      const { inner, outer, lent, borrowed } = shifts.get(colour)!;
-      // The inner tiles fill the time that the border is on its way, so a worker that is held up seldom holds up another.
-      halo.lend(lent, workerPartition.splitRasters);
+      const { inner, outer, outgoing, incoming } = phases.get(colour)!;
+      // The inner tiles fill the time that the halo is on its way, so a worker that is held up seldom holds up another.
+      halo.sendHalo(outgoing, workerPartition.splitRasters);
       takeAll(inner.slice(0, inner.length >> 1));
-      halo.borrow(borrowed);
+      halo.receiveHalo(incoming);
       takeAll(outer);
       const returns = pass.step !== "tries";
       const written = policy.rasters.filter(({ isWritten }) => isWritten).map(({ raster }) => raster);
-      if (returns) halo.giveBack(borrowed, written);
-      else halo.forget(borrowed);
+      if (returns) halo.returnHalo(incoming, written);
+      else halo.dropHalo(incoming);
       takeAll(inner.slice(inner.length >> 1));
-      const names = returns ? halo.takeBack(lent) : [];
+      const names = returns ? halo.receiveReturned(outgoing) : [];
       for (const status of policy.rasters) if (names.includes(status.raster.name)) status.noteWrite();
       if (!returns && this.rasters.length > 0) this.shareOutcomes();
     }
@@ -153,7 +158,7 @@ export class ParallelTiling extends Tiling {
   /** What simultaneous turns have taken from rasters is not there for the tiles of the next colour. */
   private shareOutcomes(): void {
     const all = this.rasters.map(({ outcomes }) => outcomes!);
-    for (const news of this.communicator.share(
+    for (const news of this.communicator.allGather(
       "outcomes",
       all.map((it) => it.takeNews()),
     ))
@@ -163,22 +168,22 @@ export class ParallelTiling extends Tiling {
   protected override eachTile(take: (tile: number) => void): void {
     if (!this.sharing) return super.eachTile(take);
     const { halo, policy, splitRasters } = this.workerPartition;
-    const { shifts, tiles } = halo.ownership;
-    const all = this.sharing.needsRims && splitRasters.length > 0 ? [...shifts.values()] : [];
-    for (const { lent } of all) halo.lend(lent, splitRasters, false);
-    for (const { borrowed } of all) halo.borrow(borrowed);
+    const { phases, tiles } = halo.ownership;
+    const all = this.sharing.needsHalo && splitRasters.length > 0 ? [...phases.values()] : [];
+    for (const { outgoing } of all) halo.sendHalo(outgoing, splitRasters, false);
+    for (const { incoming } of all) halo.receiveHalo(incoming);
     policy.tryCells(tiles, take);
   }
 
-  protected override pooled<T>(account: PassResult<T>): PassResult<T>[] {
-    if (!this.sharing) return [account];
+  protected override pooled<T>(result: PassResult<T>): PassResult<T>[] {
+    if (!this.sharing) return [result];
     const { workerPartition, communicator, printed } = this;
     const { policy, sizes, replicated } = workerPartition;
     const [changed] = replicated.changes();
     if (changed) policy.refuse(`It changes ${changed}`, "Add to a total, or set a field and do the rest in an event");
     const rasters = policy.rasters.map(({ use }) => use);
-    const reports = communicator.share<Report<T>>("report", {
-      account,
+    const reports = communicator.allGather<PassReport<T>>("report", {
+      result,
       sizes,
       rasters,
       printed,
@@ -190,7 +195,7 @@ export class ParallelTiling extends Tiling {
     if (reports.some((it) => it.isOutOfReach)) return (policy.giveUp(), []);
     if (communicator.rank === 0)
       for (const [stream, text] of reports.flatMap((it) => it.printed)) process[stream].write(text);
-    return reports.map((it) => it.account);
+    return reports.map((it) => it.result);
   }
 
   /** What a tile prints is passed on by the leader, who prints all else itself. */
@@ -219,7 +224,7 @@ export class ParallelTiling extends Tiling {
   override beginTick(): void {
     const { workerPartition } = this;
     if (this.communicator.rank === 0) this.commands.beginTick();
-    if (this.ticks++ % TICKS_BETWEEN_DEALS === 1) workerPartition.jointly(() => workerPartition.rebalance());
+    if (this.ticks++ % TICKS_BETWEEN_BALANCINGS === 1) workerPartition.collectively(() => workerPartition.rebalance());
     super.beginTick();
     workerPartition.policy.beginTick();
   }
@@ -233,8 +238,8 @@ export class ParallelTiling extends Tiling {
     const { columns, rows } = simulation.measures;
     this.commands ??= new LeaderCommands(workerPartition, simulation);
     workerPartition.policy.endTick(communicator.rank === 0 ? this.commands : undefined);
-    workerPartition.meeting("end of the tick", () => {
-      workerPartition.letGo();
+    workerPartition.inStep("end of the tick", () => {
+      workerPartition.dropCopies();
       const facts: [string, unknown][] = [
         ...workerPartition.replicated.fingerprints,
         ...columns.map(({ measure, values }): [string, unknown] => [`the measure "${measure}"`, values[rows - 1]]),
@@ -242,7 +247,7 @@ export class ParallelTiling extends Tiling {
       ];
       for (const others of communicator.gather("facts", facts)) {
         const differing = facts.find((fact, i) => !isDeepStrictEqual(fact, others[i]));
-        if (differing) throw drifted(`${differing[0]}, at tick ${this.context.clock.tick}`);
+        if (differing) throw disagreement(`${differing[0]}, at tick ${this.context.clock.tick}`);
       }
     });
     this.commands.endTick();

@@ -25,7 +25,7 @@ export class Purity {
 
   /**
    * Whether it could change a variable or an object around it, as one that keeps a running sum does. Each worker would
-   * then have only its own part of that. What the commons hold is watched, so there a change that is missed is an error.
+   * then have only its own part of that. Replicated state is watched, so there a change that is missed is an error.
    */
   readonly mayChangeOutside = (code: object, seen = new Set<object>()): boolean => {
     if (seen.has(code)) return false;

@@ -1,3 +1,4 @@
+// Turns agents and raster cells into plain data for a message, and back.
 import { types } from "node:util";
 import { type AnyAgent, BREED, isAgent, SLOT } from "../../../core/agents/agent.js";
 import type { AgentExtras } from "../../../core/agents/breed.js";
@@ -16,14 +17,14 @@ import { RangeImpl } from "../../../core/space/range.js";
 import { Spot } from "../../../core/space/index/slots.js";
 import type { ReplicatedState } from "./replicated-state.js";
 
-/** Cargo as plain data. */
+/** A `PackedTile` as plain data. */
 export interface EncodedAgents extends Omit<PackedTile, "others"> {
   readonly others: unknown[] | (Packed & { root: PackedValue });
   /** The names of the rasters that it has values of. */
   readonly rasters: string[];
 }
 
-/** The agents of a shipment, once they are unloaded. */
+/** The agents of a message, once they are on this worker. */
 export interface DecodedAgents {
   readonly slots: number[];
   /** Where the fields of each are in `numbers`; -1 for one of whom there is more to tell than those. */
@@ -47,10 +48,9 @@ const AWAY = new Proxy(
   ),
 );
 
-/** Loads agents and cells for other workers, and unloads theirs. */
 export class AgentCodec {
   /** The user has been handed agents between ticks. */
-  isExposed = false;
+  private isExposed = false;
   private readonly spot = new Spot();
 
   constructor(
@@ -59,21 +59,25 @@ export class AgentCodec {
     private readonly replicated: ReplicatedState,
   ) {}
 
-  load(slots: ArrayLike<number>, rasters: readonly RasterLayer[], cells: Spans): EncodedAgents {
+  expose(): void {
+    this.isExposed = true;
+  }
+
+  encode(slots: ArrayLike<number>, rasters: readonly RasterLayer[], cells: Spans): EncodedAgents {
     const { agents } = this.agentStore;
     const packedTile = packTile(this.agentStore, slots, rasters, cells);
-    const shipment = { ...packedTile, rasters: rasters.map(({ name }) => name) };
+    const encoded = { ...packedTile, rasters: rasters.map(({ name }) => name) };
     // One agent stands for all, since this is slow, and only plain JavaScript can fail it.
     if (slots.length > 0) checkDeclared(agents[slots[0]]!);
-    if (!packedTile.others.some(isObject)) return shipment;
+    if (!packedTile.others.some(isObject)) return encoded;
     this.checkFields(this.agentStore.agentsIn(slots));
     const packer = new Packer(this.world, this.replicated);
     const root = packer.pack(packedTile.others, "An agent's field");
-    return { ...shipment, others: { root, nodes: packer.nodes, blobs: packer.blobs } };
+    return { ...encoded, others: { root, nodes: packer.nodes, blobs: packer.blobs } };
   }
 
   /** It takes the place of the agents in `before`. Those who are still where they were keep their slots. */
-  unload(
+  decode(
     { numbers, others: packed, cells, values, rasters }: EncodedAgents,
     before: readonly number[] = [],
   ): DecodedAgents {
@@ -86,7 +90,7 @@ export class AgentCodec {
       : (new Unpacker(packed, this.replicated, this.world).unpack(packed.root) as unknown[]);
     const earlier = new Map<number, number>();
     for (const slot of before) earlier.set(slots.id[slot], slot);
-    const delivery: DecodedAgents = { slots: [], starts: [], numbers };
+    const decoded: DecodedAgents = { slots: [], starts: [], numbers };
     agentStore.journal = undefined;
     for (let at = 0, next = 0; at < numbers.length;) {
       const extras = others[next] === at ? (others[(next += 2) - 1] as AgentExtras) : undefined;
@@ -112,13 +116,13 @@ export class AgentCodec {
         agents[slot] = blankAgent(breed, slot);
       }
       const { openGroups } = breed;
-      for (let team = 0; team < openGroups.length; team++) openGroups[team].put(slot, numbers[at++] === 1);
+      for (let group = 0; group < openGroups.length; group++) openGroups[group].put(slot, numbers[at++] === 1);
       const { access, fields } = breed.schema;
       const start = at;
       at += fields.length;
       const hasOthers = next < others.length && (others[next] as number) < at;
-      delivery.slots.push(slot);
-      delivery.starts.push(hasOthers || openGroups.length > 0 ? -1 : start);
+      decoded.slots.push(slot);
+      decoded.starts.push(hasOthers || openGroups.length > 0 ? -1 : start);
       if (hasOthers) {
         const values: unknown[] = [];
         for (let i = start; i < at; i++) values.push(others[next] === i ? others[(next += 2) - 1] : numbers[i]);
@@ -129,10 +133,10 @@ export class AgentCodec {
     agentStore.nextId = nextId;
     if (journal) agentStore.keepJournal(journal);
     this.drop([...earlier.values()]);
-    return delivery;
+    return decoded;
   }
 
-  /** For each agent of a delivery: 1 if it is surely as it came. Nobody may have moved it. */
+  /** For each agent of a message: 1 if it is surely as it came. Nobody may have moved it. */
   unchanged({ slots, starts, numbers }: DecodedAgents): Uint8Array {
     const { agents } = this.agentStore;
     const flags = new Uint8Array(slots.length);

@@ -1,3 +1,4 @@
+// The halo exchange, and the migration and gathering of agents and cells. A halo is the others' cells that tiles reach.
 import { BREED } from "../../../core/agents/agent.js";
 import type { AgentStore } from "../../../core/agents/agent-store.js";
 import { putValues, valuesIn } from "../../../core/engine/state/packed-tile.js";
@@ -12,15 +13,15 @@ import { listIn, type TileOwnership } from "./tile-ownership.js";
 /** Which agents and cells this worker has, and how they get to another. Every worker calls these at the same points. */
 export class HaloExchange {
   ownership!: TileOwnership;
-  /** By cell: 0 off the border, and else a number that it shares with the cells that are lent or borrowed with it. */
+  /** By cell: 0 off the border, and else a number that it shares with the cells that are in the same halos. */
   private marks: Int32Array;
-  /** For each list of cells that is lent or borrowed: 1 at each of their numbers. */
+  /** For each list of cells that is sent or received: 1 at each of their numbers. */
   private readonly marked = new Map<Spans, Uint8Array>();
-  /** All who are on a cell that is ever lent or borrowed, and some who no longer are. */
+  /** All who are on a cell of any halo, and some who no longer are. */
   private border: SlotSet;
   /** By worker, in the present colour. */
-  private readonly lent: number[][] = [];
-  private readonly borrowed: DecodedAgents[] = [];
+  private readonly outgoing: number[][] = [];
+  private readonly incoming: DecodedAgents[] = [];
 
   constructor(
     private readonly agentStore: AgentStore,
@@ -45,11 +46,14 @@ export class HaloExchange {
     for (const slot of among) if (slot > 0) this.notice(slot, space.slots.cell[slot]);
   }
 
-  private markBorder({ shifts }: TileOwnership): void {
+  private markBorder({ phases }: TileOwnership): void {
     const { marks, marked } = this;
     for (const cells of marked.keys()) for (let i = 0; i < cells.length; i += 2) marks.fill(0, cells[i], cells[i + 1]);
     marked.clear();
-    const lists = [...shifts.values()].flatMap(({ lent, borrowed }) => [...lent.values(), ...borrowed.values()]);
+    const lists = [...phases.values()].flatMap(({ outgoing, incoming }) => [
+      ...outgoing.values(),
+      ...incoming.values(),
+    ]);
     const count = lists.reduce((count, cells) => mark(marks, cells, count), 1);
     for (const cells of lists) marked.set(cells, numbersOn(marks, cells, count));
   }
@@ -71,23 +75,23 @@ export class HaloExchange {
   }
 
   /** Tiles may need the cells around them, and the agents on those, as they are on the workers that have them. */
-  lend(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[], withAgents = true): void {
+  sendHalo(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[], withAgents = true): void {
     for (const [to, spans] of cells) {
-      this.lent[to] = withAgents ? this.agentsOn(spans) : [];
-      this.send(to, this.lent[to], rasters, spans);
+      this.outgoing[to] = withAgents ? this.agentsOn(spans) : [];
+      this.send(to, this.outgoing[to], rasters, spans);
     }
   }
 
-  borrow(cells: ReadonlyMap<number, Spans>): void {
-    for (const [from, spans] of cells) this.borrowed[from] = this.codec.unload(this.receive(from, spans)[0]);
+  receiveHalo(cells: ReadonlyMap<number, Spans>): void {
+    for (const [from, spans] of cells) this.incoming[from] = this.codec.decode(this.receive(from, spans)[0]);
   }
 
   /** Of the agents it sends only those who have changed or come, since most are only looked at. */
-  giveBack(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[]): void {
-    const { codec, borrowed } = this;
+  returnHalo(cells: ReadonlyMap<number, Spans>, rasters: readonly RasterLayer[]): void {
+    const { codec, incoming } = this;
     for (const [to, spans] of cells) {
-      const unchanged = codec.unchanged(borrowed[to]);
-      codec.drop(borrowed[to].slots.filter((_, i) => unchanged[i] === 1));
+      const unchanged = codec.unchanged(incoming[to]);
+      codec.drop(incoming[to].slots.filter((_, i) => unchanged[i] === 1));
       const rest = this.agentsOn(spans);
       this.send(to, rest, rasters, spans, unchanged);
       codec.drop(rest);
@@ -95,68 +99,68 @@ export class HaloExchange {
   }
 
   /** Gives the names of the rasters that came. */
-  takeBack(cells: ReadonlyMap<number, Spans>): string[] {
+  receiveReturned(cells: ReadonlyMap<number, Spans>): string[] {
     return [...cells].flatMap(([from, spans]) => {
-      const [shipment, unchanged] = this.receive(from, spans);
-      this.codec.unload(
-        shipment,
-        this.lent[from].filter((_, i) => unchanged[i] === 0),
+      const [encoded, unchanged] = this.receive(from, spans);
+      this.codec.decode(
+        encoded,
+        this.outgoing[from].filter((_, i) => unchanged[i] === 0),
       );
-      return shipment.rasters;
+      return encoded.rasters;
     });
   }
 
-  /** In place of `giveBack` and `takeBack`, where nothing has changed. */
-  forget(cells: ReadonlyMap<number, Spans>): void {
-    for (const from of cells.keys()) this.codec.drop(this.borrowed[from].slots);
+  /** In place of `returnHalo` and `receiveReturned`, where nothing has changed. */
+  dropHalo(cells: ReadonlyMap<number, Spans>): void {
+    for (const from of cells.keys()) this.codec.drop(this.incoming[from].slots);
   }
 
   private send(to: number, slots: number[], rasters: readonly RasterLayer[], cells: Spans, flags?: Uint8Array): void {
     // The other knows which cells they are.
-    this.communicator.send(to, "border", [{ ...this.codec.load(slots, rasters, cells), cells: [] }, flags]);
+    this.communicator.send(to, "halo", [{ ...this.codec.encode(slots, rasters, cells), cells: [] }, flags]);
   }
 
   private receive(from: number, cells: Spans): [EncodedAgents, flags: Uint8Array] {
-    const [shipment, flags] = this.communicator.receive<[EncodedAgents, Uint8Array]>(from, "border");
-    return [{ ...shipment, cells }, flags];
+    const [encoded, flags] = this.communicator.receive<[EncodedAgents, Uint8Array]>(from, "halo");
+    return [{ ...encoded, cells }, flags];
   }
 
   /** By worker: the agents that are here, and on its cells. */
-  private strays(): Map<number, number[]> {
+  private emigrants(): Map<number, number[]> {
     const { agentStore, ownership, communicator } = this;
     const { cell } = agentStore.space.slots;
-    const strays = new Map<number, number[]>();
+    const emigrants = new Map<number, number[]>();
     for (const { slotSet } of agentStore.breeds)
       for (const slot of slotSet.packed) {
         const owner = ownership.ownerOf(cell[slot]);
-        if (owner !== communicator.rank) listIn(strays, owner).push(slot);
+        if (owner !== communicator.rank) listIn(emigrants, owner).push(slot);
       }
-    return strays;
+    return emigrants;
   }
 
-  dropStrays(): void {
-    for (const slots of this.strays().values()) this.codec.drop(slots);
+  dropEmigrants(): void {
+    for (const slots of this.emigrants().values()) this.codec.drop(slots);
     this.agentStore.tidy();
   }
 
-  /** Sends every agent to the worker that has its cell in `ownership`, and `rasters` on the `ceded` cells. */
-  settle(
+  /** Sends every agent to the worker that has its cell in `ownership`, and `rasters` on the `transferred` cells. */
+  migrate(
     ownership: TileOwnership,
     rasters: readonly RasterLayer[],
-    ceded: ReadonlyMap<number, Spans>,
+    transferred: ReadonlyMap<number, Spans>,
     withAgents: boolean,
   ): void {
     const { communicator, codec } = this;
     if (ownership !== this.ownership) this.markBorder((this.ownership = ownership));
-    const strays = withAgents ? this.strays() : new Map<number, number[]>();
-    const takers = [...new Set([...strays.keys(), ...ceded.keys()])];
-    const everyones = communicator.share("takers", takers);
-    for (const to of takers) {
-      communicator.send(to, "tiles", codec.load(strays.get(to) ?? [], rasters, ceded.get(to) ?? []));
-      codec.drop(strays.get(to) ?? []);
+    const emigrants = withAgents ? this.emigrants() : new Map<number, number[]>();
+    const receivers = [...new Set([...emigrants.keys(), ...transferred.keys()])];
+    const allReceivers = communicator.allGather("receivers", receivers);
+    for (const to of receivers) {
+      communicator.send(to, "tiles", codec.encode(emigrants.get(to) ?? [], rasters, transferred.get(to) ?? []));
+      codec.drop(emigrants.get(to) ?? []);
     }
-    everyones.forEach(
-      (its, from) => its.includes(communicator.rank) && codec.unload(communicator.receive(from, "tiles")),
+    allReceivers.forEach(
+      (its, from) => its.includes(communicator.rank) && codec.decode(communicator.receive(from, "tiles")),
     );
     this.sortGroups();
     this.findBorder(this.agentStore.livingSlots());
@@ -167,9 +171,9 @@ export class HaloExchange {
     const { communicator, codec, agentStore } = this;
     const sends = toAll || communicator.rank > 0;
     const slots = sends ? agentStore.breeds.flatMap(({ slotSet }) => Array.from(slotSet.packed)) : [];
-    const shipments = communicator[toAll ? "share" : "gather"]("agents", codec.load(slots, [], []));
+    const messages = communicator[toAll ? "allGather" : "gather"]("agents", codec.encode(slots, [], []));
     if (!toAll) codec.drop(slots);
-    shipments.forEach((shipment, from) => from !== communicator.rank && codec.unload(shipment));
+    messages.forEach((encoded, from) => from !== communicator.rank && codec.decode(encoded));
     for (const group of agentStore.groups) group.elsewhere = 0;
     this.sortGroups();
   }
@@ -177,7 +181,7 @@ export class HaloExchange {
   /** Fills in the cells that the others have, on every worker or on the leader. */
   gatherCells(values: Float64Array | Int32Array, toAll: boolean): void {
     const { communicator, ownership } = this;
-    const parts = communicator[toAll ? "share" : "gather"](
+    const parts = communicator[toAll ? "allGather" : "gather"](
       "cells",
       valuesIn(values, ownership.cellsOf(communicator.rank)),
     );

@@ -1,3 +1,4 @@
+// The state of which every worker has a copy, and the names by which messages refer to it.
 import { isAgent } from "../../../core/agents/agent.js";
 import { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Codebook } from "../../../core/engine/checkpoint/pack.js";
@@ -125,7 +126,7 @@ export class ReplicatedState implements Codebook {
     throw new Error(`${where} cannot go to another worker, since it holds ${what} instead, or use one worker.`);
   }
 
-  /** For sending the commons themselves, of which only the constants can go by name. */
+  /** For sending this state itself, of which only the constants can go by name. */
   get ofConstants(): Codebook {
     return {
       isCode: (object) => this.fixed.has(object),

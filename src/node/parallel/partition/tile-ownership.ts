@@ -1,3 +1,4 @@
+// Which worker has which tile, how the load is balanced, and which cells that makes each one's halo.
 import type { Cell } from "../../../core/geo/place.js";
 import { type TilePartition, type Spans, spansOf, type Strip } from "../../../core/space/tiling/tile-partition.js";
 
@@ -34,20 +35,20 @@ export function timeOf(
 }
 
 /** One worker's part in one colour. */
-export interface Shift {
+export interface Phase {
   /** Its tiles that reach only its own cells, and the others. */
   readonly inner: number[];
   readonly outer: number[];
   /** By worker: its own cells that their tiles reach, and theirs that its tiles reach. */
-  readonly lent: Map<number, Spans>;
-  readonly borrowed: Map<number, Spans>;
+  readonly outgoing: Map<number, Spans>;
+  readonly incoming: Map<number, Spans>;
 }
 
 /** Who has which tile, and what that means for one worker. */
 export class TileOwnership {
   readonly tiles: number[] = [];
-  /** By the cut's lists of tiles. */
-  readonly shifts = new Map<readonly number[], Shift>();
+  /** By the partition's lists of tiles. */
+  readonly phases = new Map<readonly number[], Phase>();
   private readonly hasStrip = new Map<Strip, boolean>();
   private readonly cells: Spans[] = [];
 
@@ -59,19 +60,19 @@ export class TileOwnership {
     owners.forEach((owner, tile) => owner === rank && this.tiles.push(tile));
     for (const colour of partition.colours) {
       const [inner, outer]: number[][] = [[], []];
-      const [lent, borrowed] = [new Map<number, number[]>(), new Map<number, number[]>()];
+      const [outgoing, incoming] = [new Map<number, number[]>(), new Map<number, number[]>()];
       for (const tile of colour) {
         const isOwn = owners[tile] === rank;
         const borders = partition.beside(tile).some((other) => (owners[other] === rank) !== isOwn);
         if (isOwn) (borders ? outer : inner).push(tile);
-        const rim = borders ? partition.rimOf(tile) : [];
-        for (let i = 0; i < rim.length; i += 2) {
-          const home = partition.tileOf(rim[i]);
+        const halo = borders ? partition.rimOf(tile) : [];
+        for (let i = 0; i < halo.length; i += 2) {
+          const home = partition.tileOf(halo[i]);
           if ((owners[home] === rank) === isOwn) continue;
-          (isOwn ? listIn(borrowed, owners[home]) : listIn(lent, owners[tile])).push(rim[i], rim[i + 1]);
+          (isOwn ? listIn(incoming, owners[home]) : listIn(outgoing, owners[tile])).push(halo[i], halo[i + 1]);
         }
       }
-      this.shifts.set(colour, { inner, outer, lent, borrowed });
+      this.phases.set(colour, { inner, outer, outgoing, incoming });
     }
   }
 
@@ -105,16 +106,16 @@ export class TileOwnership {
   }
 
   /** This worker's cells that others have in `next`, by worker. */
-  ceded(next: TileOwnership): Map<number, Spans> {
-    const ceded = new Map<number, Cell[]>();
+  transferred(next: TileOwnership): Map<number, Spans> {
+    const transferred = new Map<number, Cell[]>();
     for (const tile of this.tiles) {
       if (next.partition === this.partition && next.owners[tile] === this.owners[tile]) continue;
       const spans = this.partition.cellsOf(tile);
       for (let i = 0; i < spans.length; i += 2)
         for (let cell = spans[i]; cell < spans[i + 1]; cell++)
-          if (next.ownerOf(cell) !== this.owners[tile]) listIn(ceded, next.ownerOf(cell)).push(cell);
+          if (next.ownerOf(cell) !== this.owners[tile]) listIn(transferred, next.ownerOf(cell)).push(cell);
     }
-    return new Map([...ceded].map(([worker, cells]) => [worker, spansOf(cells)]));
+    return new Map([...transferred].map(([worker, cells]) => [worker, spansOf(cells)]));
   }
 }
 

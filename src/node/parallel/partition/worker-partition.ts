@@ -1,3 +1,4 @@
+// One worker's part of a simulation: its tiles, their load, and the fetching of what the others have.
 import type { Numbered } from "../../../serialize/serialize.js";
 import type { Tiling } from "../../../core/engine/schedule/tiles.js";
 import type { Cell } from "../../../core/geo/place.js";
@@ -10,19 +11,19 @@ import type { Fetcher } from "../access/access-scope.js";
 import { ParallelPolicy } from "../access/parallel-policy.js";
 import { balanced, TileOwnership, timeOf } from "./tile-ownership.js";
 
-/** Tiles are dealt again where that saves this share of the time. */
-const WORTH_DEALING = 0.03;
+/** Tiles change owners where that saves this share of the time. */
+const WORTH_BALANCING = 0.03;
 
-/** One worker's part of a simulation, and how it gets the rest for code that all workers run together. */
+/** It fetches for code that all workers run together. */
 export class WorkerPartition implements Fetcher {
   readonly replicated: ReplicatedState;
   readonly codec: AgentCodec;
   readonly halo: HaloExchange;
   readonly policy: ParallelPolicy;
   /** For now, every worker has every agent; or between ticks, the leader has. */
-  hasEveryone = false;
+  hasAllAgents = false;
   /** Turns by tile, since the load was last weighed. */
-  loads = new Float64Array(0);
+  private loads = new Float64Array(0);
   private counts: Int32Array | undefined = undefined;
 
   constructor(
@@ -43,7 +44,7 @@ export class WorkerPartition implements Fetcher {
   }
 
   /** For the library's own work with the other workers, who cannot go on after an error in it. */
-  jointly<T>(work: () => T): T {
+  collectively<T>(work: () => T): T {
     try {
       return this.policy.unchecked(work);
     } catch (error) {
@@ -51,9 +52,9 @@ export class WorkerPartition implements Fetcher {
     }
   }
 
-  /** The same in the middle of the user's code, which may have changed the commons or taken the workers different ways. */
-  meeting<T>(topic: string, work: () => T): T {
-    return this.jointly(() => {
+  /** The same in the middle of the user's code, which may have changed replicated state or taken the workers different ways. */
+  inStep<T>(topic: string, work: () => T): T {
+    return this.collectively(() => {
       const { partition } = this.tiling;
       this.replicated.refresh();
       this.counts = undefined;
@@ -67,12 +68,16 @@ export class WorkerPartition implements Fetcher {
     });
   }
 
+  addLoad(tile: number, turns: number): void {
+    this.loads[tile] += turns;
+  }
+
   rebalance(): void {
     const { communicator } = this;
     const { ownership } = this.halo;
     const { partition, owners, tiles } = ownership;
     const loads = ownership.byTile(
-      communicator.share(
+      communicator.allGather(
         "loads",
         Float64Array.from(tiles, (tile) => this.loads[tile]),
       ),
@@ -81,51 +86,68 @@ export class WorkerPartition implements Fetcher {
     this.loads.fill(0);
     if (
       timeOf(partition, loads, better, communicator.size) <
-      (1 - WORTH_DEALING) * timeOf(partition, loads, owners, communicator.size)
+      (1 - WORTH_BALANCING) * timeOf(partition, loads, owners, communicator.size)
     )
       this.moveTo(better);
   }
 
   private moveTo(owners: Int32Array): void {
-    const { halo, splitRasters, hasEveryone } = this;
+    const { halo, splitRasters, hasAllAgents } = this;
     const next = new TileOwnership(this.tiling.partition, owners, this.communicator.rank);
-    halo.settle(next, splitRasters, splitRasters.length > 0 ? halo.ownership.ceded(next) : new Map(), !hasEveryone);
-    if (!hasEveryone) this.recount();
+    halo.migrate(
+      next,
+      splitRasters,
+      splitRasters.length > 0 ? halo.ownership.transferred(next) : new Map(),
+      !hasAllAgents,
+    );
+    if (!hasAllAgents) this.recount();
   }
 
   get sizes(): number[] {
     return this.tiling.agentStore.groups.map(({ slotSet }) => slotSet.size);
   }
 
-  recount(sizes = this.communicator.share("sizes", this.sizes)): void {
+  recount(sizes = this.communicator.allGather("sizes", this.sizes)): void {
     this.tiling.agentStore.groups.forEach((group, i) => {
       group.elsewhere = sizes.reduce((sum, its) => sum + its[i], -group.slotSet.size);
     });
   }
 
   fetchAgents(): void {
-    if (!this.hasEveryone) this.meeting("everyone", () => this.halo.gatherAgents(true));
-    this.hasEveryone = true;
+    if (!this.hasAllAgents) this.inStep("everyone", () => this.halo.gatherAgents(true));
+    this.hasAllAgents = true;
+  }
+
+  gatherOnLeader(): void {
+    this.halo.gatherAgents(false);
+    this.hasAllAgents = this.communicator.rank === 0;
+  }
+
+  scatterFromLeader(): void {
+    this.codec.checkAllFields();
+    this.halo.migrate(this.halo.ownership, [], new Map(), true);
+    this.hasAllAgents = false;
+    this.recount();
   }
 
   /** Each worker keeps only its own agents again. */
-  letGo(): void {
-    if (!this.hasEveryone) return;
+  dropCopies(): void {
+    if (!this.hasAllAgents) return;
     const { sizes } = this;
-    this.hasEveryone = false;
+    this.hasAllAgents = false;
     this.codec.checkAllFields();
-    this.halo.dropStrays();
+    this.halo.dropEmigrants();
     this.recount([sizes]);
   }
 
   fetchRaster(raster: RasterLayer): void {
-    this.meeting("raster", () => this.halo.gatherCells(raster.held, true));
+    this.inStep("raster", () => this.halo.gatherCells(raster.held, true));
   }
 
   fetchCounts(): Int32Array {
     const { occupants } = this.tiling.agentStore.space.occupancy;
-    if (this.hasEveryone) return occupants!;
-    return (this.counts ??= this.meeting("counts", () => {
+    if (this.hasAllAgents) return occupants!;
+    return (this.counts ??= this.inStep("counts", () => {
       const counts = occupants!.slice();
       this.halo.gatherCells(counts, true);
       return counts;
@@ -134,7 +156,7 @@ export class WorkerPartition implements Fetcher {
 
   shareOfBuild(): ((cell: Cell) => boolean) | undefined {
     if (this.tiling.inTile) this.fetchAgents();
-    if (this.hasEveryone) return undefined;
-    return this.meeting("build", () => (cell) => this.halo.ownership.ownerOf(cell) === this.communicator.rank);
+    if (this.hasAllAgents) return undefined;
+    return this.inStep("build", () => (cell) => this.halo.ownership.ownerOf(cell) === this.communicator.rank);
   }
 }

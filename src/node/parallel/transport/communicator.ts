@@ -1,3 +1,4 @@
+// Messages and collective operations on top of a transport.
 import { deserialize, serialize } from "node:v8";
 import { messageOf, ModelError } from "../../../core/util/errors.js";
 import { supervisor } from "../../../core/util/interrupt.js";
@@ -7,7 +8,7 @@ const FAILURE = "failure";
 /** In milliseconds. A worker that keeps the leader waiting for longer may be in an endless loop. */
 const LONG_WAIT = 3000;
 
-export function failureLetter(error: unknown): Uint8Array {
+export function failureMessage(error: unknown): Uint8Array {
   const { name, stack } = error instanceof Error ? error : new Error();
   return serialize([FAILURE, { name, stack, message: messageOf(error) }]);
 }
@@ -17,7 +18,7 @@ function errorOf(facts: Error): Error {
   return Object.assign(facts.name === "ModelError" ? new ModelError("", facts) : new Error(), facts);
 }
 
-export function drifted(how: string): Error {
+export function disagreement(how: string): Error {
   return new Error(
     `The workers no longer agree on ${how}. Hooks, events and measures run on each of them, and must do the same on all: ` +
       "use world.random and the clock for chance and time, and count(), sum() or a total to add things up.",
@@ -57,7 +58,7 @@ export class Communicator {
           name: "Interrupted",
         });
     const [its, value] = this.waiting[from].shift()!;
-    if (its !== topic) throw drifted("what to do next");
+    if (its !== topic) throw disagreement("what to do next");
     return value as T;
   }
 
@@ -67,13 +68,13 @@ export class Communicator {
     return this.waiting.flatMap((list, from) => [...list].map((): [number, T] => [from, this.receive(from, topic)]));
   }
 
-  private listen(patience: number): boolean {
+  private listen(timeout: number): boolean {
     if (this.failure) throw this.failure;
-    const letter = this.transport.receive(patience);
-    if (!letter) return false;
-    const [topic, value] = deserialize(letter[1]);
+    const message = this.transport.receive(timeout);
+    if (!message) return false;
+    const [topic, value] = deserialize(message[1]);
     if (topic === FAILURE) throw this.fail(errorOf(value));
-    this.waiting[letter[0]].push([topic, value]);
+    this.waiting[message[0]].push([topic, value]);
     return true;
   }
 
@@ -94,14 +95,14 @@ export class Communicator {
   }
 
   /** Every worker's value, on every worker. */
-  share<T>(topic: string, value: T): T[] {
+  allGather<T>(topic: string, value: T): T[] {
     return this.broadcast(topic, this.gather(topic, value));
   }
 
   /** Tells the leader, who ends the run. Returns the first failure that this worker has known of. */
   fail(error: unknown): unknown {
     if (this.failure) return this.failure;
-    if (this.rank > 0) this.transport.send(0, failureLetter(error));
+    if (this.rank > 0) this.transport.send(0, failureMessage(error));
     else this.transport.close();
     return (this.failure = error);
   }

@@ -1,3 +1,4 @@
+// The transport between MPI ranks, through Open MPI.
 import { messageOf } from "../../../core/util/errors.js";
 import { type Transport, SPIN } from "./transport.js";
 
@@ -9,7 +10,7 @@ const INSTALL =
 /** Open MPI's own constants. */
 const [ANY_SOURCE, TAG, MAX_BYTES] = [-1, 0, 2 ** 31 - 1];
 /** In milliseconds. MPI cannot wake a rank that sleeps, and one that never sleeps starves those that share its core. */
-const [SHORTEST_NAP, LONGEST_NAP] = [0.02, 1];
+const [SHORTEST_SLEEP, LONGEST_SLEEP] = [0.02, 1];
 
 /** Whether mpirun or srun has started this process as one of several. */
 export function isRank(): boolean {
@@ -48,7 +49,7 @@ export async function joinRanks(): Promise<Transport> {
   const recv = bind("Recv", P, I, P, I, I, P, P);
   // Small typed arrays lie in V8's heap, and move.
   const fixed = (length: number): Int32Array => new Int32Array(new ArrayBuffer(4 * length));
-  const [answer, status, bed] = [fixed(1), fixed(8), new Int32Array(new SharedArrayBuffer(4))];
+  const [answer, status, sleeper] = [fixed(1), fixed(8), new Int32Array(new SharedArrayBuffer(4))];
   const ask = (call: (...values: unknown[]) => void, ...values: unknown[]): number => (call(...values), answer[0]);
 
   bind("Init", P, P)(null, null);
@@ -67,10 +68,10 @@ export async function joinRanks(): Promise<Transport> {
       arrived.push([from, bytes]);
     }
   };
-  const until = (isDone: () => boolean, patience: number): void => {
+  const until = (isDone: () => boolean, timeout: number): void => {
     const began = performance.now();
-    for (let waited = 0; progress(), !isDone() && waited < patience; waited = performance.now() - began)
-      if (waited > SPIN) Atomics.wait(bed, 0, 0, Math.min(LONGEST_NAP, SHORTEST_NAP + waited / 50));
+    for (let waited = 0; progress(), !isDone() && waited < timeout; waited = performance.now() - began)
+      if (waited > SPIN) Atomics.wait(sleeper, 0, 0, Math.min(LONGEST_SLEEP, SHORTEST_SLEEP + waited / 50));
   };
   const transport: Transport = {
     rank,
@@ -81,7 +82,7 @@ export async function joinRanks(): Promise<Transport> {
       isend(bytes, bytes.length, byte, to, TAG, world, request);
       sending.push([request, bytes]);
     },
-    receive: (patience) => (arrived.length === 0 && until(() => arrived.length > 0, patience), arrived.shift()),
+    receive: (timeout) => (arrived.length === 0 && until(() => arrived.length > 0, timeout), arrived.shift()),
     flush: () => until(() => sending.length === 0, Infinity),
     close() {},
   };

@@ -1,3 +1,4 @@
+// The entry of a worker's thread.
 import { workerData } from "node:worker_threads";
 import { Communicator } from "./communicator.js";
 import { serve } from "../serve.js";

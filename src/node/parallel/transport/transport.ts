@@ -1,3 +1,4 @@
+// The interface through which workers send each other bytes.
 /** All that workers need of threads or of MPI. Messages from one worker to another keep their order. */
 export interface Transport {
   /** Worker 0 leads: it has the user's own model, and writes the files. */
@@ -6,7 +7,7 @@ export interface Transport {
   /** It does not wait, and the caller must not change the bytes afterwards. */
   send(to: number, bytes: Uint8Array): void;
   /** The next message from anyone, if one comes within so many milliseconds. */
-  receive(patience: number): [from: number, bytes: Uint8Array] | undefined;
+  receive(timeout: number): [from: number, bytes: Uint8Array] | undefined;
   /** Waits until what has been sent no longer needs this worker's help to arrive. */
   flush(): void;
   /** The leader lets the others go. */
