@@ -83,7 +83,7 @@ export class AgentSchema {
       write(it, values, start) { ${each((field, i) => `${field} = values[start + ${i}];`)} },
       compare(it, values, start) { ${each((field, i) => `if (!Object.is(${field}, values[start + ${i}])) return ${i};`)} return -1; },
     }`);
-    return (this[ACCESS] = value as Access);
+    return (this[ACCESS] = (value as Access | undefined) ?? loopsOver(this.fields));
   }
 
   private compile(): AgentClass {
@@ -93,8 +93,9 @@ export class AgentSchema {
       .map((key) => `to[${key}] = copy(from[${key}], from, ${key});`);
     const copier = compile(
       `(deep) => { const copy = (v, from, field) => typeof v === "object" || typeof v === "function" ? deep(v, from, field) : v; return (to, from) => { ${lines.join(" ")} }; }`,
-    ) as (deep: typeof copyOfField) => (to: object, from: Fields) => void;
-    const Agent = specialise(defineAgent)(SLOT, BREED, CELL, hits, copier(copyOfField)) as AgentClass;
+    ) as ((deep: typeof copyOfField) => (to: object, from: Fields) => void) | undefined;
+    const copy = copier?.(copyOfField) ?? copyLoopOver(this.fields);
+    const Agent = specialise(defineAgent)(SLOT, BREED, CELL, hits, copy) as AgentClass;
     if (Reflect.ownKeys(this.inherited).length > 0 || Object.getPrototypeOf(this.inherited) !== Object.prototype)
       Object.setPrototypeOf(Agent.prototype, this.inherited);
     // In code that is not strict, an assignment to a bare getter would be dropped in silence.
@@ -102,6 +103,29 @@ export class AgentSchema {
       if (get) Object.defineProperty(Agent.prototype, name, { get, set: () => refuseAssignment(name) });
     return Object.defineProperties(Agent.prototype, SHARED).constructor;
   }
+}
+
+// These two serve where code cannot be made from text.
+
+function loopsOver(fields: readonly string[]): Access {
+  return {
+    read: (it, values) => (values.push(...fields.map((field) => it[field])), values),
+    pack: (it, numbers, start, others) =>
+      fields.forEach((field, i) =>
+        typeof it[field] === "number" ? (numbers[start + i] = it[field]) : others.push(start + i, it[field]),
+      ),
+    write: (it, values, start) => fields.forEach((field, i) => (it[field] = values[start + i])),
+    compare: (it, values, start) => fields.findIndex((field, i) => !Object.is(it[field], values[start + i])),
+  };
+}
+
+function copyLoopOver(fields: readonly string[]): (to: object, from: Fields) => void {
+  return (to, from) => {
+    for (const field of fields) {
+      const value = from[field];
+      (to as Fields)[field] = Object(value) === value ? copyOfField(value as object, from, field) : value;
+    }
+  };
 }
 
 const copiers = new WeakMap<object, () => unknown>();

@@ -25,3 +25,6 @@ export class TotalLayer implements Total {
     else this[PENDING] += amount;
   }
 }
+
+// A digest hashes the name, which a minifier would shorten.
+Object.defineProperty(TotalLayer, "name", { value: "TotalLayer" });

@@ -43,6 +43,16 @@ export const fillLoop = copiesOf(fillGaps);
 
 type MapLoop = (layers: Float64Array[], to: Float64Array, compute: unknown, refuse: Refuse) => void;
 
+/** Where code cannot be made from text. */
+const mapCells: MapLoop = (layers, to, compute, refuse) => {
+  for (let cell = 0; cell < to.length; cell++) {
+    const values = layers.map((layer) => layer[cell]);
+    const value = values.some(Number.isNaN) ? NaN : (compute as (...values: number[]) => unknown)(...values);
+    if (typeof value !== "number" && typeof value !== "boolean") refuse(value, cell);
+    to[cell] = Number(value);
+  }
+};
+
 /** Kept by the callback's text, since one that is written in a tick is a new function each time. */
 const mapLoops = new Map<string, MapLoop>();
 
@@ -60,7 +70,7 @@ export function mapLoop(compute: object, layers: number): MapLoop {
         to[cell] = +value;
       }
     }`;
-    mapLoops.set(key, compile(source) as MapLoop);
+    mapLoops.set(key, (compile(source) as MapLoop | undefined) ?? mapCells);
   }
   return mapLoops.get(key)!;
 }

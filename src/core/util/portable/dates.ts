@@ -104,7 +104,7 @@ export class Zone {
   /** Makes a zone the local one of all dates, or with none the machine's again. */
   static makeLocal(zone: Zone | undefined): void {
     setMethods ??= compile(`(to, from) => { ${LOCAL.map((name) => `to.${name} = from.${name};`).join(" ")} }`) as never;
-    setMethods!(BuiltInDate.prototype, zone?.methods ?? BUILT_IN);
+    (setMethods ?? Object.assign)(BuiltInDate.prototype, zone?.methods ?? BUILT_IN);
     globalThis.Date = zone?.Date ?? BuiltInDate;
   }
 }
