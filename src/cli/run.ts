@@ -16,7 +16,7 @@ import { removeAbandoned, takeOverEarlierFiles } from "../node/files/temporary.j
 import { Progress, showInTerminal } from "../runner/progress.js";
 import { lead } from "../node/parallel/lead.js";
 import { serve } from "../node/parallel/serve.js";
-import { startOnWorkers } from "../node/parallel/start.js";
+import { startOnWorkers } from "../core/engine/start/workers.js";
 import { leadRanks } from "./ranks.js";
 
 export interface RunOptions {

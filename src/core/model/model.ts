@@ -10,7 +10,7 @@ import { checkSteps, type SimulationImpl, type RunOptions as Writing } from "../
 import type { AnyStartOptions as Options } from "../engine/start/start.js";
 import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
 import { TotalLayer } from "../layers/total.js";
-import { startOnWorkers as start } from "../../node/parallel/start.js";
+import { startOnWorkers as start } from "../engine/start/workers.js";
 import { withActivity } from "./activities.js";
 import { checkCallback, checkSetting, type Define, defined } from "./members.js";
 import { checkStreetOptions } from "./networks.js";

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+// Points that fill the unit cube evenly.
+import { host } from "#host";
 import { streamKey, Streams } from "../../core/random/random.js";
 
 export function streamFor(seed: number, purpose: string): Streams {
@@ -15,7 +16,7 @@ export function latinHypercube(count: number, dimensions: number, random: Stream
 
 /** The start of Sobol's sequence, so a longer one has the same points first. `random` flips digits, which keeps its evenness. */
 export function sobolPoints(count: number, dimensions: number, random: Streams): number[][] {
-  const table: number[][] = JSON.parse(readFileSync(new URL("../../../data/sobol.json", import.meta.url), "utf8"));
+  const table = host.require("sobol");
   if (dimensions > table.length + 1)
     throw new Error(
       `A Sobol sequence has at most ${table.length + 1} dimensions, not ${dimensions}. Vary fewer params.`,

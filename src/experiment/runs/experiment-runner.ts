@@ -1,9 +1,6 @@
-import { createHash } from "node:crypto";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
+// Takes an experiment's runs, and makes its table.
 import type { ColumnTable } from "arquero";
+import { host } from "#host";
 import { checkWhole, counted, describe, mustBe, unknownName } from "../../core/util/errors.js";
 import { Job, supervisor } from "../../core/util/interrupt.js";
 import { checkMemory, MemoryWatch } from "../../core/util/memory.js";
@@ -14,10 +11,8 @@ import type { Plan } from "../../core/engine/plan/plan.js";
 import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../../core/engine/record.js";
 import { checkSteps } from "../../core/engine/simulation.js";
 import { checkSeed, DEFAULT_SEED, start } from "../../core/engine/start/start.js";
-import type { Communicator } from "../../node/parallel/transport/communicator.js";
-import type { ThreadPool } from "../../node/experiment/thread-pool.js";
-import type { Store } from "./store.js";
-import { TrialRunner, type Outcome, type TrialSettings, type Trial } from "./trial.js";
+import { cores, servicesFor, type WorkerPool } from "./pool.js";
+import { TrialRunner, type Outcome, type RunStore, type TrialSettings, type Trial } from "./trial.js";
 
 /** For a sweep, a sensitivity analysis or a calibration. */
 export interface RunsOptions {
@@ -57,7 +52,7 @@ type Params = Trial["params"];
 
 export const isObject = (value: unknown): boolean =>
   typeof value === "function" || (typeof value === "object" && value !== null);
-const hashOf = (text: string): Buffer => createHash("sha256").update(text).digest();
+const hashOf = (text: string): string => host.sha256().update(text).digest("hex");
 
 /** About what it takes to plan a run at a point with so many params, and to keep a number from it. */
 export const pointBytes = (params: number): number => 340 + 40 * params;
@@ -70,21 +65,21 @@ export function checkRuns(runs: number, heap = 0): number {
   return runs;
 }
 
-/** Gives `work` a lab, and makes a table of what it returns. */
+/** Gives `work` a runner, and makes a table of what it returns. */
 export async function conduct(
   plan: Plan,
-  options: RunsOptions & { [RANKS]?: Communicator },
+  options: RunsOptions & { [RANKS]?: object },
   experiment: Experiment,
   work: (runner: ExperimentRunner) => Promise<Columns>,
 ): Promise<ColumnTable> {
-  const { seed = DEFAULT_SEED, workers = availableParallelism(), store, [RANKS]: ranks } = options;
+  const { seed = DEFAULT_SEED, workers = cores(), store, [RANKS]: ranks } = options;
   checkSeed(seed);
   if (checkWhole("`workers`", workers, 1) > 1024) throw mustBe("`workers`", "at most 1024", workers);
   if (store !== undefined && (typeof store !== "string" || store === ""))
     throw mustBe("`store`", "the path of a folder", store);
-  const terms = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
+  const settings = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
   const job = new Job(plan.title, checkRuns(experiment.runs), "runs");
-  const runner = new ExperimentRunner(plan, seed, terms, job);
+  const runner = new ExperimentRunner(plan, seed, settings, job);
   const startedAt = Date.now();
   const columns = await job.run(async () => {
     try {
@@ -101,7 +96,7 @@ export async function conduct(
       await runner.close();
     }
   });
-  const ticks = terms.steps < Infinity ? terms.steps : null;
+  const ticks = settings.steps < Infinity ? settings.steps : null;
   const provenance = {
     kind: experiment.kind,
     plan,
@@ -131,8 +126,8 @@ export class ExperimentRunner {
   private readonly objects = new Map<unknown, { number: number; hash: string }>();
   /** The measures that some run has had. */
   private readonly seen = new Set<string>();
-  private store: Store | undefined = undefined;
-  private pool: Pick<ThreadPool, "run" | "close"> | undefined = undefined;
+  private store: RunStore | undefined = undefined;
+  private pool: WorkerPool | undefined = undefined;
   private trialRunner: TrialRunner | undefined = undefined;
   /** Puts back the outer objects of a model that could not be copied. */
   private restore: (() => void) | undefined = undefined;
@@ -142,12 +137,12 @@ export class ExperimentRunner {
   constructor(
     private readonly plan: Plan,
     readonly seed: number,
-    private readonly terms: TrialSettings,
+    private readonly settings: TrialSettings,
     private readonly job: Job,
   ) {}
 
-  async open(objects: readonly unknown[], workers: number | Communicator, folder: string | undefined): Promise<void> {
-    const { plan, terms, job } = this;
+  async open(objects: readonly unknown[], workers: number | object, folder: string | undefined): Promise<void> {
+    const { plan, settings, job } = this;
     const { isolateRuns } = await import("../../core/engine/outer/sharing.js");
     const { survey } = await import("../../serialize/serialize.js");
     const { model, values, whole } = await survey(
@@ -166,23 +161,20 @@ export class ExperimentRunner {
         );
       const { biotope, node } = versions();
       // What is not portable can change with Node's major version.
-      const name = hashOf(JSON.stringify([model.hash, String(terms.steps), terms.keep, biotope, parseInt(node)]));
-      this.store = new (await import("./store.js")).Store(join(folder, `${name.toString("hex", 0, 16)}.jsonl`));
-      this.store.open();
+      const name = hashOf(JSON.stringify([model.hash, String(settings.steps), settings.keep, biotope, parseInt(node)]));
+      this.store = (await servicesFor("A `store`")).openStore(folder, name.slice(0, 32));
     }
-    const setup = { serialized, terms, storePath: this.store?.path };
-    if (typeof workers === "object")
-      this.pool = new (await import("../../node/experiment/rank-pool.js")).RankPool(workers, setup, this.store);
-    else if (workers > 1)
-      this.pool = new (await import("../../node/experiment/thread-pool.js")).ThreadPool(workers, setup);
-    else {
+    if (workers !== 1) {
+      const { openPool } = await servicesFor("An experiment on several `workers`");
+      this.pool = openPool(workers, { serialized, settings, storePath: this.store?.path }, this.store);
+    } else {
       // A copy here too where there can be one, so that its runs are as they would be on a worker.
-      const subject =
+      const copyOfModel =
         faults.length > 0
           ? () => (restore(), [plan, ...objects])
           : (await import("../../serialize/deserialize.js")).intactCopies(serialized);
       if (whole.isOpaque) this.doubts = faults;
-      this.trialRunner = new TrialRunner(subject, terms, this.store, () =>
+      this.trialRunner = new TrialRunner(copyOfModel, settings, this.store, () =>
         job.tired || job.interrupted ? this.rest() : undefined,
       );
     }
@@ -222,13 +214,13 @@ export class ExperimentRunner {
 
   /** From the experiment's seed, and nothing else but these. */
   seedFor(replicate: number | string, params?: Params): number {
-    return hashOf(`${this.seed} ${replicate} ${params ? this.keyOf(params) : ""}`).readUIntBE(0, 6);
+    return parseInt(hashOf(`${this.seed} ${replicate} ${params ? this.keyOf(params) : ""}`).slice(0, 12), 16);
   }
 
   async run(given: readonly Trial[]): Promise<Outcome[]> {
     const { job, store, pool, trialRunner } = this;
     const trials = store
-      ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).toString("hex", 0, 16) }))
+      ? given.map((it) => ({ ...it, key: hashOf(`${it.seed} ${this.keyOf(it.params)}`).slice(0, 32) }))
       : given;
     const outcomes = new Array<Outcome>(trials.length);
     let names: string[] = [];
@@ -277,7 +269,7 @@ export class ExperimentRunner {
 
   /** State that cannot be seen shows when the first run is taken again. */
   private async checkRepeats(trial: Trial, first: Outcome): Promise<void> {
-    if (!isDeepStrictEqual((await this.trialRunner!.take(trial)).columns, first.columns))
+    if (!host.isDeepEqual((await this.trialRunner!.take(trial)).columns, first.columns))
       throw new Error(
         `The first run gives another result after the others, so something passes from run to run. ${this.doubts.join(" ")}`,
       );
@@ -291,7 +283,9 @@ export class ExperimentRunner {
       () => (settled = true),
     );
     while (!settled) {
-      await Promise.race([ended, setTimeout(100, undefined, { ref: false })]);
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      await Promise.race([ended, new Promise((resolve) => (timer = setTimeout(resolve, 100)))]);
+      clearTimeout(timer);
       await this.rest();
     }
     return work;

@@ -1,8 +1,8 @@
+// One run of an experiment, and how a thread takes it.
 import { messageOf } from "../../core/util/errors.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import type { Sources } from "../../core/engine/start/sources.js";
 import { start } from "../../core/engine/start/start.js";
-import type { Store } from "./store.js";
 
 /** What is the same for every run of an experiment. */
 export interface TrialSettings {
@@ -25,6 +25,16 @@ export interface Outcome {
   readonly error?: string;
 }
 
+/** The finished runs of one model. */
+export interface RunStore {
+  readonly path: string;
+  /** `paths` are the files that the run read, no earlier than `readAt`. */
+  put(key: string, outcome: Outcome, paths: ReadonlySet<string>, readAt: number): Promise<void>;
+  /** The run, if it has it and its files are still the same. It adds their paths to `paths`. */
+  find(key: string, paths: Set<string>): Promise<Outcome | undefined>;
+  close(): void;
+}
+
 /** Takes runs one after another, on whichever thread it is. */
 export class TrialRunner {
   /** The paths that its runs have read. */
@@ -34,20 +44,20 @@ export class TrialRunner {
   /** Files that it has read since then are kept, so they must not have changed since then. */
   private readonly openedAt = Date.now();
 
-  /** `subject` gives the plan, and then the values of params that are objects. `rest` is asked between ticks, and returns something to wait for when it is time to. */
+  /** `copyOfModel` gives the plan, and then the values of params that are objects. `rest` is asked between ticks, and returns something to wait for when it is time to. */
   constructor(
-    private readonly subject: () => unknown,
-    private readonly terms: TrialSettings,
-    private readonly store: Store | undefined,
+    private readonly copyOfModel: () => unknown,
+    private readonly settings: TrialSettings,
+    private readonly store: RunStore | undefined,
     private readonly rest?: () => Promise<void> | undefined,
   ) {}
 
   /** The trial gives a value that is an object as [its number]. */
   async take({ params: given, seed, key }: Trial): Promise<Outcome> {
-    const [plan, ...values] = (await this.subject()) as [Plan, ...unknown[]];
+    const [plan, ...values] = (await this.copyOfModel()) as [Plan, ...unknown[]];
     const params = { ...given };
     for (const name in params) if (Array.isArray(params[name])) params[name] = values[params[name][0]];
-    const { steps, keep } = this.terms;
+    const { steps, keep } = this.settings;
     let simulation, table;
     try {
       simulation = await start(plan, { seed, params }, { cache: this.cache });

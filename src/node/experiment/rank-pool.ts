@@ -1,41 +1,42 @@
+// Takes an experiment's runs on MPI ranks.
 import { setTimeout } from "node:timers/promises";
 import { intactCopies } from "../../serialize/deserialize.js";
 import type { Communicator } from "../parallel/transport/communicator.js";
-import { ThreadPool, type Report, type Setup } from "./thread-pool.js";
-import type { Store } from "../../experiment/runs/store.js";
-import { TrialRunner, type Trial } from "../../experiment/runs/trial.js";
+import { ThreadPool } from "./thread-pool.js";
+import type { PoolReport, PoolSetup, WorkerPool } from "../../experiment/runs/pool.js";
+import { type RunStore, TrialRunner, type Trial } from "../../experiment/runs/trial.js";
 
 /** In milliseconds: about how long a rank works between two requests. */
-const HELPING = 100;
+const BATCH_TIME = 100;
 
 /** Deals an experiment's runs out to MPI ranks as they ask for more. The leader's own share runs on a thread. */
-export class RankPool {
+export class RankPool implements WorkerPool {
   private readonly own: ThreadPool;
   private readonly openedAt = Date.now();
 
   /** Only the leader's machine writes to the store, since appending from several is not safe on every file system. */
   constructor(
     private readonly communicator: Communicator,
-    setup: Setup,
-    private readonly store: Store | undefined,
+    setup: PoolSetup,
+    private readonly store: RunStore | undefined,
   ) {
     this.own = new ThreadPool(1, { ...setup, storePath: undefined });
     communicator.broadcast("setup", setup);
   }
 
-  async run(trials: readonly Trial[], hear: (report: Report) => void): Promise<void> {
+  async run(trials: readonly Trial[], hear: (report: PoolReport) => void): Promise<void> {
     const { communicator, store } = this;
-    const answers = new Map<number, Report>();
-    const ask = async (rank: number, helping: readonly Trial[]): Promise<Report> => {
-      const outcomes: Report["outcomes"] = [];
-      let paths: Report["paths"];
+    const answers = new Map<number, PoolReport>();
+    const ask = async (rank: number, batch: readonly Trial[]): Promise<PoolReport> => {
+      const outcomes: PoolReport["outcomes"] = [];
+      let paths: PoolReport["paths"];
       if (rank === 0) {
-        await this.own.run(helping, (report) => ((paths = report.paths), outcomes.push(...report.outcomes)));
+        await this.own.run(batch, (report) => ((paths = report.paths), outcomes.push(...report.outcomes)));
         return { outcomes, paths };
       }
-      communicator.send(rank, "trials", helping);
+      communicator.send(rank, "trials", batch);
       for (; !answers.has(rank); await setTimeout(2))
-        for (const [from, report] of communicator.collect<Report>("outcomes")) answers.set(from, report);
+        for (const [from, report] of communicator.collect<PoolReport>("outcomes")) answers.set(from, report);
       const report = answers.get(rank)!;
       answers.delete(rank);
       return report;
@@ -48,7 +49,7 @@ export class RankPool {
         for (const [index, outcome] of outcomes)
           if (!outcome.error) await store?.put(trials[first + index].key!, outcome, new Set(paths), this.openedAt);
         hear({ outcomes: outcomes.map(([index, outcome]) => [first + index, outcome]), paths });
-        const fitting = Math.min(4 * count, (count * HELPING) / (performance.now() - began));
+        const fitting = Math.min(4 * count, (count * BATCH_TIME) / (performance.now() - began));
         count = Math.ceil(Math.min(fitting, (trials.length - next) / communicator.size));
       }
     };
@@ -62,12 +63,12 @@ export class RankPool {
 
 /** A rank other than the leader. */
 export async function serveTrials(communicator: Communicator): Promise<never> {
-  const { serialized, terms } = communicator.broadcast<Setup>("setup");
-  const trialRunner = new TrialRunner(intactCopies(serialized), terms, undefined);
+  const { serialized, settings } = communicator.broadcast<PoolSetup>("setup");
+  const trialRunner = new TrialRunner(intactCopies(serialized), settings, undefined);
   for (;;) {
-    const outcomes: Report["outcomes"] = [];
+    const outcomes: PoolReport["outcomes"] = [];
     for (const trial of communicator.receive<Trial[]>(0, "trials"))
       outcomes.push([outcomes.length, await trialRunner.take(trial)]);
-    communicator.send(0, "outcomes", { outcomes, paths: [...trialRunner.paths] } satisfies Report);
+    communicator.send(0, "outcomes", { outcomes, paths: [...trialRunner.paths] } satisfies PoolReport);
   }
 }

@@ -1,43 +1,31 @@
+// Takes an experiment's runs on threads.
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../core/util/errors.js";
-import type { SerializedModel } from "../../serialize/serialize.js";
-import type { Outcome, TrialSettings, Trial } from "../../experiment/runs/trial.js";
+import type { PoolReport, PoolSetup, WorkerPool } from "../../experiment/runs/pool.js";
+import type { Trial } from "../../experiment/runs/trial.js";
 
-export interface Setup {
-  /** Of the plan, and then the values of params that are objects. */
-  readonly serialized: SerializedModel;
-  readonly terms: TrialSettings;
-  readonly storePath: string | undefined;
-}
-
-export interface Batch {
+export interface TrialBatch {
   readonly trials: readonly Trial[];
   /** Shared by all workers. */
   readonly next: Int32Array;
 }
 
-export interface Report {
-  readonly outcomes: [index: number, outcome: Outcome][];
-  /** Only in a batch's last. */
-  readonly paths: string[] | undefined;
-}
-
 /** Threads that last for a whole experiment, so that each reads its files and warms its code once. */
-export class ThreadPool {
+export class ThreadPool implements WorkerPool {
   private readonly workers: Worker[] = [];
   /** Kept, since a worker may also stop between two batches. */
   private failure: Error | undefined = undefined;
   private fail?: (failure: Error) => void;
-  private hear?: (report: Report) => void;
+  private hear?: (report: PoolReport) => void;
 
   constructor(
     private readonly size: number,
-    private readonly setup: Setup,
+    private readonly setup: PoolSetup,
   ) {}
 
-  async run(trials: readonly Trial[], hear: (report: Report) => void): Promise<void> {
-    while (this.workers.length < Math.min(this.size, trials.length)) this.hire();
-    const batch: Batch = { trials, next: new Int32Array(new SharedArrayBuffer(4)) };
+  async run(trials: readonly Trial[], hear: (report: PoolReport) => void): Promise<void> {
+    while (this.workers.length < Math.min(this.size, trials.length)) this.addWorker();
+    const batch: TrialBatch = { trials, next: new Int32Array(new SharedArrayBuffer(4)) };
     let busy = this.workers.length;
     await new Promise<void>((resolve, reject) => {
       if (this.failure) return reject(this.failure);
@@ -50,7 +38,7 @@ export class ThreadPool {
     });
   }
 
-  private hire(): void {
+  private addWorker(): void {
     // The model goes as text, so a worker needs none of the loaders that this process may have.
     const worker = new Worker(new URL("worker.js", import.meta.url), { workerData: this.setup, execArgv: [] });
     const fail = (why: string): void => {
@@ -59,7 +47,7 @@ export class ThreadPool {
     };
     worker.on("error", (error) => fail(messageOf(error).replace(/\.$/, "")));
     worker.on("exit", (code) => fail(`it exited with the code ${code}`));
-    worker.on("message", (report: Report) => this.hear!(report));
+    worker.on("message", (report: PoolReport) => this.hear!(report));
     this.workers.push(worker);
   }
 

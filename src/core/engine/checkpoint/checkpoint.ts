@@ -70,7 +70,7 @@ export async function load(
     const constantNames = new ConstantNames(plan, options.params ?? {});
     const simulation = await resume(
       plan,
-      (await files.readWhole(path)) as Buffer,
+      await files.readWhole(path),
       options,
       constantNames,
       true,
@@ -91,7 +91,7 @@ export function packed(
   known: Codebook,
   withTiles = true,
   outer?: () => OuterHashes,
-): Buffer {
+): Uint8Array {
   const packer = new Packer(simulation.world, known);
   for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
   const { params, rolls, members, series, ...numbers } = stateOf(simulation, withTiles);
@@ -117,7 +117,7 @@ export function packed(
 /** Starts the model as the simulation started, which gives the same space and settings, and then replaces its state. */
 async function resume(
   plan: Plan,
-  bytes: Buffer,
+  bytes: Uint8Array,
   { seed, params: given = {}, workers }: AnyStartOptions,
   constantNames: ConstantNames,
   setsOutside: boolean,

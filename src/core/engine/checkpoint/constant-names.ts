@@ -13,7 +13,7 @@ import type { Codebook } from "./pack.js";
 /** Classes that a model's values may have without its code naming them. */
 const CLASSES: Record<string, [name: string, find: () => object]> = {
   "an Arquero table": ["ColumnTable", () => tableOf([]).constructor],
-  "a Buffer": ["Buffer", () => Buffer],
+  "a Buffer": ["Buffer", () => Reflect.get(globalThis, "Buffer")],
 };
 
 /** `path` is from a variable, such as "STATES.ill"; `owner` is the part of the model whose code has that variable. */

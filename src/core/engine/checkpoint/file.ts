@@ -1,10 +1,10 @@
-import { isAscii } from "node:buffer";
-import { createHash } from "node:crypto";
+// A checkpoint's bytes: a line of text (the mark, the format's version and two lengths), JSON, the blobs, and a SHA-256
+// of all that.
+import { host } from "#host";
 import { checkRoomToParse } from "../../util/json.js";
 import { checkMemory, LESS_STATE } from "../../util/memory.js";
 import { fromFormat1 } from "./migrate.js";
 
-// The file is a line of text (the mark, the format's version and two lengths), JSON, the blobs, and a SHA-256 of all that.
 
 const MARK = "Biotope checkpoint";
 const VERSION = 2;
@@ -16,14 +16,19 @@ const MAX_BYTES = 2 ** 31 - 1;
 const MAX_TEXT = 500_000_000;
 const ITEMS_AT_ONCE = 4096;
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+const lengthOf = (parts: readonly Uint8Array[]): number => parts.reduce((sum, { length }) => sum + length, 0);
+const checksumOf = (bytes: Uint8Array): Uint8Array => host.sha256().update(bytes.subarray(0, -HASH)).digest();
+
 /** The JSON, written a part at a time, since the heap may have no room for all of it. */
-function textOf({ nodes, ...rest }: { nodes?: unknown[] }): Buffer[] {
-  const parts: Buffer[] = [];
+function textOf({ nodes, ...rest }: { nodes?: unknown[] }): Uint8Array[] {
+  const parts: Uint8Array[] = [];
   let length = 0;
   const tooLong = (): Error =>
     new Error(`The state's objects and texts take more than a checkpoint's limit of ${MAX_TEXT} bytes. ${LESS_STATE}.`);
   const write = (text: string): void => {
-    parts.push(Buffer.from(text));
+    parts.push(encoder.encode(text));
     if ((length += parts.at(-1)!.length) > MAX_TEXT) throw tooLong();
   };
   try {
@@ -37,17 +42,26 @@ function textOf({ nodes, ...rest }: { nodes?: unknown[] }): Buffer[] {
   return parts;
 }
 
-export function toBytes(json: object, blobs: readonly Uint8Array[]): Buffer {
-  const text = Buffer.concat(textOf({ ...json, blobs: blobs.map(({ length }) => length) } as object));
-  const length = blobs.reduce((sum, blob) => sum + blob.length, text.length);
+export function toBytes(json: object, blobs: readonly Uint8Array[]): Uint8Array {
+  const text = textOf({ ...json, blobs: blobs.map(({ length }) => length) } as object);
+  const length = lengthOf(text) + lengthOf(blobs);
   if (length > MAX_BYTES - 100)
     throw new Error(`The state has ${length} bytes, and the limit for a checkpoint is ${MAX_BYTES}.`);
-  const parts = [Buffer.from(`${MARK} ${VERSION} ${text.length} ${length}\n`), text, ...blobs];
-  return Buffer.concat([...parts, parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest()]);
+  const parts = [encoder.encode(`${MARK} ${VERSION} ${lengthOf(text)} ${length}\n`), ...text, ...blobs];
+  const bytes = new Uint8Array(lengthOf(parts) + HASH);
+  const end = parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+  bytes.set(checksumOf(bytes), end);
+  return bytes;
 }
 
-export function fromBytes(bytes: Buffer): { json: unknown; blobs: Uint8Array[] } {
-  const header = new RegExp(`^${MARK} (\\d+) (?:(\\d+) (\\d+)\\n)?`).exec(bytes.toString("latin1", 0, 100));
+/** Such a text takes one byte a character in memory, and any other two. */
+function isAscii(bytes: Uint8Array): boolean {
+  for (let i = 0; i < bytes.length; i++) if (bytes[i] > 127) return false;
+  return true;
+}
+
+export function fromBytes(bytes: Uint8Array): { json: unknown; blobs: Uint8Array[] } {
+  const header = new RegExp(`^${MARK} (\\d+) (?:(\\d+) (\\d+)\\n)?`).exec(decoder.decode(bytes.subarray(0, 100)));
   if (!header) throw new Error("It is not a checkpoint, or is cut short. Give a file that save() wrote.");
   const [version, textLength, length] = header.slice(1).map(Number);
   if (version > VERSION)
@@ -57,11 +71,11 @@ export function fromBytes(bytes: Buffer): { json: unknown; blobs: Uint8Array[] }
     throw new Error(
       `It is cut short: it has ${bytes.length} bytes of ${start + length + HASH || "more"}. Copy or save it again.`,
     );
-  if (!createHash("sha256").update(bytes.subarray(0, -HASH)).digest().equals(bytes.subarray(-HASH)))
+  if (checksumOf(bytes).some((byte, i) => byte !== bytes.at(i - HASH)))
     throw new Error("It is damaged: its checksum is wrong. Copy or save it again.");
   const written = bytes.subarray(start, start + textLength);
   checkMemory("Its text", { heap: (isAscii(written) ? 1 : 2) * textLength }, LESS_STATE);
-  const text = written.toString();
+  const text = decoder.decode(written);
   checkRoomToParse(text, LESS_STATE);
   const json = JSON.parse(text);
   if (version < 2) json.nodes = fromFormat1(json.nodes);

@@ -1,4 +1,4 @@
-import { constants } from "node:buffer";
+// Turns values into the data of a checkpoint.
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
 import { AgentSet } from "../../agents/groups/group.js";
 import { Zone } from "../../util/portable/dates.js";
@@ -28,6 +28,8 @@ export interface Codebook {
 }
 
 const PACKING = "Packing the state";
+/** The longest array of bytes that every engine has. */
+const MAX_BYTES = 2 ** 32;
 
 /** Turns values into data. */
 export class Packer implements Packed {
@@ -138,7 +140,7 @@ export class Packer implements Packed {
     const type = kindOf(object);
     if (type !== "bytes") return { type, items: itemsOf(partsOf(object)), ...this.ancestry(object) };
     const { byteLength } = object as ArrayBuffer;
-    if (byteLength > constants.MAX_LENGTH) {
+    if (byteLength > MAX_BYTES) {
       this.refuse(`an array of ${byteLength} bytes. Use a smaller one`);
       return { type: "object", items: [] };
     }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { host } from "#host";
 import { isAgent } from "../../agents/agent.js";
 import { Zone } from "../../util/portable/dates.js";
 import { identityOf } from "../../util/values/identity.js";
@@ -12,7 +12,7 @@ import { Contents, isGeometry, shapeOf, stateOf, undeclaredIn, vectorState } fro
 
 /** Hashes values so that no two that differ are written alike. */
 class Hasher {
-  private readonly hash = createHash("sha256");
+  private readonly hash = host.sha256();
   private readonly buffer = new Float64Array(1024);
   private used = 0;
   private readonly texts = new LargeMap<string, number>();

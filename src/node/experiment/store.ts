@@ -1,16 +1,17 @@
+// Keeps an experiment's finished runs in a file.
 import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { LargeMap } from "../../core/util/maps.js";
 import { MemoryWatch } from "../../core/util/memory.js";
-import { hashesOf } from "../../node/files/input-hashes.js";
-import { writing } from "../../node/files/write.js";
-import type { Outcome } from "./trial.js";
+import { hashesOf } from "../files/input-hashes.js";
+import { writing } from "../files/write.js";
+import type { Outcome, RunStore } from "../../experiment/runs/trial.js";
 
 const FORMAT = 1;
 
-interface Entry extends Outcome {
+interface StoredRun extends Outcome {
   readonly format: number;
   readonly key: string;
   /** Each path that the run read, with a hash of all that it leads to. */
@@ -21,23 +22,17 @@ interface Entry extends Outcome {
  * The finished runs of one model, a line of JSON each. Every worker appends its own as it finishes them, so one that is
  * killed loses only the run that it was on. A line that was cut short does not parse, and is passed over.
  */
-export class Store {
+export class FileStore implements RunStore {
   private readonly hashes = new Map<string, Promise<string>>();
   private index: LargeMap<string, [start: number, length: number][]> | undefined = undefined;
-  private handle: number | undefined = undefined;
+  private readonly handle: number;
 
-  constructor(readonly path: string) {}
-
-  open(): void {
-    this.handle ??= writing(
-      this.path,
-      () => (mkdirSync(dirname(this.path), { recursive: true }), openSync(this.path, "a+")),
-    );
+  constructor(readonly path: string) {
+    this.handle = writing(path, () => (mkdirSync(dirname(path), { recursive: true }), openSync(path, "a+")));
   }
 
   close(): void {
-    if (this.handle !== undefined) closeSync(this.handle);
-    this.handle = undefined;
+    closeSync(this.handle);
   }
 
   private hashOf(path: string, readAt?: number): Promise<string> {
@@ -51,22 +46,22 @@ export class Store {
   }
 
   async put(key: string, outcome: Outcome, paths: ReadonlySet<string>, readAt: number): Promise<void> {
-    const inputs: Entry["inputs"] = [];
+    const inputs: StoredRun["inputs"] = [];
     for (const path of paths) inputs.push([path, await this.hashOf(path, readAt)]);
-    const entry: Entry = { format: FORMAT, key, inputs, ...outcome };
+    const entry: StoredRun = { format: FORMAT, key, inputs, ...outcome };
     const line = JSON.stringify(entry, (_, it) =>
       typeof it === "number" && (!Number.isFinite(it) || Object.is(it, -0))
         ? { number: it === 0 ? "-0" : String(it) }
         : it,
     );
     // It begins a line, in case the last was cut short.
-    writing(this.path, () => appendFileSync(this.handle!, `\n${line}`));
+    writing(this.path, () => appendFileSync(this.handle, `\n${line}`));
   }
 
   /** Where each key's lines were when it was first asked, so that an experiment of many batches reads the file once. */
-  private async indexed(): Promise<NonNullable<Store["index"]>> {
-    const index: Store["index"] = new LargeMap();
-    const watch = new MemoryWatch(`The store "${this.path}"`, fstatSync(this.handle!).size, "Use a new store");
+  private async indexed(): Promise<NonNullable<FileStore["index"]>> {
+    const index: FileStore["index"] = new LargeMap();
+    const watch = new MemoryWatch(`The store "${this.path}"`, fstatSync(this.handle).size, "Use a new store");
     let start = 0;
     // In Latin-1 a character is a byte.
     for await (const line of createInterface({ input: createReadStream(this.path, "latin1") })) {
@@ -82,9 +77,9 @@ export class Store {
     return index;
   }
 
-  private entryAt(start: number, length: number): Entry | undefined {
+  private entryAt(start: number, length: number): StoredRun | undefined {
     const bytes = Buffer.allocUnsafe(length);
-    const line = bytes.toString("utf8", 0, readSync(this.handle!, bytes, 0, length, start));
+    const line = bytes.toString("utf8", 0, readSync(this.handle, bytes, 0, length, start));
     const revive = (_: string, it?: { number?: string }): unknown =>
       it?.number === undefined ? it : Number(it.number);
     try {
@@ -94,7 +89,6 @@ export class Store {
     }
   }
 
-  /** The run, if it has it and its files are still the same. It adds their paths to `paths`. */
   async find(key: string, paths: Set<string>): Promise<Outcome | undefined> {
     for (const place of (this.index ??= await this.indexed()).get(key) ?? []) {
       const entry = this.entryAt(...place);
