@@ -20,7 +20,7 @@ export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions
 export type { Output } from "./core/engine/outputs.js";
 export { recordOf, type RunRecord } from "./core/engine/record.js";
 export type { RunOptions, Simulation } from "./core/engine/simulation.js";
-export type { StartOptions } from "./core/engine/start/start.js";
+export type { StartOptions } from "./core/engine/start/options.js";
 export type { World } from "./core/engine/world.js";
 export { calibrate, type Calibration } from "./experiment/analysis/calibrate.js";
 export type { RunsOptions } from "./experiment/runs/experiment-runner.js";

@@ -7,7 +7,7 @@ import { pairsOf } from "./pairs.js";
 import { load } from "../core/engine/checkpoint/checkpoint.js";
 import { MEASURES } from "../node/outputs/outputs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
-import type { ModelStarter } from "../core/engine/start/start.js";
+import type { ModelStarter } from "../core/engine/simulation.js";
 import { writtenBy } from "../node/outputs/written.js";
 import { converted } from "../node/mars/draft.js";
 import { readModel } from "../node/modules/model-file.js";

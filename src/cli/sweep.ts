@@ -3,7 +3,7 @@ import { checkOptions, describe, messageOf, mustBe } from "../core/util/errors.j
 import { supervise } from "../core/util/interrupt.js";
 import { pairsOf } from "./pairs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
-import { checkParam } from "../core/engine/start/start.js";
+import { checkParam } from "../core/engine/start/options.js";
 import { RANKS } from "../experiment/runs/experiment-runner.js";
 import { readModel } from "../node/modules/model-file.js";
 import { serveTrials } from "../node/experiment/rank-pool.js";

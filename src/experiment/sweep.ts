@@ -5,7 +5,8 @@ import { MemoryWatch, watchedList } from "../core/util/memory.js";
 import type { Plan } from "../core/engine/plan/plan.js";
 import type { RunRecord } from "../core/engine/record.js";
 import type { Simulation } from "../core/engine/simulation.js";
-import { checkParam, DEFAULT_SEED, type ParamsOf, start } from "../core/engine/start/start.js";
+import { checkParam, DEFAULT_SEED, type ParamsOf } from "../core/engine/start/options.js";
+import { start } from "../core/engine/start/start.js";
 import type { Model } from "../core/model/types.js";
 import {
   BATCH,

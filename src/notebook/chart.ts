@@ -1,6 +1,7 @@
 // chart() and its builder, whose methods each hand their work to one function.
 import type { ColumnTable } from "arquero";
-import { checkSteps, type Simulation } from "../core/engine/simulation.js";
+import type { Simulation } from "../core/engine/simulation.js";
+import { checkSteps } from "../core/engine/start/options.js";
 import type { Raster } from "../core/layers/raster/types.js";
 import type { Vector } from "../core/layers/vector/types.js";
 import { checkOptions, mustBe } from "../core/util/errors.js";

@@ -1,20 +1,18 @@
+// A simulation as its user holds it: whole runs, results and checkpoints, each refused while another is going.
 import type { ColumnTable } from "arquero";
 import { files } from "#host";
 import type { AgentStore } from "../agents/agent-store.js";
-import { checkOptions, checkWhole, describe, messageOf, mustBe } from "../util/errors.js";
+import { checkOptions, checkWhole, messageOf, mustBe } from "../util/errors.js";
 import { attended, Job, supervisor } from "../util/interrupt.js";
-import { within } from "../util/portable/environment.js";
 import { tableOf } from "../util/table.js";
-import { streamKey } from "../random/random.js";
-import { type Digest, digestOf } from "./state/digest.js";
-import { Measures } from "./schedule/measures.js";
+import { digestOf } from "./state/digest.js";
+import type { Digest } from "./state/hasher.js";
 import type { Outputs, RunOutputs } from "./outputs.js";
-import type { Watch } from "./outer/watch.js";
-import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
+import type { Plan } from "./plan/plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
-import { Schedule } from "./schedule/schedule.js";
-import { scopeNamed, type RunContext } from "./run-context.js";
-import type { AnyStartOptions, ModelStarter, StartOptions } from "./start/start.js";
+import type { RunContext } from "./run-context.js";
+import { type AnyStartOptions, checkSteps, type StartOptions } from "./start/options.js";
+import { type StartRecord, Stepper } from "./stepper.js";
 import type { AnyWorld } from "./world.js";
 
 /** What a run writes. */
@@ -46,66 +44,26 @@ export interface Simulation<W> {
   branch(options?: StartOptions<W>): Promise<Simulation<W>>;
 }
 
-const STOPPING = scopeNamed("stopWhen");
+/** Starts a model, on one worker or several. */
+export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
-/** A group, a list, a layer or a function is true even when it is empty, and would end every run at its start. */
-function checkAnswer(answer: unknown, world: AnyWorld): unknown {
-  const isAlwaysTrue =
-    typeof answer === "function" ||
-    (Object(answer) === answer && (Symbol.iterator in (answer as object) || Object.values(world).includes(answer)));
-  if (!isAlwaysTrue) return answer;
-  throw new Error(
-    `It gave ${describe(answer)}, which always counts as true. Give true or false, as \`size === 0\` does.`,
-  );
-}
-
-export function checkSteps({ stops }: Plan, verb: string, steps: number | undefined): number {
-  if (stops.length > 0 && (steps === undefined || steps === Infinity)) return Infinity;
-  return checkWhole(`The number of steps to ${verb}`, steps!);
-}
-
-/** The stream of code that draws between ticks. */
-const BETWEEN_TICKS = streamKey("between ticks");
-
-export class SimulationImpl implements Simulation<AnyWorld> {
-  readonly world: AnyWorld;
-  readonly firstSeed: number;
-  stopped = false;
-  readonly measures: Measures;
-  private readonly schedule: Schedule;
-  private readonly watches: Watch[] = [];
+export class SimulationImpl extends Stepper implements Simulation<AnyWorld> {
   private running = false;
   private isWitnessed = false;
   /** How many checkpoints are being taken. */
   private holds = 0;
-  /** Set during a tick, and left so by one that does not finish. */
-  private unfinished: string | undefined = undefined;
   /** In milliseconds. It tells a slow tick from an endless one. */
   private longestTick = 0;
 
+  /** `starter` starts its branches. */
   constructor(
-    readonly plan: Plan,
-    readonly context: RunContext,
-    readonly agentStore: AgentStore,
-    readonly origin: {
-      readonly paths: Set<string>;
-      readonly startedAt: number;
-      readonly given: object;
-      readonly space: LatticePlan | GraphPlan;
-      readonly workers: number | undefined;
-      readonly starter: ModelStarter;
-    },
+    plan: Plan,
+    context: RunContext,
+    agentStore: AgentStore,
+    origin: StartRecord,
+    private readonly starter: ModelStarter,
   ) {
-    this.world = context.world;
-    this.firstSeed = context.random.seed;
-    this.schedule = new Schedule(plan, context, agentStore);
-    this.measures = new Measures(plan.measures, context);
-    agentStore.tidy();
-    this.finishTick();
-  }
-
-  get seed(): number {
-    return this.context.random.seed;
+    super(plan, context, agentStore, origin);
   }
 
   get [PROVENANCE](): Provenance {
@@ -215,33 +173,12 @@ export class SimulationImpl implements Simulation<AnyWorld> {
     return digestOf(this);
   }
 
-  /** From now on. It is checked at once for what the start has done. */
-  watch(watch: Watch): void {
-    this.watches.push(watch);
-    this.checkWatches();
-  }
-
-  /** A change that comes to light only now has spoilt the ticks since the last check. */
-  checkWatches(): void {
-    try {
-      for (const watch of this.watches) watch.check();
-    } catch (error) {
-      throw this.failed(error);
-    }
-  }
-
-  private failed(error: unknown): unknown {
-    this.unfinished = `It stopped with this error. ${messageOf(error)}`;
-    this.context.tiling?.close(error);
-    return error;
-  }
-
   save(path: string): Promise<void> {
     return attended(this.checkpoint("save", ({ save }) => save(this, path)));
   }
 
   branch(options: AnyStartOptions = {}): Promise<SimulationImpl> {
-    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options)).witnessed());
+    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options, this.starter)).witnessed());
   }
 
   /** No tick may come between the call and the taking of the state. */
@@ -250,7 +187,7 @@ export class SimulationImpl implements Simulation<AnyWorld> {
     use: (code: typeof import("./checkpoint/checkpoint.js")) => Promise<T>,
   ): Promise<T> {
     this.checkIdle(verb);
-    this.checkWhole(verb);
+    this.checkFinished(verb);
     this.checkWatches();
     this.holds++;
     try {
@@ -258,12 +195,6 @@ export class SimulationImpl implements Simulation<AnyWorld> {
     } finally {
       this.holds--;
     }
-  }
-
-  /** Once a checkpoint's state is in place. With no `random`, the seed is a new one. */
-  resume(random: number[] | undefined): void {
-    this.rest();
-    if (random) this.context.random.state = random;
   }
 
   checkIdle(verb: string): void {
@@ -276,52 +207,15 @@ export class SimulationImpl implements Simulation<AnyWorld> {
     return Object.assign(new Error(message), { name: "Interrupted" });
   }
 
-  private checkWhole(verb: string): void {
-    if (this.unfinished !== undefined)
-      throw new Error(
-        `The simulation cannot ${verb}, since tick ${this.world.clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
-      );
-  }
-
   private tick(): void {
-    const { watches } = this;
-    this.checkWhole("go on");
+    this.checkFinished("go on");
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
-    for (let i = 0; i < watches.length; i++) watches[i].beginTick();
     const watcher = supervisor();
     if (this.isWitnessed && watcher?.witness) this.witnessed();
     watcher?.expect?.(this.longestTick);
     const began = watcher ? performance.now() : 0;
-    this.unfinished = "";
-    try {
-      within(this.context, SimulationImpl.takeTick, this);
-      for (let i = 0; i < watches.length; i++) watches[i].endTick();
-    } catch (error) {
-      throw this.failed(error);
-    }
-    this.unfinished = undefined;
+    this.takeTick();
     if (watcher) this.longestTick = Math.max(this.longestTick, performance.now() - began);
-  }
-
-  private static takeTick(simulation: SimulationImpl): void {
-    simulation.context.tiling?.beginTick();
-    simulation.context.clock.advance();
-    simulation.schedule.tick();
-    simulation.finishTick();
-  }
-
-  private finishTick(): void {
-    this.measures.take();
-    this.rest();
-    this.context.tiling?.endTick(this);
-  }
-
-  private rest(): void {
-    const { stops } = this.plan;
-    this.stopped =
-      stops.length > 0 &&
-      stops.some((test) => this.context.perform(STOPPING, (world) => checkAnswer(test(world), world)));
-    this.context.random.enter(BETWEEN_TICKS, this.context.clock.tick);
   }
 }

@@ -13,7 +13,7 @@ import type {
 } from "../engine/plan/plan.js";
 import type { Outputs } from "../engine/outputs.js";
 import type { RunOptions, Simulation } from "../engine/simulation.js";
-import type { StartOptions } from "../engine/start/start.js";
+import type { StartOptions } from "../engine/start/options.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster/raster.js";
 import type { Total } from "../layers/total.js";

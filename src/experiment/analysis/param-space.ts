@@ -1,7 +1,7 @@
 import { describe, mustBe } from "../../core/util/errors.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import type { RunRecord } from "../../core/engine/record.js";
-import { checkParam, type ParamsOf } from "../../core/engine/start/start.js";
+import { checkParam, type ParamsOf } from "../../core/engine/start/options.js";
 import { planOf } from "../../core/model/model.js";
 
 /** With a `step`, a param takes only low, low + step, and so on: 1 for whole numbers. */

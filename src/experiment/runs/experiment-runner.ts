@@ -9,8 +9,8 @@ import { checkDefaults } from "../../core/engine/outer/defaults.js";
 import type { Part } from "../../core/engine/outer/references.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../../core/engine/record.js";
-import { checkSteps } from "../../core/engine/simulation.js";
-import { checkSeed, DEFAULT_SEED, start } from "../../core/engine/start/start.js";
+import { checkSteps, checkSeed, DEFAULT_SEED } from "../../core/engine/start/options.js";
+import { start } from "../../core/engine/start/start.js";
 import { cores, servicesFor, type WorkerPool } from "./pool.js";
 import { TrialRunner, type Outcome, type RunStore, type TrialSettings, type Trial } from "./trial.js";
 

@@ -1,12 +1,14 @@
+// Saves, loads and branches a simulation.
 import { files } from "#host";
 import { checkOptions, messageOf, mustBe } from "../../util/errors.js";
 import type { Slices } from "../schedule/dated.js";
 import type { Column } from "../schedule/measures.js";
 import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan/plan.js";
-import type { SimulationImpl } from "../simulation.js";
-import { checkSeed, type ModelStarter, type AnyStartOptions } from "../start/start.js";
-import { checkDeclared, restoreMember, restoreAgentLists, shapeOf, type State, stateOf } from "../state/state.js";
+import { type AnyStartOptions, checkSeed } from "../start/options.js";
+import type { Stepper } from "../stepper.js";
+import { checkDeclared, restoreAgentLists } from "../state/agent-state.js";
+import { restoreMember, shapeOf, type State, stateOf } from "../state/state.js";
 import { fromBytes, toBytes } from "./file.js";
 import { ConstantNames } from "./constant-names.js";
 import type { PackedNode, PackedValue } from "./nodes.js";
@@ -29,7 +31,9 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   readonly nodes: PackedNode[];
 }
 
-export async function save(simulation: SimulationImpl, path: string): Promise<void> {
+type StartFunction<S> = (plan: Plan, options: AnyStartOptions) => Promise<S>;
+
+export async function save(simulation: Stepper, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   const constantNames = new ConstantNames(simulation.plan, simulation.origin.given);
   simulation.checkWatches();
@@ -40,10 +44,10 @@ export async function save(simulation: SimulationImpl, path: string): Promise<vo
   await files.writeWhole(path, packed(simulation, constantNames, true, outer));
 }
 
-export async function branch(simulation: SimulationImpl, options: AnyStartOptions): Promise<SimulationImpl> {
+export async function branch<S extends Stepper>(simulation: Stepper, options: AnyStartOptions, starter: StartFunction<S>): Promise<S> {
   checkOptions("branch", options, ["seed", "params", "workers"]);
   const constantNames = new ConstantNames(simulation.plan, simulation.origin.given, true);
-  const { starter, workers, given } = simulation.origin;
+  const { workers, given } = simulation.origin;
   const watch = watchBranch(simulation.plan, Object.values({ ...given, ...options.params }));
   const made = await resume(
     simulation.plan,
@@ -58,12 +62,12 @@ export async function branch(simulation: SimulationImpl, options: AnyStartOption
   return made;
 }
 
-export async function load(
+export async function load<S extends Stepper>(
   plan: Plan,
   path: string,
   options: AnyStartOptions,
-  starter: ModelStarter,
-): Promise<SimulationImpl> {
+  starter: StartFunction<S>,
+): Promise<S> {
   checkOptions("load", options, ["seed", "params", "workers"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
@@ -87,7 +91,7 @@ export async function load(
 }
 
 export function packed(
-  simulation: SimulationImpl,
+  simulation: Stepper,
   known: Codebook,
   withTiles = true,
   outer?: () => OuterHashes,
@@ -115,14 +119,14 @@ export function packed(
 }
 
 /** Starts the model as the simulation started, which gives the same space and settings, and then replaces its state. */
-async function resume(
+async function resume<S extends Stepper>(
   plan: Plan,
   bytes: Uint8Array,
   { seed, params: given = {}, workers }: AnyStartOptions,
   constantNames: ConstantNames,
   setsOutside: boolean,
-  starter: ModelStarter,
-): Promise<SimulationImpl> {
+  starter: StartFunction<S>,
+): Promise<S> {
   if (seed !== undefined) checkSeed(seed);
   const { json, blobs } = fromBytes(bytes);
   const saved = json as Checkpoint;
@@ -151,7 +155,7 @@ async function resume(
   return simulation;
 }
 
-export function restore(simulation: SimulationImpl, saved: Checkpoint, unpacker: Unpacker): void {
+export function restore(simulation: Stepper, saved: Checkpoint, unpacker: Unpacker): void {
   const { plan, world, context, agentStore } = simulation;
   // A slice may have other cells than the first, and they must be in place to take the saved values.
   context.clock.advance(saved.tick - context.clock.tick);
@@ -159,8 +163,8 @@ export function restore(simulation: SimulationImpl, saved: Checkpoint, unpacker:
     if (follower.check) follower.follow(plan.calendar.start, +context.clock.time);
   checkShape(saved.shape, shapeOf(simulation));
 
-  const rolls = unpacker.unpack(saved.rolls) as State["rolls"];
-  if (Object.keys(rolls).length > 0) unpacker.agents = restoreAgentLists(simulation, rolls);
+  const lists = unpacker.unpack(saved.rolls) as State["rolls"];
+  if (Object.keys(lists).length > 0) unpacker.agents = restoreAgentLists(agentStore, lists);
   for (const [name, value] of Object.entries(saved.params))
     unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
   for (const [name, value] of Object.entries(saved.members)) {

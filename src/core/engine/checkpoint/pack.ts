@@ -12,7 +12,7 @@ import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import { GraphEdge } from "../../space/network/edge.js";
 import { RangeImpl } from "../../space/range.js";
-import { Contents, isGeometry, vectorState } from "../state/state.js";
+import { Contents, isGeometry, vectorState } from "../state/layer-state.js";
 import type { AnyWorld } from "../world.js";
 import type { PackedNode, Packed, PackedValue } from "./nodes.js";
 import { squaresOf } from "../../geo/cells/squares.js";

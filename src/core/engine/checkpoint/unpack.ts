@@ -12,7 +12,8 @@ import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { BaseSpace } from "../../space/base-space.js";
 import { RangeImpl } from "../../space/range.js";
-import { blankAgent, markGeometry, restoreVector } from "../state/state.js";
+import { blankAgent } from "../state/agent-state.js";
+import { markGeometry, restoreVector } from "../state/layer-state.js";
 import type { AnyWorld } from "../world.js";
 import type { PackedNode, Packed, PackedValue } from "./nodes.js";
 

@@ -1,5 +1,5 @@
 // A plain run may change variables outside the world. A branch, a checkpoint and a replicate have no copy of those.
-import { hashOf } from "../state/digest.js";
+import { hashOf } from "../state/hasher.js";
 import type { Plan } from "../plan/plan.js";
 import { Snapshot } from "../state/snapshot.js";
 import { canChange } from "./defaults.js";

@@ -3,12 +3,12 @@ import type { RasterLayer } from "../../layers/raster/raster.js";
 import type { CellTiles } from "../../layers/raster/raster-access.js";
 import type { CellValues } from "../../layers/raster/values.js";
 import { PENDING, TotalLayer } from "../../layers/total.js";
-import type { StreamKey } from "../../random/random.js";
+import type { StreamKey, Streams } from "../../random/random.js";
 import type { TilePartition, Spans } from "../../space/tiling/tile-partition.js";
 import { packTile } from "../state/packed-tile.js";
-import { type Digest, hashOf } from "../state/digest.js";
-import type { SimulationImpl } from "../simulation.js";
-import type { RunContext } from "../run-context.js";
+import { type Digest, hashOf } from "../state/hasher.js";
+import type { Clock } from "../clock.js";
+import type { AnyWorld } from "../world.js";
 
 /** Slots by tile. Tile t has those from `starts[t]` to `starts[t + 1]`. */
 export interface Roster {
@@ -78,7 +78,7 @@ export class Tiling implements AgentTiles, CellTiles {
 
   constructor(
     readonly agentStore: AgentStore,
-    readonly context: RunContext,
+    readonly context: { world: AnyWorld; clock: Clock; random: Streams; commons: object[] },
   ) {
     agentStore.tiles = this;
   }
@@ -265,7 +265,7 @@ export class Tiling implements AgentTiles, CellTiles {
   check(): void {}
 
   /** Also at the end of the start. */
-  endTick(_run: SimulationImpl): void {}
+  endTick(_simulation: object): void {}
 
   /** After an error in a tick, and at the end of a whole run. */
   close(_error?: unknown): void {}

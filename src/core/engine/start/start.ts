@@ -3,51 +3,29 @@ import { OpenGroupImpl } from "../../agents/groups/group.js";
 import { LinksImpl } from "../../agents/links/links.js";
 import { AgentStore } from "../../agents/agent-store.js";
 import { giveIdentity } from "../../util/values/identity.js";
-import { describe, mustBe, unknownName } from "../../util/errors.js";
 import { ownCopy } from "../../layers/copy.js";
 import type { TieSource } from "../../random/ties.js";
 import { loadRaster, loadVector } from "./layers.js";
 import { inheritanceCheck, watchConstants } from "../outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "../plan/plan.js";
+import { type AnyStartOptions, checkSeed, DEFAULT_SEED, paramsOf } from "./options.js";
 import { breedsOf, connect, populate, settingsOf } from "./populate.js";
 import { hooksOf } from "../schedule/schedule.js";
-import { SimulationImpl } from "../simulation.js";
+import { type ModelStarter, SimulationImpl } from "../simulation.js";
 import { Sources } from "./sources.js";
 import { makeSpace, makeStreets } from "./spaces.js";
 import { scopeNamed, RunContext } from "../run-context.js";
 import { Tiling } from "../schedule/tiles.js";
-import { type AnyWorld, emptyParams, join } from "../world.js";
+import { type AnyWorld, join } from "../world.js";
 
-export const DEFAULT_SEED = 1;
 const ONE_CELL: LatticePlan = { kind: "space", shape: "grid", cells: [1, 1] };
 const WIRING = scopeNamed("the edges of the space");
-
-export type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
-
-/** For `start`, `simulation`, `load` and `branch`. */
-export interface StartOptions<W> {
-  /** Default: 1. */
-  seed?: number;
-  /** These take the place of the model's defaults. */
-  params?: ParamsOf<W>;
-  /** How many threads share the run. Default: 1; more need `tiled()`. The result is the same for any number. */
-  workers?: number;
-}
-
-export type AnyStartOptions = Omit<StartOptions<unknown>, "params"> & { params?: object };
-
-/** Starts a model, on one worker or several. */
-export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
 export interface StartServices {
   readonly cache?: Sources["cache"];
   /** For its branches. */
   readonly starter?: ModelStarter;
   readonly tiling?: (agentStore: AgentStore, context: RunContext) => Tiling;
-}
-
-export function checkSeed(seed: number): void {
-  if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
 }
 
 export async function start(
@@ -119,48 +97,11 @@ export async function start(
     for (const run of hooksOf(member, "init", context)) run();
   }
   sources.scrap = undefined;
-  const simulation = new SimulationImpl(plan, context, agentStore, {
-    paths: sources.paths,
-    startedAt,
-    given: options.params ?? {},
-    space: spacePlan,
-    workers: options.workers,
-    starter: services.starter ?? start,
-  });
+  const [given, { workers }] = [options.params ?? {}, options];
+  const origin = { paths: sources.paths, startedAt, given, space: spacePlan, workers };
+  const simulation = new SimulationImpl(plan, context, agentStore, origin, services.starter ?? start);
   if (constants) simulation.watch(constants);
   return simulation;
-}
-
-export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {
-  if (!Object.hasOwn(defaults, name)) throw unknownName("param", name, Object.keys(defaults));
-  const usual = defaults[name];
-  if (
-    value !== undefined &&
-    (typeof usual === "number" || typeof usual === "boolean") &&
-    (typeof value !== typeof usual || Number.isNaN(value))
-  )
-    throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
-}
-
-const lastParams = new WeakMap<Plan, { values: unknown[]; frozen: object }>();
-
-function paramsOf(plan: Plan, given: object): object {
-  const params = { ...plan.params };
-  for (const name of Object.keys(given)) {
-    const value = (given as typeof params)[name];
-    checkParam(plan, name, value);
-    if (value !== undefined) params[name] = value;
-  }
-  // Replicates can share them, since they are frozen and hold no object.
-  const [last, values] = [lastParams.get(plan), Object.values(params)];
-  if (last?.values.every((it, i) => Object.is(it, values[i]) && Object(it) !== it)) return last.frozen;
-  // Key by key, since a spread copy has a new hidden class each time, which slows every callback that reads it. Each
-  // starts undefined, or V8 would keep a float in a form that it must allocate again for each call that is given it.
-  const copy = emptyParams();
-  for (const name in params) Object.defineProperty(copy, name, { enumerable: true, writable: true });
-  for (const name in params) copy[name] = ownCopy(params[name], `The param "${name}"`);
-  lastParams.set(plan, { values, frozen: Object.freeze(copy) });
-  return copy;
 }
 
 function stateOf(name: string, defaults: object): object {

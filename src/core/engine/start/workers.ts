@@ -3,8 +3,9 @@ import { workers } from "#host";
 import { checkOptions, checkWhole } from "../../util/errors.js";
 import { checkDefaults } from "../outer/defaults.js";
 import type { Plan } from "../plan/plan.js";
-import type { SimulationImpl } from "../simulation.js";
-import { type AnyStartOptions, type ModelStarter, start } from "./start.js";
+import type { SimulationImpl, ModelStarter } from "../simulation.js";
+import type { AnyStartOptions } from "./options.js";
+import { start } from "./start.js";
 
 declare module "../../workers.js" {
   interface Workers {

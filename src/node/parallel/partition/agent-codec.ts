@@ -9,7 +9,7 @@ import { type PackedTile, packTile, putValues } from "../../../core/engine/state
 import type { Packed, PackedValue } from "../../../core/engine/checkpoint/nodes.js";
 import { Packer } from "../../../core/engine/checkpoint/pack.js";
 import { Unpacker } from "../../../core/engine/checkpoint/unpack.js";
-import { blankAgent, checkDeclared } from "../../../core/engine/state/state.js";
+import { blankAgent, checkDeclared } from "../../../core/engine/state/agent-state.js";
 import type { AnyWorld } from "../../../core/engine/world.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { Spans } from "../../../core/space/tiling/tile-partition.js";

@@ -1,0 +1,63 @@
+// What a run is given: its seed, its params and its length.
+import { ownCopy } from "../../layers/copy.js";
+import { checkWhole, describe, mustBe, unknownName } from "../../util/errors.js";
+import type { Plan } from "../plan/plan.js";
+import { emptyParams } from "../world.js";
+
+export const DEFAULT_SEED = 1;
+
+export type ParamsOf<W> = W extends { params: infer P } ? Partial<P> : never;
+
+/** For `start`, `run`, `load` and `branch`. */
+export interface StartOptions<W> {
+  /** Default: 1. */
+  seed?: number;
+  /** These take the place of the model's defaults. */
+  params?: ParamsOf<W>;
+  /** How many threads share the run. Default: 1; more need `tiled()`. The result is the same for any number. */
+  workers?: number;
+}
+
+export type AnyStartOptions = Omit<StartOptions<unknown>, "params"> & { params?: object };
+
+export function checkSeed(seed: number): void {
+  if (!Number.isSafeInteger(seed)) throw mustBe("The seed", "a whole number", seed);
+}
+
+export function checkSteps({ stops }: Plan, verb: string, steps: number | undefined): number {
+  if (stops.length > 0 && (steps === undefined || steps === Infinity)) return Infinity;
+  return checkWhole(`The number of steps to ${verb}`, steps!);
+}
+
+export function checkParam({ params: defaults }: Plan, name: string, value: unknown): void {
+  if (!Object.hasOwn(defaults, name)) throw unknownName("param", name, Object.keys(defaults));
+  const usual = defaults[name];
+  if (
+    value !== undefined &&
+    (typeof usual === "number" || typeof usual === "boolean") &&
+    (typeof value !== typeof usual || Number.isNaN(value))
+  )
+    throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
+}
+
+const lastParams = new WeakMap<Plan, { values: unknown[]; frozen: object }>();
+
+export function paramsOf(plan: Plan, given: object): object {
+  const params = { ...plan.params };
+  for (const name of Object.keys(given)) {
+    const value = (given as typeof params)[name];
+    checkParam(plan, name, value);
+    if (value !== undefined) params[name] = value;
+  }
+  // Replicates can share them, since they are frozen and hold no object.
+  const [last, values] = [lastParams.get(plan), Object.values(params)];
+  if (last?.values.every((it, i) => Object.is(it, values[i]) && Object(it) !== it)) return last.frozen;
+  // Key by key, since a spread copy has a new hidden class each time, which slows every callback that reads it. Each
+  // starts undefined, or V8 would keep a float in a form that it must allocate again for each call that is given it.
+  const copy = emptyParams();
+  for (const name in params) Object.defineProperty(copy, name, { enumerable: true, writable: true });
+  for (const name in params) copy[name] = ownCopy(params[name], `The param "${name}"`);
+  lastParams.set(plan, { values, frozen: Object.freeze(copy) });
+  return copy;
+}
+

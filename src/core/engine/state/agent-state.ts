@@ -1,0 +1,105 @@
+// A breed's agents as columns, and back.
+import { type AnyAgent, BREED, SLOT } from "../../agents/agent.js";
+import type { AgentStore } from "../../agents/agent-store.js";
+import type { AgentExtras, BreedImpl } from "../../agents/breed.js";
+import { checkRoomFor, watchOver } from "../../agents/memory-use.js";
+import { Spot } from "../../space/index/slots.js";
+import { LargeMap } from "../../util/maps.js";
+import { LESS_STATE, watchedList } from "../../util/memory.js";
+
+/** Who there is and where. It refers to nothing, so it is put back first. */
+export interface AgentList {
+  readonly ids: Float64Array;
+  readonly cells: Int32Array;
+  readonly xs: Float64Array;
+  readonly ys: Float64Array;
+}
+
+export interface BreedState {
+  readonly fields: Record<string, ArrayLike<unknown>>;
+  readonly extras: [index: number, ...AgentExtras][];
+}
+
+export function agentListOf(breed: BreedImpl): AgentList {
+  const slots = breed.slotsOfAll();
+  const { id, cell, x, y, free } = breed.slots;
+  const gathered = (values: ArrayLike<number>, length: number): Float64Array =>
+    new Float64Array(length).map((_, i) => values[slots[i]]);
+  const placed = free ? slots.length : 0;
+  return {
+    ids: gathered(id, slots.length),
+    cells: slots.map((slot) => cell[slot]),
+    xs: gathered(x, placed),
+    ys: gathered(y, placed),
+  };
+}
+
+export function breedState(breed: BreedImpl): BreedState {
+  const agents = breed.members();
+  const columns = breed.schema.fields.map((field) => {
+    if (agents.every((agent) => typeof agent[field] === "number"))
+      return [field, new Float64Array(agents.length).map((_, i) => agents[i][field] as number)];
+    return [field, watchedList(`The state of "${breed.name}"`, agents.length, LESS_STATE, (i) => agents[i][field])];
+  });
+  const extras: BreedState["extras"] = [];
+  agents.forEach((agent, i) => {
+    const own = breed.extrasOf(agent);
+    if (own) extras.push([i, ...own]);
+  });
+  return { fields: Object.fromEntries(columns), extras };
+}
+
+/** Replaces the population with one of blank agents, and gives them by id. */
+export function restoreAgentLists(agentStore: AgentStore, lists: Record<string, AgentList>): LargeMap<number, AnyAgent> {
+  for (const breed of agentStore.breeds) for (const agent of breed.members()) agent.die();
+  agentStore.tidy();
+  const byId = new LargeMap<number, AnyAgent>();
+  const spot = new Spot();
+  for (const breed of agentStore.breeds) {
+    const { ids, cells, xs, ys } = lists[breed.name];
+    checkRoomFor(breed, ids.length);
+    breed.reserve(ids.length);
+    const watch = watchOver(breed, ids.length);
+    for (let i = 0; i < ids.length; i++) {
+      watch?.step(i);
+      spot.cell = agentStore.space.cellGeometry.check(cells[i]);
+      if (xs.length > 0) {
+        spot.x = xs[i];
+        spot.y = ys[i];
+      }
+      agentStore.nextId = ids[i];
+      const agent = blankAgent(breed, breed.admit(spot));
+      byId.set(ids[i], (agentStore.agents[agent[SLOT]] = agent));
+    }
+  }
+  return byId;
+}
+
+/** A field that plain JavaScript has added is in no copy, digest or checkpoint. This says so, if there is one. */
+export function undeclaredIn(agent: AnyAgent): string | undefined {
+  const [keys, { name, schema }] = [Object.keys(agent), agent[BREED]];
+  if (keys.length <= schema.fields.length) return undefined;
+  return `Agent ${agent.id} has the field "${keys.at(-1)}", which "${name}" does not declare. Give it a default in .agents().`;
+}
+
+export function checkDeclared(agent: AnyAgent): void {
+  const fault = undeclaredIn(agent);
+  if (fault) throw new Error(fault);
+}
+
+export function blankAgent(breed: BreedImpl, slot: number): AnyAgent {
+  return new breed.schema.Agent(breed, slot, breed.slots.cell[slot], breed.schema.defaults);
+}
+
+export function restoreBreed(breed: BreedImpl, { fields, extras }: BreedState): void {
+  const agents = breed.members();
+  const columns = breed.schema.fields.map((field) => fields[field]);
+  const { access } = breed.schema;
+  const values: unknown[] = [];
+  for (let i = 0; i < agents.length; i++) {
+    for (let field = 0; field < columns.length; field++) values[field] = columns[field][i];
+    access.write(agents[i], values, 0);
+  }
+  for (const [index, ...own] of extras) breed.setExtras(agents[index], own);
+}
+

@@ -1,0 +1,136 @@
+// Takes a started model's ticks, one at a time.
+import type { AgentStore } from "../agents/agent-store.js";
+import { streamKey } from "../random/random.js";
+import { describe, messageOf } from "../util/errors.js";
+import { within } from "../util/portable/environment.js";
+import type { Watch } from "./outer/watch.js";
+import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
+import { type RunContext, scopeNamed } from "./run-context.js";
+import { Measures } from "./schedule/measures.js";
+import { Schedule } from "./schedule/schedule.js";
+import type { AnyWorld } from "./world.js";
+
+/** How a simulation was started. */
+export interface StartRecord {
+  /** Of the files that it has read. */
+  readonly paths: Set<string>;
+  readonly startedAt: number;
+  /** The params in place of the defaults. */
+  readonly given: object;
+  readonly space: LatticePlan | GraphPlan;
+  readonly workers: number | undefined;
+}
+
+const STOPPING = scopeNamed("stopWhen");
+
+/** A group, a list, a layer or a function is true even when it is empty, and would end every run at its start. */
+function checkAnswer(answer: unknown, world: AnyWorld): unknown {
+  const isAlwaysTrue =
+    typeof answer === "function" ||
+    (Object(answer) === answer && (Symbol.iterator in (answer as object) || Object.values(world).includes(answer)));
+  if (!isAlwaysTrue) return answer;
+  throw new Error(
+    `It gave ${describe(answer)}, which always counts as true. Give true or false, as \`size === 0\` does.`,
+  );
+}
+
+/** The stream of code that draws between ticks. */
+const BETWEEN_TICKS = streamKey("between ticks");
+
+/** The part of a simulation that digests and checkpoints work on: its state, and what a tick does to it. */
+export class Stepper {
+  readonly world: AnyWorld;
+  readonly firstSeed: number;
+  stopped = false;
+  readonly measures: Measures;
+  protected readonly schedule: Schedule;
+  private readonly watches: Watch[] = [];
+  /** Set during a tick, and left so by one that does not finish. */
+  private unfinished: string | undefined = undefined;
+
+  constructor(
+    readonly plan: Plan,
+    readonly context: RunContext,
+    readonly agentStore: AgentStore,
+    readonly origin: StartRecord,
+  ) {
+    this.world = context.world;
+    this.firstSeed = context.random.seed;
+    this.schedule = new Schedule(plan, context, agentStore);
+    this.measures = new Measures(plan.measures, context);
+    agentStore.tidy();
+    this.finishTick();
+  }
+
+  get seed(): number {
+    return this.context.random.seed;
+  }
+
+  /** From now on. It is checked at once for what the start has done. */
+  watch(watch: Watch): void {
+    this.watches.push(watch);
+    this.checkWatches();
+  }
+
+  /** A change that comes to light only now has spoilt the ticks since the last check. */
+  checkWatches(): void {
+    try {
+      for (const watch of this.watches) watch.check();
+    } catch (error) {
+      throw this.failed(error);
+    }
+  }
+
+  private failed(error: unknown): unknown {
+    this.unfinished = `It stopped with this error. ${messageOf(error)}`;
+    this.context.tiling?.close(error);
+    return error;
+  }
+
+  /** Once a checkpoint's state is in place. With no `random`, the seed is a new one. */
+  resume(random: number[] | undefined): void {
+    this.betweenTicks();
+    if (random) this.context.random.state = random;
+  }
+
+  protected checkFinished(verb: string): void {
+    if (this.unfinished !== undefined)
+      throw new Error(
+        `The simulation cannot ${verb}, since tick ${this.world.clock.tick} has not finished. Start the model again. ${this.unfinished}`.trim(),
+      );
+  }
+
+  protected takeTick(): void {
+    const { watches } = this;
+    for (let i = 0; i < watches.length; i++) watches[i].beginTick();
+    this.unfinished = "";
+    try {
+      within(this.context, Stepper.phases, this);
+      for (let i = 0; i < watches.length; i++) watches[i].endTick();
+    } catch (error) {
+      throw this.failed(error);
+    }
+    this.unfinished = undefined;
+  }
+
+  private static phases(stepper: Stepper): void {
+    stepper.context.tiling?.beginTick();
+    stepper.context.clock.advance();
+    stepper.schedule.tick();
+    stepper.finishTick();
+  }
+
+  private finishTick(): void {
+    this.measures.take();
+    this.betweenTicks();
+    this.context.tiling?.endTick(this);
+  }
+
+  private betweenTicks(): void {
+    const { stops } = this.plan;
+    this.stopped =
+      stops.length > 0 &&
+      stops.some((test) => this.context.perform(STOPPING, (world) => checkAnswer(test(world), world)));
+    this.context.random.enter(BETWEEN_TICKS, this.context.clock.tick);
+  }
+}
