@@ -63,13 +63,16 @@ function table(heading, nodes) {
 /** Of an interface, or of a constant such as `network` that is a set of functions. */
 const membersOf = (node) => (ts.isVariableDeclaration(node) ? node.type.members : node.members);
 
+/** A member whose key is a symbol is only there for the compiler. */
+const isReal = ({ name }) => !name || !ts.isComputedPropertyName(name);
+
 function section(node) {
   const bases = node.heritageClauses?.[0].types.map((base) => `\`${textOf(base)}\``).join(" and ");
   const parameters = node.typeParameters?.map(({ name }) => name.text).join(", ");
   return [
     `### ${node.name.text}`,
     [commentOf(node), bases && `It has the members of ${bases} too.`].filter(Boolean).join(" "),
-    table(`\`${node.name.text}${parameters ? `<${parameters}>` : ""}\``, membersOf(node)),
+    table(`\`${node.name.text}${parameters ? `<${parameters}>` : ""}\``, membersOf(node).filter(isReal)),
   ];
 }
 

@@ -21,6 +21,7 @@ export type { Output } from "./core/engine/outputs.js";
 export { recordOf, type RunRecord } from "./core/engine/record.js";
 export type { RunOptions, Simulation } from "./core/engine/simulation.js";
 export type { StartOptions } from "./core/engine/start/options.js";
+export type { MemberDefinition, MemberReader, WorldMember } from "./core/engine/plan/world-member.js";
 export type { World } from "./core/engine/world.js";
 export { calibrate, type Calibration } from "./experiment/analysis/calibrate.js";
 export type { RunsOptions } from "./experiment/runs/experiment-runner.js";

@@ -3,6 +3,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { inspect } from "loupe";
 import { type Closure, type Hash, type Host, UNREADABLE } from "../core/host.js";
+import type { Workers } from "../core/workers.js";
 import { hasPackage, loadPackages, requirePackage } from "./packages.js";
 import { isDeepEqual, types } from "./values.js";
 
@@ -62,3 +63,5 @@ export const host: Host = {
 };
 
 export { files } from "./files.js";
+
+export const workers: Workers = { cores: () => 1 };

@@ -12,7 +12,7 @@ import { sweep } from "../experiment/sweep.js";
 import { writeTable } from "../node/files/save.js";
 import { checkWritable } from "../node/files/write.js";
 import { Progress, showInTerminal } from "../runner/progress.js";
-import { ModelBuilder } from "../core/model/model.js";
+import { ModelImpl } from "../core/model/model.js";
 import { leadRanks } from "./ranks.js";
 
 type Settings = Record<string, unknown>;
@@ -36,7 +36,7 @@ export async function sweepFile(path: string, { plan: file, ...flags }: { plan?:
     throw new Error("There are no ranges to sample. Give --sample name=low,high.");
 
   // Each call checks what it is given.
-  let planned = sweep(new ModelBuilder(plan) as never).replicates(replicates as never);
+  let planned = sweep(new ModelImpl(plan) as never).replicates(replicates as never);
   if (cases !== undefined) planned = planned.cases(cases as never);
   if (vary !== undefined) planned = planned.vary(vary as never);
   if (sample !== undefined) planned = planned.sample(sample as never, samples as never, method as never);

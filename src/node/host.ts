@@ -61,3 +61,4 @@ export const host: Host = {
 };
 
 export { files } from "./files/files.js";
+export { workers } from "./workers.js";

@@ -1,5 +1,5 @@
 // Compiled by types.test.js as a notebook would compile it. Each expected error shows that a type has not become `any`.
-import { type AgentOf, grid, model, network, uniform, weighted } from "biotope";
+import { type AgentOf, type Breed, grid, type Model, model, network, uniform, weighted } from "biotope";
 import { chart } from "biotope/notebook";
 
 const meadow = model("meadow")
@@ -57,3 +57,38 @@ streets.world.space.edges()[0].open = false;
 town.links("pets", "cats");
 // @ts-expect-error no such param
 await streets.branch({ params: { speed: 1 } });
+
+const ageing = <W extends { people: Breed<{ age: number }> }>(part: Model<W>) =>
+  part
+    .behavior("people", (me) => {
+      me.age++;
+      // @ts-expect-error the part knows only the fields that it asks for
+      me.name = "";
+    })
+    .group("elders", "people")
+    .total("birthdays");
+const counter =
+  <N extends string>(name: N) =>
+  <W>(part: Model<W>) =>
+    part.member(
+      name,
+      {
+        load: (read) => read.vector("wells.geojson"),
+        create: (_, wells) => ({ count: wells.features.length, save: () => 0, restore() {}, draw: () => [] }),
+      },
+      (member) => member.tick((it) => it.count++),
+    );
+model("parts")
+  .agents("people", { age: 0, name: "Ada" })
+  .use(ageing)
+  .use(counter("tally"))
+  .extend("tally", (member) => member.postTick((it, { people }) => (it.count += people.size)))
+  .behavior("people", (me, { birthdays, tally }) => {
+    birthdays.add(me.age + me.name.length + tally.count);
+    // @ts-expect-error no such property
+    tally.total = 0;
+  });
+// @ts-expect-error it has no people
+meadow.use(ageing);
+// @ts-expect-error a member must save and restore its state
+meadow.member("half", { create: () => ({ save: () => 0 }) });

@@ -15,7 +15,6 @@ import { type AnyAgent, type Fields, SLOT } from "./agent.js";
 import { checkRoomFor, checkRoomToGrow, FEWER, making, watchOver } from "./memory-use.js";
 import { checkBreed, AgentSet, OpenGroupImpl } from "./groups/group.js";
 import type { OwnRange } from "./verbs/range-limits.js";
-import type { LinksImpl } from "./links/links.js";
 import type { Mapping } from "./placement/mapping.js";
 import { Mover } from "./verbs/mover.js";
 import { place, type Placement } from "./placement/placement.js";
@@ -48,7 +47,7 @@ export class BreedImpl extends AgentSet {
   readonly random: Streams;
   /** The open groups that its agents may join. */
   readonly openGroups: OpenGroupImpl[] = [];
-  readonly links: LinksImpl[] = [];
+  readonly links: { drop(agent: AnyAgent): void }[] = [];
   readonly queries: NeighborQueries;
   readonly remainders = new Remainders(this);
   /** Some agent has had a range of its own, or a remainder. */

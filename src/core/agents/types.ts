@@ -82,8 +82,12 @@ export interface AgentHit<S> {
   readonly distance: number;
 }
 
+export declare const FIELDS: unique symbol;
+
 /** Living agents. A loop over a group skips those who leave it meanwhile, and does not meet those who join. */
 export interface Group<S> extends Iterable<Agent<S>> {
+  /** It is never there, and only tells the compiler the fields of the members. */
+  readonly [FIELDS]?: S;
   /** How many members it has. During a tiled behaviour, it reads as it did at the beginning. */
   readonly size: number;
   /** A live view. */

@@ -3,7 +3,7 @@ import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
 import type { Plan } from "./plan/plan.js";
-import type { SimulationImpl } from "./simulation.js";
+import type { Stepper } from "./stepper.js";
 
 /** What an experiment did with a param: the values that it took, or the range that they were drawn from. */
 export type Variation =
@@ -90,7 +90,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
   const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
-  const table = kind === "run" ? hashOfColumns(measuresOf(result as SimulationImpl | { table: ColumnTable })) : digest;
+  const table = kind === "run" ? hashOfColumns(measuresOf(result as Stepper | { table: ColumnTable })) : digest;
   const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
   const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
   const listed = Object.entries(varied).flatMap(([name, it]) =>
@@ -124,7 +124,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
   };
 }
 
-function measuresOf(simulation: SimulationImpl | { table: ColumnTable }): [string, unknown[]][] {
+function measuresOf(simulation: Stepper | { table: ColumnTable }): [string, unknown[]][] {
   if ("measures" in simulation) return simulation.measures.columns.map(({ name, values }) => [name, values]);
   const [, ...names] = simulation.table.columnNames();
   return names.map((name) => [name, simulation.table.column(name) as unknown[]]);

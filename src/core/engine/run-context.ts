@@ -1,3 +1,4 @@
+// Runs the user's callbacks, each with its own random stream and its name in errors.
 import { type AnyAgent, SLOT } from "../agents/agent.js";
 import type { AgentStore } from "../agents/agent-store.js";
 import { identityOf } from "../util/values/identity.js";
@@ -10,6 +11,7 @@ import { type StreamKey, streamKey, Streams } from "../random/random.js";
 import { type Calendar, Clock } from "./clock.js";
 import type { Slices } from "./schedule/dated.js";
 import type { Plan, Setting } from "./plan/plan.js";
+import type { WorldMember } from "./plan/world-member.js";
 import type { Tiling } from "./schedule/tiles.js";
 import type { Follower } from "./schedule/timeline.js";
 import { type AnyWorld, emptyWorld, join } from "./world.js";
@@ -20,10 +22,15 @@ export interface CallbackScope {
   readonly key: StreamKey;
 }
 
-const roles = new Map<string, CallbackScope>();
+const scopes = new Map<string, CallbackScope>();
 
 export function scopeNamed(name: string): CallbackScope {
-  return roles.get(name) ?? roles.set(name, { name, key: streamKey(name) }).get(name)!;
+  return scopes.get(name) ?? scopes.set(name, { name, key: streamKey(name) }).get(name)!;
+}
+
+/** The engine's calls to a member from outside the library. Each leaves the random stream as it was. */
+export interface CustomMember extends Required<Omit<WorldMember, "died">> {
+  readonly isDrawn: boolean;
 }
 
 type Act = (me: AnyAgent, world: AnyWorld) => unknown;
@@ -82,6 +89,7 @@ export class RunContext implements Environment {
   /** Time series and timetables, and the state of the vectors among them. */
   readonly followers: Follower[] = [];
   readonly slices = new Map<string, Slices>();
+  readonly customMembers = new Map<string, CustomMember>();
   /** Of a model that is `tiled()`. */
   tiling: Tiling | undefined = undefined;
   tieSource: AgentStore | undefined = undefined;

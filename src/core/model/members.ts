@@ -1,3 +1,4 @@
+// The builders of layers, breeds and links. types.ts has their types and documentation.
 import { checkRowOptions, type RowOptions } from "../agents/placement/mapping.js";
 import { copyDefault } from "../util/values/defaults.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../util/errors.js";
@@ -28,7 +29,7 @@ export function checkSetting<T>(what: string, setting: T): T {
 }
 
 /** Like the model, it changes nothing: each method returns a builder of a new entry. */
-class Builder<M extends Member> {
+class MemberBuilder<M extends Member> {
   constructor(
     readonly member: M,
     /** The model's layers and breeds. */
@@ -58,7 +59,7 @@ class Builder<M extends Member> {
   }
 }
 
-class LayerBuilder<M extends Member> extends Builder<M> {
+class LayerBuilderImpl<M extends Member> extends MemberBuilder<M> {
   preTick(run: Hook["run"]): this {
     return this.hook("preTick", run);
   }
@@ -72,7 +73,7 @@ class LayerBuilder<M extends Member> extends Builder<M> {
   }
 }
 
-class RasterBuilder extends LayerBuilder<RasterPlan> {
+class RasterBuilderImpl extends LayerBuilderImpl<RasterPlan> {
   from(source: RasterPlan["source"], options: RasterPlan["options"] = {}): this {
     checkOptions("from", options, ["resample", "crs", "band", "bands", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
@@ -90,7 +91,7 @@ class RasterBuilder extends LayerBuilder<RasterPlan> {
   }
 }
 
-class VectorBuilder extends LayerBuilder<VectorPlan> {
+class VectorBuilderImpl extends LayerBuilderImpl<VectorPlan> {
   from(source: VectorPlan["source"], options: VectorPlan["options"] = {}): this {
     checkOptions("from", options, ["crs", "layer", "time", "id", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
@@ -105,7 +106,7 @@ class VectorBuilder extends LayerBuilder<VectorPlan> {
   }
 }
 
-class BreedBuilder extends Builder<BreedPlan> {
+class BreedBuilderImpl extends MemberBuilder<BreedPlan> {
   place(mapping: BreedPlan["mappings"][number]): this {
     return this.with({
       mappings: [...this.member.mappings, checkSetting(`The place of "${this.member.name}"`, mapping)],
@@ -150,7 +151,7 @@ class BreedBuilder extends Builder<BreedPlan> {
   }
 }
 
-class LinksBuilder extends LayerBuilder<LinksPlan> {
+class LinksBuilderImpl extends LayerBuilderImpl<LinksPlan> {
   directed(): this {
     return this.with({ directed: true });
   }
@@ -160,27 +161,28 @@ class LinksBuilder extends LayerBuilder<LinksPlan> {
   }
 }
 
-export type Define = (builder: never) => unknown;
+export type AnyDefine = (builder: never) => unknown;
 
 /** The member after the user's `define` has added to it. */
-export function defined(member: Member, define: Define | undefined, others: readonly Member[]): Member {
+export function defined(member: Member, define: AnyDefine | undefined, others: readonly Member[]): Member {
   if (define === undefined) return member;
   if (member.kind === "group")
     throw new Error(`"${member.name}" is a group, which has nothing to extend. Extend its breed.`);
   const Kind = {
-    layer: LayerBuilder,
-    raster: RasterBuilder,
-    vector: VectorBuilder,
-    streets: LayerBuilder,
-    breed: BreedBuilder,
-    links: LinksBuilder,
+    layer: LayerBuilderImpl,
+    raster: RasterBuilderImpl,
+    vector: VectorBuilderImpl,
+    streets: LayerBuilderImpl,
+    member: LayerBuilderImpl,
+    breed: BreedBuilderImpl,
+    links: LinksBuilderImpl,
   }[member.kind];
   const names = others.filter(({ kind }) => kind !== "group").map(({ name }) => name);
   const builder = checkCallback(
     `The definition of "${member.name}"`,
     define,
   )(new Kind(member as never, names) as never);
-  if (builder instanceof Builder) return builder.member;
+  if (builder instanceof MemberBuilder) return builder.member;
   throw new Error(
     `The definition of "${member.name}" must return its builder, as in (it) => it.init(...), with no braces.`,
   );

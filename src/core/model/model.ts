@@ -1,18 +1,19 @@
+// The builder of a model: each call checks what it is given, and adds it to a new plan.
 import type { ColumnTable } from "arquero";
 import { AgentSchema } from "../agents/agent-schema.js";
 import { copyDefault, faultyDefault } from "../util/values/defaults.js";
-import { checkOptions, mustBe, unknownName } from "../util/errors.js";
+import { checkFunction, checkOptions, mustBe, unknownName } from "../util/errors.js";
 import { attended } from "../util/interrupt.js";
 import { calendarOf, type ClockOptions, DEFAULT_CALENDAR } from "../engine/clock.js";
-import type { Member, Plan, Timing } from "../engine/plan/plan.js";
+import type { CustomPlan, Member, Plan, Timing } from "../engine/plan/plan.js";
 import { PROVENANCE, withProvenance } from "../engine/record.js";
-import { checkSteps, type AnyStartOptions as Options } from "../engine/start/options.js";
-import type { SimulationImpl, RunOptions as Writing } from "../engine/simulation.js";
+import { checkSteps, type AnyStartOptions } from "../engine/start/options.js";
+import type { SimulationImpl, RunOptions } from "../engine/simulation.js";
 import { type AnyWorld, RESERVED, type World } from "../engine/world.js";
 import { TotalLayer } from "../layers/total.js";
 import { startOnWorkers as start } from "../engine/start/workers.js";
 import { withActivity } from "./activities.js";
-import { checkCallback, checkSetting, type Define, defined } from "./members.js";
+import { checkCallback, checkSetting, type AnyDefine, defined } from "./members.js";
 import { checkStreetOptions } from "./networks.js";
 import type { Model } from "./types.js";
 
@@ -28,34 +29,34 @@ export function model(title: string): Model<World> {
     tiled: false,
     stops: [],
   };
-  return new ModelBuilder(plan) as unknown as Model<World>;
+  return new ModelImpl(plan) as unknown as Model<World>;
 }
 
 export function planOf(value: unknown): Plan | undefined {
-  return value instanceof ModelBuilder ? value.plan : undefined;
+  return value instanceof ModelImpl ? value.plan : undefined;
 }
 
-type RunOptions = Options & Writing<readonly unknown[]> & { steps?: number };
-type Result = { table: ColumnTable; digest: string; seed: number };
-type Names = string | readonly string[];
+type WholeRunOptions = AnyStartOptions & RunOptions<readonly unknown[]> & { steps?: number };
+type WholeRunResult = { table: ColumnTable; digest: string; seed: number };
+type NameList = string | readonly string[];
 
 const BARE = { dependsOn: [], hooks: [] };
 
 /** `Model` has the types and the documentation. */
-export class ModelBuilder implements Record<keyof Model<World>, unknown> {
+export class ModelImpl implements Record<keyof Model<World>, unknown> {
   constructor(readonly plan: Plan) {}
 
-  private with(changes: Partial<Plan>): ModelBuilder {
-    return new ModelBuilder({ ...this.plan, ...changes });
+  private with(changes: Partial<Plan>): ModelImpl {
+    return new ModelImpl({ ...this.plan, ...changes });
   }
 
-  private add(member: Member, define?: Define): ModelBuilder {
+  private add(member: Member, define?: AnyDefine): ModelImpl {
     const { members } = this.plan;
     checkFree(member.name, members);
     return this.with({ members: [...members, defined(member, define, members)] });
   }
 
-  params(defaults: object): ModelBuilder {
+  params(defaults: object): ModelImpl {
     const copies = Object.keys(checkObject("The params", defaults)).map((name) => {
       const { get, value } = Object.getOwnPropertyDescriptor(defaults, name)!;
       const remedy = "which would not follow the other params. Work it out where it is used.";
@@ -65,15 +66,15 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
     return this.with({ params: { ...this.plan.params, ...Object.fromEntries(copies) } });
   }
 
-  space(space: Plan["space"]): ModelBuilder {
+  space(space: Plan["space"]): ModelImpl {
     return this.with({ space: checkSetting("The space", space) });
   }
 
-  clock(options: ClockOptions): ModelBuilder {
+  clock(options: ClockOptions): ModelImpl {
     return this.with({ calendar: calendarOf(options) });
   }
 
-  layer(name: string, state: object, define?: Define): ModelBuilder {
+  layer(name: string, state: object, define?: AnyDefine): ModelImpl {
     const what = `The state of "${name}"`;
     return this.add(
       { ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) },
@@ -81,43 +82,43 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
     );
   }
 
-  total(name: string, define?: Define): ModelBuilder {
+  total(name: string, define?: AnyDefine): ModelImpl {
     return this.layer(name, new TotalLayer(), define);
   }
 
-  raster(name: string, define?: Define): ModelBuilder {
+  raster(name: string, define?: AnyDefine): ModelImpl {
     return this.add({ ...BARE, kind: "raster", name }, define);
   }
 
-  vector(name: string, define: Define): ModelBuilder {
+  vector(name: string, define: AnyDefine): ModelImpl {
     return this.add({ ...BARE, kind: "vector", name }, define);
   }
 
-  extend(name: string, define: Define): ModelBuilder {
+  extend(name: string, define: AnyDefine): ModelImpl {
     const { members } = this.plan;
     const old = find(members, name, "layer or breed");
     return this.with({ members: members.map((member) => (member === old ? defined(old, define, members) : member)) });
   }
 
-  agents(names: Names, fields: object, define?: Define): ModelBuilder {
+  agents(names: NameList, fields: object, define?: AnyDefine): ModelImpl {
     const schema = new AgentSchema(listOf(names)[0], fields);
-    return listOf(names).reduce<ModelBuilder>(
+    return listOf(names).reduce<ModelImpl>(
       (model, name) =>
         model.add({ ...BARE, kind: "breed", name, schema, mappings: [], starters: [], arrivals: [] }, define),
       this,
     );
   }
 
-  group(name: string, of: Names): ModelBuilder {
+  group(name: string, of: NameList): ModelImpl {
     return this.add({ ...BARE, kind: "group", name, breeds: breedsIn(this.plan, of) });
   }
 
-  links(name: string, between: Names, define?: Define): ModelBuilder {
+  links(name: string, between: NameList, define?: AnyDefine): ModelImpl {
     const breeds = breedsIn(this.plan, between);
     return this.add({ ...BARE, kind: "links", name, breeds, dependsOn: breeds, directed: false }, define);
   }
 
-  streets(name: string, source: unknown, options: object = {}): ModelBuilder {
+  streets(name: string, source: unknown, options: object = {}): ModelImpl {
     checkStreetOptions("streets", options);
     return this.add({
       ...BARE,
@@ -128,43 +129,56 @@ export class ModelBuilder implements Record<keyof Model<World>, unknown> {
     });
   }
 
-  behavior(names: Names, act: never, timing: Timing<AnyWorld> = {}): ModelBuilder {
+  member(name: string, definition: CustomPlan["definition"], define?: AnyDefine): ModelImpl {
+    checkOptions(`the member "${name}"`, definition, ["load", "create"]);
+    checkCallback(`The create of "${name}"`, definition.create);
+    if (definition.load !== undefined) checkFunction(`The load of "${name}"`, definition.load);
+    return this.add({ ...BARE, kind: "member", name, definition: { ...definition } }, define);
+  }
+
+  use(part: (model: ModelImpl) => unknown): unknown {
+    const result = checkCallback("The part given to use()", part)(this);
+    if (result instanceof ModelImpl) return result;
+    throw mustBe("What a part gives", "its model, as in (it) => it.behavior(...)", result);
+  }
+
+  behavior(names: NameList, act: never, timing: Timing<AnyWorld> = {}): ModelImpl {
     const groups = groupsNamed(this.plan, names).map(({ name }) => name);
-    return new ModelBuilder(withActivity(this.plan, { kind: "behaviour", groups, act }, timing));
+    return new ModelImpl(withActivity(this.plan, { kind: "behaviour", groups, act }, timing));
   }
 
-  event(act: never, timing: Timing<AnyWorld> = {}): ModelBuilder {
-    return new ModelBuilder(withActivity(this.plan, { kind: "event", act }, timing));
+  event(act: never, timing: Timing<AnyWorld> = {}): ModelImpl {
+    return new ModelImpl(withActivity(this.plan, { kind: "event", act }, timing));
   }
 
-  measure(columns: Plan["measures"]): ModelBuilder {
+  measure(columns: Plan["measures"]): ModelImpl {
     for (const [name, measure] of Object.entries(checkObject("The measures", columns)))
       checkCallback(`The measure "${name}"`, measure);
     return this.with({ measures: { ...this.plan.measures, ...columns } });
   }
 
-  stopWhen(test: (world: AnyWorld) => unknown): ModelBuilder {
+  stopWhen(test: (world: AnyWorld) => unknown): ModelImpl {
     return this.with({ stops: [...this.plan.stops, checkCallback("The test of stopWhen", test)] });
   }
 
-  tiled(): ModelBuilder {
+  tiled(): ModelImpl {
     return this.with({ tiled: true });
   }
 
-  async start(options: Options = {}): Promise<SimulationImpl> {
+  async start(options: AnyStartOptions = {}): Promise<SimulationImpl> {
     return (await start(this.plan, options)).witnessed();
   }
 
-  async load(path: string, options: Options = {}): Promise<SimulationImpl> {
+  async load(path: string, options: AnyStartOptions = {}): Promise<SimulationImpl> {
     const { load } = await import("../engine/checkpoint/checkpoint.js");
     return (await load(this.plan, path, options, start)).witnessed();
   }
 
-  run(options: RunOptions = {}): Promise<Result> {
+  run(options: WholeRunOptions = {}): Promise<WholeRunResult> {
     return attended(this.runThrough(options));
   }
 
-  private async runThrough(options: RunOptions): Promise<Result> {
+  private async runThrough(options: WholeRunOptions): Promise<WholeRunResult> {
     checkOptions("run", options, ["steps", "seed", "params", "workers", "outputs", "checkpoint"]);
     const { steps, outputs, checkpoint, ...rest } = options;
     checkSteps(this.plan, "run", steps);
@@ -213,17 +227,17 @@ function find(members: readonly Member[], name: string, what: string): Member {
   );
 }
 
-function listOf(names: Names): readonly string[] {
+function listOf(names: NameList): readonly string[] {
   if (Array.isArray(names) && names.length === 0) throw mustBe("The names", "one or more", names);
   return Array.isArray(names) ? names : [names as string];
 }
 
-function groupsNamed({ members }: Plan, names: Names): Member[] {
+function groupsNamed({ members }: Plan, names: NameList): Member[] {
   const groups = members.filter(({ kind }) => kind === "breed" || kind === "group");
   return listOf(names).map((name) => find(groups, name, "breed or group"));
 }
 
-function breedsIn(plan: Plan, names: Names): string[] {
+function breedsIn(plan: Plan, names: NameList): string[] {
   return [
     ...new Set(groupsNamed(plan, names).flatMap((group) => (group.kind === "group" ? group.breeds : group.name))),
   ];

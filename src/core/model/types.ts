@@ -1,6 +1,7 @@
+// The public types of a model and its builders, with their documentation.
 import type { ColumnTable } from "arquero";
 import type { Mapping, RowOptions, RowSource } from "../agents/placement/mapping.js";
-import type { Agent, Breed, Links, OpenGroup } from "../agents/types.js";
+import type { Agent, Breed, FIELDS, Links, OpenGroup } from "../agents/types.js";
 import type { ClockOptions } from "../engine/clock.js";
 import type {
   Dates,
@@ -14,6 +15,7 @@ import type {
 import type { Outputs } from "../engine/outputs.js";
 import type { RunOptions, Simulation } from "../engine/simulation.js";
 import type { StartOptions } from "../engine/start/options.js";
+import type { MemberDefinition, WorldMember } from "../engine/plan/world-member.js";
 import type { Cell } from "../geo/place.js";
 import type { Raster } from "../layers/raster/raster.js";
 import type { Total } from "../layers/total.js";
@@ -93,12 +95,10 @@ export type WorldOf<M> = M extends Model<infer W> ? W : never;
 export type AgentOf<M, N extends keyof WorldOf<M>> = Agent<StateOf<WorldOf<M>[N]>>;
 
 type Define<B> = (builder: B) => B;
-type Names<N> = N | readonly N[];
-type GroupName<W> = {
-  [K in keyof W]: W[K] extends { table(): unknown; tally(field: never): unknown } ? K : never;
-}[keyof W] &
-  string;
-type StateOf<G> = G extends Breed<infer S> ? S : G extends OpenGroup<infer S> ? S : never;
+type OneOrMore<N> = N | readonly N[];
+// These two index where a conditional type would be plainer, since that does not resolve for the world of a generic part.
+type GroupKey<W> = keyof { [K in keyof W as { [FIELDS]: K }[keyof W[K] & typeof FIELDS]]: K } & keyof W & string;
+type StateOf<G> = NonNullable<(G & { [FIELDS]?: unknown })[typeof FIELDS]>;
 type BuilderOf<M, W> =
   M extends Breed<infer S>
     ? BreedBuilder<S, W>
@@ -138,28 +138,36 @@ export interface Model<W> {
     lines: Setting<FeatureSource | readonly FeatureSource[], W>,
     options?: StreetOptions & FileOptions,
   ): Model<W & Record<N, Network>>;
+  /** An object of your own that takes part in ticks, checkpoints, digests and charts. It runs on one worker. */
+  member<N extends string, M extends WorldMember, Inputs = undefined>(
+    name: N,
+    definition: MemberDefinition<M, Inputs, W>,
+    define?: Define<LayerBuilder<M, W>>,
+  ): Model<W & Record<N, M>>;
+  /** The same as `part(model)`, for a piece that several models share or that a package offers. */
+  use<V>(part: (model: Model<W>) => Model<V>): Model<V>;
   /** Adds to an earlier layer or breed, which is how it refers to a later one. */
   extend<N extends keyof W & string>(name: N, define: Define<BuilderOf<W[N], W>>): Model<W>;
   /** One breed, or several alike. `fields` gives each agent's default values, and so their types. */
   agents<N extends string, S extends object>(
-    names: Names<N>,
+    names: OneOrMore<N>,
     fields: S,
     define?: Define<BreedBuilder<S, W & Record<N, Breed<S>>>>,
   ): Model<W & Record<N, Breed<S>>>;
   /** A group, empty at first, that agents of these breeds can join and leave. */
-  group<N extends string, B extends GroupName<W>>(
+  group<N extends string, B extends GroupKey<W>>(
     name: N,
-    of: Names<B>,
+    of: OneOrMore<B>,
   ): Model<W & Record<N, OpenGroup<StateOf<W[B]>>>>;
   /** Links of one kind between agents of these breeds, such as households or contacts. */
-  links<N extends string, B extends GroupName<W>>(
+  links<N extends string, B extends GroupKey<W>>(
     name: N,
-    between: Names<B>,
+    between: OneOrMore<B>,
     define?: Define<LinksBuilder<StateOf<W[B]>, W>>,
   ): Model<W & Record<N, Links<StateOf<W[B]>>>>;
   /** Behaviours run in declared order. Several names are shuffled together. */
-  behavior<N extends GroupName<W>>(
-    names: Names<N>,
+  behavior<N extends GroupKey<W>>(
+    names: OneOrMore<N>,
     act: (me: Agent<StateOf<W[N]>>, world: W) => void,
     timing?: Timing<W>,
   ): Model<W>;

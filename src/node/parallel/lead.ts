@@ -59,6 +59,9 @@ export async function lead(
 
 function checkSplits({ tiled, members }: Plan): void {
   if (!tiled) throw new Error("Only a tiled model runs on several workers. Add .tiled() to it.");
+  const custom = members.find(({ kind }) => kind === "member");
+  if (custom)
+    throw new Error(`The member "${custom.name}" keeps one state for the whole world. Run the model on one worker.`);
   const links = members.find(({ kind }) => kind === "links");
   if (links)
     throw new Error(

@@ -44,7 +44,11 @@ export async function save(simulation: Stepper, path: string): Promise<void> {
   await files.writeWhole(path, packed(simulation, constantNames, true, outer));
 }
 
-export async function branch<S extends Stepper>(simulation: Stepper, options: AnyStartOptions, starter: StartFunction<S>): Promise<S> {
+export async function branch<S extends Stepper>(
+  simulation: Stepper,
+  options: AnyStartOptions,
+  starter: StartFunction<S>,
+): Promise<S> {
   checkOptions("branch", options, ["seed", "params", "workers"]);
   const constantNames = new ConstantNames(simulation.plan, simulation.origin.given, true);
   const { workers, given } = simulation.origin;
@@ -72,14 +76,7 @@ export async function load<S extends Stepper>(
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
     const constantNames = new ConstantNames(plan, options.params ?? {});
-    const simulation = await resume(
-      plan,
-      await files.readWhole(path),
-      options,
-      constantNames,
-      true,
-      starter,
-    );
+    const simulation = await resume(plan, await files.readWhole(path), options, constantNames, true, starter);
     simulation.watch(
       watchLoaded(plan, Object.values(simulation.origin.given), (object) => constantNames.held.has(object)),
     );
@@ -90,12 +87,7 @@ export async function load<S extends Stepper>(
   }
 }
 
-export function packed(
-  simulation: Stepper,
-  known: Codebook,
-  withTiles = true,
-  outer?: () => OuterHashes,
-): Uint8Array {
+export function packed(simulation: Stepper, known: Codebook, withTiles = true, outer?: () => OuterHashes): Uint8Array {
   const packer = new Packer(simulation.world, known);
   for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
   const { params, rolls, members, series, ...numbers } = stateOf(simulation, withTiles);
@@ -168,6 +160,7 @@ export function restore(simulation: Stepper, saved: Checkpoint, unpacker: Unpack
   for (const [name, value] of Object.entries(saved.params))
     unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
   for (const [name, value] of Object.entries(saved.members)) {
+    if (context.customMembers.has(name)) continue;
     const isPlain = plan.members.some((member) => member.name === name && member.kind === "layer");
     const state = unpacker.unpack(value, isPlain ? world[name] : undefined);
     if (!isPlain) restoreMember(world[name], state, unpacker.agents);
@@ -177,6 +170,8 @@ export function restore(simulation: Stepper, saved: Checkpoint, unpacker: Unpack
   agentStore.nextId = saved.nextId;
   simulation.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
   context.random.seed = saved.seed;
+  // Last, since they may rebuild their caches from the rest of the world.
+  for (const [name, member] of context.customMembers) member.restore(unpacker.unpack(saved.members[name]));
 }
 
 function checkShape(saved: readonly string[], own: readonly string[]): void {

@@ -5,7 +5,6 @@ import { checkRoomToParse } from "../../util/json.js";
 import { checkMemory, LESS_STATE } from "../../util/memory.js";
 import { fromFormat1 } from "./migrate.js";
 
-
 const MARK = "Biotope checkpoint";
 const VERSION = 2;
 const HASH = 32;

@@ -1,3 +1,4 @@
+// A model as plain data, which the builders make and the engine starts.
 import type { AnyAgent } from "../../agents/agent.js";
 import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
 import type { AgentSchema } from "../../agents/agent-schema.js";
@@ -13,6 +14,7 @@ import type { Calendar, ClockOptions } from "../clock.js";
 import type { DatedOptions } from "../schedule/dated.js";
 import type { Outside } from "../schedule/timeline.js";
 import type { AnyWorld } from "../world.js";
+import type { MemberDefinition, WorldMember } from "./world-member.js";
 
 /** A value, or a function of the world that gives it once, when the simulation starts. */
 export type Setting<T, W> = T | ((world: W) => T);
@@ -151,8 +153,13 @@ export interface GroupPlan extends Named {
   readonly breeds: readonly string[];
 }
 
+export interface CustomPlan extends Named {
+  readonly kind: "member";
+  readonly definition: MemberDefinition<WorldMember, unknown, AnyWorld>;
+}
+
 /** What joins the world by name. */
-export type Member = StatePlan | RasterPlan | VectorPlan | StreetsPlan | BreedPlan | GroupPlan | LinksPlan;
+export type Member = StatePlan | RasterPlan | VectorPlan | StreetsPlan | BreedPlan | GroupPlan | LinksPlan | CustomPlan;
 
 /** When a behaviour or an event runs. */
 export interface Timing<W> {

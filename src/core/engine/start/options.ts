@@ -60,4 +60,3 @@ export function paramsOf(plan: Plan, given: object): object {
   lastParams.set(plan, { values, frozen: Object.freeze(copy) });
   return copy;
 }
-

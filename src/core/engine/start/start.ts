@@ -6,6 +6,7 @@ import { giveIdentity } from "../../util/values/identity.js";
 import { ownCopy } from "../../layers/copy.js";
 import type { TieSource } from "../../random/ties.js";
 import { loadRaster, loadVector } from "./layers.js";
+import { startMember } from "./custom-member.js";
 import { inheritanceCheck, watchConstants } from "../outer/defaults.js";
 import type { LatticePlan, Member, Plan } from "../plan/plan.js";
 import { type AnyStartOptions, checkSeed, DEFAULT_SEED, paramsOf } from "./options.js";
@@ -80,6 +81,7 @@ export async function start(
       continue;
     }
     if (kind === "links") connect(member, context);
+    else if (kind === "member") await startMember(member, context, agentStore, sources);
     else if (kind !== "layer" && kind !== "group") {
       const scope = scopeNamed(`the ${kind} "${name}"`);
       const source = context.settle<unknown>(`the source of "${name}"`, member.source);

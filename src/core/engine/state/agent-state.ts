@@ -50,7 +50,10 @@ export function breedState(breed: BreedImpl): BreedState {
 }
 
 /** Replaces the population with one of blank agents, and gives them by id. */
-export function restoreAgentLists(agentStore: AgentStore, lists: Record<string, AgentList>): LargeMap<number, AnyAgent> {
+export function restoreAgentLists(
+  agentStore: AgentStore,
+  lists: Record<string, AgentList>,
+): LargeMap<number, AnyAgent> {
   for (const breed of agentStore.breeds) for (const agent of breed.members()) agent.die();
   agentStore.tidy();
   const byId = new LargeMap<number, AnyAgent>();
@@ -102,4 +105,3 @@ export function restoreBreed(breed: BreedImpl, { fields, extras }: BreedState): 
   }
   for (const [index, ...own] of extras) breed.setExtras(agents[index], own);
 }
-

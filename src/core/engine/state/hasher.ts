@@ -93,4 +93,3 @@ export function hashOf(value: object, world: object): Digest {
   const digest = hasher.of(value);
   return { digest, unhashed: hasher.fault && `The state has no digest, since it holds ${hasher.fault} instead.` };
 }
-

@@ -32,4 +32,3 @@ export function restoreVector(vector: VectorLayer<unknown>, state: object): void
   const { raw, features, numbering } = state as Pick<VectorLayer<unknown>, "raw" | "features" | "numbering">;
   vector.restore(raw, features, numbering);
 }
-

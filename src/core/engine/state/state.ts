@@ -38,6 +38,8 @@ function paramsState({ world }: Stepper): State["params"] {
 export function stateOf(simulation: Stepper, withTiles = true): State {
   const { plan, context, agentStore, world } = simulation;
   const isInTiles = (it: unknown): boolean => it instanceof AgentSet || (it instanceof RasterLayer && !!it.tiles);
+  const stateNamed = (name: string): unknown =>
+    context.customMembers.has(name) ? context.customMembers.get(name)!.save() : memberState(world[name]);
   const members = plan.members.filter(({ name }) => withTiles || !isInTiles(world[name]));
   return {
     tick: context.clock.tick,
@@ -47,7 +49,10 @@ export function stateOf(simulation: Stepper, withTiles = true): State {
     params: paramsState(simulation),
     series: Object.fromEntries([...context.slices].map(([name, { shown }]) => [name, shown])),
     rolls: Object.fromEntries(withTiles ? agentStore.breeds.map((breed) => [breed.name, agentListOf(breed)]) : []),
-    members: Object.fromEntries([["space", agentStore.space.save?.()], ...members.map(({ name }) => [name, memberState(world[name])])]),
+    members: Object.fromEntries([
+      ["space", agentStore.space.save?.()],
+      ...members.map(({ name }) => [name, stateNamed(name)]),
+    ]),
   };
 }
 
