@@ -1,4 +1,3 @@
-export type { JoinOptions } from "./vector/join.js";
 export type { PathOptions, Raster, RasterHit, RasterPath } from "./raster/types.js";
 export type { Total } from "./total.js";
-export type { GeoFeature, Shape, Vector, VectorHit } from "./vector/types.js";
+export type { GeoFeature, JoinOptions, Shape, Vector, VectorHit } from "./vector/types.js";

@@ -14,24 +14,24 @@ import type { GeoFeature, Shape } from "./vector/types.js";
 
 // The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
 
-interface Layer {
+interface HomeLayer {
   readonly name: string;
   readonly projection: Projection | undefined;
   readonly metric: Metric;
   readonly cellGeometry?: CellGeometry;
 }
 
-export interface Home {
-  readonly layer: Layer;
+export interface FeatureHome {
+  readonly layer: HomeLayer;
   readonly raw: GeoFeature;
 }
 
 /** The features of every vector, which know their CRS by this. */
-export const homes = largeWeakMap<object, Home>();
+export const homes = largeWeakMap<object, FeatureHome>();
 
-type Json = Partial<Omit<GeoFeature, "type">> & {
+type ShapeJson = Partial<Omit<GeoFeature, "type">> & {
   type?: string;
-  features?: Json[];
+  features?: ShapeJson[];
   crs?: { properties?: { name?: string } };
 };
 
@@ -41,7 +41,7 @@ export function isPlace(shape: Shape): shape is Place {
 }
 
 /** The shape as a feature, with a geometry of its own in the layer's CRS. */
-export function featureFrom(shape: Shape, layer: Layer): GeoFeature {
+export function featureFrom(shape: Shape, layer: HomeLayer): GeoFeature {
   const bare = (geometry: Geometry | null): GeoFeature => ({ type: "Feature", geometry, properties: {} });
   if (isPlace(shape)) {
     const [x, y] = positionFor(layer.name, layer.projection, shape, layer.cellGeometry);
@@ -54,7 +54,7 @@ export function featureFrom(shape: Shape, layer: Layer): GeoFeature {
     return { ...home.raw, geometry: reprojection(name, projection, layer.projection)(home.raw.geometry) };
   }
 
-  const json = shape as Json;
+  const json = shape as ShapeJson;
   if (json.type === "FeatureCollection" && Array.isArray(json.features)) {
     const parts = json.features.map(
       (part) => featureFrom(json.crs ? { crs: json.crs, ...part } : part, layer).geometry,
@@ -91,7 +91,7 @@ function shapeOf(geometry: Geometry | undefined): Geometry {
 export type Relation = (feature: PreparedGeometry, region: PreparedGeometry) => boolean;
 
 /** Kept, since a large polygon may be compared with many regions. */
-const figures = largeWeakMap<Geometry, PreparedGeometry>();
+const prepared = largeWeakMap<Geometry, PreparedGeometry>();
 
 /** The numbers, in order, of the shapes that are related to a region or, where the space repeats, to one of its repeats. */
 export function related(
@@ -108,9 +108,9 @@ export function related(
     const region = byX || byY ? new PreparedGeometry(mapGeometry(geometry!, (x, y) => [x + byX, y + byY])) : given;
     for (const shape of shapes.around(region.padded(...region.box))) {
       const own = geometryOf(shape);
-      const figure = figures.get(own) ?? new PreparedGeometry(own);
-      if (own.type !== "Point") figures.set(own, figure);
-      if (holds(figure, region)) found.add(shape);
+      const ready = prepared.get(own) ?? new PreparedGeometry(own);
+      if (own.type !== "Point") prepared.set(own, ready);
+      if (holds(ready, region)) found.add(shape);
     }
   }
   return [...found].sort((a, b) => a - b);

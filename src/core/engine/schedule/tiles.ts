@@ -1,6 +1,6 @@
 import type { AgentTiles, AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
-import type { CellTiles } from "../../layers/raster/raster-access.js";
+import type { CellTiles } from "../../layers/raster/updates.js";
 import type { CellValues } from "../../layers/raster/values.js";
 import { PENDING, TotalLayer } from "../../layers/total.js";
 import type { StreamKey, Streams } from "../../random/random.js";

@@ -3,6 +3,9 @@ import { mustBe } from "../../util/errors.js";
 import { type Crs, crsOf } from "../crs/crs.js";
 import { type Metric, straightDistance } from "../crs/metric.js";
 import type { Projection } from "../crs/projection.js";
+import { eachSegmentOf, type Path } from "../geometry/parts.js";
+import { eachCut } from "../geometry/segment-distance.js";
+import { ShapeIndex } from "../geometry/shape-index.js";
 import { type Box, type Cell, emptyBox, type Position, showBox } from "../place.js";
 
 /** Far above any raster that fits in memory beside a model, and below what an integer index can count. */
@@ -19,6 +22,9 @@ export function wrapped(value: number, period: number): number {
   const rest = value - period * Math.floor(value / period);
   return rest >= 0 && rest < period ? rest : 0;
 }
+
+/** Takes the cells from `first` to just short of `end`. */
+export type RunVisitor = (first: Cell, end: Cell) => void;
 
 /** The cells of a raster or a space. They are numbered from 0, in `height` rows of `width`: one row, if they have none. */
 export abstract class CellGeometry {
@@ -86,6 +92,11 @@ export abstract class CellGeometry {
     return this.distance(this.centreX(from), this.centreY(from), this.centreX(to), this.centreY(to));
   }
 
+  /** Where positions serve only to draw the cells: the length of the way between two along the edges. */
+  get edgeMetric(): ((from: Cell, to: Cell) => number) | undefined {
+    return undefined;
+  }
+
   /** The `sides` in the middle. */
   get cellSize(): Position {
     const { box } = this;
@@ -95,6 +106,32 @@ export abstract class CellGeometry {
   /** The cell at a point or, if that is in a gap of a ragged rim, the one beside it. */
   cellBeside(x: number, y: number): Cell {
     return this.cellAt(x, y);
+  }
+
+  /** Visits the cells that a line passes through; some maybe twice. */
+  coverLine(line: Path, visit: RunVisitor): void {
+    const visitAt = (x: number, y: number): void => this.coverPoint(x, y, visit);
+    eachSegmentOf([line], (from, to) => {
+      const steps = (8 * this.distance(from[0], from[1], to[0], to[1])) / Math.min(...this.sides(from[0], from[1]));
+      eachCut(from, to, Math.min(Math.ceil(steps) || 1, 8 * this.size), visitAt);
+      visitAt(to[0], to[1]);
+    });
+  }
+
+  coverPoint(x: number, y: number, visit: RunVisitor): void {
+    const cell = this.cellAt(x, y);
+    if (cell >= 0) visit(cell, cell + 1);
+  }
+
+  /** Visits the cells whose centres are in a polygon. */
+  coverPolygon(rings: Path[], visit: RunVisitor): void {
+    const shapes = new ShapeIndex([{ type: "Polygon", coordinates: rings }]);
+    const [west, south, east, north] = shapes.box;
+    const [x, y] = [(west + east) / 2, (south + north) / 2];
+    const toCorner = Math.max(this.distance(x, y, west, south), this.distance(x, y, west, north));
+    this.eachCellNear(x, y, this.wrap ? Infinity : 1.5 * toCorner, (cell) => {
+      if (shapes.holding(this.centreX(cell), this.centreY(cell), this.metric).length > 0) visit(cell, cell + 1);
+    });
   }
 
   /** Offers `step` each cell that a path can go on to. It answers whether that one can be entered. */

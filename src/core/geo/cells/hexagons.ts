@@ -12,10 +12,10 @@ export function plainHexagons(width: number, height: number): CellLayout {
 }
 
 /** Hexagons that cover a raster, as far apart as its columns, and regular on the ground at its middle. */
-export function hexagonsOver(cellGeometry: LatticeGeometry): CellLayout {
-  const { layout, width, height } = cellGeometry;
-  if (cellGeometry.rotated) throw new Error("Hexagons cannot lie on a rotated raster. Warp it to be north up.");
-  const [across, up] = cellGeometry.cellSize;
+export function hexagonsOver(cells: LatticeGeometry): CellLayout {
+  const { layout, width, height } = cells;
+  if (cells.rotated) throw new Error("Hexagons cannot lie on a rotated raster. Warp it to be north up.");
+  const [across, up] = cells.cellSize;
   const rows = Math.max(1, Math.round((height * up) / (across * ROW)));
   return { ...layout, width, height: rows, vy: (layout.vy * across * ROW) / up, plain: false };
 }

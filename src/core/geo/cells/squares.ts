@@ -1,9 +1,11 @@
 // Square cells, as in a raster file, and the one way to ask whether cells are such.
 import { hypot } from "../../util/portable/math.js";
 import { straightDistance } from "../crs/metric.js";
+import { boxOf, eachSegmentOf, type Path, shiftsOnto } from "../geometry/parts.js";
 import type { Cell } from "../place.js";
-import type { CellGeometry } from "./cell-geometry.js";
+import type { CellGeometry, RunVisitor } from "./cell-geometry.js";
 import { type CellLayout, LatticeGeometry } from "./lattice-geometry.js";
+import { scan, trace } from "./scan-lines.js";
 
 /** Cells in straight rows and columns. On the ground they may be oblong, or turned. */
 export class SquareGeometry extends LatticeGeometry {
@@ -41,6 +43,21 @@ export class SquareGeometry extends LatticeGeometry {
   override distance(x0: number, y0: number, x1: number, y1: number): number {
     const straight = straightDistance(this.metric, x0, y0, x1, y1);
     return this.chebyshev ? Math.max(Math.abs(this.metric.dx), Math.abs(this.metric.dy)) : straight;
+  }
+
+  /** The paths in columns and rows, once for each of their repeats that meets these cells. */
+  inCells(paths: Path[]): Path[][] {
+    return shiftsOnto(boxOf(paths), this.box, this.metric).map(([byX, byY]) =>
+      paths.map((path) => path.map((it) => [this.u(it[0] + byX, it[1] + byY), this.v(it[0] + byX, it[1] + byY)])),
+    );
+  }
+
+  override coverLine(line: Path, visit: RunVisitor): void {
+    for (const paths of this.inCells([line])) eachSegmentOf(paths, (from, to) => trace(this, from, to, visit));
+  }
+
+  override coverPolygon(rings: Path[], visit: RunVisitor): void {
+    for (const paths of this.inCells(rings)) scan(this, paths, visit);
   }
 
   /** A diagonal step needs both cells beside it. Past an edge, it offers -1. */

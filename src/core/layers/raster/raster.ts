@@ -5,14 +5,12 @@ import { checkChoice, checkFunction, mustBe } from "../../util/errors.js";
 import { cellValues } from "../../util/memory.js";
 import type { Stats } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
-import { type Crs, positionFor } from "../../geo/crs/crs.js";
+import type { Crs } from "../../geo/crs/crs.js";
 import { requireSquares, type SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../geo/place.js";
-import type { TieSource } from "../../random/ties.js";
 import { checkRange, type Range } from "../../space/range.js";
 import { topologyOf } from "../../space/topology.js";
-import { partsOn } from "./operations/burn.js";
-import { diffuse, diffuseAlongLinks } from "./operations/diffuse.js";
+import { diffuseAlongLinks, Diffusion } from "./operations/diffuse.js";
 import { distanceToCells, distanceToFeatures } from "./operations/distance.js";
 import { exploreCells } from "./operations/explore.js";
 import { focal, STATISTICS } from "./operations/focal.js";
@@ -23,20 +21,19 @@ import type { PathOptions, Raster, RasterHit, RasterPath } from "./types.js";
 import { rasterize } from "./operations/rasterize.js";
 import { resample, type Resampling, RESAMPLINGS, suitable } from "./resampling/resample.js";
 import { terrain } from "./operations/terrain.js";
-import { CellValues } from "./values.js";
+import { UpdatableValues } from "./updates.js";
 import { checkVector, type Vector } from "../vector/vector.js";
 import { zonal } from "./operations/zonal.js";
 
-export type { Raster, RasterHit };
+export type { Raster };
 
-type Test = (value: number, cell: Cell) => boolean;
+type CellTest = (value: number, cell: Cell) => boolean;
 
-export class RasterLayer extends CellValues implements Raster {
+export class RasterLayer extends UpdatableValues implements Raster {
   /** How its source is resampled: chosen once, so that all time slices are treated alike. */
   private method: Resampling | undefined = undefined;
-  tieSource: TieSource | undefined = undefined;
 
-  constructor(...parts: ConstructorParameters<typeof CellValues>) {
+  constructor(...parts: ConstructorParameters<typeof UpdatableValues>) {
     super(...parts);
     // Or `grass[cell] = 0` would change no cell, in silence.
     Object.preventExtensions(this);
@@ -102,7 +99,7 @@ export class RasterLayer extends CellValues implements Raster {
 
   cellAt(place: Place, surplus?: never): Cell {
     if (surplus !== undefined) refuseTwoNumbers("cellAt");
-    const [x, y] = positionFor(this.name, this.space.projection, place, this.space);
+    const [x, y] = this.locate(place);
     const cell = typeof place === "number" ? place : this.space.cellAt(x, y);
     if (cell < 0)
       throw new Error(`${showPosition(x, y)} is outside "${this.name}". Test a place first with .at(place).`);
@@ -115,48 +112,38 @@ export class RasterLayer extends CellValues implements Raster {
   }
 
   explore(from: Place, radius = -1, limit = -1, where?: (value: number) => boolean): RasterHit[] {
-    const { policy, name, space } = this;
-    if (!policy || !(radius >= 0)) return exploreCells(this, from, radius, limit, where);
-    const [x, y] = positionFor(name, space.projection, from, space);
-    policy.readsAround(this, x, y, radius);
-    return exploreCells(this.derive(name, this.held), from, radius, limit, where);
+    return exploreCells(this, from, radius, limit, where);
   }
 
   diffuse(rate: number, surplus?: never): void {
     checkSurplus("diffuse(rate)", surplus);
     if (typeof rate !== "number" || !(rate >= 0 && rate <= 1)) throw mustBe("The rate of diffuse", "from 0 to 1", rate);
     const { cellGeometry, area } = this;
-    const topology = topologyOf.get(this.space);
-    const sealed = topology !== undefined && (topology.isPlane || topology.adjacency === 4);
     const squares = squaresOf(cellGeometry);
     if (!squares) this.policy?.writes(this);
-    this.rewrite((from, to) =>
-      squares
-        ? this.eachSpan((start, end) => diffuse(squares, from, to, start, end, rate, area, sealed), diffuse)
-        : diffuseAlongLinks(cellGeometry, from, to, rate, area),
-    );
+    this.rewrite((from, to) => {
+      if (!squares) return diffuseAlongLinks(cellGeometry, from, to, rate, area);
+      const diffusion = new Diffusion(squares, from, to, rate / 8, area, topologyOf.get(this.space));
+      this.eachSpan((start, end) => diffusion.over(start, end), Diffusion);
+    });
   }
 
   map(compute: (value: number, ...others: never) => number | boolean, ...others: Raster[]): RasterLayer {
     checkFunction("The first argument of map", compute);
     const layers = [this, ...others].map((other) => this.valuesOf("Each further argument of map", other));
     const result = this.derive(`${this.name} (mapped)`, cellValues(this.cellGeometry.size));
-    mapLoop(compute, layers.length)(layers, result.values, compute, (value, cell) => result.refuseValue(value, cell));
+    mapLoop(compute, layers.length)(layers, result.values, compute, result.refuseValue);
     return result;
   }
 
   resample(onto: Raster, method?: Resampling): RasterLayer {
     if (!(onto instanceof RasterLayer)) throw mustBe("The first argument of resample", "a raster", onto);
-    if (method !== undefined)
-      checkChoice(
-        "The method of resample",
-        method,
-        RESAMPLINGS.filter((it) => it !== "none"),
-      );
+    const methods = RESAMPLINGS.filter((it) => it !== "none");
+    if (method !== undefined) checkChoice("The method of resample", method, methods);
     return onto.derive(`${this.name} (resampled)`, onto.valuesOf("", this, method).slice());
   }
 
-  mask(keep: Vector<unknown> | Raster | Test, surplus?: never): RasterLayer {
+  mask(keep: Vector<unknown> | Raster | CellTest, surplus?: never): RasterLayer {
     checkSurplus("mask(keep)", surplus);
     const { values } = this;
     const kept =
@@ -168,7 +155,7 @@ export class RasterLayer extends CellValues implements Raster {
     const result = cellValues(values.length);
     for (let own = 0; own < values.length; own++) {
       const value = values[own];
-      result[own] = value === value && (kept ? kept[own] : (keep as Test)(value, this.cellOf(own))) ? value : NaN;
+      result[own] = value === value && (kept ? kept[own] : (keep as CellTest)(value, this.cellOf(own))) ? value : NaN;
     }
     return this.derive(`${this.name} (masked)`, result);
   }
@@ -176,10 +163,8 @@ export class RasterLayer extends CellValues implements Raster {
   focal(statistic: keyof Stats, range: Range, surplus?: never): RasterLayer {
     checkSurplus("focal(statistic, range)", surplus);
     checkChoice("The statistic of focal", statistic, STATISTICS);
-    return this.derive(
-      `focal ${statistic} of ${this.name}`,
-      focal(this.squares("focal"), this.values, this.counted, statistic, checkRange(range)),
-    );
+    const values = focal(this.squares("focal"), this.values, this.counted, statistic, checkRange(range));
+    return this.derive(`focal ${statistic} of ${this.name}`, values);
   }
 
   slope(surplus?: never): RasterLayer {
@@ -192,19 +177,15 @@ export class RasterLayer extends CellValues implements Raster {
     return this.derive(`aspect of ${this.name}`, terrain(this.squares("aspect"), this.values, "aspect"));
   }
 
-  distanceTo(target: Vector<unknown> | Test, surplus?: never): RasterLayer {
+  distanceTo(target: Vector<unknown> | CellTest, surplus?: never): RasterLayer {
     checkSurplus("distanceTo(target)", surplus);
     const { cellGeometry, values, area } = this;
-    if (typeof target === "function")
-      return this.derive(
-        `distance in ${this.name}`,
-        distanceToCells(cellGeometry, values, (own) => area?.mask[own] !== 0 && target(values[own], this.cellOf(own))),
-      );
+    if (typeof target === "function") {
+      const passes = (own: number): boolean => area?.mask[own] !== 0 && target(values[own], this.cellOf(own));
+      return this.derive(`distance in ${this.name}`, distanceToCells(cellGeometry, values, passes));
+    }
     const vector = checkVector("A target of distanceTo that is no function", target);
-    return this.derive(
-      `distance to ${vector.name}`,
-      distanceToFeatures(cellGeometry, values, partsOn(vector, cellGeometry)),
-    );
+    return this.derive(`distance to ${vector.name}`, distanceToFeatures(cellGeometry, values, vector));
   }
 
   rasterize<F>(vector: Vector<F>, value: number | string | ((feature: F) => number) = 1, background = 0): RasterLayer {
@@ -214,24 +195,11 @@ export class RasterLayer extends CellValues implements Raster {
 
   zonal(zones: Vector<unknown>, surplus?: never): ColumnTable {
     checkSurplus("zonal(zones)", surplus);
-    return zonal(
-      { name: this.name, cellGeometry: this.squares("zonal"), values: this.counted },
-      checkVector("The zones of zonal", zones),
-    );
+    return zonal(this.name, this.squares("zonal"), this.counted, checkVector("The zones of zonal", zones));
   }
 
   path(from: Place, to: Place, options: PathOptions = {}): RasterPath | undefined {
     return findPath(this, from, to, options);
-  }
-
-  /** The model's cell that stands for one of `values`. */
-  cellOf(own: number): Cell {
-    return this.cellMapping ? this.cellMapping.names[own] : own;
-  }
-
-  /** The centre of one of `values`, in the model's CRS. */
-  centreOf(own: number): Position {
-    return (this.cellMapping ?? this.cellGeometry).positionOf(own);
   }
 
   /** With no data outside the study area. */
@@ -246,11 +214,8 @@ export class RasterLayer extends CellValues implements Raster {
     if (other.cellGeometry.matches(this.cellGeometry)) return other.values;
     const { name, cellGeometry } = other;
     const chosen = method ?? other.method;
-    return resample(
-      chosen === "sum" || chosen === "mean" ? { name, cellGeometry, values: other.counted } : other,
-      this.cellGeometry,
-      chosen,
-    );
+    const values = chosen === "sum" || chosen === "mean" ? other.counted : other.values;
+    return resample({ name, cellGeometry, values }, this.cellGeometry, chosen);
   }
 
   private squares(operation: string): SquareGeometry {

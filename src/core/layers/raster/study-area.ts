@@ -10,7 +10,7 @@ export class StudyArea {
 
   /** `mask` is 1 for each cell inside, and else 0. `open` leaves out those whose centres no agent can go to. */
   constructor(
-    private readonly cellGeometry: CellGeometry,
+    private readonly cells: CellGeometry,
     readonly mask: Uint8Array,
     readonly open: Uint8Array,
   ) {}
@@ -18,7 +18,7 @@ export class StudyArea {
   /** 1 for each square cell that is inside, with all eight around it, and is not on the frame's rim. */
   get inner(): Uint8Array {
     const { mask } = this;
-    const { width } = this.cellGeometry;
+    const { width } = this.cells;
     const three = (cell: Cell): number => mask[cell - 1] & mask[cell] & mask[cell + 1];
     return (this.madeInner ??= mask.map((_, cell) =>
       (cell + 1) % width < 2 ? 0 : three(cell - width) & three(cell) & three(cell + width),
@@ -48,14 +48,11 @@ export class StudyArea {
 const areas = new WeakMap<CellGeometry, StudyArea>();
 
 /** Undefined unless the frame is that of a space with closed cells. */
-export function studyAreaOf(cellGeometry: CellGeometry): StudyArea | undefined {
-  const boundary = boundaryOn(cellGeometry);
-  if (boundary && !areas.has(cellGeometry)) {
+export function studyAreaOf(cells: CellGeometry): StudyArea | undefined {
+  const boundary = boundaryOn(cells);
+  if (boundary && !areas.has(cells)) {
     const open = boundary.mask.map((flags) => flags & OPEN);
-    areas.set(
-      cellGeometry,
-      new StudyArea(cellGeometry, topologyOf.get(cellGeometry)?.isPlane ? boundary.cellsWithGround() : open, open),
-    );
+    areas.set(cells, new StudyArea(cells, topologyOf.get(cells)?.isPlane ? boundary.cellsWithGround() : open, open));
   }
-  return areas.get(cellGeometry);
+  return areas.get(cells);
 }

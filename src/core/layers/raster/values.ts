@@ -1,41 +1,31 @@
 import { integers } from "../../util/arrays.js";
 import type { Change } from "../../util/change.js";
-import { checkFunction, checkLength, mustBe } from "../../util/errors.js";
-import { cellValues } from "../../util/memory.js";
-import { combined, type Stats, statsOf } from "../../util/stats.js";
-import { checkSurplus } from "../../util/surplus.js";
+import { checkLength, mustBe } from "../../util/errors.js";
 import { positionFor } from "../../geo/crs/crs.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
-import { type Cell, type Place, refuseTwoNumbers, showPosition } from "../../geo/place.js";
+import { type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../geo/place.js";
+import type { TieSource } from "../../random/ties.js";
 import type { AccessPolicy } from "../../space/access-policy.js";
-import type { Spans } from "../../space/tiling/tile-partition.js";
 import type { CellMapping } from "./cell-mapping.js";
-import { areBytes, isByte, type LookUp, lookUpFor, wordsOver } from "./lookup.js";
-import { fillLoop, updateLoop } from "./loops.js";
+import { areBytes, isByte } from "./lookup.js";
 import { PendingValues } from "./pending-values.js";
-import type { CellTiles } from "./raster-access.js";
 import { type StudyArea, studyAreaOf } from "./study-area.js";
 
-type Write = "set" | "increase" | "reduce";
+type WriteVerb = "set" | "increase" | "reduce";
 
-/** The part of a raster that holds its values, and reads and changes them. */
 export class CellValues {
   /** The cells and CRS in which it is spoken to: the model's, even where it keeps its own. */
   space: CellGeometry;
   /** Where it keeps its own cells. */
   cellMapping: CellMapping | undefined = undefined;
-  protected spare: Float64Array | undefined = undefined;
+  tieSource: TieSource | undefined = undefined;
   protected updating = false;
-  /** The text of the last callback of `update`. */
-  private lastUpdate = "";
-  private lookUp: LookUp | undefined = undefined;
-  tiles: CellTiles | undefined = undefined;
   private ownPolicy: AccessPolicy | undefined = undefined;
   private ownJournal: ((change: Change) => void) | undefined = undefined;
   /** During a simultaneous behaviour. */
   outcomes: PendingValues | undefined = undefined;
   /** The same memory as `cells`, while those are bytes. */
-  private words: Int32Array | undefined = undefined;
+  protected words: Int32Array | undefined = undefined;
   /** From `first` up to these, `get` and `set` may go straight to `cells`. On one worker, that is all or none. */
   private readable = 0;
   private writable = 0;
@@ -48,7 +38,7 @@ export class CellValues {
     /** Bytes from its first update by a table that keeps to them, until anything else is needed. */
     private cells: Float64Array | Uint8Array,
     /** The layer's entry in its model, with which compiled loops are kept from run to run. */
-    private readonly owner: object = CellValues,
+    protected readonly owner: object = CellValues,
   ) {
     this.space = cellGeometry;
     this.refresh();
@@ -81,6 +71,13 @@ export class CellValues {
   /** The same, with room for these values. */
   storeFor(values: ArrayLike<number>): Float64Array | Uint8Array {
     return this.words !== undefined && areBytes(values) ? this.cells : this.held;
+  }
+
+  protected storeAsBytes(): void {
+    const { cells } = this;
+    if (this.cellMapping || this.ownJournal || this.updating || !areBytes(cells)) return;
+    const words = (this.words = integers(Math.ceil(cells.length / 4)));
+    (this.cells = new Uint8Array(words.buffer, words.byteOffset, cells.length)).set(cells);
   }
 
   get policy(): AccessPolicy | undefined {
@@ -183,83 +180,13 @@ export class CellValues {
     return taken;
   }
 
-  update(next: (value: number, cell: Cell) => number, surplus?: never): void {
-    checkSurplus("update(next), and read other rasters in it with get(cell)", surplus);
-    const text = Function.prototype.toString.call(checkFunction("The argument of update", next));
-    if (text !== this.lastUpdate) this.prepareUpdate(text, next);
-    this.checkRewrite();
-    if (this.lookUp) this.updateByTable(this.lookUp);
-    else this.updateByCalls(next);
-  }
-
-  private prepareUpdate(text: string, next: (value: number, cell: Cell) => number): void {
-    const { cells, lastUpdate } = this;
-    this.lastUpdate = text;
-    this.lookUp = lookUpFor(text, next);
-    if (
-      lastUpdate !== "" ||
-      !this.lookUp?.bytes ||
-      this.cellMapping ||
-      this.ownJournal ||
-      this.updating ||
-      !areBytes(cells)
-    )
-      return;
-    const words = (this.words = integers(Math.ceil(cells.length / 4)));
-    (this.cells = new Uint8Array(words.buffer, words.byteOffset, cells.length)).set(cells);
-  }
-
-  /** It draws nothing and reads no other cell, so it needs neither tiles nor the other workers. */
-  private updateByTable({ bytes, span }: LookUp): void {
-    const spans = this.policy?.updates(this);
-    if (bytes && this.words) return bytes(spans ? wordsOver(this.words, spans) : this.words);
-    const { held } = this;
-    if (!spans) return span(held, 0, held.length);
-    for (let i = 0; i < spans.length; i += 2) span(held, spans[i], spans[i + 1]);
-  }
-
-  private updateByCalls(next: (value: number, cell: Cell) => number): void {
-    const [named, loop] = [this.cellMapping?.names, updateLoop(this.owner)];
-    const each = named ? (value: number, own: Cell): number => next(value, named[own]) : next;
-    const refuse = (value: unknown, cell: Cell): never => this.refuseValue(value, cell);
-    this.rewrite((from, to) => this.eachSpan((start, end) => loop(from, to, start, end, each, refuse), next));
-  }
-
-  /** Gives a value to each cell that has none: if it `isBlank`, to all. */
-  fill<W>(valueAt: (cell: Cell, world: W) => number, world: W, isBlank: boolean): void {
-    const named = this.cellMapping?.names;
-    const each = named ? (own: Cell): number => valueAt(named[own], world) : valueAt;
-    const [loop, refuse] = [fillLoop(valueAt), (value: unknown, cell: Cell): never => this.refuseValue(value, cell)];
-    const write = (from: Float64Array, to: Float64Array): void =>
-      this.eachSpan((start, end) => loop(from, to, start, end, each, world as never, isBlank, refuse), valueAt);
-    if (!this.tiles) return write(this.held, this.held);
-    // No tile may read what another has filled.
-    this.rewrite(write);
-    this.spare = undefined;
-  }
-
-  protected eachSpan(write: (start: Cell, end: Cell) => void, code: object): void {
-    if (!this.tiles) return write(0, this.held.length);
-    const part = (cells: Spans): void => {
-      for (let i = 0; i < cells.length; i += 2) write(cells[i], cells[i + 1]);
-    };
-    this.tiles.overCells(this, part, code);
-  }
-
-  stats(surplus?: never): Stats {
-    checkSurplus("stats(), after mask() to leave cells out", surplus);
-    const { area } = this;
-    const statsIn = (cells: Spans): Stats => statsOf(this.held, area?.clip(cells) ?? cells);
-    return this.tiles ? combined(this.tiles.overCells(this, statsIn)) : statsIn([0, this.held.length]);
-  }
-
-  private beforeWrite(own: number, verb: Write, amount: number): void {
+  /** In a simultaneous behaviour, amounts land one after another, so that two agents who each add 1 add 2. */
+  private beforeWrite(own: number, verb: WriteVerb, amount: number): void {
     this.policy?.writes(this, own);
     if (this.ownJournal !== undefined) this.note(own, verb, amount);
   }
 
-  /** Amounts land one after another, so that two agents who each add 1 add 2. */
-  private note(own: number, verb: Write, amount: number): void {
+  private note(own: number, verb: WriteVerb, amount: number): void {
     const before = this.held[own];
     const after = (now: number): number =>
       verb === "set" ? amount : verb === "increase" ? now + amount : now - amount;
@@ -271,31 +198,6 @@ export class CellValues {
     this.ownJournal!({ undo: () => (this.held[own] = before), redo });
   }
 
-  private checkRewrite(): void {
-    if (this.ownJournal)
-      throw new Error(
-        `"${this.name}" cannot be changed as a whole in a simultaneous behaviour. Do that in a hook or an event.`,
-      );
-    if (this.updating) this.refuseWrite();
-  }
-
-  /** Nothing changes unless `write` finishes. */
-  protected rewrite(write: (from: Float64Array, to: Float64Array) => void): void {
-    this.checkRewrite();
-    const before = this.held;
-    const after = (this.spare ??= cellValues(before.length));
-    this.updating = true;
-    this.refresh();
-    try {
-      write(before, after);
-    } finally {
-      this.updating = false;
-      this.refresh();
-    }
-    this.held = after;
-    this.spare = before;
-  }
-
   /** Where a cell's value is in `values`; -1 if a raster with its own cells does not reach it. */
   private ownCell(cell: Cell): number {
     if (typeof cell !== "number" || (cell | 0) !== cell || cell < 0 || cell >= this.space.size) this.refuseCell(cell);
@@ -305,12 +207,27 @@ export class CellValues {
   /** Where a place's value is in `values`; -1 outside. */
   ownCellAt(place: Place): number {
     if (typeof place === "number") return this.ownCell(place);
-    const position = positionFor(this.name, this.space.projection, place, this.space);
+    const position = this.locate(place);
     return (this.cellMapping ?? this.cellGeometry).cellAt(position[0], position[1]);
   }
 
+  /** The model's cell that stands for one of `values`. */
+  cellOf(own: number): Cell {
+    return this.cellMapping ? this.cellMapping.names[own] : own;
+  }
+
+  /** The centre of one of `values`, in the model's CRS. */
+  centreOf(own: number): Position {
+    return (this.cellMapping ?? this.cellGeometry).positionOf(own);
+  }
+
+  /** In the model's CRS. */
+  locate(place: Place): Position {
+    return positionFor(this.name, this.space.projection, place, this.space);
+  }
+
   private refuseEmpty(place: Place): never {
-    const where = showPosition(...positionFor(this.name, this.space.projection, place, this.space));
+    const where = showPosition(...this.locate(place));
     throw new Error(
       `"${this.name}" has no data at ${where} to change. Test the place with .at(place), or .fill() the raster.`,
     );
@@ -321,9 +238,9 @@ export class CellValues {
     throw new Error(`${message} For a position, use .at(position) or space.cellAt(position).`);
   }
 
-  protected refuseValue(value: unknown, cell: Cell): never {
+  protected readonly refuseValue = (value: unknown, cell: Cell): never => {
     throw mustBe(`The value for cell ${cell} of "${this.name}"`, "a number, or NaN for no-data", value);
-  }
+  };
 
   protected refuseWrite(): never {
     throw new Error(`"${this.name}" cannot be changed during its own update(). Return each cell's new value instead.`);

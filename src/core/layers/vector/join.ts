@@ -1,16 +1,7 @@
 import { checkChoice, checkOptions, describe, mustBe, unknownName } from "../../util/errors.js";
 import { LargeMap } from "../../util/maps.js";
 import { copyOf, keysIn, objectMaker } from "../../geo/geometry/properties.js";
-import type { GeoFeature } from "./vector.js";
-
-export type JoinRows = { objects(): object[] } | readonly object[];
-
-export interface JoinOptions {
-  /** The table's key, where its name differs from the features'. */
-  column?: string;
-  /** For a feature with no row: an error (the default), to keep it with null in the new properties, or to drop it. */
-  missing?: "error" | "keep" | "drop";
-}
+import type { GeoFeature, JoinOptions, JoinRows } from "./types.js";
 
 /** Undefined for an empty key. */
 function spellingOf(value: unknown): string | undefined {

@@ -2,7 +2,6 @@ import type { Geometry } from "geojson";
 import type { Crs } from "../../geo/crs/crs.js";
 import type { Place, Position } from "../../geo/place.js";
 import type { Random } from "../../random/random.js";
-import type { JoinOptions, JoinRows } from "./join.js";
 
 /** A GeoJSON feature. */
 export interface GeoFeature<G = Geometry | null> {
@@ -63,4 +62,13 @@ export interface VectorHit<F> {
   readonly feature: F;
   readonly position: Position;
   readonly distance: number;
+}
+
+export type JoinRows = { objects(): object[] } | readonly object[];
+
+export interface JoinOptions {
+  /** The table's key, where its name differs from the features'. */
+  column?: string;
+  /** For a feature with no row: an error (the default), to keep it with null in the new properties, or to drop it. */
+  missing?: "error" | "keep" | "drop";
 }

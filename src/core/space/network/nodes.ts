@@ -120,6 +120,10 @@ export class NodeGeometry extends CellGeometry {
     return this.ripple!.lengthTo(to);
   }
 
+  override get edgeMetric(): CellGeometry["edgeMetric"] {
+    return this.graphData.kind === "abstract" ? (from, to) => this.lengthBetween(from, to, Infinity) : undefined;
+  }
+
   /** Those within `radius` along the edges of an abstract network. */
   cellsAlong(from: Cell, radius: number): Cell[] {
     const ripple = this.ripple!;

@@ -3,7 +3,7 @@ import { square } from "../../../util/portable/math.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import { straightDistance } from "../../../geo/crs/metric.js";
-import type { Cell } from "../../../geo/place.js";
+import type { Box, Cell } from "../../../geo/place.js";
 import { nearestRepeat, SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 
 /** Up to this many metres, the ground is flat enough to tell by directions which of two things is nearer. */
@@ -44,16 +44,16 @@ export class DistanceField {
 
   /** `ends` has x0, y0, x1, y1 for each segment. `result` is Infinity for the cells to be measured. */
   constructor(
-    private readonly cellGeometry: CellGeometry,
+    private readonly geometry: CellGeometry,
     private readonly ends: Float64Array,
     private readonly result: Float64Array,
   ) {
-    [this.ruler, this.halfWay] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
+    [this.ruler, this.halfWay] = [new SegmentDistance(geometry.metric), new SegmentDistance(geometry.metric)];
     this.stack = new Int32Array(ends.length / 4).map((_, segment) => segment);
     this.sights = new Float64Array(3 * this.stack.length);
     this.views = new Float64Array(VIEW * this.stack.length);
     // Half-way round a wrapped space, the direction to a thing turns about.
-    const { box, metric, projection } = cellGeometry;
+    const { box, metric, projection } = geometry;
     const [x, y] = [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2];
     const { alongX, alongY } = this.ruler.standAt(x, y);
     const nearPole = projection?.inDegrees && Math.max(-box[1], box[3]) > 75;
@@ -65,82 +65,63 @@ export class DistanceField {
   }
 
   measure(): Float64Array {
-    const { cellGeometry, stack } = this;
+    const { geometry, stack } = this;
     if (stack.length === 0) return this.result;
-    const squares = squaresOf(cellGeometry);
-    if (squares) this.block(squares, 0, 0, cellGeometry.width, cellGeometry.height, 0, stack.length, false);
-    else
-      this.cluster(
-        new Int32Array(cellGeometry.size).map((_, cell) => cell),
-        0,
-        stack.length,
-      );
+    const squares = squaresOf(geometry);
+    const all = (): Int32Array => new Int32Array(geometry.size).map((_, cell) => cell);
+    if (squares) this.block(squares, [0, 0, geometry.width, geometry.height], 0, stack.length, false);
+    else this.cluster(all(), 0, stack.length);
     return this.result;
   }
 
-  private block(
-    cellGeometry: SquareGeometry,
-    west: number,
-    south: number,
-    east: number,
-    north: number,
-    start: number,
-    end: number,
-    viewed: boolean,
-  ): void {
+  private block(geometry: SquareGeometry, window: Box, start: number, end: number, viewed: boolean): void {
+    const { 0: west, 1: south, 2: east, 3: north } = window;
     const [u, v] = [(west + east) / 2, (south + north) / 2];
-    const [x, y] = [cellGeometry.x(u, v), cellGeometry.y(u, v)];
+    const [x, y] = [geometry.x(u, v), geometry.y(u, v)];
     let radius = 0;
     // On a wrapped space or a globe, the corners of a large block may be near its middle the other way round.
     if (
-      (cellGeometry.wrapsX && 2 * (east - west) > cellGeometry.width) ||
-      (cellGeometry.wrap && 2 * (north - south) > cellGeometry.height)
+      (geometry.wrapsX && 2 * (east - west) > geometry.width) ||
+      (geometry.wrap && 2 * (north - south) > geometry.height)
     )
       radius = Infinity;
     // Where it is flat, opposite corners are as far.
     for (let corner = 0; corner < (viewed ? 2 : 4); corner++) {
       const [i, j] = [corner & 1 ? east - 0.5 : west + 0.5, corner & 2 ? north - 0.5 : south + 0.5];
-      radius = Math.max(
-        radius,
-        straightDistance(cellGeometry.metric, x, y, cellGeometry.x(i, j), cellGeometry.y(i, j)),
-      );
+      radius = Math.max(radius, straightDistance(geometry.metric, x, y, geometry.x(i, j), geometry.y(i, j)));
     }
     const least = viewed ? this.sightViews(x, y, start, end) : this.sight(x, y, start, end);
     const next = this.narrow(least, radius, start, end);
-    if (!viewed && (radius < LOCAL || !cellGeometry.projection) && this.sights[least] + 3 * radius < this.flat) {
+    if (!viewed && (radius < LOCAL || !geometry.projection) && this.sights[least] + 3 * radius < this.flat) {
       this.view(x, y, end, next);
       viewed = true;
     }
     if ((east - west) * (north - south) <= (viewed ? FEW_CELLS : FEW_CELLS / 2)) {
-      if (viewed) return this.settleViewed(cellGeometry, west, south, east, north, end, next);
+      if (viewed) return this.settleViewed(geometry, window, end, next);
       for (let row = south; row < north; row++)
-        for (let column = west; column < east; column++) this.settle(row * cellGeometry.width + column, end, next);
+        for (let column = west; column < east; column++) this.settle(row * geometry.width + column, end, next);
     } else if (east - west > north - south) {
-      this.block(cellGeometry, west, south, Math.floor(u), north, end, next, viewed);
-      this.block(cellGeometry, Math.floor(u), south, east, north, end, next, viewed);
+      this.block(geometry, [west, south, Math.floor(u), north], end, next, viewed);
+      this.block(geometry, [Math.floor(u), south, east, north], end, next, viewed);
     } else {
-      this.block(cellGeometry, west, south, east, Math.floor(v), end, next, viewed);
-      this.block(cellGeometry, west, Math.floor(v), east, north, end, next, viewed);
+      this.block(geometry, [west, south, east, Math.floor(v)], end, next, viewed);
+      this.block(geometry, [west, Math.floor(v), east, north], end, next, viewed);
     }
   }
 
   /** The same for cells that are not in rows and columns. */
   private cluster(cells: Int32Array, start: number, end: number, byX = true): void {
-    const { cellGeometry } = this;
+    const { geometry } = this;
     if (cells.length <= FEW_CELLS / 2) return cells.forEach((cell) => this.settle(cell, start, end));
-    cells.sort((a, b) =>
-      byX ? cellGeometry.centreX(a) - cellGeometry.centreX(b) : cellGeometry.centreY(a) - cellGeometry.centreY(b),
-    );
+    cells.sort((a, b) => (byX ? geometry.centreX(a) - geometry.centreX(b) : geometry.centreY(a) - geometry.centreY(b)));
     const half = cells.length >> 1;
-    const [x, y] = [cellGeometry.centreX(cells[half]), cellGeometry.centreY(cells[half])];
-    const radius = cells.reduce(
-      (most, cell) =>
-        Math.max(
-          most,
-          straightDistance(cellGeometry.metric, x, y, cellGeometry.centreX(cell), cellGeometry.centreY(cell)),
-        ),
-      0,
-    );
+    const [x, y] = [geometry.centreX(cells[half]), geometry.centreY(cells[half])];
+    let radius = 0;
+    for (const cell of cells)
+      radius = Math.max(
+        radius,
+        straightDistance(geometry.metric, x, y, geometry.centreX(cell), geometry.centreY(cell)),
+      );
     const next = this.narrow(this.sight(x, y, start, end), radius, start, end);
     this.cluster(cells.subarray(0, half), end, next, !byX);
     this.cluster(cells.subarray(half), end, next, !byX);
@@ -220,22 +201,15 @@ export class DistanceField {
     }
   }
 
-  private settleViewed(
-    cellGeometry: SquareGeometry,
-    west: number,
-    south: number,
-    east: number,
-    north: number,
-    start: number,
-    end: number,
-  ): void {
+  private settleViewed(geometry: SquareGeometry, window: Box, start: number, end: number): void {
+    const { 0: west, 1: south, 2: east, 3: north } = window;
     const { result, stack, views, ends, cells, xs, ys, squares, nearest, viewX, viewY } = this;
     let count = 0;
     for (let row = south; row < north; row++)
       for (let column = west; column < east; column++) {
-        if (result[(cells[count] = row * cellGeometry.width + column)] !== Infinity) continue;
-        xs[count] = cellGeometry.x(column + 0.5, row + 0.5) - viewX;
-        ys[count] = cellGeometry.y(column + 0.5, row + 0.5) - viewY;
+        if (result[(cells[count] = row * geometry.width + column)] !== Infinity) continue;
+        xs[count] = geometry.x(column + 0.5, row + 0.5) - viewX;
+        ys[count] = geometry.y(column + 0.5, row + 0.5) - viewY;
         squares[count++] = Infinity;
       }
     for (let i = start; i < end; i++) this.approach(stack[i], count);
@@ -246,7 +220,7 @@ export class DistanceField {
         const share = shareOf(views, VIEW * nearest[k], xs[k], ys[k]);
         const x = ends[at] + share * (ends[at + 2] - ends[at]);
         const y = ends[at + 1] + share * (ends[at + 3] - ends[at + 1]);
-        result[cells[k]] = straightDistance(cellGeometry.metric, xs[k] + viewX, ys[k] + viewY, x, y);
+        result[cells[k]] = straightDistance(geometry.metric, xs[k] + viewX, ys[k] + viewY, x, y);
       }
     }
   }
@@ -273,10 +247,10 @@ export class DistanceField {
   }
 
   private settle(cell: Cell, start: number, end: number): void {
-    const { cellGeometry, result, stack } = this;
+    const { geometry, result, stack } = this;
     let least = result[cell];
     if (least !== Infinity) return;
-    this.ruler.standAt(cellGeometry.centreX(cell), cellGeometry.centreY(cell));
+    this.ruler.standAt(geometry.centreX(cell), geometry.centreY(cell));
     for (let i = start; i < end; i++) least = Math.min(least, this.toSegment(stack[i]));
     result[cell] = least;
   }

@@ -13,17 +13,17 @@ const WIDEST = 1_000_000;
  * It needs a scale that depends on the row alone, as in degrees, in UTM and off the map, and so stops short of where
  * the earth's curve tells. Returns whether it has measured every cell.
  */
-export function transform(cellGeometry: SquareGeometry, result: Float64Array): boolean {
-  const { width, height } = cellGeometry;
+export function transform(cells: SquareGeometry, result: Float64Array): boolean {
+  const { width, height } = cells;
   /** A wrapped space goes on for so many rows beyond each edge. */
-  const extra = cellGeometry.wrap ? (height + 1) >> 1 : 0;
-  const scales = scalesOf(cellGeometry, extra);
+  const extra = cells.wrap ? (height + 1) >> 1 : 0;
+  const scales = scalesOf(cells, extra);
   if (!scales) return false;
   const [across, along] = scales;
   const shapes = across.map((it, i) => it / along[i]);
-  const isEven = !cellGeometry.projection || across.every((it, i) => it === across[0] && along[i] === along[0]);
-  const farthest = cellGeometry.projection ? square(NEAR) : Infinity;
-  const gaps = gapsInRows(cellGeometry, result);
+  const isEven = !cells.projection || across.every((it, i) => it === across[0] && along[i] === along[0]);
+  const farthest = cells.projection ? square(NEAR) : Infinity;
+  const gaps = gapsInRows(cells, result);
   // The targets that are the nearest somewhere in the column: their rows, their gaps squared, and where each begins to be.
   const rows = new Int32Array(height + 2 * extra);
   const squares = new Float64Array(rows.length);
@@ -72,16 +72,16 @@ export function transform(cellGeometry: SquareGeometry, result: Float64Array): b
 }
 
 /** The squared width and height of a cell half-way between two rows, by their sum plus `extra`. */
-function scalesOf(cellGeometry: SquareGeometry, extra: number): [Float64Array, Float64Array] | undefined {
-  const { width, height, projection, box } = cellGeometry;
-  if (cellGeometry.rotated || (projection && cellGeometry.wrapsX)) return undefined;
+function scalesOf(cells: SquareGeometry, extra: number): [Float64Array, Float64Array] | undefined {
+  const { width, height, projection, box } = cells;
+  if (cells.rotated || (projection && cells.wrapsX)) return undefined;
   if (projection?.inDegrees && Math.max(-box[1], box[3]) > 75) return undefined;
   const [across, along] = [new Float64Array(2 * (height + extra) - 1), new Float64Array(2 * (height + extra) - 1)];
-  const [west, other] = [new SegmentDistance(cellGeometry.metric), new SegmentDistance(cellGeometry.metric)];
+  const [west, other] = [new SegmentDistance(cells.metric), new SegmentDistance(cells.metric)];
   for (let i = 0; i < across.length; i++) {
-    const y = cellGeometry.y(0, (i - extra + 1) / 2);
+    const y = cells.y(0, (i - extra + 1) / 2);
     const { alongX, skew, alongY } = west.standAt(box[0], y);
-    const [sideX, sideY] = [alongX * cellGeometry.layout.ux, alongY * cellGeometry.layout.vy];
+    const [sideX, sideY] = [alongX * cells.layout.ux, alongY * cells.layout.vy];
     const isEven = (x: number): boolean => other.standAt(x, y).isLike(west);
     if (projection && Math.max(sideX * width, sideY * height) > WIDEST) return undefined;
     if (projection && !projection.inDegrees && !(skew === 0 && isEven((box[0] + box[2]) / 2) && isEven(box[2])))

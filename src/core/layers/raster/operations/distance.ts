@@ -2,44 +2,44 @@ import FlatQueue from "flatqueue";
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { squaresOf } from "../../../geo/cells/squares.js";
-import { eachSegmentOf, type GeometryParts, pathsOf } from "../../../geo/geometry/parts.js";
+import { eachSegmentOf, pathsOf } from "../../../geo/geometry/parts.js";
 import type { Cell } from "../../../geo/place.js";
 import { cutsOf, eachCut } from "../../../geo/geometry/segment-distance.js";
-import { NodeGeometry } from "../../../space/network/nodes.js";
-import { burn } from "./burn.js";
+import type { VectorLayer } from "../../vector/vector.js";
+import { partsOn } from "./rasterize.js";
 import { DistanceField } from "./distance-field.js";
 import { transform } from "./distance-transform.js";
 
 /** From each cell's centre to the nearest feature: 0 inside a polygon. */
 export function distanceToFeatures(
-  cellGeometry: CellGeometry,
+  cells: CellGeometry,
   values: Float64Array,
-  features: GeometryParts[],
+  vector: VectorLayer<unknown>,
 ): Float64Array {
   const result = unknown(values);
   const ends: number[] = [];
-  for (const parts of features) {
-    burn(cellGeometry, { ...parts, points: [], lines: [] }, (first, end) => {
-      for (let cell = first; cell < end; cell++) if (result[cell] > 0) result[cell] = 0;
-    });
+  for (const parts of partsOn(vector, cells)) {
+    for (const rings of parts.polygons)
+      cells.coverPolygon(rings, (first, end) => {
+        for (let cell = first; cell < end; cell++) if (result[cell] > 0) result[cell] = 0;
+      });
     eachSegmentOf(pathsOf(parts), (from, to) =>
-      eachCut(from, to, cutsOf(from, to, cellGeometry.metric), (x0, y0, x1, y1) => ends.push(x0, y0, x1, y1)),
+      eachCut(from, to, cutsOf(from, to, cells.metric), (x0, y0, x1, y1) => ends.push(x0, y0, x1, y1)),
     );
   }
-  return new DistanceField(cellGeometry, new Float64Array(ends), result).measure();
+  return new DistanceField(cells, new Float64Array(ends), result).measure();
 }
 
 /** From each cell's centre to the nearest centre of a cell that passes. */
 export function distanceToCells(
-  cellGeometry: CellGeometry,
+  cells: CellGeometry,
   values: Float64Array,
   passes: (cell: Cell) => unknown,
 ): Float64Array {
   const result = unknown(values);
   for (let cell = 0; cell < result.length; cell++) if (result[cell] > 0 && passes(cell)) result[cell] = 0;
-  if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
-    return alongEdges(cellGeometry, result);
-  const squares = squaresOf(cellGeometry);
+  if (cells.edgeMetric) return alongEdges(cells, cells.edgeMetric, result);
+  const squares = squaresOf(cells);
   if (squares && transform(squares, result)) return result;
   // A cell amid others that pass is the nearest to none.
   const isAmid = (cell: Cell): boolean => {
@@ -54,20 +54,18 @@ export function distanceToCells(
   const ends: number[] = [];
   for (let cell = 0; cell < result.length; cell++)
     if (result[cell] === 0 && !isAmid(cell))
-      ends.push(
-        cellGeometry.centreX(cell),
-        cellGeometry.centreY(cell),
-        cellGeometry.centreX(cell),
-        cellGeometry.centreY(cell),
-      );
-  return new DistanceField(cellGeometry, new Float64Array(ends), result).measure();
+      ends.push(cells.centreX(cell), cells.centreY(cell), cells.centreX(cell), cells.centreY(cell));
+  return new DistanceField(cells, new Float64Array(ends), result).measure();
 }
 
 /** On a network with no geography, the nodes' positions serve only to draw it. */
-function alongEdges(cellGeometry: NodeGeometry, result: Float64Array): Float64Array {
+function alongEdges(
+  cells: CellGeometry,
+  lengthOf: (from: Cell, to: Cell) => number,
+  result: Float64Array,
+): Float64Array {
   const inbound = Array.from(result, (): Cell[] => []);
-  for (let cell = 0; cell < cellGeometry.size; cell++)
-    for (const next of cellGeometry.neighbours(cell)) inbound[next].push(cell);
+  for (let cell = 0; cell < cells.size; cell++) for (const next of cells.neighbours(cell)) inbound[next].push(cell);
   const lengths = result.map((length) => (length === 0 ? 0 : Infinity));
   const queue = new FlatQueue<Cell>();
   lengths.forEach((length, cell) => length === 0 && queue.push(cell, 0));
@@ -75,7 +73,7 @@ function alongEdges(cellGeometry: NodeGeometry, result: Float64Array): Float64Ar
     const [queued, cell] = [queue.peekValue()!, queue.pop()!];
     if (queued > lengths[cell]) continue;
     for (const before of inbound[cell]) {
-      const length = queued + cellGeometry.lengthBetween(before, cell, Infinity);
+      const length = queued + lengthOf(before, cell);
       if (length < lengths[before]) queue.push(before, (lengths[before] = length));
     }
   }

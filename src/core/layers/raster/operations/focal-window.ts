@@ -28,26 +28,26 @@ export class FocalWindow {
   private readonly tails: Float64Array[] = [];
 
   constructor(
-    private readonly cellGeometry: SquareGeometry,
+    private readonly cells: SquareGeometry,
     private readonly values: Float64Array,
     private readonly fold: "count" | "sum" | "min" | "max",
   ) {
     this.adds = fold === "sum" || fold === "count";
     this.none = this.adds ? 0 : Infinity;
-    this.result = new Float64Array(cellGeometry.width);
-    this.line = new Float64Array(3 * cellGeometry.width);
-    this.head = new Float64Array(cellGeometry.width);
+    this.result = new Float64Array(cells.width);
+    this.line = new Float64Array(3 * cells.width);
+    this.head = new Float64Array(cells.width);
   }
 
   /** For a rectangle. The rows must be asked for in order. */
   square(row: number, [left, right, down, up]: number[]): Float64Array {
-    const { cellGeometry, head, tails, none, adds, line } = this;
-    const { width } = cellGeometry;
+    const { cells, head, tails, none, adds, line } = this;
+    const { width } = cells;
     const inBlock = row % (down + up + 1);
     if (inBlock === 0) {
       head.fill(none);
       // A tail that no row will ask for is not kept.
-      for (let i = down + up, last = Math.min(i, cellGeometry.height - 1), longer = head; i >= 0; i--) {
+      for (let i = down + up, last = Math.min(i, cells.height - 1), longer = head; i >= 0; i--) {
         const tail = (tails[Math.min(i, last)] ??= new Float64Array(width));
         this.addRow(tail, longer, row - down + i, 0, width);
         longer = tail;
@@ -55,7 +55,7 @@ export class FocalWindow {
     } else this.addRow(head, head, row + up, 0, width);
     const tail = tails[inBlock];
     for (let i = 0; i < width; i++) line[left + i] = both(adds, tail[i], head[i]);
-    if (cellGeometry.wrapsX) line.copyWithin(0, width, width + left).copyWithin(left + width, left, left + right);
+    if (cells.wrapsX) line.copyWithin(0, width, width + left).copyWithin(left + width, left, left + right);
     else line.fill(none, 0, left).fill(none, left + width, left + width + right);
     this.result.fill(none);
     this.slide(0, left + right + 1, width);
@@ -85,13 +85,13 @@ export class FocalWindow {
 
   /** Sets `into` to `onto` with a part of a row folded in, which may lie beyond the edges. */
   private addRow(into: Float64Array, onto: Float64Array, row: number, column: number, length: number): void {
-    const { cellGeometry, values, adds, none } = this;
+    const { cells, values, adds, none } = this;
     const [counts, sign] = [this.fold === "count", this.fold === "max" ? -1 : 1];
     for (let i = 0; i < length;) {
-      let cell = cellGeometry.cellIn(column + i, row);
+      let cell = cells.cellIn(column + i, row);
       if (cell < 0) into[i] = onto[i++];
       else
-        for (const end = Math.min(length, i + cellGeometry.width - (cell % cellGeometry.width)); i < end; i++) {
+        for (const end = Math.min(length, i + cells.width - (cell % cells.width)); i < end; i++) {
           const value = values[cell++];
           into[i] = both(adds, onto[i], value !== value ? none : counts ? 1 : sign * value);
         }

@@ -14,7 +14,7 @@ export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
  * the cost of another range follows its width, not its area.
  */
 export function focal(
-  cellGeometry: SquareGeometry,
+  cells: SquareGeometry,
   values: Float64Array,
   counted: Float64Array,
   statistic: keyof Stats,
@@ -24,9 +24,9 @@ export function focal(
     throw new Error(
       `focal() takes a plain moore(n), vonNeumann(n) or circle(r). To leave cells out, mask() the raster first.`,
     );
-  const result = cellValues(cellGeometry.size);
-  const focalWindow = new FocalWindow(cellGeometry, counted, statistic === "mean" ? "sum" : statistic);
-  const counter = statistic === "mean" ? new FocalWindow(cellGeometry, counted, "count") : undefined;
+  const result = cellValues(cells.size);
+  const focalWindow = new FocalWindow(cells, counted, statistic === "mean" ? "sum" : statistic);
+  const counter = statistic === "mean" ? new FocalWindow(cells, counted, "count") : undefined;
   const sign = statistic === "max" ? -1 : 1;
   const write = (start: number, length: number, foldWith: (focalWindow: FocalWindow) => Float64Array): void => {
     const [folded, counts] = [foldWith(focalWindow), counter && foldWith(counter)];
@@ -37,46 +37,36 @@ export function focal(
     }
   };
   if (range.shape === "moore") {
-    const sides = sidesOf(cellGeometry, range.radius, range.radius);
-    for (let row = 0; row < cellGeometry.height; row++)
-      write(row * cellGeometry.width, cellGeometry.width, (it) => it.square(row, sides));
+    const sides = sidesOf(cells, range.radius, range.radius);
+    for (let row = 0; row < cells.height; row++) write(row * cells.width, cells.width, (it) => it.square(row, sides));
   } else
-    eachRun(cellGeometry, (row, first, end, x, y) => {
-      const spans = spansOf(cellGeometry, range, row, x, y);
-      write(row * cellGeometry.width + first, end - first, (it) => it.spans(spans, first, end - first));
+    eachRun(cells, (row, first, end, x, y) => {
+      const spans = spansOf(cells, range, row, x, y);
+      write(row * cells.width + first, end - first, (it) => it.spans(spans, first, end - first));
     });
   return result;
 }
 
 /** How many cells a range reaches left, right, down and up. One that comes round to meet itself holds each cell once. */
-function sidesOf(cellGeometry: SquareGeometry, columns: number, rows: number): number[] {
+function sidesOf(cells: SquareGeometry, columns: number, rows: number): number[] {
   const along = (most: number, length: number, wraps: boolean): number[] =>
     (wraps ? [(length - 1) >> 1, length >> 1] : [length - 1, length - 1]).map((it) => Math.min(it, Math.floor(most)));
-  return [
-    ...along(columns, cellGeometry.width, cellGeometry.wrapsX),
-    ...along(rows, cellGeometry.height, cellGeometry.wrap),
-  ];
+  return [...along(columns, cells.width, cells.wrapsX), ...along(rows, cells.height, cells.wrap)];
 }
 
 /** The widest first. */
-function spansOf(
-  cellGeometry: SquareGeometry,
-  { shape, radius }: RangeImpl,
-  row: number,
-  x: number,
-  y: number,
-): Span[] {
-  const { ux, uy, vx, vy } = cellGeometry.layout;
-  const [columns, rows] = shape === "circle" ? cellGeometry.reach(x, y, radius) : [radius, radius];
-  const [left, right, down, up] = sidesOf(cellGeometry, columns, rows);
+function spansOf(cells: SquareGeometry, { shape, radius }: RangeImpl, row: number, x: number, y: number): Span[] {
+  const { ux, uy, vx, vy } = cells.layout;
+  const [columns, rows] = shape === "circle" ? cells.reach(x, y, radius) : [radius, radius];
+  const [left, right, down, up] = sidesOf(cells, columns, rows);
   const holds = (i: number, j: number): boolean => {
     if (shape !== "circle") return Math.abs(i) + Math.abs(j) <= radius;
-    cellGeometry.metric.offset(x, y, x + ux * i + vx * j, y + uy * i + vy * j);
-    return square(cellGeometry.metric.dx) + square(cellGeometry.metric.dy) <= square(radius * RIM);
+    cells.metric.offset(x, y, x + ux * i + vx * j, y + uy * i + vy * j);
+    return square(cells.metric.dx) + square(cells.metric.dy) <= square(radius * RIM);
   };
   const spans: Span[] = [];
   for (let j = -down; j <= up; j++) {
-    if (cellGeometry.cellIn(0, row + j) < 0) continue;
+    if (cells.cellIn(0, row + j) < 0) continue;
     let low = -left;
     let high = right;
     while (low <= high && !holds(low, j)) low++;

@@ -6,10 +6,10 @@ import { tieSeedFor } from "../../../random/ties.js";
 import { isBetterWay } from "../../../space/network/frontier.js";
 import { topologyOf } from "../../../space/topology.js";
 import type { PathOptions, RasterPath } from "../types.js";
-import type { RasterLayer } from "../raster.js";
+import type { CellValues } from "../values.js";
 
 /** What a search knows of each cell. It is kept for the next, so that a short path costs little on a large raster. */
-interface Notes {
+interface SearchState {
   /** The cost of a unit of length: 0 if not yet asked for. */
   readonly rates: Float64Array;
   readonly costs: Float64Array;
@@ -17,9 +17,9 @@ interface Notes {
   readonly before: Int32Array;
 }
 
-const idle = new WeakMap<CellGeometry, Notes>();
+const idle = new WeakMap<CellGeometry, SearchState>();
 
-export function findPath(raster: RasterLayer, from: Place, to: Place, options: PathOptions): RasterPath | undefined {
+export function findPath(raster: CellValues, from: Place, to: Place, options: PathOptions): RasterPath | undefined {
   checkOptions("path", options, ["cost", "passable", "adjacency"]);
   const { cost, passable, adjacency = topologyOf.get(raster.space)?.adjacency ?? 8 } = options;
   checkChoice("The adjacency of path", adjacency, [4, 8]);
@@ -33,21 +33,14 @@ export function findPath(raster: RasterLayer, from: Place, to: Place, options: P
     if (value !== value || (passable && !passable(value, raster.cellOf(own)))) return Infinity;
     const rate = cost ? cost(value, raster.cellOf(own)) : passable ? 1 : value;
     if (typeof rate === "number" && !(rate < 0)) return rate === rate ? rate : Infinity;
-    throw mustBe(
-      `The cost of a path at ${showPosition(...raster.centreOf(own))}`,
-      "0 or more, or Infinity for a wall",
-      rate,
-    );
+    const where = showPosition(...raster.centreOf(own));
+    throw mustBe(`The cost of a path at ${where}`, "0 or more, or Infinity for a wall", rate);
   };
   const tieSeed = tieSeedFor(raster.tieSource, from, start, goal);
   const path = cheapestPath(cellGeometry, start, goal, rateAt, passable && !cost ? 1 : 0, adjacency === 8, tieSeed);
-  return (
-    path && {
-      ...path,
-      cells: path.cells.map((own) => raster.cellOf(own)),
-      positions: path.cells.map((own) => raster.centreOf(own)),
-    }
-  );
+  if (!path) return undefined;
+  const positions = path.cells.map((own) => raster.centreOf(own));
+  return { ...path, cells: path.cells.map((own) => raster.cellOf(own)), positions };
 }
 
 /**
@@ -64,12 +57,12 @@ function cheapestPath(
   tieSeed: number,
 ): { cells: Cell[]; length: number; cost: number } | undefined {
   const { size } = cellGeometry;
-  const notes = idle.get(cellGeometry) ?? {
+  const state = idle.get(cellGeometry) ?? {
     rates: new Float64Array(size),
     costs: new Float64Array(size),
     before: new Int32Array(size),
   };
-  const { rates, costs, before } = notes;
+  const { rates, costs, before } = state;
   // Put back only once it is clean again, since `rateAt` may throw, or search for a path of its own.
   idle.delete(cellGeometry);
   const seen: Cell[] = [];
@@ -114,6 +107,6 @@ function cheapestPath(
   }
   path?.cells.reverse();
   for (const cell of seen) rates[cell] = before[cell] = 0;
-  idle.set(cellGeometry, notes);
+  idle.set(cellGeometry, state);
   return path;
 }

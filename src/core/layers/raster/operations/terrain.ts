@@ -7,26 +7,22 @@ import { eachRun } from "../row-runs.js";
 const DEGREES = 180 / Math.PI;
 
 /** Slope or aspect in degrees, by Horn's method. A cell needs data in all eight around it. */
-export function terrain(
-  cellGeometry: SquareGeometry,
-  heights: Float64Array,
-  measure: "slope" | "aspect",
-): Float64Array {
-  const { width } = cellGeometry;
-  const { ux, uy, vx, vy } = cellGeometry.layout;
-  const result = cellValues(cellGeometry.size).fill(NaN);
-  const ruler = new SegmentDistance(cellGeometry.metric);
+export function terrain(cells: SquareGeometry, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
+  const { width } = cells;
+  const { ux, uy, vx, vy } = cells.layout;
+  const result = cellValues(cells.size).fill(NaN);
+  const ruler = new SegmentDistance(cells.metric);
   const isSlope = measure === "slope";
-  eachRun(cellGeometry, (row, first, end, x, y) => {
-    const [below, here, above] = [cellGeometry.cellIn(0, row - 1), row * width, cellGeometry.cellIn(0, row + 1)];
+  eachRun(cells, (row, first, end, x, y) => {
+    const [below, here, above] = [cells.cellIn(0, row - 1), row * width, cells.cellIn(0, row + 1)];
     if (below < 0 || above < 0) return;
     // A step along a row, and one along a column, in metres east and north.
     const { alongX, skew, alongY } = ruler.standAt(x, y);
     const [ue, un, ve, vn] = [alongX * ux + skew * uy, alongY * uy, alongX * vx + skew * vy, alongY * vy];
     const scale = 1 / (8 * (ue * vn - un * ve));
     for (let column = first; column < end; column++) {
-      const left = column > 0 ? column - 1 : cellGeometry.cellIn(-1, 0);
-      const right = column < width - 1 ? column + 1 : cellGeometry.cellIn(width, 0);
+      const left = column > 0 ? column - 1 : cells.cellIn(-1, 0);
+      const right = column < width - 1 ? column + 1 : cells.cellIn(width, 0);
       if (left < 0 || right < 0 || heights[here + column] !== heights[here + column]) continue;
       const rising = heights[above + right] - heights[below + left];
       const falling = heights[below + right] - heights[above + left];

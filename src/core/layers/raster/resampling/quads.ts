@@ -17,11 +17,11 @@ export class Quads {
   private readonly beyond = new Float64Array(16);
   private readonly coverage: Coverage;
   private readonly period: number;
-  private readonly visit = (cell: Cell, area: number): void => this.areaTotals.deal(cell, area);
+  private readonly visit = (cell: Cell, area: number): void => this.totals.deal(cell, area);
 
   constructor(
     private readonly target: SquareGeometry,
-    private readonly areaTotals: AreaTotals,
+    private readonly totals: AreaTotals,
     /** Where a point of the row in hand lies, exactly. Given if the target's projection may tear a cell apart. */
     private readonly locate?: (u: number, v: number) => Position,
   ) {
@@ -34,11 +34,11 @@ export class Quads {
    * parts then have areas in closed form.
    */
   dealRow(below: Float64Array, above: Float64Array, values: Float64Array): void {
-    const { areaTotals, areas } = this;
+    const { totals, areas } = this;
     const { width, height } = this.target;
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
-      if (value !== value && areaTotals.touched) continue;
+      if (value !== value && totals.touched) continue;
       // Counter-clockwise from the lower left, and measured from the upper right of the cell that that lies in.
       const column = Math.floor(below[2 * i]);
       const row = Math.floor(below[2 * i + 1]);
@@ -69,15 +69,15 @@ export class Quads {
       areas[1] = east - both;
       areas[2] = north - both;
       areas[3] = both;
-      areaTotals.value = areaTotals.sums ? value / area : value;
+      totals.value = totals.sums ? value / area : value;
       const first = (row * width + column) | 0;
       for (let part = 0; part < 4; part++)
-        if (areas[part] > DUST * area) areaTotals.deal(first + (part & 1) + (part >> 1) * width, areas[part]);
+        if (areas[part] > DUST * area) totals.deal(first + (part & 1) + (part >> 1) * width, areas[part]);
     }
   }
 
   private dealAny(below: Float64Array, above: Float64Array, values: Float64Array, i: number): void {
-    const { ring, areaTotals, period } = this;
+    const { ring, totals, period } = this;
     const { width, height } = this.target;
     let west = Infinity;
     let south = Infinity;
@@ -100,7 +100,7 @@ export class Quads {
     if (this.locate && isWide && east > 0 && west < width && this.isTorn(i + 0.5, 0.5))
       return this.dealTorn(values[i], i);
     if (signed !== signed) return;
-    areaTotals.value = areaTotals.sums ? values[i] / Math.abs(signed) : values[i];
+    totals.value = totals.sums ? values[i] / Math.abs(signed) : values[i];
     if (west >= 0 && south >= 0 && east < width && north < height) {
       const columns = (east | 0) - (west | 0) + 1;
       const rows = (north | 0) - (south | 0) + 1;
@@ -129,31 +129,25 @@ export class Quads {
 
   /** In small parts, of which the few that are torn too go whole to where their middles are. */
   private dealTorn(value: number, i: number): void {
-    const { ring, areaTotals, target } = this;
+    const { ring, totals, target } = this;
     for (let part = 0; part < square(CUTS); part++) {
       const [u, v] = [i + ((part % CUTS) + 0.5) / CUTS, (Math.floor(part / CUTS) + 0.5) / CUTS];
       // Just short of its corners, which may be on the very edge.
       const half = 0.49999 / CUTS;
-      ring.set(
-        [
-          [-1, -1],
-          [1, -1],
-          [1, 1],
-          [-1, 1],
-        ].flatMap(([x, y]) => this.locate!(u + x * half, v + y * half)),
-      );
+      for (let corner = 0; corner < 4; corner++)
+        ring.set(this.locate!(corner % 3 === 0 ? u - half : u + half, corner < 2 ? v - half : v + half), 2 * corner);
       const area = this.isTorn(u, v) ? 0 : Math.abs(areaOf(ring));
-      areaTotals.value = areaTotals.sums ? value / square(CUTS) / (area || DUST) : value;
+      totals.value = totals.sums ? value / square(CUTS) / (area || DUST) : value;
       const [column, row] = this.locate!(u, v).map(Math.floor);
       if (area > 0) this.coverage.each(ring, this.visit);
       else if (column >= 0 && column < target.width && row >= 0 && row < target.height)
-        areaTotals.deal(row * target.width + column, DUST);
+        totals.deal(row * target.width + column, DUST);
     }
   }
 
   /** From the area that lies north-east of each corner of the few cells that the ring touches. The first is given. */
   private dealSmall(column: number, row: number, columns: number, rows: number): void {
-    const { ring, beyond, areaTotals } = this;
+    const { ring, beyond, totals } = this;
     const signed = beyond[0];
     for (let j = 0; j <= rows; j++)
       for (let i = 0; i <= columns; i++)
@@ -163,7 +157,7 @@ export class Quads {
     for (let j = 0; j < rows; j++)
       for (let i = 0, at = 4 * j; i < columns; i++, at++) {
         const area = Math.abs(beyond[at] - beyond[at + 1] - beyond[at + 4] + beyond[at + 5]);
-        if (area > dust) areaTotals.deal((row + j) * this.target.width + column + i, area);
+        if (area > dust) totals.deal((row + j) * this.target.width + column + i, area);
       }
   }
 }

@@ -4,66 +4,54 @@ import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import type { Cell, Position } from "../../../geo/place.js";
 import { AreaTotals } from "./area-totals.js";
 import { Quads } from "./quads.js";
-import type { RasterCells } from "./resample.js";
 import { extentIn, pointMapper, rowMapper, windowOver } from "./warp.js";
 
 // Resampling by area: each cell is dealt out to those that it overlaps.
 
-/** Fills `result`, which starts as NaN, and says whether the two frames meet. */
+/** Fills `result`, which starts as NaN, and says whether the two meet. */
 export function resampleByArea(
-  source: RasterCells,
+  source: CellGeometry,
+  values: Float64Array,
   target: CellGeometry,
   method: "mean" | "sum",
   result: Float64Array,
 ): boolean {
-  const areaTotals = new AreaTotals(result, method === "sum", source.cellGeometry.size);
-  const [from, onto] = [squaresOf(source.cellGeometry), squaresOf(target)];
-  if (!from) dealByCentres(source, target, areaTotals);
-  else if (onto) dealExactly(from, source.values, onto, areaTotals);
-  else dealInParts(from, source.values, target, areaTotals);
-  return areaTotals.touched;
+  const totals = new AreaTotals(result, method === "sum", source.size);
+  const [from, onto] = [squaresOf(source), squaresOf(target)];
+  if (!from) dealByCentres(source, values, target, totals);
+  else if (onto) dealExactly(from, values, onto, totals);
+  else dealInParts(from, values, target, totals);
+  return totals.touched;
 }
 
-function dealExactly(
-  cellGeometry: SquareGeometry,
-  values: Float64Array,
-  target: SquareGeometry,
-  areaTotals: AreaTotals,
-): void {
-  const [west, south, east, north] = windowOver(cellGeometry, target);
-  const corners = rowMapper(cellGeometry, target, west);
-  const transform = pointMapper(cellGeometry, target);
+function dealExactly(source: SquareGeometry, values: Float64Array, target: SquareGeometry, totals: AreaTotals): void {
+  const [west, south, east, north] = windowOver(source, target);
+  const corners = rowMapper(source, target, west);
+  const transform = pointMapper(source, target);
   let row = south;
   const locate = (u: number, v: number): Position => {
-    const [x, y] = transform(cellGeometry.x(west + u, row + v), cellGeometry.y(west + u, row + v));
+    const [x, y] = transform(source.x(west + u, row + v), source.y(west + u, row + v));
     return [target.u(x, y), target.v(x, y)];
   };
-  const mayTear = cellGeometry.projection !== target.projection && !target.projection!.inDegrees;
-  const quads = new Quads(target, areaTotals, mayTear ? locate : undefined);
+  const mayTear = source.projection !== target.projection && !target.projection!.inDegrees;
+  const quads = new Quads(target, totals, mayTear ? locate : undefined);
   let [below, above] = [0, 1].map(() => new Float64Array(2 * (east - west + 1)));
   corners(south, below);
   for (; row < north; row++) {
     corners(row + 1, above);
-    quads.dealRow(below, above, values.subarray(row * cellGeometry.width + west, row * cellGeometry.width + east));
+    quads.dealRow(below, above, values.subarray(row * source.width + west, row * source.width + east));
     [below, above] = [above, below];
   }
 }
 
 /** Onto hexagons or a network: in parts much smaller than the target's cells, each to the cell under its centre. */
-function dealInParts(
-  cellGeometry: SquareGeometry,
-  values: Float64Array,
-  target: CellGeometry,
-  areaTotals: AreaTotals,
-): void {
+function dealInParts(source: SquareGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
   // A space that was laid over a raster has a ragged rim, which must not lose any of it.
-  const whole = isLaidOver(target, cellGeometry);
-  const [west, south, east, north] = whole
-    ? [0, 0, cellGeometry.width, cellGeometry.height]
-    : windowOver(cellGeometry, target);
+  const whole = isLaidOver(target, source);
+  const [west, south, east, north] = whole ? [0, 0, source.width, source.height] : windowOver(source, target);
   if (west === east || south === north) return;
   const cuts = Math.ceil(12 * Math.sqrt(target.size / ((east - west) * (north - south))));
-  const centres = rowMapper(cellGeometry, target, west + 0.5 / cuts, 1 / cuts);
+  const centres = rowMapper(source, target, west + 0.5 / cuts, 1 / cuts);
   const points = new Float64Array(2 * (east - west) * cuts);
   const { box } = target;
   for (let line = south * cuts; line < north * cuts; line++) {
@@ -73,8 +61,8 @@ function dealInParts(
       const y = points[2 * i + 1];
       if (x !== x || !(whole || (x >= box[0] && x < box[2] && y >= box[1] && y < box[3]))) continue;
       const cell = whole ? target.cellBeside(x, y) : target.cellAt(x, y);
-      areaTotals.value = values[Math.floor(line / cuts) * cellGeometry.width + west + Math.floor(i / cuts)];
-      if (cell >= 0) areaTotals.deal(cell, 1 / square(cuts));
+      totals.value = values[Math.floor(line / cuts) * source.width + west + Math.floor(i / cuts)];
+      if (cell >= 0) totals.deal(cell, 1 / square(cuts));
     }
   }
 }
@@ -89,18 +77,18 @@ function isLaidOver(target: CellGeometry, source: CellGeometry): boolean {
 }
 
 /** From hexagons or a network: equally to the cells whose centres it holds, or else to the one under its own. */
-function dealByCentres({ cellGeometry, values }: RasterCells, target: CellGeometry, areaTotals: AreaTotals): void {
-  const [back, forth] = [pointMapper(target, cellGeometry), pointMapper(cellGeometry, target)];
+function dealByCentres(source: CellGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
+  const [back, forth] = [pointMapper(target, source), pointMapper(source, target)];
   const under = Int32Array.from({ length: target.size }, (_, cell) =>
-    cellGeometry.cellAt(...back(...target.positionOf(cell))),
+    source.cellAt(...back(...target.positionOf(cell))),
   );
-  const takers = new Int32Array(cellGeometry.size);
+  const takers = new Int32Array(source.size);
   for (const own of under) if (own >= 0) takers[own]++;
   const deal = (own: Cell, cell: Cell): void => {
     if (own < 0 || cell < 0) return;
-    areaTotals.value = values[own];
-    areaTotals.deal(cell, 1 / (takers[own] || 1));
+    totals.value = values[own];
+    totals.deal(cell, 1 / (takers[own] || 1));
   };
   under.forEach(deal);
-  takers.forEach((count, own) => count === 0 && deal(own, target.cellAt(...forth(...cellGeometry.positionOf(own)))));
+  takers.forEach((count, own) => count === 0 && deal(own, target.cellAt(...forth(...source.positionOf(own)))));
 }

@@ -11,9 +11,9 @@ export const RESAMPLINGS = ["nearest", "bilinear", "mean", "sum", "none"] as con
 export type Resampling = (typeof RESAMPLINGS)[number];
 
 /** What an operation needs of a raster. */
-export interface RasterCells<G extends CellGeometry = CellGeometry> {
+export interface RasterCells {
   readonly name: string;
-  readonly cellGeometry: G;
+  readonly cellGeometry: CellGeometry;
   readonly values: Float64Array;
 }
 
@@ -31,16 +31,13 @@ export function resample(
   result.fill(NaN);
   const touched =
     chosen === "mean" || chosen === "sum"
-      ? resampleByArea(raster, target, chosen, result)
+      ? resampleByArea(raster.cellGeometry, raster.values, target, chosen, result)
       : sample(raster, target, chosen === "bilinear", result);
   if (touched) return result;
-  throw missed(raster, target);
-}
-
-function missed({ name, cellGeometry }: RasterCells, target: CellGeometry): Error {
+  const { name, cellGeometry } = raster;
   const extent = ({ box, projection }: CellGeometry): string =>
     showBox(box) + (projection ? ` in ${projection.name}` : "");
-  return new Error(
+  throw new Error(
     `"${name}" covers ${extent(cellGeometry)}, and misses the space, which covers ${extent(target)}. Check its CRS.`,
   );
 }

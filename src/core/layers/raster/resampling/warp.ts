@@ -10,7 +10,10 @@ import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
 const TOLERANCE = 1e-4;
 const LONGEST_STRETCH = 2048;
 
-/** Takes a point of one frame to the other's CRS. A longitude comes out as the other counts it. */
+type RowMapper = (v: number, points: Float64Array) => void;
+type Parabola = Record<"start" | "slope" | "bend", number>;
+
+/** Takes a point of one raster to the other's CRS. A longitude comes out as the other counts it. */
 export function pointMapper(from: CellGeometry, to: CellGeometry): (x: number, y: number) => Position {
   const transform = transformBetween(from.projection, to.projection);
   if (!to.projection?.inDegrees) return transform;
@@ -22,17 +25,13 @@ export function pointMapper(from: CellGeometry, to: CellGeometry): (x: number, y
 }
 
 /**
- * Makes a function that fills an array with the points (first, v), (first + step, v), … of one frame, as u, v pairs of the
+ * Makes a function that fills an array with the points (first, v), (first + step, v), … of one raster, as u, v pairs of the
  * other or, where that has no rows and columns, as x, y pairs.
  */
-export function rowMapper(
-  from: SquareGeometry,
-  to: CellGeometry,
-  first: number,
-  step = 1,
-): (v: number, points: Float64Array) => void {
+export function rowMapper(from: SquareGeometry, to: CellGeometry, first: number, step = 1): RowMapper {
   const transform = pointMapper(from, to);
   const squares = squaresOf(to);
+  if (squares && from.projection === to.projection) return rowMapperInOneCrs(from, squares, first, step);
   const tolerance = TOLERANCE * (squares ? 1 : (to.box[2] - to.box[0]) / to.size);
   return (v, points) => {
     const exact = (i: number): void => {
@@ -56,17 +55,13 @@ export function rowMapper(
         return { start, slope, bend, fits: miss(early) <= tolerance && miss(late) <= tolerance };
       });
       if (high - low > 4 && high - low <= LONGEST_STRETCH && curves[0].fits && curves[1].fits)
-        curves.forEach(({ start, slope, bend }, axis) =>
-          drawCurve(points, axis, low, middle, high, start, slope, bend),
-        );
+        curves.forEach((curve, axis) => drawCurve(points, axis, low, high, curve));
       else {
         bisect(low, middle);
         bisect(middle, high);
       }
     };
     const last = points.length / 2 - 1;
-    // In one CRS there is no error to allow for, so a centre on a border must fall as `cellAt` has it.
-    if (from.projection === to.projection && squares) return sameCrs(from, squares, first, step, v, points);
     for (const i of [0, last >> 1, last]) exact(i);
     bisect(0, last);
   };
@@ -76,36 +71,30 @@ function drawCurve(
   points: Float64Array,
   axis: number,
   low: number,
-  middle: number,
   high: number,
-  start: number,
-  slope: number,
-  bend: number,
+  { start, slope, bend }: Parabola,
 ): void {
+  const middle = (low + high) >> 1;
   for (let i = low + 1; i < high; i++) points[2 * i + axis] = start + (i - low) * (slope + (i - middle) * bend);
 }
 
-function sameCrs(
-  from: SquareGeometry,
-  to: SquareGeometry,
-  first: number,
-  step: number,
-  v: number,
-  points: Float64Array,
-): void {
+/** In one CRS there is no error to allow for, so a centre on a border must fall as `cellAt` has it. */
+function rowMapperInOneCrs(from: SquareGeometry, to: SquareGeometry, first: number, step: number): RowMapper {
   const middle = (to.box[0] + to.box[2]) / 2;
   const period = to.projection?.inDegrees ? 360 : Infinity;
-  for (let i = 0; 2 * i < points.length; i++) {
-    const x = nearestRepeat(from.x(first + i * step, v), middle, period);
-    const y = from.y(first + i * step, v);
-    points[2 * i] = to.u(x === middle + period / 2 ? x - period : x, y);
-    points[2 * i + 1] = to.v(x, y);
-  }
+  return (v, points) => {
+    for (let i = 0; 2 * i < points.length; i++) {
+      const x = nearestRepeat(from.x(first + i * step, v), middle, period);
+      const y = from.y(first + i * step, v);
+      points[2 * i] = to.u(x === middle + period / 2 ? x - period : x, y);
+      points[2 * i + 1] = to.v(x, y);
+    }
+  };
 }
 
 const STEPS = 16;
 
-/** Points all over one frame's box, row by row, in the CRS of another. */
+/** Points all over one raster's box, row by row, in the CRS of another. */
 function lattice(from: CellGeometry, to: CellGeometry): Position[] {
   const transform = pointMapper(from, to);
   const [west, south, east, north] = from.box;
