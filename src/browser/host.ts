@@ -60,6 +60,7 @@ export const host: Host = {
     return closures() !== undefined;
   },
   closureOf,
+  modules: async () => (await import("./modules.js")).modules,
 };
 
 export { files } from "./files.js";

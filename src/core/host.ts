@@ -36,6 +36,34 @@ export interface Closure {
   readonly scopes: Record<string, unknown>[];
 }
 
+/** Where a value can be had on another thread: a module, or with none the global object, and the keys that lead to it. */
+export interface Export {
+  /** Biotope's own are "biotope", or begin with "biotope/", wherever it is installed. */
+  readonly url: string;
+  readonly keys: readonly string[];
+}
+
+/** Finds the values that the platform, other packages and Biotope's inner modules export. */
+export interface Libraries {
+  /** For a whole module or the like. */
+  ofObject(object: object): Export | undefined;
+  /** `script` is the one that has its text: none for a native function. */
+  ofFunction(code: object, script: string | undefined): Promise<Export | undefined>;
+}
+
+/** What sending a model and hashing it need to know of the code around it. */
+export interface Modules {
+  /** Of those that have been loaded by now. */
+  libraries(): Libraries;
+  /** The same on every machine that has the same version. */
+  nameOf(exported: Export): string;
+  import(url: string): Promise<object>;
+  /** Whether a script is a package's, and not the user's or the platform's. */
+  isPackage(script: string): boolean;
+  /** Undefined for a script that is no file. */
+  sourceOf(script: string): { name: string; text: string } | undefined;
+}
+
 /** In bytes. */
 export interface MemoryUse {
   /** Objects, lists and texts. */
@@ -88,6 +116,7 @@ export interface Host {
   /** False in a plain bundle, where every function counts as foreign. */
   readonly readsClosures: boolean;
   closureOf(code: object): Closure;
+  modules(): Promise<Modules>;
 }
 
 /** The method by which a console asks an object how to show it. */

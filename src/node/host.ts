@@ -58,6 +58,7 @@ export const host: Host = {
   evaluate: (source, name) => process.getBuiltinModule("node:vm").runInThisContext(source, name),
   readsClosures: !IS_BUNDLED,
   closureOf: (code) => (IS_BUNDLED ? UNREADABLE : inspector.inspect(code)),
+  modules: async () => (await import("./closures/libraries.js")).modules,
 };
 
 export { files } from "./files/files.js";

@@ -1,15 +1,16 @@
+// Makes a model again from its serialized form, on any thread.
 import { host } from "#host";
 import { COPIED } from "../core/util/code/closures.js";
 import { type Parts, refill } from "../core/util/values/parts.js";
 import { makeProcessPortable } from "../core/util/portable/environment.js";
 import { Unpacker } from "../core/engine/checkpoint/unpack.js";
 import { Snapshot } from "../core/engine/state/snapshot.js";
-import { valueOfExport } from "./library.js";
+import { valueOfExport } from "./exports.js";
 import type { Numbered, SerializedModel, SerializedFunction } from "./serialize.js";
 
 let copies = 0;
 
-/** Gives what a parcel holds, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
+/** Gives the model that was serialized, made anew whenever it has been changed: what one run leaves in it must not reach the next. */
 export function intactCopies(serialized: SerializedModel): () => Promise<unknown> {
   let made: [DeserializedModel, Snapshot] | undefined;
   return async () => {
@@ -22,7 +23,7 @@ export function intactCopies(serialized: SerializedModel): () => Promise<unknown
   };
 }
 
-/** What a parcel holds, made again on this thread. */
+/** A serialized model, made again on this thread. */
 export class DeserializedModel {
   readonly value: unknown;
   private readonly unpacker: Unpacker;

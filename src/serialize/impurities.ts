@@ -1,14 +1,11 @@
 // What a record must say of a model's code, since it may give another result on another day or machine.
-import { existsSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { AnyNode } from "acorn";
 import { childrenOf, eachNode, parseScript } from "../core/util/code/parse.js";
 import { isPower } from "../core/util/code/powers.js";
 import { keyOf, type Syntax, syntaxOf } from "../core/util/code/syntax.js";
 import { BUILT_IN_MATH, UNPORTABLE } from "../core/util/portable/environment.js";
 
-const CHANGING: Record<string, [members: RegExp, deed: string]> = {
+const CHANGING: Record<string, [members: RegExp, impurity: string]> = {
   crypto: [/^(getRandomValues|randomUUID)$/, "draws from crypto"],
   Date: [/^now$/, "reads the time"],
   performance: [/^now$/, "reads the time"],
@@ -22,26 +19,26 @@ const isInexactPower = (node: AnyNode): boolean =>
   isPower(node) && ![node.left, node.right].every((it) => it.type === "Literal" && /^\d+n?$/.test(it.raw!));
 
 /** The ends of sentences about a function. `isGlobal` tells whether a name that it uses is the global one. */
-export function deedsOf({ names, tree }: Syntax, isGlobal: (name: string) => boolean): string[] {
-  const deeds = [...names].flatMap(([name, { accesses }]) => {
+export function impuritiesOf({ names, tree }: Syntax, isGlobal: (name: string) => boolean): string[] {
+  const impurities = [...names].flatMap(([name, { accesses }]) => {
     if (!isGlobal(name) || !Object.hasOwn(CHANGING, name)) return [];
-    const [members, deed] = CHANGING[name];
+    const [members, impurity] = CHANGING[name];
     const changes = accesses.some(({ keys: [key], does, argumentCount }) =>
       key === undefined
         ? name === "Date" && (does === "call" || (does === "construct" && argumentCount === 0))
         : members.test(key),
     );
-    return changes ? [deed] : [];
+    return changes ? [impurity] : [];
   });
   const formats = isGlobal("Intl") && names.get("Intl")?.accesses.some(({ keys }) => keys[0] === "DateTimeFormat");
   if (formats && !nodesIn(tree).some((node) => nameOf(node) === "timeZone"))
-    deeds.push("formats dates in the machine's time zone. Give Intl a timeZone, or use toLocaleString()");
-  eachNode(tree, (node) => isInexactPower(node) && deeds.push(`uses **, ${ROUNDING}. Write Math.pow()`));
-  return deeds;
+    impurities.push("formats dates in the machine's time zone. Give Intl a timeZone, or use toLocaleString()");
+  eachNode(tree, (node) => isInexactPower(node) && impurities.push(`uses **, ${ROUNDING}. Write Math.pow()`));
+  return impurities;
 }
 
 /** The same for a value that a model holds. */
-export function deedOf(value: object): string | undefined {
+export function impurityOf(value: object): string | undefined {
   if (value === Date.now) return "is Date.now";
   const name = UNPORTABLE.find((it) => value === Reflect.get(BUILT_IN_MATH, it));
   if (value !== BUILT_IN_MATH && !name) return undefined;
@@ -50,8 +47,7 @@ export function deedOf(value: object): string | undefined {
 }
 
 /** Of a script that Biotope has not compiled: what it works out for a model, whose functions have these texts. */
-export function deedsOfScript(url: string, texts: readonly string[]): string[] {
-  const text = url.startsWith("file:") && existsSync(new URL(url)) ? readFileSync(new URL(url), "utf8") : "";
+export function impuritiesOfScript({ name, text }: { name: string; text: string }, texts: readonly string[]): string[] {
   const tree = /Math|[^/]\*\*|new Date/.test(text) ? parseScript(text) : undefined;
   if (!tree) return [];
   const callbacks = nodesIn(tree).filter(
@@ -63,7 +59,7 @@ export function deedsOfScript(url: string, texts: readonly string[]): string[] {
   if (found.length === 0) return [];
   const line = text.slice(0, found[0].start).split("\n").length;
   return [
-    `"${basename(fileURLToPath(url))}" uses ${[...new Set(found.map(unportableAs))].join(", ")} outside the model's callbacks, first in line ${line}. ` +
+    `"${name}" uses ${[...new Set(found.map(unportableAs))].join(", ")} outside the model's callbacks, first in line ${line}. ` +
       "What the model takes from that may differ between machines, unless it runs in a notebook or with `biotope run`.",
   ];
 }

@@ -1,9 +1,8 @@
+// Turns a model into data that another thread can run, and hashes it, with all the code and values that it reaches.
 import { host } from "#host";
-import { readFileSync } from "node:fs";
 import { byMember, isModule, isUsersGlobal } from "../core/util/code/closures.js";
-import type { Closure } from "../core/host.js";
+import type { Closure, Export, Libraries, Modules } from "../core/host.js";
 import { memberOf } from "../core/util/values/members.js";
-import { asUrl, packageOf } from "../node/closures/packages.js";
 import { type Access, SUPERCLASS, type Syntax, syntaxOf } from "../core/util/code/syntax.js";
 import { classWith, isObject } from "../core/util/values/kinds.js";
 import { partsOf, refill } from "../core/util/values/parts.js";
@@ -13,8 +12,8 @@ import { type Codebook, Packer } from "../core/engine/checkpoint/pack.js";
 import { type Part, partsOfModel } from "../core/engine/outer/references.js";
 import { sentence } from "../core/engine/outer/sharing.js";
 import type { Plan } from "../core/engine/plan/plan.js";
-import { deedOf, deedsOf, deedsOfScript } from "./impurities.js";
-import { type Export, Libraries, nameOfExport } from "./library.js";
+import { impurityOf, impuritiesOf, impuritiesOfScript } from "./impurities.js";
+import { publicExportOf } from "./exports.js";
 
 /** A function as its text and the values that it uses, which is all that another thread needs to make it again. */
 export interface SerializedFunction {
@@ -53,7 +52,7 @@ export interface Survey {
   reassigned(): string | undefined;
 }
 
-/** A parcel's objects and its code, by their numbers in it. */
+/** A serialized model's objects and its code, by their numbers in it. */
 export interface Numbered {
   readonly objects: readonly (object | undefined)[];
   readonly code: readonly (object | undefined)[];
@@ -62,16 +61,25 @@ export interface Numbered {
 const OUTSIDE = "Do that outside the model, into a constant.";
 
 /** What one survey learns that the next can use. */
-class Kit {
-  readonly libraries = new Libraries();
+class SurveyCache {
+  readonly libraries: Libraries;
   /** Of the functions that use no variable around them but a cell's `exports`, whose members are read anew. */
   readonly settled = new WeakMap<object, Closure>();
   /** By a script's address and the model's functions in it. */
-  readonly deedsOfScripts = new Map<string, string[]>();
+  readonly impuritiesOfScripts = new Map<string, string[]>();
+
+  constructor(readonly modules: Modules) {
+    this.libraries = modules.libraries();
+  }
 }
 
-function takeModel(kit: Kit, plan: Plan, values: readonly Part[]): Promise<Survey> {
-  return new Surveyor(kit).take([
+async function newSurveyCache(): Promise<SurveyCache> {
+  if (host.readsClosures) await host.load("acorn", "eslint-scope");
+  return new SurveyCache(await host.modules());
+}
+
+function takeModel(cache: SurveyCache, plan: Plan, values: readonly Part[]): Promise<Survey> {
+  return new Surveyor(cache).take([
     ...partsOfModel(plan),
     ...values,
     ["the model", [plan, ...values.map(([, value]) => value)]],
@@ -86,18 +94,18 @@ export async function survey(
   plan: Plan,
   values: readonly Part[],
 ): Promise<{ model: Survey; values: Survey[]; whole: Survey }> {
-  const kit = new Kit();
-  const model = await takeModel(kit, plan, []);
+  const cache = await newSurveyCache();
+  const model = await takeModel(cache, plan, []);
   const each = [];
-  for (const value of values) each.push(await new Surveyor(kit).take([value]));
-  return { model, values: each, whole: values.length > 0 ? await takeModel(kit, plan, values) : model };
+  for (const value of values) each.push(await new Surveyor(cache).take([value]));
+  return { model, values: each, whole: values.length > 0 ? await takeModel(cache, plan, values) : model };
 }
 
-let lasting: Kit | undefined;
+let lasting: SurveyCache | undefined;
 
 /** The `whole` alone, for each of many runs: it reads every value again, but no script that it has met. */
 export async function resurvey(plan: Plan, values: readonly Part[]): Promise<Survey> {
-  return takeModel((lasting ??= new Kit()), plan, values);
+  return takeModel((lasting ??= await newSurveyCache()), plan, values);
 }
 
 class Surveyor implements Codebook {
@@ -112,7 +120,7 @@ class Surveyor implements Codebook {
   private readonly unhashed = new Set<string>();
   private readonly variables: [name: string, value: unknown, read: () => unknown][] = [];
 
-  constructor(private readonly kit: Kit) {}
+  constructor(private readonly cache: SurveyCache) {}
 
   /** The last part is the whole. The others only give their names to what is in them. */
   async take(parts: readonly Part[]): Promise<Survey> {
@@ -121,7 +129,7 @@ class Surveyor implements Codebook {
     for (const [each, where] of this.waiting) code.push(await this.entryOf(each, where));
     const { nodes, blobs } = this.packer;
     const hash = host.sha256();
-    for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? nameOfExport(it) : it))])
+    for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? this.cache.modules.nameOf(it) : it))])
       hash.update(JSON.stringify(item));
     for (const node of nodes)
       if (node.type === "bytes") hash.update(host.sha256().update(withPlainNaN(node, blobs)).digest());
@@ -133,7 +141,7 @@ class Surveyor implements Codebook {
       hash: hash.digest("hex"),
       faults: [...this.faults],
       isOpaque: this.isOpaque,
-      impurities: [...this.impurities, ...(isProcessPortable() ? [] : this.deedsOfScripts())],
+      impurities: [...this.impurities, ...(isProcessPortable() ? [] : this.impuritiesOfScripts())],
       unhashed: [...this.unhashed],
       layers,
       originals: { objects: this.packer.objects, code: this.waiting.map(([each]) => each) },
@@ -141,11 +149,15 @@ class Surveyor implements Codebook {
     };
   }
 
-  private deedsOfScripts(): string[] {
-    const { deedsOfScripts: known } = this.kit;
+  private impuritiesOfScripts(): string[] {
+    const { impuritiesOfScripts: known, modules } = this.cache;
     return [...this.texts].flatMap(([url, texts]) => {
       const key = [url, ...texts].join("\n");
-      return known.get(key) ?? known.set(key, deedsOfScript(asUrl(url), texts)).get(key)!;
+      if (!known.has(key)) {
+        const source = modules.sourceOf(url);
+        known.set(key, source ? impuritiesOfScript(source, texts) : []);
+      }
+      return known.get(key)!;
     });
   }
 
@@ -155,7 +167,7 @@ class Surveyor implements Codebook {
   }
 
   isCode(object: object): boolean {
-    return this.kit.libraries.ofObject(object) !== undefined;
+    return this.cache.libraries.ofObject(object) !== undefined;
   }
 
   refuse(where: string, what: string): void {
@@ -168,16 +180,19 @@ class Surveyor implements Codebook {
   }
 
   private async entryOf(code: object, where: string): Promise<SerializedFunction | Export> {
-    const deed = deedOf(code);
-    if (deed) this.impurities.add(`${sentence(where)} ${deed}.`);
-    if (typeof code !== "function") return this.kit.libraries.ofObject(code)!;
-    if (code === readFileSync) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
-    const { settled } = this.kit;
-    const inspection = settled.get(code) ?? host.closureOf(code);
-    const { url, origin, scopes } = inspection;
-    const folder = url && packageOf(url);
-    const exported = origin === "foreign" || folder ? await this.kit.libraries.ofFunction(code, url) : undefined;
+    const impurity = impurityOf(code);
+    if (impurity) this.impurities.add(`${sentence(where)} ${impurity}.`);
+    if (typeof code !== "function") return this.cache.libraries.ofObject(code)!;
+    const own = publicExportOf(code);
+    if (own) return own;
+    const { settled, modules } = this.cache;
+    const closure = settled.get(code) ?? host.closureOf(code);
+    const { url, origin, scopes } = closure;
+    const isPackaged = !!url && modules.isPackage(url);
+    const exported = origin === "foreign" || isPackaged ? await this.cache.libraries.ofFunction(code, url) : undefined;
     if (exported) {
+      if (exported.keys.at(-1) === "readFileSync")
+        this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
       settled.set(code, { url, origin, scopes: [] });
       return exported;
     }
@@ -185,11 +200,12 @@ class Surveyor implements Codebook {
     const text = Function.prototype.toString.call(code);
     const parsed = syntaxOf(text);
     const syntax =
-      parsed && (!(origin === "foreign") || (folder && standsAlone(parsed, code, scopes))) ? parsed : undefined;
+      parsed && (!(origin === "foreign") || (isPackaged && standsAlone(parsed, code, scopes))) ? parsed : undefined;
     const { name } = code as { name: string };
     if (!syntax) {
-      const what =
-        url === undefined
+      const what = !host.readsClosures
+        ? "a function, whose variables cannot be read in a bundle. Leave Biotope out of the bundle"
+        : url === undefined
           ? "a bound or native function. Wrap the call in a function of your own"
           : origin === "foreign"
             ? "a function that a package made and does not export. Make it inside the callback that uses it"
@@ -197,7 +213,7 @@ class Surveyor implements Codebook {
       this.fault(where, `holds ${what}`);
       return { expression: JSON.stringify(text), name, captured: [], parts: null, prototype: [null, false] };
     }
-    if (!folder) this.texts.set(url!, [...(this.texts.get(url!) ?? []), text]);
+    if (!isPackaged) this.texts.set(url!, [...(this.texts.get(url!) ?? []), text]);
     if (syntax.fault)
       this.fault(
         where,
@@ -205,7 +221,7 @@ class Surveyor implements Codebook {
       );
     if (syntax.readsFiles) this.unhashed.add(`${sentence(where)} reads files by itself. ${OUTSIDE}`);
     const scopeOf = (free: string): Record<string, unknown> | undefined => scopes.find((it) => Object.hasOwn(it, free));
-    for (const it of deedsOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
+    for (const it of impuritiesOf(syntax, (free) => !scopeOf(free))) this.impurities.add(`${sentence(where)} ${it}.`);
     if (!settled.has(code) && [...syntax.names.keys()].every((free) => free === "exports" || !scopeOf(free)))
       settled.set(code, { url, origin, scopes: scopeOf("exports") ? [{ exports: scopeOf("exports")!.exports }] : [] });
     const captured = [...syntax.names].flatMap(([free, { accesses, early }]): SerializedFunction["captured"] => {
@@ -213,7 +229,7 @@ class Surveyor implements Codebook {
       if (!scope && !this.isUsers(free, accesses, early, where)) return [];
       const place = scopes.indexOf(scope!);
       // Reading a closure again is slow, and what holds a function is hardly ever a variable.
-      if (scope && !folder && free !== "exports" && typeof scope[free] !== "function")
+      if (scope && !isPackaged && free !== "exports" && typeof scope[free] !== "function")
         this.variables.push([free, scope[free], () => host.closureOf(code).scopes[place][free]]);
       return [[free, this.capture(free, scope ? scope[free] : Reflect.get(globalThis, free), accesses, where), early]];
     });
@@ -254,7 +270,7 @@ class Surveyor implements Codebook {
       if (accesses.every((it) => isAssignment(it) && it.isDropped)) return ["undefined"];
     }
     const inner = isObject(value) ? Object.getOwnPropertyDescriptor(value, "default")?.value : undefined;
-    const members = isModule(name, value) || this.kit.libraries.ofObject(inner) ? byMember(accesses) : undefined;
+    const members = isModule(name, value) || this.cache.libraries.ofObject(inner) ? byMember(accesses) : undefined;
     if (!members) return this.packer.pack(value, `"${name}", in ${owner},`.replace(/,,/g, ","));
     const valueOf = (member: string): unknown =>
       value === globalThis && member.startsWith("__") ? undefined : memberOf(value as object, member);

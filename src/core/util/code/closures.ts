@@ -22,7 +22,7 @@ export const COPIED = "$copied";
 export const NODE_GLOBALS =
   /^(global|(set|clear)(Immediate|Interval|Timeout)|queueMicrotask|structuredClone|atob|btoa|performance|fetch|crypto|navigator)$/;
 
-let library: object = {};
+export let library: object = {};
 
 /** Biotope's exports hold nothing of a model's, and knowing them spares most models a slow look at every script. */
 export function noteLibrary(exports: object): void {

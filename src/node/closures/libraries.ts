@@ -1,34 +1,39 @@
-import { readFileSync } from "node:fs";
+// Finds where Node, other packages and Biotope's inner modules export a value, so that it can travel by name.
+import { existsSync, readFileSync } from "node:fs";
 import { builtinModules, createRequire } from "node:module";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
-import { inspector } from "../node/closures/inspector.js";
-import { asUrl, OWN_FOLDER, packageOf } from "../node/closures/packages.js";
-import { NODE_GLOBALS } from "../core/util/code/closures.js";
+import type { Export, Libraries, Modules } from "../../core/host.js";
+import { NODE_GLOBALS } from "../../core/util/code/closures.js";
+import { inspector } from "./inspector.js";
+import { asUrl, OWN_FOLDER, packageOf } from "./packages.js";
 
-/** Where a value can be had on another thread: a module, or with none the global object, and the keys that lead to it. */
-export interface Export {
-  readonly url: string;
-  readonly keys: readonly string[];
-}
-
+const OWN = "biotope/";
 const require = createRequire(import.meta.url);
 
-/** The same on every machine that has the same version. */
-export function nameOfExport({ url, keys }: Export): string {
-  const folder = packageOf(url);
-  if (!folder || folder === OWN_FOLDER) return [url.replace(OWN_FOLDER, "biotope/"), ...keys].join(" ");
-  const { name, version } = JSON.parse(readFileSync(new URL("package.json", folder), "utf8"));
-  return [`${name}@${version}/${url.slice(folder.length)}`, ...keys].join(" ");
+function addressOf(url: string): string {
+  if (url === "biotope") return `${OWN_FOLDER}index.js`;
+  return url.startsWith(OWN) ? OWN_FOLDER + url.slice(OWN.length) : url;
 }
 
-export async function valueOfExport({ url, keys }: Export): Promise<object> {
-  const root = url === "" ? globalThis : url.startsWith("node:") ? require(url) : await import(url);
-  return keys.reduce((value, key) => value[key], root);
-}
+export const modules: Modules = {
+  libraries: () => new LoadedLibraries(),
+  nameOf({ url, keys }) {
+    const folder = packageOf(url);
+    if (!folder) return [url, ...keys].join(" ");
+    const { name, version } = JSON.parse(readFileSync(new URL("package.json", folder), "utf8"));
+    return [`${name}@${version}/${url.slice(folder.length)}`, ...keys].join(" ");
+  },
+  import: async (url) => (url.startsWith("node:") ? require(url) : import(addressOf(url))),
+  isPackage: (script) => packageOf(script) !== undefined,
+  sourceOf(script) {
+    const path = asUrl(script).startsWith("file:") ? fileURLToPath(asUrl(script)) : "";
+    return existsSync(path) ? { name: basename(path), text: readFileSync(path, "utf8") } : undefined;
+  },
+};
 
-/** Finds the values that libraries and Node export. */
-export class Libraries {
+class LoadedLibraries implements Libraries {
   private readonly found = new Map<unknown, Export>();
   private readonly searched = new Set<string>();
   private scripts = inspector.listScripts();
@@ -50,12 +55,10 @@ export class Libraries {
     return this.scripts.filter((url) => url.startsWith("node:") && quiet(url));
   }
 
-  /** For a whole module or the like. */
   ofObject(object: object): Export | undefined {
     return this.found.get(object);
   }
 
-  /** `script` is the one that has its text: none for a native function. */
   async ofFunction(code: object, script: string | undefined): Promise<Export | undefined> {
     if (this.found.has(code)) return this.found.get(code);
     const folder = script && packageOf(script);
@@ -80,7 +83,7 @@ export class Libraries {
   private note(value: unknown, url: string, keys: string[], depth: number): void {
     if ((typeof value !== "object" && typeof value !== "function") || value === null) return;
     if (!this.found.has(value) && (typeof value === "function" || (depth === 0 && keys.length < 2)))
-      this.found.set(value, { url, keys });
+      this.found.set(value, { url: url.replace(OWN_FOLDER, OWN), keys });
     if (depth === 0 || Array.isArray(value) || ArrayBuffer.isView(value) || (keys.length > 0 && value === globalThis))
       return;
     for (const key of Object.getOwnPropertyNames(value)) {
