@@ -11,7 +11,7 @@ export interface MarkLayer<S = unknown> {
   follow?(): void;
   /** Copies what it draws from the present state as plain data, and widens its scales to fit. */
   sample(): S;
-  /** Layers that show the shot which holds the tick. `samples` are those of all frames, shown or not. */
+  /** Layers that show the keyframe which holds the tick. `samples` are those of all frames, shown or not. */
   draw(keyframes: readonly Keyframe<S>[], context: SpecContext, samples?: readonly S[]): Spec[];
 }
 
@@ -20,7 +20,7 @@ export interface Panel {
   readonly isMap?: true;
   /** What it samples from the simulation in each frame. */
   readonly markLayers: readonly MarkLayer[];
-  /** Its sliders, which Vega-Lite heeds only at the top. Panels share those of one name. */
+  /** Its sliders, which Vega-Lite reads only at the top. Panels share those of one name. */
   readonly params?: readonly Spec[];
   draw(layersOf: (markLayer: MarkLayer) => Spec[], context: SpecContext): Spec;
 }

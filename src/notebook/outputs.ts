@@ -30,7 +30,7 @@ export async function show(frameStore: FrameStore, title: string): Promise<void>
   output(await bundleOf(frameStore, title));
 }
 
-/** `isPlayed` says that the film has the run which led to the present state. */
+/** `isPlayed` says that the frames are of the run which led to the present state. */
 export async function save(path: string, title: string, present: () => FrameStore, isPlayed: boolean): Promise<void> {
   const formats: Record<string, () => Promise<string | Uint8Array>> = {
     ".svg": () => toSvg(present().still()),

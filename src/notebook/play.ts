@@ -22,7 +22,7 @@ const SHORTEST_FRAME = 40;
 export interface PlayOptions {
   /** For the slider. */
   readonly kept: FrameStore;
-  /** In a notebook. Which ticks it shows depends on the machine, so it has its own film, and the last chart does not. */
+  /** In a notebook. Which ticks it shows depends on the machine, so it has its own frames, and the last chart does not. */
   readonly live?: { readonly frameStore: FrameStore; readonly output: (bundle: Bundle) => void };
   readonly pace: number | undefined;
 }

@@ -39,7 +39,7 @@ export function areColors(values: readonly unknown[]): boolean {
   return given.length > 0 && given.every((value) => typeof value === "string" && cssColor(value));
 }
 
-/** Whether it would be lost on the chart's white ground. */
+/** Whether it would be lost on the chart's white background. */
 export function isPale(color: string): boolean {
   const { l, a, b, opacity } = lab(color);
   return opacity === 0 || (l > 92 && Math.hypot(a, b) < 25);

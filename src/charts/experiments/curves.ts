@@ -10,7 +10,7 @@ import type { ParamFactor } from "./factors.js";
 import type { SweepRun, SweepRuns } from "./runs.js";
 import { meaningOf, type RunSummary, summaryOf } from "./summary.js";
 
-/** What runs along the foot of a panel. */
+/** The x axis of a panel: ticks, or the values of a param. */
 export interface CurveAxis {
   readonly title: string;
   readonly channel: Spec;
@@ -51,7 +51,7 @@ export function paramAxisOf(sweep: SweepRuns, param: ParamFactor, joined = param
   const { name, labels, numbers, edges, codes } = param;
   const ends = edges ?? numbers ?? [];
   const [low, high] = [ends[0], ends.at(-1)!];
-  // Values such as 0.01, 0.1, 1 and 10 would be one heap on an even axis.
+  // Values such as 0.01, 0.1, 1 and 10 would bunch up on an even axis.
   const isLog = !edges && low > 0 && high >= 100 * low && ends[(ends.length - 1) >> 1] < high / 8 && ends.length > 2;
   const axis = { grid: false, labelFlush: false, ...(!edges && ends.length <= 8 && { values: ends }) };
   return {

@@ -25,7 +25,7 @@ export interface ChartHeading {
   readonly settings: Spec;
 }
 
-/** The frames of a chart: what each of its subjects showed at some ticks. */
+/** The frames of a chart: what each of its mark layers showed at some ticks. */
 export class FrameStore {
   private readonly markLayers: MarkLayer[];
   private frames: ChartFrame[] = [];
@@ -137,7 +137,7 @@ export class FrameStore {
   }
 }
 
-/** A sample that stays the same over several frames is one shot. */
+/** A sample that stays the same over several frames is one keyframe. */
 function keyframesOf(frames: readonly ChartFrame[], markLayer: number): Keyframe<unknown>[] {
   const changes = frames.filter(({ samples }, i) => i === 0 || samples[markLayer] !== frames[i - 1].samples[markLayer]);
   const end = frames.at(-1)!.tick + 1;

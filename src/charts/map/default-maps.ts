@@ -3,12 +3,11 @@ import { BreedImpl } from "../../core/agents/breed.js";
 import { LinksImpl } from "../../core/agents/links/links.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
-import { NetworkSpace } from "../../core/space/network/network.js";
 import { usualValueOf, valuesOfField } from "../colors/agent-colors.js";
 import { colorFieldOf } from "../colors/color-scale.js";
 import { areColors } from "../colors/colors.js";
 import { DISTINCT_COLORS } from "../colors/palette.js";
-import { memberNamed, namesOf, type Scene } from "../source/scene.js";
+import { memberNamed, namesOf, networksOf, type Scene } from "../source/scene.js";
 import type { ColorStyle, RasterStyle } from "../types.js";
 import { MapPlan, type PlannedLayer } from "./plan.js";
 
@@ -33,12 +32,13 @@ function usualFieldOf(scene: Scene, name: string): string | undefined {
 export function mapsOfEverything(scene: Scene): MapPlan[] {
   const empty = new MapPlan(scene);
   const all = (kind: Parameters<typeof namesOf>[1], add: (name: string) => MapPlan): PlannedLayer[] =>
-    namesOf(scene, kind).flatMap((name) => (name === "space" ? [] : add(name).entries));
+    namesOf(scene, kind).flatMap((name) => add(name).entries);
   const isLinked = (breed: unknown): boolean =>
     [...scene.members.values()].some((it) => it instanceof LinksImpl && it.breeds.includes(breed as BreedImpl));
+  const networks = networksOf(scene);
   const layers = [
     ...all(VectorLayer, (name) => empty.vector(name)),
-    ...all(NetworkSpace, (name) => empty.network(name)),
+    ...[...networks.keys()].flatMap((name) => (name === "space" ? [] : empty.network(name).entries)),
   ];
   const agents = [
     ...all(LinksImpl, (name) => empty.links(name)),
@@ -50,11 +50,7 @@ export function mapsOfEverything(scene: Scene): MapPlan[] {
   const overlay = scene.space ? [...layers, ...agents] : layers;
   const rasters = all(RasterLayer, (name) => empty.raster(name));
   const bases =
-    rasters.length > 0
-      ? rasters.map((it) => [it])
-      : overlay.length > 0 || scene.space instanceof NetworkSpace
-        ? [[]]
-        : [];
+    rasters.length > 0 ? rasters.map((it) => [it]) : overlay.length > 0 || networks.has("space") ? [[]] : [];
   const maps = [...bases.map((base) => [...base, ...overlay]), ...(!scene.space && agents.length > 0 ? [agents] : [])];
   return maps.map((entries) => new MapPlan(scene, entries));
 }

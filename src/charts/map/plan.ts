@@ -3,19 +3,18 @@ import { AgentSet } from "../../core/agents/groups/group.js";
 import { LinksImpl } from "../../core/agents/links/links.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
-import { NetworkSpace } from "../../core/space/network/network.js";
-import { checkOptions, checkWhole } from "../../core/util/errors.js";
+import { checkOptions, checkWhole, unknownName } from "../../core/util/errors.js";
 import { COLOR_OPTIONS } from "../colors/color-scale.js";
 import { checkColor } from "../colors/colors.js";
-import { memberNamed, namesOf, type Scene } from "../source/scene.js";
+import { memberNamed, namesOf, networksOf, type Scene } from "../source/scene.js";
 import { checkSettings, merged } from "../spec/settings.js";
 import type { Spec } from "../spec/spec.js";
 import type { AgentStyle, ColorStyle, MapBuilder, RasterStyle, Shading } from "../types.js";
 import type { MapContext, MapLayer } from "./layer.js";
 import { agentsLayer } from "./layers/agents.js";
 import { densityMarks } from "./layers/density.js";
+import { edgesLayer, linksLayer } from "./layers/edges.js";
 import { featuresLayer } from "./layers/features.js";
-import { edgesLayer, linksLayer } from "./layers/networks.js";
 import { rasterMarks, reliefPicture } from "./layers/rasters.js";
 import { Trails } from "./layers/trails.js";
 
@@ -56,9 +55,11 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
 
   network(name: string, style: { color?: string } = {}): MapPlan {
     checkOptions("network", style, ["color"]);
-    const network = memberNamed(this.scene, name, "network or layer of streets", NetworkSpace);
+    const networks = networksOf(this.scene);
+    const nodes = networks.get(name);
+    if (!nodes) throw unknownName("network or layer of streets", name, [...networks.keys()]);
     const color = style.color === undefined ? undefined : checkColor(`The color of "${name}"`, style.color);
-    return this.with(network, ({ view }) => edgesLayer(network.cellGeometry.graphData, view, name, color));
+    return this.with(nodes, ({ view }) => edgesLayer(nodes, view, name, color));
   }
 
   links(name: string, style: { color?: string } = {}): MapPlan {

@@ -1,13 +1,14 @@
 // A map's extent, and the way from coordinates to its pixels.
 import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
-import { squaresOf } from "../../core/geo/cells/squares.js";
 import { metricOf } from "../../core/geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../../core/geo/crs/metric.js";
 import { type Projection, transformBetween } from "../../core/geo/crs/projection.js";
 import type { Box } from "../../core/geo/place.js";
+import type { NodeDrawing } from "../../core/space/drawing.js";
 import { NUMBER_FORMAT } from "../spec/guides.js";
 import { roundStep } from "../spec/numbers.js";
 import type { Spec } from "../spec/spec.js";
+import { arePixels } from "./cells.js";
 import type { NodePlaces } from "./layout/forces.js";
 
 /** An axis may run past 180°. */
@@ -18,7 +19,7 @@ function everyStep([low, high]: number[], step: number): number[] {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
-/** Which cell of a frame each pixel of a picture shows, from the top left; -1 for none. */
+/** Which cell each pixel of a picture shows, from the top left; -1 for none. */
 export interface Pixels {
   readonly width: number;
   readonly height: number;
@@ -33,11 +34,12 @@ export interface MapRegion {
   readonly metric?: Metric;
   /** Its coordinates mean nothing, so it has no axes. */
   readonly abstract?: boolean;
-  /** Of the nodes of a network that has no positions. They move when it gains edges. */
+  /** Of a network whose positions mean nothing: its nodes, and where they are drawn. They move when it gains edges. */
+  readonly nodes?: NodeDrawing;
   places?: NodePlaces;
 }
 
-/** Finding the pixels' cells is slow between CRSs, so those of the last view of each frame are kept. */
+/** Finding the pixels' cells is slow between CRSs, so those of each geometry's last view are kept. */
 const lastPixels = new WeakMap<CellGeometry, { view: string; pixels: Pixels }>();
 
 /** The part of the world that a map shows, north up and true to the ground at its centre. */
@@ -98,12 +100,13 @@ export class MapView {
     return Math.round(coordinate * scale) / scale + 0;
   }
 
-  /** A pixel for each of the frame's cells where they are the view's own and few enough. */
+  /** A pixel for each cell, where the cells are the view's own and few enough. */
   sizeFor(cellGeometry: CellGeometry): [width: number, height: number] {
     const [width, height] = this.finest;
     const { projection, box } = cellGeometry;
     const fits =
-      squaresOf(cellGeometry)?.rotated === false &&
+      arePixels(cellGeometry) &&
+      !cellGeometry.rotated &&
       projection === this.projection &&
       box.every((edge, i) => edge === this.box[i]);
     return fits ? [Math.min(cellGeometry.width, width), Math.min(cellGeometry.height, height)] : [width, height];
@@ -132,7 +135,7 @@ export class MapView {
     return { width, height, cells };
   }
 
-  /** The `x` and `y` of an encoding. Every layer gives the same scales, so the frame never follows the data. */
+  /** The `x` and `y` of an encoding. Every layer gives the same scales, so the view never follows the data. */
   position(x: Spec, y: Spec): Spec {
     const [west, south, east, north] = this.box;
     const channel = (value: Spec, domain: number[], pixels: number, [below, above]: string): Spec => ({

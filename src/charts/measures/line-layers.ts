@@ -21,7 +21,7 @@ export function lineLayers(
   const { hasSlider, hovers } = context.options;
   const fields = tips.map(([, field]) => field);
   const valid = fields.map((field) => `isValid(datum.${field})`).join(" && ");
-  // So many runs are one crowd, in which nobody could find a colour.
+  // Among so many runs, nobody could find a colour.
   const { color, ...place } = encoding;
   const tinted = many ? { ...place, detail: { field: "series", type: "nominal" } } : { ...place, color };
   const dots = (filter: string, mark: Spec): Spec => ({

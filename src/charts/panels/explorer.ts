@@ -34,7 +34,7 @@ export function explorerPanels(source: ChartSource, names: readonly string[]): P
     );
   const sliders = slidersOf(sweep);
   const leads = sliders.map(({ params }) => params[0]);
-  // With no ticks, one param runs along the foot, and its slider moves a ring.
+  // With no ticks, one param is on the x axis, and its slider moves a ring.
   const alongX = overTime ? undefined : sliders[leads.indexOf(longest(leads)[0])];
   const x = alongX?.params[0];
   const xAxis = x

@@ -43,7 +43,6 @@ class Histogram implements MarkLayer<ValueCounts> {
     }
     const numbers = values.filter(Number.isFinite) as number[];
     this.extent.include(numbers);
-
     const fine = 10 ** Math.floor(Math.log10((this.extent.max - this.extent.min) / (10 * MOST_BINS)));
     for (const value of numbers) add(counts, fine > 0 ? binOf(value, fine) * fine : value, 1);
     return counts;

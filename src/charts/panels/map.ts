@@ -3,9 +3,9 @@ import { checkMixable, transformBetween } from "../../core/geo/crs/projection.js
 import { type Box, emptyBox, stretch } from "../../core/geo/place.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
 import { VectorLayer } from "../../core/layers/vector/vector.js";
-import { NodeGeometry } from "../../core/space/network/nodes.js";
 import { checkFunction, mustBe } from "../../core/util/errors.js";
 import type { Palette } from "../colors/palette.js";
+import { areDiscs } from "../map/cells.js";
 import { keyLayers } from "../map/key.js";
 import type { MapLayer } from "../map/layer.js";
 import { spaceLayers } from "../map/layers/space.js";
@@ -68,8 +68,7 @@ export function mapPanels(
       (isShared && made.get(key)) || made.set(key, make()).get(key)!;
 
     // The space's own lines and closed cells go over the rasters that fill areas, and under all else.
-    const isArea = (it: unknown): boolean =>
-      it instanceof RasterLayer && !(it.cellGeometry instanceof NodeGeometry && !it.cellGeometry.graphData.polygons);
+    const isArea = (it: unknown): boolean => it instanceof RasterLayer && !areDiscs(it.cellGeometry);
     const under = members.findLastIndex(isArea) + 1;
     const layers: (MapLayer & { settings?: Spec })[] = [];
     for (const [i, entry] of [...entries, undefined].entries()) {

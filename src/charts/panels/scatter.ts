@@ -14,7 +14,7 @@ import { merged } from "../spec/settings.js";
 import type { DataColumns } from "../spec/spec.js";
 import type { ColorStyle } from "../types.js";
 
-/** More dots than this are one blot on a small panel. */
+/** More dots than this hide one another on a small panel. */
 const MOST_DOTS = 5000;
 
 export function scatterPanel(
@@ -46,7 +46,7 @@ function newPanel(group: AgentSet, fields: { x: string; y: string }, style: Colo
         extents[axis].include(values.map((value) => (typeof value === "boolean" ? Number(value) : value)));
         return (agent: (typeof members)[0]) => numberOf(agent[fields[axis]]);
       });
-      // The lot is by id, so the same agents are drawn from frame to frame.
+      // The sample is by id, so the same agents are drawn from frame to frame.
       members = members.filter(
         (agent) => (agent.id * Math.SQRT2) % 1 < share && x(agent) !== null && y(agent) !== null,
       );

@@ -2,7 +2,8 @@
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
-import type { BaseSpace } from "../../core/space/base-space.js";
+import { BaseSpace } from "../../core/space/base-space.js";
+import { drawingOf, type NodeDrawing } from "../../core/space/drawing.js";
 import { unknownName } from "../../core/util/errors.js";
 import type { ForceLayout } from "../map/layout/forces.js";
 
@@ -56,4 +57,14 @@ export function memberNamed<T>(scene: Scene, name: string, what: string, kind: M
   const member = scene.members.get(name);
   if (!(member instanceof kind)) throw unknownName(what, name, namesOf(scene, kind));
   return member;
+}
+
+/** The spaces and layers of streets that have nodes and edges, by name. */
+export function networksOf({ members }: Scene): Map<string, NodeDrawing> {
+  const networks = new Map<string, NodeDrawing>();
+  for (const [name, member] of members) {
+    const nodes = member instanceof BaseSpace && drawingOf(member.cellGeometry).nodes;
+    if (nodes) networks.set(name, nodes);
+  }
+  return networks;
 }

@@ -41,7 +41,7 @@ const CONFIG = {
   },
 };
 
-/** It has a white ground of its own, so it reads the same on a light page, a dark one and paper. */
+/** It has a white background of its own, so it reads the same on a light page, a dark one and paper. */
 export function arrange(
   maps: Spec[],
   panels: Spec[],

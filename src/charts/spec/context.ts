@@ -39,7 +39,7 @@ export class SpecContext {
     return { name: this.names.get(key)! };
   }
 
-  /** The `data` and `transform` of a layer that has a row for each shot. */
+  /** The `data` and `transform` of a layer that has a row for each keyframe. */
   timed<S>(key: object, keyframes: readonly Keyframe<S>[], row: (sample: S) => object, ...more: Spec[]): Spec {
     const data = this.data(key, () => keyframes.map(({ from, until, sample }) => ({ from, until, ...row(sample) })));
     const filter = this.options.hasSlider ? [{ filter: "datum.from <= tick && tick < datum.until" }] : [];

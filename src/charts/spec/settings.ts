@@ -6,7 +6,7 @@ import type { Spec } from "./spec.js";
 const isRecord = (value: unknown): value is Spec =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Vega-Lite heeds these only at the top. */
+/** Vega-Lite reads these only at the top. */
 export const TOP_LEVEL = ["config", "background", "padding", "description", "usermeta"];
 /** Lists that are added to. */
 const ADDED = ["layer", "transform", "params"];

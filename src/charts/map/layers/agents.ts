@@ -1,6 +1,6 @@
 // The layer of a group of agents, with a marker for each.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf } from "../../../core/space/drawing.js";
 import { checkChoice, mustBe } from "../../../core/util/errors.js";
 import { coloringOfGroup } from "../../colors/agent-colors.js";
 import { type Coloring, inOrder, labelOf } from "../../colors/color-scale.js";
@@ -153,14 +153,14 @@ class Markers implements MarkLayer<DataColumns> {
   private diameter(): number {
     const { view, radius } = this.agentPositions;
     const { cellGeometry } = this.group.agentStore.space;
-
+    const { nodes } = drawingOf(cellGeometry);
     // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
-    if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.polygons)
+    if (nodes?.polygons)
       return +Math.min(
         7,
         Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))),
       ).toFixed(1);
-    const cell = cellGeometry instanceof NodeGeometry ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
+    const cell = nodes ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
     return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
   }
 }

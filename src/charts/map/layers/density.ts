@@ -1,20 +1,21 @@
 // The layer that shows how many agents are in each cell.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Cell } from "../../../core/geo/place.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf } from "../../../core/space/drawing.js";
 import { ColorScale } from "../../colors/color-scale.js";
 import type { MarkLayer } from "../../panel.js";
 import type { Shading } from "../../types.js";
 import { Picture } from "../pictures/picture.js";
 import { atPixels } from "../pictures/shrink.js";
 import type { MapView } from "../view.js";
-import { nodeValues } from "./networks.js";
+import { nodeValues } from "./nodes.js";
 
-/** Agents per cell. Where cells are small and the crowd is thin, single cells would be specks, so it averages blocks. */
+/** Agents per cell. Where cells are small and agents are sparse, single cells would be specks, so it averages blocks. */
 export function densityMarks(group: AgentSet, view: MapView, shading: Shading): MarkLayer {
   const { cellGeometry, slots, occupancy } = group.agentStore.space;
   const { width, height } = cellGeometry;
-  const longer = cellGeometry instanceof NodeGeometry ? 1 : Math.max(width, height);
+  const { nodes } = drawingOf(cellGeometry);
+  const longer = nodes ? 1 : Math.max(width, height);
   const side = longer <= 128 ? 1 : Math.ceil(longer / Math.min(256, Math.max(40, Math.sqrt(group.size / 4))));
   const columns = Math.ceil(width / side);
   const blockOf = (cell: Cell): number => {
@@ -34,8 +35,7 @@ export function densityMarks(group: AgentSet, view: MapView, shading: Shading): 
     for (let i = 0; i < list.length; i++) counts[blockOf(slots.cell[list[i]])]++;
     return counts.map((count, block) => count / (open[block] || 1) || NaN);
   };
-  if (cellGeometry instanceof NodeGeometry)
-    return nodeValues(cellGeometry.graphData, view, colorScale, () => [...densities()]);
+  if (nodes) return nodeValues(nodes, view, colorScale, () => [...densities()]);
   return new Picture(view, colorScale, () => {
     const values = densities();
     colorScale.extent.include(values);

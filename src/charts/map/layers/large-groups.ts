@@ -1,10 +1,10 @@
 // Groups that are too large for a mark each.
 import { rgb } from "d3-color";
 import type { AgentSet } from "../../../core/agents/groups/group.js";
-import { squaresOf } from "../../../core/geo/cells/squares.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf } from "../../../core/space/drawing.js";
 import type { Coloring } from "../../colors/color-scale.js";
 import type { MarkLayer } from "../../panel.js";
+import { areDiscs, arePixels } from "../cells.js";
 import type { AgentPositions } from "../layout/agent-positions.js";
 import { GOLDEN_ANGLE } from "../layout/forces.js";
 import { BitmapPainter } from "../pictures/painter.js";
@@ -13,14 +13,13 @@ import { densityMarks } from "./density.js";
 
 /** Its density, from nearly clear to nearly solid, so that what lies under it still shows. */
 function translucentDensity(group: AgentSet, { view }: AgentPositions, color: string): MarkLayer {
-  const { cellGeometry } = group.agentStore.space;
-  const isDiscs = cellGeometry instanceof NodeGeometry && !cellGeometry.graphData.polygons;
+  const isDiscs = areDiscs(group.agentStore.space.cellGeometry);
   const scheme = (isDiscs ? [0.5, 1] : [0.04, 0.85]).map((opacity) => rgb(color).copy({ opacity }).formatRgb());
   return densityMarks(group, view, { scheme });
 }
 
 /** Together, the rare values of a field may take this share of the dots beyond their own. */
-const HELPED = 0.01;
+const RARE_SHARE = 0.01;
 
 /** How many agents have each value, unless they are amounts with too many values for any to be rare. */
 function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
@@ -29,17 +28,17 @@ function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined 
   return counts;
 }
 
-/** Each dot shows one of the agents on it, drawn by lot, so that the colours keep their shares. Rare ones win. */
+/** Each dot shows one of the agents on it, picked evenly by id, so that the colours keep their shares. Rare ones win. */
 function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorScale }: Coloring): MarkLayer {
-  const { cellGeometry, slots } = group.agentStore.space;
+  const { cellGeometry } = group.agentStore.space;
   const { view, layout } = agentPositions;
-  const onNodes = cellGeometry instanceof NodeGeometry && !slots.free;
+  const onPixels = arePixels(cellGeometry);
   const size: [number, number] =
-    slots.free || !squaresOf(cellGeometry) || view.abstract
+    !onPixels || drawingOf(cellGeometry).agents !== "at centres" || view.abstract
       ? [view.width >> 1, view.height >> 1]
       : view.sizeFor(cellGeometry);
   return new Picture(view, colorScale, () => {
-    const spread = onNodes || !squaresOf(cellGeometry) ? agentPositions.radius : 0;
+    const spread = onPixels ? 0 : agentPositions.radius;
     const painter = new BitmapPainter(view, size);
     const { values } = painter.bitmap;
     const best = new Float32Array(values.length);
@@ -47,7 +46,7 @@ function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorSca
     const members = group.members();
     const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
     const counts = countsOf(own);
-    const winners = counts ? (HELPED * Math.min(members.length, values.length)) / counts.size : 0;
+    const winners = counts ? (RARE_SHARE * Math.min(members.length, values.length)) / counts.size : 0;
     for (const [i, agent] of members.entries()) {
       const { id } = agent;
       const count = counts?.get(own[i]) ?? 1;
@@ -70,9 +69,8 @@ function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorSca
 }
 
 export function largeGroupMarks(group: AgentSet, agentPositions: AgentPositions, coloring: Coloring): MarkLayer {
-  const { cellGeometry } = group.agentStore.space;
-  const hasCells =
-    cellGeometry instanceof NodeGeometry ? cellGeometry.graphData.kind !== "streets" : !agentPositions.view.abstract;
+  const { nodes, agents } = drawingOf(group.agentStore.space.cellGeometry);
+  const hasCells = nodes ? agents !== "along edges" : !agentPositions.view.abstract;
   return hasCells && coloring.color
     ? translucentDensity(group, agentPositions, coloring.color)
     : dots(group, agentPositions, coloring);

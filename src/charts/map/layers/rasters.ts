@@ -1,9 +1,8 @@
 // The layer of a raster, and its relief.
 import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
-import { squaresOf } from "../../../core/geo/cells/squares.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf } from "../../../core/space/drawing.js";
 import { mustBe } from "../../../core/util/errors.js";
 import { ColorScale } from "../../colors/color-scale.js";
 import type { Palette } from "../../colors/palette.js";
@@ -13,7 +12,7 @@ import type { RasterStyle } from "../../types.js";
 import { Picture } from "../pictures/picture.js";
 import { atPixels, eachCellInView, withRareCells } from "../pictures/shrink.js";
 import type { MapView } from "../view.js";
-import { nodeValues } from "./networks.js";
+import { nodeValues } from "./nodes.js";
 
 export function rasterMarks(
   raster: RasterLayer,
@@ -38,9 +37,9 @@ export function rasterMarks(
     { title, scheme, domain, colors, categorical: categories !== undefined, names: [...names.values()], soft: true },
     palette,
   );
-  const { cellGeometry } = raster;
-  if (cellGeometry instanceof NodeGeometry)
-    return nodeValues(cellGeometry.graphData, view, colorScale, () =>
+  const { nodes } = drawingOf(raster.cellGeometry);
+  if (nodes)
+    return nodeValues(nodes, view, colorScale, () =>
       Array.from(raster.values, (value) => (colorScale.categorical && value === value ? nameOf(value) : value)),
     );
 
@@ -69,7 +68,7 @@ export function rasterMarks(
 
 /** Shadow and light from a sun in the north-west, to lay over another picture. */
 export function reliefPicture(heights: RasterLayer, view: MapView): Picture {
-  if (heights.cellGeometry instanceof NodeGeometry)
+  if (drawingOf(heights.cellGeometry).nodes)
     throw new Error(
       `"${heights.name}" has a value for each node, which makes no relief. Give it { resample: "none" }.`,
     );
@@ -82,10 +81,9 @@ export function reliefPicture(heights: RasterLayer, view: MapView): Picture {
   ];
   return new Picture(view, new ColorScale({ scheme, domain: [-0.6, 0.6] }), () => {
     const { cellGeometry, values } = heights;
-    const { box, width, height, layout } = cellGeometry as LatticeGeometry;
-    const [across, up] = cellGeometry.sides((box[0] + box[2]) / 2, (box[1] + box[3]) / 2);
-    // Two rows on, a hexagon is straight to the north.
-    const rows = squaresOf(cellGeometry) ? 1 : 2;
+    const { width, height, layout } = cellGeometry as LatticeGeometry;
+    const [across, up] = cellGeometry.cellSize;
+    const rows = drawingOf(cellGeometry).tiles?.rowsApart ?? 1;
     const [turnedX, turnedY] = [layout.ux, layout.uy].map((part) => part / Math.hypot(layout.ux, layout.uy));
     const slope = (cell: Cell, step: number, before: boolean, after: boolean): number => {
       const [low, high] = [before && !Number.isNaN(values[cell - step]), after && !Number.isNaN(values[cell + step])];

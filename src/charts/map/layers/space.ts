@@ -1,13 +1,13 @@
 // The layers that show the space itself: its closed cells, the outlines of its cells, and its nodes and edges.
-import { HexGeometry } from "../../../core/geo/cells/hexagons.js";
-import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
+import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
 import type { Cell } from "../../../core/geo/place.js";
 import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { BaseSpace } from "../../../core/space/base-space.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf, type TileDrawing } from "../../../core/space/drawing.js";
 import { ColorScale } from "../../colors/color-scale.js";
 import type { MarkLayer } from "../../panel.js";
 import type { Scene } from "../../source/scene.js";
+import { tileWidth } from "../cells.js";
 import { SYMBOLS } from "../key.js";
 import type { MapLayer } from "../layer.js";
 import { LineSegments, strokes } from "../marks/strokes.js";
@@ -15,8 +15,10 @@ import { Picture } from "../pictures/picture.js";
 import { withRareCells } from "../pictures/shrink.js";
 import type { PlannedLayer } from "../plan.js";
 import type { MapView } from "../view.js";
-import { edgesLayer, emptyNodes } from "./networks.js";
+import { edgesLayer } from "./edges.js";
+import { emptyNodes } from "./nodes.js";
 
+/** `under` is the raster that they lie on, and `once` shares a layer between the maps of one view. */
 export function spaceLayers(
   { cellGeometry, space }: Scene,
   view: MapView,
@@ -24,17 +26,16 @@ export function spaceLayers(
   members: readonly PlannedLayer["member"][],
   once: (key: string, make: () => MapLayer) => MapLayer,
 ): MapLayer[] {
+  if (!cellGeometry) return [];
+  const { tiles, nodes, agents } = drawingOf(cellGeometry);
   const layers: MapLayer[] = [];
   if (space && space.occupancy.open < space.size) layers.push(closedCellsLayer(space, view, under));
-  if (cellGeometry instanceof HexGeometry)
-    layers.push(once("hexagons", () => ({ markLayers: cellOutlines(cellGeometry, view) })));
-  if (!(cellGeometry instanceof NodeGeometry)) return layers;
-  const edges = members.includes(space!) ? [] : [once("edges", () => edgesLayer(cellGeometry.graphData, view))];
-
-  const nodes = once(`nodes ${!under}`, () => ({
-    markLayers: emptyNodes(cellGeometry.graphData, view, under !== undefined),
-  }));
-  return [...layers, ...edges, nodes];
+  if (tiles) layers.push(once("outlines", () => ({ markLayers: cellOutlines(cellGeometry, tiles, view) })));
+  if (nodes && !members.includes(nodes)) layers.push(once("edges", () => edgesLayer(nodes, view)));
+  // The nodes of streets are only the bends in their lines.
+  if (nodes && agents !== "along edges")
+    layers.push(once(`nodes ${!under}`, () => ({ markLayers: emptyNodes(nodes, view, under !== undefined) })));
+  return layers;
 }
 
 /** Fades the cells where agents may not go or, with no raster to fade, greys them. No-data stays clear. */
@@ -50,31 +51,27 @@ function closedCellsLayer(
   return { markLayers: [new Picture(view, ColorScale.plain(color), () => mask)], key: () => key };
 }
 
-/** The sides of hexagons that are large enough to show them. */
-function cellOutlines(cellGeometry: LatticeGeometry, view: MapView): MarkLayer[] {
-  const { ux, vy } = cellGeometry.layout;
-  if (ux * view.scaleX < 9) return [];
+/** The sides of cells that are large enough to show them. */
+function cellOutlines(cellGeometry: CellGeometry, tiles: TileDrawing, view: MapView): MarkLayer[] {
+  if (tileWidth(tiles) * view.scaleX < 9) return [];
+  const { outline } = tiles;
+  const half = outline.length / 2;
+  // Anticlockwise, from the last corner of the eastern half.
+  const corners = [...outline.slice(half), ...outline.slice(0, half)].reverse();
   const lines = new LineSegments(view);
-  const corners = [
-    [1, -1],
-    [1, 1],
-    [0, 2],
-    [-1, 1],
-    [-1, -1],
-    [0, -2],
-    [1, -1],
-  ];
   for (let cell = 0; cell < cellGeometry.size; cell++) {
     const [x, y] = cellGeometry.positionOf(cell);
-    const ring = corners.map(([east, north]) => [x + (east * ux) / 2, y + (north * vy) / 3]);
-    // The other three sides are those of its neighbours, where it has all six.
-    const sides = cellGeometry.neighbours(cell).length === 6 ? 3 : 6;
-    for (let side = 0; side < sides; side++) lines.add(ring[side], ring[side + 1]);
+    const ring = corners.map(([east, north]) => [x + east, y + north]);
+    // Where a cell has all its neighbours, they draw the other half of its sides.
+    const isInner = Number.isInteger(half) && cellGeometry.neighbours(cell).length === ring.length;
+    for (let side = 0; side < (isInner ? half : ring.length); side++)
+      lines.add(ring[side], ring[(side + 1) % ring.length]);
   }
+  const style = { color: "#777", width: 0.7, opacity: 0.45 };
   return [
     strokes(
       view,
-      () => ({ color: "#777", width: 0.7, opacity: 0.45 }),
+      () => style,
       () => lines,
     ),
   ];

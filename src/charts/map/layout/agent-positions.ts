@@ -3,13 +3,12 @@ import type { AnyAgent } from "../../../core/agents/agent.js";
 import { BreedImpl } from "../../../core/agents/breed.js";
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
-import type { LatticeGeometry } from "../../../core/geo/cells/lattice-geometry.js";
-import { squaresOf } from "../../../core/geo/cells/squares.js";
 import type { Cell, Position } from "../../../core/geo/place.js";
 import type { BaseSpace } from "../../../core/space/base-space.js";
-import { NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf, type SpaceDrawing } from "../../../core/space/drawing.js";
 import type { MarkLayer } from "../../panel.js";
 import type { Spec } from "../../spec/spec.js";
+import { arePixels, tileWidth } from "../cells.js";
 import { MOST_MARKS } from "../marks/switched.js";
 import type { MapView } from "../view.js";
 import { GOLDEN_ANGLE } from "./forces.js";
@@ -23,34 +22,36 @@ export function looseDiameter({ width, height }: MapView, agents: number): numbe
   return Math.min(7, Math.max(2.5, 0.45 * Math.sqrt((width * height) / (agents + 1))));
 }
 
+/** In pixels, of the circle in a cell or about a node. */
+function cellRadius(cellGeometry: CellGeometry, view: MapView): number {
+  const { nodes, tiles } = drawingOf(cellGeometry);
+  const { scaleX, scaleY } = view;
+  if (!arePixels(cellGeometry)) return nodes ? nodeRadius(nodes, view) : (tileWidth(tiles!) * scaleX) / 2;
+  const { ux, uy, vx, vy } = cellGeometry.layout;
+  return Math.min(Math.hypot(ux * scaleX, uy * scaleY), Math.hypot(vx * scaleX, vy * scaleY)) / 2;
+}
+
 /** Spreads the agents who share a cell or a node over it, whatever their groups. It is sampled before them. */
 export class AgentPositions implements MarkLayer<null> {
   readonly groups = new Set<AgentSet>();
   /** On a plane agents have places of their own, and are drawn at them. */
   readonly spreads: boolean;
-  /** In pixels, of the circle in a cell or about a node. */
+  /** The `cellRadius`, which changes as nodes move. */
   radius: number;
   private readonly positions = new Map<AnyAgent, DrawnPosition>();
   private readonly radii = new Map<Cell, number>();
   private readonly cellGeometry: CellGeometry | undefined;
+  private readonly drawing: SpaceDrawing | undefined;
 
   constructor(
     readonly view: MapView,
     readonly layout: MapLayout,
     space: BaseSpace | undefined,
   ) {
-    const cellGeometry = (this.cellGeometry = space?.cellGeometry);
-    this.spreads = cellGeometry instanceof NodeGeometry || space?.slots.free === false;
-    if (cellGeometry instanceof NodeGeometry) this.radius = nodeRadius(cellGeometry.graphData, view);
-    else if (!cellGeometry || !this.spreads) this.radius = 0;
-    else {
-      const { ux, uy, vx, vy } = (cellGeometry as LatticeGeometry).layout;
-      const [across, up] = [
-        Math.hypot(ux * view.scaleX, uy * view.scaleY),
-        Math.hypot(vx * view.scaleX, vy * view.scaleY),
-      ];
-      this.radius = (squaresOf(cellGeometry) ? Math.min(across, up) : across) / 2;
-    }
+    this.cellGeometry = space?.cellGeometry;
+    this.drawing = space && drawingOf(space.cellGeometry);
+    this.spreads = this.drawing !== undefined && this.drawing.agents !== "anywhere";
+    this.radius = space && this.spreads ? cellRadius(space.cellGeometry, view) : 0;
   }
 
   of(agent: AnyAgent): DrawnPosition {
@@ -62,18 +63,17 @@ export class AgentPositions implements MarkLayer<null> {
 
   sample(): null {
     this.positions.clear();
-    const { view, layout, cellGeometry } = this;
+    const { view, layout, drawing } = this;
     const { places } = layout;
     layout.update?.();
-    if (cellGeometry instanceof NodeGeometry && layout.places !== places)
-      this.radius = nodeRadius(cellGeometry.graphData, view);
+    if (drawing?.nodes && layout.places !== places) this.radius = nodeRadius(drawing.nodes, view);
     if (!this.spreads) return null;
     const drawn = [...this.groups].flatMap((group) => (group.size > MOST_MARKS ? [] : group.members()));
-    const alongStreets = cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "streets";
+    const alongEdges = drawing?.agents === "along edges";
     const byPlace = new Map<Cell | string, AnyAgent[]>();
     // An agent may be in several groups, but only in one breed.
     for (const agent of [...this.groups].every((group) => group instanceof BreedImpl) ? drawn : new Set(drawn)) {
-      const key = alongStreets ? `${agent.x} ${agent.y}` : agent.cell;
+      const key = alongEdges ? `${agent.x} ${agent.y}` : agent.cell;
       (byPlace.get(key) ?? byPlace.set(key, []).get(key)!).push(agent);
     }
     for (const together of byPlace.values()) {
@@ -102,11 +102,11 @@ export class AgentPositions implements MarkLayer<null> {
   }
 
   private radiusAt(cell: Cell, centre: Position, agents: number, diameter: number): number {
-    const { cellGeometry } = this;
+    const nodes = this.drawing?.nodes;
     // In a cell of a few pixels they would be specks, so there they spill over.
-    if (!(cellGeometry instanceof NodeGeometry))
+    if (!nodes)
       return this.radius < 4 ? Math.max(this.radius, diameter) : Math.min(this.radius, 12 * Math.sqrt(agents));
-    if (!cellGeometry.graphData.polygons) return Math.max(0.85 * this.radius, Math.min(12, 3 * Math.sqrt(agents)));
+    if (!nodes.polygons) return Math.max(0.85 * this.radius, Math.min(12, 3 * Math.sqrt(agents)));
     if (!this.radii.has(cell)) this.radii.set(cell, this.roomInPolygon(cell, centre));
     return Math.min(this.radii.get(cell)!, 6 * Math.sqrt(agents));
   }

@@ -4,7 +4,7 @@ import { emptyBox, stretch } from "../../../core/geo/place.js";
 
 export const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** Laying out more nodes than this would take long, and show only a blot. */
+/** Laying out more nodes than this would take long, and show nothing legible. */
 const MOST_ARRANGED = 10_000;
 /** Of a link at rest, which is d3's default. */
 const LINK_LENGTH = 30;

@@ -2,7 +2,7 @@
 import type { AnyAgent } from "../../../core/agents/agent.js";
 import { LinksImpl } from "../../../core/agents/links/links.js";
 import { emptyBox, type Position, stretch } from "../../../core/geo/place.js";
-import { type GraphData, NodeGeometry } from "../../../core/space/network/nodes.js";
+import { drawingOf, type NodeDrawing } from "../../../core/space/drawing.js";
 import type { Scene } from "../../source/scene.js";
 import type { MapRegion, MapView } from "../view.js";
 import { GOLDEN_ANGLE, layOut, type NodePlaces } from "./forces.js";
@@ -16,15 +16,15 @@ export interface MapLayout extends MapRegion {
 
 const FEW_NODES = 8;
 
-export function isOnCircle({ kind, xs, ys }: GraphData): boolean {
+export function isOnCircle({ xs, ys }: NodeDrawing): boolean {
   const radius = Math.hypot(xs[0], ys[0]);
-  return kind === "abstract" && xs.every((x, node) => Math.abs(Math.hypot(x, ys[node]) - radius) < 1e-6);
+  return xs.every((x, node) => Math.abs(Math.hypot(x, ys[node]) - radius) < 1e-6);
 }
 
 /** A circle suits a ring and a small world, whose edges mostly join near nodes, and a graph of a few nodes. */
-function needsForces(graphData: GraphData): boolean {
-  if (!isOnCircle(graphData)) return false;
-  const { size, edges, target } = graphData.graph;
+function needsForces(nodes: NodeDrawing): boolean {
+  if (!isOnCircle(nodes)) return false;
+  const { size, edges, target } = nodes.graph;
   let near = 0;
   for (let edge = 0; edge < edges; edge++) {
     const gap = Math.abs(target[2 * edge] - target[2 * edge + 1]);
@@ -42,21 +42,22 @@ function regionAbout({ xs, ys }: NodePlaces): MapRegion {
   return { box, projection: undefined, abstract: true };
 }
 
-/** A network on a circle is laid out by forces, within the circle's square, from when its edges are a tangle. */
-function layoutOfGraph(graphData: GraphData, { forceLayout }: Scene): MapLayout {
-  const radius = Math.hypot(graphData.xs[0], graphData.ys[0]);
+/** A network on a circle is laid out by forces, within the circle's square, once its edges cross too much. */
+function layoutOfGraph(nodes: NodeDrawing, { forceLayout }: Scene): MapLayout {
+  const radius = Math.hypot(nodes.xs[0], nodes.ys[0]);
   const square = { xs: Float64Array.of(-radius, radius), ys: Float64Array.of(-radius, radius) };
   let edges = -1;
   const layout: Required<Pick<MapLayout, "places" | "update">> & MapLayout = {
-    ...regionAbout(isOnCircle(graphData) && graphData.graph.size > FEW_NODES ? square : graphData),
-    places: graphData,
+    ...regionAbout(isOnCircle(nodes) && nodes.graph.size > FEW_NODES ? square : nodes),
+    nodes,
+    places: nodes,
     positionOf: ({ cell }) => [layout.places.xs[cell], layout.places.ys[cell]],
     update() {
-      if (edges === graphData.graph.edges) return;
-      edges = graphData.graph.edges;
-      if (!forceLayout.latest && !needsForces(graphData)) return;
-      const topology = { ids: [...graphData.xs.keys()], ends: graphData.graph.target.subarray(0, 2 * edges) };
-      const { xs, ys } = (forceLayout.latest = layOut(topology, forceLayout.latest)).places;
+      if (edges === nodes.graph.edges) return;
+      edges = nodes.graph.edges;
+      if (!forceLayout.latest && !needsForces(nodes)) return;
+      const graph = { ids: [...nodes.xs.keys()], ends: nodes.graph.target.subarray(0, 2 * edges) };
+      const { xs, ys } = (forceLayout.latest = layOut(graph, forceLayout.latest)).places;
       layout.places = { xs: xs.map((x) => x * radius), ys: ys.map((y) => y * radius) };
     },
   };
@@ -90,8 +91,8 @@ function layoutOfLinks(kinds: readonly LinksImpl[], { forceLayout }: Scene): Map
 
 export function layoutOf(scene: Scene): MapLayout {
   const { cellGeometry, members } = scene;
-  if (cellGeometry instanceof NodeGeometry && cellGeometry.graphData.kind === "abstract")
-    return layoutOfGraph(cellGeometry.graphData, scene);
+  const drawing = cellGeometry && drawingOf(cellGeometry);
+  if (drawing?.nodes && !drawing.hasPositions) return layoutOfGraph(drawing.nodes, scene);
   if (cellGeometry)
     return {
       box: cellGeometry.box,
@@ -106,13 +107,13 @@ export function layoutOf(scene: Scene): MapLayout {
 }
 
 /** Where a network's nodes are now drawn. */
-export function placesOf(graphData: GraphData, { region }: MapView): NodePlaces {
-  return (graphData.kind === "abstract" && region.places) || graphData;
+export function placesOf(nodes: NodeDrawing, { region }: MapView): NodePlaces {
+  return (region.nodes === nodes && region.places) || nodes;
 }
 
 /** In pixels: a disc for each node that leaves most of them apart. */
-export function nodeRadius(graphData: GraphData, view: MapView): number {
-  const { xs, ys } = placesOf(graphData, view);
+export function nodeRadius(nodes: NodeDrawing, view: MapView): number {
+  const { xs, ys } = placesOf(nodes, view);
   const tried = Math.min(xs.length, 41);
   const gaps = Float64Array.from({ length: tried }, (_, i) => {
     const node = Math.floor((i * xs.length) / tried);
@@ -123,5 +124,5 @@ export function nodeRadius(graphData: GraphData, view: MapView): number {
     }
     return Math.sqrt(least);
   });
-  return Math.min(graphData.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
+  return Math.min(nodes.polygons ? Infinity : 14, Math.max(2, 0.45 * gaps.sort()[tried >> 1]));
 }

@@ -77,7 +77,7 @@ export interface FigureStyle {
   readonly tips: readonly (readonly [title: string, column: string])[];
 }
 
-/** `read` gives the columns `figure` and, as the look needs, `color` and tips. */
+/** `read` gives the columns `figure` and, as the style needs, `color` and tips. */
 export function figureMarks(figures: Figures, style: FigureStyle, read: () => DataColumns): MarkLayer {
   let columns: DataColumns;
   let last: { shown: unknown; bitmap: Bitmap } | undefined;

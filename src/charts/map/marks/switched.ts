@@ -3,10 +3,10 @@ import type { MarkLayer } from "../../panel.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import type { Spec } from "../../spec/spec.js";
 
-/** More than this are drawn as a picture. */
+/** More marks than this are drawn as a picture. */
 export const MOST_MARKS = 20_000;
 
-/** Draws each frame with one of two subjects, such as marks or else, for a crowd, a picture. */
+/** Draws each frame with one of two mark layers. The second is made only when it is first needed. */
 export class SwitchedMarks implements MarkLayer<{ second: boolean; sample: unknown }> {
   private made: MarkLayer | undefined = undefined;
 

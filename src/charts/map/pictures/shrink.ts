@@ -6,10 +6,10 @@ import type { MapView, Pixels } from "../view.js";
 import { BitmapPainter } from "./painter.js";
 import type { Bitmap } from "./picture.js";
 
-/** In pixels: the side of a block in which rare values are looked for, and the most of it that they are helped to. */
-const [BLOCK, MOST_HELPED] = [16, 24];
+/** In pixels: the side of a block in which rare values are looked for, and the most of it that they are given. */
+const [BLOCK, MOST_RARE] = [16, 24];
 
-/** The columns and rows of a frame that a view shows, with the ends left out. */
+/** The columns and rows of cells that a view shows, with the ends left out. */
 interface CellWindow {
   readonly left: number;
   readonly right: number;
@@ -94,8 +94,8 @@ export function withRareCells(
       }
     const commonest = Math.max(...counts);
     if (commonest === across * up) return;
-    // On a busy ground there is less room, or the tails of noise would speckle it.
-    let room = Math.max(2, (MOST_HELPED * commonest) / (across * up));
+    // On a busy background there is less room, or the tails of noise would speckle it.
+    let room = Math.max(2, (MOST_RARE * commonest) / (across * up));
     const byRarity = [...counts.keys()].filter((color) => color > 0 && counts[color] > 0 && counts[color] < commonest);
     const usual = counts.indexOf(commonest);
     const painted: Cell[] = [];
