@@ -1,9 +1,16 @@
-// What the kernel tells an editor: about itself, and about the code under the cursor.
-import { type executors, jupyter, ts } from "./tslab.js";
+// What a kernel tells an editor about the code under the cursor, as the content of Jupyter's replies.
+import ts from "./typescript.cjs";
 
-type Handler = jupyter.JupyterHandlerImpl;
-type Reply<Method extends keyof Handler> = ReturnType<Handler[Method]>;
-type Cursor = { code: string; cursor_pos: number };
+export type Cursor = { code: string; cursor_pos: number };
+
+/** A compiler that knows the earlier cells. */
+interface LanguageService {
+  complete(
+    code: string,
+    at: number,
+  ): { start: number; end: number; candidates: string[]; original?: ts.CompletionInfo };
+  inspect(code: string, at: number): ts.QuickInfo | undefined;
+}
 
 /** TypeScript's kinds by the names that editors have icons for. */
 const KINDS: Record<string, string> = { method: "function", const: "instance", let: "instance", alias: "module" };
@@ -12,42 +19,30 @@ const KINDS: Record<string, string> = { method: "function", const: "instance", l
 const unitsBefore = ({ code, cursor_pos: points }: Cursor): number => [...code].slice(0, points).join("").length;
 const pointsBefore = (code: string, units: number): number => [...code.slice(0, units)].length;
 
-export class Assistant extends jupyter.JupyterHandlerImpl {
-  constructor(private readonly compiler: executors.Executor) {
-    super(compiler, false);
-  }
+export function completeReply(service: LanguageService, cursor: Cursor): object {
+  const { start, end, candidates, original } = service.complete(cursor.code, unitsBefore(cursor));
+  const [from, to] = [start, end].map((units) => pointsBefore(cursor.code, units));
+  const kinds = new Map(original?.entries.map(({ name, kind }) => [name, KINDS[kind] ?? kind]));
+  const types = candidates.map((text) => ({ start: from, end: to, text, type: kinds.get(text) }));
+  const metadata = { _jupyter_types_experimental: types };
+  return { status: "ok", matches: candidates, cursor_start: from, cursor_end: to, metadata };
+}
 
-  override handleKernel(): Reply<"handleKernel"> {
-    const stock = super.handleKernel();
-    const own = { status: "ok", implementation: "biotope", banner: `Biotope, with TypeScript ${ts.version}` };
-    return { ...stock, ...own, language_info: { ...stock.language_info, version: ts.version } };
-  }
-
-  override handleComplete(cursor: Cursor): Reply<"handleComplete"> {
-    const { start, end, candidates, original } = this.compiler.complete(cursor.code, unitsBefore(cursor));
-    const [from, to] = [start, end].map((units) => pointsBefore(cursor.code, units));
-    const kinds = new Map(original?.entries.map(({ name, kind }) => [name, KINDS[kind] ?? kind]));
-    const types = candidates.map((text) => ({ start: from, end: to, text, type: kinds.get(text) }));
-    const metadata = { _jupyter_types_experimental: types } as never;
-    return { status: "ok", matches: candidates, cursor_start: from, cursor_end: to, metadata };
-  }
-
-  /** The name under the cursor; or, among the arguments of a call, the function. */
-  override handleInspect(cursor: Cursor): Reply<"handleInspect"> {
-    const at = unitsBefore(cursor);
-    const callee = calleeAround(cursor.code, at);
-    const info = this.compiler.inspect(cursor.code, at) ?? (callee && this.compiler.inspect(cursor.code, callee));
-    if (!info) return { status: "ok", found: false, data: {}, metadata: {} };
-    const tags = (info.tags ?? []).map(({ name, text }) => `@${name} ${ts.displayPartsToString(text)}`);
-    const comment = [ts.displayPartsToString(info.documentation), ...tags].filter(Boolean).join("\n\n");
-    // The comment comes first, since the type of a model can fill a screen.
-    const signature = ts.displayPartsToString(info.displayParts);
-    const data = {
-      "text/plain": `${comment}\n\n${signature}`.trim(),
-      "text/markdown": `${comment}\n\n\`\`\`typescript\n${signature}\n\`\`\``.trim(),
-    };
-    return { status: "ok", found: true, data, metadata: {} };
-  }
+/** The name under the cursor; or, among the arguments of a call, the function. */
+export function inspectReply(service: LanguageService, cursor: Cursor): object {
+  const at = unitsBefore(cursor);
+  const callee = calleeAround(cursor.code, at);
+  const info = service.inspect(cursor.code, at) ?? (callee && service.inspect(cursor.code, callee));
+  if (!info) return { status: "ok", found: false, data: {}, metadata: {} };
+  const tags = (info.tags ?? []).map(({ name, text }) => `@${name} ${ts.displayPartsToString(text)}`);
+  const comment = [ts.displayPartsToString(info.documentation), ...tags].filter(Boolean).join("\n\n");
+  // The comment comes first, since the type of a model can fill a screen.
+  const signature = ts.displayPartsToString(info.displayParts);
+  const data = {
+    "text/plain": `${comment}\n\n${signature}`.trim(),
+    "text/markdown": `${comment}\n\n\`\`\`typescript\n${signature}\n\`\`\``.trim(),
+  };
+  return { status: "ok", found: true, data, metadata: {} };
 }
 
 /** The end of the function's name in the innermost call that is open at an offset. */

@@ -1,10 +1,11 @@
 // Turns a cell that tslab has checked into JavaScript. tslab's own output has no source map, and gets several ordinary
 // forms wrong, such as `{ seed }`, `const { a: b } = earlier` and `[a, b] = aSet`.
-import { SourceMap } from "node:module";
 import { type Insertion, insert, offsetBefore } from "./insertions.js";
-import type { Names } from "./names.js";
-import { identifiersIn, parseModule, shareNames } from "./share.js";
-import { ts } from "./tslab.js";
+import type { TopLevelNames } from "./names.js";
+import { shareNames } from "./share.js";
+import { originalLine } from "./source-map.js";
+import { identifiersIn, parseModule } from "./syntax.js";
+import ts from "./typescript.cjs";
 
 export interface CompiledCell {
   /** The body of an async function of `exports` and `require`. It leaves its last value in `__tslab__.value`. */
@@ -28,7 +29,7 @@ const OPTIONS: ts.CompilerOptions = {
 };
 
 /** `earlier` are the names from other cells, and `isValue` tells an imported value from an imported type. */
-export function compileCell(source: string, earlier: Names, isValue: (name: string) => boolean): CompiledCell {
+export function compileCell(source: string, earlier: TopLevelNames, isValue: (name: string) => boolean): CompiledCell {
   const file = parseModule(source);
   const imported = file.statements.filter(ts.isImportDeclaration).flatMap((node) => importsOf(node, isValue));
   const last = lastExpression(file);
@@ -55,8 +56,7 @@ export function compileCell(source: string, earlier: Names, isValue: (name: stri
       if (line < 0 || line >= final.getLineStarts().length - 1) return undefined;
       const offset = offsetBefore(final.getLineStarts()[line] + column, insertions);
       const { character } = parseModule(plain).getLineAndCharacterOfPosition(offset);
-      const entry = new SourceMap(JSON.parse(sourceMapText!)).findEntry(line, character);
-      return "originalLine" in entry && entry.generatedLine === line ? entry.originalLine : undefined;
+      return originalLine(sourceMapText!, line, character);
     },
   };
 }

@@ -1,9 +1,10 @@
 // What to do about the mistakes that are most often made in a notebook.
-import { createRequire } from "node:module";
-import { resolve } from "node:path";
-import { identifiersIn, parseModule } from "./share.js";
-import type { RanCell } from "./traceback.js";
-import { type converters, ts } from "./tslab.js";
+import type { Diagnostic, RanCell } from "./compile-error.js";
+import { identifiersIn, parseModule } from "./syntax.js";
+import ts from "./typescript.cjs";
+
+/** Gives the exports of a package as a cell would import it, or throws. */
+type LoadPackage = (name: string) => object;
 
 const MISSING_NAME = /^(?:Cannot find name|No value exists in scope for the shorthand property) '(.+?)'/;
 const MISSING_MEMBER = /^Property '.+?' does not exist|has no exported member/;
@@ -17,16 +18,11 @@ const DECLARATIONS = [
   ts.isNamespaceImport,
 ];
 
-/** From the notebook's own node_modules, which may hold another copy of Biotope than the kernel's. */
-export function notebookRequire(name: string): Record<string, unknown> {
-  return createRequire(resolve("cell"))(name);
-}
-
 /**
  * A missing name or package brings a train of other errors, which are left out. But a mistyped name in a pattern or an
  * import is itself why the right one is missing. `cells` end with the one that has the errors.
  */
-export function withHints(diagnostics: converters.Diagnostic[], cells: RanCell[]): converters.Diagnostic[] {
+export function withHints(diagnostics: Diagnostic[], cells: RanCell[], load: LoadPackage): Diagnostic[] {
   const bound = identifiersIn(parseModule(cells.at(-1)!.source)).filter(
     ({ parent }) => ts.isBindingElement(parent) || ts.isImportSpecifier(parent),
   );
@@ -35,13 +31,13 @@ export function withHints(diagnostics: converters.Diagnostic[], cells: RanCell[]
       !fileName && MISSING_MEMBER.test(messageText) && bound.some((name) => name.getStart() === start.offset),
   );
   if (mistyped.length > 0) return mistyped;
-  const hinted = new Map<string, converters.Diagnostic>();
+  const hinted = new Map<string, Diagnostic>();
   for (const diagnostic of diagnostics) {
     const { messageText: text } = diagnostic;
     const name = MISSING_NAME.exec(text)?.[1];
     if (name ? hinted.has(name) : !MISSING_PACKAGE.test(text)) continue;
     const hint = name
-      ? whereToFind(name, cells.slice(0, -1))
+      ? whereToFind(name, cells.slice(0, -1), load)
       : "Check its name, and install it in the project with npm.";
     hinted.set(name ?? text, {
       ...diagnostic,
@@ -51,12 +47,12 @@ export function withHints(diagnostics: converters.Diagnostic[], cells: RanCell[]
   return hinted.size > 0 ? [...hinted.values()] : diagnostics;
 }
 
-function whereToFind(name: string, cells: RanCell[]): string | undefined {
+function whereToFind(name: string, cells: RanCell[], load: LoadPackage): string | undefined {
   const failed = cells.findLast(({ compiled, source }) => !compiled && declares(source, name));
   if (failed) return `Cell ${failed.count} has it, but did not compile. Mend that cell, and run it again.`;
   const entry = ["biotope", "biotope/notebook"].find((entry) => {
     try {
-      return Object.hasOwn(notebookRequire(entry), name);
+      return Object.hasOwn(load(entry), name);
     } catch {
       return false;
     }

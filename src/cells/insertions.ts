@@ -1,3 +1,5 @@
+// Changes code by inserting text, so that a place in the result can be traced back.
+
 /** Text to put at an offset of some code. It holds no line break, so every line keeps its number. */
 export interface Insertion {
   at: number;

@@ -1,6 +1,6 @@
 // The top-level names of a notebook. Each is one variable, which cells reach as `exports.name`.
-import { noteReplaced } from "../core/util/values/defaults.js";
 import { compile } from "../core/util/specialise.js";
+import { noteReplaced } from "../core/util/values/defaults.js";
 
 type Read = () => unknown;
 
@@ -8,7 +8,7 @@ type Read = () => unknown;
  * It lives in two hidden globals, because V8 compiles a global that has never changed as a constant, as it does a
  * module's `const`, and forgets the changes of one that is deleted. While `source` is set, reading calls that.
  */
-class Variable {
+class SharedVariable {
   readonly accessors: PropertyDescriptor;
   private readonly keys: [value: string, source: string];
 
@@ -36,8 +36,8 @@ class Variable {
   }
 }
 
-export class Names {
-  private readonly variables = new Map<string, Variable>();
+export class TopLevelNames {
+  private readonly variables = new Map<string, SharedVariable>();
 
   has(name: string): boolean {
     return this.variables.has(name);
@@ -46,7 +46,7 @@ export class Names {
   /** A name keeps any earlier value until cell `count` reaches it, and a new one must not pass for undefined. */
   declare(name: string, count: number): void {
     if (this.has(name)) return this.variables.get(name)!.reopen(name);
-    this.variables.set(name, new Variable(this.variables.size));
+    this.variables.set(name, new SharedVariable(this.variables.size));
     this.link(name, () => {
       throw new ReferenceError(`${name} has no value, since cell ${count} stopped before it. Run that cell again.`);
     });

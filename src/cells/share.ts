@@ -1,20 +1,10 @@
 // Makes each top-level name of a notebook one variable, `exports.name`, in the cell that declares it as in any other.
 import type { Insertion } from "./insertions.js";
-import { ts } from "./tslab.js";
+import { checkerOf, identifiersIn, isShorthand, isUse, parseModule, symbolOf } from "./syntax.js";
+import ts from "./typescript.cjs";
 
 // The compiler has this, but leaves it out of its declarations.
 const { isAssignmentTarget } = ts as unknown as { isAssignmentTarget(node: ts.Node): boolean };
-
-export function parseModule(code: string): ts.SourceFile {
-  // Only in a module is `await (x)` not a call.
-  return ts.createSourceFile("cell.ts", `${code}\nexport {};`, ts.ScriptTarget.ES2022, true);
-}
-
-export function identifiersIn(node: ts.Node, found: ts.Identifier[] = []): ts.Identifier[] {
-  if (ts.isIdentifier(node)) found.push(node);
-  node.forEachChild((child) => void identifiersIn(child, found));
-  return found;
-}
 
 /**
  * What to insert in a cell's JavaScript, and the names that the cell declares.
@@ -32,29 +22,11 @@ export function shareNames(
   const uses = identifiersIn(file)
     .filter(isUse)
     .flatMap((use) => {
-      const symbol = isShorthand(use)
-        ? checker.getShorthandAssignmentValueSymbol(use.parent)
-        : checker.getSymbolAtLocation(use);
+      const symbol = symbolOf(use, checker);
       if (!symbol?.valueDeclaration) return earlier.has(use.text) ? redirect(use, false) : [];
       return own.has(symbol) && !needsLocal(use, symbol) ? redirect(use, mayComeEarly(use, symbol)) : [];
     });
   return { insertions: [...uses, ...[...own].flatMap(publish)], names: [...own].map(({ name }) => name) };
-}
-
-export function checkerOf(file: ts.SourceFile): ts.TypeChecker {
-  const options = { noLib: true, noResolve: true, types: [], target: ts.ScriptTarget.ES2022 };
-  const host = { ...ts.createCompilerHost(options), getSourceFile: () => file };
-  return ts.createProgram([file.fileName], options, host).getTypeChecker();
-}
-
-function isShorthand(node: ts.Identifier): boolean {
-  return ts.isShorthandPropertyAssignment(node.parent) && node.parent.name === node;
-}
-
-/** False for the name of a declaration, a property or a label. */
-function isUse(node: ts.Identifier): boolean {
-  const { name, propertyName, label } = node.parent as { name?: ts.Node; propertyName?: ts.Node; label?: ts.Node };
-  return isShorthand(node) || (node !== name && node !== propertyName && node !== label);
 }
 
 /** A class's body, and a default as in `{ a, b = a }`, run before their names are published. */

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
+// The `biotope` command. Each subcommand loads its code when it is chosen.
 import { Command } from "commander";
 import { messageOf } from "../core/util/errors.js";
 import type { ReportOptions } from "../report/report.js";
-import type { RunOptions } from "./run.js";
+import type { RunFlags } from "./run.js";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -43,7 +44,7 @@ program
   .option("--checkpoint-every <n>", "ticks between two saves (default: 100)")
   .option("--resume <file>", "go on from a checkpoint, with its outputs, to the same last tick")
   .option("--out <dir>", "the folder for outputs", "out")
-  .action(async (path: string, options: RunOptions) => (await import("./run.js")).run(path, options));
+  .action(async (path: string, options: RunFlags) => (await import("./run.js")).run(path, options));
 
 program
   .command("sweep")

@@ -1,3 +1,4 @@
+// Makes one MPI rank the leader of a command, and the others its workers.
 import { setFlagsFromString } from "node:v8";
 import { Communicator } from "../node/parallel/transport/communicator.js";
 import { checkAlone, isRank, joinRanks } from "../node/parallel/transport/mpi.js";

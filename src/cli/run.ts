@@ -1,9 +1,10 @@
+// `biotope run`: one run of a model's module, with its outputs and checkpoints.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { findName } from "../core/agents/placement/columns.js";
 import { checkWhole, describe, mustBe, unknownName } from "../core/util/errors.js";
 import { supervise } from "../core/util/interrupt.js";
-import { pairsOf } from "./pairs.js";
+import { pairsOf } from "../node/pairs.js";
 import { load } from "../core/engine/checkpoint/checkpoint.js";
 import { MEASURES } from "../node/outputs/outputs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
@@ -13,13 +14,13 @@ import { converted } from "../node/mars/draft.js";
 import { readModel } from "../node/modules/model-file.js";
 import { readScenario } from "../node/mars/scenario.js";
 import { removeAbandoned, takeOverEarlierFiles } from "../node/files/temporary.js";
-import { Progress, showInTerminal } from "../runner/progress.js";
+import { Progress, showInTerminal } from "../node/progress.js";
 import { lead } from "../node/parallel/lead.js";
 import { serve } from "../node/parallel/serve.js";
 import { startOnWorkers } from "../core/engine/start/workers.js";
 import { leadRanks } from "./ranks.js";
 
-export interface RunOptions {
+export interface RunFlags {
   config?: string;
   steps?: string;
   seed?: string;
@@ -32,7 +33,7 @@ export interface RunOptions {
 }
 
 /** Only the digest goes to standard output, so that a script can take it. */
-export async function run(path: string, options: RunOptions): Promise<void> {
+export async function run(path: string, options: RunFlags): Promise<void> {
   const ranks = await leadRanks(serve, options.workers);
   const own = await readModel(path);
   const scenario = options.config === undefined ? undefined : await readScenario(own, options.config, options.out);
@@ -86,7 +87,7 @@ export async function run(path: string, options: RunOptions): Promise<void> {
 }
 
 /** A run that was stopped before its first checkpoint starts again. */
-function checkpointToResume({ checkpoint, resume }: RunOptions): string | undefined {
+function checkpointToResume({ checkpoint, resume }: RunFlags): string | undefined {
   const isOwn = resume !== undefined && checkpoint !== undefined && resolve(resume) === resolve(checkpoint);
   if (!isOwn || existsSync(resume)) return resume;
   console.error(`There is no checkpoint at "${resume}" yet, so the run starts at tick 0.`);

@@ -1,7 +1,8 @@
+// `biotope sweep`: many runs of a model's module, into one table.
 import { readFile } from "node:fs/promises";
 import { checkOptions, describe, messageOf, mustBe } from "../core/util/errors.js";
 import { supervise } from "../core/util/interrupt.js";
-import { pairsOf } from "./pairs.js";
+import { pairsOf } from "../node/pairs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
 import { checkParam } from "../core/engine/start/options.js";
 import { RANKS } from "../experiment/runs/experiment-runner.js";
@@ -11,7 +12,7 @@ import { converted } from "../node/mars/draft.js";
 import { sweep } from "../experiment/sweep.js";
 import { writeTable } from "../node/files/save.js";
 import { checkWritable } from "../node/files/write.js";
-import { Progress, showInTerminal } from "../runner/progress.js";
+import { Progress, showInTerminal } from "../node/progress.js";
 import { ModelImpl } from "../core/model/model.js";
 import { leadRanks } from "./ranks.js";
 
@@ -20,7 +21,7 @@ type Settings = Record<string, unknown>;
 const NUMBERS = ["samples", "replicates", "steps", "every", "seed", "workers"];
 const OTHERS = ["vary", "cases", "sample", "method", "commonSeeds", "store", "out"];
 
-/** `biotope sweep`. It has a store by default, so that Ctrl-C loses no finished run. */
+/** It has a store by default, so that Ctrl-C loses no finished run. */
 export async function sweepFile(path: string, { plan: file, ...flags }: { plan?: string } & Settings): Promise<void> {
   const ranks = await leadRanks(serveTrials, flags.workers);
   const plan = await readModel(path);

@@ -4,7 +4,7 @@ import { makeProcessPortable } from "../core/util/portable/environment.js";
 import { sleep } from "./server/publisher.js";
 import { Server } from "./server/server.js";
 import { Session } from "./server/session.js";
-import { Supervision } from "./server/supervision.js";
+import { KernelSupervisor } from "./server/supervisor.js";
 
 // The default of 10 can end a stack inside a library, before it reaches the cell.
 Error.stackTraceLimit = 50;
@@ -13,19 +13,19 @@ makeProcessPortable();
 
 const purpose = process.argv[3];
 const keepsRecords = purpose === "report" || purpose === "verify";
-const packagesUsed = keepsRecords ? new (await import("./server/packages-used.js")).PackagesUsed() : undefined;
-const supervision = new Supervision(packagesUsed, purpose === "verify");
-supervise(supervision);
-const watching = supervision.watchdog.start();
-const session = new Session(supervision);
-const server = new Server(process.argv[2], session, supervision);
+const collector = keepsRecords ? new (await import("./server/record-collector.js")).RecordCollector() : undefined;
+const supervisor = new KernelSupervisor(collector, purpose === "verify");
+supervise(supervisor);
+const watching = supervisor.watchdog.start();
+const session = new Session(supervisor);
+const server = new Server(process.argv[2], session, supervisor);
 await watching;
 await server.init();
 
 process.on("uncaughtException", (error) => session.reportStray(error));
 process.on("unhandledRejection", (reason) => session.reportStray(reason));
 process.on("exit", () => {
-  supervision.publisher.flush();
+  supervisor.publisher.flush();
   // ZeroMQ's thread needs time to send the last messages.
   if (process.connected !== false) sleep(100);
 });

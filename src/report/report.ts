@@ -2,10 +2,10 @@
 import { statSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { checkWritable, writeWhole } from "../node/files/write.js";
-import { articleHtml } from "./html/article.js";
 import { notebookText, readNotebook } from "../runner/ipynb.js";
+import { emptyLog, storedForm } from "../runner/run-log.js";
 import { runNotebook, stopSignal } from "../runner/run.js";
-import { emptyLog, keptForm } from "../runner/run-log.js";
+import { articleHtml } from "./html/article.js";
 
 export interface ReportOptions {
   out: string;
@@ -28,7 +28,7 @@ export async function report(path: string, { out, param = [], hideCode }: Report
   const folder = resolve(dirname(path));
   const log = emptyLog(notebook);
   const failed = await runNotebook(notebook, folder, stopSignal(), log, "report");
-  notebook.metadata.biotope = keptForm(log, path, ipynb, failed?.count);
+  notebook.metadata.biotope = storedForm(log, path, ipynb, failed?.count);
   if (failed) console.error(`Cell ${failed.count} of "${path}" failed.\n${failed.traceback.join("\n")}`);
 
   await writeWhole(ipynb, notebookText(notebook));

@@ -5,23 +5,23 @@ import { isDeepStrictEqual } from "node:util";
 import { counted, describe, quoted } from "../core/util/errors.js";
 import { hashOfFile } from "../node/files/input-hashes.js";
 import { codeCells, type Notebook, readNotebook, textOf, withDefaults } from "../runner/ipynb.js";
+import { emptyLog, type LoggedRun, storedLog, numberOf, type RunLog } from "../runner/run-log.js";
 import { runNotebook, stopSignal } from "../runner/run.js";
-import { emptyLog, type Entry, keptLog, numberOf, type RunLog } from "../runner/run-log.js";
 
 /** A run of the report, and the same run now. One of them may be missing. */
-type Pair = [before: Entry | undefined, now: Entry | undefined];
+type RunPair = [before: LoggedRun | undefined, now: LoggedRun | undefined];
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** Tells whether every run has the same result. It writes nothing itself. */
 export async function verify(path: string, given: string | undefined): Promise<boolean> {
   const notebook = await readNotebook(path);
-  const kept = keptLog(notebook, path);
-  if (kept.failed)
-    throw new Error(`Cannot verify "${path}": its cell ${kept.failed} failed. Mend it, and make the report again.`);
-  if (kept.runs.length === 0)
+  const stored = storedLog(notebook, path);
+  if (stored.failed)
+    throw new Error(`Cannot verify "${path}": its cell ${stored.failed} failed. Mend it, and make the report again.`);
+  if (stored.runs.length === 0)
     throw new Error(`Nothing was verified: "${path}" ran no model, so there is no run to compare.`);
-  const sources = [resolve(realpathSync(dirname(path)), kept.source[0]), resolve(kept.source[1])];
+  const sources = [resolve(realpathSync(dirname(path)), stored.source[0]), resolve(stored.source[1])];
   const source = sources.find(existsSync) ?? sources[0];
   const folder = resolve(given ?? dirname(source));
   if (!isFolder(folder))
@@ -29,17 +29,17 @@ export async function verify(path: string, given: string | undefined): Promise<b
 
   const log = emptyLog(notebook);
   const signal = stopSignal();
-  const edits = await editsSince(kept, log, folder);
+  const edits = await editsSince(stored, log, folder);
   const failed = await runNotebook(notebook, folder, signal, log, "verify");
   if (signal.aborted) throw new Error(`Nothing was verified. ${signal.reason}`);
 
-  const pairs = paired(kept.runs, log.runs, [...log.cells, ...kept.cells]);
+  const pairs = paired(stored.runs, log.runs, [...log.cells, ...stored.cells]);
   const differing = pairs.filter(([before, now]) => !before || !now || resultOf(before) !== resultOf(now));
   const [first] = differing;
   // The runs that a failed cell has kept from happening are no news.
   if (first && (first[1] || !failed)) {
     const { cell, kind, title, seed } = (first[0] ?? first[1])!;
-    const run = `the ${kind} of "${title}" in cell ${numberOf(first[1] ? log : kept, cell)}, with the seed ${seed}`;
+    const run = `the ${kind} of "${title}" in cell ${numberOf(first[1] ? log : stored, cell)}, with the seed ${seed}`;
     const count = `${differing.length} of ${counted(pairs.length, "run")} ${differing.length === 1 ? "differs" : "differ"}`;
     console.error(`${count}. The first is ${run} and the params ${describe(paramsOf((first[0] ?? first[1])!))}.`);
     for (const line of explanationOf(first, edits)) console.error(`  ${line}`);
@@ -58,18 +58,23 @@ export async function verify(path: string, given: string | undefined): Promise<b
   return true;
 }
 
-const resultOf = ({ digest, table }: Entry): string => `${digest} ${table}`;
-const paramsOf = ({ params, varied }: Entry): Entry["params"] => ({ ...params, ...varied });
+const resultOf = ({ digest, table }: LoggedRun): string => `${digest} ${table}`;
+const paramsOf = ({ params, varied }: LoggedRun): LoggedRun["params"] => ({ ...params, ...varied });
 
 /** Runs that go on side by side end in any order, so within a cell each is paired with the one most like it. */
-function paired(before: Entry[], now: Entry[], cells: RunLog["cells"]): Pair[] {
-  const pairs = before.map((run): Pair => [run, undefined]);
+function paired(before: LoggedRun[], now: LoggedRun[], cells: RunLog["cells"]): RunPair[] {
+  const pairs = before.map((run): RunPair => [run, undefined]);
   let left = now;
-  const askedOf = ({ kind, title, seed, params, varied }: Entry): string =>
+  const askedOf = ({ kind, title, seed, params, varied }: LoggedRun): string =>
     JSON.stringify([kind, title, seed, params, varied]);
-  for (const likeness of [(run: Entry): string => askedOf(run) + resultOf(run), resultOf, askedOf, (): string => ""]) {
-    const keyOf = (run: Entry): string => `${run.cell} ${likeness(run)}`;
-    const open = new Map<string, Pair[]>();
+  for (const likeness of [
+    (run: LoggedRun): string => askedOf(run) + resultOf(run),
+    resultOf,
+    askedOf,
+    (): string => "",
+  ]) {
+    const keyOf = (run: LoggedRun): string => `${run.cell} ${likeness(run)}`;
+    const open = new Map<string, RunPair[]>();
     for (const pair of pairs.filter(([, partner]) => !partner).reverse()) {
       const key = keyOf(pair[0]!);
       (open.get(key) ?? open.set(key, []).get(key)!).push(pair);
@@ -80,25 +85,25 @@ function paired(before: Entry[], now: Entry[], cells: RunLog["cells"]): Pair[] {
       return !pair;
     });
   }
-  const placeOf = ([a, b]: Pair): number => cells.findIndex(([id]) => id === (a ?? b)!.cell);
-  return [...pairs, ...left.map((run): Pair => [undefined, run])].sort((a, b) => placeOf(a) - placeOf(b));
+  const placeOf = ([a, b]: RunPair): number => cells.findIndex(([id]) => id === (a ?? b)!.cell);
+  return [...pairs, ...left.map((run): RunPair => [undefined, run])].sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-async function editsSince(kept: RunLog, log: RunLog, folder: string): Promise<string[]> {
-  const hashes = new Map(kept.cells);
+async function editsSince(stored: RunLog, log: RunLog, folder: string): Promise<string[]> {
+  const hashes = new Map(stored.cells);
   const edits = [
     ...log.cells.flatMap(([id, hash], i) =>
       hashes.get(id) === hash ? [] : `The code of cell ${i + 1} ${hashes.has(id) ? "has been edited" : "is new"}.`,
     ),
-    ...kept.cells.flatMap(([id], i) => (numberOf(log, id) ? [] : `The code of the report's cell ${i + 1} is gone.`)),
+    ...stored.cells.flatMap(([id], i) => (numberOf(log, id) ? [] : `The code of the report's cell ${i + 1} is gone.`)),
   ];
-  for (const [module, hash] of Object.entries(kept.modules))
+  for (const [module, hash] of Object.entries(stored.modules))
     if (hash !== (await hashOfFile(resolve(folder, module)).catch(() => undefined)))
       edits.push(`The code of the module "${module}" has changed.`);
   return edits;
 }
 
-function explanationOf([before, now]: Pair, edits: string[]): string[] {
+function explanationOf([before, now]: RunPair, edits: string[]): string[] {
   if (!before || !now) return [before ? "It did not run this time." : "The report has no such run.", ...edits];
   const key = before.digest === now.digest ? "table" : "digest";
   const what = key === "table" ? "Its state is the same, but the hash of its measures" : "Its digest";
@@ -133,9 +138,9 @@ function explanationOf([before, now]: Pair, edits: string[]): string[] {
   ];
 }
 
-function changedInputs(before: Entry, now: Entry): string[] {
+function changedInputs(before: LoggedRun, now: LoggedRun): string[] {
   // One that is given by its whole path has another name once the project has moved.
-  const lacks = (a: Entry, b: Entry): string[] => {
+  const lacks = (a: LoggedRun, b: LoggedRun): string[] => {
     const hashes = new Set(Object.values(b.files));
     return Object.keys(a.files).filter((it) =>
       it in b.files ? a.files[it] !== b.files[it] : !hashes.has(a.files[it]),
@@ -143,7 +148,7 @@ function changedInputs(before: Entry, now: Entry): string[] {
   };
   const files = [...new Set([...lacks(before, now), ...lacks(now, before)])];
   const named = files.length === 1 ? `file ${quoted(files)} has` : `files ${quoted(files)} have`;
-  const versions = Object.entries({ biotope: "Biotope", node: "Node" }) as [keyof Entry["versions"], string][];
+  const versions = Object.entries({ biotope: "Biotope", node: "Node" }) as [keyof LoggedRun["versions"], string][];
   return [
     ...(files.length > 0 ? [`The ${named} changed.`] : []),
     ...versions

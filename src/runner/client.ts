@@ -7,8 +7,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Dealer, Subscriber } from "zeromq";
-import type { Bar } from "./progress.js";
 import { KERNEL_ARGUMENTS } from "../kernel/spec.js";
+import type { Bar } from "../node/progress.js";
 
 export interface Message {
   type: string;

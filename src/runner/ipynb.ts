@@ -2,23 +2,15 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { describe, messageOf } from "../core/util/errors.js";
-
-/** One value in several forms, by MIME type. */
-export type Bundle = Record<string, unknown>;
-
-export interface Failure {
-  ename: string;
-  evalue: string;
-  traceback: string[];
-}
+import { type MimeBundle, type Failure, wellFormed } from "../kernel/messages.js";
 
 export interface Display {
   output_type: "display_data" | "execute_result";
-  data: Bundle;
+  data: MimeBundle;
   metadata: Record<string, unknown>;
 }
 
-export type Output =
+export type CellOutput =
   Display | { output_type: "stream"; name: string; text: string } | ({ output_type: "error" } & Failure);
 
 interface BaseCell {
@@ -31,18 +23,18 @@ interface BaseCell {
 export interface CodeCell extends BaseCell {
   cell_type: "code";
   execution_count: number | null;
-  outputs: Output[];
+  outputs: CellOutput[];
 }
 
 interface TextCell extends BaseCell {
   cell_type: "markdown" | "raw";
-  attachments?: Record<string, Bundle>;
+  attachments?: Record<string, MimeBundle>;
 }
 
-export type Cell = CodeCell | TextCell;
+export type NotebookCell = CodeCell | TextCell;
 
 export interface Notebook {
-  cells: Cell[];
+  cells: NotebookCell[];
   metadata: { kernelspec?: { language?: string }; language_info?: { name?: string }; biotope?: unknown };
   nbformat: number;
   nbformat_minor: number;
@@ -53,14 +45,14 @@ export function textOf(text: unknown): string {
   return [text].flat().join("");
 }
 
-export function hasTag({ metadata }: Cell, tag: string): boolean {
+export function hasTag({ metadata }: NotebookCell, tag: string): boolean {
   return [metadata?.tags].flat().includes(tag);
 }
 
 export const INJECTED = "injected-parameters";
 
 /** Undoes `--param`. A cell that was added, as papermill adds one, is taken out. */
-export function withDefaults(cells: Cell[]): Cell[] {
+export function withDefaults(cells: NotebookCell[]): NotebookCell[] {
   return cells.flatMap((cell) => {
     if (!hasTag(cell, INJECTED)) return cell;
     const { defaults, ...metadata } = cell.metadata;
@@ -72,12 +64,6 @@ export function withDefaults(cells: Cell[]): Cell[] {
 /** Those that are run, and counted. */
 export function codeCells({ cells }: Pick<Notebook, "cells">): CodeCell[] {
   return cells.filter((cell): cell is CodeCell => cell.cell_type === "code" && /\S/.test(textOf(cell.source)));
-}
-
-/** JSON that Python can write as UTF-8: half a surrogate pair becomes U+FFFD, as it does when Node prints it. */
-export function wellFormed(json: string): string {
-  // JSON.stringify escapes only the surrogates that are alone.
-  return json.replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape === "\\\\" ? escape : "\ufffd"));
 }
 
 /** Indented as Jupyter does it, but for outputs in JSON and run records: a line for each number would triple their size. */
@@ -129,12 +115,12 @@ export async function readNotebook(path: string): Promise<Notebook> {
   return { cells: freshCells(notebook.cells), metadata, nbformat: 4, nbformat_minor: 5 };
 }
 
-function isCell(cell: Cell | null): boolean {
+function isCell(cell: NotebookCell | null): boolean {
   const hasText = [cell?.source].flat().every((line) => typeof line === "string");
   return hasText && ["code", "markdown", "raw"].includes(cell!.cell_type);
 }
 
-function freshCells(cells: Cell[]): Cell[] {
+function freshCells(cells: NotebookCell[]): NotebookCell[] {
   const ids = new Set<string>();
   return cells.map((cell, index) => {
     // Format 4.5 wants an id of its own on every cell, which older and hand-made notebooks lack.

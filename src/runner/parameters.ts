@@ -1,14 +1,14 @@
 // Puts the values of `--param` in the place of their defaults, so that the whole "parameters" cell runs with them.
+import { checkerOf, identifiersIn, parseModule } from "../cells/syntax.js";
+import ts from "../cells/typescript.cjs";
 import { mustBe, quoted } from "../core/util/errors.js";
-import { numberIn, pairsOf } from "../cli/pairs.js";
-import { type Cell, hasTag, INJECTED, textOf, withDefaults } from "./ipynb.js";
-import { checkerOf, identifiersIn, parseModule } from "../cells/share.js";
-import { ts } from "../cells/tslab.js";
+import { type NotebookCell, hasTag, INJECTED, textOf, withDefaults } from "./ipynb.js";
+import { numberIn, pairsOf } from "../node/pairs.js";
 
 type Replacement = [start: number, end: number, text: string];
 
 /** `settings` are "name=value". */
-export function withParameters(cells: Cell[], settings: string[]): Cell[] {
+export function withParameters(cells: NotebookCell[], settings: string[]): NotebookCell[] {
   const kept = withDefaults(cells);
   const tagged = kept.filter((cell) => cell.cell_type === "code" && hasTag(cell, "parameters"));
   if (tagged.length !== 1)

@@ -1,9 +1,10 @@
+// Runs the cells of a notebook in a kernel of their own.
 import { messageOf } from "../core/util/errors.js";
+import type { Failure, CellRecords } from "../kernel/messages.js";
+import { showInTerminal } from "../node/progress.js";
 import { Kernel, type Message } from "./client.js";
-import { codeCells, type Failure, type Notebook, type Output, textOf } from "./ipynb.js";
-import type { Taken } from "../kernel/server/packages-used.js";
+import { codeCells, type Notebook, type CellOutput, textOf } from "./ipynb.js";
 import { OutputRecorder } from "./outputs.js";
-import { showInTerminal } from "./progress.js";
 import { addTo, type RunLog } from "./run-log.js";
 
 export interface FailedCell extends Failure {
@@ -32,10 +33,10 @@ export async function runNotebook(
       cell.execution_count = index + 1;
       const record = (message: Message): void =>
         message.type === "biotope_records"
-          ? addTo(log, cell.id, message.content as unknown as Taken)
+          ? addTo(log, cell.id, message.content as unknown as CellRecords)
           : recorder.record(cell.outputs, message);
       if (await kernel.execute(textOf(cell.source), record, showInTerminal)) continue;
-      const failure = cell.outputs.find((output): output is Output & Failure => output.output_type === "error");
+      const failure = cell.outputs.find((output): output is CellOutput & Failure => output.output_type === "error");
       if (!failure) throw new Error("The kernel refused the cell without giving a reason.");
       return { ...failure, count: index + 1 };
     }

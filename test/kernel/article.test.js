@@ -7,7 +7,7 @@ import { articleHtml } from "../../dist/report/html/article.js";
 import { notebookText, withDefaults } from "../../dist/runner/ipynb.js";
 import { OutputRecorder } from "../../dist/runner/outputs.js";
 import { withParameters } from "../../dist/runner/parameters.js";
-import { ts } from "../../dist/cells/tslab.js";
+import ts from "../../dist/cells/typescript.cjs";
 
 const markdown = (source, attachments) => ({ cell_type: "markdown", source, attachments });
 const code = (source, ...outputs) => ({ cell_type: "code", source, execution_count: 1, outputs });

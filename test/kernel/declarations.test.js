@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ts } from "../../dist/cells/tslab.js";
+import ts from "../../dist/cells/typescript.cjs";
 
 test("the notebooks' compiler knows every type in the declarations, so none becomes `any` in silence", () => {
   const options = { target: ts.ScriptTarget.ES2022, moduleResolution: ts.ModuleResolutionKind.Node10, types: ["node"] };

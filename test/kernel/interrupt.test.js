@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Job } from "../../dist/core/util/interrupt.js";
-import { Progress } from "../../dist/runner/progress.js";
+import { Progress } from "../../dist/node/progress.js";
 import { useKernel } from "./support.js";
 
 // Windows has no signal that one process can send and another can catch.

@@ -1,18 +1,18 @@
 // How the last value of a cell is shown.
 import { inspect } from "node:util";
 import type { ColumnTable } from "arquero";
-import { counted, messageOf, mustBe } from "../../core/util/errors.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
+import { counted, messageOf, mustBe } from "../../core/util/errors.js";
+import type { Bar } from "../../node/progress.js";
 import { escapeHtml } from "../../node/render/page.js";
-import { notebookRequire } from "../../cells/hints.js";
-import type { Bundle } from "../../runner/ipynb.js";
-import type { Bar } from "../../runner/progress.js";
+import type { MimeBundle } from "../messages.js";
+import { notebookRequire } from "../notebook-require.js";
 import { summaryOf } from "./summary.js";
 
 const DISPLAY = Symbol.for("Jupyter.display");
 const TABLE_ROWS = 20;
 
-export async function bundleOf(value: unknown): Promise<Bundle> {
+export async function bundleOf(value: unknown): Promise<MimeBundle> {
   const object = Object(value);
   if (typeof object[DISPLAY] === "function") return checkBundle(await object[DISPLAY]());
   // By shape, so that the kernel need not load these classes, and a notebook may have its own copies of them.
@@ -33,7 +33,7 @@ export async function bundleOf(value: unknown): Promise<Bundle> {
 }
 
 /** With no bars it is empty, which takes no room. */
-export function progressBundle(bars: Bar[]): { data: Bundle; metadata: object } {
+export function progressBundle(bars: Bar[]): { data: MimeBundle; metadata: object } {
   const html = bars.map(
     ({ share, text }) =>
       `<div><progress${share === undefined ? "" : ` value="${share}"`}></progress> ${escapeHtml(text)}</div>`,
@@ -43,17 +43,17 @@ export function progressBundle(bars: Bar[]): { data: Bundle; metadata: object } 
 }
 
 /** A value that cannot be drawn is no reason to fail its cell. */
-async function mapBundle(subject: object, text: string): Promise<Bundle> {
+async function mapBundle(value: object, text: string): Promise<MimeBundle> {
   try {
     // The notebook's own copy, since `chart` knows only its own classes.
     const { chart } = notebookRequire("biotope/notebook") as typeof import("../../notebook/index.js");
-    return { ...(await bundleOf(chart(subject as never))), "text/plain": text };
+    return { ...(await bundleOf(chart(value as never))), "text/plain": text };
   } catch (error) {
     return { "text/plain": `${text}\nIt is not drawn. ${messageOf(error)}` };
   }
 }
 
-function modelBundle(plan: Plan): Bundle {
+function modelBundle(plan: Plan): MimeBundle {
   const sections = summaryOf(plan);
   const rows = sections.flatMap(({ rows }) => rows);
   const widths = [0, 1].map((column) => Math.max(...rows.map((row) => row[column].length)));
@@ -81,14 +81,14 @@ function rowHtml(cells: string[]): string {
   return `<tr>${cells.join("")}</tr>`;
 }
 
-function checkBundle(bundle: Bundle): Bundle {
+function checkBundle(bundle: MimeBundle): MimeBundle {
   const fits = ([type, data]: [string, unknown]): boolean =>
     type.includes("/") && (typeof data === "string" || /^application\/(.*\+)?json$/.test(type));
   if (typeof bundle === "object" && bundle !== null && Object.entries(bundle).every(fits)) return bundle;
   throw mustBe("The result of a Jupyter.display method", 'text by MIME type, such as { "text/plain": "…" }', bundle);
 }
 
-function tableBundle(table: ColumnTable, note = ""): Bundle {
+function tableBundle(table: ColumnTable, note = ""): MimeBundle {
   const names = table.columnNames();
   const shown = table.objects({ limit: TABLE_ROWS }) as Record<string, unknown>[];
   const columns = names.map((name) => {

@@ -1,13 +1,13 @@
 // A model as tables: what its world holds, and what happens in a tick.
-import { describe } from "../../core/util/errors.js";
 import type { Phase, Plan } from "../../core/engine/plan/plan.js";
+import { describe } from "../../core/util/errors.js";
 
-export interface Section {
+export interface SummarySection {
   heading: string;
   rows: string[][];
 }
 
-export function summaryOf(plan: Plan): Section[] {
+export function summaryOf(plan: Plan): SummarySection[] {
   const hooks = (phase: Phase): string[][] =>
     plan.members
       .filter(({ hooks }) => hooks.some((hook) => hook.phase === phase))

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import type { Job } from "../../core/util/interrupt.js";
+import { Progress } from "../../node/progress.js";
 import { progressBundle } from "../display/display.js";
-import { Progress } from "../../runner/progress.js";
 import type { Send } from "./publisher.js";
 
 export function interruption(message = "The cell was interrupted."): Error {
@@ -15,7 +15,7 @@ export class RunningCell {
   abandoned = false;
   readonly progress: Progress;
   private asked = false;
-  private readonly loose = new Set<Promise<unknown>>();
+  private readonly unawaited = new Set<Promise<unknown>>();
   private jobEnded?: () => void;
   private fail!: (reason: unknown) => void;
   private readonly failed = new Promise<never>((_, reject) => (this.fail = reject));
@@ -29,7 +29,7 @@ export class RunningCell {
   }
 
   /** Settles as `work` does, unless the cell is abandoned first. Jobs do not outlive it. */
-  async oversee<T>(work: Promise<T>): Promise<T> {
+  async run<T>(work: Promise<T>): Promise<T> {
     try {
       return await Promise.race([work, this.failed]);
     } finally {
@@ -45,29 +45,29 @@ export class RunningCell {
 
   /** The failure of `work` is left to whoever awaits it. */
   attend(work: Promise<unknown>): void {
-    const over = (): boolean => this.loose.delete(ended);
+    const over = (): boolean => this.unawaited.delete(ended);
     const ended: Promise<unknown> = work.then(over, over);
-    this.loose.add(ended);
+    this.unawaited.add(ended);
   }
 
   /** Waits for what the cell's code has left going. */
   async settled(): Promise<void> {
     do {
-      await Promise.all(this.loose);
+      await Promise.all(this.unawaited);
       while (this.progress.jobs.length > 0) await new Promise<void>((resolve) => (this.jobEnded = resolve));
       // Node reports an unhandled rejection only between turns of the event loop.
       await setImmediate();
-    } while (this.loose.size + this.progress.jobs.length > 0);
+    } while (this.unawaited.size + this.progress.jobs.length > 0);
   }
 
   /** True only once, so that code which catches its interruption cannot outlast a second. */
-  askNicely(): boolean {
+  askToStop(): boolean {
     return !this.asked && (this.asked = true);
   }
 
   interrupt(): void {
     const { jobs } = this.progress;
-    if (jobs.length > 0 && this.askNicely()) for (const job of jobs) job.interrupted = true;
+    if (jobs.length > 0 && this.askToStop()) for (const job of jobs) job.interrupted = true;
     else this.abandon(interruption());
   }
 

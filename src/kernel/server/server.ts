@@ -3,19 +3,19 @@ import { writeSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Router } from "zeromq";
 import { messageOf } from "../../core/util/errors.js";
-import { Assistant } from "../../cells/assistant.js";
-import { wellFormed } from "../../runner/ipynb.js";
+import { setDisplayWriter, tslab, type ZmqServer } from "../../node/tslab.js";
+import { wellFormed } from "../messages.js";
+import { RequestHandler } from "./handler.js";
 import type { Send } from "./publisher.js";
 import type { Session } from "./session.js";
-import type { Supervision } from "./supervision.js";
-import { failureOf } from "../../cells/traceback.js";
-import { jupyter } from "../../cells/tslab.js";
+import type { KernelSupervisor } from "./supervisor.js";
+import { failureOf } from "./traceback.js";
 
-type Request = Parameters<jupyter.ZmqServer["handleExecute"]>[1];
+type ShellRequest = Parameters<ZmqServer["handleExecute"]>[1];
 type Execute = { code: string; silent?: boolean; store_history?: boolean; stop_on_error?: boolean };
 
 /** A client sends the cells of "Run all" together. Those behind a failure have this long to arrive, in milliseconds. */
-const STRAGGLERS = 100;
+const LATE_CELLS = 100;
 
 const KNOWN = /^(kernel_info|execute|is_complete|inspect|complete|shutdown)_request$/;
 const REPLIES: Record<string, object> = {
@@ -24,11 +24,11 @@ const REPLIES: Record<string, object> = {
   interrupt_request: { status: "ok" },
 };
 
-class Unknown {
-  constructor(readonly request: Request) {}
+class UnknownRequest {
+  constructor(readonly request: ShellRequest) {}
 }
 
-export class Server extends jupyter.ZmqServer {
+export class Server extends tslab().ZmqServer {
   private count = 0;
   private failures = 0;
   private queue: Promise<unknown> = Promise.resolve();
@@ -36,9 +36,9 @@ export class Server extends jupyter.ZmqServer {
   constructor(
     connectionFile: string,
     private readonly session: Session,
-    private readonly supervision: Supervision,
+    private readonly supervisor: KernelSupervisor,
   ) {
-    super(new Assistant(session.executor), connectionFile);
+    super(new RequestHandler(session.executor), connectionFile);
     this["bindSocket"] = (socket: Router, port: number) => {
       // By default, quick output is lost after about 500 messages.
       if ((socket as unknown) === this.iopub) Object.assign(this.iopub, { sendTimeout: 0, sendHighWaterMark: 0 });
@@ -53,19 +53,19 @@ export class Server extends jupyter.ZmqServer {
     try {
       await super.handleShellMessage(socket, ...frames);
     } catch (error) {
-      if (error instanceof Unknown) return this.handleOther(socket, error.request);
+      if (error instanceof UnknownRequest) return this.handleOther(socket, error.request);
       // A bad request must not fail the running cell. tslab's message for a wrong signature gives away the right one.
       writeSync(2, `The kernel dropped a request: ${messageOf(error).replace(/hmac .*/s, "signature")}\n`);
     }
   }
 
   /** tslab's only hook between checking a request and printing a warning about its type into the last cell. */
-  override publishStatus(status: string, request: Request): void {
+  override publishStatus(status: string, request: ShellRequest): void {
     super.publishStatus(status, request);
-    if (status === "busy" && !KNOWN.test(request.header.msg_type)) throw new Unknown(request);
+    if (status === "busy" && !KNOWN.test(request.header.msg_type)) throw new UnknownRequest(request);
   }
 
-  override async handleExecute(socket: Router, request: Request): Promise<void> {
+  override async handleExecute(socket: Router, request: ShellRequest): Promise<void> {
     const { failures } = this;
     const reply = (this.queue = this.queue
       .then(() => (failures === this.failures ? this.execute(request) : { status: "aborted" }))
@@ -74,7 +74,7 @@ export class Server extends jupyter.ZmqServer {
     this.sender(socket, request)("execute_reply", { execution_count: this.count, ...(await reply) });
   }
 
-  override handleShutdown(socket: Router, request: Request): void {
+  override handleShutdown(socket: Router, request: ShellRequest): void {
     this.sender(socket, request)("shutdown_reply", { status: "ok", ...request.content });
   }
 
@@ -83,26 +83,23 @@ export class Server extends jupyter.ZmqServer {
     process.exit();
   }
 
-  private handleOther(socket: Router, request: Request): void {
+  private handleOther(socket: Router, request: ShellRequest): void {
     const { msg_type: type } = request.header;
-    if (type === "interrupt_request") this.supervision.watchdog.interrupt();
+    if (type === "interrupt_request") this.supervisor.watchdog.interrupt();
     const reply = REPLIES[type] ?? { status: "error", ename: "Unsupported", evalue: type, traceback: [] };
     if (type.endsWith("_request")) this.sender(socket, request)(type.replace(/request$/, "reply"), reply);
     this.publishStatus("idle", request);
   }
 
-  private async execute(request: Request): Promise<object> {
+  private async execute(request: ShellRequest): Promise<object> {
     const { code, silent, store_history: counted = true, stop_on_error: stops = true } = request.content as Execute;
-    const { publisher } = this.supervision;
+    const { publisher } = this.supervisor;
     const send: Send = silent ? () => {} : this.sender(this.iopub, request);
     const publish: Send = (type, content) => publisher.publish(send, type, content);
     const count = { execution_count: counted && !silent ? ++this.count : this.count };
     // As in Python, what comes after a cell has ended goes to the last one that ran.
     for (const name of ["stdout", "stderr"] as const) publisher.capture(name, send);
-    Object.assign(jupyter, {
-      lastWriteDisplayData: (content: object, update: boolean) =>
-        publish(update ? "update_display_data" : "display_data", content),
-    });
+    setDisplayWriter((content, update) => publish(update ? "update_display_data" : "display_data", content));
 
     publish("execute_input", { code, ...count });
     const { data, failure } = await this.session.run(code, count.execution_count, publish);
@@ -110,16 +107,16 @@ export class Server extends jupyter.ZmqServer {
     if (data) publish("execute_result", { ...count, data, metadata: {} });
     if (failure) publish("error", failure);
     if (failure && stops && !silent) {
-      await setTimeout(STRAGGLERS);
+      await setTimeout(LATE_CELLS);
       this.failures++;
     }
-    const taken = await this.supervision.packagesUsed?.close();
-    if (taken) publish("biotope_records", taken);
+    const records = await this.supervisor.collector?.close();
+    if (records) publish("biotope_records", records);
     publisher.flush();
     return failure ? { status: "error", ...count, ...failure } : { status: "ok", ...count, user_expressions: {} };
   }
 
-  private sender(socket: unknown, request: Request): Send {
+  private sender(socket: unknown, request: ShellRequest): Send {
     return (type, content) => {
       const message = request.createReply();
       message.header.msg_type = type;

@@ -1,19 +1,21 @@
 // Runs cells, with tslab's compiler to check them and to keep their types.
 import { setImmediate } from "node:timers/promises";
 import { runInThisContext } from "node:vm";
+import { CompileError, type RanCell } from "../../cells/compile-error.js";
+import { compileCell } from "../../cells/compile.js";
+import { withHints } from "../../cells/hints.js";
+import { TopLevelNames } from "../../cells/names.js";
 import { withoutPowerOperator } from "../../core/util/code/powers.js";
 import { attended } from "../../core/util/interrupt.js";
 import { leaveModel } from "../../core/util/portable/environment.js";
-import { compileCell } from "../../cells/compile.js";
+import { type Converter, type ConvertResult, type Executor, tslab } from "../../node/tslab.js";
 import { bundleOf } from "../display/display.js";
-import { withHints } from "../../cells/hints.js";
-import type { Bundle, Failure } from "../../runner/ipynb.js";
-import { Names } from "../../cells/names.js";
+import type { MimeBundle, Failure } from "../messages.js";
+import { notebookRequire } from "../notebook-require.js";
 import type { Send } from "./publisher.js";
 import { RunningCell } from "./running-cell.js";
-import type { Supervision } from "./supervision.js";
-import { CompileError, failureOf, type RanCell, scriptName } from "../../cells/traceback.js";
-import { converters, executors, ts } from "../../cells/tslab.js";
+import type { KernelSupervisor } from "./supervisor.js";
+import { failureOf, scriptName } from "./traceback.js";
 
 /** Where tslab's executor keeps what it hands to a cell. Compiled cells find their helpers there too. */
 declare const __tslab__: { require: unknown; value?: unknown };
@@ -26,7 +28,7 @@ const safeImmediate = new Proxy(globalThis.setImmediate, {
 const UNNAMED_TYPE = /cannot be named without a reference to '(.+?)'\. This/;
 
 /** tslab refuses a cell whose types come from a dependency of a linked package, unless that is imported too. */
-function convertNaming(stock: converters.Converter, declarations: string, source: string): converters.ConvertResult {
+function convertNaming(stock: Converter, declarations: string, source: string): ConvertResult {
   const result = stock.convert(declarations, source);
   const [path] = result.diagnostics.flatMap(({ messageText }) => UNNAMED_TYPE.exec(messageText)?.[1] ?? []);
   const alias = `__tslab_${path?.replace(/\W/g, "_")}`;
@@ -35,53 +37,52 @@ function convertNaming(stock: converters.Converter, declarations: string, source
 }
 
 export class Session {
-  readonly executor: executors.Executor;
+  readonly executor: Executor;
   private readonly cells: RanCell[] = [];
-  private readonly names = new Names();
+  private readonly names = new TopLevelNames();
 
-  constructor(private readonly supervision: Supervision) {
-    // A file written into a watched folder would make every later cell fail.
-    ts.sys.watchDirectory = () => ({ close() {} });
-    const stock = converters.createConverter({ isJS: false, isBrowser: false });
-    const converter: converters.Converter = {
+  constructor(private readonly supervisor: KernelSupervisor) {
+    const { createConverter, createExecutor } = tslab();
+    const stock = createConverter({ isJS: false, isBrowser: false });
+    const converter: Converter = {
       ...stock,
       convert: (declarations, source) => this.compile(this.checked(convertNaming(stock, declarations, source))),
       addModule: (...module) => this.checked({ diagnostics: stock.addModule(...module) }).diagnostics,
     };
     const { close } = stock;
-    this.executor = executors.createExecutor(process.cwd(), { node: converter, browser: converter, close }, console);
+    this.executor = createExecutor(process.cwd(), { node: converter, browser: converter, close }, console);
     Object.assign(__tslab__, this.helpers());
   }
 
   /** Runs a cell, and gives its last value or its error. `count` is the number that errors call it by. */
-  async run(source: string, count: number, publish: Send): Promise<{ data?: Bundle; failure?: Failure }> {
+  async run(source: string, count: number, publish: Send): Promise<{ data?: MimeBundle; failure?: Failure }> {
     const cell: RanCell = { source, count };
     this.cells.push(cell);
-    const running = (this.supervision.cell = new RunningCell(publish));
+    const running = (this.supervisor.cell = new RunningCell(publish));
     try {
-      return { data: await running.oversee(this.evaluate(cell, running)) };
+      return { data: await running.run(this.evaluate(cell, running)) };
     } catch (error) {
       return { failure: failureOf(error, this.cells) };
     } finally {
-      this.supervision.cell = undefined;
+      this.supervisor.cell = undefined;
       leaveModel();
     }
   }
 
   /** For an error from a timer, or from a promise that nobody awaits. */
   reportStray(error: unknown): void {
-    const { cell } = this.supervision;
+    const { cell } = this.supervisor;
     const { ename, traceback } = failureOf(error, this.cells);
     if (cell) cell.abandon(error);
     // A run that was stopped because its cell had failed is no news.
     else if (ename !== "Interrupted") console.error(`Uncaught ${traceback.join("\n")}`);
   }
 
-  private async evaluate(cell: RanCell, running: RunningCell): Promise<Bundle | undefined> {
+  private async evaluate(cell: RanCell, running: RunningCell): Promise<MimeBundle | undefined> {
     await this.executor.execute(cell.source);
     // An interrupt may have come meanwhile.
     await setImmediate();
-    this.supervision.whenFree();
+    this.supervisor.whenFree();
     if (!cell.compiled || running.abandoned) return undefined;
     __tslab__.value = undefined;
     const body = `((setImmediate) => async function (exports, require) {\n${withoutPowerOperator(cell.compiled.code)}\n})`;
@@ -94,9 +95,9 @@ export class Session {
 
   /** See compile.ts for where a cell calls each. */
   private helpers(): object {
-    const { supervision, names } = this;
+    const { supervisor, names } = this;
     const wait = async (work: unknown): Promise<unknown> => {
-      const { cell } = supervision;
+      const { cell } = supervisor;
       try {
         return await work;
       } finally {
@@ -108,7 +109,7 @@ export class Session {
       link: (name: string, get: () => unknown) => names.link(name, get),
       attend: (result: unknown) => (result instanceof Promise ? attended(result) : result),
       async *each(source: AsyncIterable<unknown>) {
-        const { cell } = supervision;
+        const { cell } = supervisor;
         for await (const item of source) {
           if (cell?.abandoned) break;
           yield item;
@@ -118,19 +119,18 @@ export class Session {
     };
   }
 
-  private checked(result: converters.ConvertResult): converters.ConvertResult {
+  private checked(result: ConvertResult): ConvertResult {
     if (result.diagnostics.length === 0) return result;
-    throw new CompileError(withHints(result.diagnostics, this.cells), this.cells.at(-1)!);
+    throw new CompileError(withHints(result.diagnostics, this.cells, notebookRequire), this.cells.at(-1)!);
   }
 
-  private compile(result: converters.ConvertResult): converters.ConvertResult {
+  private compile(result: ConvertResult): ConvertResult {
     const cell = this.cells.at(-1)!;
     const { names } = this;
     // tslab's output exports every value that the cell declares or imports, and no type.
     cell.compiled = compileCell(cell.source, names, (name) => result.output!.includes(`exports.${name} = `));
     for (const name of cell.compiled.names) names.declare(name, cell.count);
-    for (const { path } of result.sideOutputs ?? [])
-      this.supervision.packagesUsed?.compiled.add(path.replace(/js$/, "ts"));
+    for (const { path } of result.sideOutputs ?? []) this.supervisor.collector?.compiled.add(path.replace(/js$/, "ts"));
     // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
     // It also keeps clear of the signal handlers, which it would swap.
     const sideOutputs = result.sideOutputs?.map(({ path, data }) => ({ path, data: withoutPowerOperator(data) }));

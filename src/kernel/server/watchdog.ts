@@ -10,7 +10,7 @@ const [SIGNALS, WANTED, STOP] = [0, 1, 2];
 const PERIOD = 100;
 const VISIT = "biotope.visit";
 
-export interface Duties {
+export interface WatchdogListener {
   /** Called from the event loop, soon after an interrupt or a `remind`. */
   whenFree(): void;
   /** Called in the middle of whatever keeps the event loop from that. True ends that code, with no `finally`. */
@@ -22,7 +22,7 @@ export class Watchdog {
   private taken = 0;
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly duties: Duties) {}
+  constructor(private readonly listener: WatchdogListener) {}
 
   async start(): Promise<void> {
     // While one listener stays, those that a cell adds and removes cannot take the signal back from the thread.
@@ -59,13 +59,13 @@ export class Watchdog {
     clearTimeout(this.timer);
     this.timer = undefined;
     Atomics.store(this.state, WANTED, 0);
-    this.duties.whenFree();
+    this.listener.whenFree();
   }
 
   private visit(): void {
     Atomics.store(this.state, WANTED, 0);
     if (this.interrupts > 0) this.remind();
-    if (!this.duties.whileBusy()) return;
+    if (!this.listener.whileBusy()) return;
     // Stay until the order to stop is queued, so that it hits the code that was judged and no other.
     Atomics.store(this.state, STOP, 1);
     Atomics.wait(this.state, STOP, 1);
@@ -73,7 +73,7 @@ export class Watchdog {
 }
 
 /** The thread's loop. A signal ends it at any point, and it is then begun again. */
-function patrol(state: Int32Array, signals: number): never {
+function watch(state: Int32Array, signals: number): never {
   Atomics.store(state, SIGNALS, signals);
   Atomics.store(state, WANTED, Math.sign(signals));
   parentPort!.postMessage("");
@@ -106,7 +106,7 @@ if (!isMainThread) {
   const listen = (depth: number): never => {
     for (;;) {
       try {
-        Object.assign(globalThis, { inner: () => (depth > 0 ? listen(depth - 1) : patrol(workerData, signals)) });
+        Object.assign(globalThis, { inner: () => (depth > 0 ? listen(depth - 1) : watch(workerData, signals)) });
         runInThisContext("inner()", { breakOnSigint: true });
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_INTERRUPTED") throw error;

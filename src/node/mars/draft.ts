@@ -1,7 +1,7 @@
 import { findName } from "../../core/agents/placement/columns.js";
 import { deepCopy } from "../../core/util/values/copy.js";
 import { describe, quoted } from "../../core/util/errors.js";
-import { numberIn } from "../../cli/pairs.js";
+import { numberIn } from "../pairs.js";
 import { parseTime } from "../../core/util/time.js";
 import type { Member, Plan } from "../../core/engine/plan/plan.js";
 import type { Section } from "./config.js";

@@ -2,13 +2,13 @@
 import { stripVTControlCharacters } from "node:util";
 import Anser from "anser";
 import { chartHtml, escapeHtml, htmlPage } from "../../node/render/page.js";
-import { Contents } from "./contents.js";
-import { type Cell, type Display, hasTag, type Notebook, type Output, textOf } from "../../runner/ipynb.js";
-import { codeHtml, firstHeading, imageUrl, markdownHtml, type Surroundings } from "./markdown.js";
-import { mathsStyle } from "./maths.js";
-import type { FailedCell } from "../../runner/run.js";
-import { runsHtml } from "./run-list.js";
+import { type NotebookCell, type Display, hasTag, type Notebook, type CellOutput, textOf } from "../../runner/ipynb.js";
 import type { RunLog } from "../../runner/run-log.js";
+import type { FailedCell } from "../../runner/run.js";
+import { TableOfContents } from "./contents.js";
+import { codeHtml, firstHeading, imageUrl, markdownHtml, type PageContext } from "./markdown.js";
+import { mathsStyle } from "./maths.js";
+import { runsHtml } from "./run-list.js";
 
 const CODE_SWITCH = `<script>addEventListener("DOMContentLoaded", () => {
   if (!document.querySelector("details.code")) return;
@@ -28,12 +28,12 @@ const CODE_SWITCH = `<script>addEventListener("DOMContentLoaded", () => {
 export function articleHtml(
   { cells }: Notebook,
   name: string,
-  around: Surroundings,
+  context: PageContext,
   { failed, hideCode = false, log }: { failed?: FailedCell; hideCode?: boolean; log?: RunLog } = {},
 ): Promise<string> {
   const headings = cells.map((cell) => cell.cell_type === "markdown" && firstHeading(textOf(cell.source)));
-  const contents = new Contents();
-  const parts = cells.flatMap((cell) => cellHtml(cell, around, contents, hideCode));
+  const contents = new TableOfContents();
+  const parts = cells.flatMap((cell) => cellHtml(cell, context, contents, hideCode));
   const navigation = contents.html();
   // Before the first section or code, and so under the title and any words that introduce it.
   const [, first] = /href="#([^"]*)"/.exec(navigation) ?? [];
@@ -50,12 +50,12 @@ export function articleHtml(
   return htmlPage(headings.find(Boolean) || name, body, CODE_SWITCH + mathsStyle(body));
 }
 
-function cellHtml(cell: Cell, around: Surroundings, contents: Contents, hideCode: boolean): string[] {
+function cellHtml(cell: NotebookCell, context: PageContext, contents: TableOfContents, hideCode: boolean): string[] {
   const source = textOf(cell.source);
   if (!source.trim()) return [];
   if (cell.cell_type !== "code") {
     const html =
-      cell.cell_type === "raw" ? textHtml(source) : contents.anchored(markdownHtml(source, around, cell.attachments));
+      cell.cell_type === "raw" ? textHtml(source) : contents.anchored(markdownHtml(source, context, cell.attachments));
     return [`<section class="prose">${html}</section>`];
   }
   const count = cell.execution_count;
@@ -66,22 +66,22 @@ function cellHtml(cell: Cell, around: Surroundings, contents: Contents, hideCode
   const open = !hidden || cell.outputs.some((output) => output.output_type === "error");
   return [
     `<details ${attributes}${open ? " open" : ""}><summary>Code</summary>${codeHtml(source)}</details>`,
-    ...cell.outputs.map((output) => outputHtml(output, around)),
+    ...cell.outputs.map((output) => outputHtml(output, context)),
   ];
 }
 
-function outputHtml(output: Output, around: Surroundings): string {
+function outputHtml(output: CellOutput, context: PageContext): string {
   if (output.output_type === "stream") return boxed(textHtml(output.text, output.name));
   if (output.output_type === "error") return boxed(textHtml(output.traceback.join("\n"), "error"));
-  return displayHtml(output, around);
+  return displayHtml(output, context);
 }
 
-function displayHtml({ data, metadata }: Display, around: Surroundings): string {
+function displayHtml({ data, metadata }: Display, context: PageContext): string {
   const chart = Object.keys(data).find((type) => /^application\/vnd\.vegalite\.v\d+\+json$/.test(type));
   if (chart && typeof data[chart] === "object") return chartHtml(data[chart] as object);
   if ("text/html" in data) return boxed(textOf(data["text/html"]));
-  if ("text/markdown" in data) return boxed(markdownHtml(textOf(data["text/markdown"]), around));
-  if ("text/latex" in data) return boxed(markdownHtml(textOf(data["text/latex"]), around));
+  if ("text/markdown" in data) return boxed(markdownHtml(textOf(data["text/markdown"]), context));
+  if ("text/latex" in data) return boxed(markdownHtml(textOf(data["text/latex"]), context));
   const url = imageUrl(data);
   if (url) {
     const { width } = Object(metadata[url.slice("data:".length, url.indexOf(";"))]);

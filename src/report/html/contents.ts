@@ -1,7 +1,7 @@
 // A page's table of contents.
 import { escapeHtml } from "../../node/render/page.js";
 
-export class Contents {
+export class TableOfContents {
   private readonly headings: { level: number; id: string; html: string }[] = [];
 
   /** Notes the headings of some prose, and gives each the id that a link to it has in Jupyter. */

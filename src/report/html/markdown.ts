@@ -7,12 +7,13 @@ import typescript from "highlight.js/lib/languages/typescript";
 import { Marked, type Token } from "marked";
 import xss, { type IWhiteList } from "xss";
 import { messageOf } from "../../core/util/errors.js";
+import type { MimeBundle } from "../../kernel/messages.js";
 import { escapeHtml } from "../../node/render/page.js";
-import { type Bundle, textOf } from "../../runner/ipynb.js";
+import { textOf } from "../../runner/ipynb.js";
 import { withMaths } from "./maths.js";
 
 /** Where relative paths start, and who hears of a picture or a formula that could not be put in the page. */
-export interface Surroundings {
+export interface PageContext {
   folder: string;
   warn(message: string): void;
 }
@@ -44,17 +45,21 @@ const TAGS: IWhiteList = { ...whiteList, span: ["class"], ol: ["start"], input: 
 // A section holds each cell, so it is not the cell's to close.
 delete TAGS.section;
 
-export function markdownHtml(text: string, around: Surroundings, attachments: Record<string, Bundle> = {}): string {
-  return withMaths(text, (plain) => filtered(marked.parse(plain, { async: false }), around, attachments), around.warn);
+export function markdownHtml(text: string, context: PageContext, attachments: Record<string, MimeBundle> = {}): string {
+  return withMaths(
+    text,
+    (plain) => filtered(marked.parse(plain, { async: false }), context, attachments),
+    context.warn,
+  );
 }
 
 /** Tags that only format are kept. Any other, such as `<script>` or the one in `Array<number>`, is shown as text. */
-function filtered(html: string, around: Surroundings, attachments: Record<string, Bundle>): string {
+function filtered(html: string, context: PageContext, attachments: Record<string, MimeBundle>): string {
   return filterXSS(html, {
     whiteList: TAGS,
     onTagAttr(tag, name, value) {
       const address = value.replaceAll("&amp;", "&").replaceAll("&#39;", "'");
-      if (tag === "img" && name === "src") return `src="${escapeHtml(inlined(address, around, attachments))}"`;
+      if (tag === "img" && name === "src") return `src="${escapeHtml(inlined(address, context, attachments))}"`;
       // The filter would drop a link as plain as "next.html".
       if (tag === "a" && name === "href" && !address.includes(":")) return `href="${escapeHtml(address)}"`;
     },
@@ -68,7 +73,7 @@ export function firstHeading(text: string): string | undefined {
   return heading && plain(heading);
 }
 
-export function imageUrl(bundle: Bundle): string | undefined {
+export function imageUrl(bundle: MimeBundle): string | undefined {
   const type = Object.values(IMAGE_TYPES).find((type) => type in bundle);
   if (!type) return undefined;
   const data = textOf(bundle[type]);
@@ -76,7 +81,7 @@ export function imageUrl(bundle: Bundle): string | undefined {
   return `data:${type};base64,${data.includes("<") ? Buffer.from(data).toString("base64") : data}`;
 }
 
-function inlined(address: string, { folder, warn }: Surroundings, attachments: Record<string, Bundle>): string {
+function inlined(address: string, { folder, warn }: PageContext, attachments: Record<string, MimeBundle>): string {
   try {
     const url = new URL(address, pathToFileURL(join(folder, "/")));
     if (url.protocol === "data:") return address;

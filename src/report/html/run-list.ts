@@ -1,7 +1,7 @@
 // The part of a report's page that lists its runs.
 import { createHash } from "node:crypto";
 import { escapeHtml } from "../../node/render/page.js";
-import type { Entry, RunLog } from "../../runner/run-log.js";
+import type { LoggedRun, RunLog } from "../../runner/run-log.js";
 
 /** A cell with more runs than this gets one row for them all. */
 const LISTED = 10;
@@ -33,8 +33,8 @@ export function runsHtml({ cells, runs, modules }: RunLog): string {
   ].join("");
 }
 
-function rowOf(group: Entry[]): string[] {
-  const over = (value: (run: Entry) => unknown): string => summaryOf(group.map(value));
+function rowOf(group: LoggedRun[]): string[] {
+  const over = (value: (run: LoggedRun) => unknown): string => summaryOf(group.map(value));
   const names = distinct(group.flatMap(({ params, varied }) => Object.keys({ ...varied, ...params })));
   const short = (key: "model" | "digest"): string => {
     const hashes = distinct(group.map((run) => run[key]));
@@ -51,7 +51,7 @@ function rowOf(group: Entry[]): string[] {
   return [...texts.map(escapeHtml), short("model"), short("digest")];
 }
 
-function valuesOf({ params, varied }: Entry, name: string): readonly unknown[] {
+function valuesOf({ params, varied }: LoggedRun, name: string): readonly unknown[] {
   if (!Object.hasOwn(varied, name)) return [params[name]];
   const it = varied[name];
   return "values" in it ? it.values : [`${it.low} to ${it.high}${it.step ? ` in steps of ${it.step}` : ""}`];

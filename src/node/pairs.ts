@@ -1,3 +1,5 @@
+// Reads the name=value settings of a command line.
+
 /** The values of a repeatable flag of the command line, by name. */
 export function pairsOf(flag: string, settings: readonly string[]): Map<string, string> {
   const values = new Map<string, string>();

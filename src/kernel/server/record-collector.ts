@@ -1,4 +1,4 @@
-// Takes the records of a cell's runs, in the kernel of `biotope report` or `biotope verify`.
+// Collects the records of a cell's runs, in the kernel of `biotope report` or `biotope verify`.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative } from "node:path";
@@ -7,6 +7,7 @@ import { messageOf } from "../../core/util/errors.js";
 import { inspector } from "../../node/closures/inspector.js";
 import { asUrl, packageOf } from "../../node/closures/packages.js";
 import { hashOfFile } from "../../node/files/input-hashes.js";
+import type { CellRecords } from "../messages.js";
 
 /** So many simulations are held until their cell ends. A loop that starts more lets go of the earlier ones. */
 const HELD = 4;
@@ -15,13 +16,7 @@ const MANIFEST = new URL("../../../package.json", import.meta.url).href;
 
 type Take = () => Promise<object>;
 
-export interface Taken {
-  records: object[];
-  /** The SHA-256 of each of the user's own modules that has been loaded. */
-  modules: Record<string, string>;
-}
-
-export class PackagesUsed {
+export class RecordCollector {
   /** The paths of TypeScript modules, which run under other names. */
   readonly compiled = new Set<string>();
   private records: Promise<object>[] = [];
@@ -39,7 +34,7 @@ export class PackagesUsed {
   }
 
   /** Gives what a cell has run, if anything, and begins anew. */
-  async close(): Promise<Taken | undefined> {
+  async close(): Promise<CellRecords | undefined> {
     await Promise.allSettled(this.records);
     this.takeWaiting();
     const taken = await Promise.allSettled(this.records);
@@ -58,7 +53,7 @@ export class PackagesUsed {
     waiting.clear();
   }
 
-  private async modules(): Promise<Taken["modules"]> {
+  private async modules(): Promise<CellRecords["modules"]> {
     // A CommonJS module that has no function may be gone from the inspector's list.
     const scripts = [
       ...inspector.listScripts(),
@@ -66,7 +61,7 @@ export class PackagesUsed {
       ...this.compiled,
     ];
     const urls = scripts.map(asUrl).filter((url) => url.startsWith("file:") && !packageOf(url) && url !== MANIFEST);
-    const hashes: Taken["modules"] = {};
+    const hashes: CellRecords["modules"] = {};
     for (const path of [...new Set(urls.map((url) => fileURLToPath(url)))].filter(existsSync).sort())
       hashes[relative(".", path).replaceAll("\\", "/")] = await hashOfFile(path);
     return hashes;

@@ -1,30 +1,30 @@
 // Stands between the watchdog, the library's long jobs and the running cell.
 import type { Job, Supervisor } from "../../core/util/interrupt.js";
-import type { PackagesUsed } from "./packages-used.js";
 import { Publisher } from "./publisher.js";
+import type { RecordCollector } from "./record-collector.js";
 import { interruption, type RunningCell } from "./running-cell.js";
-import { isInUserCode } from "../../cells/traceback.js";
-import { type Duties, Watchdog } from "./watchdog.js";
+import { isInUserCode } from "./traceback.js";
+import { type WatchdogListener, Watchdog } from "./watchdog.js";
 
 /** In milliseconds: how long any code has to heed an interrupt, and how long a tick may take at least. */
 const [GRACE, SLOW_TICK] = [300, 3000];
 
-export class Supervision implements Supervisor, Duties {
+export class KernelSupervisor implements Supervisor, WatchdogListener {
   readonly watchdog = new Watchdog(this);
   /** Only Jupyter's server limits the rate, and `biotope report`, which opens a channel to the kernel, has none. */
   readonly publisher = new Publisher(!process.send, () => this.watchdog.remind());
   cell?: RunningCell;
   private tickDue = 0;
-  private unheeded?: { since: number; explained?: boolean; stoppedAt?: Error };
+  private pending?: { since: number; explained?: boolean; stoppedAt?: Error };
 
-  /** Only with a ledger, so that other kernels pay nothing for records. */
+  /** Only with a collector, so that other kernels pay nothing for records. */
   readonly witness: Supervisor["witness"];
 
   constructor(
-    readonly packagesUsed?: PackagesUsed,
+    readonly collector?: RecordCollector,
     readonly ignoresStores = false,
   ) {
-    this.witness = packagesUsed?.witness.bind(packagesUsed);
+    this.witness = collector?.witness.bind(collector);
   }
 
   follow(job: Job): void {
@@ -40,19 +40,19 @@ export class Supervision implements Supervisor, Duties {
   }
 
   takeInterrupt(): boolean {
-    if (this.watchdog.interrupts === 0 || !this.cell?.askNicely()) return false;
+    if (this.watchdog.interrupts === 0 || !this.cell?.askToStop()) return false;
     this.watchdog.take();
-    this.unheeded = undefined;
+    this.pending = undefined;
     return true;
   }
 
   whenFree(): void {
-    const { cell, unheeded } = this;
-    [this.unheeded, this.tickDue] = [undefined, 0];
+    const { cell, pending } = this;
+    [this.pending, this.tickDue] = [undefined, 0];
     this.publisher.flush();
     if (this.watchdog.take() === 0 || !cell) return;
-    if (!unheeded?.stoppedAt) return cell.interrupt();
-    cell.abandon(unheeded.stoppedAt);
+    if (!pending?.stoppedAt) return cell.interrupt();
+    cell.abandon(pending.stoppedAt);
     for (const job of cell.progress.jobs) {
       job.interrupted = true;
       job.end();
@@ -66,8 +66,8 @@ export class Supervision implements Supervisor, Duties {
     if (watchdog.interrupts === 0) return false;
 
     const now = performance.now();
-    const unheeded = (this.unheeded ??= { since: now });
-    if (now - unheeded.since < GRACE) return false;
+    const pending = (this.pending ??= { since: now });
+    if (now - pending.since < GRACE) return false;
     const inTick = this.tickDue > 0 && Boolean(this.cell?.progress.jobs.length);
     const here = interruption(inTick ? "The run was stopped within a tick. Start the model again." : undefined);
     // The compiler, or the drawing of a chart, would be left broken, and both end by themselves.
@@ -75,15 +75,15 @@ export class Supervision implements Supervisor, Duties {
     if (watchdog.interrupts === 1) {
       // A module that is cut short as it loads stays half made.
       if (here.stack!.includes("node:internal/modules/")) return false;
-      if (now < this.tickDue) return this.explain(unheeded);
+      if (now < this.tickDue) return this.explain(pending);
     }
-    unheeded.stoppedAt = here;
+    pending.stoppedAt = here;
     return true;
   }
 
-  private explain(unheeded: { explained?: boolean }): false {
-    if (unheeded.explained || this.publisher.busy) return false;
-    unheeded.explained = true;
+  private explain(pending: { explained?: boolean }): false {
+    if (pending.explained || this.publisher.busy) return false;
+    pending.explained = true;
     process.stderr.write("Waiting for the tick to end. Interrupt again to stop now and lose the simulation.\n");
     return false;
   }
