@@ -1,6 +1,9 @@
 // Turns a cell that tslab has checked into JavaScript. tslab's own output has no source map, and gets several ordinary
 // forms wrong, such as `{ seed }`, `const { a: b } = earlier` and `[a, b] = aSet`.
-import { type Insertion, insert, offsetBefore } from "./insertions.js";
+import { withoutPowerOperator } from "../core/util/code/powers.js";
+import { recordingInsertions } from "./closures/instrument.js";
+import { needsRecorder, startRecorder } from "./closures/recorder.js";
+import { columnBefore, type Insertion, insert } from "./insertions.js";
 import type { TopLevelNames } from "./names.js";
 import { shareNames } from "./share.js";
 import { originalLine } from "./source-map.js";
@@ -45,19 +48,22 @@ export function compileCell(source: string, earlier: TopLevelNames, isValue: (na
   const written = new Set(identifiersIn(file).map(({ text }) => text));
   const shared = [...written].filter((name) => earlier.has(name)).concat(imported.map(({ name }) => name));
   const { insertions, names } = shareNames(plain, written, new Set(shared));
-  const code = insert(plain, insertions);
+  const portable = withoutPowerOperator(insert(plain, insertions));
+  if (needsRecorder()) startRecorder();
+  const recording = needsRecorder() ? recordingInsertions(portable, ["exports", "require"]) : [];
+  const code = insert(portable, recording);
   return {
     code,
     names: [...names, ...imported.map(({ name }) => name)],
     written,
     endsInCall: last !== undefined && ts.isCallExpression(last),
-    sourceLine(line, column) {
-      const final = parseModule(code);
-      if (line < 0 || line >= final.getLineStarts().length - 1) return undefined;
-      const offset = offsetBefore(final.getLineStarts()[line] + column, insertions);
-      const { character } = parseModule(plain).getLineAndCharacterOfPosition(offset);
-      return originalLine(sourceMapText!, line, character);
-    },
+    // Each step keeps every line's number, so only the column has to be traced back.
+    sourceLine: (line, column) =>
+      originalLine(
+        sourceMapText!,
+        line,
+        columnBefore(plain, insertions, line, columnBefore(portable, recording, line, column)),
+      ),
   };
 }
 

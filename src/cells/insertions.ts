@@ -20,8 +20,11 @@ export function insert(code: string, insertions: Insertion[]): string {
   return result + code.slice(done);
 }
 
-/** Where an offset of the result of `insert` lay in the code. */
-export function offsetBefore(offset: number, insertions: Insertion[]): number {
-  for (const { at, text } of inOrder(insertions)) if (at < offset) offset = Math.max(at, offset - text.length);
-  return offset;
+/** The column of `code` at which a place in the result of `insert` lay. Everything counts from 0. */
+export function columnBefore(code: string, insertions: Insertion[], line: number, column: number): number {
+  const start = code.split("\n", line).reduce((sum, { length }) => sum + length + 1, 0);
+  let offset = start + column;
+  for (const { at, text } of inOrder(insertions))
+    if (start <= at && at < offset) offset = Math.max(at, offset - text.length);
+  return offset - start;
 }

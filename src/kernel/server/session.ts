@@ -85,7 +85,7 @@ export class Session {
     this.supervisor.whenFree();
     if (!cell.compiled || running.abandoned) return undefined;
     __tslab__.value = undefined;
-    const body = `((setImmediate) => async function (exports, require) {\n${withoutPowerOperator(cell.compiled.code)}\n})`;
+    const body = `((setImmediate) => async function (exports, require) {\n${cell.compiled.code}\n})`;
     const exports = this.names.viewOf(cell.compiled.written);
     await runInThisContext(body, scriptName(this.cells.length))(safeImmediate)(exports, __tslab__.require);
     const last = cell.compiled.endsInCall ? await __tslab__.value : __tslab__.value;
