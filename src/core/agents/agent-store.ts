@@ -1,12 +1,12 @@
+// What all the breeds of one simulation share: the agents by slot, their ids and their groups.
 import { longList } from "../util/arrays.js";
 import type { Streams } from "../random/random.js";
 import { tieRank, type TieSource } from "../random/ties.js";
 import type { AccessPolicy } from "../space/access-policy.js";
 import type { BaseSpace } from "../space/base-space.js";
+import type { SlotSet } from "../space/index/slot-set.js";
 import { Spot } from "../space/index/slots.js";
-import { type AnyAgent, SLOT } from "./agent.js";
-import type { BreedImpl } from "./breed.js";
-import type { AgentSet, OpenGroupImpl } from "./groups/group.js";
+import { type AnyAgent, type AnyBreed, SLOT } from "./agent.js";
 import type { Journal } from "./simultaneous/journal.js";
 
 /** What groups and breeds ask of a `tiled()` model. */
@@ -18,12 +18,27 @@ export interface AgentTiles {
   overAgents<T>(name: string, slots: () => Int32Array, part: (slots: Int32Array) => T, code?: readonly object[]): T[];
 }
 
-/** What all the breeds of one simulation share. */
+/** What the store knows of a breed or an open group. */
+export interface StoredGroup {
+  readonly slotSet: SlotSet;
+  readonly size: number;
+  /** How many members other workers have. */
+  elsewhere: number;
+  holdSize(isHeld: boolean): void;
+}
+
+/** What the parts of a breed need of it. */
+export interface BreedContext extends AnyBreed {
+  readonly agentStore: AgentStore;
+  readonly space: BaseSpace;
+}
+
 export class AgentStore implements TieSource {
   /** By slot. */
   readonly agents: (AnyAgent | undefined)[] = new Array(1);
-  readonly breeds: BreedImpl[] = [];
-  readonly openGroups: OpenGroupImpl[] = [];
+  /** `breedsIn` gives them whole. */
+  readonly breeds: (StoredGroup & AnyBreed & { refresh(): void })[] = [];
+  readonly openGroups: StoredGroup[] = [];
   /** The layers of streets. */
   readonly streets: BaseSpace[] = [];
   /** Set during a simultaneous behaviour. */
@@ -61,14 +76,14 @@ export class AgentStore implements TieSource {
 
   keepJournal(journal: Journal | undefined): void {
     this.journal = journal;
-    for (const { mover, queries } of this.breeds) [mover, queries].forEach((part) => part.refresh());
+    for (const breed of this.breeds) breed.refresh();
   }
 
   watch(agent: AnyAgent): void {
     if (agent.alive) this.journal?.watch(agent[SLOT]);
   }
 
-  get groups(): AgentSet[] {
+  get groups(): StoredGroup[] {
     return [...this.breeds, ...this.openGroups];
   }
 
@@ -102,7 +117,7 @@ export class AgentStore implements TieSource {
   /** Stores all the living in this order, which changes no result, and gives each old slot's new one. Call it between ticks. */
   rearrange(order: Int32Array): Int32Array {
     const newSlotOf = new Int32Array(this.agents.length);
-    reseat(this.agents, order, newSlotOf);
+    reorder(this.agents, order, newSlotOf);
     for (const { slotSet } of this.groups) slotSet.renumber(newSlotOf);
     this.space.slots.rearrange(order);
     return newSlotOf;
@@ -118,7 +133,7 @@ export class AgentStore implements TieSource {
 }
 
 /** Apart from its caller, since V8 compiles a long loop before it has seen the code after it, and must then start again. */
-function reseat(agents: (AnyAgent | undefined)[], order: Int32Array, newSlotOf: Int32Array): void {
+function reorder(agents: (AnyAgent | undefined)[], order: Int32Array, newSlotOf: Int32Array): void {
   const before = agents.slice();
   agents.length = order.length + 1;
   for (let slot = 1; slot <= order.length; slot++) {

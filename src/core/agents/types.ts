@@ -1,3 +1,4 @@
+// The public types of agents, groups, breeds and links.
 import type { ColumnTable } from "arquero";
 import type { Stats } from "../util/stats.js";
 import type { Cell, Place, Position } from "../geo/place.js";

@@ -1,4 +1,5 @@
 // Where things are drawn that have no place of their own.
+import { breedsIn } from "../../../core/agents/breed.js";
 import type { AnyAgent } from "../../../core/agents/agent.js";
 import { LinksImpl } from "../../../core/agents/links/links.js";
 import { emptyBox, type Position, stretch } from "../../../core/geo/place.js";
@@ -67,7 +68,7 @@ function layoutOfGraph(nodes: NodeDrawing, { forceLayout }: Scene): MapLayout {
 
 /** Agents in no space are laid out by their links. Those of breeds that have none are scattered. */
 function layoutOfLinks(kinds: readonly LinksImpl[], { forceLayout }: Scene): MapLayout {
-  const breeds = kinds[0].breeds[0].agentStore.breeds.filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
+  const breeds = breedsIn(kinds[0].agentStore).filter((it) => kinds.some(({ breeds }) => breeds.includes(it)));
   let nodes = new Map<AnyAgent, number>();
   let places: NodePlaces;
   return {

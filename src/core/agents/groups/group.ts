@@ -1,3 +1,4 @@
+// A group of agents, with its statistics, searches and table.
 import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { longList } from "../../util/arrays.js";
@@ -10,28 +11,26 @@ import { combined, type Stats, statsOf } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { tableOf } from "../../util/table.js";
 import { nearestFirst } from "../../geo/geometry/nearest.js";
-import { type Cell, type Place, toPosition } from "../../geo/place.js";
+import { type Place, toPosition } from "../../geo/place.js";
 import { DRAW, type Streams } from "../../random/random.js";
-import { SlotSet } from "../../space/index/slot-set.js";
-import { type AnyAgent, BREED, type Fields, isAgent, SLOT } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
-import { checkNoData } from "../nan-fields.js";
-import type { AgentStore } from "../agent-store.js";
+import type { SlotSet } from "../../space/index/slot-set.js";
+import { type AnyAgent, type AnyBreed, type Fields, isAgent, SLOT } from "../agent.js";
+import { checkNoData } from "../fields/nan-fields.js";
+import type { AgentStore, StoredGroup } from "../agent-store.js";
 import type { AgentHit } from "../types.js";
 
 const TAKE_FEWER = "Take fewer with where(), or write them to an output";
 
-type Test = (agent: AnyAgent) => boolean;
+export type AgentTest = (agent: AnyAgent) => boolean;
 
-const everyone: Test = () => true;
+const everyone: AgentTest = () => true;
 
-/** A crowd, or the part of it that passes a filter: what breeds, open groups and views have in common. */
-export class AgentSet {
+/** A set of slots, or the part of it that passes a filter: what breeds, open groups and views have in common. */
+export class AgentSet implements StoredGroup {
   /** In a tiled behaviour: the size when it began, since tiles do not wait to hear of each other's births and deaths. */
-  heldSize: number | undefined = undefined;
-  /** Its population, unless it has a filter. One comparison with this tells a query that it needs no other check. */
+  private heldSize: number | undefined = undefined;
+  /** Its agent store, unless it has a filter. One comparison with this tells a query that it needs no other check. */
   readonly plainIn: AgentStore | undefined;
-  /** How many members other workers have. */
   elsewhere = 0;
 
   constructor(
@@ -39,10 +38,10 @@ export class AgentSet {
     readonly agentStore: AgentStore,
     readonly slotSet: SlotSet,
     /** The breeds that its members may belong to. */
-    readonly breeds: readonly BreedImpl[],
-    readonly filter: Test | undefined,
+    readonly breeds: readonly AnyBreed[],
+    readonly filter: AgentTest | undefined,
     /** The user's own, of which the filter is made. */
-    private readonly tests: readonly Test[] = [],
+    private readonly tests: readonly AgentTest[] = [],
   ) {
     this.plainIn = filter === undefined ? agentStore : undefined;
   }
@@ -63,6 +62,10 @@ export class AgentSet {
 
   get size(): number {
     return this.filter === undefined ? (this.heldSize ?? this.slotSet.size + this.elsewhere) : this.count(everyone);
+  }
+
+  holdSize(isHeld: boolean): void {
+    this.heldSize = isHeld ? this.size : undefined;
   }
 
   get fields(): string[] {
@@ -107,7 +110,7 @@ export class AgentSet {
     return this.slotSet.has(agent[SLOT]) && (this.filter === undefined || Boolean(this.filter(agent)));
   }
 
-  where(test: Test, surplus?: never): AgentSet {
+  where(test: AgentTest, surplus?: never): AgentSet {
     checkSurplus("where(test), and again for a second test", surplus);
     const { name, agentStore, slotSet, breeds, tests } = this;
     return Object.preventExtensions(
@@ -115,7 +118,7 @@ export class AgentSet {
     );
   }
 
-  private filterWith(test: Test): Test {
+  private filterWith(test: AgentTest): AgentTest {
     checkFunction("The test of where", test);
     const { filter } = this;
     return filter ? (agent) => filter(agent) && test(agent) : test;
@@ -163,7 +166,7 @@ export class AgentSet {
     return statsOf(values, [0, end]);
   }
 
-  count(where: Test, surplus?: never): number {
+  count(where: AgentTest, surplus?: never): number {
     checkSurplus("count(test)", surplus);
     checkFunction("The test of count (for all, use .size)", where);
     const counts = this.parts((slots) => {
@@ -184,7 +187,7 @@ export class AgentSet {
     return this.stats(value).mean;
   }
 
-  explore(from: Place, radius = -1, limit = -1, where?: Test): AgentHit<Fields>[] {
+  explore(from: Place, radius = -1, limit = -1, where?: AgentTest): AgentHit<Fields>[] {
     const { space, agents } = this.agentStore;
     const filter = where !== undefined ? this.filterWith(where) : this.filter;
     const { policy } = this.agentStore;
@@ -217,7 +220,7 @@ export class AgentSet {
 }
 
 /** False for nobody, as `pick` may give. A hit or an id in an agent's place would never be found. */
-function isGiven(verb: string, agent: unknown): boolean {
+export function isGiven(verb: string, agent: unknown): boolean {
   if (isAgent(agent)) return true;
   if (agent === undefined || agent === null) return false;
   throw mustBe(`The argument of ${verb}`, "an agent, such as a hit's `agent`", agent);
@@ -232,56 +235,9 @@ function idOrSelf(object: object): unknown {
   return isAgent(object) ? object.id : object;
 }
 
-/** A group whose members the model chooses. */
-export class OpenGroupImpl extends AgentSet {
-  constructor(name: string, agentStore: AgentStore, breeds: readonly BreedImpl[]) {
-    const slotSet = new SlotSet(agentStore.space.slots, agentStore.space.cellGeometry);
-    super(name, agentStore, slotSet, breeds, undefined);
-    const follow = (slot: number, from: Cell, to: Cell): void => {
-      if (!slotSet.has(slot)) return;
-      if (to < 0) slotSet.remove(slot);
-      else slotSet.follow(slot, from, to);
-    };
-    for (const breed of breeds) breed.slotSet.listen({ follow });
-    for (const { openGroups } of [agentStore, ...breeds]) openGroups.push(this);
-    Object.preventExtensions(this);
-  }
-
-  add(agent: AnyAgent, surplus?: never): void {
-    checkSurplus("add(agent) for each", surplus);
-    checkBreed(this, isAgent(agent) ? agent[BREED] : undefined, agent, "group");
-    if (!agent.alive) agent[BREED].refuseDead(agent.id, `join "${this.name}"`);
-    this.change(agent, true);
-  }
-
-  remove(agent: AnyAgent, surplus?: never): void {
-    checkSurplus("remove(agent) for each", surplus);
-    if (isGiven("remove", agent) && this.breeds.includes(agent[BREED]) && agent.alive) this.change(agent, false);
-  }
-
-  private change(agent: AnyAgent, joins: boolean): void {
-    const slot = agent[SLOT];
-    const was = this.slotSet.has(slot);
-    this.put(slot, joins);
-    this.agentStore.journal?.note({
-      undo: () => this.put(slot, was),
-      redo: () => agent.alive && this.put(slot, joins),
-    });
-  }
-
-  put(slot: number, isMember: boolean): void {
-    const { slotSet, agentStore } = this;
-    if (slotSet.has(slot) === isMember) return;
-    if (isMember) slotSet.add(slot);
-    else slotSet.remove(slot);
-    const cell = agentStore.space.slots.cell[slot];
-    agentStore.policy?.moves(slot, isMember ? -1 : cell, isMember ? cell : -1);
-  }
-}
-
 export function checkBreed(
-  { name, breeds }: { name: string; breeds: readonly BreedImpl[] },
-  breed: BreedImpl | undefined,
+  { name, breeds }: { name: string; breeds: readonly AnyBreed[] },
+  breed: AnyBreed | undefined,
   offered: unknown,
   method: "group" | "links",
 ): void {

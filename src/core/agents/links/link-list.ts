@@ -1,3 +1,4 @@
+// One agent's links in one direction.
 import type { AnyAgent } from "../agent.js";
 
 /** A hub's links are kept in blocks of up to so many, so that a change moves only those of one block. */
@@ -10,7 +11,7 @@ interface Block {
   readonly weights: number[];
 }
 
-/** An agent's links in one direction, in order of the others' ids, so that nothing depends on when they were made. */
+/** In order of the others' ids, so that nothing depends on when they were made. */
 export class LinkList implements Block {
   size = 0;
   readonly id: number;

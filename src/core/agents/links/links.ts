@@ -1,3 +1,4 @@
+// Links of one kind between agents, in one simulation.
 import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../../util/values/identity.js";
@@ -6,13 +7,12 @@ import { LargeMap } from "../../util/maps.js";
 import { checkMemory, watchedList } from "../../util/memory.js";
 import { tableOf } from "../../util/table.js";
 import { checkEdgeCount, edgeCountOf, generate, type GraphRecipe } from "../../space/network/generators.js";
-import { type AnyAgent, BREED, isAgent } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import { type AnyAgent, type AnyBreed, BREED, isAgent, refuseDead } from "../agent.js";
 import { checkBreed } from "../groups/group.js";
 import { LinkList } from "./link-list.js";
 import type { AgentStore } from "../agent-store.js";
 
-type Rows = LargeMap<AnyAgent, LinkList>;
+type LinkLists = LargeMap<AnyAgent, LinkList>;
 export type AnyLink = { from: AnyAgent; to: AnyAgent; weight: number };
 
 /** About what an agent's list of links takes, and each link. */
@@ -21,21 +21,21 @@ const [LIST_BYTES, LINK_BYTES] = [660, 64];
 const CHECKED_EVERY = 8192;
 const FEWER = "Make fewer links";
 
-/** One kind of link in one simulation. `Links` has the documentation. */
+/** `Links` has the documentation. */
 export class LinksImpl {
   private count = 0;
   private nextCheck = CHECKED_EVERY;
-  private readonly outgoing: Rows = new LargeMap();
-  private readonly incoming: Rows;
+  private readonly outgoing: LinkLists = new LargeMap();
+  private readonly incoming: LinkLists;
 
   constructor(
     readonly name: string,
-    private readonly agentStore: AgentStore,
-    readonly breeds: readonly BreedImpl[],
+    readonly agentStore: AgentStore,
+    readonly breeds: readonly AnyBreed[],
     readonly directed: boolean,
   ) {
     this.incoming = directed ? new LargeMap() : this.outgoing;
-    for (const breed of breeds) breed.links.push(this);
+    for (const breed of breeds) breed.deathListeners.push(this);
   }
 
   get [IDENTITY](): string {
@@ -59,7 +59,7 @@ export class LinksImpl {
 
   private checkEnd(agent: AnyAgent): void {
     checkBreed(this, isAgent(agent) ? agent[BREED] : undefined, agent, "links");
-    if (!agent.alive) agent[BREED].refuseDead(agent.id, `be linked by "${this.name}"`);
+    if (!agent.alive) refuseDead(agent, `be linked by "${this.name}"`);
   }
 
   remove(from: AnyAgent, to: AnyAgent): void {
@@ -92,28 +92,28 @@ export class LinksImpl {
   }
 
   weight(from: AnyAgent, to: AnyAgent): number | undefined {
-    const row = this.rowOf(this.outgoing, from);
-    return isAgent(to) ? row?.weightOf(to) : undefined;
+    const list = this.listOf(this.outgoing, from);
+    return isAgent(to) ? list?.weightOf(to) : undefined;
   }
 
   of(agent: AnyAgent): AnyAgent[] {
-    return this.listed(this.rowOf(this.outgoing, agent));
+    return this.listed(this.listOf(this.outgoing, agent));
   }
 
   to(agent: AnyAgent): AnyAgent[] {
-    return this.listed(this.rowOf(this.incoming, agent));
+    return this.listed(this.listOf(this.incoming, agent));
   }
 
-  private rowOf(rows: Rows, agent: AnyAgent): LinkList | undefined {
-    const row = rows.get(agent);
-    if (row === undefined && !isAgent(agent)) throw mustBe(`An end of a link of "${this.name}"`, "an agent", agent);
-    return row;
+  private listOf(lists: LinkLists, agent: AnyAgent): LinkList | undefined {
+    const list = lists.get(agent);
+    if (list === undefined && !isAgent(agent)) throw mustBe(`An end of a link of "${this.name}"`, "an agent", agent);
+    return list;
   }
 
-  private listed(row: LinkList | undefined): AnyAgent[] {
-    if (row === undefined) return [];
-    if (this.agentStore.journal === undefined) return row.list();
-    return row.list().filter((other) => other.alive && (this.agentStore.watch(other), true));
+  private listed(list: LinkList | undefined): AnyAgent[] {
+    if (list === undefined) return [];
+    if (this.agentStore.journal === undefined) return list.list();
+    return list.list().filter((other) => other.alive && (this.agentStore.watch(other), true));
   }
 
   connect(agents: Iterable<AnyAgent>, plan?: { recipe?: GraphRecipe }): void {
@@ -164,8 +164,8 @@ export class LinksImpl {
 
   /** In order of their ends' ids. */
   private each(visit: (from: AnyAgent, to: AnyAgent, weight: number) => void): void {
-    for (const row of Array.from(this.outgoing, ([, row]) => row).sort((a, b) => a.id - b.id))
-      row.each((other, weight, id) => (this.directed || row.id < id) && visit(row.agent, other, weight));
+    for (const list of Array.from(this.outgoing, ([, list]) => list).sort((a, b) => a.id - b.id))
+      list.each((other, weight, id) => (this.directed || list.id < id) && visit(list.agent, other, weight));
   }
 
   list(): AnyLink[] {
@@ -234,10 +234,10 @@ function checkWeight(weight: number): number {
   return weight;
 }
 
-function putIn(rows: Rows, agent: AnyAgent, other: AnyAgent, weight: number | undefined): number | undefined {
-  let row = rows.get(agent);
-  if (row === undefined) rows.set(agent, (row = new LinkList(agent)));
-  const before = row.put(other, weight);
-  if (row.size === 0) rows.delete(agent);
+function putIn(lists: LinkLists, agent: AnyAgent, other: AnyAgent, weight: number | undefined): number | undefined {
+  let list = lists.get(agent);
+  if (list === undefined) lists.set(agent, (list = new LinkList(agent)));
+  const before = list.put(other, weight);
+  if (list.size === 0) lists.delete(agent);
   return before;
 }

@@ -1,4 +1,5 @@
-import { integers, longList } from "../../util/arrays.js";
+// Agents from the rows of a table or the features of a vector.
+import { longList } from "../../util/arrays.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { quoted, unknownName } from "../../util/errors.js";
 import { LON_LAT } from "../../geo/crs/projection.js";
@@ -7,25 +8,24 @@ import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
 import { Streams } from "../../random/random.js";
 import type { Fields } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import type { BreedContext } from "../agent-store.js";
 import { amountsIn, fieldsFrom, findName } from "./columns.js";
-import { checkRoomFor, watchOver } from "../memory-use.js";
-import { checkCount, type RowOptions } from "./mapping.js";
-import { type Placement, placeUniform } from "./placement.js";
+import { checkRoomFor, watchOver } from "../lifecycle/memory-use.js";
+import type { Placement, RowOptions } from "./mapping.js";
+import { apportion, placeUniform, repeated } from "./draws.js";
 import { Sites, StartPlaces } from "./sites.js";
 
 /** The least that the values for one agent take, until it is made. */
 const VALUES_BYTES = 48;
 const SKIP = ", or leave such rows out with { skipOutside: true }";
 
-/** The rows of a table or the features of a vector, ready to become agents of one breed. */
 export class AgentRows {
   readonly values: Fields[];
   private readonly sites: Sites | undefined;
 
   constructor(
     private readonly records: Records,
-    private readonly breed: BreedImpl,
+    private readonly breed: BreedContext,
     private readonly options: RowOptions,
   ) {
     this.values = fieldsFrom(records, breed, options.columns);
@@ -102,7 +102,7 @@ export class AgentRows {
 }
 
 /** A table whose positions go unseen would be scattered at random, so columns that look like some must be accounted for. */
-function positioned(records: Records, breed: BreedImpl, { position, crs }: RowOptions): Records {
+function positioned(records: Records, breed: BreedContext, { position, crs }: RowOptions): Records {
   const { name, columns } = records;
   const [isLon, isLat] = [/(^|[^a-z])(lon|long|lng|longitude)$/i, /(^|[^a-z])(lat|latitude)$/i];
   const spaced = (column: string): string => column.replace(/([a-z])([A-Z])/g, "$1 $2");
@@ -130,31 +130,9 @@ function positioned(records: Records, breed: BreedImpl, { position, crs }: RowOp
   );
 }
 
-export function sitesOf({ vector, name, where }: Records, { space }: BreedImpl): Sites | undefined {
+export function sitesOf({ vector, name, where }: Records, { space }: BreedContext): Sites | undefined {
   if (!vector) return undefined;
   const reproject = reprojection(vector.name, vector.projection, space.cellGeometry.projection);
   const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
-}
-
-/** Each index, as often as its count says. */
-export function repeated(counts: Int32Array, total = counts.reduce((sum, count) => sum + count, 0)): Int32Array {
-  const indexes = integers(total);
-  for (let index = 0, next = 0; next < total; index++) for (let i = counts[index]; i > 0; i--) indexes[next++] = index;
-  return indexes;
-}
-
-/** Whole numbers that sum to the rounded total. Each is its amount rounded up or down, and is right on average. */
-export function apportion(amounts: ArrayLike<number>, per: number, random: Streams): Int32Array {
-  let sum = 0;
-  for (let i = 0; i < amounts.length; i++) sum += amounts[i];
-  const total = checkCount("The number of agents", Math.round(sum / per));
-  const counts = new Int32Array(amounts.length);
-  // Kept off 0 and 1, so that rounding cannot move an agent between amounts that are whole already.
-  const offset = 1e-6 + (1 - 2e-6) * random.unit();
-  for (let i = 0, running = 0, given = 0; given < total; i++) {
-    running += amounts[i];
-    given += counts[i] = Math.floor((running / sum) * total + offset) - given;
-  }
-  return counts;
 }

@@ -1,10 +1,10 @@
+// Reads a table's columns as fields, dates and amounts.
 import { isMissing } from "../../util/csv-values.js";
 import { counted, describe, quoted, unknownName } from "../../util/errors.js";
 import { MemoryWatch, SPLIT, watchedList } from "../../util/memory.js";
 import { parseTimes } from "../../util/time.js";
 import type { Records } from "../../layers/vector/records.js";
-import type { Fields } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import { type AnyBreed, checkFields, type Fields } from "../agent.js";
 
 /** "Init Energy", "init_energy" and "initEnergy" are one name. */
 export function looseName(name: string): string {
@@ -26,9 +26,9 @@ const MISFIT = Symbol("misfit");
 const isGap = (text: string): boolean => isMissing(text.trim()) || /^nan$/i.test(text);
 
 /** Reads all the rows at once, so that a value that does not fit is found before anyone is made. */
-export function fieldsFrom(records: Records, breed: BreedImpl, choices: ColumnChoices = {}): Fields[] {
+export function fieldsFrom(records: Records, breed: AnyBreed, choices: ColumnChoices = {}): Fields[] {
   const { fields, defaults } = breed.schema;
-  breed.checkFields(choices, "`columns`");
+  checkFields(breed, choices, "`columns`");
   const what = `Taking fields from the ${counted(records.length, "row")} of "${records.name}"`;
   const rows = watchedList(what, records.length, SPLIT, (): Fields => ({}));
   for (const field of fields) {

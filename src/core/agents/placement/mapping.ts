@@ -1,11 +1,10 @@
+// The mappings that say where agents start, as plans.
 import type { ColumnTable } from "arquero";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../../util/errors.js";
 import { checkSurplus } from "../../util/surplus.js";
-import type { Cell, Place, Position } from "../../geo/place.js";
-import { toPosition } from "../../geo/place.js";
+import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { type Raster, RasterLayer } from "../../layers/raster/raster.js";
 import type { Vector } from "../../layers/vector/vector.js";
-import type { Placement } from "./placement.js";
 
 /** How many agents each cell gets: your own `countAt`, or a plan made by `uniform`, `weighted`, `at`, `inside`, `rows` or `census`. */
 export type Mapping = { countAt(cell: Cell): number } | { readonly kind: "mapping" };
@@ -27,7 +26,19 @@ export interface RowOptions {
   layer?: string;
 }
 
-export type MappingPlan = { readonly kind: "mapping" } & (
+export interface Placement {
+  /** A cell for each agent. */
+  readonly cells: Int32Array;
+  /** Where they stand, if the mapping gave positions. */
+  readonly xs?: ArrayLike<number>;
+  readonly ys?: ArrayLike<number>;
+  /** For their fields. */
+  readonly values?: Record<string, unknown>[];
+}
+
+export type MappingPlan = { readonly kind: "mapping" } & PlacingRule;
+
+type PlacingRule =
   | { readonly by: "uniform"; readonly count: number; readonly maxPerCell: number }
   | { readonly by: "weighted"; readonly count: number; readonly source: unknown; readonly options: RowOptions }
   | { readonly by: "at"; readonly count: number; readonly place: Cell | Position }
@@ -40,8 +51,7 @@ export type MappingPlan = { readonly kind: "mapping" } & (
       readonly source: unknown;
       readonly options: RowOptions;
     }
-  | { readonly by: "placed"; readonly placement: Placement }
-);
+  | { readonly by: "placed"; readonly placement: Placement };
 
 /** More than the memory of one machine holds. */
 const MAX_AGENTS = 200_000_000;
@@ -65,14 +75,14 @@ export function checkRowOptions(method: string, options: RowOptions, more: reado
   return { ...options, columns: { ...columns } };
 }
 
-const planned = (plan: MappingPlan): Mapping => plan;
+const planned = (plan: PlacingRule): Mapping => ({ kind: "mapping", ...plan });
 
 /** Exactly `count` agents, each on a random cell with room or, on streets, evenly by length. Too many are an error. */
 export function uniform(count: number, options: { maxPerCell?: number } = {}): Mapping {
   checkOptions("uniform", options, ["maxPerCell"]);
   const { maxPerCell = Infinity } = options;
   if (maxPerCell !== Infinity) checkWhole("maxPerCell", maxPerCell, 1);
-  return planned({ kind: "mapping", by: "uniform", count: checkCount("The count of uniform", count), maxPerCell });
+  return planned({ by: "uniform", count: checkCount("The count of uniform", count), maxPerCell });
 }
 
 /** Exactly `count` agents, each on a cell drawn in proportion to its weight. No-data weighs nothing. */
@@ -80,20 +90,14 @@ export function weighted(count: number, weights: Raster | string, options: { crs
   checkOptions("weighted", options, ["crs"]);
   if (typeof weights !== "string" && !(weights instanceof RasterLayer))
     throw mustBe("The weights of weighted", "a raster or its path", weights);
-  return planned({
-    kind: "mapping",
-    by: "weighted",
-    count: checkCount("The count of weighted", count),
-    source: weights,
-    options,
-  });
+  return planned({ by: "weighted", count: checkCount("The count of weighted", count), source: weights, options });
 }
 
 /** `count` agents on one cell or position. */
 export function at(place: Place, count = 1, ...surplus: never[]): Mapping {
   checkSurplus("at([x, y], count)", surplus[0]);
   const fixed = typeof place === "number" ? place : ([...toPosition(place, undefined)] as unknown as Position);
-  return planned({ kind: "mapping", by: "at", count: checkCount("The count of at", count), place: fixed });
+  return planned({ by: "at", count: checkCount("The count of at", count), place: fixed });
 }
 
 /** Exactly `count` agents, spread evenly over the area of a vector, of one feature or of several; or along lines. */
@@ -103,13 +107,7 @@ export function inside(
   options: { crs?: string; layer?: string } = {},
 ): Mapping {
   checkOptions("inside", options, ["crs", "layer"]);
-  return planned({
-    kind: "mapping",
-    by: "inside",
-    count: checkCount("The count of inside", count),
-    source: features,
-    options,
-  });
+  return planned({ by: "inside", count: checkCount("The count of inside", count), source: features, options });
 }
 
 /**
@@ -119,7 +117,7 @@ export function inside(
 export function rows(source: RowSource, options: RowOptions & { count?: number } = {}): Mapping {
   const { count, ...rest } = checkRowOptions("rows", options, ["count"]) as typeof options;
   if (count !== undefined) checkCount("The count of rows", count);
-  return planned({ kind: "mapping", by: "rows", count, source, options: rest });
+  return planned({ by: "rows", count, source, options: rest });
 }
 
 /**
@@ -132,5 +130,5 @@ export function census(
 ): Mapping {
   const { column, per = 1, ...rest } = checkRowOptions("census", options, ["column", "per"]) as typeof options;
   if (!(Number.isFinite(per) && per > 0)) throw mustBe("The `per` of census", "a number above 0", per);
-  return planned({ kind: "mapping", by: "census", column, per, source, options: rest });
+  return planned({ by: "census", column, per, source, options: rest });
 }

@@ -1,4 +1,5 @@
-import { firstAbove, integers } from "../../util/arrays.js";
+// Turns a mapping into a place for each agent.
+import { integers } from "../../util/arrays.js";
 import { mustBe } from "../../util/errors.js";
 import { type Cell, type Position, showPosition } from "../../geo/place.js";
 import { recordsOf } from "../../layers/vector/located.js";
@@ -6,30 +7,18 @@ import { RasterLayer } from "../../layers/raster/raster.js";
 import { featureFrom } from "../../layers/region.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
-import type { Occupancy } from "../../space/occupancy.js";
 import { Spot } from "../../space/index/slots.js";
 import type { BaseSpace } from "../../space/base-space.js";
-import type { Fields } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
-import { checkRoomFor } from "../memory-use.js";
-import { apportion, AgentRows, repeated } from "./agent-rows.js";
-import { checkCount, type Mapping, type MappingPlan } from "./mapping.js";
-import type { AgentStore } from "../agent-store.js";
+import type { BreedContext } from "../agent-store.js";
+import { checkRoomFor } from "../lifecycle/memory-use.js";
+import { AgentRows } from "./agent-rows.js";
+import { apportion, checkFits, drawWeighted, placeUniform, repeated } from "./draws.js";
+import { checkCount, type Mapping, type MappingPlan, type Placement } from "./mapping.js";
 import { Sites, StartPlaces } from "./sites.js";
-import { peopleOn, weightsOn } from "./weights.js";
-
-export interface Placement {
-  /** A cell for each agent. */
-  readonly cells: Int32Array;
-  /** Where they stand, if the mapping gave positions. */
-  readonly xs?: ArrayLike<number>;
-  readonly ys?: ArrayLike<number>;
-  /** For their fields. */
-  readonly values?: Fields[];
-}
+import { peopleOn } from "./weights.js";
 
 /** Changes nothing but the random stream, so a mapping that does not fit places nobody. */
-export function place(mapping: Mapping, breed: BreedImpl): Placement {
+export function place(mapping: Mapping, breed: BreedContext): Placement {
   const { space, random } = breed.agentStore;
   if (typeof (mapping as { countAt?: unknown })?.countAt === "function")
     return { cells: byCount(mapping as { countAt(cell: Cell): number }, space) };
@@ -101,13 +90,6 @@ function placeInside(source: object, count: number, space: BaseSpace, random: St
   return spots.placement;
 }
 
-function checkFits(count: number, room: number, where: string): void {
-  if (count > room)
-    throw new Error(
-      `${count} agents do not fit${where}: there is room for ${room}. Place fewer, or allow more in a cell.`,
-    );
-}
-
 function byCount(mapping: { countAt(cell: Cell): number }, space: BaseSpace): Int32Array {
   const counts = new Int32Array(space.size);
   let total = 0;
@@ -123,88 +105,4 @@ function byCount(mapping: { countAt(cell: Cell): number }, space: BaseSpace): In
     total += count;
   }
   return repeated(counts, checkCount("The total of countAt", total));
-}
-
-/** The cells drawn so far. It counts by cell only where a limit asks for it or that is the quicker way to sort. */
-class Batch {
-  private readonly counts: Int32Array | undefined;
-  private readonly cells: Int32Array;
-  size = 0;
-
-  constructor(
-    private readonly occupancy: Occupancy,
-    private readonly cap: number,
-    private readonly wanted: number,
-  ) {
-    const dense = occupancy.size < 16 * wanted;
-    this.counts = dense || occupancy.limited || cap < Infinity ? integers(occupancy.size) : undefined;
-    this.cells = integers(dense ? 0 : wanted);
-  }
-
-  left(cell: Cell): number {
-    if (!this.occupancy.isOpen(cell)) return 0;
-    return Math.min(this.occupancy.left(cell), this.cap) - (this.counts?.[cell] ?? 0);
-  }
-
-  add(cell: Cell): boolean {
-    if (this.left(cell) <= 0) return false;
-    if (this.counts) this.counts[cell]++;
-    if (this.cells.length > 0) this.cells[this.size] = cell;
-    this.size++;
-    return true;
-  }
-
-  sorted(): Int32Array {
-    return this.cells.length < this.wanted ? repeated(this.counts!, this.wanted) : this.cells.sort();
-  }
-}
-
-/** On cells they come in order, and on streets as drawn. */
-export function placeUniform(count: number, maxPerCell: number, agentStore: AgentStore): Placement {
-  const { space, random, breeds } = agentStore;
-  const { occupancy } = space;
-  const batch = new Batch(occupancy, maxPerCell, count);
-  if (breeds.reduce((sum, { slotSet, elsewhere }) => sum + slotSet.size + elsewhere, count) > occupancy.open) {
-    let left = 0;
-    for (let cell = 0; cell < occupancy.size && left < count; cell++) left += batch.left(cell);
-    checkFits(count, left, "");
-  }
-  if (space.randomSpot) return betweenCells(count, batch, space, random);
-  while (batch.size < count) batch.add(occupancy.randomOpen(random));
-  return { cells: batch.sorted() };
-}
-
-function betweenCells(count: number, batch: Batch, space: BaseSpace, random: Streams): Placement {
-  const [cells, xs, ys] = [integers(count), new Float64Array(count), new Float64Array(count)];
-  const spot = new Spot();
-  for (let i = 0, misses = 0; i < count; misses++) {
-    // The last cells with room may have next to no street.
-    if (misses < 1000) space.randomSpot!(random, spot);
-    else space.aim(space.occupancy.randomOpen(random), spot);
-    if (batch.add(spot.cell)) [cells[i], xs[i], ys[i++], misses] = [spot.cell, spot.x, spot.y, 0];
-  }
-  return { cells, xs, ys };
-}
-
-function drawWeighted(count: number, raster: RasterLayer, space: BaseSpace, random: Streams): Int32Array {
-  const weights = weightsOn(raster, space);
-  const batch = new Batch(space.occupancy, Infinity, count);
-  const running = new Float64Array(space.size);
-  while (batch.size < count) {
-    let total = 0;
-    let left = 0;
-    for (let cell = 0; cell < space.size; cell++) {
-      const weight = weights[cell];
-      if (weight > 0 && batch.left(cell) > 0) {
-        total += weight;
-        left += batch.left(cell);
-      }
-      running[cell] = total;
-    }
-    checkFits(count, batch.size + left, ` where "${raster.name}" is above 0`);
-    // Full cells are drawn in vain. Once that has cost as much as summing again, they are left out.
-    for (let misses = 0; batch.size < count && misses * 16 < space.size;)
-      if (!batch.add(firstAbove(running, random.unit() * total))) misses++;
-  }
-  return batch.sorted();
 }

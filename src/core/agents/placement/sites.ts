@@ -1,3 +1,4 @@
+// Places for agents at or inside geometries.
 import type { Geometry } from "geojson";
 import { hypot } from "../../util/portable/math.js";
 import { grown, integers } from "../../util/arrays.js";
@@ -10,7 +11,7 @@ import type { Streams } from "../../random/random.js";
 import type { BaseSpace } from "../../space/base-space.js";
 import { pointInside } from "../../space/network/regions.js";
 import { Spot } from "../../space/index/slots.js";
-import type { Placement } from "./placement.js";
+import type { Placement } from "./mapping.js";
 
 /** Random points tried in a geometry before its cells are listed. */
 const TRIES = 100;

@@ -1,3 +1,4 @@
+// A raster's amounts as weights on the space's cells.
 import { mustBe } from "../../util/errors.js";
 import { type Cell, showPosition } from "../../geo/place.js";
 import { RasterLayer } from "../../layers/raster/raster.js";

@@ -1,13 +1,13 @@
+// Simultaneous order: the record of turns that are undone, and done again at the end.
 import { grown, integers } from "../../util/arrays.js";
 import type { Change } from "../../util/change.js";
 import { identityOf } from "../../util/values/identity.js";
 import { faultOf, isConstant } from "../../util/values/kinds.js";
 import { hasParts, partsOf, refill } from "../../util/values/parts.js";
 import { type AnyAgent, BREED, SLOT } from "../agent.js";
-import type { AgentStore } from "../agent-store.js";
 
 /** An object that a field leads to, as it was when the behaviour began. */
-interface Held {
+interface FieldObject {
   readonly object: object;
   readonly parts: ArrayLike<unknown>;
   readonly field: number;
@@ -16,7 +16,7 @@ interface Held {
 const BORN = -1;
 
 /**
- * Simultaneous order. An agent's turn takes effect as usual, so that it sees its own doings. Then it is undone, so that
+ * An agent's turn takes effect as usual, so that it sees its own doings. Then it is undone, so that
  * the next sees the world as it was. At the end, all the turns are done again in order.
  */
 export class Journal {
@@ -30,16 +30,16 @@ export class Journal {
   /** By slot: where its fields are in `before`, or `BORN`, or 0. */
   private places: Int32Array;
   /** By such a place. */
-  private readonly held = new Map<number, Held[]>();
+  private readonly held = new Map<number, FieldObject[]>();
   /** An object is part of the one agent that holds it. Null for one that several hold, or a layer or a param does. */
   private owners: Map<object, number | null> | undefined = undefined;
 
-  /** `commons` are the params and the layers of plain state. */
+  /** `shared` are the params and the layers of plain state. */
   constructor(
-    private readonly agentStore: AgentStore,
-    private readonly commons: readonly object[],
+    private readonly agents: readonly (AnyAgent | undefined)[],
+    private readonly shared: readonly object[],
   ) {
-    this.places = integers(agentStore.agents.length);
+    this.places = integers(agents.length);
   }
 
   readonly note = (change: Change, ticket = 0): void => {
@@ -63,7 +63,7 @@ export class Journal {
 
   private record(slot: number): void {
     const { before } = this;
-    const agent = this.agentStore.agents[slot];
+    const agent = this.agents[slot];
     if (agent === undefined) return;
     const place = before.push(agent);
     this.place(slot, place);
@@ -72,31 +72,30 @@ export class Journal {
       if (isData(before[at])) this.claim([before[at] as object], place, at - place);
   }
 
-  private claim(objects: object[], claimant: number | null, field: number): void {
+  private claim(objects: object[], holder: number | null, field: number): void {
     if (!this.owners) {
       this.owners = new Map();
-      this.claim([...this.commons], null, 0);
+      this.claim([...this.shared], null, 0);
     }
     for (let object; (object = objects.pop());) {
       const owner = this.owners.get(object);
-      if (owner === claimant || owner === null) continue;
-      if (owner !== undefined && claimant !== null) {
+      if (owner === holder || owner === null) continue;
+      if (owner !== undefined && holder !== null) {
         this.claim([object], null, 0);
         continue;
       }
-      this.owners.set(object, claimant);
-      const fault = claimant && !isConstant(object) ? faultOf(object) : undefined;
+      this.owners.set(object, holder);
+      const fault = holder && !isConstant(object) ? faultOf(object) : undefined;
       if (fault) throw new Error(`In simultaneous order, a field's changes must wait, but one holds ${fault} instead.`);
       const isFlat = ArrayBuffer.isView(object);
-      const parts = isFlat && !claimant ? [] : partsOf(object);
-      if (claimant)
-        (this.held.get(claimant) ?? this.held.set(claimant, []).get(claimant)!).push({ object, parts, field });
+      const parts = isFlat && !holder ? [] : partsOf(object);
+      if (holder) (this.held.get(holder) ?? this.held.set(holder, []).get(holder)!).push({ object, parts, field });
       for (let i = 0; !isFlat && i < parts.length; i++) if (isData(parts[i])) objects.push(parts[i] as object);
     }
   }
 
   /** The objects of the agent at a place in `before` that are no longer as they were. */
-  private alteredAt(place: number): Held[] | undefined {
+  private alteredAt(place: number): FieldObject[] | undefined {
     const { owners } = this;
     if (owners === undefined) return undefined;
     return this.held
@@ -118,7 +117,7 @@ export class Journal {
     for (let i = changes.length - 1; i >= first; i--) changes[i].undo(tickets[i]);
   }
 
-  private readonly holdBack = ({ object, parts }: Held): void => {
+  private readonly holdBack = ({ object, parts }: FieldObject): void => {
     this.refills.push([object, partsOf(object)]);
     refill(object, parts);
   };
@@ -138,7 +137,7 @@ export class Journal {
     return this.changes.length;
   }
 
-  /** Call when the population has let go of the journal, and then `land`. */
+  /** Call when the agent store has let go of the journal, and then `land`. */
   landFields(): void {
     const { before, results } = this;
     eachAgent(before, (agent, place) => this.checkUnchanged(agent, place));

@@ -1,11 +1,11 @@
+// The moves of one breed in a simultaneous behaviour.
 import type { Change } from "../../util/change.js";
 import { Spot } from "../../space/index/slots.js";
-import type { BreedImpl } from "../breed.js";
+import type { AgentStore } from "../agent-store.js";
 import type { Journal } from "./journal.js";
 
 const [FROM, TO] = [1, 4];
 
-/** The moves of one breed in a simultaneous behaviour. */
 export class MoveLog implements Change {
   /** For each: a slot, and the cell, x and y before and after. */
   private readonly numbers: number[] = [];
@@ -13,13 +13,14 @@ export class MoveLog implements Change {
 
   constructor(
     readonly journal: Journal,
-    private readonly breed: BreedImpl,
+    private readonly agentStore: AgentStore,
+    private readonly mover: { put(slot: number, to: Spot): void },
   ) {}
 
   note(slot: number, to: Spot): void {
     const { numbers, spot } = this;
     this.journal.note(this, numbers.length);
-    this.breed.slots.read(slot, spot);
+    this.agentStore.space.slots.read(slot, spot);
     numbers.push(slot, spot.cell, spot.x, spot.y, to.cell, to.x, to.y);
   }
 
@@ -28,11 +29,10 @@ export class MoveLog implements Change {
   }
 
   redo(start: number): void {
-    const { agentStore, slots, space } = this.breed;
+    const { agents, space } = this.agentStore;
     const slot = this.numbers[start] | 0;
     const cell = this.numbers[start + TO] | 0;
-    if (agentStore.agents[slot]?.alive && (cell === slots.cell[slot] || !space.occupancy.isFull(cell)))
-      this.put(start, TO);
+    if (agents[slot]?.alive && (cell === space.slots.cell[slot] || !space.occupancy.isFull(cell))) this.put(start, TO);
   }
 
   private put(start: number, offset: number): void {
@@ -40,6 +40,6 @@ export class MoveLog implements Change {
     spot.cell = numbers[start + offset] | 0;
     spot.x = numbers[start + offset + 1];
     spot.y = numbers[start + offset + 2];
-    this.breed.mover.put(numbers[start] | 0, spot);
+    this.mover.put(numbers[start] | 0, spot);
   }
 }

@@ -1,4 +1,5 @@
-import { checkLength, mustBe } from "../../util/errors.js";
+// The moves of one breed, on any space.
+import { checkLength, checkOptions, mustBe } from "../../util/errors.js";
 import { cos, sin } from "../../util/portable/math.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
@@ -6,19 +7,24 @@ import type { Streams } from "../../random/random.js";
 import { type BaseSpace, NO_STEPS, type Slider, type Stepper } from "../../space/base-space.js";
 import { type MoveContext, NO_REMAINDER } from "../../space/moves.js";
 import type { Range, RangeImpl } from "../../space/range.js";
-import type { Occupancy } from "../../space/occupancy.js";
 import type { Slots, Spot } from "../../space/index/slots.js";
-import type { AgentClass } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import type { RouteCost } from "../../space/space.js";
+import { type AnyAgent, headingOf } from "../agent.js";
+import type { BreedContext } from "../agent-store.js";
+import { Journeys } from "./journeys.js";
 import { RangeLimits } from "./range-limits.js";
+import { Remainders } from "./remainders.js";
 import { MoveLog } from "../simultaneous/move-log.js";
 
 type Obstacle = "edge" | "range" | "test" | "full";
 
-/** The moves of one breed, on any space. */
+/** Tells all that follows an agent of its new cell. Each breed has its own, compiled with its verbs. */
+export type AfterMove = (agent: AnyAgent, slot: number, to: Cell) => void;
+
 export class Mover implements MoveContext {
   limits: RangeLimits;
-  readonly remainders: MoveContext["remainders"];
+  readonly remainders: Remainders;
+  readonly journeys: Journeys;
   /** The breed's own; undefined where it may go anywhere. */
   range: RangeImpl | undefined = undefined;
   /** For `wander`, where a step needs nothing but the slot's cell changed. */
@@ -34,23 +40,19 @@ export class Mover implements MoveContext {
   private readonly slots: Slots;
   readonly random: Streams;
   readonly to: Spot;
-  private readonly occupancy: Occupancy;
-  private readonly moved: AgentClass["moved"];
 
-  constructor(private readonly breed: BreedImpl) {
+  constructor(
+    private readonly breed: BreedContext,
+    private readonly afterMove: AfterMove,
+  ) {
     this.limits = new RangeLimits(breed, "moves", undefined);
     this.space = breed.space;
-    this.slots = breed.slots;
+    this.slots = breed.space.slots;
     this.random = breed.agentStore.random;
     this.to = breed.agentStore.to;
-    this.occupancy = breed.space.occupancy;
-    this.moved = breed.schema.Agent.moved;
-    this.remainders = breed.remainders;
+    this.remainders = new Remainders(breed.agentStore);
+    this.journeys = new Journeys(breed.agentStore);
     this.slider = breed.space.slider?.();
-  }
-
-  get journeys(): MoveContext["journeys"] {
-    return this.breed.travel;
   }
 
   limit(range: Range | undefined): void {
@@ -77,7 +79,7 @@ export class Mover implements MoveContext {
     if (surplus !== undefined) refuseTwoNumbers("moveTo");
     this.aim(slot, place);
     this.move(slot, this.rangeOf(slot));
-    if (this.breed.hasExtras) this.breed.remainders.keep(slot, NO_REMAINDER);
+    if (this.remainders.isUsed) this.remainders.keep(slot, NO_REMAINDER);
   }
 
   /** The short way of `moveBy`: gives the slot its new place and returns the cell, or -1 where the move needs checks. */
@@ -95,7 +97,11 @@ export class Mover implements MoveContext {
     return this.space.moveTowards(this, slot, target, checkLength("The distance of moveTowards", distance));
   }
 
-  moveForward(slot: number, distance: number, bearing = this.breed.headingOf(slot, "moveForward")): boolean {
+  moveForward(
+    slot: number,
+    distance: number,
+    bearing = headingOf(this.breed.agentStore.agents[slot]!, "moveForward"),
+  ): boolean {
     if (!Number.isFinite(checkLength("The distance of moveForward", distance) + bearing))
       throw mustBe("The distance and bearing of moveForward", "finite numbers", [distance, bearing]);
     let east = sin((bearing * Math.PI) / 180);
@@ -105,7 +111,18 @@ export class Mover implements MoveContext {
     return this.space.moveForward(this, slot, east, north, distance);
   }
 
-  /** Where the breed's `stepper` has found no cell. */
+  travelTo(slot: number, target: Place, speed: number, options: { by?: RouteCost; along?: unknown } = {}): boolean {
+    const { space, agentStore } = this.breed;
+    checkLength("The speed of travelTo", speed);
+    checkOptions("travelTo", options, ["by", "along"]);
+    const { by, along = space } = options;
+    const { step, seconds } = agentStore.tickLength();
+    const network = along === space ? space : agentStore.streets.find((streets) => streets === along);
+    if (!network) throw mustBe("`along`", "a network of this simulation, from .streets()", along);
+    return network.travelTo(this, slot, target, { distance: speed * step, perLimit: seconds / 3.6, by }, space);
+  }
+
+  /** Where the `quickStepper` has found no cell. */
   wander(slot: number): void {
     const { to, random, space } = this;
     const range = this.rangeOf(slot);
@@ -137,7 +154,7 @@ export class Mover implements MoveContext {
     const own = this.slots.cell[slot];
     const cells = this.space
       .cellsInRange(slot, range)
-      .filter((cell) => this.occupancy.occupantsOf(cell) === 0 && range.lets(cell, own));
+      .filter((cell) => this.space.occupancy.occupantsOf(cell) === 0 && range.lets(cell, own));
     return cells.length > 0 ? this.random.pick(cells) : -1;
   }
 
@@ -173,13 +190,13 @@ export class Mover implements MoveContext {
     return to.cell !== this.slots.cell[slot] && space.occupancy.isFull(to.cell) ? "full" : undefined;
   }
 
-  /** Moves to the population's `to`, or throws. A way of no more than `length` is inside a circle of that radius. */
+  /** Moves to `to`, or throws. A way of no more than `length` is inside a circle of that radius. */
   arrive(slot: number, length: number): void {
     const range = this.rangeOf(slot);
     this.move(slot, range?.shape === "circle" && length <= range.radius * RIM ? undefined : range);
   }
 
-  /** To the population's `to`, unless something is in the way. */
+  /** To `to`, unless something is in the way. */
   move(slot: number, range: RangeImpl | undefined): void {
     const obstacle = this.obstacle(slot, range);
     if (obstacle !== undefined) throw this.refusal(slot, obstacle);
@@ -194,13 +211,13 @@ export class Mover implements MoveContext {
   private note(slot: number, to: Spot): void {
     const { journal } = this.breed.agentStore;
     if (!journal) return;
-    if (this.log?.journal !== journal) this.log = new MoveLog(journal, this.breed);
+    if (this.log?.journal !== journal) this.log = new MoveLog(journal, this.breed.agentStore, this);
     this.log.note(slot, to);
   }
 
   put(slot: number, to: Spot): void {
     this.slots.put(slot, to);
-    this.moved(this.breed.agentStore.agents[slot]!, slot, to.cell);
+    this.afterMove(this.breed.agentStore.agents[slot]!, slot, to.cell);
   }
 
   private refusal(slot: number, obstacle: Obstacle): RangeError {

@@ -1,3 +1,4 @@
+// The queries of one breed, on any space.
 import { mustBe } from "../../util/errors.js";
 import { cos, sin } from "../../util/portable/math.js";
 import type { Cell } from "../../geo/place.js";
@@ -5,12 +6,11 @@ import type { SlotSet } from "../../space/index/slot-set.js";
 import type { BaseSpace, Counter } from "../../space/base-space.js";
 import { hits } from "../../space/index/hits.js";
 import { hops, type Range, type RangeImpl } from "../../space/range.js";
-import type { BreedImpl } from "../breed.js";
+import { headingOf } from "../agent.js";
 import type { AgentSet } from "../groups/group.js";
 import { RangeLimits } from "./range-limits.js";
-import type { AgentStore } from "../agent-store.js";
+import type { AgentStore, BreedContext } from "../agent-store.js";
 
-/** The queries of one breed, on any space. */
 export class NeighborQueries {
   /** The breed's own. */
   range: RangeImpl;
@@ -33,7 +33,7 @@ export class NeighborQueries {
   /** Everyone is in the same cell, which is too many to walk through. */
   private readonly oneCell: boolean;
 
-  constructor(private readonly breed: BreedImpl) {
+  constructor(private readonly breed: BreedContext) {
     this.agentStore = breed.agentStore;
     this.space = breed.space;
     this.oneCell = breed.space.size === 1;
@@ -141,7 +141,7 @@ export class NeighborQueries {
   private testOf(slot: number, ranges: readonly RangeImpl[]): (cell: Cell, dx: number, dy: number) => boolean {
     const own = this.space.slots.cell[slot];
     const angle = Math.min(...ranges.map((range) => range.angle));
-    const heading = angle < 360 ? (this.breed.headingOf(slot, "see in a cone") * Math.PI) / 180 : 0;
+    const heading = angle < 360 ? (headingOf(this.agentStore.agents[slot]!, "see in a cone") * Math.PI) / 180 : 0;
     const [east, north, least] = [sin(heading), cos(heading), cos((angle * Math.PI) / 360) - 1e-9];
     return (cell, dx, dy) =>
       (angle === 360 || dx * east + dy * north >= least * Math.sqrt(dx * dx + dy * dy)) &&

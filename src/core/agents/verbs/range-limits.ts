@@ -1,12 +1,12 @@
+// How far a breed sees or moves, and each of its agents that has narrowed that.
 import { WeakMapById } from "../../util/maps.js";
 import { checkRange, type Range, RangeImpl, type RangeShape } from "../../space/range.js";
 import type { AnyAgent } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import type { BreedContext } from "../agent-store.js";
 
 /** An agent's own range, as plain data. */
 export type OwnRange = readonly [shape: RangeShape, radius: number, angle: number];
 
-/** How far a breed sees or moves, and each of its agents that has narrowed that. */
 export class RangeLimits {
   /** As declared, and in the space's terms. Undefined where the breed may go anywhere. */
   readonly declared: RangeImpl | undefined;
@@ -15,7 +15,7 @@ export class RangeLimits {
   private own: WeakMapById<AnyAgent, { written: OwnRange; range: RangeImpl }> | undefined = undefined;
 
   constructor(
-    private readonly breed: BreedImpl,
+    private readonly breed: BreedContext,
     private readonly method: "moves" | "sees",
     declared: Range | undefined,
   ) {

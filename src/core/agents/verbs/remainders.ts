@@ -1,15 +1,19 @@
+// On cells: how far each agent's steps have taken it from the centre that it stands on, in the space's coordinates.
 import { WeakMapById } from "../../util/maps.js";
 import type { Position } from "../../geo/place.js";
 import { NO_REMAINDER } from "../../space/moves.js";
 import type { AnyAgent } from "../agent.js";
-import type { BreedImpl } from "../breed.js";
+import type { AgentStore } from "../agent-store.js";
 
-/** On cells: how far each agent's steps have taken it from the centre that it stands on, in the space's coordinates. */
 export class Remainders {
   /** Made when a step first leaves one. */
   private byAgent: WeakMapById<AnyAgent, [x: number, y: number]> | undefined = undefined;
 
-  constructor(private readonly breed: BreedImpl) {}
+  constructor(private readonly agentStore: AgentStore) {}
+
+  get isUsed(): boolean {
+    return this.byAgent !== undefined;
+  }
 
   /** A copy, or undefined for an agent that has never had any. */
   of(agent: AnyAgent): Position | undefined {
@@ -19,19 +23,18 @@ export class Remainders {
 
   /** It holds until the agent's next move. */
   at(slot: number): Position {
-    return this.byAgent?.get(this.breed.agentStore.agents[slot]!) ?? NO_REMAINDER;
+    return this.byAgent?.get(this.agentStore.agents[slot]!) ?? NO_REMAINDER;
   }
 
   set(agent: AnyAgent, remainder: Position): void {
     (this.byAgent ??= new WeakMapById()).set(agent, [remainder[0], remainder[1]]);
-    this.breed.hasExtras = true;
   }
 
   /** After a move. In simultaneous order it lands only if the move does. */
   keep(slot: number, remainder: Position): void {
     const before = this.at(slot);
     if (remainder[0] === before[0] && remainder[1] === before[1]) return;
-    const { agents, journal } = this.breed.agentStore;
+    const { agents, journal } = this.agentStore;
     if (before !== NO_REMAINDER && journal === undefined) {
       // In place, which is much quicker than a new entry.
       (before as [number, number])[0] = remainder[0];

@@ -1,5 +1,6 @@
 import type { AnyAgent } from "../../agents/agent.js";
-import { type AgentSet, OpenGroupImpl } from "../../agents/groups/group.js";
+import type { AgentSet } from "../../agents/groups/group.js";
+import { OpenGroupImpl } from "../../agents/groups/open-group.js";
 import { Journal } from "../../agents/simultaneous/journal.js";
 import type { AgentStore } from "../../agents/agent-store.js";
 import { grown } from "../../util/arrays.js";
@@ -70,7 +71,7 @@ export class Behaviour {
 
   private runTogether(firstNewborn: number): void {
     const { agentStore, context } = this;
-    const journal = new Journal(agentStore, context.commons);
+    const journal = new Journal(agentStore.agents, context.commons);
     const rasters = Object.values(context.world).filter((member) => member instanceof RasterLayer);
     const keep = (kept: Journal | undefined): void => {
       agentStore.keepJournal(kept);

@@ -1,3 +1,4 @@
+import { breedsIn } from "../../agents/breed.js";
 import type { AgentTiles, AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
 import type { CellTiles } from "../../layers/raster/updates.js";
@@ -85,7 +86,7 @@ export class Tiling implements AgentTiles, CellTiles {
 
   /** It depends on the model alone, and changes only at the start, as breeds declare their ranges. */
   get partition(): TilePartition {
-    const { space, breeds } = this.agentStore;
+    const [{ space }, breeds] = [this.agentStore, breedsIn(this.agentStore)];
     const [moves, sees] = [
       breeds.flatMap(({ mover }) => mover.range ?? []),
       breeds.map(({ queries }) => queries.range),
@@ -179,13 +180,13 @@ export class Tiling implements AgentTiles, CellTiles {
 
     // Tiles deal ids out in turn, and do not wait to hear of each other's births and deaths.
     agentStore.idStep = this.partition.count;
-    for (const group of groups) group.heldSize = group.size;
+    for (const group of groups) group.holdSize(true);
     this.inTile = true;
     try {
       each(take);
     } finally {
       this.inTile = false;
-      for (const group of groups) group.heldSize = undefined;
+      for (const group of groups) group.holdSize(false);
       for (const total of totals) total[PENDING] = undefined;
       // After an error too, an id that has been used must not be given again.
       const used = agentStore.nextId - nextId;

@@ -36,7 +36,7 @@ export async function startMember(
   if (!member.died) return;
   const title = `the died of "${name}"`;
   for (const breed of agentStore.breeds)
-    breed.links.push({ drop: (agent) => context.attempt(title, () => member.died!(agent)) });
+    breed.deathListeners.push({ drop: (agent) => context.attempt(title, () => member.died!(agent)) });
 }
 
 function readerFor(name: string, sources: Sources, tieSource: AgentStore): MemberReader {

@@ -1,5 +1,5 @@
 import type { BreedImpl, BreedSettings } from "../../agents/breed.js";
-import { watchOver } from "../../agents/memory-use.js";
+import { watchOver } from "../../agents/lifecycle/memory-use.js";
 import type { LinksImpl } from "../../agents/links/links.js";
 import type { AgentStore } from "../../agents/agent-store.js";
 import { mustBe } from "../../util/errors.js";

@@ -1,5 +1,5 @@
 import { BreedImpl } from "../../agents/breed.js";
-import { OpenGroupImpl } from "../../agents/groups/group.js";
+import { OpenGroupImpl } from "../../agents/groups/open-group.js";
 import { LinksImpl } from "../../agents/links/links.js";
 import { AgentStore } from "../../agents/agent-store.js";
 import { giveIdentity } from "../../util/values/identity.js";

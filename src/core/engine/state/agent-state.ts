@@ -1,8 +1,9 @@
 // A breed's agents as columns, and back.
 import { type AnyAgent, BREED, SLOT } from "../../agents/agent.js";
 import type { AgentStore } from "../../agents/agent-store.js";
-import type { AgentExtras, BreedImpl } from "../../agents/breed.js";
-import { checkRoomFor, watchOver } from "../../agents/memory-use.js";
+import { type BreedImpl, breedsIn } from "../../agents/breed.js";
+import type { AgentExtras } from "../../agents/verbs/extras.js";
+import { checkRoomFor, watchOver } from "../../agents/lifecycle/memory-use.js";
 import { Spot } from "../../space/index/slots.js";
 import { LargeMap } from "../../util/maps.js";
 import { LESS_STATE, watchedList } from "../../util/memory.js";
@@ -43,7 +44,7 @@ export function breedState(breed: BreedImpl): BreedState {
   });
   const extras: BreedState["extras"] = [];
   agents.forEach((agent, i) => {
-    const own = breed.extrasOf(agent);
+    const own = breed.extras.of(agent);
     if (own) extras.push([i, ...own]);
   });
   return { fields: Object.fromEntries(columns), extras };
@@ -58,10 +59,10 @@ export function restoreAgentLists(
   agentStore.tidy();
   const byId = new LargeMap<number, AnyAgent>();
   const spot = new Spot();
-  for (const breed of agentStore.breeds) {
+  for (const breed of breedsIn(agentStore)) {
     const { ids, cells, xs, ys } = lists[breed.name];
     checkRoomFor(breed, ids.length);
-    breed.reserve(ids.length);
+    breed.lifecycle.reserve(ids.length);
     const watch = watchOver(breed, ids.length);
     for (let i = 0; i < ids.length; i++) {
       watch?.step(i);
@@ -71,7 +72,7 @@ export function restoreAgentLists(
         spot.y = ys[i];
       }
       agentStore.nextId = ids[i];
-      const agent = blankAgent(breed, breed.admit(spot));
+      const agent = blankAgent(breed, breed.lifecycle.admit(spot));
       byId.set(ids[i], (agentStore.agents[agent[SLOT]] = agent));
     }
   }
@@ -103,5 +104,5 @@ export function restoreBreed(breed: BreedImpl, { fields, extras }: BreedState): 
     for (let field = 0; field < columns.length; field++) values[field] = columns[field][i];
     access.write(agents[i], values, 0);
   }
-  for (const [index, ...own] of extras) breed.setExtras(agents[index], own);
+  for (const [index, ...own] of extras) breed.extras.set(agents[index], own);
 }

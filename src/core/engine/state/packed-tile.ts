@@ -1,4 +1,4 @@
-import { BREED } from "../../agents/agent.js";
+import { breedOf, breedsIn } from "../../agents/breed.js";
 import type { AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
@@ -17,11 +17,12 @@ export interface PackedTile {
 type ByCell = Float64Array | Int32Array | Uint8Array;
 
 export function packTile(
-  { agents, breeds, space }: AgentStore,
+  agentStore: AgentStore,
   slots: ArrayLike<number>,
   rasters: readonly RasterLayer[],
   cells: Spans,
 ): PackedTile {
+  const [{ agents, space }, breeds] = [agentStore, breedsIn(agentStore)];
   const { id, cell, x, y, free } = space.slots;
   const widest = Math.max(0, ...breeds.map(({ openGroups, schema }) => openGroups.length + schema.fields.length));
   const numbers = new Float64Array(slots.length * (widest + (free ? 5 : 3)));
@@ -30,8 +31,8 @@ export function packTile(
   for (let i = 0; i < slots.length; i++) {
     const slot = slots[i];
     const agent = agents[slot]!;
-    const breed = agent[BREED];
-    const extras = breed.extrasOf(agent);
+    const breed = breedOf(agent);
+    const extras = breed.extras.of(agent);
     if (extras) others.push(at, extras);
     numbers[at++] = breeds.indexOf(breed);
     numbers[at++] = id[slot];

@@ -1,7 +1,8 @@
 // All that later ticks depend on, short of the model's code. The digest hashes it, and a checkpoint stores it.
 import type { AnyAgent } from "../../agents/agent.js";
-import { BreedImpl } from "../../agents/breed.js";
-import { AgentSet, OpenGroupImpl } from "../../agents/groups/group.js";
+import { BreedImpl, breedsIn } from "../../agents/breed.js";
+import { AgentSet } from "../../agents/groups/group.js";
+import { OpenGroupImpl } from "../../agents/groups/open-group.js";
 import { LinksImpl } from "../../agents/links/links.js";
 import type { LargeMap } from "../../util/maps.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
@@ -48,7 +49,7 @@ export function stateOf(simulation: Stepper, withTiles = true): State {
     nextId: agentStore.nextId,
     params: paramsState(simulation),
     series: Object.fromEntries([...context.slices].map(([name, { shown }]) => [name, shown])),
-    rolls: Object.fromEntries(withTiles ? agentStore.breeds.map((breed) => [breed.name, agentListOf(breed)]) : []),
+    rolls: Object.fromEntries(withTiles ? breedsIn(agentStore).map((breed) => [breed.name, agentListOf(breed)]) : []),
     members: Object.fromEntries([
       ["space", agentStore.space.save?.()],
       ...members.map(({ name }) => [name, stateNamed(name)]),

@@ -1,3 +1,4 @@
+// The spatial index of a group's members.
 import { grown, integers } from "../../util/arrays.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
@@ -23,7 +24,7 @@ export function levelFor(cells: number): number {
   return 31 - Math.clz32(min(cells * (1 << -FINEST_LEVEL), 2 ** 30) | 1) + FINEST_LEVEL;
 }
 
-/** A crowd by place: square bins of 2^level cells a side, each a linked list of slots from the highest id down. */
+/** Square bins of 2^level cells a side, each a linked list of slots from the highest id down. */
 export class Bins {
   filled = false;
   /** The steps spent on following changes since the last query. */
@@ -162,13 +163,13 @@ export class Bins {
     const { next } = this;
     let count = 0;
     for (let slot = first; slot !== 0; slot = next[slot])
-      if (slot !== skip && ++count > CROWDED) return this.pickInCrowd(bin, skip, random);
+      if (slot !== skip && ++count > CROWDED) return this.pickAmongMany(bin, skip, random);
     let slot = first;
     for (let rank = count > 1 ? random.below(count) : 0; slot === skip || rank-- > 0;) slot = next[slot];
     return slot;
   }
 
-  private pickInCrowd(bin: number, skip: number, random: Streams): number {
+  private pickAmongMany(bin: number, skip: number, random: Streams): number {
     const { next } = this;
     const { id } = this.slots;
     let slots = this.listed?.get(bin);

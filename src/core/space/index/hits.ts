@@ -1,3 +1,4 @@
+// The stack on which queries leave what they have found.
 import { grown } from "../../util/arrays.js";
 
 const FIRST_LENGTH = 2 ** 15;

@@ -1,3 +1,4 @@
+// A set of slots: who is in a group, and where.
 import { grown, integers, Ranks } from "../../util/arrays.js";
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
@@ -11,7 +12,7 @@ export interface MoveListener {
   follow(slot: number, from: Cell, to: Cell): void;
 }
 
-/** A set of slots: who is in a group, and where. Its indexes are made when a query first needs them. */
+/** Its indexes are made when a query first needs them. */
 export class SlotSet implements MoveListener {
   size = 0;
   /** Members up to `end`, with 0 where one has left. In order of id, but for those who joined since `settle`. */

@@ -1,3 +1,4 @@
+// The ids and places of the living, in typed arrays.
 import { grown, integers } from "../../util/arrays.js";
 import type { Cell } from "../../geo/place.js";
 
@@ -23,7 +24,7 @@ export class Slots {
   x: Float64Array;
   y: Float64Array;
   private used = 1;
-  /** Those below `reusable` can be given out; the rest may still be on a roster. */
+  /** Those below `reusable` can be given out; the rest may still be listed for a turn. */
   private spare: Int32Array = integers(FIRST_CAPACITY);
   private spares = 0;
   private reusable = 0;
@@ -71,7 +72,7 @@ export class Slots {
     this.spare[this.spares++] = slot;
   }
 
-  /** Call when no roster or query is under way. */
+  /** Call when no behaviour or query is under way. */
   recycle(): void {
     this.reusable = this.spares;
   }

@@ -1,9 +1,8 @@
+// Counts of members by row, for counting neighbours on a lattice.
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
-import type { SlotSet } from "./slot-set.js";
-import type { Counter } from "../base-space.js";
 
-/** For each cell, how many of a crowd are in its row within `half` columns. A count then takes one read a row. */
+/** For each cell, how many members are in its row within `half` columns. A count then takes one read a row. */
 export class RowTally {
   readonly counts: Int32Array;
 
@@ -28,7 +27,7 @@ export class RowTally {
 }
 
 /** Counts in a square or a diamond. */
-export class RowCounter implements Counter {
+export class RowCounter {
   private readonly width: number;
   private readonly size: number;
   private readonly wrap: boolean;
@@ -46,7 +45,7 @@ export class RowCounter implements Counter {
     this.inner = radius === 1 && isMoore ? Math.max(0, size - 2 * width) : 0;
   }
 
-  count(slot: number, cell: Cell, slotSet: SlotSet): number {
+  count(slot: number, cell: Cell, slotSet: { has(slot: number): boolean; inRows(half: number): Int32Array }): number {
     const { width, size, radius } = this;
     let counts = slotSet.inRows(radius);
     let sum = slotSet.has(slot) ? -1 : 0;

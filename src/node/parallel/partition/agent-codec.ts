@@ -1,7 +1,8 @@
 // Turns agents and raster cells into plain data for a message, and back.
+import { breedOf, breedsIn } from "../../../core/agents/breed.js";
 import { types } from "node:util";
 import { type AnyAgent, BREED, isAgent, SLOT } from "../../../core/agents/agent.js";
-import type { AgentExtras } from "../../../core/agents/breed.js";
+import type { AgentExtras } from "../../../core/agents/verbs/extras.js";
 import type { AgentStore } from "../../../core/agents/agent-store.js";
 import { identityOf } from "../../../core/util/values/identity.js";
 import { partsOf } from "../../../core/util/values/parts.js";
@@ -82,7 +83,8 @@ export class AgentCodec {
     before: readonly number[] = [],
   ): DecodedAgents {
     const { agentStore, spot } = this;
-    const { agents, breeds, nextId, journal } = agentStore;
+    const { agents, nextId, journal } = agentStore;
+    const breeds = breedsIn(agentStore);
     const { slots } = agentStore.space;
     rasters.forEach((name, i) => putValues((this.world[name] as RasterLayer).storeFor(values[i]), cells, values[i]));
     const others = Array.isArray(packed)
@@ -91,7 +93,7 @@ export class AgentCodec {
     const earlier = new Map<number, number>();
     for (const slot of before) earlier.set(slots.id[slot], slot);
     const decoded: DecodedAgents = { slots: [], starts: [], numbers };
-    agentStore.journal = undefined;
+    if (journal) agentStore.keepJournal(undefined);
     for (let at = 0, next = 0; at < numbers.length;) {
       const extras = others[next] === at ? (others[(next += 2) - 1] as AgentExtras) : undefined;
       const breed = breeds[numbers[at++]];
@@ -112,7 +114,7 @@ export class AgentCodec {
         earlier.delete(id);
       else {
         agentStore.nextId = id;
-        slot = breed.admit(spot);
+        slot = breed.lifecycle.admit(spot);
         agents[slot] = blankAgent(breed, slot);
       }
       const { openGroups } = breed;
@@ -128,7 +130,7 @@ export class AgentCodec {
         for (let i = start; i < at; i++) values.push(others[next] === i ? others[(next += 2) - 1] : numbers[i]);
         access.write(agents[slot]!, values, 0);
       } else access.write(agents[slot]!, numbers, start);
-      if (extras) breed.setExtras(agents[slot]!, extras);
+      if (extras) breed.extras.set(agents[slot]!, extras);
     }
     agentStore.nextId = nextId;
     if (journal) agentStore.keepJournal(journal);
@@ -143,8 +145,8 @@ export class AgentCodec {
     for (let i = 0; i < slots.length; i++) {
       const agent = agents[slots[i]];
       if (agent === undefined || starts[i] < 0) continue;
-      const breed = agent[BREED];
-      flags[i] = +(breed.schema.access.compare(agent, numbers, starts[i]) < 0 && !breed.extrasOf(agent));
+      const breed = breedOf(agent);
+      flags[i] = +(breed.schema.access.compare(agent, numbers, starts[i]) < 0 && !breed.extras.of(agent));
     }
     return flags;
   }
@@ -152,24 +154,24 @@ export class AgentCodec {
   drop(slots: readonly number[]): void {
     const { agentStore } = this;
     const { agents, journal } = agentStore;
-    agentStore.journal = undefined;
+    if (journal) agentStore.keepJournal(undefined);
     for (const slot of slots) {
       const agent = agents[slot]!;
-      const breed = agent[BREED];
+      const breed = breedOf(agent);
       agent[SLOT] = 0;
-      breed.dismiss(slot);
+      breed.lifecycle.dismiss(slot);
       if (!this.isExposed || journal) continue;
       for (const field of breed.schema.fields) delete agent[field];
       Object.setPrototypeOf(agent, AWAY);
     }
-    agentStore.journal = journal;
+    if (journal) agentStore.keepJournal(journal);
   }
 
   /** Of the breeds whose defaults allow a field to hold an object. */
   checkAllFields(): void {
     const { agentStore } = this;
     this.checkFields(
-      agentStore.breeds
+      breedsIn(agentStore)
         .filter(({ schema }) => !schema.isFlat)
         .flatMap(({ slotSet }) => agentStore.agentsIn(slotSet.packed)),
     );

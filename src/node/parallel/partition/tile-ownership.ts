@@ -35,7 +35,7 @@ export function timeOf(
 }
 
 /** One worker's part in one colour. */
-export interface Phase {
+export interface ColourPhase {
   /** Its tiles that reach only its own cells, and the others. */
   readonly inner: number[];
   readonly outer: number[];
@@ -48,7 +48,7 @@ export interface Phase {
 export class TileOwnership {
   readonly tiles: number[] = [];
   /** By the partition's lists of tiles. */
-  readonly phases = new Map<readonly number[], Phase>();
+  readonly phases = new Map<readonly number[], ColourPhase>();
   private readonly hasStrip = new Map<Strip, boolean>();
   private readonly cells: Spans[] = [];
 

@@ -1,7 +1,6 @@
-import { identityOf } from "../util/values/identity.js";
-import { type AnyAgent, BREED } from "./agent.js";
-
 // NaN is no-data, which statistics leave out. In a field whose default is not NaN, it is more likely a slip in a formula.
+import { identityOf } from "../../util/values/identity.js";
+import { type AnyAgent, BREED } from "../agent.js";
 
 /** For an agent whose `value` is NaN: throws if that reads a field which has become NaN. */
 export function checkNoData(agent: AnyAgent, value: (agent: AnyAgent) => unknown): void {

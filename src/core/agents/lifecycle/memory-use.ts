@@ -1,8 +1,7 @@
-import { counted } from "../util/errors.js";
-import { checkMemory, MemoryWatch } from "../util/memory.js";
-import type { BreedImpl } from "./breed.js";
-
 // Whether so many agents fit in memory.
+import { counted } from "../../util/errors.js";
+import { checkMemory, MemoryWatch } from "../../util/memory.js";
+import type { BreedContext } from "../agent-store.js";
 
 /** V8's lists end not far above this. */
 const MOST_ON_A_WORKER = 100_000_000;
@@ -12,12 +11,12 @@ export const FEWER = "Make fewer agents";
 /** An agent with no fields, and its place in the lists of agents. */
 const [AGENT_BYTES, LIST_BYTES] = [48, 20];
 
-export function making(breed: BreedImpl, count: number): string {
+export function making(breed: BreedContext, count: number): string {
   return `Making ${counted(count, "agent")} of "${breed.name}"`;
 }
 
 /** Refuses at once what cannot fit, whatever their fields come to hold. `besides` is for each, while they are placed. */
-export function checkRoomFor(breed: BreedImpl, count: number, besides = 0): void {
+export function checkRoomFor(breed: BreedContext, count: number, besides = 0): void {
   if (count < FEW) return;
   checkTotal(breed.agentStore.size + count);
   const isFraction = (value: unknown): boolean => typeof value === "number" && value !== (value | 0);
@@ -27,12 +26,12 @@ export function checkRoomFor(breed: BreedImpl, count: number, besides = 0): void
 }
 
 /** For what their fields hold. */
-export function watchOver(breed: BreedImpl, count: number): MemoryWatch | undefined {
+export function watchOver(breed: BreedContext, count: number): MemoryWatch | undefined {
   return count < FEW ? undefined : new MemoryWatch(making(breed, count), count, FEWER);
 }
 
 /** Now and then, for a population that grows by births. */
-export function checkRoomToGrow({ agentStore, name }: BreedImpl): void {
+export function checkRoomToGrow({ agentStore, name }: BreedContext): void {
   const { size } = agentStore;
   checkTotal(size);
   const heap = 2 ** 22 + 12 * size;

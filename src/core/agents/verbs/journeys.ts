@@ -1,0 +1,32 @@
+// The routes that a breed's agents are on.
+import { WeakMapById } from "../../util/maps.js";
+import type { Position } from "../../geo/place.js";
+import type { Journey } from "../../space/moves.js";
+import type { AnyAgent } from "../agent.js";
+import type { AgentStore } from "../agent-store.js";
+
+export class Journeys {
+  private byAgent: WeakMapById<AnyAgent, Journey> | undefined = undefined;
+
+  constructor(private readonly agentStore: AgentStore) {}
+
+  of(agent: AnyAgent): Journey | undefined {
+    return this.byAgent?.get(agent);
+  }
+
+  set(agent: AnyAgent, journey: Journey): void {
+    (this.byAgent ??= new WeakMapById()).set(agent, journey);
+  }
+
+  current(slot: number, along: string): Journey | undefined {
+    const { space, agents } = this.agentStore;
+    const journey = this.of(agents[slot]!);
+    if (journey?.along !== along) return undefined;
+    return journey.ends[2] === space.x(slot) && journey.ends[3] === space.y(slot) ? journey : undefined;
+  }
+
+  keep(slot: number, goal: Position, along: string, by: string, ride?: object, walk?: object): void {
+    const { space, agents } = this.agentStore;
+    this.set(agents[slot]!, { ends: [goal[0], goal[1], space.x(slot), space.y(slot)], along, by, ride, walk });
+  }
+}
