@@ -61,8 +61,8 @@ export interface Chart<W> {
 /** Layers are drawn in the order given, the last on top. */
 export interface MapBuilder<W> {
   raster(name: NameOf<W, Raster>, style?: RasterStyle<NameOf<W, Raster>>): this;
-  /** With a property as its `color`, it is a choropleth. */
-  vector(name: NameOf<W, Pick<Vector<unknown>, "features">>, style?: ColorStyle): this;
+  /** A vector, or a member that can `draw`. With a property as its `color`, it is a choropleth. */
+  vector(name: NameOf<W, Pick<Vector<unknown>, "features"> | { draw(): unknown }>, style?: ColorStyle): this;
   /** A layer of streets, or "space". */
   network(name: NameOf<W, Pick<Network, "edges">>, style?: { color?: string }): this;
   links(name: NameOf<W, Pick<Links<never>, "weight">>, style?: { color?: string }): this;

@@ -78,7 +78,7 @@ const counter =
       },
       (member) => member.tick((it) => it.count++),
     );
-model("parts")
+const parts = model("parts")
   .agents("people", { age: 0, name: "Ada" })
   .use(ageing)
   .use(counter("tally"))
@@ -88,6 +88,7 @@ model("parts")
     // @ts-expect-error no such property
     tally.total = 0;
   });
+chart(await parts.start()).map((map) => map.vector("tally"));
 // @ts-expect-error it has no people
 meadow.use(ageing);
 // @ts-expect-error a member must save and restore its state

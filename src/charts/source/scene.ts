@@ -6,6 +6,7 @@ import { BaseSpace } from "../../core/space/base-space.js";
 import { drawingOf, type NodeDrawing } from "../../core/space/drawing.js";
 import { unknownName } from "../../core/util/errors.js";
 import type { ForceLayout } from "../map/layout/forces.js";
+import { DrawnMember } from "./drawn-member.js";
 
 /** What maps are made of: the world of a simulation, or one layer on its own. */
 export interface Scene {
@@ -28,12 +29,15 @@ export function sceneOfRun(simulation: SimulationImpl): Scene {
   const forceLayout = forceLayouts.get(simulation) ?? forceLayouts.set(simulation, {}).get(simulation)!;
   const members = new Map(plan.members.map(({ name }) => [name, world[name]]));
   const space = plan.space && agentStore.space;
+  const tick = (): number => world.clock.tick;
   if (space) members.set("space", space);
+  for (const [name, member] of simulation.context.customMembers)
+    if (member.isDrawn) members.set(name, new DrawnMember(name, member, space?.cellGeometry.projection, tick));
   return {
     title: plan.title,
     space,
     cellGeometry: space?.cellGeometry,
-    tick: () => world.clock.tick,
+    tick,
     members,
     forceLayout,
   };
