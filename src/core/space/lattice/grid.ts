@@ -5,7 +5,8 @@ import type { Stepper } from "../base-space.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { TileDrawing } from "../drawing.js";
 import { type MoveContext, NO_REMAINDER } from "../moves.js";
-import type { Walk } from "./walk.js";
+import type { Passes } from "../routes/shortest-way.js";
+import { type Walk, walkThrough } from "../routes/walk.js";
 import type { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 
@@ -62,7 +63,7 @@ export class Grid extends Lattice {
     remainders.keep(slot, remainder);
   }
 
-  moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
+  override moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
     this.aim(target, mover.to);
     const { cell, x, y } = mover.to;
     this.strideTowards(mover, slot, [x, y], distance);
@@ -79,24 +80,24 @@ export class Grid extends Lattice {
     return false;
   }
 
-  protected advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
+  protected override advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
     const { 0: x, 1: y } = this.pointAhead(mover, slot, dx, dy);
     const before = mover.remainders.at(slot);
     return this.stride(mover, slot, x - this.x(slot) - before[0], y - this.y(slot) - before[1], length);
   }
 
-  protected planWalk(
-    { limits, to }: MoveContext,
+  protected override planWalk(
+    mover: MoveContext,
     slot: number,
     goal: Position,
-    passes: (next: Cell, from: Cell) => boolean,
+    passes: Passes,
     mayGoStraight: boolean,
   ): Walk | undefined {
-    const straight = this.straightWay(slot, goal, limits.declared, to);
-    if (straight && mayGoStraight) return { points: [...goal], next: 0, spare: 0, isStraight: true };
-    const cells =
-      straight ?? this.way(this.slots.cell[slot], this.cellAt(goal), this.tieSeedOf(slot), false, passes)?.slice(1);
-    return cells && { points: cells.flatMap((cell) => this.cellGeometry.positionOf(cell)), next: 0, spare: 0 };
+    const straight = this.straightWay(slot, goal, mover.limits.declared, mover.to);
+    if (!straight) return super.planWalk(mover, slot, goal, passes, false);
+    return mayGoStraight
+      ? { ...walkThrough([goal]), isStraight: true }
+      : walkThrough(straight.map((cell) => this.positionOf(cell)));
   }
 
   protected override walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {

@@ -1,4 +1,3 @@
-import { checkSurplus } from "../../util/surplus.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { type HexGeometry, hexSteps } from "../../geo/cells/hexagons.js";
 import type { Cell, Position } from "../../geo/place.js";
@@ -37,9 +36,8 @@ export class HexGrid extends Grid {
     return inner.radius * RIM < side * Math.sqrt(0.75 * ring * ring + (ring % 2) / 4);
   }
 
-  override adjacent(cell: Cell, surplus?: never): Cell[] {
-    checkSurplus("adjacent(cell)", surplus);
-    return this.cellGeometry.neighbours(this.cellGeometry.check(cell)).filter((other) => this.occupancy.isOpen(other));
+  protected override beside(cell: Cell): Cell[] {
+    return this.cellGeometry.neighbours(cell).filter((other) => this.occupancy.isOpen(other));
   }
 
   protected override steps(moves: RangeImpl | undefined): Stepper | undefined {

@@ -1,6 +1,6 @@
+// What grids and the plane share: rows of cells, ranges over them, and the search for neighbours.
 import { INSPECT } from "../../host.js";
 import { hypot, log2, square } from "../../util/portable/math.js";
-import { checkSurplus } from "../../util/surplus.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { squaresOf } from "../../geo/cells/squares.js";
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
@@ -9,18 +9,16 @@ import { type Cell, type Place, type Position, toPosition } from "../../geo/plac
 import { tieSeedFor } from "../../random/ties.js";
 import { FINEST_LEVEL, levelFor } from "../index/bins.js";
 import type { SlotSet } from "../index/slot-set.js";
-import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
+import { byHops } from "../tiling/blocks.js";
+import { checkerboard } from "../tiling/checkerboard.js";
+import type { TilePartition } from "../tiling/tile-partition.js";
 import type { Boundary } from "../boundary.js";
-import { Frontier } from "../network/frontier.js";
-import { type Counter, BaseSpace, type Stepper } from "../base-space.js";
+import type { Counter } from "../base/queries.js";
+import { BaseSpace, type Stepper } from "../base-space.js";
 import type { SpaceDrawing } from "../drawing.js";
-import { leadsTo, type MoveContext, NO_REMAINDER, noWay, type Pace } from "../moves.js";
-import { type Walk, walkOn } from "./walk.js";
-import { mustBe } from "../../util/errors.js";
 import { hits } from "../index/hits.js";
-import { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
-import type { Route } from "../space.js";
+import { RangeImpl } from "../range.js";
 import { SquareSteps } from "./steps.js";
 import { RowCounter } from "../index/tally.js";
 import { topologyOf } from "../topology.js";
@@ -31,17 +29,12 @@ export interface LatticeOptions {
   readonly boundary: Boundary | undefined;
 }
 
-/** A crowd's bins of one size never number more than this, however many cells there are. */
+/** A slot set's bins of one size never number more than this, however many cells there are. */
 const MOST_BINS = 2 ** 24;
 
-const CUT_OFF =
-  "one is outside the space, or on a patch that no-data or a border cuts off, as an islet is. " +
-  "Keep agents off it with `within`, or ask space.route() first.";
-
-/** What grids and the plane share: rows of cells, ranges over them, and the search for neighbours. */
 export abstract class Lattice extends BaseSpace {
   declare readonly cellGeometry: LatticeGeometry;
-  readonly binsByCell: boolean;
+  override readonly binsByCell: boolean;
   protected readonly adjacency: 4 | 8;
   /** Turns a circle's radius into cells, roughly: it only chooses the size of bins. */
   private readonly cellsPerLength: number;
@@ -51,20 +44,17 @@ export abstract class Lattice extends BaseSpace {
   private lastRange: RangeImpl | undefined = undefined;
   private lastLevel = 0;
   private readonly counters: Counter[] = [];
-  private frontier: Frontier | undefined = undefined;
   private readonly nearby: RangeImpl;
 
   constructor(cellGeometry: LatticeGeometry, { adjacency, capacity, boundary }: LatticeOptions, drawing: SpaceDrawing) {
-    super(cellGeometry, capacity, boundary, drawing);
+    super(cellGeometry, drawing, capacity, boundary);
     const { free } = this.slots;
     this.nearby = new RangeImpl(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
     const squares = squaresOf(cellGeometry);
+    if (squares && adjacency === 4) this.wiring = ", with 4 neighbours";
     if (squares) topologyOf.set(cellGeometry, { adjacency, isPlane: free });
-    const [width, height] = cellGeometry.sides(
-      (cellGeometry.box[0] + cellGeometry.box[2]) / 2,
-      (cellGeometry.box[1] + cellGeometry.box[3]) / 2,
-    );
+    const [width, height] = cellGeometry.cellSize;
     this.cellsPerLength = 1 / Math.sqrt(width * height);
     const unwrapped = cellGeometry.wrapsX ? (Math.min(cellGeometry.width, cellGeometry.height) - 1) >> 1 : Infinity;
     this.widestTally = squares && cellGeometry.size <= MOST_BINS ? Math.min(4, unwrapped) | 0 : -1;
@@ -74,7 +64,7 @@ export abstract class Lattice extends BaseSpace {
   }
 
   /** The offset that goes at most `distance` straight towards a goal, and whether it gets there. */
-  stepTowards(
+  protected stepTowards(
     slot: number,
     x: number,
     y: number,
@@ -99,81 +89,13 @@ export abstract class Lattice extends BaseSpace {
     return [byX, byY, arrives];
   }
 
-  moveForward(mover: MoveContext, slot: number, east: number, north: number, distance: number): boolean {
-    const { cellGeometry } = this;
-    const { wrap, width, height } = cellGeometry;
-    // A target more than half-way round a wrapped space would be nearer the other way.
-    const half = wrap
-      ? 0.499 * Math.min(width, height) * Math.min(...cellGeometry.sides(this.x(slot), this.y(slot)))
-      : Infinity;
-    if (distance > 1000 * half)
-      throw mustBe("The distance of moveForward", "less than 500 times round the space", distance);
-    const most = half > 1 ? Math.floor(half) : half;
-    for (let left = distance; left > 0; left -= most) {
-      const length = Math.min(left, most);
-      if (!this.advance(mover, slot, east * length, north * length, length)) return false;
-    }
-    return true;
+  protected aimBy(slot: number, dx: number, dy: number, to: Spot): void {
+    if (this.crs === undefined) return this.aimAtPoint(this.x(slot) + dx, this.y(slot) + dy, to);
+    const position = this.cellGeometry.metric.shifted(this.x(slot), this.y(slot), dx, dy);
+    this.aimAtPoint(position[0], position[1], to);
   }
 
-  /** Straight on by an offset. False where something is in the way. */
-  protected abstract advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean;
-
-  travelTo(mover: MoveContext, slot: number, target: Place, { distance, by }: Pace): boolean {
-    if (by !== undefined && by !== "length")
-      throw new Error("Off a network, a route goes by length. Leave `by` out, or give `along`.");
-    const { to, remainders, journeys, limits } = mover;
-    this.aim(target, to);
-    const goal: Position = [to.x, to.y];
-    if (!this.admits(to)) throw noWay([this.x(slot), this.y(slot)], goal, CUT_OFF);
-    // So that it takes as long as on a plane, it has arrived only at the centre of a cell.
-    const goalCell = to.cell;
-    const isThere = (): boolean => this.slots.cell[slot] === goalCell && remainders.at(slot).every((it) => it === 0);
-    // Where nothing can be in the way, there is no route to keep.
-    if (this.isUnobstructed(limits.range))
-      return this.moveTowards(mover, slot, goal, distance) && (this.exact || isThere());
-    const journey = journeys.current(slot, "space");
-    const last = journey?.walk as Walk | undefined;
-    let walk = journey && leadsTo(journey, goal) ? last : undefined;
-    if (!walk) {
-      const own = this.slots.cell[slot];
-      const end = this.cellAt(goal);
-      // Its first step is not into a full cell, so that walkers pass each other.
-      const passes = (next: Cell, before: Cell): boolean =>
-        (limits.declared?.lets(next, before) ?? true) &&
-        (before !== own || next === end || !this.occupancy.isFull(next));
-      // One who has met something in the way keeps to the centres of cells until it arrives.
-      const mayGoStraight = !journey || (!!last && (last.isStraight || last.next === last.points.length));
-      walk = this.planWalk(mover, slot, goal, passes, mayGoStraight);
-      const start: Position = [this.x(slot), this.y(slot)];
-      if (!walk && !this.wayBetween(start, goal, 0)) throw noWay(start, goal, CUT_OFF);
-      // A chaser's goal moves in each tick, and it must not lose its part of a step each time.
-      walk &&= { ...walk, spare: last?.spare ?? 0 };
-    }
-    const after = walk ? this.walk(mover, slot, walk, distance) : void remainders.keep(slot, NO_REMAINDER);
-    journeys.keep(slot, goal, "space", "length", undefined, after);
-    return walk?.isStraight ? isThere() : after !== undefined && after.next === after.points.length;
-  }
-
-  /** Undefined where there is no way. */
-  protected abstract planWalk(
-    mover: MoveContext,
-    slot: number,
-    goal: Position,
-    passes: (next: Cell, from: Cell) => boolean,
-    mayGoStraight: boolean,
-  ): Walk | undefined;
-
-  /** Moves the agent, and gives how far it has come; undefined where something is in the way. */
-  protected walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {
-    const after = walkOn(this, slot, walk, distance, mover.rangeOf(slot), mover.to);
-    mover.arrive(slot, this.exact && walk.spare === 0 ? distance : Infinity);
-    mover.remainders.keep(slot, NO_REMAINDER);
-    return after;
-  }
-
-  /** Nothing but an edge can be in the way. */
-  isUnobstructed(moves: RangeImpl | undefined): boolean {
+  protected override isUnobstructed(moves: RangeImpl | undefined): boolean {
     return this.boundary === undefined && !this.occupancy.limited && moves?.test === undefined;
   }
 
@@ -190,98 +112,32 @@ export abstract class Lattice extends BaseSpace {
     );
   }
 
-  [INSPECT](): string {
+  override [INSPECT](): string {
     return `${this.slots.free ? "plane" : "grid"} of ${this.cellGeometry.describe()}${this.cellGeometry.wrap ? ", wrapped" : ""}`;
   }
 
-  adjacent(cell: Cell, surplus?: never): Cell[] {
-    checkSurplus("adjacent(cell)", surplus);
-    return this.cellsAround(this.cellGeometry.check(cell), this.nearby).filter((other) => other !== cell);
-  }
-
-  route(from: Place, to: Place, surplus?: never): Route | undefined {
-    checkSurplus("route(from, to), since only a network's routes have options", surplus);
-    const { cellGeometry, occupancy } = this;
-    const [start, end] = [this.cellAt(from), this.cellAt(to)];
-    if (!occupancy.isOpen(start) || !occupancy.isOpen(end)) return undefined;
-    const cells = this.wayBetween(from, to, tieSeedFor(this.tieSource, from, start, end));
-    const length = cells?.reduce((sum, cell, i) => (i > 0 ? sum + cellGeometry.between(cells[i - 1], cell) : 0), 0);
-    return cells && { cells, length: length! };
-  }
-
-  /** The cells of a route, where only closed cells and borders are in the way. */
-  wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
-    return this.way(this.cellAt(from), this.cellAt(to), tieSeed, squaresOf(this.cellGeometry)?.chebyshev ?? false);
-  }
-
-  /**
-   * A*: no way is shorter than the straight one, give or take the 0.5% of a ground distance. Its ends may be closed
-   * cells, since on a plane a part of such a cell can be inside a border. `bySteps` takes the shortest of the ways with
-   * the fewest steps.
-   */
-  way(
-    from: Cell,
-    to: Cell,
-    tieSeed: number,
-    bySteps = false,
-    passes?: (next: Cell, from: Cell) => boolean,
-  ): Cell[] | undefined {
-    const { cellGeometry } = this;
-    const measure = (x0: number, y0: number, x1: number, y1: number): number => {
-      const straight = straightDistance(cellGeometry.metric, x0, y0, x1, y1);
-      return bySteps ? cellGeometry.distance(x0, y0, x1, y1) + 1e-5 * straight : straight;
-    };
-    const gates = this.occupancy.isOpen(to) ? [] : this.adjacent(to);
-    const frontier = (this.frontier ??= new Frontier(this.size));
-    const [goalX, goalY] = cellGeometry.positionOf(to);
-    frontier.begin(tieSeed);
-    frontier.reach(from, 0, -1, 0);
-    for (let cell; (cell = frontier.take(Infinity)) !== to;) {
-      if (cell < 0) return undefined;
-      const [x, y] = [cellGeometry.centreX(cell), cellGeometry.centreY(cell)];
-      for (const next of gates.includes(cell) ? [to, ...this.adjacent(cell)] : this.adjacent(cell)) {
-        if (frontier.isSettled(next)) continue;
-        const [nextX, nextY] = [cellGeometry.centreX(next), cellGeometry.centreY(next)];
-        const length = frontier.cost[cell] + measure(x, y, nextX, nextY);
-        if (frontier.improves(next, length, cell) && (passes === undefined || passes(next, cell)))
-          frontier.reach(next, length, cell, 0.99 * measure(nextX, nextY, goalX, goalY));
-      }
-    }
-    const cells = [];
-    for (let cell = to; cell >= 0; cell = frontier.via[cell]) cells.push(cell);
-    return cells.reverse();
+  protected override beside(cell: Cell): Cell[] {
+    return this.cellsAround(cell, this.nearby).filter((other) => other !== cell);
   }
 
   /** Hops are a square or a diamond, less what lies behind closed cells. */
-  fit(range: RangeImpl): RangeImpl {
+  override fit(range: RangeImpl): RangeImpl {
     if (range.shape !== "hops") return range;
     const shaped = range.as(this.nearby.shape);
     if (this.boundary === undefined || range.radius < 2) return shaped;
     let start = -1;
     let cells = new Set<Cell>();
     return shaped.where((cell, from) => {
-      if (from !== start) [start, cells] = [from, this.cellsByHops(from, range.radius)];
+      if (from !== start) [start, cells] = [from, byHops([from], range.radius, (it) => this.beside(it))];
       return cells.has(cell);
     });
   }
 
-  private cellsByHops(from: Cell, count: number): Set<Cell> {
-    const cells = new Set([from]);
-    for (let ring = [from]; count-- > 0 && ring.length > 0;)
-      ring = ring.flatMap((cell) => this.adjacent(cell).filter((next) => !cells.has(next) && cells.add(next)));
-    return cells;
-  }
-
-  cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
+  override cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
     return checkerboard(this.cellGeometry, moves, sees);
   }
 
-  reaches(slot: number, range: RangeImpl, spot: Spot): boolean {
-    if (range.shape !== "circle") return this.inSteps(this.slots.cell[slot], spot.cell, range);
-    return this.inCircle(slot, range.radius, spot.x, spot.y);
-  }
-
-  protected inSteps(from: Cell, to: Cell, range: RangeImpl): boolean {
+  protected override inSteps(from: Cell, to: Cell, range: RangeImpl): boolean {
     const { width, height, wrapsX, wrap } = this.cellGeometry;
     const fromRow = (from / width) | 0;
     const toRow = (to / width) | 0;
@@ -313,13 +169,7 @@ export abstract class Lattice extends BaseSpace {
     return true;
   }
 
-  cellsInRange(slot: number, range: RangeImpl): Cell[] {
-    return range.shape === "circle"
-      ? this.cellsInCircle(slot, range.radius)
-      : this.cellsAround(this.slots.cell[slot], range);
-  }
-
-  private cellsAround(own: Cell, range: RangeImpl): Cell[] {
+  protected override cellsAround(own: Cell, range: RangeImpl): Cell[] {
     const { cellGeometry, occupancy } = this;
     const { radius } = range;
     const cells: Cell[] = [];
@@ -353,7 +203,7 @@ export abstract class Lattice extends BaseSpace {
     return this.lastLevel;
   }
 
-  gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
+  override gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
     const { cellGeometry } = this;
     const { radius } = range;
     const start = hits.top;
@@ -393,13 +243,13 @@ export abstract class Lattice extends BaseSpace {
     ));
   }
 
-  search(place: Place, slotSet: SlotSet): Search {
+  override search(place: Place, slotSet: SlotSet): Search {
     const from = toPosition(place, this);
     const { cellGeometry } = this;
     const x = cellGeometry.ownX(from[0]);
     const y = cellGeometry.ownY(from[1]);
     const coarsest = Math.max(this.finestLevel, levelFor(2 * Math.sqrt(this.size / (slotSet.size + 1))));
-    // In a herd, agents are far closer than the mean over the space would have them.
+    // In a cluster, agents are far closer than the mean over the space would have them.
     let finest = coarsest;
     while (finest > this.finestLevel && slotSet.bins(finest).isCrowdedAt(cellGeometry.u(x, y), cellGeometry.v(x, y)))
       finest = Math.max(this.finestLevel, finest - 2);

@@ -4,11 +4,13 @@ import { RIM, shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import type { SlotSet } from "../index/slot-set.js";
-import { checkerboard, type TilePartition } from "../tiling/tile-partition.js";
+import { checkerboard } from "../tiling/checkerboard.js";
+import type { TilePartition } from "../tiling/tile-partition.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { Slider } from "../base-space.js";
 import type { MoveContext } from "../moves.js";
-import type { Walk } from "./walk.js";
+import type { Passes } from "../routes/shortest-way.js";
+import { type Walk, walkThrough } from "../routes/walk.js";
 import type { RangeImpl } from "../range.js";
 import { Spot } from "../index/slots.js";
 
@@ -31,7 +33,6 @@ export class Plane extends Lattice {
   constructor(cellGeometry: LatticeGeometry, options: LatticeOptions) {
     super(cellGeometry, options, { hasPositions: true, agents: "anywhere" });
     this.plain = cellGeometry.layout.plain;
-    this.exact = true;
     Object.preventExtensions(this);
   }
 
@@ -68,28 +69,28 @@ export class Plane extends Lattice {
     mover.move(slot, rangeToCheck(mover.rangeOf(slot), dx * dx + dy * dy));
   }
 
-  moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
+  override moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
     const range = mover.rangeOf(slot);
     const arrives = this.aimTowards(slot, target, distance, range, mover.to);
     mover.move(slot, rangeToCheck(range, distance * distance));
     return arrives;
   }
 
-  protected advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
+  protected override advance(mover: MoveContext, slot: number, dx: number, dy: number, length: number): boolean {
     return this.moveTowards(mover, slot, this.cellGeometry.metric.shifted(this.x(slot), this.y(slot), dx, dy), length);
   }
 
-  protected planWalk(
+  protected override planWalk(
     { limits, to }: MoveContext,
     slot: number,
     goal: Position,
-    passes: (next: Cell, from: Cell) => boolean,
+    passes: Passes,
   ): Walk | undefined {
-    if (this.aimTowards(slot, goal, Infinity, limits.declared, to)) return { points: [...goal], next: 0, spare: 0 };
+    if (this.aimTowards(slot, goal, Infinity, limits.declared, to)) return walkThrough([goal]);
     const start: Position = [this.x(slot), this.y(slot)];
     const between = this.wayInside(start, goal, this.tieSeedOf(slot), passes)?.points;
     // The goal alone would be the straight way again, and one step round a full cell has no centre on it.
-    return between && { points: [...(between.length > 0 ? between : [start]), goal].flat(), next: 0, spare: 0 };
+    return between && walkThrough([...(between.length > 0 ? between : [start]), goal]);
   }
 
   protected override walk(mover: MoveContext, slot: number, walk: Walk, distance: number): Walk | undefined {
@@ -135,25 +136,25 @@ export class Plane extends Lattice {
   }
 
   /** Whether the straight way meets no border and no no-data. */
-  staysInside([x, y]: Position, [toX, toY]: Position): boolean {
+  private staysInside([x, y]: Position, [toX, toY]: Position): boolean {
     const { periodX, periodY } = this.cellGeometry.metric;
     const [byX, byY] = [shortest(toX - x, periodX), shortest(toY - y, periodY)];
     return this.boundary === undefined || this.clearShare(x, y, byX, byY, (spot) => this.admits(spot)) === 1;
   }
 
-  override wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
+  protected override wayBetween(from: Place, to: Place, tieSeed: number): Cell[] | undefined {
     const [start, goal] = [toPosition(from, this), toPosition(to, this)];
     if (!this.boundary || !this.contains(start) || !this.contains(goal)) return super.wayBetween(from, to, tieSeed);
     const cells = this.wayInside(start, goal, tieSeed)?.cells;
     return cells ?? (this.staysInside(start, goal) ? super.wayBetween(from, to, tieSeed) : undefined);
   }
 
-  /** A way by the centres of cells, of which no leg leaves the fence. `points` are those between its ends. */
-  wayInside(
+  /** A way by the centres of cells, of which no leg leaves the boundary. `points` are those between its ends. */
+  private wayInside(
     start: Position,
     goal: Position,
     tieSeed: number,
-    passes?: (next: Cell, from: Cell) => boolean,
+    passes?: Passes,
   ): { cells: Cell[]; points: Position[] } | undefined {
     const { cellGeometry, boundary } = this;
     const [own, to] = [this.cellAt(start), this.cellAt(goal)];
@@ -217,7 +218,7 @@ export class Plane extends Lattice {
   }
 
   /** Goes straight. True where `to` is the target itself. */
-  aimTowards(slot: number, target: Place, distance: number, moves: RangeImpl | undefined, to: Spot): boolean {
+  private aimTowards(slot: number, target: Place, distance: number, moves: RangeImpl | undefined, to: Spot): boolean {
     const x = this.x(slot);
     const y = this.y(slot);
     const goal = toPosition(target, this);

@@ -1,33 +1,31 @@
+// The cells, edges, routes and ranges of a network.
 import { INSPECT } from "../../host.js";
 import { checkChoice, checkOptions, mustBe } from "../../util/errors.js";
 import { watchedList } from "../../util/memory.js";
 import { checkSurplus } from "../../util/surplus.js";
 import { PROJECTION } from "../../geo/crs/crs.js";
-import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
-import type { Search } from "../../geo/geometry/nearest.js";
+import { RIM, shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { tieRank, tieSeedFor } from "../../random/ties.js";
 import type { SlotSet } from "../index/slot-set.js";
-import { blocks, type TilePartition } from "../tiling/tile-partition.js";
+import { blocks } from "../tiling/blocks.js";
+import type { TilePartition } from "../tiling/tile-partition.js";
 import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
 import { AGAINST, CLOSED, type Graph, type GraphState, SMALLER } from "./graph.js";
-import { BaseSpace, STEP_TRIES, type Stepper } from "../base-space.js";
+import type { CellsNear } from "../base/queries.js";
+import { BaseSpace } from "../base-space.js";
 import type { SpaceDrawing } from "../drawing.js";
-import { hits } from "../index/hits.js";
 import { NodeGeometry, type GraphData } from "./nodes.js";
 import type { RangeImpl } from "../range.js";
 import { Router, type GraphPoint, type ArcCost } from "./router.js";
 import type { Spot } from "../index/slots.js";
 import type { Network, RouteCost } from "../space.js";
 
-/** The cells, edges, routes and ranges of a network. */
 export abstract class GraphSpace extends BaseSpace implements Network {
   declare readonly cellGeometry: NodeGeometry;
   readonly kind = "network";
-  readonly binsByCell = true;
   readonly graph: Graph;
   readonly hasStreets: boolean;
-  protected readonly isAbstract: boolean;
   private readonly handles: GraphEdge[] = [];
   private readonly ownRouter: Router;
   private costing = false;
@@ -37,10 +35,9 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     private readonly graphData: GraphData,
     capacity: number,
   ) {
-    super(new NodeGeometry(graphData), capacity, undefined, drawingOfGraph(graphData));
+    super(new NodeGeometry(graphData), drawingOfGraph(graphData), capacity);
     this.graph = graphData.graph;
     this.hasStreets = graphData.kind === "streets";
-    this.isAbstract = graphData.kind === "abstract";
     const [east, north] = this.cellGeometry.metric.reach(graphData.xs[0], graphData.ys[0], 1);
     this.ownRouter = new Router(
       graphData.graph,
@@ -95,14 +92,9 @@ export abstract class GraphSpace extends BaseSpace implements Network {
 
   override distance(from: Place, to: Place, surplus?: never): number {
     checkSurplus("distance([x, y], [x, y])", surplus);
-    return this.isAbstract
-      ? this.cellGeometry.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity)
-      : super.distance(from, to);
-  }
-
-  adjacent(cell: Cell, surplus?: never): Cell[] {
-    checkSurplus("adjacent(cell)", surplus);
-    return this.cellGeometry.neighbours(this.cellGeometry.check(cell));
+    return this.hasPositions
+      ? super.distance(from, to)
+      : this.cellGeometry.lengthBetween(this.cellAt(from), this.cellAt(to), Infinity);
   }
 
   // Edges and routes.
@@ -121,7 +113,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     checkOptions("addEdge", options, ["length", "speed", "oneWay"]);
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     if (start === end) throw new Error(`An edge must join two cells, and both of its ends are at cell ${start}.`);
-    const { length = this.isAbstract ? 1 : this.distance(start, end), oneWay = false } = options;
+    const { length = this.hasPositions ? this.distance(start, end) : 1, oneWay = false } = options;
     const speed = checkSpeed(options.speed ?? this.graphData.usualSpeed ?? Infinity);
     checkChoice("oneWay", oneWay, [true, false]);
     const number = this.graph.add(start, end, checkEdgeLength(length), oneWay, speed);
@@ -133,7 +125,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     return this.graph.pieces();
   }
 
-  route(from: Place, to: Place, options: { by?: RouteCost } = {}): ReturnType<Network["route"]> {
+  override route(from: Place, to: Place, options: { by?: RouteCost } = {}): ReturnType<Network["route"]> {
     checkOptions("route", options, ["by"]);
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
     const tieSeed = tieSeedFor(this.tieSource, from, start, end);
@@ -227,7 +219,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     this.cellGeometry.forget();
   }
 
-  [INSPECT](): string {
+  override [INSPECT](): string {
     const sizes = this.graph.pieceSizes().sort();
     const pieces =
       sizes.length > 1 ? `${sizes.length} unconnected pieces, the largest of ${sizes.at(-1)}` : "connected";
@@ -236,52 +228,49 @@ export abstract class GraphSpace extends BaseSpace implements Network {
 
   // Ranges and queries.
 
-  fit(range: RangeImpl): RangeImpl {
-    return range.shape === "circle" ? range : range.as("hops");
+  override reaches(slot: number, range: RangeImpl, spot: Spot): boolean {
+    if (this.hasPositions || range.shape !== "circle") return super.reaches(slot, range, spot);
+    return this.cellGeometry.lengthBetween(this.slots.cell[slot], spot.cell, range.radius * RIM) <= range.radius * RIM;
   }
 
-  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
-    if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
-      return undefined;
-    const { graph, occupancy } = this;
-    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, occupancy) };
+  protected override inSteps(from: Cell, to: Cell, { radius }: RangeImpl): boolean {
+    return this.graph.isWithin(from, to, radius);
   }
 
-  override isShorterThanAnyStep(_slot: number, length: number): boolean {
-    const { graph } = this;
-    return graph.edges > 0 && graph.length.subarray(0, graph.edges).every((it) => it > length * RIM);
+  protected override cellsAround(own: Cell, { radius }: RangeImpl): Cell[] {
+    return this.graph.around(own, radius);
   }
 
-  reaches(slot: number, range: RangeImpl, { cell, x, y }: Spot): boolean {
-    const { graph } = this;
-    const [own, { radius }] = [this.slots.cell[slot], range];
-    if (range.shape !== "circle") return graph.isWithin(own, cell, radius);
-    return this.isAbstract
-      ? this.cellGeometry.lengthBetween(own, cell, radius * RIM) <= radius * RIM
-      : this.inCircle(slot, radius, x, y);
-  }
-
-  cellsInRange(slot: number, { shape, radius }: RangeImpl): Cell[] {
-    const { graph } = this;
+  protected override cellsInCircle(slot: number, radius: number): Cell[] {
     const own = this.slots.cell[slot];
-    if (shape === "circle")
-      return this.isAbstract ? this.cellGeometry.cellsAlong(own, radius) : this.cellsInCircle(slot, radius);
-    return graph.around(own, radius);
+    return this.hasPositions ? super.cellsInCircle(slot, radius) : this.cellGeometry.cellsAlong(own, radius);
   }
 
-  gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
-    const { graph } = this;
-    const bins = slotSet.bins(0);
-    const start = hits.top;
-    if (range.shape !== "circle") {
-      const count = graph.spread(this.slots.cell[slot], range.radius);
-      for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot);
-    } else if (this.isAbstract) for (const cell of this.cellsInRange(slot, range)) bins.collectBin(cell, slot);
-    else {
-      this.cellGeometry.eachCellNear(this.x(slot), this.y(slot), range.radius, (cell) => bins.collectBin(cell, slot));
-      return this.measure(slot, range.radius, start);
-    }
-    if (withOffsets || range.angle < 360) this.measure(slot, Infinity, start);
+  protected override cellsNear(place: Place, x: number, y: number): CellsNear {
+    if (this.hasPositions) return super.cellsNear(place, x, y);
+    const { cellGeometry } = this;
+    const from = this.cellAt(place);
+    return (radius, visit) =>
+      cellGeometry
+        .cellsAlong(from, radius)
+        .forEach((it) => visit(it, cellGeometry.lengthBetween(from, it, radius * RIM)));
+  }
+
+  override cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
+    const { graph, hasPositions, shortestEdge } = this;
+    const { edges } = graph;
+    const beside = (cell: Cell): Cell[] => graph.arcsFrom(cell).map((arc) => graph.target[arc]);
+    const radiusOf = (cell: Cell): number =>
+      this.hasStreets ? beside(cell).reduce((most, next) => Math.max(most, this.distance(cell, next)), 0) / 2 : 0;
+    const goesByLength = !hasPositions && [...moves, ...sees].some(({ shape }) => shape === "circle");
+    return {
+      ...blocks(this.cellGeometry, moves, sees, {
+        beside,
+        radiusOf,
+        shortestHop: hasPositions ? undefined : shortestEdge,
+      }),
+      isOutdated: () => graph.edges > edges || (goesByLength && this.shortestEdge < shortestEdge),
+    };
   }
 
   /** By cell, so that it takes no longer where a node is crowded. */
@@ -294,70 +283,9 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     return sum;
   }
 
-  search(place: Place, slotSet: SlotSet): Search {
-    const [x, y] = toPosition(place, this);
-    const { cellGeometry, slots } = this;
-    const from = this.isAbstract ? this.cellAt(place) : -1;
-    return {
-      total: slotSet.size,
-      tieSeed: tieSeedFor(this.tieSource, place, x, y),
-      firstRadius: cellGeometry.spacing,
-      fill: (ring) => {
-        const { radius } = ring;
-        const { head, next } = slotSet.bins(0);
-        const visit = (cell: Cell): void => {
-          for (let slot = head[cell]; slot !== 0; slot = next[slot]) {
-            const distance =
-              from < 0
-                ? straightDistance(cellGeometry.metric, x, y, this.x(slot), this.y(slot))
-                : cellGeometry.lengthBetween(from, cell, radius * RIM);
-            ring.offer(slot, distance, slots.id[slot]);
-          }
-        };
-        if (from < 0) cellGeometry.eachCellNear(x, y, radius, visit);
-        else cellGeometry.cellsAlong(from, radius).forEach(visit);
-      },
-    };
-  }
-
   private get shortestEdge(): number {
     const { length, edges } = this.graph;
     return length.subarray(0, edges).reduce((least, it) => Math.min(least, it), Infinity);
-  }
-
-  cut(moves: readonly RangeImpl[], sees: readonly RangeImpl[]): TilePartition {
-    const { graph, cellGeometry } = this;
-    const beside = (cell: Cell): Cell[] => graph.arcsFrom(cell).map((arc) => graph.target[arc]);
-    const { edges } = graph;
-    const { shortestEdge } = this;
-    const widen = (cells: Set<Cell>, ranges: readonly RangeImpl[]): Set<Cell> => {
-      const widest = (circles: boolean): number =>
-        Math.max(0, ...ranges.filter(({ shape }) => (shape === "circle") === circles).map(({ radius }) => radius));
-      const [radius, wider] = [widest(true), new Set(cells)];
-      let hops = Math.max(widest(false), this.isAbstract ? Math.floor(radius / shortestEdge) || 0 : 0);
-      for (let ring = [...cells]; hops-- > 0 && ring.length > 0;)
-        ring = ring.flatMap((cell) => beside(cell).filter((next) => !wider.has(next) && wider.add(next)));
-      if (radius === 0 || this.isAbstract) return wider;
-      for (const cell of cells) {
-        const out = this.hasStreets
-          ? beside(cell).reduce((most, next) => Math.max(most, this.distance(cell, next)), 0) / 2
-          : 0;
-        cellGeometry.eachCellNear(cellGeometry.centreX(cell), cellGeometry.centreY(cell), radius + out, (other) =>
-          wider.add(other),
-        );
-      }
-      return wider;
-    };
-    const goesByLength = this.isAbstract && [...moves, ...sees].some(({ shape }) => shape === "circle");
-    return {
-      ...blocks(
-        this.size,
-        beside,
-        (cells) => widen(cells, moves),
-        (cells) => widen(cells, sees),
-      ),
-      isOutdated: () => graph.edges > edges || (goesByLength && this.shortestEdge < shortestEdge),
-    };
   }
 }
 

@@ -1,8 +1,9 @@
 // How agents move on a network: from node to node, or anywhere along streets.
 import { firstAbove } from "../../util/arrays.js";
-import { type Cell, type Place, type Position } from "../../geo/place.js";
+import { RIM } from "../../geo/crs/metric.js";
+import type { Cell, Place, Position } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import type { BaseSpace } from "../base-space.js";
+import { type BaseSpace, STEP_TRIES, type Stepper } from "../base-space.js";
 import type { Spot } from "../index/slots.js";
 import { type MoveContext, NO_REMAINDER, type Pace } from "../moves.js";
 import type { RangeImpl } from "../range.js";
@@ -17,40 +18,23 @@ export class NetworkSpace extends GraphSpace {
       this.aim(this.cellByLot(place, this.tieSeedOf(slot)), to);
   }
 
-  private checkDirections(): void {
-    if (this.isAbstract)
-      throw new Error("This network has no directions to move in. Use moveTo(), moveTowards() or wander().");
+  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
+    if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
+      return undefined;
+    const { graph, occupancy } = this;
+    return { step: (from, random) => graph.drawNeighbour(from, STEP_TRIES, random, occupancy) };
   }
 
-  override moveBy(mover: MoveContext, slot: number, dx: number, dy: number): void {
-    this.checkDirections();
-    super.moveBy(mover, slot, dx, dy);
+  override isShorterThanAnyStep(_slot: number, length: number): boolean {
+    const { graph } = this;
+    return graph.edges > 0 && graph.length.subarray(0, graph.edges).every((it) => it > length * RIM);
   }
 
-  moveTowards(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
-    mover.remainders.keep(slot, NO_REMAINDER);
+  protected override approach(mover: MoveContext, slot: number, target: Place, distance: number): boolean {
     return ride(this, this, mover, slot, target, { distance, perLimit: Infinity, by: undefined }, true);
   }
 
-  moveForward(mover: MoveContext, slot: number, east: number, north: number, distance: number): boolean {
-    this.checkDirections();
-    return distance === 0 || this.advance(mover, slot, east * distance, north * distance, distance);
-  }
-
-  /** To the node nearest to the point ahead, which stops at the box around the network. */
-  protected advance(mover: MoveContext, slot: number, dx: number, dy: number, _length: number): boolean {
-    const ahead = this.pointAhead(mover, slot, dx, dy);
-    const [x, y] = [this.cellGeometry.ownX(ahead[0]), ahead[1]];
-    const [west, south, east, north] = this.cellGeometry.box;
-    const end: Position = [Math.min(Math.max(x, west), east), Math.min(Math.max(y, south), north)];
-    if (!ride(this, this, mover, slot, end, { distance: Infinity, perLimit: Infinity, by: undefined }, true))
-      return false;
-    this.aim(this.slots.cell[slot], mover.to);
-    mover.remainders.keep(slot, this.remainderAt(mover.to, ...end));
-    return end[0] === x && end[1] === y;
-  }
-
-  travelTo(mover: MoveContext, slot: number, target: Place, pace: Pace, space: BaseSpace): boolean {
+  override travelTo(mover: MoveContext, slot: number, target: Place, pace: Pace, space: BaseSpace): boolean {
     mover.remainders.keep(slot, NO_REMAINDER);
     return ride(this, space, mover, slot, target, pace, false);
   }

@@ -1,5 +1,5 @@
 import type { Cell } from "../../geo/place.js";
-import { Frontier, isBetterWay } from "./frontier.js";
+import { Frontier, isBetterWay } from "../routes/frontier.js";
 import { AGAINST, CLOSED, type Graph } from "./graph.js";
 
 /** A point of a graph: a share of the way along an arc, or a node, where `arc` is -1. */

@@ -3,7 +3,7 @@ import { checkChoice, checkFunction, checkOptions, mustBe } from "../../../util/
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type Cell, type Place, showPosition } from "../../../geo/place.js";
 import { tieSeedFor } from "../../../random/ties.js";
-import { isBetterWay } from "../../../space/network/frontier.js";
+import { isBetterWay } from "../../../space/routes/frontier.js";
 import { topologyOf } from "../../../space/topology.js";
 import type { PathOptions, RasterPath } from "../types.js";
 import type { CellValues } from "../values.js";

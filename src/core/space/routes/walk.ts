@@ -1,6 +1,7 @@
+// Follows a way from the centre of one cell to the next.
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import type { Position } from "../../geo/place.js";
-import type { BaseSpace } from "../base-space.js";
+import type { SpaceQueries } from "../base/queries.js";
 import type { RangeImpl } from "../range.js";
 import type { Spot } from "../index/slots.js";
 
@@ -15,9 +16,11 @@ export interface Walk {
   readonly isStraight?: boolean;
 }
 
+export const walkThrough = (points: Position[]): Walk => ({ points: points.flat(), next: 0, spare: 0 });
+
 /** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
 export function walkOn(
-  space: BaseSpace,
+  space: SpaceQueries,
   slot: number,
   walk: Walk,
   distance: number,
