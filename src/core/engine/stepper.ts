@@ -4,7 +4,7 @@ import { streamKey } from "../random/random.js";
 import { describe, messageOf } from "../util/errors.js";
 import { within } from "../util/portable/environment.js";
 import type { Watch } from "./outer/watch.js";
-import type { GraphPlan, LatticePlan, Plan } from "./plan/plan.js";
+import type { Plan } from "./plan/plan.js";
 import { type RunContext, scopeNamed } from "./run-context.js";
 import { Measures } from "./schedule/measures.js";
 import { Schedule } from "./schedule/schedule.js";
@@ -17,7 +17,6 @@ export interface StartRecord {
   readonly startedAt: number;
   /** The params in place of the defaults. */
   readonly given: object;
-  readonly space: LatticePlan | GraphPlan;
   readonly workers: number | undefined;
 }
 

@@ -9,7 +9,7 @@ import { type Scatter, scatterIn } from "../../geo/geometry/random-points.js";
 import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import type { Streams } from "../../random/random.js";
 import type { BaseSpace } from "../../space/base-space.js";
-import { pointInside } from "../../space/network/regions.js";
+import { pointInside } from "../../geo/geometry/point-inside.js";
 import { Spot } from "../../space/index/slots.js";
 import type { Placement } from "./mapping.js";
 

@@ -1,183 +1,28 @@
-import { messageOf, mustBe } from "../../util/errors.js";
-import { type CellGeometry, checkSize } from "../../geo/cells/cell-geometry.js";
-import { type CellLayout, type LatticeGeometry, plainLayout } from "../../geo/cells/lattice-geometry.js";
-import { requireSquares, SquareGeometry } from "../../geo/cells/squares.js";
-import { HexGeometry, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
-import { showBox } from "../../geo/place.js";
-import { turnsOf } from "../../geo/crs/projection.js";
-import { ShapeIndex } from "../../geo/geometry/shape-index.js";
-import { mapGeometry } from "../../layers/vector/geometry.js";
-import { RasterLayer } from "../../layers/raster/raster.js";
-import { resample } from "../../layers/raster/resampling/resample.js";
-import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
+// Where plans become spaces.
+import { mustBe } from "../../util/errors.js";
 import type { Streams } from "../../random/random.js";
-import { Boundary } from "../../space/boundary.js";
-import { generate } from "../../space/network/generators.js";
-import { Grid } from "../../space/lattice/grid.js";
 import type { BaseSpace } from "../../space/base-space.js";
-import { HexGrid } from "../../space/lattice/hex-grid.js";
-import { NetworkSpace, StreetSpace } from "../../space/network/network.js";
-import { NodeGeometry } from "../../space/network/nodes.js";
-import { Plane } from "../../space/lattice/plane.js";
-import { graphOfPolygons } from "../../space/network/regions.js";
-import { graphOfLines } from "../../space/network/streets.js";
-import type { FileOptions, GraphPlan, LatticePlan, StreetsPlan } from "../plan/plan.js";
-import { inSpaceCrs, type Sources } from "./sources.js";
+import type { SpacePlan } from "../../space/space.js";
+import { makeLattice } from "./lattices.js";
+import { makeNetwork } from "./networks.js";
+import type { Sources } from "./sources.js";
 
-// Turns the plan of a space into a simulation's own.
+type SpaceMaker = (plan: never, sources: Sources, random: Streams) => BaseSpace | Promise<BaseSpace>;
 
-export async function makeSpace(plan: LatticePlan | GraphPlan, random: Streams, sources: Sources): Promise<BaseSpace> {
-  if (plan?.kind !== "space") throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
-  return plan.shape === "network" ? makeNetwork(plan, random, sources) : makeLattice(plan, sources);
-}
+/** By a plan's `shape`. */
+export const SPACES: Record<string, SpaceMaker> = {
+  grid: makeLattice,
+  hexGrid: makeLattice,
+  plane: makeLattice,
+  network: makeNetwork,
+};
 
-async function makeNetwork(
-  { recipe, lines, polygons, options }: GraphPlan,
+export async function makeSpace(
+  plan: SpacePlan & { shape: string },
   random: Streams,
   sources: Sources,
 ): Promise<BaseSpace> {
-  const { capacity = Infinity } = options;
-  if (recipe) return new NetworkSpace("space", generate(recipe, random), capacity);
-  const { features, projection } = await merged(lines ?? [polygons], options, sources);
-  const graphData = lines
-    ? graphOfLines(features, projection, options)
-    : graphOfPolygons(features, projection, options.tolerance);
-  return new (lines ? StreetSpace : NetworkSpace)("space", graphData, capacity);
-}
-
-/** Streets on a space end where it does. */
-export async function makeStreets(
-  { name, options }: StreetsPlan,
-  source: unknown,
-  sources: Sources,
-): Promise<BaseSpace> {
-  const { cellGeometry } = sources;
-  if (!cellGeometry || cellGeometry instanceof NodeGeometry)
-    throw new Error(
-      "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
-    );
-  const { features, projection } = await merged([source].flat(), options, sources);
-  const graphData = graphOfLines(features, projection, options, (x, y) => cellGeometry.cellAt(x, y) >= 0);
-  return new StreetSpace(name, graphData, Infinity);
-}
-
-/** Copies of the features of all the sources, in the CRS of the frame or else of the first. */
-async function merged(
-  given: readonly unknown[],
-  options: FileOptions,
-  sources: Sources,
-): Promise<{ features: GeoFeature[]; projection: CellGeometry["projection"] }> {
-  const { cellGeometry } = sources;
-  const vectors = await Promise.all(given.map((source) => sources.vector("the network", source, options)));
-  const { projection } = cellGeometry ?? vectors[0];
-  const features = vectors.flatMap((vector) =>
-    cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
-  );
-  return { features, projection };
-}
-
-async function makeLattice(plan: LatticePlan, sources: Sources): Promise<BaseSpace> {
-  const { cells, shape, wrap = false, adjacency = 8, capacity = Infinity, within } = plan;
-  const source = Array.isArray(cells) ? undefined : await extentOf(plan, sources);
-  const like = source instanceof RasterLayer ? source : undefined;
-  const squares =
-    like && requireSquares(like.cellGeometry, `"${like.name}" is not in rows and columns. Give a raster that is.`);
-  const layout =
-    source instanceof VectorLayer
-      ? layoutOver(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
-      : (squares?.layout ?? plainLayout(...(cells as [number, number]), 0));
-  const { width, height, plain } = layout;
-  // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
-  const cellGeometry =
-    shape === "hexGrid"
-      ? new HexGeometry(
-          plain ? plainHexagons(width, height) : hexagonsOver(squares ?? new SquareGeometry(layout)),
-          wrap,
-        )
-      : new SquareGeometry(
-          plain ? plainLayout(width, height, shape === "plane" ? 0 : -0.5) : layout,
-          wrap,
-          shape === "grid" && !layout.projection,
-        );
-  sources.cellGeometry = cellGeometry;
-  const boundary = like || within !== undefined ? await makeFence(cellGeometry, like, within, sources) : undefined;
-  if (typeof cells === "string" && !sources.cache && like?.values.length === cellGeometry.size)
-    sources.scrap = like.values;
-  return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](cellGeometry, { adjacency, capacity, boundary });
-}
-
-async function extentOf(
-  { cells, crs, cellSize, shape }: LatticePlan,
-  sources: Sources,
-): Promise<RasterLayer | VectorLayer<GeoFeature>> {
-  const isVector = async (): Promise<boolean> =>
-    typeof cells === "string" ? !(await sources.isRaster(cells)) : cells instanceof VectorLayer || isGeoJson(cells);
-  if (cellSize === undefined)
-    return sources.raster(cells, { crs }).catch(async (cause) => {
-      if (!(await isVector().catch(() => false))) throw cause;
-      const remedy = `Over a vector, give the side of a cell in metres: ${shape}(vector, { cellSize: 100 }).`;
-      throw new Error(`${messageOf(cause)} ${remedy}`, { cause });
-    });
-  if (await isVector()) return sources.vector("the space", cells, { crs });
-  throw new Error("A raster has cells of its own. Leave out `cellSize`, or give the raster's resample().");
-}
-
-const isGeoJson = (source: unknown): boolean => typeof (source as { type?: unknown })?.type === "string";
-
-/** Cells that are square on the ground in the middle of a vector, and reach beyond it by `spare` cells or more in all. */
-function layoutOver(
-  { name, shapes, metric, projection }: VectorLayer<GeoFeature>,
-  side: number,
-  spare: number,
-): CellLayout {
-  if (shapes.count === 0) throw new Error(`"${name}" has no geometry for the space to cover. Give a vector that has.`);
-  const [west, south, east, north] = shapes.box;
-  const [x, y] = [(west + east) / 2, (south + north) / 2];
-  // Cells that would reach past a pole, or round the globe, shrink to fit.
-  const along = (middle: number, length: number, step: number, least: number, most: number): number[] => {
-    const count = Math.ceil(length / step + spare);
-    const [start, end] = [middle - (count * step) / 2, middle + (count * step) / 2];
-    if (!projection?.inDegrees || (start >= least && end <= most)) return [count, start, step];
-    return [count, Math.max(start, least), (Math.min(end, most) - Math.max(start, least)) / count];
-  };
-  const [width, x0, ux] = along(x, east - west, side * (metric.shifted(x, y, 1, 0)[0] - x), x - 180, x + 180);
-  const [height, y0, vy] = along(y, north - south, side * (metric.shifted(x, y, 0, 1)[1] - y), -90, 90);
-  checkSize(width, height);
-  return { width, height, x0, y0, ux, uy: 0, vx: 0, vy, projection, plain: false };
-}
-
-async function makeFence(
-  cellGeometry: LatticeGeometry,
-  like: RasterLayer | undefined,
-  within: unknown,
-  sources: Sources,
-): Promise<Boundary | undefined> {
-  if (typeof within === "string")
-    within = await ((await sources.isRaster(within))
-      ? sources.raster(within, {}, cellGeometry)
-      : sources.vector("within", within));
-  else if (isGeoJson(within)) within = await sources.vector("within", within);
-  const maskOf = (raster: RasterLayer): Float64Array =>
-    raster.cellGeometry.matches(cellGeometry) ? raster.values : resample(raster, cellGeometry, "nearest");
-  const masks = like?.values.includes(NaN) ? [maskOf(like)] : [];
-  let polygons;
-  if (within instanceof RasterLayer) masks.push(maskOf(within));
-  else if (within instanceof VectorLayer) {
-    const { raw, shapes } = inSpaceCrs(within.name, within, cellGeometry);
-    const turned = (turn: number): GeoFeature["geometry"][] =>
-      raw.map(({ geometry }) => geometry && mapGeometry(geometry, (x, y) => [x + turn, y]));
-    const pastSeam = [cellGeometry.box, shapes.box].some(([west, , east]) => west < -180 || east > 180);
-    polygons = new ShapeIndex((pastSeam ? turnsOf(cellGeometry.projection) : [0]).flatMap(turned));
-    if (!polygons.hasPolygons) throw new Error(`"${within.name}" has no polygon for agents to stay within.`);
-  } else if (within !== undefined) throw mustBe("`within`", "a path, a raster or a vector (await readVector)", within);
-  if (masks.length === 0 && !polygons) return undefined;
-  const boundary = new Boundary(
-    cellGeometry,
-    (cell) => masks.every((values) => values[cell] === values[cell]),
-    polygons,
-  );
-  if (boundary.openCells.length > 0) return boundary;
-  throw new Error(
-    `No cell of the space, which runs from ${showBox(cellGeometry.box)}, has data and its centre \`within\`.`,
-  );
+  if (plan?.kind !== "space" || !Object.hasOwn(SPACES, plan.shape))
+    throw mustBe("A space", "made by grid(), hexGrid(), plane() or network", plan);
+  return SPACES[plan.shape](plan as never, sources, random);
 }

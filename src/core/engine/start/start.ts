@@ -14,7 +14,8 @@ import { breedsOf, connect, populate, settingsOf } from "./populate.js";
 import { hooksOf } from "../schedule/schedule.js";
 import { type ModelStarter, SimulationImpl } from "../simulation.js";
 import { Sources } from "./sources.js";
-import { makeSpace, makeStreets } from "./spaces.js";
+import { makeStreets } from "./networks.js";
+import { makeSpace } from "./spaces.js";
 import { scopeNamed, RunContext } from "../run-context.js";
 import { Tiling } from "../schedule/tiles.js";
 import { type AnyWorld, join } from "../world.js";
@@ -100,7 +101,7 @@ export async function start(
   }
   sources.scrap = undefined;
   const [given, { workers }] = [options.params ?? {}, options];
-  const origin = { paths: sources.paths, startedAt, given, space: spacePlan, workers };
+  const origin = { paths: sources.paths, startedAt, given, workers };
   const simulation = new SimulationImpl(plan, context, agentStore, origin, services.starter ?? start);
   if (constants) simulation.watch(constants);
   return simulation;

@@ -8,7 +8,6 @@ import type { LargeMap } from "../../util/maps.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import { BaseSpace } from "../../space/base-space.js";
-import type { GraphPlan, LatticePlan } from "../plan/plan.js";
 import type { Stepper } from "../stepper.js";
 import { type AgentList, agentListOf, type BreedState, breedState, restoreBreed } from "./agent-state.js";
 import { Contents, restoreVector, vectorState } from "./layer-state.js";
@@ -83,8 +82,8 @@ export function restoreMember(member: unknown, state: unknown, agents: LargeMap<
 }
 
 /** What two models must have in common for the state of one to fit the other, a line for each part. */
-export function shapeOf({ plan, agentStore, world, origin }: Stepper): string[] {
-  const { cellGeometry, occupancy, kind } = agentStore.space;
+export function shapeOf({ plan, agentStore, world }: Stepper): string[] {
+  const { cellGeometry, occupancy, kind, wiring } = agentStore.space;
   const { start, milliseconds, months, step } = plan.calendar;
   const cells = ({ width, height, box, projection, wrap }: typeof cellGeometry): string =>
     `${width} × ${height} cells over [${box.map((edge) => +edge.toPrecision(9))}]${wrap ? ", wrapped" : ""}` +
@@ -103,14 +102,8 @@ export function shapeOf({ plan, agentStore, world, origin }: Stepper): string[] 
     return `${title} with ${type === "Object" ? `the fields ${listed(Object.keys(member.state))}` : `a state of type ${type}`}`;
   });
   return [
-    `a ${kind} of ${cells(cellGeometry)}, ${occupancy.open} of them open${occupancy.limited ? `, for ${occupancy.capacity} agents each` : ""}${wiringOf(origin.space)}`,
+    `a ${kind} of ${cells(cellGeometry)}, ${occupancy.open} of them open${occupancy.limited ? `, for ${occupancy.capacity} agents each` : ""}${wiring}`,
     `a clock from ${new Date(start).toISOString()} in steps of ${months ? `${months} months` : `${milliseconds} ms`}, or ${step} of its units`,
     ...members,
   ];
-}
-
-function wiringOf(plan: LatticePlan | GraphPlan): string {
-  if (plan.shape !== "network") return plan.adjacency === 4 ? ", with 4 neighbours" : "";
-  const brief = (_: string, it: unknown): unknown => (Array.isArray(it) ? it.length : it);
-  return `, made as ${JSON.stringify({ ...plan.recipe, ...plan.options, positions: undefined }, brief)}`;
 }

@@ -33,7 +33,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
   constructor(
     readonly name: string,
     private readonly graphData: GraphData,
-    capacity: number,
+    capacity?: number,
   ) {
     super(new NodeGeometry(graphData), drawingOfGraph(graphData), capacity);
     this.graph = graphData.graph;
