@@ -20,7 +20,7 @@ if (!installing && modified("node_modules/.package-lock.json") < modified("packa
   run("npm ci --include=dev --ignore-scripts");
 // By its path, since tslab brings an older compiler that also calls itself tsc.
 run("node node_modules/typescript/bin/tsc");
-await (await import("./bundle-stdlib.js")).bundleStdlib();
+await (await import("./bundle.js")).bundleParts();
 
 // The compiler leaves the output of a deleted source, which would then be packed.
 for (const name of readdirSync("dist", { recursive: true })) {

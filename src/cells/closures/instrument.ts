@@ -69,6 +69,7 @@ function freeVariables(node: ts.Node, checker: ts.TypeChecker, parameters: reado
   // A method's computed key is worked out before the method is made.
   const key = isMethod(node) ? node.name : undefined;
   const isFree = (use: ts.Identifier): boolean => {
+    if (use.text === "arguments") return !ts.isClassLike(node) && !contains(node, ownerOfArguments(use) ?? node);
     const declaration = symbolOf(use, checker)?.valueDeclaration;
     return declaration ? !contains(node, declaration) : parameters.includes(use.text);
   };
@@ -77,6 +78,9 @@ function freeVariables(node: ts.Node, checker: ts.TypeChecker, parameters: reado
 }
 
 const contains = (outer: ts.Node, inner: ts.Node): boolean => outer.pos <= inner.pos && inner.end <= outer.end;
+
+const ownerOfArguments = (use: ts.Node): ts.Node | undefined =>
+  ts.findAncestor(use, (node) => ts.isFunctionLike(node) && !ts.isArrowFunction(node));
 
 const isFunctionExpression = (node: ts.Node): node is ts.ArrowFunction | ts.FunctionExpression =>
   ts.isArrowFunction(node) || ts.isFunctionExpression(node);

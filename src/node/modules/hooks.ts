@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire, type LoadFnOutput, type LoadHook, type ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
+import type compiler from "../../cells/typescript.cjs";
 import { withoutPowerOperator } from "../../core/util/code/powers.js";
 import { packageOf } from "../closures/packages.js";
 
@@ -28,9 +29,7 @@ export const load: LoadHook = (url, context, next) => {
     if (!/^file:.*\.m?js$/.test(url) || packageOf(url)) return loaded;
     return "then" in loaded ? loaded.then(portable) : portable(loaded);
   }
-  const ts: typeof import("@tslab/typescript-for-tslab") = createRequire(import.meta.url)(
-    "@tslab/typescript-for-tslab",
-  );
+  const ts: typeof compiler = createRequire(import.meta.url)("../../cells/typescript.cjs");
   const fileName = fileURLToPath(url);
   const { outputText, diagnostics = [] } = ts.transpileModule(readFileSync(fileName, "utf8"), {
     fileName,

@@ -2,8 +2,6 @@
 import { readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import hljs from "highlight.js/lib/core";
-import typescript from "highlight.js/lib/languages/typescript";
 import { Marked, type Token } from "marked";
 import xss, { type IWhiteList } from "xss";
 import { messageOf } from "../../core/util/errors.js";
@@ -11,6 +9,7 @@ import type { MimeBundle } from "../../kernel/messages.js";
 import { escapeHtml } from "../../node/render/page.js";
 import { textOf } from "../../runner/ipynb.js";
 import { withMaths } from "./maths.js";
+import { highlighted } from "./typesetters.js";
 
 /** Where relative paths start, and who hears of a picture or a formula that could not be put in the page. */
 export interface PageContext {
@@ -29,10 +28,8 @@ const IMAGE_TYPES: Record<string, string> = {
   ".avif": "image/avif",
 };
 
-hljs.registerLanguage("typescript", typescript);
-
 export function codeHtml(code: string): string {
-  return `<pre><code>${hljs.highlight(code, { language: "typescript" }).value}</code></pre>`;
+  return `<pre><code>${highlighted(code)}</code></pre>`;
 }
 
 const marked = new Marked({

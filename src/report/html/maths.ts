@@ -1,12 +1,9 @@
 // TeX in Markdown, set by KaTeX when the page is written.
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { messageOf } from "../../core/util/errors.js";
 import { escapeHtml } from "../../node/render/page.js";
-
-const require = createRequire(import.meta.url);
+import { typeset } from "./typesetters.js";
 
 const WORDS = /(?:\\.|[^\\$`\n]|\n(?!\s*\n))+?/.source;
 const SYNTAX = new RegExp(
@@ -44,9 +41,8 @@ export function withMaths(text: string, toHtml: (text: string) => string, warn: 
 }
 
 function mathsHtml(tex: string, displayMode: boolean, warn: (message: string) => void): string {
-  const katex: typeof import("katex").default = require("katex");
   try {
-    return katex.renderToString(tex, { displayMode, strict: false });
+    return typeset(tex, displayMode);
   } catch (error) {
     warn(`The formula "${tex.trim()}" is shown as it was typed. ${messageOf(error)}`);
     return `<code>${escapeHtml(tex)}</code>`;
@@ -56,10 +52,5 @@ function mathsHtml(tex: string, displayMode: boolean, warn: (message: string) =>
 /** KaTeX's styles with its fonts inside, for a page that has maths. */
 export function mathsStyle(html: string): string {
   if (!html.includes('class="katex')) return "";
-  const path = require.resolve("katex/dist/katex.min.css");
-  const css = readFileSync(path, "utf8").replace(
-    /src:url\(([^)]+\.woff2)\)[^;}]*/g,
-    (_, font) => `src:url(data:font/woff2;base64,${readFileSync(join(dirname(path), font), "base64")})`,
-  );
-  return `<style>${css}</style>`;
+  return `<style>${readFileSync(new URL("typesetters.css", import.meta.url), "utf8")}</style>`;
 }

@@ -1,0 +1,45 @@
+// Bundles the few modules of the source that take a small part of large packages, each with its licences beside it.
+// Those packages are then needed only to build.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { build } from "esbuild";
+
+async function bundle(module, options) {
+  const name = basename(module);
+  const { metafile } = await build({
+    entryPoints: [`src/${module}.ts`],
+    outfile: `dist/${module}.js`,
+    bundle: true,
+    format: "esm",
+    metafile: true,
+    legalComments: "external",
+    banner: {
+      js: `// Bundled from other packages. See ${name}.LICENSE.txt, and ${name}.js.LEGAL.txt if there is one.`,
+    },
+    ...options,
+  });
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
+  );
+  const texts = [...new Set(folders)].flatMap((folder) =>
+    readdirSync(folder)
+      .filter((file) => /^(LICENSE|NOTICE)/.test(file))
+      .map((file) => readFileSync(`${folder}/${file}`, "utf8")),
+  );
+  writeFileSync(`dist/${module}.LICENSE.txt`, [...new Set(texts)].join("\n\n"));
+}
+
+/** A report is one file, so the fonts go inside the styles, in one of their three formats. */
+function inlineKatexFonts() {
+  const read = (path, encoding) => readFileSync(`node_modules/katex/dist/${path}`, encoding);
+  const css = read("katex.min.css", "utf8").replace(
+    /src:url\(([^)]+\.woff2)\)[^;}]*/g,
+    (_, font) => `src:url(data:font/woff2;base64,${read(font, "base64")})`,
+  );
+  writeFileSync("dist/report/html/typesetters.css", css);
+}
+
+export async function bundleParts() {
+  await Promise.all([bundle("core/util/portable/stdlib"), bundle("report/html/typesetters", { minify: true })]);
+  inlineKatexFonts();
+}
