@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { grid, readRaster } from "biotope";
-import { layerOn } from "../../dist/core/layers/raster/resampling/onto.js";
+import { layerOn } from "../../dist/core/layers/raster/raster.js";
 import { near, times } from "../support/checks.js";
 import { rowsOf, writeTiff } from "../support/files.js";
 import { ones, onto, utm, valuesOf } from "./support.js";

@@ -1,5 +1,6 @@
-import { model } from "biotope";
-import { times } from "../support/checks.js";
+import assert from "node:assert/strict";
+import { model, plane } from "biotope";
+import { near, times } from "../support/checks.js";
 import { rowsOf, writeTiff } from "../support/files.js";
 
 export const valuesOf = (raster) => times(raster.width * raster.height, (cell) => raster.get(cell));
@@ -35,4 +36,20 @@ export async function onto(space, source, options) {
     .space(space)
     .raster("layer", (raster) => raster.from(source, options));
   return (await resampled.start()).world;
+}
+
+export const spaces = () => [
+  plane(13, 9),
+  plane(13, 8, { wrap: true }),
+  plane(2, 3, { wrap: true }),
+  ...MAPS.map((map) => plane(writeTiff(ones(19, 12), map))),
+  plane(writeTiff(ones(24, 12), { epsg: 4326, corner: [-180, 90], cell: 15 })),
+];
+
+/** NaN where NaN is expected, and otherwise within a share of the value. */
+export function agree(actual, expected, share = 1e-9) {
+  assert.equal(actual.length, expected.length);
+  expected.forEach((value, i) =>
+    Number.isFinite(value) ? near(actual[i], value, share * Math.abs(value) + 1e-9) : assert.equal(actual[i], value),
+  );
 }

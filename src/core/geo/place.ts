@@ -1,3 +1,4 @@
+// Positions, cells and boxes, and how messages show them.
 import { mustBe } from "../util/errors.js";
 
 /** East, then north, in the coordinates of the space or data set. */

@@ -1,8 +1,8 @@
+// A simulation's own copy of a value in its model, down to any raster or vector in it, so that runs share nothing.
 import { copyState } from "../util/values/copy.js";
 import { RasterLayer } from "./raster/raster.js";
 import { VectorLayer } from "./vector/vector.js";
 
-/** A simulation's own copy of a value in its model, down to any raster or vector in it, so that runs share nothing. */
 export function ownCopy<T>(value: T, what: string): T {
   return copyState(value, { what, standIn: ownLayer });
 }

@@ -1,3 +1,4 @@
+// The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
 import type { Geometry } from "geojson";
 import { messageOf } from "../util/errors.js";
 import { largeWeakMap } from "../util/maps.js";
@@ -11,8 +12,6 @@ import { PreparedGeometry } from "../geo/geometry/relate.js";
 import type { ShapeIndex } from "../geo/geometry/shape-index.js";
 import { boxPolygon, checkedGeometry, mapGeometry, reprojection } from "./vector/geometry.js";
 import type { GeoFeature, Shape } from "./vector/types.js";
-
-// The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
 
 interface HomeLayer {
   readonly name: string;

@@ -1,3 +1,4 @@
+// The total: a number that agents add to.
 import { mustBe } from "../util/errors.js";
 import { checkSurplus } from "../util/surplus.js";
 

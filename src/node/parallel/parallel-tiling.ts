@@ -6,7 +6,7 @@ import type { SimulationImpl } from "../../core/engine/simulation.js";
 import type { RunContext } from "../../core/engine/run-context.js";
 import { type PassResult, type Pass, type Roster, type TilesHash, Tiling } from "../../core/engine/schedule/tiles.js";
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
-import type { CellValues } from "../../core/layers/raster/values.js";
+import type { CellValues } from "../../core/layers/raster/storage/values.js";
 import type { TilePartition, Spans } from "../../core/space/tiling/tile-partition.js";
 import { CONSTANTS } from "./partition/replicated-state.js";
 import { type Communicator, disagreement } from "./transport/communicator.js";

@@ -1,8 +1,8 @@
 import { breedsIn } from "../../agents/breed.js";
 import type { AgentTiles, AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
-import type { CellTiles } from "../../layers/raster/updates.js";
-import type { CellValues } from "../../layers/raster/values.js";
+import type { CellTiles } from "../../layers/raster/storage/updates.js";
+import type { CellValues } from "../../layers/raster/storage/values.js";
 import { PENDING, TotalLayer } from "../../layers/total.js";
 import type { StreamKey, Streams } from "../../random/random.js";
 import type { TilePartition, Spans } from "../../space/tiling/tile-partition.js";

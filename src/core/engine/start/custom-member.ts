@@ -1,6 +1,6 @@
 // Starts a member that comes from outside the library.
 import type { AgentStore } from "../../agents/agent-store.js";
-import { layerOn } from "../../layers/raster/resampling/onto.js";
+import { layerOn } from "../../layers/raster/raster.js";
 import { eachFeature } from "../../layers/vector/features.js";
 import { checkedGeometry } from "../../layers/vector/geometry.js";
 import type { GeoFeature } from "../../layers/vector/vector.js";

@@ -1,3 +1,4 @@
+// The CRS that users see, and places that know their own.
 import { type HasCells, type Place, type Position, showPosition, toPosition } from "../place.js";
 import { checkMixable, type Projection, transformBetween } from "./projection.js";
 

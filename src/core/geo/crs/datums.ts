@@ -1,3 +1,4 @@
+// The EPSG codes of datums, by name.
 /**
  * The EPSG code of longitude and latitude on a datum, and the datum's names with ESRI and EPSG. They are those of PROJ
  * 9.1.1's database that lie more than two metres from WGS 84, and the commonest of the rest.

@@ -1,3 +1,4 @@
+// Lengths on the ground, in any CRS.
 import { atan, cos, exp, hypot, sin, square } from "../../util/portable/math.js";
 import { FlatMetric, type Metric, shortest } from "./metric.js";
 import type { Position } from "../place.js";

@@ -1,9 +1,9 @@
+// Turns coordinates into lengths. Offsets run east along x, and north at right angles to it.
 import type { Position } from "../place.js";
 
 /** A length this much over a radius, by rounding, is still on its rim. */
 export const RIM = 1 + 1e-9;
 
-/** Turns coordinates into lengths. Offsets run east along x, and north at right angles to it. */
 export interface Metric {
   /** Set by `offset`, so that it makes no object. */
   readonly dx: number;

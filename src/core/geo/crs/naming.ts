@@ -1,10 +1,9 @@
+// The CRS that a file names, in the ways that files name one.
 import { hypot } from "../../util/portable/math.js";
 import type { Position } from "../place.js";
 import { epsgDefinition, type Projection, projectionOf } from "./projection.js";
 import { geographicCodeOf } from "./datums.js";
 import { withWktFixes } from "./wkt-fixes.js";
-
-// The CRS that a file names, in the ways that files name one.
 
 /** The code of UTM zone 0 on a datum, north of the equator. */
 const UTM_CODES: Record<number, number> = { 4326: 32600, 4269: 26900, 4267: 26700, 4258: 25800 };

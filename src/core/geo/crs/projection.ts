@@ -1,3 +1,4 @@
+// Projections, and the transforms between them.
 import { host } from "#host";
 import { describe } from "../../util/errors.js";
 import { withPortableMath } from "../../util/portable/environment.js";

@@ -1,9 +1,10 @@
+// An index of boxes that can come and go.
 import Flatbush from "flatbush";
 import { square } from "../../util/portable/math.js";
 import { type Box, overlap } from "../place.js";
 
 /** Up to this many new items are scanned, not indexed. */
-const LOOSE = 24;
+const MOST_UNINDEXED = 24;
 
 export interface Boxed {
   readonly box: Box;
@@ -17,13 +18,13 @@ export interface Boxed {
 export class BoxIndex<T extends Boxed> {
   size = 0;
   private trees: { items: T[]; index: Flatbush; isLive: (at: number) => boolean }[] = [];
-  private loose: T[] = [];
+  private unindexed: T[] = [];
   private removals = 0;
   /** How often queries have met a removed item. */
-  private waded = 0;
+  private staleHits = 0;
 
   add(item: T): void {
-    this.loose.push(item);
+    this.unindexed.push(item);
     this.size++;
   }
 
@@ -38,7 +39,7 @@ export class BoxIndex<T extends Boxed> {
     const found: T[] = [];
     for (const { items, index, isLive } of this.trees)
       for (const at of index.search(box[0], box[1], box[2], box[3])) if (isLive(at)) found.push(items[at]);
-    for (const item of this.loose) if (overlap(item.box, box) && !item.removed) found.push(item);
+    for (const item of this.unindexed) if (overlap(item.box, box) && !item.removed) found.push(item);
     return found;
   }
 
@@ -58,35 +59,35 @@ export class BoxIndex<T extends Boxed> {
     for (const { items, index, isLive } of this.trees)
       for (const at of index.neighbors(x, y, 1, Math.sqrt(least), this.removals > 0 ? isLive : undefined))
         offer(items[at]);
-    this.loose.forEach(offer);
+    this.unindexed.forEach(offer);
     return best;
   }
 
   private tidy(): void {
-    // Where the nearest item is removed again and again, each query wades through all that went before.
-    if (this.waded > 4 * this.size + LOOSE) this.sweep();
-    if (this.loose.length > LOOSE) this.pack();
+    // Where the nearest item is removed again and again, each query passes over all that went before.
+    if (this.staleHits > 4 * this.size + MOST_UNINDEXED) this.sweep();
+    if (this.unindexed.length > MOST_UNINDEXED) this.pack();
   }
 
   private sweep(): void {
-    this.loose = this.loose.concat(...this.trees.map(({ items }) => items)).filter(({ removed }) => !removed);
+    this.unindexed = this.unindexed.concat(...this.trees.map(({ items }) => items)).filter(({ removed }) => !removed);
     this.trees = [];
-    this.removals = this.waded = 0;
+    this.removals = this.staleHits = 0;
   }
 
   private pack(): void {
-    let all = this.loose;
+    let all = this.unindexed;
     while (this.trees.length > 0 && this.trees.at(-1)!.items.length < 4 * all.length)
       all = all.concat(this.trees.pop()!.items);
     const items = all.filter(({ removed }) => !removed);
     this.removals -= all.length - items.length;
-    this.loose = [];
+    this.unindexed = [];
     if (items.length === 0) return;
     const index = new Flatbush(items.length, 8);
     for (const { box } of items) index.add(box[0], box[1], box[2], box[3]);
     index.finish();
     const isLive = (at: number): boolean => {
-      if (items[at].removed) this.waded++;
+      if (items[at].removed) this.staleHits++;
       return !items[at].removed;
     };
     this.trees.push({ items, index, isLive });

@@ -1,9 +1,9 @@
+// Finds how much of each cell a polygon covers, exactly, by summing the areas beside its edges along each row.
 import type { Cell } from "../place.js";
 
 /** u0, v0, u1, v1, … in columns and rows, either way round. */
 type Outline = ArrayLike<number>;
 
-/** Finds how much of each cell a polygon covers, exactly, by summing the areas beside its edges along each row. */
 export class Coverage {
   private changes: Float64Array = new Float64Array(64);
   private columns = 0;
@@ -40,11 +40,11 @@ export class Coverage {
     const turn = holes?.length ? turnOf(ring) : 0;
     if (holes) for (const hole of holes) this.addRing(hole, firstColumn, firstRow, turnOf(hole) === turn);
 
-    const dust = 1e-9 * Math.min(1, (east - west) * (north - south));
+    const sliver = 1e-9 * Math.min(1, (east - west) * (north - south));
     for (let row = 0; row < rows; row++)
       for (let column = 0, area = 0; column < columns; column++) {
         area += changes[row * (columns + 1) + column];
-        if (Math.abs(area) > dust) visit((firstRow + row) * this.width + firstColumn + column, Math.abs(area));
+        if (Math.abs(area) > sliver) visit((firstRow + row) * this.width + firstColumn + column, Math.abs(area));
       }
   }
 

@@ -1,9 +1,10 @@
+// The search for the nearest items, which every `explore` shares.
 import FlatQueue from "flatqueue";
 import { mustBe } from "../../util/errors.js";
 import { tieRank } from "../../random/ties.js";
 import { RIM } from "../crs/metric.js";
 
-type Test = (item: number) => boolean;
+type ItemTest = (item: number) => boolean;
 
 /** What `explore` searches: the cells of a raster, the features of a layer or the agents of a group. */
 export interface Search {
@@ -17,7 +18,7 @@ export interface Search {
   /** An item that wins every tie. */
   readonly first?: number;
   /** Leaves items out as they are offered. */
-  readonly sift?: Test;
+  readonly sift?: ItemTest;
   /** Offers, once each, at least the items within the ring's radius. */
   fill(ring: Ring): void;
 }
@@ -41,7 +42,7 @@ export class Ring {
     private readonly inner: number,
     readonly radius: number,
     private readonly onlyNearest: boolean,
-    private readonly sift: Test | undefined,
+    private readonly sift: ItemTest | undefined,
   ) {}
 
   /** `id` names the item alike on every worker, and after a checkpoint. */
@@ -64,7 +65,7 @@ export function nearestFirst<H>(
   search: Search,
   radius: number,
   limit: number,
-  where: Test | undefined,
+  where: ItemTest | undefined,
   hitOf: (item: number, distance: number) => H,
 ): H[] {
   if (typeof radius !== "number" || !(radius >= 0 || radius === -1))

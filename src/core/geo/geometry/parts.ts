@@ -1,3 +1,4 @@
+// Takes a GeoJSON geometry apart into points, lines and polygons.
 import type { Geometry } from "geojson";
 import type { Metric } from "../crs/metric.js";
 import { type Box, emptyBox, type Position, stretch } from "../place.js";

@@ -1,6 +1,5 @@
-import { deepCopy } from "../../util/values/copy.js";
-
 // The properties of features and the rows of tables, of which there may be millions.
+import { deepCopy } from "../../util/values/copy.js";
 
 export function keysIn(objects: readonly object[]): Set<string> {
   const keys = new Set<string>();

@@ -1,3 +1,4 @@
+// Random points in a geometry.
 import { host } from "#host";
 import type { Geometry } from "geojson";
 import { firstAbove } from "../../util/arrays.js";

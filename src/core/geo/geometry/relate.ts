@@ -1,10 +1,9 @@
+// How two geometries lie to each other. Turf's predicates refuse many pairs of types, and compare every pair of segments.
 import type { Geometry } from "geojson";
 import { square } from "../../util/portable/math.js";
 import { boxOf, eachSegmentOf, type GeometryParts, partsOf, type Path, pathsOf } from "./parts.js";
 import { type Box, overlap } from "../place.js";
 import { ShapeIndex } from "./shape-index.js";
-
-// How two geometries lie to each other. Turf's predicates refuse many pairs of types, and compare every pair of segments.
 
 // Where a point is, for a geometry: flags, so that a set of points is their union.
 const OUTSIDE = 1;
@@ -43,7 +42,8 @@ export class PreparedGeometry {
     // The rings are inside, but may go round a hole, or be one.
     const holes = other.parts.polygons.flatMap((rings) => rings.slice(1));
     return (
-      !(other.trace(this, INSIDE, holes) & INSIDE) && this.cores().every(([x, y]) => other.locate(x, y) !== OUTSIDE)
+      !(other.trace(this, INSIDE, holes) & INSIDE) &&
+      this.interiorPoints().every(([x, y]) => other.locate(x, y) !== OUTSIDE)
     );
   }
 
@@ -53,7 +53,7 @@ export class PreparedGeometry {
   }
 
   private enters(other: PreparedGeometry): boolean {
-    if (this.cores().some(([x, y]) => other.locate(x, y) === INSIDE)) return true;
+    if (this.interiorPoints().some(([x, y]) => other.locate(x, y) === INSIDE)) return true;
     // A ring that runs through a polygon has its own polygon's inside beside it; one that meets a line need not.
     const { points, lines } = this.parts;
     const paths = other.parts.polygons.length > 0 ? pathsOf(this.parts) : pathsOf({ points, lines, polygons: [] });
@@ -129,7 +129,7 @@ export class PreparedGeometry {
   }
 
   /** A point well inside each polygon: on a level between two corners' levels, half-way from one ring to the next. */
-  private cores(): number[][] {
+  private interiorPoints(): number[][] {
     return this.parts.polygons.flatMap((rings) => {
       const levels = [...new Set(rings.flat().map((point) => point[1]))].sort((a, b) => a - b);
       const y = (levels[(levels.length >> 1) - 1] + levels[levels.length >> 1]) / 2;

@@ -1,6 +1,6 @@
+// Measures from one point to many segments. Its answers are left in fields, so that it makes no objects.
 import type { Metric } from "../crs/metric.js";
 
-/** Measures from one point to many segments. Its answers are left in fields, so that it makes no objects. */
 export class SegmentDistance {
   /** The nearest point of the last segment. */
   x = 0;

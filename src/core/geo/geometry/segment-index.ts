@@ -1,3 +1,4 @@
+// Straight segments, indexed. A point is a segment of no length.
 import Flatbush from "flatbush";
 import { hypot } from "../../util/portable/math.js";
 import { type Metric, shortest } from "../crs/metric.js";
@@ -9,7 +10,6 @@ export interface Closest {
   readonly distance: number;
 }
 
-/** Straight segments, indexed. A point is a segment of no length. */
 export class SegmentIndex {
   readonly index: Flatbush;
 

@@ -1,3 +1,4 @@
+// Geometries, indexed. Queries answer with their numbers: those in the list that was given, or those given to `set`.
 import FlatQueue from "flatqueue";
 import type { Geometry } from "geojson";
 import { LargeMap } from "../../util/maps.js";
@@ -38,7 +39,6 @@ export interface Nearest {
 
 type Within = Pick<Nearest, "distance">;
 
-/** Geometries, indexed. Queries answer with their numbers: those in the list that was given, or those given to `set`. */
 export class ShapeIndex {
   /** Holds every geometry. It does not shrink when one goes. */
   readonly box: Box = emptyBox();

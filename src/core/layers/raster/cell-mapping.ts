@@ -1,3 +1,4 @@
+// Ties a raster that keeps its own cells to the model's.
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { type Box, type Cell, type Position } from "../../geo/place.js";
@@ -5,7 +6,6 @@ import { type RasterCells, resample } from "./resampling/resample.js";
 import { StudyArea, studyAreaOf } from "./study-area.js";
 import { extentIn, pointMapper } from "./resampling/warp.js";
 
-/** Ties a raster that keeps its own cells to the model's. */
 export class CellMapping {
   readonly own: CellGeometry;
   /** For each of the model's cells, the raster's under its centre, or -1. */

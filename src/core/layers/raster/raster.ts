@@ -1,3 +1,4 @@
+// A raster layer: it checks the arguments of each operation, and hands the work on.
 import { INSPECT } from "../../host.js";
 import type { ColumnTable } from "arquero";
 import { IDENTITY } from "../../util/values/identity.js";
@@ -6,6 +7,7 @@ import { cellValues } from "../../util/memory.js";
 import type { Stats } from "../../util/stats.js";
 import { checkSurplus } from "../../util/surplus.js";
 import type { Crs } from "../../geo/crs/crs.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { requireSquares, type SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { type Box, type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../geo/place.js";
 import { checkRange, type Range } from "../../space/range.js";
@@ -15,13 +17,13 @@ import { distanceToCells, distanceToFeatures } from "./operations/distance.js";
 import { exploreCells } from "./operations/explore.js";
 import { focal, STATISTICS } from "./operations/focal.js";
 import { CellMapping } from "./cell-mapping.js";
-import { mapLoop } from "./loops.js";
+import { mapLoop } from "./storage/loops.js";
 import { findPath } from "./operations/path.js";
 import type { PathOptions, Raster, RasterHit, RasterPath } from "./types.js";
 import { rasterize } from "./operations/rasterize.js";
 import { resample, type Resampling, RESAMPLINGS, suitable } from "./resampling/resample.js";
 import { terrain } from "./operations/terrain.js";
-import { UpdatableValues } from "./updates.js";
+import { UpdatableValues } from "./storage/updates.js";
 import { checkVector, type Vector } from "../vector/vector.js";
 import { zonal } from "./operations/zonal.js";
 
@@ -225,4 +227,18 @@ export class RasterLayer extends UpdatableValues implements Raster {
         `Use it on the raster from readRaster, or on a layer with { resample: "none" }.`,
     );
   }
+}
+
+/** A model's own layer on `cellGeometry`, made from a source, which stays as it is. */
+export function layerOn(
+  name: string,
+  source: RasterLayer,
+  cellGeometry: CellGeometry,
+  method: Resampling | undefined,
+  owner?: object,
+  storage?: Float64Array,
+): RasterLayer {
+  const layer = new RasterLayer(name, cellGeometry, new Float64Array(0), owner);
+  layer.replace(source, method, storage);
+  return layer;
 }

@@ -1,10 +1,10 @@
+// The cells of a layer that count, where those are not all: the ones that agents can stand in.
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
 import { boundaryOn, OPEN } from "../../space/boundary.js";
 import { topologyOf } from "../../space/topology.js";
 
-/** The cells of a layer that count, where those are not all: the ones that agents can stand in. */
 export class StudyArea {
   private madeInner: Uint8Array | undefined = undefined;
 
@@ -15,7 +15,7 @@ export class StudyArea {
     readonly open: Uint8Array,
   ) {}
 
-  /** 1 for each square cell that is inside, with all eight around it, and is not on the frame's rim. */
+  /** 1 for each square cell that is inside, with all eight around it, and is not on the rim. */
   get inner(): Uint8Array {
     const { mask } = this;
     const { width } = this.cells;
@@ -47,7 +47,7 @@ export class StudyArea {
 
 const areas = new WeakMap<CellGeometry, StudyArea>();
 
-/** Undefined unless the frame is that of a space with closed cells. */
+/** Undefined unless the cells are those of a space with closed cells. */
 export function studyAreaOf(cells: CellGeometry): StudyArea | undefined {
   const boundary = boundaryOn(cells);
   if (boundary && !areas.has(cells)) {

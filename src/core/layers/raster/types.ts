@@ -1,3 +1,4 @@
+// The public interface of a raster.
 import type { ColumnTable } from "arquero";
 import type { Stats } from "../../util/stats.js";
 import type { Crs } from "../../geo/crs/crs.js";

@@ -42,7 +42,7 @@ export class FeatureStore<F> {
   readonly metric: Metric;
   private entered: FeatureEntry<F>[] | undefined = undefined;
   private raws: GeoFeature[];
-  private made: SwapList<F>;
+  private list: SwapList<F>;
   private next = 0;
   private index: ShapeIndex | undefined = undefined;
   protected byNumber = new LargeMap<number, FeatureEntry<F>>();
@@ -61,7 +61,7 @@ export class FeatureStore<F> {
     this.crs = crsOf(projection, cellGeometry);
     this.metric = cellGeometry?.metric ?? metricOf(projection);
     this.raws = [...raw];
-    this.made = new SwapList(this.mapped(raw, (feature) => make(feature)));
+    this.list = new SwapList(this.mapped(raw, (feature) => make(feature)));
   }
 
   /** As `map`, but refused if the results will not fit in memory. */
@@ -72,7 +72,7 @@ export class FeatureStore<F> {
   /** Made when a feature is first asked for. It is slow, and most vectors that are read are only copied or drawn. */
   protected get entries(): FeatureEntry<F>[] {
     return (this.entered ??= this.mapped(this.raws, (raw, at) =>
-      this.enter(raw, this.made.items[at], this.next++, at, false),
+      this.enter(raw, this.list.items[at], this.next++, at, false),
     ));
   }
 
@@ -81,7 +81,7 @@ export class FeatureStore<F> {
   }
 
   get features(): readonly F[] {
-    return this.entries && this.made.view;
+    return this.entries && this.list.view;
   }
 
   get numbering(): Numbering {
@@ -93,7 +93,7 @@ export class FeatureStore<F> {
     this.index = this.byFeature = undefined;
     this.byNumber = new LargeMap();
     this.raws = [...raw];
-    this.made = new SwapList([...features]);
+    this.list = new SwapList([...features]);
     this.entered = this.mapped(raw, (it, at) =>
       this.enter(it, features[at], numbering?.numbers[at] ?? this.next++, at, !!numbering),
     );
@@ -129,7 +129,7 @@ export class FeatureStore<F> {
     const entry = this.enter(raw, feature, this.next++, this.raws.length, false);
     entries.push(entry);
     this.raws.push(raw);
-    this.made.push(feature);
+    this.list.push(feature);
     this.byFeature?.set(feature, this.byFeature.has(feature) ? null : entry);
     this.index?.set(entry.number, fixGeometry(raw));
     return feature;
@@ -147,7 +147,7 @@ export class FeatureStore<F> {
     }
     Object.defineProperty(entry.raw, "geometry", { value: geometry });
     entry.scatter = undefined;
-    this.claim(geometry, entry);
+    this.tagWithCrs(geometry, entry);
     this.index?.set(entry.number, fixGeometry(entry.raw));
   }
 
@@ -157,7 +157,7 @@ export class FeatureStore<F> {
     this.entries.at(-1)!.at = at;
     takeOut(this.entries, at);
     takeOut(this.raws, at);
-    this.made.removeAt(at);
+    this.list.removeAt(at);
     this.byNumber.delete(number);
     this.byFeature!.delete(feature);
     this.index?.set(number, null);
@@ -177,7 +177,7 @@ export class FeatureStore<F> {
   private enter(raw: GeoFeature, feature: F, number: number, at: number, relabel: boolean): FeatureEntry<F> {
     const entry: FeatureEntry<F> = { layer: this, raw, number, feature, at, scatter: undefined };
     this.byNumber.set(number, entry);
-    this.claim(raw.geometry, entry);
+    this.tagWithCrs(raw.geometry, entry);
     if (
       typeof feature === "object" &&
       feature !== null &&
@@ -190,7 +190,7 @@ export class FeatureStore<F> {
   }
 
   /** Without this, a feature's geometry would pass for plain GeoJSON, in longitude and latitude. */
-  private claim(geometry: Geometry | null, { raw }: FeatureHome): void {
+  private tagWithCrs(geometry: Geometry | null, { raw }: FeatureHome): void {
     if (geometry && this.projection && this.projection !== LON_LAT)
       homes.set(geometry, { layer: this, raw: { type: raw.type, geometry, properties: {} } });
   }

@@ -1,3 +1,4 @@
+// Makes a vector of the features that a format has read.
 import { counted } from "../../util/errors.js";
 import { MemoryError, SPLIT, watchedList } from "../../util/memory.js";
 import { partsOf, pathsOf } from "../../geo/geometry/parts.js";
@@ -5,8 +6,6 @@ import { type Position, showPosition } from "../../geo/place.js";
 import type { Projection } from "../../geo/crs/projection.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
 import { chooseProjection } from "../../geo/crs/naming.js";
-
-// What every vector format goes through.
 
 /** `named` gives the file's own CRS, and `crs` is the option. */
 export function layerOf(

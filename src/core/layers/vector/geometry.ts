@@ -1,3 +1,4 @@
+// Copies, reprojects and checks GeoJSON geometries.
 import type { Geometry } from "geojson";
 import { describe, mustBe } from "../../util/errors.js";
 import { partsOf, type Path, twiceArea } from "../../geo/geometry/parts.js";

@@ -1,3 +1,4 @@
+// Joins a table's rows to features.
 import { checkChoice, checkOptions, describe, mustBe, unknownName } from "../../util/errors.js";
 import { LargeMap } from "../../util/maps.js";
 import { copyOf, keysIn, objectMaker } from "../../geo/geometry/properties.js";

@@ -1,3 +1,4 @@
+// Finds the geometry in a table's columns.
 import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
@@ -10,8 +11,6 @@ import { layerOf } from "./features.js";
 import { checkedGeometry, FEATURE_BYTES, POSITION_BYTES } from "./geometry.js";
 import { type Records, recordsOfColumns, recordsOfVector } from "./records.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
-
-// Finds the geometry in a table's columns.
 
 /** Names of columns, in lower case and without spaces, punctuation or a unit in brackets. */
 const LONGITUDE = /^(decimal)?(lon|long|lng|longitude)(dd|deg|wgs84)?$/;

@@ -1,3 +1,4 @@
+// Rows of values, whether from a table or from features.
 import { isMissing, toNumber } from "../../util/csv-values.js";
 import { SPLIT, watchedList } from "../../util/memory.js";
 import { keysIn } from "../../geo/geometry/properties.js";

@@ -1,4 +1,4 @@
-/** A list in which adding and removing take constant time: the last item takes the place of one that goes. */
+// A list in which adding and removing take constant time: the last item takes the place of one that goes.
 export class SwapList<T> {
   private snapshot: readonly T[] | undefined = undefined;
   private live: readonly T[] | undefined = undefined;

@@ -1,3 +1,4 @@
+// The public interface of a vector.
 import type { Geometry } from "geojson";
 import type { Crs } from "../../geo/crs/crs.js";
 import type { Place, Position } from "../../geo/place.js";

@@ -1,3 +1,4 @@
+// Diffusion, among square cells and along links.
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import type { Cell } from "../../../geo/place.js";

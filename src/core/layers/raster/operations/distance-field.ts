@@ -1,3 +1,4 @@
+// Distances from many cells to many segments, on any map.
 import { grown } from "../../../util/arrays.js";
 import { square } from "../../../util/portable/math.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
@@ -27,7 +28,7 @@ export class DistanceField {
   /** The candidates of each block on the way down, one list after another. */
   private stack: Int32Array;
   /** A distance and a direction for each candidate of the block in hand. */
-  private readonly sights: Float64Array;
+  private readonly bearings: Float64Array;
   /** By segment: the scale (as in a ruler), its start and its course in metres, and 1 over its squared length. */
   private readonly views: Float64Array;
   private viewX = 0;
@@ -50,7 +51,7 @@ export class DistanceField {
   ) {
     [this.ruler, this.halfWay] = [new SegmentDistance(geometry.metric), new SegmentDistance(geometry.metric)];
     this.stack = new Int32Array(ends.length / 4).map((_, segment) => segment);
-    this.sights = new Float64Array(3 * this.stack.length);
+    this.bearings = new Float64Array(3 * this.stack.length);
     this.views = new Float64Array(VIEW * this.stack.length);
     // Half-way round a wrapped space, the direction to a thing turns about.
     const { box, metric, projection } = geometry;
@@ -90,9 +91,9 @@ export class DistanceField {
       const [i, j] = [corner & 1 ? east - 0.5 : west + 0.5, corner & 2 ? north - 0.5 : south + 0.5];
       radius = Math.max(radius, straightDistance(geometry.metric, x, y, geometry.x(i, j), geometry.y(i, j)));
     }
-    const least = viewed ? this.sightViews(x, y, start, end) : this.sight(x, y, start, end);
+    const least = viewed ? this.measureInViews(x, y, start, end) : this.measureFrom(x, y, start, end);
     const next = this.narrow(least, radius, start, end);
-    if (!viewed && (radius < LOCAL || !geometry.projection) && this.sights[least] + 3 * radius < this.flat) {
+    if (!viewed && (radius < LOCAL || !geometry.projection) && this.bearings[least] + 3 * radius < this.flat) {
       this.view(x, y, end, next);
       viewed = true;
     }
@@ -122,27 +123,27 @@ export class DistanceField {
         radius,
         straightDistance(geometry.metric, x, y, geometry.centreX(cell), geometry.centreY(cell)),
       );
-    const next = this.narrow(this.sight(x, y, start, end), radius, start, end);
+    const next = this.narrow(this.measureFrom(x, y, start, end), radius, start, end);
     this.cluster(cells.subarray(0, half), end, next, !byX);
     this.cluster(cells.subarray(half), end, next, !byX);
   }
 
-  /** Fills `sights` from a point, and returns where the nearest is in it. */
-  private sight(x: number, y: number, start: number, end: number): number {
-    const { stack, sights } = this;
+  /** Fills `bearings` from a point, and returns where the nearest is in it. */
+  private measureFrom(x: number, y: number, start: number, end: number): number {
+    const { stack, bearings } = this;
     const { metric } = this.ruler.standAt(x, y);
     let best = 0;
     for (let i = start, at = 0; i < end; i++, at += 3) {
-      const distance = (sights[at] = this.toSegment(stack[i]));
-      sights[at + 1] = metric.dx / distance;
-      sights[at + 2] = metric.dy / distance;
-      if (distance < sights[best]) best = at;
+      const distance = (bearings[at] = this.toSegment(stack[i]));
+      bearings[at + 1] = metric.dx / distance;
+      bearings[at + 2] = metric.dy / distance;
+      if (distance < bearings[best]) best = at;
     }
     return best;
   }
 
-  private sightViews(x: number, y: number, start: number, end: number): number {
-    const { stack, sights, views } = this;
+  private measureInViews(x: number, y: number, start: number, end: number): number {
+    const { stack, bearings, views } = this;
     x -= this.viewX;
     y -= this.viewY;
     let best = 0;
@@ -151,10 +152,10 @@ export class DistanceField {
       const share = shareOf(views, view, x, y);
       const east = views[view + 3] + share * views[view + 5] - views[view] * x - views[view + 1] * y;
       const north = views[view + 4] + share * views[view + 6] - views[view + 2] * y;
-      const distance = (sights[at] = Math.sqrt(east * east + north * north));
-      sights[at + 1] = east / distance;
-      sights[at + 2] = north / distance;
-      if (distance < sights[best]) best = at;
+      const distance = (bearings[at] = Math.sqrt(east * east + north * north));
+      bearings[at + 1] = east / distance;
+      bearings[at + 2] = north / distance;
+      if (distance < bearings[best]) best = at;
     }
     return best;
   }
@@ -162,16 +163,16 @@ export class DistanceField {
   /** Copies to the top of the stack the candidates that may be the nearest within `radius`, and returns the new top. */
   private narrow(best: number, radius: number, start: number, end: number): number {
     if (this.stack.length < 2 * end - start) this.stack = grown(this.stack, 2 * (2 * end - start));
-    const { stack, sights } = this;
+    const { stack, bearings } = this;
     // A step of `radius` gains at most twice that on the best, and much less for what lies in much the same direction.
-    const least = sights[best];
+    const least = bearings[best];
     const bend = least + 3 * radius < this.flat ? radius / (2 * least) + 0.02 : Infinity;
     let next = end;
     for (let i = start, at = 0; i < end; i++, at += 3) {
-      const east = sights[at + 1] - sights[best + 1];
-      const north = sights[at + 2] - sights[best + 2];
+      const east = bearings[at + 1] - bearings[best + 1];
+      const north = bearings[at + 2] - bearings[best + 2];
       const gain = bend + Math.sqrt(east * east + north * north);
-      if (sights[at] - least <= 1.05 * radius * (gain < 2 ? gain : 2)) stack[next++] = stack[i];
+      if (bearings[at] - least <= 1.05 * radius * (gain < 2 ? gain : 2)) stack[next++] = stack[i];
     }
     return next;
   }

@@ -1,3 +1,4 @@
+// The distance transform, for square cells on a small map.
 import { square } from "../../../util/portable/math.js";
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { NEAR } from "../../../geo/crs/ground-metric.js";
@@ -13,7 +14,7 @@ const WIDEST = 1_000_000;
  * It needs a scale that depends on the row alone, as in degrees, in UTM and off the map, and so stops short of where
  * the earth's curve tells. Returns whether it has measured every cell.
  */
-export function transform(cells: SquareGeometry, result: Float64Array): boolean {
+export function distanceTransform(cells: SquareGeometry, result: Float64Array): boolean {
   const { width, height } = cells;
   /** A wrapped space goes on for so many rows beyond each edge. */
   const extra = cells.wrap ? (height + 1) >> 1 : 0;

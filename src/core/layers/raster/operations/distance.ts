@@ -1,3 +1,4 @@
+// The distance from each cell to the nearest feature, or to other cells.
 import FlatQueue from "flatqueue";
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
@@ -8,7 +9,7 @@ import { cutsOf, eachCut } from "../../../geo/geometry/segment-distance.js";
 import type { VectorLayer } from "../../vector/vector.js";
 import { partsOn } from "./rasterize.js";
 import { DistanceField } from "./distance-field.js";
-import { transform } from "./distance-transform.js";
+import { distanceTransform } from "./distance-transform.js";
 
 /** From each cell's centre to the nearest feature: 0 inside a polygon. */
 export function distanceToFeatures(
@@ -40,7 +41,7 @@ export function distanceToCells(
   for (let cell = 0; cell < result.length; cell++) if (result[cell] > 0 && passes(cell)) result[cell] = 0;
   if (cells.edgeMetric) return alongEdges(cells, cells.edgeMetric, result);
   const squares = squaresOf(cells);
-  if (squares && transform(squares, result)) return result;
+  if (squares && distanceTransform(squares, result)) return result;
   // A cell amid others that pass is the nearest to none.
   const isAmid = (cell: Cell): boolean => {
     if (!squares) return false;

@@ -1,10 +1,11 @@
+// The cells nearest to a place.
 import { checkFunction } from "../../../util/errors.js";
 import { readOnly } from "../../../util/values/readonly.js";
 import { nearestFirst, type Search } from "../../../geo/geometry/nearest.js";
 import type { Place } from "../../../geo/place.js";
 import { tieSeedFor } from "../../../random/ties.js";
 import type { RasterHit } from "../types.js";
-import type { CellValues } from "../values.js";
+import type { CellValues } from "../storage/values.js";
 
 export function exploreCells(
   raster: CellValues,

@@ -1,3 +1,4 @@
+// The moving window of focal statistics.
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
 
 /** The part of a range that lies in one row, by the first and last offsets of its columns. */

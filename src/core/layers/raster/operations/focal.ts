@@ -1,3 +1,4 @@
+// Focal statistics.
 import { square } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
 import type { Stats } from "../../../util/stats.js";
@@ -5,7 +6,7 @@ import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { RIM } from "../../../geo/crs/metric.js";
 import type { RangeImpl } from "../../../space/range.js";
 import { FocalWindow, type Span } from "./focal-window.js";
-import { eachRun } from "../row-runs.js";
+import { eachRun } from "./row-runs.js";
 
 export const STATISTICS = ["count", "sum", "min", "max", "mean"] as const;
 

@@ -1,3 +1,4 @@
+// Least-cost paths over cells.
 import FlatQueue from "flatqueue";
 import { checkChoice, checkFunction, checkOptions, mustBe } from "../../../util/errors.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
@@ -6,7 +7,7 @@ import { tieSeedFor } from "../../../random/ties.js";
 import { isBetterWay } from "../../../space/routes/frontier.js";
 import { topologyOf } from "../../../space/topology.js";
 import type { PathOptions, RasterPath } from "../types.js";
-import type { CellValues } from "../values.js";
+import type { CellValues } from "../storage/values.js";
 
 /** What a search knows of each cell. It is kept for the next, so that a short path costs little on a large raster. */
 interface SearchState {

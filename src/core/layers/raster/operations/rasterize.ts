@@ -1,3 +1,4 @@
+// Features on a raster's cells.
 import { mustBe, unknownName } from "../../../util/errors.js";
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";

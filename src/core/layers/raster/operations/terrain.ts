@@ -1,12 +1,12 @@
+// Slope or aspect in degrees, by Horn's method. A cell needs data in all eight around it.
 import { atan, atan2 } from "../../../util/portable/math.js";
 import { cellValues } from "../../../util/memory.js";
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
 import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
-import { eachRun } from "../row-runs.js";
+import { eachRun } from "./row-runs.js";
 
 const DEGREES = 180 / Math.PI;
 
-/** Slope or aspect in degrees, by Horn's method. A cell needs data in all eight around it. */
 export function terrain(cells: SquareGeometry, heights: Float64Array, measure: "slope" | "aspect"): Float64Array {
   const { width } = cells;
   const { ux, uy, vx, vy } = cells.layout;

@@ -1,3 +1,4 @@
+// One row a zone: its properties, then the statistics of the cells, each weighted by its share inside the zone.
 import type { ColumnTable } from "arquero";
 import type { Stats } from "../../../util/stats.js";
 import { tableOf } from "../../../util/table.js";
@@ -7,7 +8,6 @@ import { STATISTICS } from "./focal.js";
 import type { VectorLayer } from "../../vector/vector.js";
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
 
-/** One row a zone: its properties, then the statistics of the cells, each weighted by its share inside the zone. */
 export function zonal(
   name: string,
   cells: SquareGeometry,

@@ -1,9 +1,9 @@
+// The totals or the means so far, in resampling by area.
 import type { Cell } from "../../../geo/place.js";
 
-/** The totals or the means so far, in resampling by area. */
 export class AreaTotals {
   touched = false;
-  /** What is being dealt: for a sum, the amount in each unit of area. */
+  /** What is being shared out: for a sum, the amount in each unit of area. */
   value = 0.5;
   private readonly weights: Float64Array | Float32Array | undefined;
 
@@ -17,7 +17,7 @@ export class AreaTotals {
     this.weights = sums ? undefined : new (lean ? Float32Array : Float64Array)(result.length);
   }
 
-  deal(cell: Cell, area: number): void {
+  add(cell: Cell, area: number): void {
     const { result, weights, value } = this;
     this.touched = true;
     if (value !== value) return;

@@ -1,3 +1,4 @@
+// Shares out source cells, given by their corners in the target's columns and rows, by area.
 import { hypot, square } from "../../../util/portable/math.js";
 import { Coverage } from "../../../geo/geometry/coverage.js";
 import type { SquareGeometry } from "../../../geo/cells/squares.js";
@@ -6,18 +7,17 @@ import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
 import type { AreaTotals } from "./area-totals.js";
 
 /** A smaller share of a cell is the work of rounding. */
-const DUST = 1e-9;
+const SLIVER = 1e-9;
 /** A torn cell is cut into this many parts each way. */
 const CUTS = 8;
 
-/** Deals cells that are given by their corners in the target's columns and rows. */
 export class Quads {
   private readonly ring = new Float64Array(8);
   private readonly areas = new Float64Array(4);
   private readonly beyond = new Float64Array(16);
   private readonly coverage: Coverage;
   private readonly period: number;
-  private readonly visit = (cell: Cell, area: number): void => this.totals.deal(cell, area);
+  private readonly visit = (cell: Cell, area: number): void => this.totals.add(cell, area);
 
   constructor(
     private readonly target: SquareGeometry,
@@ -33,7 +33,7 @@ export class Quads {
    * Between most CRSs a cell stays nearly upright, and lies in one cell or is cut from side to side, once each way. Its
    * parts then have areas in closed form.
    */
-  dealRow(below: Float64Array, above: Float64Array, values: Float64Array): void {
+  addRow(below: Float64Array, above: Float64Array, values: Float64Array): void {
     const { totals, areas } = this;
     const { width, height } = this.target;
     for (let i = 0; i < values.length; i++) {
@@ -55,7 +55,7 @@ export class Quads {
         area > 0 && u1 > u0 && v3 > v0 && u3 >= -1 && u3 <= 0 && v1 >= -1 && v1 <= 0 && u2 > u3 && v2 > v1;
       const plain = upright && u1 * u2 >= 0 && v2 * v3 >= 0 && u1 <= 1 && u2 <= 1 && v2 <= 1 && v3 <= 1;
       if (!(plain && column >= 0 && row >= 0 && column + 1 < width && row + 1 < height)) {
-        this.dealAny(below, above, values, i);
+        this.addAny(below, above, values, i);
         continue;
       }
       const cutsU = u1 + u2 > 0;
@@ -72,11 +72,11 @@ export class Quads {
       totals.value = totals.sums ? value / area : value;
       const first = (row * width + column) | 0;
       for (let part = 0; part < 4; part++)
-        if (areas[part] > DUST * area) totals.deal(first + (part & 1) + (part >> 1) * width, areas[part]);
+        if (areas[part] > SLIVER * area) totals.add(first + (part & 1) + (part >> 1) * width, areas[part]);
     }
   }
 
-  private dealAny(below: Float64Array, above: Float64Array, values: Float64Array, i: number): void {
+  private addAny(below: Float64Array, above: Float64Array, values: Float64Array, i: number): void {
     const { ring, totals, period } = this;
     const { width, height } = this.target;
     let west = Infinity;
@@ -98,7 +98,7 @@ export class Quads {
     // A corner that the projection cannot place, as Mercator cannot a pole, makes the area NaN.
     const isWide = east - west > 3 || north - south > 3 || signed !== signed;
     if (this.locate && isWide && east > 0 && west < width && this.isTorn(i + 0.5, 0.5))
-      return this.dealTorn(values[i], i);
+      return this.addTorn(values[i], i);
     if (signed !== signed) return;
     totals.value = totals.sums ? values[i] / Math.abs(signed) : values[i];
     if (west >= 0 && south >= 0 && east < width && north < height) {
@@ -106,7 +106,7 @@ export class Quads {
       const rows = (north | 0) - (south | 0) + 1;
       this.beyond[0] = signed;
       return columns <= 3 && rows <= 3
-        ? this.dealSmall(west | 0, south | 0, columns, rows)
+        ? this.addSmall(west | 0, south | 0, columns, rows)
         : this.coverage.each(ring, this.visit);
     }
     if (east > 0 && west < width) this.coverage.each(ring, this.visit);
@@ -128,7 +128,7 @@ export class Quads {
   }
 
   /** In small parts, of which the few that are torn too go whole to where their middles are. */
-  private dealTorn(value: number, i: number): void {
+  private addTorn(value: number, i: number): void {
     const { ring, totals, target } = this;
     for (let part = 0; part < square(CUTS); part++) {
       const [u, v] = [i + ((part % CUTS) + 0.5) / CUTS, (Math.floor(part / CUTS) + 0.5) / CUTS];
@@ -137,27 +137,27 @@ export class Quads {
       for (let corner = 0; corner < 4; corner++)
         ring.set(this.locate!(corner % 3 === 0 ? u - half : u + half, corner < 2 ? v - half : v + half), 2 * corner);
       const area = this.isTorn(u, v) ? 0 : Math.abs(areaOf(ring));
-      totals.value = totals.sums ? value / square(CUTS) / (area || DUST) : value;
+      totals.value = totals.sums ? value / square(CUTS) / (area || SLIVER) : value;
       const [column, row] = this.locate!(u, v).map(Math.floor);
       if (area > 0) this.coverage.each(ring, this.visit);
       else if (column >= 0 && column < target.width && row >= 0 && row < target.height)
-        totals.deal(row * target.width + column, DUST);
+        totals.add(row * target.width + column, SLIVER);
     }
   }
 
   /** From the area that lies north-east of each corner of the few cells that the ring touches. The first is given. */
-  private dealSmall(column: number, row: number, columns: number, rows: number): void {
+  private addSmall(column: number, row: number, columns: number, rows: number): void {
     const { ring, beyond, totals } = this;
     const signed = beyond[0];
     for (let j = 0; j <= rows; j++)
       for (let i = 0; i <= columns; i++)
         beyond[4 * j + i] =
           i === columns || j === rows ? 0 : i + j === 0 ? signed : areaBeyond(ring, column + i, row + j);
-    const dust = DUST * Math.abs(signed);
+    const sliver = SLIVER * Math.abs(signed);
     for (let j = 0; j < rows; j++)
       for (let i = 0, at = 4 * j; i < columns; i++, at++) {
         const area = Math.abs(beyond[at] - beyond[at + 1] - beyond[at + 4] + beyond[at + 5]);
-        if (area > dust) totals.deal((row + j) * this.target.width + column + i, area);
+        if (area > sliver) totals.add((row + j) * this.target.width + column + i, area);
       }
   }
 }

@@ -1,3 +1,4 @@
+// Resampling by area: each cell is shared out to those that it overlaps.
 import { square } from "../../../util/portable/math.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
@@ -5,8 +6,6 @@ import type { Cell, Position } from "../../../geo/place.js";
 import { AreaTotals } from "./area-totals.js";
 import { Quads } from "./quads.js";
 import { extentIn, pointMapper, rowMapper, windowOver } from "./warp.js";
-
-// Resampling by area: each cell is dealt out to those that it overlaps.
 
 /** Fills `result`, which starts as NaN, and says whether the two meet. */
 export function resampleByArea(
@@ -18,13 +17,13 @@ export function resampleByArea(
 ): boolean {
   const totals = new AreaTotals(result, method === "sum", source.size);
   const [from, onto] = [squaresOf(source), squaresOf(target)];
-  if (!from) dealByCentres(source, values, target, totals);
-  else if (onto) dealExactly(from, values, onto, totals);
-  else dealInParts(from, values, target, totals);
+  if (!from) addByCentres(source, values, target, totals);
+  else if (onto) addByOverlap(from, values, onto, totals);
+  else addInParts(from, values, target, totals);
   return totals.touched;
 }
 
-function dealExactly(source: SquareGeometry, values: Float64Array, target: SquareGeometry, totals: AreaTotals): void {
+function addByOverlap(source: SquareGeometry, values: Float64Array, target: SquareGeometry, totals: AreaTotals): void {
   const [west, south, east, north] = windowOver(source, target);
   const corners = rowMapper(source, target, west);
   const transform = pointMapper(source, target);
@@ -39,13 +38,13 @@ function dealExactly(source: SquareGeometry, values: Float64Array, target: Squar
   corners(south, below);
   for (; row < north; row++) {
     corners(row + 1, above);
-    quads.dealRow(below, above, values.subarray(row * source.width + west, row * source.width + east));
+    quads.addRow(below, above, values.subarray(row * source.width + west, row * source.width + east));
     [below, above] = [above, below];
   }
 }
 
 /** Onto hexagons or a network: in parts much smaller than the target's cells, each to the cell under its centre. */
-function dealInParts(source: SquareGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
+function addInParts(source: SquareGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
   // A space that was laid over a raster has a ragged rim, which must not lose any of it.
   const whole = isLaidOver(target, source);
   const [west, south, east, north] = whole ? [0, 0, source.width, source.height] : windowOver(source, target);
@@ -62,7 +61,7 @@ function dealInParts(source: SquareGeometry, values: Float64Array, target: CellG
       if (x !== x || !(whole || (x >= box[0] && x < box[2] && y >= box[1] && y < box[3]))) continue;
       const cell = whole ? target.cellBeside(x, y) : target.cellAt(x, y);
       totals.value = values[Math.floor(line / cuts) * source.width + west + Math.floor(i / cuts)];
-      if (cell >= 0) totals.deal(cell, 1 / square(cuts));
+      if (cell >= 0) totals.add(cell, 1 / square(cuts));
     }
   }
 }
@@ -77,18 +76,18 @@ function isLaidOver(target: CellGeometry, source: CellGeometry): boolean {
 }
 
 /** From hexagons or a network: equally to the cells whose centres it holds, or else to the one under its own. */
-function dealByCentres(source: CellGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
+function addByCentres(source: CellGeometry, values: Float64Array, target: CellGeometry, totals: AreaTotals): void {
   const [back, forth] = [pointMapper(target, source), pointMapper(source, target)];
   const under = Int32Array.from({ length: target.size }, (_, cell) =>
     source.cellAt(...back(...target.positionOf(cell))),
   );
-  const takers = new Int32Array(source.size);
-  for (const own of under) if (own >= 0) takers[own]++;
-  const deal = (own: Cell, cell: Cell): void => {
+  const counts = new Int32Array(source.size);
+  for (const own of under) if (own >= 0) counts[own]++;
+  const add = (own: Cell, cell: Cell): void => {
     if (own < 0 || cell < 0) return;
     totals.value = values[own];
-    totals.deal(cell, 1 / (takers[own] || 1));
+    totals.add(cell, 1 / (counts[own] || 1));
   };
-  under.forEach(deal);
-  takers.forEach((count, own) => count === 0 && deal(own, target.cellAt(...forth(...source.positionOf(own)))));
+  under.forEach(add);
+  counts.forEach((count, own) => count === 0 && add(own, target.cellAt(...forth(...source.positionOf(own)))));
 }

@@ -1,3 +1,4 @@
+// Brings a raster's values onto other cells.
 import { cellValues } from "../../../util/memory.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";

@@ -1,10 +1,9 @@
+// Where the cells of one raster lie in another.
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
 import { type SquareGeometry, squaresOf } from "../../../geo/cells/squares.js";
 import { type Box, emptyBox, type Position, stretch } from "../../../geo/place.js";
 import { transformBetween } from "../../../geo/crs/projection.js";
 import { nearestRepeat } from "../../../geo/geometry/segment-distance.js";
-
-// Where the cells of one frame lie in another.
 
 /** Between two CRSs, points along a row are interpolated wherever that is within this many cells of the truth. */
 const TOLERANCE = 1e-4;

@@ -1,9 +1,9 @@
-import { specialise } from "../../util/specialise.js";
-import type { Cell } from "../../geo/place.js";
-import type { Spans } from "../../space/tiling/tile-partition.js";
-
+// Updates by a lookup table.
 // Timers and states lie in no pattern, so a processor guesses the choice in their update wrongly half the time. Where
 // a callback's text shows that it depends on nothing but the value, its results for 0 to 255 are looked up instead.
+import { specialise } from "../../../util/specialise.js";
+import type { Cell } from "../../../geo/place.js";
+import type { Spans } from "../../../space/tiling/tile-partition.js";
 
 type Next = (value: number, cell: Cell) => number;
 

@@ -1,10 +1,10 @@
 // The part of a raster that goes over all its cells, tile by tile where the model has tiles.
-import { checkFunction } from "../../util/errors.js";
-import { cellValues } from "../../util/memory.js";
-import { combined, type Stats, statsOf } from "../../util/stats.js";
-import { checkSurplus } from "../../util/surplus.js";
-import type { Cell } from "../../geo/place.js";
-import type { Spans } from "../../space/tiling/tile-partition.js";
+import { checkFunction } from "../../../util/errors.js";
+import { cellValues } from "../../../util/memory.js";
+import { combined, type Stats, statsOf } from "../../../util/stats.js";
+import { checkSurplus } from "../../../util/surplus.js";
+import type { Cell } from "../../../geo/place.js";
+import type { Spans } from "../../../space/tiling/tile-partition.js";
 import { type LookUp, lookUpFor, wordsOver } from "./lookup.js";
 import { fillLoop, updateLoop } from "./loops.js";
 import { CellValues } from "./values.js";

@@ -1,7 +1,6 @@
-import { compile, copiesOf } from "../../util/specialise.js";
-import type { Cell } from "../../geo/place.js";
-
 // The loops that call the user's code for each cell.
+import { compile, copiesOf } from "../../../util/specialise.js";
+import type { Cell } from "../../../geo/place.js";
 
 type Refuse = (value: unknown, cell: Cell) => never;
 

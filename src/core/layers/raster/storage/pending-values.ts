@@ -1,3 +1,4 @@
+// A raster's values to come, in a simultaneous behaviour.
 /**
  * In a simultaneous behaviour: what a raster's cells will hold once the turns so far have landed. Everyone sees the cells
  * as they were, but nobody can take what an earlier turn has taken.

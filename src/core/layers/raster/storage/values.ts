@@ -1,15 +1,16 @@
-import { integers } from "../../util/arrays.js";
-import type { Change } from "../../util/change.js";
-import { checkLength, mustBe } from "../../util/errors.js";
-import { positionFor } from "../../geo/crs/crs.js";
-import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
-import { type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../geo/place.js";
-import type { TieSource } from "../../random/ties.js";
-import type { AccessPolicy } from "../../space/access-policy.js";
-import type { CellMapping } from "./cell-mapping.js";
+// The part of a raster that stores its values, and reads and changes single cells.
+import { integers } from "../../../util/arrays.js";
+import type { Change } from "../../../util/change.js";
+import { checkLength, mustBe } from "../../../util/errors.js";
+import { positionFor } from "../../../geo/crs/crs.js";
+import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
+import { type Cell, type Place, type Position, refuseTwoNumbers, showPosition } from "../../../geo/place.js";
+import type { TieSource } from "../../../random/ties.js";
+import type { AccessPolicy } from "../../../space/access-policy.js";
+import type { CellMapping } from "../cell-mapping.js";
 import { areBytes, isByte } from "./lookup.js";
 import { PendingValues } from "./pending-values.js";
-import { type StudyArea, studyAreaOf } from "./study-area.js";
+import { type StudyArea, studyAreaOf } from "../study-area.js";
 
 type WriteVerb = "set" | "increase" | "reduce";
 

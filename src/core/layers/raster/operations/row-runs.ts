@@ -1,5 +1,6 @@
-import type { SquareGeometry } from "../../geo/cells/squares.js";
-import { SegmentDistance } from "../../geo/geometry/segment-distance.js";
+// Runs of cells in a row that have one shape on the ground.
+import type { SquareGeometry } from "../../../geo/cells/squares.js";
+import { SegmentDistance } from "../../../geo/geometry/segment-distance.js";
 
 /** Over this many metres along a row, a map's scale changes by too little to matter. */
 const RUN = 5000;
