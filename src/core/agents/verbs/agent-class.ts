@@ -85,7 +85,7 @@ function defineAgent(
     const { slotSet, agentStore } = agent[breedKey];
     const from = agent[cellKey];
     agent[cellKey] = to;
-    slotSet.follow(slot, from, to);
+    if (slotSet.watchers > 0) slotSet.follow(slot, from, to);
     agentStore.policy?.moves(slot, from, to);
   }
 

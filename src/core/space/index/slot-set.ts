@@ -29,8 +29,8 @@ export class SlotSet implements MoveListener {
   private lastCounts: Int32Array = this.list;
   private readonly tallies: RowTally[] = [];
   private readonly listeners: MoveListener[] = [];
-  /** How many indexes and listeners there are to tell. */
-  private watchers = 0;
+  /** How many indexes and listeners there are to tell. Hot paths read it, to spare a call of `follow`. */
+  watchers = 0;
   private readonly byLevel: (Bins | undefined)[] = [];
   private lastBins: Bins | undefined = undefined;
   /** The bins that follow every change. */
@@ -55,7 +55,7 @@ export class SlotSet implements MoveListener {
     this.list[this.end++] = slot;
     this.entry[slot] = this.end;
     this.size++;
-    this.follow(slot, -1, slots.cell[slot]);
+    if (this.watchers > 0) this.follow(slot, -1, slots.cell[slot]);
   }
 
   remove(slot: number): void {
@@ -64,14 +64,11 @@ export class SlotSet implements MoveListener {
     this.entry[slot] = 0;
     this.size--;
     this.ranks?.add(index, -1);
-    this.follow(slot, this.slots.cell[slot], -1);
+    if (this.watchers > 0) this.follow(slot, this.slots.cell[slot], -1);
   }
 
+  /** Tells the indexes and the listeners. */
   follow(slot: number, from: Cell, to: Cell): void {
-    if (this.watchers > 0) this.notify(slot, from, to);
-  }
-
-  private notify(slot: number, from: Cell, to: Cell): void {
     const { live, tallies, listeners } = this;
     for (let i = 0; i < tallies.length && from !== to; i++) {
       if (from >= 0) tallies[i].add(from, -1);
