@@ -8,6 +8,7 @@ async function refuse(verb: string, path: unknown, remedy: string): Promise<neve
 export const files: Files = {
   reader: (source) => refuse("read", source, "Fetch the data and pass it as GeoJSON or as rows, or use Node."),
   writer: (path) => refuse("write", path, "Take the data from table() or toGeoJSON(), or use Node."),
+  sqlite: () => refuse("read", "SQLite or GeoPackage", "Save the data as CSV or GeoJSON, or use Node."),
   readWhole: (path) => refuse("read", path, "Keep a state with branch(), or use Node."),
   writeWhole: (path) => refuse("write", path, "Keep a state with branch(), or use Node."),
   hashesOf: async () => ({}),

@@ -66,3 +66,4 @@ export const host: Host = {
 export { files } from "./files.js";
 
 export const workers: Workers = { cores: () => 1 };
+export { binary } from "./binary.js";

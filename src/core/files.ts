@@ -1,5 +1,7 @@
 // The host's files. Their code loads at its first use, and a browser's host has none of it.
 import type { ColumnTable } from "arquero";
+import type { FileReader } from "../formats/reader.js";
+import type { SqliteOpener } from "../formats/table/sqlite.js";
 import type { RunOutputs } from "./engine/outputs.js";
 import type { RunOptions, SimulationImpl } from "./engine/simulation.js";
 import type { Raster } from "./layers/raster/raster.js";
@@ -7,8 +9,10 @@ import type { Vector } from "./layers/vector/vector.js";
 
 export interface Files {
   /** The readers of every format, over the host's files and folders. `source` is what a refusal names. */
-  reader(source: unknown): Promise<typeof import("../formats/read.js")>;
+  reader(source: unknown): Promise<FileReader>;
   writer(path: string): Promise<LayerWriter>;
+  /** Its library needs a disk. */
+  sqlite(): Promise<SqliteOpener>;
   readWhole(path: string): Promise<Uint8Array>;
   /** An older file is replaced only by a whole one. */
   writeWhole(path: string, data: string | Uint8Array): Promise<void>;

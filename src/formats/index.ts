@@ -12,7 +12,7 @@ export async function readRaster(
   path: string,
   options: { band?: number; crs?: string; window?: readonly number[] } = {},
 ): Promise<Raster> {
-  return (await files.reader(path)).readRasterOver(path, undefined, options);
+  return (await files.reader(path)).raster(path, options);
 }
 
 /**
@@ -23,12 +23,12 @@ export async function readVector(
   path: string,
   options: { crs?: string; layer?: string } = {},
 ): Promise<Vector<GeoFeature>> {
-  return (await files.reader(path)).readVector(path, options);
+  return (await files.reader(path)).vector(path, options);
 }
 
 /** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
 export async function readTable(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
-  return (await files.reader(path)).readTable(path, options);
+  return (await files.reader(path)).table(path, options);
 }
 
 /** Writes a GeoTIFF (.tif), an ESRI ASCII grid (.asc) or a CSV grid (.csv). */

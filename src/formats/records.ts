@@ -1,11 +1,11 @@
-import { basename } from "node:path";
+// Opens a table or a vector in any format: picks its file and its layer, and finds the geometry in a table's columns.
 import { located } from "../core/layers/vector/located.js";
-import { type Records, recordsOfColumns, recordsOfVector } from "../core/layers/vector/records.js";
-import { parseCsv } from "./table/csv.js";
-import { chooseOne, endingOf, filesAt, type InputFile, reading } from "./input-file.js";
-import { filesOf, formatOf } from "./registry.js";
+import type { Records } from "../core/layers/vector/records.js";
+import { quoted } from "../core/util/errors.js";
 import { projectionBeside } from "./crs/prj-file.js";
-import { textOf } from "./text.js";
+import { baseName, COPY_AGAIN, endingOf, type InputFile, withoutEnding } from "./input/input-file.js";
+import type { Located } from "./input/locate.js";
+import { dataFiles, type Format, formatOf, RECORD_FORMATS, titlesOf } from "./registry.js";
 
 export interface RecordOptions {
   crs?: string;
@@ -13,78 +13,56 @@ export interface RecordOptions {
   layer?: string;
 }
 
-/** Reads any table or vector file. */
-export async function readRecords(path: string, options: RecordOptions = {}): Promise<Records> {
-  return reading(path, async () => (await recordsReader(path, filesAt(path), options))());
+export interface OpenRecords {
+  readonly file: InputFile;
+  readonly format: Format;
+  /** Reads it afresh, and without waiting unless the format `isAsync`. */
+  read(): Records | Promise<Records>;
 }
 
-/** Loads what the file's format needs, so that it can then be read in the middle of a tick. */
-export async function recordsReader(name: string, source: Source, options: RecordOptions): Promise<Reader> {
-  const { file, read } = await openRecords(name, source, options, "layer");
-  const placed = (records: Records): Records =>
-    records.vector ? records : located(records, options.crs, () => projectionBeside(file));
-  return () => {
-    const records = read();
-    return records instanceof Promise ? records.then(placed) : placed(records);
-  };
-}
-
-type Source = ReturnType<typeof filesAt>;
-type Reader = () => Records | Promise<Records>;
-
-/** Without looking for geometry in a table's columns. `option` is the caller's name for `layer`. */
+/** `option` is the caller's name for `layer`. */
 export async function openRecords(
-  name: string,
-  { files, packed }: Source,
+  { kind, path, files }: Located,
   { crs, layer }: RecordOptions,
   option: "layer" | "table",
-): Promise<{ file: InputFile; read: Reader }> {
-  const choices = packed
-    ? filesOf(files, ["shapefile", "geopackage"], ["json", "graphml"], ["csv", "parquet", "sqlite"])
-    : files;
+): Promise<OpenRecords> {
+  const choices = kind === "file" ? files : dataFiles(files, RECORD_FORMATS);
   if (choices.length === 0)
     throw new Error("It holds no shapefile, GeoPackage, GeoJSON or table. Give the path of one.");
-  const stems = choices.map(({ name }) => basename(name).replace(/\.[^.]+(\.gz)?$/i, ""));
+  const stems = choices.map(({ name }) => withoutEnding(baseName(name)));
   const names = new Set(stems).size === stems.length ? stems : choices.map(({ name }) => name);
-  const file = choices[choices.length > 1 ? chooseOne(names, layer, option) : 0];
+  const index = choices.length > 1 ? chooseOne(names, layer, option) : 0;
+  const file = choices[index];
   // Where `layer` has not chosen the file, it chooses within it.
-  const choose = (layers = [names[choices.indexOf(file)]]): number =>
+  const choose = (layers = [names[index]]): number =>
     chooseOne(layers, choices.length > 1 && layers.length === 1 ? undefined : layer, option);
-  return { file, read: await readerFor(name, file, crs, choose) };
+  const format = recordFormatOf(file.name);
+  if (!format.hasLayers) choose();
+  const code = await format.load();
+  await code.prepare?.();
+  return { file, format, read: () => code.readRecords!(file, { name: path, crs, choose }) };
 }
 
-/** Gives the index of the layer that is wanted. With no list, it checks that the file's only one is. */
-export type Choose = (layers?: string[]) => number;
+/** A table's rows become features where its columns say where they lie. */
+export function withGeometry(records: Records, file: InputFile, crs: string | undefined): Records {
+  return records.vector ? records : located(records, crs, () => projectionBeside(file));
+}
 
-/** Only Parquet's reader is asynchronous. */
-async function readerFor(name: string, file: InputFile, crs: string | undefined, choose: Choose): Promise<Reader> {
-  const format = formatOf(file.name);
-  if (format === "json" || format === "geopackage" || format === "graphml") {
-    const read = await {
-      json: async () => (await import("./vector/geojson.js")).readJson,
-      geopackage: async () => (await import("./vector/geopackage.js")).readGeoPackage,
-      graphml: async () => (await import("./vector/graphml.js")).readGraphMl,
-    }[format]();
-    return () => recordsOfVector(read(name, file, crs, choose));
-  }
-  if (format === "sqlite")
-    return import("./table/sqlite.js").then(
-      ({ readSqlite }) =>
-        () =>
-          recordsOfColumns(name, readSqlite(file, choose)),
-    );
-  choose();
-  if (format === "shapefile")
-    return import("./vector/shapefile.js").then(
-      ({ readShapefile }) =>
-        () =>
-          recordsOfVector(readShapefile(name, file, crs)),
-    );
-  if (format === "parquet")
-    return async () => recordsOfColumns(name, await (await import("./table/parquet.js")).readParquet(file));
-  if (format === "csv" || /^(\.dat)?$/.test(endingOf(file.name))) return () => parseCsv(name, textOf(file));
-  const remedy = format === "raster" ? "Read it as a raster." : "Save it as one of those.";
-  throw new Error(
-    `By its ending, it is not GeoJSON, TopoJSON, a shapefile (.shp), a GeoPackage, GraphML, CSV, Parquet or SQLite. ${remedy}`,
-  );
+function recordFormatOf(name: string): Format {
+  // Such a file is taken for CSV only where it is asked for by name.
+  const format = formatOf(/^(\.dat)?$/.test(endingOf(name)) ? `${name}.csv` : name, RECORD_FORMATS);
+  if (format) return format;
+  const remedy = formatOf(name) ? "Read it as a raster." : "Save it as one of those.";
+  throw new Error(`By its ending, it is not ${titlesOf(RECORD_FORMATS)}. ${remedy}`);
+}
+
+/** The only one of `choices`, or the one that `wanted` names. `option` is the option that does so. */
+function chooseOne(choices: string[], wanted: string | undefined, option: string): number {
+  if (wanted === undefined && choices.length === 1) return 0;
+  const exact = choices.indexOf(wanted!);
+  const index = exact >= 0 ? exact : choices.findIndex((name) => name.toLowerCase() === String(wanted).toLowerCase());
+  if (index >= 0) return index;
+  if (choices.length === 0) throw new Error(`It has no ${option}s. ${COPY_AGAIN}`);
+  const cause = wanted === undefined ? `It has ${choices.length} ${option}s` : `It has no ${option} "${wanted}"`;
+  throw new Error(`${cause}. Choose from ${quoted(choices)}, with the \`${option}\` option.`);
 }

@@ -63,3 +63,4 @@ export const host: Host = {
 
 export { files } from "./files/files.js";
 export { workers } from "./workers.js";
+export { binary } from "./files/binary.js";

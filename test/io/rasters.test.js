@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { hexGrid, model, readRaster, writeRaster } from "biotope";
-import { isRasterFile, readRasterOver } from "../../dist/formats/read.js";
+import { reader } from "../support/reader.js";
 import { forAll, near } from "../support/checks.js";
 import {
   asciiText,
@@ -131,7 +131,7 @@ suite("archives and side files", () => {
       for (const path of [inFolder(contents), writeZip(contents)]) {
         const raster = await readRaster(path);
         assertPlaced(raster, path);
-        assert.deepEqual([raster.crs.name, await isRasterFile(path)], ["EPSG:32633", true]);
+        assert.deepEqual([raster.crs.name, await reader.isRaster(path)], ["EPSG:32633", true]);
       }
   });
 
@@ -227,7 +227,7 @@ suite("windows", () => {
     ])
       for (const path of [globe(-180), globe(0)]) {
         const { cellGeometry, crs } = await readRaster(writeTiff(numbered(20, 20), options));
-        const [whole, part] = [await readRaster(path), await readRasterOver(path, cellGeometry)];
+        const [whole, part] = [await readRaster(path), await reader.raster(path, {}, cellGeometry)];
         assert.ok(part.width * part.height < most, `${options.epsg}: ${part.width} × ${part.height}`);
         for (let cell = 0; cell < cellGeometry.size; cell++)
           assert.equal(part.at(crs.toLonLat(cell)), whole.at(crs.toLonLat(cell)));

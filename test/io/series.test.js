@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { readRaster } from "biotope";
-import { openSeries } from "../../dist/formats/series/series.js";
+import { reader } from "../support/reader.js";
 import { asciiText, tiffBytes, writeFolder, writeTiff, writeZip } from "../support/files.js";
 
 const grid = (value) => asciiText([[value]]);
@@ -20,7 +20,7 @@ suite("raster series", () => {
     };
     const root = writeFolder(contents);
     for (const source of [writeZip(contents), join(root, "rain"), join(root, "rain/metadata.csv")]) {
-      const series = await openSeries(source);
+      const series = await reader.rasterSeries(source);
       assert.deepEqual(timeline(series), ["2018-01-01T00 1", "2018-01-02T06 1", "2018-02-01T00 2"]);
       assert.deepEqual(
         series.keys.map((key) => series.keys.indexOf(key)),
@@ -28,7 +28,7 @@ suite("raster series", () => {
       );
       assert.equal((await readRaster(source)).get(0), 1);
     }
-    assert.equal(await openSeries(writeZip({ "a.asc": grid(1) })), undefined);
+    assert.equal(await reader.rasterSeries(writeZip({ "a.asc": grid(1) })), undefined);
   });
 
   test("dates are found in names, among other numbers", async () => {
@@ -57,43 +57,43 @@ suite("raster series", () => {
         [`${second}.tif.gz`]: gzipSync(tiffBytes([[2]])),
         [`${first}.tif.aux.xml`]: "",
       });
-      const series = await openSeries(join(root, first.includes("/") ? "*/*/rain.*" : "*"));
+      const series = await reader.rasterSeries(join(root, first.includes("/") ? "*/*/rain.*" : "*"));
       assert.deepEqual(timeline(series), [`${expected[0]} 1`, `${expected[1]} 2`], first);
     }
   });
 
   test("dates can be given, for files or for bands", async () => {
     const record = { "March 2020": writeZip({ "a.asc": grid(2) }), 2020: writeZip({ "a.asc": grid(1) }) };
-    const series = await openSeries(record);
+    const series = await reader.rasterSeries(record);
     assert.deepEqual([timeline(series), new Set(series.keys).size], [["2020-01-01T00 1", "2020-03-01T00 2"], 2]);
     const bands = writeTiff([[7, 8, 9]], { tags: { 256: [4, [1]], 277: [3, [3]] } });
-    const yearly = await openSeries(bands, { bandTime: (band) => Date.UTC(2000 + band) });
+    const yearly = await reader.rasterSeries(bands, { bandTime: (band) => Date.UTC(2000 + band) });
     assert.deepEqual(timeline(yearly), ["2000-01-01T00 7", "2001-01-01T00 8", "2002-01-01T00 9"]);
   });
 
   test("a slice is decoded only when it is asked for", async () => {
-    const series = await openSeries(writeZip({ "2020.asc": grid(1), "2021.asc": grid("x") }));
+    const series = await reader.rasterSeries(writeZip({ "2020.asc": grid(1), "2021.asc": grid("x") }));
     assert.equal(series.slice(0).get(0), 1);
     assert.throws(() => series.slice(1), /Cannot read "2021.asc" of ".*zip". Row 1 has "x"/);
   });
 
   test("missing files and doubtful dates are reported on opening", async () => {
     const listed = (rows) =>
-      openSeries(writeZip({ "metadata.csv": `Date;File\n${rows}`, "a.asc": grid(1), "b.asc": grid(2) }));
+      reader.rasterSeries(writeZip({ "metadata.csv": `Date;File\n${rows}`, "a.asc": grid(1), "b.asc": grid(2) }));
     await assert.rejects(
       listed("2020-01-01;a.asc\n2020-01-02;c.asc"),
       /"c.asc", which line 3 of metadata.csv names, is missing/,
     );
     await assert.rejects(listed("01/02/2020;a.asc"), /line 2 of metadata.csv.*day or its month first/);
     await assert.rejects(listed("2020-01-01;a.asc\n2020-1-1;b.asc"), /both start at 2020-01-01/);
-    await assert.rejects(openSeries({ 2020: "nowhere.tif" }), /There is no file at/);
-    await assert.rejects(openSeries("nowhere/*.tif"), /No raster matches/);
+    await assert.rejects(reader.rasterSeries({ 2020: "nowhere.tif" }), /There is no file at/);
+    await assert.rejects(reader.rasterSeries("nowhere/*.tif"), /No raster matches/);
     await assert.rejects(
-      openSeries(writeZip({ "01-02-2020.asc": grid(1), "01-03-2020.asc": grid(1) })),
+      reader.rasterSeries(writeZip({ "01-02-2020.asc": grid(1), "01-03-2020.asc": grid(1) })),
       /day or its month first/,
     );
     await assert.rejects(
-      openSeries(writeZip({ "rain_01.asc": grid(1), "rain_02.asc": grid(1) })),
+      reader.rasterSeries(writeZip({ "rain_01.asc": grid(1), "rain_02.asc": grid(1) })),
       /do not each hold a date/,
     );
   });

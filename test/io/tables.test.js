@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { from, table } from "arquero";
 import fc from "fast-check";
 import { readTable, writeTable } from "biotope";
-import { readRecords } from "../../dist/formats/records.js";
+import { reader } from "../support/reader.js";
 import { openSink } from "../../dist/node/outputs/sink.js";
 import { forAll, times } from "../support/checks.js";
 import { newPath, writeFile, writeFolder, writeZip } from "../support/files.js";
@@ -90,7 +90,7 @@ suite("reading tables", () => {
   });
 
   test("records give each cell as written, and its line as an editor shows it", async () => {
-    const records = await readRecords(writeFile(".csv", 'Title\n\nnote;mass\n"two\nlines";1,50\n\nx;heavy\n'));
+    const records = await reader.records(writeFile(".csv", 'Title\n\nnote;mass\n"two\nlines";1,50\n\nx;heavy\n'));
     assert.deepEqual([records.columns, records.length, records.vector], [["note", "mass"], 2, undefined]);
     assert.deepEqual([records.where(0), records.where(1)], ["line 4", "line 7"]);
     assert.deepEqual(

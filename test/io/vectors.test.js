@@ -3,8 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import sqlite from "node-sqlite3-wasm";
 import { readTable, readVector, writeVector } from "biotope";
-import { isRasterFile } from "../../dist/formats/read.js";
-import { readRecords } from "../../dist/formats/records.js";
+import { reader } from "../support/reader.js";
 import { near } from "../support/checks.js";
 import { box, collection, feature, newPath, writeFile, writeFolder, writeJson, writeZip } from "../support/files.js";
 
@@ -134,7 +133,7 @@ suite("other vector formats", () => {
     const zip = writeZip({ "roads.geojson": JSON.stringify(road), "wells.geojson": "{}" });
     for (const path of [writeJson(topology), gpkg, zip]) {
       const vector = await readVector(path, { layer: "roads" });
-      assert.deepEqual([shapesIn(vector), vector.crs.name, await isRasterFile(path)], [[road], "EPSG:4326", false]);
+      assert.deepEqual([shapesIn(vector), vector.crs.name, await reader.isRaster(path)], [[road], "EPSG:4326", false]);
       await assert.rejects(
         readVector(path),
         /2 layers. Choose from ("roads", "wells"|"wells", "roads"), with the `layer` option/,
@@ -167,9 +166,9 @@ suite("other vector formats", () => {
       ["id,site\n1,SRID=4326;POINT (1.5e1 45.5)", undefined, ["site"], "EPSG:4326"],
     ]) {
       const path = writeFile(".csv", text);
-      const { vector, geometryColumns } = await readRecords(path, { crs });
+      const { vector, geometryColumns } = await reader.records(path, { crs });
       assert.deepEqual(
-        [shapesIn(vector)[0].coordinates, geometryColumns, vector.crs?.name, await isRasterFile(path)],
+        [shapesIn(vector)[0].coordinates, geometryColumns, vector.crs?.name, await reader.isRaster(path)],
         [[15, 45.5], columns, name, false],
       );
     }

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import AdmZip from "adm-zip";
+import { zipSync } from "fflate";
 
 export const folder = mkdtempSync(join(tmpdir(), "biotope test é "));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -112,10 +112,9 @@ export function writeFolder(contents) {
   return root;
 }
 
-export function zipBytes(contents) {
-  const zip = new AdmZip();
-  for (const [name, content] of Object.entries(contents)) zip.addFile(name, Buffer.from(content));
-  return zip.toBuffer();
+export function zipBytes(contents, options) {
+  const entries = Object.entries(contents).map(([name, content]) => [name, Buffer.from(content)]);
+  return Buffer.from(zipSync(Object.fromEntries(entries), options));
 }
 
 export const writeZip = (contents) => writeFile(".zip", zipBytes(contents));

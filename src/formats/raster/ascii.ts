@@ -1,16 +1,20 @@
+// The ESRI ASCII grid.
+import { binary } from "#host";
+import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { describe } from "../../core/util/errors.js";
-import { type Content, COPY_AGAIN, headOf } from "../input-file.js";
-import { numberOf, type Put, type Stored } from "./stored.js";
+import { prjWriter } from "../crs/prj-file.js";
+import type { ByteOutput, Destination } from "../format.js";
+import { type FileContent, COPY_AGAIN, headOf } from "../input/input-file.js";
+import { ASCII_KEYS, ASCII_SIGNATURE } from "./common/signatures.js";
+import { numberOf, type Put, type StoredRaster } from "./common/stored.js";
+import { writeRows } from "./common/write.js";
 
-const KEY = "ncols|nrows|[xy]ll(?:corner|center|centre)|cellsize|dx|dy|[xy]dim|nodata(?:_?value)?";
-export const ASCII_SIGNATURE = new RegExp(`^(\xef\xbb\xbf)?\\s*(${KEY})\\s+[-+.\\d]`, "im");
 const BYTES_AT_ONCE = 2 ** 20;
 const POWERS = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 
-/** An ESRI ASCII grid. */
-export function openAscii(content: Content): Stored {
+export function openRaster(content: FileContent): StoredRaster {
   const head = headOf(content, 4096);
-  const line = new RegExp(`(?:\xef\xbb\xbf)?\\s*(${KEY})[ \\t]+(\\S+)`, "iy");
+  const line = new RegExp(`(?:\xef\xbb\xbf)?\\s*(${ASCII_KEYS})[ \\t]+(\\S+)`, "iy");
   const header = new Map<string, number>();
   let start = (line.lastIndex = ASCII_SIGNATURE.exec(head)!.index);
   for (let match; (match = line.exec(head)); start = line.lastIndex)
@@ -47,8 +51,8 @@ export function openAscii(content: Content): Stored {
 }
 
 /** Rows need not keep to lines, so only the count of values can show that the header is wrong. */
-function readRows(content: Content, start: number, width: number, height: number, put: Put): void {
-  const spare = Buffer.allocUnsafeSlow(Math.min(BYTES_AT_ONCE, content.size));
+function readRows(content: FileContent, start: number, width: number, height: number, put: Put): void {
+  const spare = new Uint8Array(Math.min(BYTES_AT_ONCE, content.size));
   const numbers = new Float64Array(Math.ceil(spare.length / 2));
   let count = 0;
   for (let at = start; at < content.size;) {
@@ -75,7 +79,7 @@ function readRows(content: Content, start: number, width: number, height: number
 
 /** Returns how many it put in `out`. */
 function parseNumbers(
-  bytes: Buffer,
+  bytes: Uint8Array,
   end: number,
   out: Float64Array,
   refuse: (word: string, index: number) => never,
@@ -102,10 +106,29 @@ function parseNumbers(
       out[count++] = (isNegative ? -whole : whole) / POWERS[point < 0 ? 0 : at - point - 1];
       continue;
     }
-    const word = (text ??= bytes.toString("latin1", 0, end)).slice(start, at);
+    const word = (text ??= binary.latin1(bytes.subarray(0, end))).slice(start, at);
     const value = isPlain ? +word : numberOf(word);
     if (value !== value && !/^([-+]?nan|na|null|\*|-?1\.#(qnan|ind)0*)$/i.test(word)) refuse(word, count);
     out[count++] = value;
   }
   return count;
+}
+
+export function writeRaster(to: Destination, cells: SquareGeometry, values: Float64Array): void {
+  const writePrj = prjWriter(to, cells.projection);
+  to.write((output) => writeAscii(output, cells, values));
+  writePrj();
+}
+
+function writeAscii(output: ByteOutput, cellGeometry: SquareGeometry, values: Float64Array): void {
+  if (cellGeometry.rotated)
+    throw new Error("Its cells are rotated, which an ASCII grid cannot be. Write a .tif instead.");
+  const { width, height, x0, y0, ux, vy } = cellGeometry.layout;
+  let noData = -9999;
+  while (values.includes(noData)) noData = noData * 10 - 9;
+  // GDAL reads 32-bit whole numbers unless it sees a decimal point.
+  const tag = values.some((value) => Math.abs(value) >= 2 ** 31) ? `${noData}.0` : String(noData);
+  const size = Math.abs(ux - vy) * height < 1e-9 * ux ? `cellsize ${ux}` : `dx ${ux}\ndy ${vy}`;
+  output.write(`ncols ${width}\nnrows ${height}\nxllcorner ${x0}\nyllcorner ${y0}\n${size}\nNODATA_value ${tag}\n`);
+  writeRows(output, cellGeometry, values, " ", tag);
 }

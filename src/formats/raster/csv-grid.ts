@@ -1,8 +1,14 @@
+// A raster as CSV: rows of numbers, with no header.
+import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { describe } from "../../core/util/errors.js";
 import { isMissing, isNumber, toNumber } from "../../core/util/csv-values.js";
-import { delimiterOf, marksOf } from "../table/csv.js";
-import { eachRow, type Row, sampleOf } from "../table/csv-rows.js";
-import type { Stored } from "./stored.js";
+import type { Destination } from "../format.js";
+import type { FileContent } from "../input/input-file.js";
+import { decode } from "../input/text.js";
+import { delimiterOf, marksOf } from "../table/csv/parse.js";
+import { eachRow, type Row, sampleOf } from "../table/csv/rows.js";
+import type { StoredRaster } from "./common/stored.js";
+import { writeRows } from "./common/write.js";
 
 const isNumeric = ({ cells }: Row): boolean => cells.every((cell) => isNumber(cell) || isMissing(cell));
 
@@ -20,13 +26,14 @@ function topOf(rows: Row[]): { first?: Row; header?: Row } {
   };
 }
 
-export function isCsvGrid(text: string): boolean {
+export function isRaster(text: string): boolean {
   const { first, header } = topOf(sampleOf(text, delimiterOf(text)));
   return first !== undefined && !header && isNumeric(first);
 }
 
-/** Rows of numbers with no header, the last being y = 0. An empty cell has no data. */
-export function openCsvGrid(text: string): Stored {
+/** The last row is y = 0. An empty cell has no data. */
+export function openRaster(content: FileContent): StoredRaster {
+  const text = decode(content);
   const delimiter = delimiterOf(text);
   const sample = sampleOf(text, delimiter);
   const { first, header } = topOf(sample);
@@ -82,4 +89,10 @@ export function openCsvGrid(text: string): Stored {
         put(row, cells.length, gap);
       }),
   };
+}
+
+export const needsAuxXml = true;
+
+export function writeRaster(to: Destination, cells: SquareGeometry, values: Float64Array): void {
+  to.write((output) => writeRows(output, cells, values, ",", "NaN"));
 }

@@ -1,11 +1,9 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, relative } from "node:path";
-import { describe, quoted } from "../../core/util/errors.js";
+// The dates of a series' files: from a list such as MARS's, from their names, or from the model.
+import { describe, mustBe, quoted } from "../../core/util/errors.js";
 import { parseTimes, tryTimes } from "../../core/util/time.js";
-import { filesAt, filesOnDisk, headOf, type InputFile, isVisible, withContent } from "../input-file.js";
-import { filesOf, formatOf } from "../registry.js";
-
-// Finds the files of a raster or a series, and their dates.
+import { baseName, headOf, type InputFile, withContent } from "../input/input-file.js";
+import type { Located } from "../input/locate.js";
+import { formatOf, isCsv } from "../registry.js";
 
 export interface Dated {
   readonly time: number;
@@ -36,34 +34,15 @@ const SPELLINGS: [pattern: string, spell: (...parts: string[]) => string][] = [
   [`(\\d{4})${GAP}(\\d{3})`, dayOfYear],
 ];
 
-/** The one file of a plain raster, or the dated files of a series. */
-export async function rasterFilesAt(path: string): Promise<InputFile | Dated[]> {
-  if (/[*?]/.test(path) && !existsSync(path)) {
-    const files = filesOf(filesOnDisk(matching(path)), ["raster"], ["csv"]);
-    if (files.length === 0)
-      throw new Error("No raster matches it. Check the pattern, which starts from the working folder.");
-    const fixed = path.replace(/[^/\\]*[*?].*/, "");
-    return datedByName(files, fixed);
-  }
-  const { files, packed } = filesAt(path);
-  const list = packed ? files.find(isMetadata) : files.find(isList);
-  if (list) return listedIn(list);
-  const rasters = packed ? filesOf(files, ["raster"], ["csv"]) : files;
-  const isFolder = statSync(path).isDirectory();
-  if (rasters.length === 1 && !isFolder) return rasters[0];
-  if (rasters.length === 0)
-    throw new Error(`It is a ${isFolder ? "folder" : "zip"} with no GeoTIFF, ASCII grid or CSV grid in it.`);
-  try {
-    return datedByName(rasters, isFolder ? path : "");
-  } catch (cause) {
-    throw new Error(`It is a ${isFolder ? "folder" : "zip"} with no metadata.csv. ${(cause as Error).message}`);
-  }
+export const isMetadata = ({ name }: InputFile): boolean => /^metadata\.csv$/i.test(baseName(name));
+
+/** The table that lists a series' files, where the path leads to one. */
+export function listIn({ kind, files }: Located): InputFile | undefined {
+  return kind === "pattern" ? undefined : files.find(kind === "file" ? isList : isMetadata);
 }
 
-export const isMetadata = ({ name }: InputFile): boolean => /^metadata\.csv$/i.test(basename(name));
-
 export function isList(file: InputFile): boolean {
-  if (formatOf(file.name) !== "csv") return false;
+  if (!isCsv(file.name)) return false;
   if (isMetadata(file)) return true;
   const words = withContent(file, headOf)
     .replaceAll("\0", "")
@@ -76,8 +55,8 @@ export function isList(file: InputFile): boolean {
 
 /** MARS's metadata.csv. */
 export async function listedIn(list: InputFile): Promise<Dated[]> {
-  const [{ parseCsv }, { textOf }] = [await import("../table/csv.js"), await import("../text.js")];
-  const name = basename(list.name);
+  const [{ parseCsv }, { textOf }] = [await import("../table/csv/parse.js"), await import("../input/text.js")];
+  const name = baseName(list.name);
   const table = parseCsv(name, textOf(list));
   const [date, path] = [DATE_COLUMN, FILE_COLUMN].map((pattern) =>
     table.columns.find((column) => pattern.test(column)),
@@ -87,7 +66,7 @@ export async function listedIn(list: InputFile): Promise<Dated[]> {
   return parseTimes(texts, (row) => `The date in ${table.where(row)} of ${name}`).map((time, row) => {
     const wanted = table.text(row, path).replaceAll("\\", "/");
     // Lists often keep the folders of the machine that they were made on.
-    const file = wanted && (list.sibling(wanted) ?? list.sibling(basename(wanted)));
+    const file = wanted && (list.sibling(wanted) ?? list.sibling(baseName(wanted)));
     if (!file)
       throw new Error(
         `${describe(wanted)}, which ${table.where(row)} of ${name} names, is missing. Add it, or remove that line.`,
@@ -96,9 +75,11 @@ export async function listedIn(list: InputFile): Promise<Dated[]> {
   });
 }
 
-/** Dates are looked for in the part of each path that follows `folder`. */
-export function datedByName(files: InputFile[], folder: string): Dated[] {
-  const names = files.map(({ name }) => (folder ? relative(folder, name) : name).replaceAll("\\", "/"));
+/** Dates are not looked for in the folders that all the files are in, unless a zip holds those. */
+export function datedByName(files: InputFile[], { kind, path }: Located): Dated[] {
+  const depth =
+    kind === "pattern" ? path.slice(path.search(/[*?]/)).split(/[/\\]/).length : kind === "zip" ? Infinity : 1;
+  const names = files.map(({ name }) => name.split(/[/\\]/).slice(-depth).join("/"));
   let unclear: string[] | undefined;
   for (const [pattern, spell] of SPELLINGS) {
     // A number before "m" or "km" is the size of the cells.
@@ -121,25 +102,13 @@ export function datedByName(files: InputFile[], folder: string): Dated[] {
   );
 }
 
-/** The paths that match a pattern with * and ?, in any of its parts. */
-export function matching(pattern: string): string[] {
-  const fixed = pattern.replace(/[^/\\]*[*?].*/, "");
-  let paths = [fixed || "."];
-  for (const part of pattern.slice(fixed.length).split(/[/\\]/)) {
-    const regex = new RegExp(
-      `^${part
-        .replace(/[^\w*?]/g, "\\$&")
-        .replace(/\*+/g, ".*")
-        .replaceAll("?", ".")}$`,
-      "i",
-    );
-    paths = paths
-      .filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-      .flatMap((folder) =>
-        readdirSync(folder)
-          .filter((name) => isVisible(name) && regex.test(name))
-          .map((name) => join(folder, name)),
-      );
-  }
-  return paths.sort();
+export function datedPaths(source: Record<string, string>): { time: number; path: string }[] {
+  const entries = Object.entries(source ?? {});
+  if (entries.length === 0 || Array.isArray(source))
+    throw mustBe("A series", `a path, a pattern, or dates with paths, such as { "2024-03-01": "march.tif" }`, source);
+  const times = parseTimes(
+    entries.map(([date]) => date),
+    (i) => `The date of ${describe(entries[i][1])}`,
+  );
+  return entries.map(([, path], i) => ({ time: times[i], path }));
 }

@@ -1,62 +1,64 @@
-import { existsSync } from "node:fs";
+// Opens a time series of vector files.
 import { noGeometry } from "../../core/layers/vector/located.js";
+import type { Records } from "../../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
-import { type Dated, datedByName, isList, isMetadata, listedIn, matching } from "./dated.js";
-import { cannotRead, filesAt, filesOnDisk, reading } from "../input-file.js";
-import { filesOf, formatOf } from "../registry.js";
-import { type RecordOptions, recordsReader } from "../records.js";
-import { datedPaths, inOrder, type Series } from "./series.js";
+import { cannotRead, reading } from "../input/input-file.js";
+import { type FileSystem, type Located, locateOrMatch, unzipped } from "../input/locate.js";
+import { openRecords, type RecordOptions, withGeometry } from "../records.js";
+import { dataFiles, RECORD_FORMATS } from "../registry.js";
+import { type Dated, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
+import { checkSynchronous, inOrder, keyOf, type Series } from "./series.js";
 
 /** Opens a pattern with dates in the files' names, a table or zip that lists dated files, or a path for each date. */
 export async function openVectorSeries(
+  fileSystem: FileSystem,
   source: string | Record<string, string>,
   options: RecordOptions,
 ): Promise<Series<VectorLayer<GeoFeature>> | undefined> {
   const name = typeof source === "string" ? source : String(Object.values(source)[0]);
   const dated =
-    typeof source === "string" ? await reading(source, () => datedFilesAt(source)) : await filesByDate(source);
+    typeof source === "string"
+      ? await reading(source, async () => datedFiles(await locateOrMatch(fileSystem, source)))
+      : await datedByKey(fileSystem, source);
   if (!dated) return undefined;
   const slices = inOrder(name, dated);
-  const readers = await Promise.all(
+  const opened = await Promise.all(
     slices.map(({ file }) =>
-      reading(file.name, () => {
-        if (formatOf(file.name) === "parquet")
-          throw new Error("A slice cannot be in Parquet. Save it as GeoPackage or CSV.");
-        return recordsReader(
-          file.name,
-          /\.zip$/i.test(file.name) ? filesAt(file.name) : { files: [file], packed: false },
-          options,
-        );
+      reading(file.name, async () => {
+        const records = await openRecords(await unzipped(file), options, "layer");
+        checkSynchronous(records.format, "GeoPackage or CSV");
+        return records;
       }),
     ),
   );
   const slice = (index: number): VectorLayer<GeoFeature> => {
     try {
-      const records = readers[index]() as Awaited<ReturnType<(typeof readers)[0]>>;
+      const { file, read } = opened[index];
+      const records = withGeometry(read() as Records, file, options.crs);
       if (records.vector) return records.vector;
       throw noGeometry(records);
     } catch (cause) {
       throw cannotRead(slices[index].file.name, cause);
     }
   };
-  return { name, times: slices.map(({ time }) => time), keys: slices.map(({ file }) => file.name), slice };
+  return { name, times: slices.map(({ time }) => time), keys: slices.map(keyOf), slice };
 }
 
-async function datedFilesAt(path: string): Promise<Dated[] | undefined> {
-  if (/[*?]/.test(path) && !existsSync(path)) {
-    const all = filesOnDisk(matching(path));
-    const files = /\.zip$/i.test(path) ? all : filesOf(all, ["shapefile", "geopackage"], ["json"], ["csv"]);
-    if (files.length === 0)
-      throw new Error("No vector file matches it. Check the pattern, which starts from the working folder.");
-    return datedByName(files, path.replace(/[^/\\]*[*?].*/, ""));
-  }
-  const { files, packed } = filesAt(path);
-  const list = files.find(packed ? isMetadata : isList);
-  return list && listedIn(list);
+async function datedFiles(located: Located): Promise<Dated[] | undefined> {
+  const list = listIn(located);
+  if (located.kind !== "pattern") return list && listedIn(list);
+  const formats = RECORD_FORMATS.filter(({ isAsync }) => !isAsync);
+  const files = /\.zip$/i.test(located.path) ? located.files : dataFiles(located.files, formats);
+  if (files.length > 0) return datedByName(files, located);
+  throw new Error("No vector file matches it. Check the pattern, which starts from the working folder.");
 }
 
-function filesByDate(source: Record<string, string>): Promise<Dated[]> {
+function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<Dated[]> {
   const opened = ({ time, path }: { time: number; path: string }): Promise<Dated> =>
-    reading(path, () => ({ time, file: filesAt(path).packed ? filesOnDisk([path])[0] : filesAt(path).files[0] }));
+    reading(path, () => {
+      const file = fileSystem.at(path);
+      if (Array.isArray(file)) throw new Error("A date needs one file. Give the path of one.");
+      return { time, file };
+    });
   return Promise.all(datedPaths(source).map(opened));
 }

@@ -1,15 +1,27 @@
-import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
+// Parquet.
+import {
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadata,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetReadObjects,
+  parquetSchema,
+} from "hyparquet";
+import { type Records, recordsOfColumns } from "../../core/layers/vector/records.js";
 import { longList } from "../../core/util/arrays.js";
 import { messageOf } from "../../core/util/errors.js";
 import { checkMemory, MemoryError, MemoryWatch, SPLIT } from "../../core/util/memory.js";
-import { bytesOf, checkValueCount, damaged, type InputFile } from "../input-file.js";
+import type { ByteOutput, RecordsRequest } from "../format.js";
+import { bytesOf, checkValueCount, type FileContent, damaged, type InputFile } from "../input/input-file.js";
+import { asText, type TakeColumns, type TypedTable } from "./values.js";
 
 /** Columns are decoded together up to so many values. */
 const VALUES_AT_ONCE = 2 ** 20;
 /** The most that a value takes while it is decoded, apart from its text. */
 const VALUE_BYTES = 64;
 
-export async function readParquet(input: InputFile): Promise<Map<string, unknown[]>> {
+export async function readRecords(input: InputFile, { name }: RecordsRequest): Promise<Records> {
   const file = new Uint8Array(bytesOf(input)).buffer;
   const { metadata, names } = await decoding(() => {
     const metadata = parquetMetadata(file);
@@ -18,7 +30,7 @@ export async function readParquet(input: InputFile): Promise<Map<string, unknown
   const length = Number(metadata.num_rows);
   checkValueCount(length * names.length);
   checkMemory("Reading it", { heap: 8 * length * names.length }, SPLIT);
-  return decoding(() => columnsIn(file, metadata, names));
+  return recordsOfColumns(name, await decoding(() => columnsIn(file, metadata, names)));
 }
 
 async function decoding<T>(decode: () => T | Promise<T>): Promise<T> {
@@ -72,4 +84,51 @@ function bytesToDecode({ type, num_values, total_uncompressed_size }: ColumnMeta
 function plain(value: unknown): unknown {
   if (typeof value !== "bigint") return value ?? null;
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}
+
+const TYPES = {
+  whole: "INT32",
+  number: "DOUBLE",
+  boolean: "BOOLEAN",
+  date: "TIMESTAMP",
+  text: "STRING",
+  mixed: "STRING",
+} as const;
+
+export async function writeTable(output: ByteOutput, table: TypedTable): Promise<void> {
+  const { ByteWriter, ParquetWriter, schemaFromColumnData } = await import("hyparquet-writer");
+  const columns = table.names.map((name, i) => ({ name, type: TYPES[table.kinds[i] ?? "number"] }));
+  const schema = schemaFromColumnData({
+    columnData: columns.map((column) => ({ ...column, data: [], nullable: true })),
+  });
+  const bytes = new ByteWriter();
+  // The library calls it after each row group.
+  const flush = (): void => {
+    output.write(bytes.getBytes());
+    bytes.index = 0;
+  };
+  const writer = new ParquetWriter({ writer: Object.assign(bytes, { flush, finish: flush }), schema });
+  for (const batch of table.batches()) {
+    const columnData = columns.map(({ name }, i) => ({
+      name,
+      data: table.kinds[i] === "mixed" ? batch[i].map((value) => (value === null ? null : asText(value))) : batch[i],
+    }));
+    writer.write({ columnData, rowGroupSize: batch[0].length });
+  }
+  writer.finish();
+}
+
+/** A row group at a time. */
+export async function scanTable(content: FileContent, take: TakeColumns): Promise<void> {
+  const slice = (start: number, end = content.size): ArrayBuffer => content.read(start, end - start).slice().buffer;
+  const file = { byteLength: content.size, slice };
+  const metadata = await parquetMetadataAsync(file);
+  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+  for (const group of metadata.row_groups) {
+    const rows = await parquetReadObjects({
+      file,
+      metadata: { ...metadata, row_groups: [group], num_rows: group.num_rows },
+    });
+    if (!take(names.map((name) => rows.map((row) => row[name])))) return;
+  }
 }

@@ -1,55 +1,26 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import sqlite, { type Database } from "node-sqlite3-wasm";
+// Reads a table of an SQLite database. The host opens the database, and in Node writes it too.
+import type { Database } from "node-sqlite3-wasm";
+import { files } from "#host";
+import { type Records, recordsOfColumns } from "../../core/layers/vector/records.js";
 import { longList } from "../../core/util/arrays.js";
 import { checkMemory, MemoryWatch, SPLIT } from "../../core/util/memory.js";
 import { tryTimes } from "../../core/util/time.js";
-import { checkValueCount, COPY_AGAIN, damaged, headOf, type InputFile, sideFile, withContent } from "../input-file.js";
-import type { Choose } from "../records.js";
+import type { RecordsRequest } from "../format.js";
+import { checkValueCount, type InputFile } from "../input/input-file.js";
 
-export const SIGNATURE = "SQLite format 3\0";
+export interface SqliteOpener {
+  /** Closes it afterwards. A file that is no database, or is damaged, is an error that says so. */
+  withDatabase<T>(file: InputFile, use: (database: Database) => T): T;
+}
+
+/** Set by `prepare`. */
+export let withDatabase: SqliteOpener["withDatabase"];
+
+export async function prepare(): Promise<void> {
+  ({ withDatabase } = await files.sqlite());
+}
 
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
-
-export function open(path: string): Database {
-  const database = new sqlite.Database(path);
-  // Without shared memory, only this mode can open a database that has a write-ahead log.
-  database.exec("pragma locking_mode = exclusive");
-  return database;
-}
-
-/** Works on a copy: the library locks a database by making a folder beside it, even to read. */
-export function withDatabase<T>(file: InputFile, use: (database: Database) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), "biotope-"));
-  let database;
-  try {
-    for (const [source, name] of [
-      [file, "copy"],
-      [sideFile(file, "+-wal"), "copy-wal"],
-    ] as const) {
-      if (!source) continue;
-      withContent(source, (content) => {
-        if (source === file && headOf(content, 16) !== SIGNATURE)
-          throw new Error(`It is not an SQLite database or a GeoPackage. ${COPY_AGAIN}`);
-        const handle = openSync(join(folder, name), "w");
-        const piece = Buffer.allocUnsafe(2 ** 22);
-        try {
-          for (let at = 0; at < content.size; at += piece.length)
-            writeFileSync(handle, content.read(at, Math.min(piece.length, content.size - at), piece));
-        } finally {
-          closeSync(handle);
-        }
-      });
-    }
-    return use((database = open(join(folder, "copy"))));
-  } catch (error) {
-    throw error instanceof sqlite.SQLite3Error ? damaged(error) : error;
-  } finally {
-    database?.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
 
 export function columnsOf(
   database: Database,
@@ -73,7 +44,7 @@ export function countRows(database: Database, table: string): number {
   return Number(database.get(`select count(*) as count from ${identifier(table)}`)!.count);
 }
 
-export function readSqlite(file: InputFile, choose: Choose): Map<string, unknown[]> {
+export function readRecords(file: InputFile, { name, choose }: RecordsRequest): Records {
   return withDatabase(file, (database) => {
     const tables = database
       .all("select name from sqlite_master where type in ('table', 'view') and name not glob 'sqlite_*'")
@@ -94,6 +65,6 @@ export function readSqlite(file: InputFile, choose: Choose): Map<string, unknown
     } finally {
       statement.finalize();
     }
-    return new Map(columns.map(({ name }, i) => [name, values[i]]));
+    return recordsOfColumns(name, new Map(columns.map((column, i) => [column.name, values[i]])));
   });
 }

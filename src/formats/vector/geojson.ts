@@ -1,40 +1,38 @@
-import { createRequire } from "node:module";
+// GeoJSON, whole or a feature to a line, and TopoJSON, which may have the same ending.
+import { feature } from "topojson-client";
 import { messageOf } from "../../core/util/errors.js";
 import { checkRoomToParse } from "../../core/util/json.js";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
 import { LON_LAT } from "../../core/geo/crs/projection.js";
+import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
+import type { ByteOutput, Destination, RecordsRequest } from "../format.js";
 import { POSITION_BYTES } from "../../core/layers/vector/geometry.js";
-import type { InputFile } from "../input-file.js";
-import type { Choose } from "../records.js";
-import { replaced, textOf } from "../text.js";
+import type { InputFile } from "../input/input-file.js";
+import { replaced, textOf } from "../input/text.js";
+import { toJson } from "../table/values.js";
 import { fromGeoJson, type Json } from "./geojson-object.js";
 
-/** GeoJSON, whole or a feature to a line, or TopoJSON. */
-export function readJson(
-  name: string,
-  file: InputFile,
-  crs: string | undefined,
-  choose: Choose,
-): VectorLayer<GeoFeature> {
+export function readRecords(file: InputFile, { name, crs, choose }: RecordsRequest): Records {
   const json = parse(textOf(file));
   if (json?.type !== "Topology") {
     choose();
-    return fromGeoJson(name, Array.isArray(json) ? { type: "FeatureCollection", features: json } : json, crs, LON_LAT);
+    return recordsOfVector(
+      fromGeoJson(name, Array.isArray(json) ? { type: "FeatureCollection", features: json } : json, crs, LON_LAT),
+    );
   }
   const objects = Object.entries(json.objects ?? {});
   const [, object] = objects[choose(objects.map(([layer]) => layer))];
-  const topojson = createRequire(import.meta.url)("topojson-client") as typeof import("topojson-client");
   const positions = Array.isArray(json.arcs) ? json.arcs.reduce((sum, arc) => sum + (arc?.length ?? 0), 0) : 0;
   // Most arcs are in two shapes.
   checkMemory("Making its features", { heap: 2 * positions * POSITION_BYTES }, SPLIT);
   let features;
   try {
-    features = topojson.feature(json as never, object as never);
+    features = feature(json as never, object as never);
   } catch (cause) {
     throw new Error("Its shapes refer to arcs that it does not have. Export it again as TopoJSON.", { cause });
   }
-  return fromGeoJson(name, { ...features, crs: json.crs }, crs, LON_LAT);
+  return recordsOfVector(fromGeoJson(name, { ...features, crs: json.crs }, crs, LON_LAT));
 }
 
 function parse(text: string): Json {
@@ -59,4 +57,26 @@ function parse(text: string): Json {
     const cause = /^\s*[{[]/.test(text) ? "It is cut short, or is not valid JSON" : "It is not GeoJSON";
     throw new Error(`${cause} (${messageOf(error).replace(/[^ -~]+/g, " ")}). Export it again as GeoJSON.`);
   }
+}
+
+export const COLLECTION_START = '{"type":"FeatureCollection","features":[';
+export const COLLECTION_END = "\n]}\n";
+
+/** Each on a line of its own. `isFirst` says that the collection has none yet. */
+export function writeFeatures(output: ByteOutput, features: Iterable<GeoFeature>, isFirst: boolean): void {
+  let separator = isFirst ? "\n" : ",\n";
+  for (const { geometry, ...rest } of features) {
+    output.write(`${separator}${toJson(rest).slice(0, -1)},"geometry":${JSON.stringify(geometry ?? null)}}`);
+    separator = ",\n";
+  }
+}
+
+/** In longitude and latitude. */
+export function writeVector(to: Destination, vector: VectorLayer<unknown>): void {
+  const { features } = vector.toGeoJSON();
+  to.write((output) => {
+    output.write(COLLECTION_START);
+    writeFeatures(output, features, true);
+    output.write(COLLECTION_END);
+  });
 }

@@ -1,23 +1,21 @@
+// The vector layers of a GeoPackage.
 import type { Geometry } from "geojson";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
 import { epsgDefinition, type Projection, projectionOf } from "../../core/geo/crs/projection.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
-import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
+import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
+import type { RecordsRequest } from "../format.js";
 import { projectionFromText } from "../../core/geo/crs/naming.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
 import { checkedGeometry, MAX_NESTING, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
-import type { InputFile } from "../input-file.js";
-import type { Choose } from "../records.js";
+import type { InputFile } from "../input/input-file.js";
 import { columnsOf, countRows, identifier, withDatabase } from "../table/sqlite.js";
+
+export { prepare } from "../table/sqlite.js";
 
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
 
-export function readGeoPackage(
-  name: string,
-  file: InputFile,
-  crs: string | undefined,
-  choose: Choose,
-): VectorLayer<GeoFeature> {
+export function readRecords(file: InputFile, { name, crs, choose }: RecordsRequest): Records {
   return withDatabase(file, (database) => {
     if (!database.get("select 1 from sqlite_master where name = 'gpkg_geometry_columns'"))
       throw new Error("It has no vector layers. Export it again as a GeoPackage, or a raster as GeoTIFF.");
@@ -41,7 +39,7 @@ export function readGeoPackage(
           ? { type: "Feature", id: key.convert(row[key.name]) as number, geometry, properties }
           : { type: "Feature", geometry, properties };
       });
-      return layerOf(name, features, () => projectionOfLayer(layer), crs);
+      return recordsOfVector(layerOf(name, features, () => projectionOfLayer(layer), crs));
     } finally {
       statement.finalize();
     }

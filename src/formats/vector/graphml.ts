@@ -1,3 +1,4 @@
+// GraphML, as OSMnx and MARS write street graphs: each edge becomes a line.
 import sax from "sax";
 import { describe } from "../../core/util/errors.js";
 import { hypot } from "../../core/util/portable/math.js";
@@ -6,24 +7,17 @@ import { projectionFromText } from "../../core/geo/crs/naming.js";
 import { LON_LAT } from "../../core/geo/crs/projection.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
 import { parseWkt } from "../../core/layers/vector/located.js";
-import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
-import { damaged, type InputFile } from "../input-file.js";
-import type { Choose } from "../records.js";
-import { textOf } from "../text.js";
+import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
+import type { RecordsRequest } from "../format.js";
+import { damaged, type InputFile } from "../input/input-file.js";
+import { textOf } from "../input/text.js";
 
 interface Item {
   readonly attributes: Record<string, string>;
   readonly data: Record<string, unknown>;
 }
 
-/** A line for each edge of a street graph, as OSMnx and MARS write them. */
-export function readGraphMl(
-  name: string,
-  file: InputFile,
-  crs: string | undefined,
-  choose: Choose,
-): VectorLayer<GeoFeature> {
-  choose();
+export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Records {
   const { graph, nodes, edges } = itemsOf(textOf(file));
   const pointOf = (id: string): number[] => {
     const { x, y, lon = x, lat = y } = nodes.get(id)?.data ?? {};
@@ -48,7 +42,9 @@ export function readGraphMl(
     graph.data.crs === undefined
       ? undefined
       : String(graph.data.crs).replace(/^.*init['"]?[=:] ?['"]?(\w+:\d+).*/, "$1");
-  return layerOf(name, features, () => (named ? projectionFromText(named) : crs ? undefined : LON_LAT), crs);
+  return recordsOfVector(
+    layerOf(name, features, () => (named ? projectionFromText(named) : crs ? undefined : LON_LAT), crs),
+  );
 }
 
 function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: Item[] } {

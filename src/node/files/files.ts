@@ -3,8 +3,12 @@ import type { Files } from "../../core/files.js";
 import { packWritten, restoreWritten } from "../outputs/written.js";
 
 export const files: Files = {
-  reader: () => import("../../formats/read.js"),
+  async reader() {
+    const [{ FileReader }, { disk }] = await Promise.all([import("../../formats/reader.js"), import("./disk.js")]);
+    return FileReader.over(disk);
+  },
   writer: () => import("./save.js"),
+  sqlite: () => import("./sqlite.js"),
   readWhole: async (path) => (await import("node:fs/promises")).readFile(path),
   writeWhole: async (path, data) => (await import("./write.js")).writeWhole(path, data),
   hashesOf: async (paths, readAt) => (await import("./input-hashes.js")).hashesOf(paths, readAt),

@@ -1,16 +1,17 @@
+// Hashes the files that a model has read, for the record of its run.
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { isList, isMetadata, listedIn, matching } from "../../formats/series/dated.js";
-import { filesAt, filesOnDisk } from "../../formats/input-file.js";
+import { isList, isMetadata, listedIn } from "../../formats/series/dated.js";
+import { filesOnDisk, matching, pathsIn } from "./disk.js";
 
 const SIDE_FILE = /^(\.(prj|dbf|cpg|wld|\w\ww|\w{3,4}w)|\.\w+(\.aux\.xml|\.msk|-wal))(\.gz)?$/i;
 
 /** The files on disk that a path in a model leads to: those that it matches, holds or lists, and their side files. */
 export async function filesOf(path: string): Promise<string[]> {
   let files = existsSync(path) ? [path] : /[*?]/.test(path) ? matching(path) : [];
-  if (files[0] === path && statSync(path).isDirectory()) files = filesAt(path).files.map(({ name }) => name);
+  if (files[0] === path && statSync(path).isDirectory()) files = pathsIn(path);
   const list = filesOnDisk(files.filter((file) => statSync(file).isFile())).find(
     files[0] === path ? isList : isMetadata,
   );

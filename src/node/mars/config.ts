@@ -1,8 +1,9 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
 import { describe } from "../../core/util/errors.js";
-import { reading } from "../../formats/input-file.js";
+import { reading } from "../../formats/input/input-file.js";
+import { existing } from "../files/disk.js";
 
 /** Far above any scenario that is written by hand or by a script, short of data that belongs in files. */
 const MAX_BYTES = 100_000_000;
@@ -113,8 +114,8 @@ export class Section {
 
 /** JSON that may have comments and trailing commas, as MARS's own files do. */
 export async function readConfig(path: string): Promise<Section> {
-  const json = await reading(path, async () => {
-    const bytes = await readFile(path);
+  const json = await reading(path, () => {
+    const bytes = existing(path, () => readFileSync(path));
     if (bytes.length > MAX_BYTES) throw new Error(`It has ${bytes.length} bytes, and the limit is ${MAX_BYTES}.`);
     const text = new TextDecoder().decode(bytes);
     let depth = 0;

@@ -4,8 +4,8 @@ import { parseTime } from "../../core/util/time.js";
 import { type Calendar, stepsOf, stepsUntil, timeAt, UNITS } from "../../core/engine/clock.js";
 import type { AnyOutput } from "../outputs/outputs.js";
 import type { LatticePlan, Member, Plan } from "../../core/engine/plan/plan.js";
-import { isRasterFile } from "../../formats/read.js";
-import { readRecords } from "../../formats/records.js";
+import { FileReader } from "../../formats/reader.js";
+import { disk } from "../files/disk.js";
 import { withAgents } from "./agents.js";
 import { readConfig, Section } from "./config.js";
 import { Draft, settingsOf } from "./draft.js";
@@ -197,10 +197,11 @@ async function isGeographic({ files, plan }: Draft): Promise<boolean> {
   const sources = plan.members.flatMap((member) => ("source" in member ? [member.source].flat() : []));
   if (sources.some((source) => (source as { crs?: unknown })?.crs)) return true;
   const paths = [...new Set([...files, ...sources])].filter((source) => typeof source === "string");
+  const reader = await FileReader.over(disk);
   for (const path of paths) {
     // What cannot be read is reported when the model starts, with the layer's name.
     const isOnMap = async (): Promise<unknown> =>
-      (await isRasterFile(path)) ? /\.tiff?$/i.test(path) : (await readRecords(path)).vector?.projection;
+      (await reader.isRaster(path)) ? /\.tiff?$/i.test(path) : (await reader.records(path)).vector?.projection;
     if (await isOnMap().catch(() => false)) return true;
   }
   return false;

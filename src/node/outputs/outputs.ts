@@ -2,6 +2,7 @@ import type { Output } from "../../core/engine/outputs.js";
 import { AgentSet } from "../../core/agents/groups/group.js";
 import { LinksImpl } from "../../core/agents/links/links.js";
 import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../../core/util/errors.js";
+import { endingsToWrite, formatToWrite } from "../../formats/registry.js";
 import { writeRaster, writeVector } from "../files/save.js";
 import { openSink, type SharedFiles } from "./sink.js";
 import { RasterLayer } from "../../core/layers/raster/raster.js";
@@ -73,8 +74,8 @@ export async function recorderOf(
     const squares =
       isRaster &&
       requireSquares(member.cellGeometry, `"${of}" is not in rows and columns, so no raster file can hold it.`);
-    if (!(isRaster ? /\.(tiff?|asc|csv)$/i : /\.((geo)?json|csv)$/i).test(to))
-      throw mustBe(`The path of "${of}"`, `one that ends in ${isRaster ? ".tif, .asc" : ".geojson"} or .csv`, to);
+    const kind = isRaster ? "raster" : "vector";
+    if (!formatToWrite(kind, to)) throw mustBe(`The path of "${of}"`, `one that ends in ${endingsToWrite(kind)}`, to);
     if (squares && squares.rotated && /\.asc$/i.test(to))
       throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
     const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));

@@ -9,7 +9,7 @@ import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { GrowingOutput } from "../files/growing.js";
 import { writeColumns } from "../files/save.js";
 import { openFeatureSink, openSink, type SharedFiles, type Sink } from "./sink.js";
-import { toValue, type Value } from "./spool.js";
+import { toValue, type Value } from "../../formats/table/values.js";
 import { writing } from "../files/write.js";
 import type { AnyOutput } from "./outputs.js";
 import type { SimulationImpl } from "../../core/engine/simulation.js";

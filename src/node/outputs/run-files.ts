@@ -173,6 +173,6 @@ export class RunFiles {
 /** Outputs of different members can share a database, in which letter case does not tell tables apart. */
 function isSameFile(a: { of: string; path: string }, b: typeof a): boolean {
   return (
-    a.path === b.path && (formatOf(a.path) !== "sqlite" || String(a.of).toLowerCase() === String(b.of).toLowerCase())
+    a.path === b.path && (!formatOf(a.path)?.isDatabase || String(a.of).toLowerCase() === String(b.of).toLowerCase())
   );
 }

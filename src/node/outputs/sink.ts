@@ -1,85 +1,88 @@
+// Files that take their content piece by piece: tables in any format, and GeoJSON features.
 import { basename, extname, resolve } from "node:path";
-import { checkOptions, checkWhole, mustBe, quoted } from "../../core/util/errors.js";
 import type { GeoFeature } from "../../core/layers/vector/vector.js";
-import { guarded } from "../../core/util/csv-values.js";
-import { formatOf } from "../../formats/registry.js";
+import { checkOptions, mustBe, quoted } from "../../core/util/errors.js";
+import type { CsvOptions, FormatCode } from "../../formats/format.js";
+import { formatToWrite, wrongEnding } from "../../formats/registry.js";
+import { checkColumns, ColumnsError, type TablePiece } from "../../formats/table/values.js";
+import { fileOnDisk } from "../files/disk.js";
 import { type FileProgress, GrowingOutput } from "../files/growing.js";
-import { asText, type SpoolMark, toJson, toValue } from "./spool.js";
+import { cannotWrite, OutputFile, writing } from "../files/write.js";
 import { SpooledFile, type SpooledFormat } from "./spooled.js";
-import { cannotWrite, writeWith, writing } from "../files/write.js";
+import type { Writer } from "./writer.js";
 
 export type Columns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
-export type Mark = FileProgress | SpoolMark;
 
 /** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. */
-export interface Sink<Piece = Columns> {
-  /** Of a table, every piece has the same columns. If this throws, `finish` can still keep the earlier pieces. */
-  append(piece: Piece): void;
-  /** How far it has come. */
-  mark(): Mark;
-  /** What it has taken so far then outlasts this process, until a sink of the same path finishes. */
-  keep(): void;
-  /** Before the first row, takes what an earlier sink had at a mark. It is false if that is no longer there. */
-  resume(mark: Mark): Promise<boolean>;
+export interface Sink<Piece = Columns> extends Omit<Writer<Piece>, "commit" | "discard"> {
   finish(): Promise<void>;
   /** Leaves the path as it was. It does nothing after `finish`. */
   abort(): Promise<void>;
 }
 
-export interface SinkOptions {
+export interface SinkOptions extends CsvOptions {
   /** In SQLite; by default, the file's name. It replaces a table of that name, and others are kept. */
   table?: string;
-  /** These three are for CSV. */
-  delimiter?: string;
-  header?: boolean;
-  decimals?: number;
 }
 
 /** By path. Sinks that share one of these write their tables of a database together, when the last of them finishes. */
 export type SharedFiles = Map<string, SpooledFile>;
 
-export interface Writer<Piece> extends Pick<Sink<Piece>, "append" | "mark" | "keep" | "resume"> {
-  commit(): void | Promise<void>;
-  discard(): void;
-}
-export type TableWriter = Writer<{ names: string[]; columns: ArrayLike<unknown>[]; isFirst: boolean }>;
-
-/** CSV, Parquet or SQLite, by the path's ending. */
+/** In the format that the path's ending names. */
 export async function openSink(
   path: string,
   options: SinkOptions = {},
   shared: SharedFiles = new Map(),
 ): Promise<Sink> {
   checkOptions("a table's output", options, ["table", "delimiter", "header", "decimals"]);
-  const format = writing(path, () => (/\.gz$/i.test(path) ? undefined : formatOf(path)));
-  const sqlite = format === "sqlite" ? await import("./sqlite.js") : undefined;
-  const parquet = format === "parquet" ? await import("./parquet.js") : undefined;
-  const spooled = (table: string, format: SpooledFormat): TableWriter => {
-    if (!shared.has(resolve(path))) shared.set(resolve(path), new SpooledFile(path, format));
+  const format = writing(path, () => formatToWrite("table", path));
+  if (!format) throw cannotWrite(path, wrongEnding("table"));
+  const spooled = (table: string, how: SpooledFormat): Writer<TablePiece> => {
+    if (!shared.has(resolve(path))) shared.set(resolve(path), new SpooledFile(path, how));
     return shared.get(resolve(path))!.addTable(table);
   };
+  if (!format.isDatabase) {
+    const code = await format.load();
+    return sinkOf(path, () =>
+      checkedColumns(code.rowWriter ? streamed(path, code, options) : spooled("", wholeFile(path, code))),
+    );
+  }
+  const sqlite = await import("./sqlite.js");
   return sinkOf(path, () => {
-    if (format === "csv") return checkedColumns(csvWriter(path, options));
-    if (parquet)
-      return checkedColumns(
-        spooled("", {
-          write: (tables) => writeWith(path, ({ temporary }) => parquet.writeParquet(temporary, tables.get("")!)),
-          scan: () => (take) => parquet.scanParquet(path, take),
-        }),
-      );
-    if (!sqlite) throw new Error("A table's path must end in .csv, .parquet or .sqlite.");
     const { table = basename(path, extname(path)) } = options;
     if (typeof table !== "string" || /^$|^sqlite_|\0/i.test(table))
       throw mustBe("`table`", `a name that does not start with "sqlite_"`, table);
     sqlite.hasDatabase(path);
-    return checkedColumns(
-      spooled(table, {
-        write: (tables) => sqlite.writeSqlite(path, tables),
-        scan: (name) => (take) => sqlite.scanSqlite(path, name, take),
-      }),
-      sqlite.checkSqliteNames,
-    );
+    const writer = spooled(table, {
+      write: (tables) => sqlite.writeSqlite(path, tables),
+      scan: (name, take) => sqlite.scanSqlite(path, name, take),
+    });
+    return checkedColumns(writer, sqlite.checkSqliteNames);
   });
+}
+
+function streamed(path: string, code: FormatCode, options: CsvOptions): Writer<TablePiece> {
+  const write = code.rowWriter!(path, options);
+  const output = new GrowingOutput(path);
+  return { ...textWriter(output), append: (piece) => output.append(() => write(output, piece)) };
+}
+
+function wholeFile(path: string, code: FormatCode): SpooledFormat {
+  return {
+    async write(tables) {
+      const output = new OutputFile(path);
+      try {
+        await code.writeTable!(output, tables.get("")!);
+        output.commit();
+      } finally {
+        output.discard();
+      }
+    },
+    async scan(_table, take) {
+      const content = fileOnDisk(path).open();
+      await code.scanTable!(content, take).finally(content.close);
+    },
+  };
 }
 
 export interface FeatureSink extends Sink<Iterable<GeoFeature>> {
@@ -89,18 +92,19 @@ export interface FeatureSink extends Sink<Iterable<GeoFeature>> {
 
 /** A GeoJSON collection. The features are written as they are, so they should be in longitude and latitude. */
 export async function openFeatureSink(path: string): Promise<FeatureSink> {
-  const [START, END] = ['{"type":"FeatureCollection","features":[', "\n]}\n"];
+  const {
+    COLLECTION_START: START,
+    COLLECTION_END: END,
+    writeFeatures,
+  } = await import("../../formats/vector/geojson.js");
   const output = writing(path, () => new GrowingOutput(path));
   const sink = sinkOf<Iterable<GeoFeature>>(path, () => ({
     ...textWriter(output),
     append: (features) =>
       output.append(() => {
-        let separator = output.size > START.length ? ",\n" : "\n";
+        const isFirst = output.size <= START.length;
         if (output.size === 0) output.write(START);
-        for (const { geometry, ...rest } of features) {
-          output.write(`${separator}${toJson(rest).slice(0, -1)},"geometry":${JSON.stringify(geometry ?? null)}}`);
-          separator = ",\n";
-        }
+        writeFeatures(output, features, isFirst);
       }, END.length),
     commit() {
       output.append(() => output.write(output.size === 0 ? START + END : END));
@@ -152,59 +156,20 @@ function sinkOf<Piece>(path: string, open: () => Writer<Piece>): Sink<Piece> {
   };
 }
 
-/** The pieces are not of one table, so none is worth keeping. */
-class ColumnsError extends Error {}
-
-function checkedColumns(writer: TableWriter, checkNames?: (names: string[]) => void): Writer<Columns> {
+function checkedColumns(writer: Writer<TablePiece>, checkNames?: (names: string[]) => void): Writer<Columns> {
   let first: string[] | undefined;
   return {
     ...writer,
     append(piece) {
       const [names, columns] = [piece.map(([name]) => name), piece.map(([, values]) => values)];
       if (names.length === 0) return;
-      if (new Set(names).size < names.length || columns.some(({ length }) => length !== columns[0].length))
-        throw new ColumnsError(`Its columns (${quoted(names)}) must have different names and the same length.`);
+      const rows = { names, columns, isFirst: !first };
+      checkColumns(rows);
       if (!first) checkNames?.(names);
       else if (first.length !== names.length || first.some((name, i) => name !== names[i]))
         throw new ColumnsError(`Its columns were ${quoted(first)}, and cannot become ${quoted(names)}.`);
-      writer.append({ names, columns, isFirst: !first });
+      writer.append(rows);
       first = names;
     },
-  };
-}
-
-function csvWriter(
-  path: string,
-  { delimiter = /\.(tsv|tab)$/i.test(path) ? "\t" : ",", header = true, decimals }: SinkOptions,
-): TableWriter {
-  if (typeof delimiter !== "string" || !/^[^\w"'.\r\n+-]$/.test(delimiter))
-    throw mustBe("`delimiter`", `one sign, such as "," or ";"`, delimiter);
-  if (decimals !== undefined && checkWhole("`decimals`", decimals) > 100)
-    throw mustBe("`decimals`", "100 or less", decimals);
-  // Any usual separator is quoted, since a spreadsheet may split at another than ours and find a formula after it.
-  let separators = /[",;|\t\r\n]/;
-  const quote = (text: string): string =>
-    separators.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
-  const cellOf = (given: unknown): string => {
-    if (typeof given === "number")
-      return decimals === undefined || Number.isInteger(given) ? String(given) : given.toFixed(decimals);
-    const value = toValue(given);
-    return value === null ? "" : typeof value === "string" ? quote(guarded(value)) : asText(value);
-  };
-  const output = new GrowingOutput(path);
-  return {
-    ...textWriter(output),
-    append: ({ names, columns, isFirst }) =>
-      output.append(() => {
-        // With nothing else to go by, a reader would split at spaces.
-        if (names.length === 1) separators = /[",;|\s]/;
-        if (isFirst && header) output.write(`${names.map(cellOf).join(delimiter)}\n`);
-        for (let row = 0; row < columns[0].length; row++) {
-          let line = cellOf(columns[0][row]);
-          for (let i = 1; i < columns.length; i++) line += delimiter + cellOf(columns[i][row]);
-          // A row with no value at all would be passed over as blank.
-          output.write(line.length < columns.length ? `NA${line}\n` : `${line}\n`);
-        }
-      }),
   };
 }

@@ -1,52 +1,25 @@
+// Keeps a table's rows on the disk until the type of each column is known.
 import { createHash } from "node:crypto";
 import { freemem } from "node:os";
 import { deserialize, serialize } from "node:v8";
-import { filesOnDisk } from "../../formats/input-file.js";
+import { viewOf } from "../../formats/input/input-file.js";
+import {
+  asText,
+  type Kind,
+  type TakeColumns,
+  toValue,
+  type TypedTable,
+  type Value,
+} from "../../formats/table/values.js";
+import { fileOnDisk } from "../files/disk.js";
 import { GrowingOutput } from "../files/growing.js";
 import { removeTemporary, temporariesOf } from "../files/temporary.js";
 import { isDiskFull } from "../files/write.js";
-
-/** What a table can hold. Anything else is written as JSON. */
-export type Value = number | boolean | string | Date | null;
-/** A whole number fits in 32 bits. */
-export type Kind = "whole" | "number" | "boolean" | "date" | "text" | "mixed";
 
 // Few enough that what is made of a batch dies young. Otherwise it piles up, by hundreds of megabytes, between collections.
 const [ROWS_AT_ONCE, VALUES_AT_ONCE] = [2 ** 13, 2 ** 19];
 /** A table is known again by its length and so many of its last rows. */
 const ROWS_HASHED = 256;
-
-/** A copy that later changes to `value` leave alone. */
-export function toValue(value: unknown): Value {
-  if (typeof value === "number" || typeof value === "string" || typeof value === "boolean") return value;
-  if (value instanceof Date) return Number.isNaN(+value) ? null : new Date(value);
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  return value === null ? null : (toJson(value) ?? null);
-}
-
-/** With sets, maps and typed arrays, which JSON would write as {} or by index. */
-export function toJson(value: unknown): string {
-  // A replacer makes it several times slower.
-  if (isPlain(value, 3)) return JSON.stringify(value);
-  return JSON.stringify(value, (_, it) => {
-    if (typeof it !== "object") return typeof it === "bigint" ? toValue(it) : it;
-    return it instanceof Map
-      ? Object.fromEntries(it)
-      : it instanceof Set || ArrayBuffer.isView(it)
-        ? [...(it as Set<unknown>)]
-        : it;
-  });
-}
-
-function isPlain(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
-  const isBare = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
-  return isBare && depth > 0 && Object.values(value).every((inner) => isPlain(inner, depth - 1));
-}
-
-export function asText(value: Value): string {
-  return value instanceof Date ? value.toISOString() : String(value);
-}
 
 function widened(kind: Kind | undefined, value: Value): Kind | undefined {
   if (value === null) return kind;
@@ -69,10 +42,10 @@ export interface SpoolMark {
 /** A list of values for each column. */
 type Batch = Value[][];
 /** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
-export type Scan = (take: (columns: unknown[][]) => boolean) => void | Promise<void>;
+type Scan = (take: TakeColumns) => void | Promise<void>;
 
 /** Rows that wait on disk, for a format that must know each column's type before its first row. */
-export class Spool {
+export class Spool implements TypedTable {
   names: string[] = [];
   /** Undefined for a column of nulls. */
   kinds: (Kind | undefined)[] = [];
@@ -81,7 +54,7 @@ export class Spool {
   private ends: number[] = [];
   /** After each batch in the file, which is its length in four bytes and then its values. */
   private readonly written: { rows: number; bytes: number }[] = [];
-  private unloaded: Buffer[] | undefined = undefined;
+  private unloaded: Uint8Array[] | undefined = undefined;
   private waiting: Batch = [];
   private lastWritten: Batch = [];
 
@@ -227,17 +200,17 @@ export class Spool {
   }
 }
 
-function* batchesIn(path: string, size = Infinity): Generator<Buffer> {
-  const content = filesOnDisk([path])[0].open();
+function* batchesIn(path: string, size = Infinity): Generator<Uint8Array> {
+  const content = fileOnDisk(path).open();
   try {
     for (let at = 0, length; at < Math.min(size, content.size); at += 4 + length)
-      yield content.read(at + 4, (length = content.read(at, 4).readUInt32BE()));
+      yield content.read(at + 4, (length = viewOf(content.read(at, 4)).getUint32(0)));
   } finally {
     content.close();
   }
 }
 
-function scanSpool(path: string, take: Parameters<Scan>[0]): void {
+function scanSpool(path: string, take: TakeColumns): void {
   for (const bytes of batchesIn(path)) if (!take(deserialize(bytes))) return;
 }
 

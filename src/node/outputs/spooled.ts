@@ -1,12 +1,14 @@
+// Makes a file from the spools of its tables, with as many rows as the disk has room for.
 import { counted } from "../../core/util/errors.js";
-import type { TableWriter } from "./sink.js";
-import { type Scan, Spool, type SpoolMark } from "./spool.js";
+import type { TablePiece, TakeColumns } from "../../formats/table/values.js";
 import { isDiskFull } from "../files/write.js";
+import { Spool, type SpoolMark } from "./spool.js";
+import type { Writer } from "./writer.js";
 
 export interface SpooledFormat {
   write(tables: ReadonlyMap<string, Spool>): void | Promise<void>;
   /** Of a table in the finished file. */
-  scan(table: string): Scan;
+  scan(table: string, take: TakeColumns): void | Promise<void>;
 }
 
 /** A file that is made from the spools of its tables, once the last of them is finished. */
@@ -19,7 +21,7 @@ export class SpooledFile {
     private readonly format: SpooledFormat,
   ) {}
 
-  addTable(table: string): TableWriter {
+  addTable(table: string): Writer<TablePiece> {
     const spool = new Spool(this.path, table);
     this.tables.set(table, spool);
     this.open.add(spool);
@@ -27,7 +29,7 @@ export class SpooledFile {
       append: ({ names, columns }) => spool.append(names, columns),
       mark: () => spool.mark(),
       keep: () => spool.keep(),
-      resume: (mark) => spool.resume(mark as SpoolMark, this.format.scan(table)),
+      resume: (mark) => spool.resume(mark as SpoolMark, (take) => this.format.scan(table, take)),
       commit: async () => {
         this.open.delete(spool);
         if (this.open.size === 0) await this.write();

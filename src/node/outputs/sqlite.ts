@@ -1,8 +1,11 @@
+// Writes tables into an SQLite database, and keeps its others.
 import { copyFileSync, existsSync, statSync, truncateSync } from "node:fs";
 import sqlite, { type Database, type JSValue, type QueryResult } from "node-sqlite3-wasm";
-import { filesOnDisk, headOf, withContent } from "../../formats/input-file.js";
-import type { Kind, Spool } from "./spool.js";
-import { columnsOf, identifier, open, SIGNATURE } from "../../formats/table/sqlite.js";
+import { headOf, withContent } from "../../formats/input/input-file.js";
+import { columnsOf, identifier } from "../../formats/table/sqlite.js";
+import type { Kind, TakeColumns, TypedTable } from "../../formats/table/values.js";
+import { fileOnDisk } from "../files/disk.js";
+import { open, SIGNATURE } from "../files/sqlite.js";
 import { updateWith } from "../files/update.js";
 import { OutputFile } from "../files/write.js";
 
@@ -18,7 +21,7 @@ const TYPES: Record<Kind, string> = {
 /** Whether `path` holds a database, whose other tables are to be kept. */
 export function hasDatabase(path: string): boolean {
   if (!existsSync(path) || statSync(path).size === 0) return false;
-  if (withContent(filesOnDisk([path])[0], (content) => headOf(content, 16)) !== SIGNATURE)
+  if (withContent(fileOnDisk(path), (content) => headOf(content, 16)) !== SIGNATURE)
     throw new Error("A file is there that is not an SQLite database. Remove it, or choose another path.");
   if (["-wal", "-journal"].some((ending) => statSync(path + ending, { throwIfNoEntry: false })?.size))
     throw new Error("Another program has unsaved changes to it. Close that program, or choose another path.");
@@ -35,7 +38,7 @@ export function checkSqliteNames(names: string[]): void {
 }
 
 /** Puts these tables into the database at `path`, and keeps its others. */
-export function writeSqlite(path: string, tables: ReadonlyMap<string, Spool>): Promise<void> {
+export function writeSqlite(path: string, tables: ReadonlyMap<string, TypedTable>): Promise<void> {
   return updateWith(path, ({ temporary }) => {
     try {
       if (hasDatabase(path)) {
@@ -43,7 +46,7 @@ export function writeSqlite(path: string, tables: ReadonlyMap<string, Spool>): P
         // From an empty file, the same rows always give the same bytes.
         if (changing(temporary, (database) => dropTables(database, tables.keys()))) truncateSync(temporary);
       }
-      changing(temporary, (database) => tables.forEach((spool, table) => addTable(database, table, spool)));
+      changing(temporary, (database) => tables.forEach((rows, table) => addTable(database, table, rows)));
     } catch (error) {
       // The library hides why a write to the disk has failed.
       const isOfDisk = error instanceof sqlite.SQLite3Error && /disk is full|disk I\/O/.test(error.message);
@@ -73,15 +76,15 @@ function dropTables(database: Database, tables: Iterable<string>): boolean {
   );
 }
 
-function addTable(database: Database, table: string, spool: Spool): void {
-  const { names, kinds } = spool;
+function addTable(database: Database, table: string, rows: TypedTable): void {
+  const { names, kinds } = rows;
   if (names.length === 0) return;
   database.exec(
     `create table ${identifier(table)} (${names.map((name, i) => `${identifier(name)} ${TYPES[kinds[i] ?? "mixed"]}`)})`,
   );
   const insert = database.prepare(`insert into ${identifier(table)} values (${names.map(() => "?")})`);
   try {
-    for (const columns of spool.batches())
+    for (const columns of rows.batches())
       for (let row = 0; row < columns[0].length; row++)
         insert.run(
           columns.map((values) =>
@@ -94,7 +97,7 @@ function addTable(database: Database, table: string, spool: Spool): void {
 }
 
 /** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
-export function scanSqlite(path: string, table: string, take: (columns: unknown[][]) => boolean): void {
+export function scanSqlite(path: string, table: string, take: TakeColumns): void {
   // On a copy, since the library makes a folder beside a database even to read it.
   const copy = new OutputFile(path);
   try {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Position } from "../../core/geo/place.js";
 import type { FeatureSink } from "./sink.js";
-import { toJson, toValue, type Value } from "./spool.js";
+import { toJson, toValue, type Value } from "../../formats/table/values.js";
 import type { GeoFeature } from "../../core/layers/vector/vector.js";
 
 /** A trip is written once it has so many points, and goes on in another line. */

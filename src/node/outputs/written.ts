@@ -1,6 +1,5 @@
 // The files that a simulation has written. Its checkpoints carry the list, so that a loaded simulation goes on with them.
-import { createRequire } from "node:module";
-import type { Mark } from "./sink.js";
+import type { Mark } from "./writer.js";
 
 export interface WrittenFile {
   readonly of: string;
@@ -22,7 +21,7 @@ export interface Written {
 }
 
 /** Loaded at its first use, since `import "biotope"` reaches this file. */
-const v8 = (): typeof import("node:v8") => createRequire(import.meta.url)("node:v8");
+const v8 = (): typeof import("node:v8") => process.getBuiltinModule("node:v8");
 const bySimulation = new WeakMap<object, Written>();
 
 export function writtenBy(simulation: object): Written {

@@ -96,7 +96,7 @@ async function rasterSeries(
   const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
   const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
   const series = await sources.series(source, ["raster", crs, band, bands, cover], async () =>
-    (await files.reader(source)).openSeries(source, { crs, band, cover, bandTime }),
+    (await files.reader(source)).rasterSeries(source, { crs, band, cover, bandTime }),
   );
   if (dates && series!.times.length !== dates.length)
     throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);
@@ -116,7 +116,7 @@ export async function loadVector(
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
   const dated = mayBeDated
     ? await sources.series(source, ["vector", crs, part], async () =>
-        (await files.reader(source)).openVectorSeries(source, { crs, layer: part }),
+        (await files.reader(source)).vectorSeries(source, { crs, layer: part }),
       )
     : undefined;
   const all = dated ? dated.slice(0) : await sources.vector(name, source, options);

@@ -54,7 +54,7 @@ export class Sources {
     if (typeof source === "string")
       return this.placed(
         await this.read(source, ["raster", crs, band, cover], async () =>
-          (await files.reader(source)).readRasterOver(source, cover, { crs, band }),
+          (await files.reader(source)).raster(source, { crs, band }, cover),
         ),
         crs,
       );
@@ -72,7 +72,7 @@ export class Sources {
   }
 
   isRaster(path: string): Promise<boolean> {
-    return this.read(path, ["kind"], async () => (await files.reader(path)).isRasterFile(path));
+    return this.read(path, ["kind"], async () => (await files.reader(path)).isRaster(path));
   }
 
   /** With a cache, slices are kept too, for as long as they fit in a budget. */
@@ -109,7 +109,7 @@ export class Sources {
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     if (typeof source === "string") {
       const vector = (await this.read(source, ["vector", crs, layer], async () =>
-        (await files.reader(source)).readVector(source, { crs, layer }),
+        (await files.reader(source)).vector(source, { crs, layer }),
       )) as VectorLayer<GeoFeature>;
       return vector.projection || crs !== undefined || !this.assumesLonLat
         ? vector
@@ -140,7 +140,7 @@ export class Sources {
     if (typeof source !== "string") return recordsOf(source, crs);
     const inCrs = (crs?: string): Promise<Records> =>
       this.read(source, ["records", crs, layer], async () =>
-        (await files.reader(source)).readRecords(source, { crs, layer }),
+        (await files.reader(source)).records(source, { crs, layer }),
       );
     const records = await inCrs(crs);
     const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);

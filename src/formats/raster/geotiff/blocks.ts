@@ -1,9 +1,8 @@
-import { type Decode, decoderOf } from "./codecs.js";
-import { checkBytes, damaged } from "../../input-file.js";
-import type { Area, Put } from "../stored.js";
-import type { Image } from "./tiff.js";
-
 // Turns the strips or tiles of a TIFF into rows of numbers.
+import { type Decode, decoderOf } from "./codecs.js";
+import { checkBytes, damaged, viewOf } from "../../input/input-file.js";
+import type { Area, Put } from "../common/stored.js";
+import type { Image } from "./tiff.js";
 
 const [UNSIGNED, SIGNED, FLOAT] = [1, 2, 3];
 type Samples =
@@ -30,7 +29,7 @@ export function readBlocks(image: Image, band: number, area: Area, absent: numbe
   const [plane, sample] = planes > 1 ? [band, 0] : [0, band];
   const isYCbCr = image.number("photometric") === 6 && stride === 3;
   const line = new Float64Array(Math.min(blockWidth, right - left));
-  let spare: Buffer | undefined;
+  let spare: Uint8Array | undefined;
 
   for (let y = top - (top % blockHeight); y < bottom; y += blockHeight)
     for (let x = left - (left % blockWidth); x < right; x += blockWidth) {
@@ -47,7 +46,7 @@ export function readBlocks(image: Image, band: number, area: Area, absent: numbe
         }
         const [offset, length] = decode ? [offsets[index], lengths[index]] : [offsets[index] + skip, size - skip];
         const stored = image.content.read(offset, length, spare);
-        if (length > (spare?.length ?? 0)) spare = Buffer.allocUnsafeSlow(length);
+        if (length > (spare?.length ?? 0)) spare = new Uint8Array(length);
         const bytes = decode ? unpacked(decode, stored, size).subarray(skip, size) : stored;
         if (bytes.length < size - skip || (!decode && lengths[index] < size))
           throw damaged("a block has too few cells");
@@ -92,7 +91,7 @@ export function shapeOf(image: Image): Shape {
   return { width, height, blockWidth, blockHeight, across, down, planes, stride, bits, rowBytes, offsets, lengths };
 }
 
-function unpacked(decode: Decode, stored: Buffer, size: number): Uint8Array {
+function unpacked(decode: Decode, stored: Uint8Array, size: number): Uint8Array {
   try {
     return decode(stored, size);
   } catch (cause) {
@@ -121,11 +120,10 @@ function samplerOf(
     throw new Error("Its cells are complex numbers, or of an unusual size. Convert it: gdal_translate -ot Float64.");
   return (given, rows) => {
     // Undone in place, so bytes that others may read again are copied, as are those that a typed array cannot start at.
-
     const bytes = mayBeShared || given.byteOffset % size !== 0 ? new Uint8Array(given) : given;
     const [{ buffer, byteOffset }, count] = [bytes, rows * length];
     if (predictor === 3) undoFloatPredictor(bytes, length, size, stride);
-    else if (!image.little && size > 1) Buffer.from(buffer, byteOffset, bytes.length)[`swap${bits as 16 | 32 | 64}`]();
+    else if (!image.little && size > 1) swapBytes(bytes, size);
     if (predictor === 2 && bits === 64) addUp(new BigUint64Array(buffer, byteOffset, count) as never, length, stride);
     else if (predictor === 2) addUp(new VIEWS[SIGNED]![bits]!(buffer, byteOffset, count), length, stride);
     if (View) return new View(buffer, byteOffset, count);
@@ -135,6 +133,20 @@ function samplerOf(
       Number,
     );
   };
+}
+
+/** Turns samples of `size` bytes from big-endian to little-endian. */
+function swapBytes(bytes: Uint8Array, size: number): void {
+  const view = viewOf(bytes);
+  const end = bytes.length;
+  if (size === 2) for (let at = 0; at < end; at += 2) view.setUint16(at, view.getUint16(at), true);
+  else if (size === 4) for (let at = 0; at < end; at += 4) view.setInt32(at, view.getInt32(at), true);
+  else
+    for (let at = 0; at < end; at += 8) {
+      const high = view.getInt32(at);
+      view.setInt32(at, view.getInt32(at + 4), true);
+      view.setInt32(at + 4, high, true);
+    }
 }
 
 /** Each sample is stored as its difference from the one `stride` before it in its row. */

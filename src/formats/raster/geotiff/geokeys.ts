@@ -1,13 +1,12 @@
-import { createRequire } from "node:module";
-import { epsgDefinition, LON_LAT, type Projection, projectionOf } from "../../../core/geo/crs/projection.js";
+// A GeoTIFF's keys, and the CRS that they give.
 import { projectionFromText } from "../../../core/geo/crs/naming.js";
+import { epsgDefinition, type Projection, projectionOf } from "../../../core/geo/crs/projection.js";
 import { type Image, TAGS } from "./tiff.js";
-
-const require = createRequire(import.meta.url);
 
 type Keys = Partial<Record<string, number | number[] | string>>;
 
 interface Converter {
+  names: Record<number, string>;
   toProj4(keys: Keys): { proj4: string; isGCS: boolean; errors: object; conversionParameters: { x: number } };
 }
 
@@ -21,7 +20,7 @@ const METRES_PER_UNIT: Record<number, number> = { 9001: 1, 9002: 0.3048, 9003: 1
 /** A GeoTIFF's keys, by number. */
 export function keysOf(image: Image): Map<number, Keys[string]> {
   const [directory = [], doubles = []] = [image.numbers("geoKeys"), image.numbers("geoDoubles")];
-  const text = image.bytes("geoText")?.toString("latin1") ?? "";
+  const text = image.text("geoText") ?? "";
   const keys = new Map<number, Keys[string]>();
   for (let at = 4; at + 4 <= directory.length; at += 4) {
     const [key, tag, count, value] = directory.slice(at, at + 4);
@@ -40,8 +39,20 @@ export function keysOf(image: Image): Map<number, Keys[string]> {
   return keys;
 }
 
-/** Throws where the CRS cannot be made out. */
-export function projectionFromKeys(numbered: Map<number, Keys[string]>): Projection | undefined {
+let converter: Converter | undefined;
+
+/** Unless these keys do without it. */
+export async function loadConverter(numbered?: Map<number, Keys[string]>): Promise<void> {
+  if (converter || (numbered && !crsIn(numbered)?.isSpelledOut)) return;
+  const [{ globals }, keys] = await Promise.all([import("geotiff"), import("geotiff-geokeys-to-proj4")]);
+  // Its own declarations do not resolve as an ES module.
+  converter = { names: globals.geoKeyNames, toProj4: (keys as unknown as Converter).toProj4 };
+}
+
+/** How the keys give a CRS: by an EPSG code, as text, or spelled out in a key for each parameter. */
+function crsIn(
+  numbered: Map<number, Keys[string]>,
+): { geographic: boolean; code?: number; wkt?: string; isSpelledOut?: boolean } | undefined {
   const model =
     numbered.get(MODEL_TYPE) ??
     (numbered.has(PROJECTED_CODE) || !numbered.has(GEOGRAPHIC_CODE) ? undefined : GEOGRAPHIC);
@@ -50,13 +61,20 @@ export function projectionFromKeys(numbered: Map<number, Keys[string]>): Project
   // Some projections are written only as ESRI's text.
   const wkt = /ESRI PE String = (.*\])/.exec(String(numbered.get(PROJECTED_CITATION) ?? numbered.get(CITATION)))?.[1];
   if (!(geographic || code || wkt || model === 1)) return undefined;
-  if (code === 4326) return LON_LAT;
-  if (epsgDefinition(code)) return inOwnUnits(projectionOf(`EPSG:${code}`), Number(numbered.get(LINEAR_UNIT)));
-  if (wkt && !numbered.has(METHOD)) return projectionFromText(wkt);
+  if (code === 4326 || epsgDefinition(code)) return { geographic, code };
+  return wkt && !numbered.has(METHOD) ? { geographic, wkt } : { geographic, isSpelledOut: true };
+}
 
-  const names = (require("geotiff") as typeof import("geotiff")).globals.geoKeyNames as Record<number, string>;
+/** Throws where the CRS cannot be made out. */
+export function projectionFromKeys(numbered: Map<number, Keys[string]>): Projection | undefined {
+  const crs = crsIn(numbered);
+  if (!crs) return undefined;
+  const { geographic, code, wkt } = crs;
+  if (code) return inOwnUnits(projectionOf(`EPSG:${code}`), Number(numbered.get(LINEAR_UNIT)));
+  if (wkt) return projectionFromText(wkt);
+
+  const { names, toProj4 } = converter!;
   const keys: Keys = Object.fromEntries([...numbered].map(([key, value]) => [names[key], value]));
-  const { toProj4 } = require("geotiff-geokeys-to-proj4") as Converter;
   const { proj4, errors, isGCS, conversionParameters } = toProj4(keys);
   // Its definition is in metres or degrees, whatever the file's unit.
   const unit = conversionParameters.x;

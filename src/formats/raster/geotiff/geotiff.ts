@@ -1,20 +1,34 @@
+// The GeoTIFF.
 import { findTagsByName, getAttribute } from "xml-utils";
+import type { SquareGeometry } from "../../../core/geo/cells/squares.js";
+import type { Destination } from "../../format.js";
+import { type FileContent, damaged } from "../../input/input-file.js";
+import { type Coding, numberOf, type Placement, type StoredRaster } from "../common/stored.js";
 import { readBlocks, shapeOf } from "./blocks.js";
-import { needsCodecs } from "./codecs.js";
-import { type Content, damaged } from "../../input-file.js";
-import { keysOf, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
-import { type Coding, numberOf, type Placement, type Stored } from "../stored.js";
+import { loadCodecs } from "./codecs.js";
+import { keysOf, loadConverter, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
 import { type Image, imagesOf } from "./tiff.js";
+import { writeGeoTiff } from "./write.js";
 
 const [MASK, PIXEL_IS_POINT] = [4, 2];
 
-export function openGeoTiff(content: Content): Stored {
+export async function prepare(content?: FileContent): Promise<void> {
+  const images = content && [...imagesOf(content)];
+  await loadCodecs(images);
+  await loadConverter(images && keysOf(images[0]));
+}
+
+export function writeRaster(to: Destination, cells: SquareGeometry, values: Float64Array): void {
+  to.write((output) => writeGeoTiff(output, cells, values));
+}
+
+export function openRaster(content: FileContent): StoredRaster {
   const [image, ...others] = imagesOf(content);
   const [width, height] = [image.number("width"), image.number("height")];
   if (!width || !height) throw damaged("it has no cells");
   const bands = image.number("samples") ?? 1;
   const keys = keysOf(image);
-  const noDataTag = image.bytes("noData")?.toString().replaceAll("\0", "");
+  const noDataTag = image.text("noData")?.replaceAll("\0", "");
   const noData = noDataTag === undefined ? undefined : numberOf(noDataTag);
   const mask = others.find((other) => other.number("subfileType") === MASK && other.number("width") === width);
   const hasAlpha = noData === undefined && (bands === 2 || bands === 4) && image.numbers("extraSamples")?.at(-1);
@@ -27,7 +41,6 @@ export function openGeoTiff(content: Content): Stored {
     projection: () => projectionFromKeys(keys),
     coding: (band) => ({ noData, ...scalingOf(image, band) }),
     single: image.number("sampleFormat") === 3 && image.number("bits") === 32,
-    needsCodecs: [image, mask].some((it) => needsCodecs(it?.number("compression") ?? 1)),
     check: () => shapeOf(image),
     read: (band, area, put) => readBlocks(image, band, area, noData ?? 0, put),
     readMask: masking && ((area, put) => readBlocks(masking, mask ? 0 : bands - 1, area, 0, put)),
@@ -35,7 +48,7 @@ export function openGeoTiff(content: Content): Stored {
 }
 
 function scalingOf(image: Image, band: number): Coding {
-  const items = findTagsByName(image.bytes("metadata")?.toString() ?? "", "Item");
+  const items = findTagsByName(image.text("metadata") ?? "", "Item");
   const [scale, offset] = ["SCALE", "OFFSET"].map((name) => {
     const item = items.find(
       (it) => getAttribute(it.outer, "name") === name && getAttribute(it.outer, "sample") === String(band),

@@ -1,6 +1,6 @@
-import { type Content, damaged } from "../../input-file.js";
-
 // A TIFF's tags. geotiff reads them too, but only asynchronously, which a tick cannot wait for.
+import { binary } from "#host";
+import { type FileContent, damaged, viewOf } from "../../input/input-file.js";
 
 export const TAGS = {
   subfileType: 254,
@@ -34,7 +34,6 @@ export const TAGS = {
 };
 export type Tag = keyof typeof TAGS;
 
-export const TIFF_SIGNATURE = /^(II[*+]\0|MM\0[*+])/;
 /** Enough for an image, its overviews and their masks. */
 const MAX_IMAGES = 64;
 
@@ -51,15 +50,15 @@ const FIELDS: Record<number, [number, Getter]> = {
 };
 
 export interface Image {
-  readonly content: Content;
+  readonly content: FileContent;
   readonly little: boolean;
-  bytes(tag: Tag): Buffer | undefined;
+  bytes(tag: Tag): Uint8Array | undefined;
+  text(tag: Tag): string | undefined;
   numbers(tag: Tag): Float64Array | undefined;
   number(tag: Tag): number | undefined;
 }
 
-export function* imagesOf(content: Content): Generator<Image> {
-  const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export function* imagesOf(content: FileContent): Generator<Image> {
   const head = content.read(0, 8);
   const little = head[0] === 0x49;
   const isBig = head[little ? 2 : 3] === 43;
@@ -81,7 +80,7 @@ export function* imagesOf(content: Content): Generator<Image> {
       if (!field) throw damaged(`tag ${TAGS[tag]} has a wrong type`);
       return field;
     };
-    const bytes = (tag: Tag): Buffer | undefined => {
+    const bytes = (tag: Tag): Uint8Array | undefined => {
       const at = places.get(TAGS[tag]);
       if (at === undefined) return undefined;
       const [length, value] = [fieldOf(tag)[0] * pointer(view, at + 4, little), at + 4 + wide];
@@ -95,6 +94,7 @@ export function* imagesOf(content: Content): Generator<Image> {
       const [[size, get], values] = [fieldOf(tag), viewOf(stored)];
       return new Float64Array(stored.length / size).map((_, i) => get(values, i * size, little));
     };
-    yield { content, little, bytes, numbers, number: (tag) => numbers(tag)?.[0] };
+    const text = (tag: Tag): string | undefined => (places.has(TAGS[tag]) ? binary.latin1(bytes(tag)!) : undefined);
+    yield { content, little, bytes, text, numbers, number: (tag) => numbers(tag)?.[0] };
   }
 }

@@ -1,10 +1,11 @@
+// What the files beside a raster say of its place, CRS, no-data and mask.
 import { findTagByName, findTagsByName, getAttribute } from "xml-utils";
-import type { Projection } from "../../core/geo/crs/projection.js";
-import { projectionFromText } from "../../core/geo/crs/naming.js";
-import { bytesOf, endingOf, type InputFile, sideFile, withContent } from "../input-file.js";
-import { projectionBeside } from "../crs/prj-file.js";
-import { openGeoTiff } from "./geotiff/geotiff.js";
-import { type Coding, numberOf, type Placement, type Stored } from "./stored.js";
+import type { Projection } from "../../../core/geo/crs/projection.js";
+import { projectionFromText } from "../../../core/geo/crs/naming.js";
+import { endingOf, type InputFile, sideFile, utf8Of, withContent } from "../../input/input-file.js";
+import { projectionBeside } from "../../crs/prj-file.js";
+import { openRaster as openGeoTiff } from "../geotiff/geotiff.js";
+import { type Coding, numberOf, type Placement, type StoredRaster } from "./stored.js";
 
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
 
@@ -12,13 +13,13 @@ export interface Described {
   placement: Placement | undefined;
   projection(): Projection | undefined;
   coding: Coding;
-  readMask: Stored["readMask"];
+  readMask: StoredRaster["readMask"];
 }
 
 /** In GDAL's order: the .aux.xml, then the file itself, then a world file or .prj. */
-export function described(file: InputFile, stored: Stored, band: number): Described {
+export function described(file: InputFile, stored: StoredRaster, band: number): Described {
   const side = sideFile(file, "+.aux.xml");
-  const xml = side ? bytesOf(side).toString() : "";
+  const xml = side ? utf8Of(side) : "";
   if (xml.trim() && !/<\/PAMDataset>|<PAMDataset\s*\/>/.test(xml))
     throw new Error(`"${side!.name}" is cut short or damaged. Mend it or remove it.`);
   const bandXml =
@@ -50,7 +51,7 @@ function worldFileOf(file: InputFile): Placement | undefined {
   const side =
     sideFile(file, `.${ending[1]}${ending.at(-1)}w`) ?? sideFile(file, `${ending}w`) ?? sideFile(file, ".wld");
   if (!side) return undefined;
-  const numbers = bytesOf(side).toString().trim().split(/\s+/).slice(0, 6).map(numberOf);
+  const numbers = utf8Of(side).trim().split(/\s+/).slice(0, 6).map(numberOf);
   if (numbers.length < 6 || !numbers.every(Number.isFinite))
     throw new Error(`"${side.name}" must have six numbers, one to a line. Mend it.`);
   // It places the first cell's centre.

@@ -1,24 +1,25 @@
-import { isAscii } from "node:buffer";
+// Turns a file's bytes into text, within the memory that there is.
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { checkMemory, MemoryWatch, SPLIT } from "../core/util/memory.js";
-import { checkBytes, type Content, type InputFile, withContent } from "./input-file.js";
+import { binary } from "#host";
+import { checkMemory, MemoryWatch, SPLIT } from "../../core/util/memory.js";
+import { checkBytes, type FileContent, type InputFile, withContent } from "./input-file.js";
 
 /** Near the longest text that Node can hold. */
 const MAX_TEXT = 500_000_000;
 
 /** UTF-8, or what a byte-order mark says. */
-export function decode(content: Content, length = content.size): string {
-  checkBytes("Its text", length, MAX_TEXT);
-  const bytes = content.read(0, Math.min(length, content.size));
-  checkMemory("Its text", { heap: (isAscii(bytes) ? 1 : 2) * bytes.length }, SPLIT);
-  return legacyHookDecode(bytes, "utf-8");
+export function decode(content: FileContent): string {
+  checkBytes("Its text", content.size, MAX_TEXT);
+  const bytes = content.read(0, content.size);
+  checkMemory("Its text", { heap: (binary.isAscii(bytes) ? 1 : 2) * bytes.length }, SPLIT);
+  return checked(legacyHookDecode(bytes, "utf-8"));
 }
 
 export function textOf(file: InputFile): string {
-  return withContent(file, (content) => checked(decode(content)));
+  return withContent(file, decode);
 }
 
-export function checked(text: string): string {
+function checked(text: string): string {
   const odd = [text.indexOf("\ufffd"), text.indexOf("\0")].find((at) => at >= 0);
   if (odd === undefined) return text;
   let line = 1;

@@ -1,12 +1,6 @@
-import { existsSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, extname } from "node:path";
-import type { Projection } from "../../core/geo/crs/projection.js";
-import { bytesOf, filesOnDisk, sideFile } from "../input-file.js";
-import { projectionBeside } from "./prj-file.js";
-import { writeWith } from "../../node/files/write.js";
-
 // Writes a CRS as WKT 1, which no library here does.
+import { host } from "#host";
+import type { Projection } from "../../core/geo/crs/projection.js";
 
 const NATURAL = "latitude_of_origin=lat0 central_meridian=long0";
 const CENTRED = "latitude_of_center=lat0 longitude_of_center=long0";
@@ -43,7 +37,7 @@ export function epsgCodeOf({ name }: Projection): number | undefined {
 export function wktOf(projection: Projection): string {
   const { definition, inDegrees, metresPerUnit } = projection;
   if (definition.includes("[")) return definition;
-  const proj4 = createRequire(import.meta.url)("proj4") as typeof import("proj4");
+  const proj4 = host.require("proj4");
   const parsed = new proj4.Proj(definition) as unknown as Record<string, number>;
   const term = (name: string): string | undefined =>
     [...definition.matchAll(new RegExp(`\\+${name}=(\\S+)`, "g"))].at(-1)?.[1];
@@ -92,22 +86,4 @@ export function wktOf(projection: Projection): string {
     parameters.map(([name, value]) => `PARAMETER["${name}",${value}],`).join("") +
     `UNIT["${metresPerUnit === 1 ? "metre" : "unknown"}",${metresPerUnit}]${extension}${authority}]`
   );
-}
-
-/** Checks that the .prj beside `path` is free to take this CRS, and returns the step that writes it. */
-export function prjWriter(path: string, projection: Projection | undefined): () => void {
-  const [file] = filesOnDisk([path]);
-  const wkt = projection && wktOf(projection);
-  const old = sideFile(file, ".prj");
-  const target = old?.name ?? `${path.slice(0, -extname(path).length)}.prj`;
-  const sharer =
-    old &&
-    [".shp", ".asc", ".csv"]
-      .map((ending) => sideFile(file, ending))
-      .find((it) => it && basename(it.name) !== basename(path));
-  if (sharer) {
-    if (String(bytesOf(old)) === wkt || projectionBeside(file) === projection) return () => {};
-    throw new Error(`It would share "${target}" with "${sharer.name}", which is in another CRS. Give it another name.`);
-  }
-  return () => (wkt ? writeWith(target, (output) => output.write(wkt)) : existsSync(target) && rmSync(target));
 }

@@ -1,4 +1,4 @@
-// The package's own declarations do not resolve as an ES module.
+// Types for packages that have none, or whose own do not resolve as an ES module.
 declare module "xml-utils" {
   interface Tag {
     inner: string | null;
@@ -7,4 +7,9 @@ declare module "xml-utils" {
   export function findTagByName(xml: string, name: string): Tag | undefined;
   export function findTagsByName(xml: string, name: string): Tag[];
   export function getAttribute(tag: string, name: string): string | undefined;
+}
+
+declare module "lerc" {
+  const lerc: { decode(bytes: ArrayBuffer, options: object): { pixels: Float32Array[]; mask: Uint8Array | null } };
+  export default lerc;
 }

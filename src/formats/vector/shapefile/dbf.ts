@@ -1,8 +1,9 @@
-import { isAscii, isUtf8 } from "node:buffer";
+// Reads the .dbf file that holds a shapefile's properties.
 import iconv from "iconv-lite";
-import { SPLIT, watchedList } from "../../core/util/memory.js";
-import { objectMaker } from "../../core/geo/geometry/properties.js";
-import { COPY_AGAIN } from "../input-file.js";
+import { binary } from "#host";
+import { SPLIT, watchedList } from "../../../core/util/memory.js";
+import { objectMaker } from "../../../core/geo/geometry/properties.js";
+import { COPY_AGAIN, viewOf } from "../../input/input-file.js";
 
 /** Code pages, and the language bytes that stand for each. */
 const LANGUAGES: Record<string, number[]> = {
@@ -35,13 +36,21 @@ const LANGUAGES: Record<string, number[]> = {
 const DELETED = 0x2a;
 
 /** A shapefile's properties, with undefined for a deleted row. `codePage` is the text of its .cpg. */
-export function readDbf(bytes: Buffer, codePage: string | undefined): (Record<string, unknown> | undefined)[] {
+export function readDbf(bytes: Uint8Array, codePage: string | undefined): (Record<string, unknown> | undefined)[] {
+  const view = viewOf(bytes);
   const [count, start, width] =
-    bytes.length < 32 ? [1, 32, 1] : [bytes.readUInt32LE(4), bytes.readUInt16LE(8), bytes.readUInt16LE(10)];
+    bytes.length < 32 ? [1, 32, 1] : [view.getUint32(4, true), view.getUint16(8, true), view.getUint16(10, true)];
   const cutShort = new Error(`Its .dbf file is cut short or damaged. ${COPY_AGAIN}`);
   if (start + count * width > bytes.length || width === 0) throw cutShort;
   const body = bytes.subarray(start, start + count * width);
   const encoding = encodingOf(codePage?.trim(), bytes[29], body);
+  // A list for each length of text, since a view of the bytes for each value would take longer than decoding it.
+  const lists: number[][] = [];
+  const asciiAt = (from: number, to: number): string => {
+    const codes = (lists[to - from] ??= new Array(to - from).fill(0));
+    for (let at = from; at < to; at++) codes[at - from] = bytes[at];
+    return String.fromCharCode(...codes);
+  };
   const textAt = (from: number, to: number): string => {
     while (from < to && bytes[from] === 32) from++;
     let end = from;
@@ -50,9 +59,7 @@ export function readDbf(bytes: Buffer, codePage: string | undefined): (Record<st
       bits |= bytes[at];
       if (bytes[at] !== 32) end = at + 1;
     }
-    return (
-      bits < 128 ? bytes.toString("latin1", from, end) : iconv.decode(bytes.subarray(from, end), encoding)
-    ).trimStart();
+    return (bits < 128 ? asciiAt(from, end) : iconv.decode(bytes.subarray(from, end), encoding)).trimStart();
   };
 
   const fields: { name: string; type: string; from: number; to: number }[] = [];
@@ -71,20 +78,20 @@ export function readDbf(bytes: Buffer, codePage: string | undefined): (Record<st
   });
 }
 
-function encodingOf(codePage: string | undefined, language: number, body: Buffer): string {
+function encodingOf(codePage: string | undefined, language: number, body: Uint8Array): string {
   const named = codePage
     ? codePage
-        .replace(/^(\ufeff|ANSI|OEM) ?/i, "")
+        .replace(/^(ANSI|OEM) ?/i, "")
         .replace(/^8859-?/, "ISO-8859-")
         .replace(/^65001$/, "UTF-8")
     : Object.keys(LANGUAGES).find((page) => LANGUAGES[page].includes(language));
   if (named && iconv.encodingExists(named)) return named;
-  if (named && !/^(system|LDID\/87)$/i.test(named) && !isAscii(body))
+  if (named && !/^(system|LDID\/87)$/i.test(named) && !binary.isAscii(body))
     throw new Error(
       `Its .cpg file names the code page "${codePage}", which is unknown. Write one such as UTF-8 or 1252 there.`,
     );
   // The format's default is the writer's own code page, and text in one is hardly ever valid UTF-8.
-  return isUtf8(body) ? "UTF-8" : "1252";
+  return binary.isUtf8(body) ? "UTF-8" : "1252";
 }
 
 function valueOf(type: string, text: string): unknown {

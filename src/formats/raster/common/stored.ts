@@ -1,5 +1,6 @@
-import type { CellLayout } from "../../core/geo/cells/lattice-geometry.js";
-import type { Projection } from "../../core/geo/crs/projection.js";
+// What a raster format gives: its header, and a way to read its cells.
+import type { CellLayout } from "../../../core/geo/cells/lattice-geometry.js";
+import type { Projection } from "../../../core/geo/crs/projection.js";
 
 /** Columns and rows as a file counts them. The right and the bottom are just outside. */
 export type Area = [left: number, top: number, right: number, bottom: number];
@@ -20,7 +21,7 @@ export interface Coding {
 }
 
 /** A raster as its format has it, before side files, options and windows. Bands count from 0. */
-export interface Stored {
+export interface StoredRaster {
   readonly width: number;
   readonly height: number;
   readonly bands: number;
@@ -30,8 +31,6 @@ export interface Stored {
   coding?(band: number): Coding;
   /** Its cells have been rounded to 32 bits, and its no-data tag may not have been. */
   readonly single?: boolean;
-  /** `loadCodecs` must come before `read`. */
-  readonly needsCodecs?: boolean;
   /** Throws where the file cannot hold the cells that it claims, before memory is taken for them. */
   check?(): void;
   read(band: number, area: Area, put: Put): void;

@@ -1,3 +1,5 @@
+// Holds a CSV's cells in little memory.
+
 const BITS = 16;
 const BLOCK = 1 << BITS;
 

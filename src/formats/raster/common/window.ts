@@ -1,13 +1,12 @@
-import type { CellGeometry } from "../../core/geo/cells/cell-geometry.js";
-import type { SquareGeometry } from "../../core/geo/cells/squares.js";
-import { type Box, emptyBox, showBox, stretch } from "../../core/geo/place.js";
-import { transformBetween } from "../../core/geo/crs/projection.js";
-import type { Area } from "./stored.js";
-
 // Which of a file's cells to read. `stored` counts them as the file does. On a map of the whole globe, an area may run
 // past the last column and on from the first.
+import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
+import type { SquareGeometry } from "../../../core/geo/cells/squares.js";
+import { type Box, emptyBox, showBox, stretch } from "../../../core/geo/place.js";
+import { transformBetween } from "../../../core/geo/crs/projection.js";
+import type { Area } from "./stored.js";
 
-/** Cells round a frame that resampling may look at. */
+/** Cells round a space that resampling may look at. */
 const MARGIN = 2;
 const STEPS = 32;
 /** A window's edge that is a cell's edge, but for rounding, takes in no more cells. */

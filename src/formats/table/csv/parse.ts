@@ -1,4 +1,5 @@
-import { grown } from "../../core/util/arrays.js";
+// Makes a table of a CSV's text: finds its delimiter, its header and each column's decimal mark.
+import { grown } from "../../../core/util/arrays.js";
 import {
   type ColumnTexts,
   findRow,
@@ -10,12 +11,12 @@ import {
   TOTAL,
   typed,
   unguarded,
-} from "../../core/util/csv-values.js";
-import { counted } from "../../core/util/errors.js";
-import { checkMemory, SPLIT } from "../../core/util/memory.js";
-import type { Records } from "../../core/layers/vector/records.js";
-import { eachRow, type Row, sampleOf } from "./csv-rows.js";
-import { checkValueCount } from "../input-file.js";
+} from "../../../core/util/csv-values.js";
+import { counted } from "../../../core/util/errors.js";
+import { checkMemory, SPLIT } from "../../../core/util/memory.js";
+import type { Records } from "../../../core/layers/vector/records.js";
+import { eachRow, type Row, sampleOf } from "./rows.js";
+import { checkValueCount } from "../../input/input-file.js";
 import { TextList } from "./text-list.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */

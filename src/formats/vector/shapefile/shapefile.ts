@@ -1,34 +1,35 @@
+// The shapefile.
 import Flatbush from "flatbush";
 import type { Geometry } from "geojson";
-import { checkMemory, SPLIT } from "../../core/util/memory.js";
-import { boxOf, twiceArea } from "../../core/geo/geometry/parts.js";
-import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
+import { checkMemory, SPLIT } from "../../../core/util/memory.js";
+import { boxOf, twiceArea } from "../../../core/geo/geometry/parts.js";
+import { type Records, recordsOfVector } from "../../../core/layers/vector/records.js";
+import type { RecordsRequest } from "../../format.js";
 import { readDbf } from "./dbf.js";
-import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
-import { FEATURE_BYTES, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
-import { bytesOf, COPY_AGAIN, type InputFile, sideFile } from "../input-file.js";
-import { projectionBeside } from "../crs/prj-file.js";
+import { eachFeature, layerOf } from "../../../core/layers/vector/features.js";
+import { FEATURE_BYTES, POSITION_BYTES } from "../../../core/layers/vector/geometry.js";
+import { bytesOf, COPY_AGAIN, type InputFile, sideFile, utf8Of, viewOf } from "../../input/input-file.js";
+import { projectionBeside } from "../../crs/prj-file.js";
 
 const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
 const HEADER = 100;
 type Ring = number[][];
 
-export function readShapefile(name: string, file: InputFile, crs: string | undefined): VectorLayer<GeoFeature> {
+export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Records {
   const shp = bytesOf(file);
-  if (shp.length < HEADER || shp.readInt32BE(0) !== 9994)
+  if (shp.length < HEADER || viewOf(shp).getInt32(0) !== 9994)
     throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
-  const [shx, dbf, cpg] = [".shx", ".dbf", ".cpg"]
-    .map((ending) => sideFile(file, ending))
-    .map((side) => side && bytesOf(side));
+  const [shx, dbf] = [".shx", ".dbf"].map((ending) => sideFile(file, ending)).map((side) => side && bytesOf(side));
+  const cpg = sideFile(file, ".cpg");
   if (!dbf) throw new Error("Its .dbf file, which holds the features' properties, is missing. Put it beside the .shp.");
   checkRoom(shp, dbf);
-  const rows = readDbf(dbf, cpg?.toString());
-  const starts = startsOf(shp, shx);
+  const rows = readDbf(dbf, cpg && utf8Of(cpg));
+  const view = viewOf(shp);
+  const starts = startsOf(view, shx && viewOf(shx));
   if (starts.length !== rows.length)
     throw new Error(
       `It has ${starts.length} shapes but its .dbf has ${rows.length} rows, so a file is cut short or from another set. ${COPY_AGAIN}`,
     );
-  const view = new DataView(shp.buffer, shp.byteOffset, shp.length);
   let row = -1;
   const features = eachFeature(rows.filter(Boolean).length, () => {
     while (!rows[++row]);
@@ -36,23 +37,23 @@ export function readShapefile(name: string, file: InputFile, crs: string | undef
     const geometry = shapeOf(view, start, start + 2 * view.getUint32(start - 4));
     return { type: "Feature", geometry, properties: rows[row]! };
   });
-  return layerOf(name, features, () => projectionBeside(file), crs);
+  return recordsOfVector(layerOf(name, features, () => projectionBeside(file), crs));
 }
 
-function checkRoom(shp: Buffer, dbf: Buffer): void {
+function checkRoom(shp: Uint8Array, dbf: Uint8Array): void {
   // A damaged count is left for the reader to report.
-  const count = dbf.length < 32 ? 0 : Math.min(dbf.readUInt32LE(4), shp.length / 12);
+  const count = dbf.length < 32 ? 0 : Math.min(viewOf(dbf).getUint32(4, true), shp.length / 12);
   // A point has 16 bytes, and up to twice as many in the types that have heights or measures.
   const points = (shp.length - 12 * count) / (shp[32] < 10 ? 16 : shp[32] < 20 ? 32 : 24);
-  const values = (count * (dbf.length < 32 ? 0 : dbf.readUInt16LE(8))) / 32;
+  const values = (count * (dbf.length < 32 ? 0 : viewOf(dbf).getUint16(8, true))) / 32;
   checkMemory("Making its features", { heap: points * POSITION_BYTES + count * FEATURE_BYTES + 8 * values }, SPLIT);
 }
 
 /** An edited file has gaps and old shapes, which only its index passes over. */
-function startsOf(shp: Buffer, shx: Buffer | undefined): number[] {
+function startsOf(shp: DataView, shx: DataView | undefined): number[] {
   const starts = [];
-  if (shx) for (let at = HEADER; at + 8 <= shx.length; at += 8) starts.push(2 * shx.readUInt32BE(at));
-  else for (let at = HEADER; at + 12 <= shp.length; at += 8 + 2 * shp.readUInt32BE(at + 4)) starts.push(at);
+  if (shx) for (let at = HEADER; at + 8 <= shx.byteLength; at += 8) starts.push(2 * shx.getUint32(at));
+  else for (let at = HEADER; at + 12 <= shp.byteLength; at += 8 + 2 * shp.getUint32(at + 4)) starts.push(at);
   return starts;
 }
 

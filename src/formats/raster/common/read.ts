@@ -1,68 +1,54 @@
-import { cellValues } from "../../core/util/memory.js";
-import { type CellGeometry, checkSize } from "../../core/geo/cells/cell-geometry.js";
-import { type CellLayout, plainLayout } from "../../core/geo/cells/lattice-geometry.js";
-import { SquareGeometry } from "../../core/geo/cells/squares.js";
-import type { Box } from "../../core/geo/place.js";
-import { RasterLayer } from "../../core/layers/raster/raster.js";
-import { ASCII_SIGNATURE, openAscii } from "./ascii.js";
-import { loadCodecs } from "./geotiff/codecs.js";
-import { chooseProjection } from "../../core/geo/crs/naming.js";
-import { type Content, COPY_AGAIN, damaged, headOf, type InputFile } from "../input-file.js";
-import { formatOf } from "../registry.js";
-import { openGeoTiff } from "./geotiff/geotiff.js";
+// Makes a raster of a file in any format: places it, picks the cells to read, and decodes their values.
+import { cellValues } from "../../../core/util/memory.js";
+import { type CellGeometry, checkSize } from "../../../core/geo/cells/cell-geometry.js";
+import { type CellLayout, plainLayout } from "../../../core/geo/cells/lattice-geometry.js";
+import { SquareGeometry } from "../../../core/geo/cells/squares.js";
+import type { Box } from "../../../core/geo/place.js";
+import { RasterLayer } from "../../../core/layers/raster/raster.js";
+import { chooseProjection } from "../../../core/geo/crs/naming.js";
+import { type FileContent, COPY_AGAIN, damaged, headOf, type InputFile } from "../../input/input-file.js";
+import { type Format, formatOf, formatWithSignature, RASTER_FORMATS, titlesOf } from "../../registry.js";
 import { described } from "./side-files.js";
-import type { Area, Coding, Put, Stored } from "./stored.js";
-import { TIFF_SIGNATURE } from "./geotiff/tiff.js";
+import type { Area, Coding, Put, StoredRaster } from "./stored.js";
 import { areaOfWindow, areaToCover } from "./window.js";
-
-// What every raster format goes through.
 
 export interface RasterOptions {
   /** From 1. */
   band?: number;
   crs?: string;
   window?: Readonly<Box>;
-  /** Only the cells that are needed to resample onto this frame may be read. */
+  /** Only the cells that are needed to resample onto these may be read. */
   cover?: CellGeometry;
 }
 
-/** Opens a raster without waiting. */
-export type Opener = (file: InputFile, content: Content) => Stored;
-
-/** Loads what it takes to open these files. */
-export async function openerFor(files: InputFile[]): Promise<Opener> {
-  const csv = files.some(({ name }) => formatOf(name) === "csv") && {
-    ...(await import("./csv-grid.js")),
-    ...(await import("../text.js")),
-  };
-  return (file, content) => {
-    const head = headOf(content);
-    if (TIFF_SIGNATURE.test(head)) return openGeoTiff(content);
-    if (ASCII_SIGNATURE.test(head)) return openAscii(content);
-    if (content.size === 0) throw new Error(`The file is empty. ${COPY_AGAIN}`);
-    if (csv && formatOf(file.name) === "csv") return csv.openCsvGrid(csv.checked(csv.decode(content)));
-    throw new Error(
-      "It is not a GeoTIFF, an ESRI ASCII grid in UTF-8 or a CSV grid. Convert it to one, as gdal_translate does.",
-    );
-  };
+export async function readRasterFile(name: string, file: InputFile, options: RasterOptions): Promise<RasterLayer> {
+  return withStored(file, (stored) => rasterOf(name, file, stored, options));
 }
 
-export async function readRasterFile(name: string, file: InputFile, options: RasterOptions): Promise<RasterLayer> {
-  const open = await openerFor([file]);
+/** Loads the file's format, and keeps the file open for `use`. */
+export async function withStored<T>(file: InputFile, use: (stored: StoredRaster) => T): Promise<T> {
   const content = file.open();
   try {
-    const stored = open(file, content);
-    if (stored.needsCodecs) await loadCodecs();
-    return rasterOf(name, file, stored, options);
+    const code = await rasterFormatOf(file, content).load();
+    await code.prepare?.(content);
+    return use(await code.openRaster!(content));
   } finally {
     content.close();
   }
 }
 
+export function rasterFormatOf(file: InputFile, content: FileContent): Format {
+  if (content.size === 0) throw new Error(`The file is empty. ${COPY_AGAIN}`);
+  const unsigned = RASTER_FORMATS.filter(({ signature }) => !signature);
+  const format = formatWithSignature(headOf(content)) ?? formatOf(file.name, unsigned);
+  if (format) return format;
+  throw new Error(`It is not ${titlesOf(RASTER_FORMATS)}. Convert it to one, as gdal_translate does.`);
+}
+
 export function rasterOf(
   name: string,
   file: InputFile,
-  stored: Stored,
+  stored: StoredRaster,
   { band = 1, crs, window, cover }: RasterOptions,
 ): RasterLayer {
   const { width, height, bands } = stored;
@@ -115,7 +101,7 @@ function upright(stored: SquareGeometry, [left, top, right, bottom]: Area): Cell
 }
 
 function readValues(
-  stored: Stored,
+  stored: StoredRaster,
   band: number,
   [left, top, right, bottom]: Area,
   coding: Coding,

@@ -1,9 +1,8 @@
-import Papa from "papaparse";
-import { tidy } from "../../core/util/csv-values.js";
-import { checkMemory, MemoryWatch, SPLIT } from "../../core/util/memory.js";
-import { replaced } from "../text.js";
-
 // Cuts a CSV's text into rows of cells.
+import Papa from "papaparse";
+import { tidy } from "../../../core/util/csv-values.js";
+import { checkMemory, MemoryWatch, SPLIT } from "../../../core/util/memory.js";
+import { replaced } from "../../input/text.js";
 
 const SAMPLE_ROWS = 200;
 /** Papa gets so many characters at a time. It may search all that it has for a delimiter, after each row. */

@@ -1,0 +1,94 @@
+// Reads rasters, vectors, tables and series of them from a file system. Each part loads when it is first needed.
+import type { ColumnTable } from "arquero";
+import { host } from "#host";
+import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
+import type { RasterLayer } from "../core/layers/raster/raster.js";
+import { noGeometry } from "../core/layers/vector/located.js";
+import type { Records } from "../core/layers/vector/records.js";
+import type { GeoFeature, VectorLayer } from "../core/layers/vector/vector.js";
+import { checkOptions, checkWhole, mustBe } from "../core/util/errors.js";
+import { tableOf } from "../core/util/table.js";
+import { cannotRead, reading } from "./input/input-file.js";
+import { type FileSystem, locate, locateOrMatch } from "./input/locate.js";
+import { openRecords, type RecordOptions, withGeometry } from "./records.js";
+import { dataFiles, formatOf, formatWithSignature, RASTER_FORMATS, RECORD_FORMATS } from "./registry.js";
+import type { SeriesOptions } from "./series/raster-series.js";
+import type { Series } from "./series/series.js";
+
+/** A path, or a path for each date. */
+type SeriesSource = string | Record<string, string>;
+
+export class FileReader {
+  private constructor(private readonly fileSystem: FileSystem) {}
+
+  static async over(fileSystem: FileSystem): Promise<FileReader> {
+    // Any file may name a CRS or hold WKT, and a tick cannot wait for these.
+    await host.load("proj4", "epsg", "betterknown");
+    return new FileReader(fileSystem);
+  }
+
+  /** With no `window`, it may leave out cells that are not needed to resample onto `cover`. */
+  async raster(
+    path: string,
+    options: { band?: number; crs?: string; window?: readonly number[] } = {},
+    cover?: CellGeometry,
+  ): Promise<RasterLayer> {
+    checkOptions("readRaster", options, ["band", "crs", "window"]);
+    const { band = 1, crs, window } = options;
+    if (window !== undefined && !(Array.isArray(window) && window.length === 4 && window.every(Number.isFinite)))
+      throw mustBe("`window`", "four numbers, [west, south, east, north]", window);
+    const { readFirst } = await import("./series/raster-series.js");
+    return readFirst(this.fileSystem, path, { band: checkWhole("band", band, 1), crs, window: window as never, cover });
+  }
+
+  async vector(path: string, options: RecordOptions = {}): Promise<VectorLayer<GeoFeature>> {
+    checkOptions("readVector", options, ["crs", "layer"]);
+    const records = await this.records(path, options);
+    if (records.vector) return records.vector;
+    throw cannotRead(path, noGeometry(records));
+  }
+
+  async table(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
+    checkOptions("readTable", options, ["table"]);
+    const records = await reading(path, async () =>
+      (await openRecords(await locate(this.fileSystem, path), { layer: options.table, crs: "none" }, "table")).read(),
+    );
+    await host.load("arquero");
+    return tableOf(records.columns.map((name) => [name, records.values(name)]));
+  }
+
+  /** The rows of any table or vector file. */
+  records(path: string, options: RecordOptions = {}): Promise<Records> {
+    return reading(path, async () => {
+      const { file, read } = await openRecords(await locate(this.fileSystem, path), options, "layer");
+      return withGeometry(await read(), file, options.crs);
+    });
+  }
+
+  /** Undefined for a plain raster. */
+  async rasterSeries(source: SeriesSource, options: SeriesOptions = {}): Promise<Series<RasterLayer> | undefined> {
+    return (await import("./series/raster-series.js")).openRasterSeries(this.fileSystem, source, options);
+  }
+
+  /** Undefined for a plain vector. */
+  async vectorSeries(
+    source: SeriesSource,
+    options: RecordOptions,
+  ): Promise<Series<VectorLayer<GeoFeature>> | undefined> {
+    return (await import("./series/vector-series.js")).openVectorSeries(this.fileSystem, source, options);
+  }
+
+  /** Whether `raster` is the one to read it, rather than `vector`. */
+  isRaster(path: string): Promise<boolean> {
+    return reading(path, async () => {
+      const { kind, files } = await locateOrMatch(this.fileSystem, path);
+      if (kind === "pattern") return true;
+      const file = dataFiles(files).find(({ name }) => formatOf(name, RASTER_FORMATS));
+      if (!file || !formatOf(file.name, RECORD_FORMATS)) return file !== undefined;
+      // Tables have its ending too, so only its text can tell.
+      const text = (await import("./input/text.js")).textOf(file);
+      if ((await import("./series/dated.js")).isList(file) || formatWithSignature(text.slice(0, 1024))) return true;
+      return (await formatOf(file.name, RASTER_FORMATS)!.load()).isRaster!(text);
+    });
+  }
+}

@@ -1,0 +1,123 @@
+// Opens what a raster's path leads to, which is one file or a time series.
+import type { RasterLayer } from "../../core/layers/raster/raster.js";
+import { messageOf, mustBe } from "../../core/util/errors.js";
+import type { FormatCode } from "../format.js";
+import { cannotRead, type InputFile, reading, withContent } from "../input/input-file.js";
+import { type FileSystem, locate, type Located, locateOrMatch } from "../input/locate.js";
+import { rasterFormatOf, rasterOf, type RasterOptions, readRasterFile, withStored } from "../raster/common/read.js";
+import type { StoredRaster } from "../raster/common/stored.js";
+import { dataFiles, type Format, formatOf, RASTER_FORMATS } from "../registry.js";
+import { type Dated, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
+import { checkSynchronous, inOrder, keyOf, type Series, type SeriesSlice } from "./series.js";
+
+export interface SeriesOptions extends RasterOptions {
+  /** Makes a series of one file's bands, which it counts from 0. */
+  bandTime?: (band: number) => number;
+}
+
+/**
+ * Opens a MARS zip, folder or metadata.csv; a pattern, zip or folder with dates in the files' names; a record of date to
+ * path; or a file with `bandTime`. Undefined for a plain raster.
+ */
+export async function openRasterSeries(
+  fileSystem: FileSystem,
+  source: string | Record<string, string>,
+  options: SeriesOptions,
+): Promise<Series<RasterLayer> | undefined> {
+  if (typeof source !== "string")
+    return seriesOf(Object.values(source ?? {})[0], await datedByKey(fileSystem, source), options);
+  const found = await reading(source, async () => rasterFiles(await locateOrMatch(fileSystem, source)));
+  if (Array.isArray(found)) return seriesOf(source, found, options);
+  return options.bandTime && seriesOf(source, await reading(source, () => bandsOf(found, options)), options);
+}
+
+/** A raster, or the first slice of a series. */
+export async function readFirst(fileSystem: FileSystem, path: string, options: RasterOptions): Promise<RasterLayer> {
+  const found = await reading(path, async () => rasterFiles(await locateOrMatch(fileSystem, path)));
+  if (Array.isArray(found)) return (await seriesOf(path, found, options)).slice(0);
+  return reading(path, () => readRasterFile(path, found, options));
+}
+
+const rastersIn = ({ kind, files }: Located): InputFile[] =>
+  kind === "file" ? files : dataFiles(files, RASTER_FORMATS);
+
+/** The one file of a plain raster, or the dated files of a series. */
+async function rasterFiles(located: Located): Promise<InputFile | Dated[]> {
+  const list = listIn(located);
+  if (list) return listedIn(list);
+  const [{ kind }, rasters] = [located, rastersIn(located)];
+  if (kind === "pattern") {
+    if (rasters.length > 0) return datedByName(rasters, located);
+    throw new Error("No raster matches it. Check the pattern, which starts from the working folder.");
+  }
+  if (rasters.length === 1 && kind !== "folder") return rasters[0];
+  if (rasters.length === 0) throw new Error(`It is a ${kind} with no GeoTIFF, ASCII grid or CSV grid in it.`);
+  try {
+    return datedByName(rasters, located);
+  } catch (cause) {
+    throw new Error(`It is a ${kind} with no metadata.csv. ${messageOf(cause)}`);
+  }
+}
+
+async function seriesOf(name: string, given: SeriesSlice[], options: SeriesOptions): Promise<Series<RasterLayer>> {
+  const slices = inOrder(name, given);
+  if (options.bandTime && !slices[0].band)
+    throw cannotRead(name, "Its files have dates already. Leave out the times of bands.");
+  const loaded = await loadFormats(slices);
+  return {
+    name,
+    times: slices.map(({ time }) => time),
+    keys: slices.map(keyOf),
+    slice(index) {
+      if (!slices[index]) throw mustBe(`A slice of "${name}"`, `a whole number from 0 to ${slices.length - 1}`, index);
+      const { file, band = options.band } = slices[index];
+      try {
+        return withContent(file, (content) => {
+          const format = rasterFormatOf(file, content);
+          checkSynchronous(format, "GeoTIFF");
+          return rasterOf(name, file, loaded.get(format)!.openRaster!(content) as StoredRaster, { ...options, band });
+        });
+      } catch (cause) {
+        throw cannotRead(file.name === name ? name : `${file.name}" of "${name}`, cause);
+      }
+    },
+  };
+}
+
+/** What a slice holds is not known until a tick opens it, and its signature may belie its ending. */
+async function loadFormats(slices: SeriesSlice[]): Promise<Map<Format, FormatCode>> {
+  const byEnding = new Set(slices.map(({ file }) => formatOf(file.name, RASTER_FORMATS)));
+  const loaded = new Map<Format, FormatCode>();
+  for (const format of RASTER_FORMATS) {
+    if (!format.signature && !byEnding.has(format)) continue;
+    const code = await format.load();
+    if (byEnding.has(format) || byEnding.has(undefined)) await code.prepare?.();
+    loaded.set(format, code);
+  }
+  return loaded;
+}
+
+async function bandsOf(file: InputFile, { band, bandTime }: SeriesOptions): Promise<SeriesSlice[]> {
+  if (band !== undefined) throw new Error("Its bands are its times, so `band` cannot choose one. Leave it out.");
+  return Array.from({ length: await withStored(file, ({ bands }) => bands) }, (_, index) => {
+    const time = bandTime!(index);
+    if (!Number.isFinite(time)) throw mustBe(`The time of band ${index + 1}`, "a date", time);
+    return { time, file, band: index + 1 };
+  });
+}
+
+async function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<Dated[]> {
+  const dated = [];
+  for (const { time, path } of datedPaths(source)) {
+    const file = await reading(path, async () => {
+      const located = await locate(fileSystem, path);
+      const rasters = rastersIn(located);
+      if (rasters.length !== 1 || located.kind === "folder")
+        throw new Error("A date needs one raster. Give the path of one.");
+      // Zips may all have a file of one name, and names tell slices apart.
+      return located.kind === "zip" ? { ...rasters[0], name: `${path}/${rasters[0].name}` } : rasters[0];
+    });
+    dated.push({ time, file });
+  }
+  return dated;
+}
