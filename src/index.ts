@@ -24,7 +24,7 @@ export type { StartOptions } from "./core/engine/start/options.js";
 export type { MemberDefinition, MemberReader, WorldMember } from "./core/engine/plan/world-member.js";
 export type { World } from "./core/engine/world.js";
 export { calibrate, type Calibration } from "./experiment/analysis/calibrate.js";
-export type { RunsOptions } from "./experiment/runs/experiment-runner.js";
+export type { RunsOptions } from "./experiment/runs/conduct.js";
 export { sensitivity, type Sensitivity } from "./experiment/analysis/sensitivity.js";
 export { sweep, type Sweep } from "./experiment/sweep.js";
 export type { Crs } from "./core/geo/crs/crs.js";

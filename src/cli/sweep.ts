@@ -5,7 +5,7 @@ import { supervise } from "../core/util/interrupt.js";
 import { pairsOf } from "../node/pairs.js";
 import type { Plan } from "../core/engine/plan/plan.js";
 import { checkParam } from "../core/engine/start/options.js";
-import { RANKS } from "../experiment/runs/experiment-runner.js";
+import { RANKS } from "../experiment/runs/conduct.js";
 import { readModel } from "../node/modules/model-file.js";
 import { serveTrials } from "../node/experiment/rank-pool.js";
 import { converted } from "../node/mars/draft.js";

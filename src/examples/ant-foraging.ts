@@ -1,3 +1,4 @@
+// Ants that forage by pheromone trails.
 import { at, cone, model, plane, type Position } from "biotope";
 
 const NEST: Position = [35, 35];

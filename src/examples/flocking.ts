@@ -1,3 +1,4 @@
+// A flock of birds.
 import { circle, model, plane, uniform } from "biotope";
 
 const east = ({ heading }: { heading: number }): number => Math.sin((heading * Math.PI) / 180);

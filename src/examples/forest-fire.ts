@@ -1,3 +1,4 @@
+// A forest fire.
 import { grid, model } from "biotope";
 
 /** A fire starts along the west edge, and passes from tree to tree. It ends when the fire is out. */

@@ -1,3 +1,4 @@
+// Conway's Game of Life.
 import { grid, model, moore } from "biotope";
 
 /** Conway's Life: a cell is born with three living neighbours, and lives on with two or three. */

@@ -1,3 +1,4 @@
+// Schelling's model of segregation.
 import { type Agent, grid, model, uniform } from "biotope";
 
 /** The share of its neighbours who are of its own kind; NaN if it has none. */

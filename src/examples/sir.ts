@@ -1,3 +1,4 @@
+// An epidemic on a network.
 import { model, network } from "biotope";
 
 /** An infection passes along the edges of a small world, and leaves immunity. It ends when nobody is infected. */

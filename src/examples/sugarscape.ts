@@ -1,3 +1,4 @@
+// Epstein and Axtell's Sugarscape.
 import { type Cell, grid, model, uniform, vonNeumann } from "biotope";
 
 const SIDE = 50;

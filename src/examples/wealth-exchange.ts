@@ -1,3 +1,4 @@
+// Random exchange of wealth.
 import { type Group, model, uniform } from "biotope";
 
 /** 0 when all have the same, and near 1 when one has everything. */

@@ -1,3 +1,4 @@
+// Wolves, sheep and grass.
 import { type Agent, grid, here, model, type Random, uniform } from "biotope";
 
 /** A tick costs one unit of energy, and a birth half of what is left. */

@@ -1,3 +1,4 @@
+// Runs a model for many params and seeds.
 import type { ColumnTable } from "arquero";
 import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../core/util/errors.js";
 import { attended } from "../core/util/interrupt.js";
@@ -8,17 +9,11 @@ import type { Simulation } from "../core/engine/simulation.js";
 import { checkParam, DEFAULT_SEED, type ParamsOf } from "../core/engine/start/options.js";
 import { start } from "../core/engine/start/start.js";
 import type { Model } from "../core/model/types.js";
-import {
-  BATCH,
-  checkRuns,
-  conduct,
-  FEWER,
-  isObject,
-  RUNS_OPTIONS,
-  type RunsOptions,
-} from "./runs/experiment-runner.js";
+import { BATCH, checkRuns, FEWER, checkRowCount, VALUE_BYTES } from "./runs/limits.js";
+import { conduct, RUNS_OPTIONS, type RunsOptions } from "./runs/conduct.js";
+import { isObject } from "./runs/experiment-runner.js";
 import { checkModel, ParamSpace, type Ranges } from "./analysis/param-space.js";
-import { checkRowCount, Rows, VALUE_BYTES } from "./runs/rows.js";
+import { SweepRows } from "./runs/rows.js";
 import { latinHypercube, sobolPoints, streamFor } from "./analysis/sequences.js";
 
 /** Each call returns a new sweep, whose cases are each earlier one with each of its own. */
@@ -43,7 +38,7 @@ export interface Sweep<W> {
 
 /** Runs a model for many params and seeds, on all cores. */
 export function sweep<W>(model: Model<W>): Sweep<W> {
-  return new SweepBuilder(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
+  return new SweepImpl(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
 }
 
 type Params = Record<string, unknown>;
@@ -56,37 +51,37 @@ interface Factor {
   cases(seed: number): readonly Params[];
 }
 
-class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
+class SweepImpl implements Record<keyof Sweep<object>, unknown> {
   constructor(
     private readonly plan: Plan,
     private readonly factors: readonly Factor[],
     private readonly repeats: number,
   ) {}
 
-  private with(factor: Factor): SweepBuilder {
+  private with(factor: Factor): SweepImpl {
     const index = this.factors.findIndex(({ names }) => names.some((name) => factor.names.includes(name)));
     if (index >= 0 && String(this.factors[index].names) !== String(factor.names))
       throw new Error(
         `"${factor.names.find((name) => this.factors[index].names.includes(name))}" is varied already, with other params. Vary it in one place.`,
       );
-    return new SweepBuilder(
+    return new SweepImpl(
       this.plan,
       index < 0 ? [...this.factors, factor] : this.factors.with(index, factor),
       this.repeats,
     );
   }
 
-  vary(values: Record<string, readonly unknown[]>): SweepBuilder {
+  vary(values: Record<string, readonly unknown[]>): SweepImpl {
     if (typeof values !== "object" || values === null)
       throw mustBe("The argument of vary", "a list for each param", values);
-    return Object.entries(values).reduce<SweepBuilder>((earlier, [name, list]) => {
+    return Object.entries(values).reduce<SweepImpl>((earlier, [name, list]) => {
       if (!Array.isArray(list) || list.length === 0)
         throw mustBe(`The values of "${name}"`, "a list of one or more", list);
       return earlier.cases(list.map((value) => ({ [name]: value })));
     }, this);
   }
 
-  cases(given: readonly Params[]): SweepBuilder {
+  cases(given: readonly Params[]): SweepImpl {
     if (!Array.isArray(given) || given.length === 0 || !given.every(isObject))
       throw mustBe("The cases", "a list of one or more sets of params", given);
     for (const params of given) for (const name in params) checkParam(this.plan, name, params[name]);
@@ -102,7 +97,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     return this.with({ names, count: cases.length, varied, cases: () => cases });
   }
 
-  sample(ranges: object, count: number, method: "latin" | "sobol" = "latin"): SweepBuilder {
+  sample(ranges: object, count: number, method: "latin" | "sobol" = "latin"): SweepImpl {
     const paramSpace = new ParamSpace(this.plan, ranges);
     const { names } = paramSpace;
     checkWhole("The size of a sample", count, 1);
@@ -113,8 +108,8 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
     return this.with({ names, count, varied: paramSpace.ranges, cases });
   }
 
-  replicates(count: number): SweepBuilder {
-    return new SweepBuilder(this.plan, this.factors, checkWhole("The number of replicates", count, 1));
+  replicates(count: number): SweepImpl {
+    return new SweepImpl(this.plan, this.factors, checkWhole("The number of replicates", count, 1));
   }
 
   async run(options: Parameters<Sweep<object>["run"]>[0] = {}): Promise<ColumnTable> {
@@ -148,7 +143,7 @@ class SweepBuilder implements Record<keyof Sweep<object>, unknown> {
           ? (await start(plan, { params: caseAt(0) })).measures.columns
           : [];
         checkDistinct([...names, ...measures.map(({ name }) => name)]);
-        const rows = new Rows(this.varied, showsTick);
+        const rows = new SweepRows(this.varied, showsTick);
         // A case that is listed again, as a posterior's are, gets further replicates and not the same runs.
         const earlier = lists.map((list) => {
           const counts = new Map<string, number>();

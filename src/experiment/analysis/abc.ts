@@ -1,10 +1,11 @@
+// Approximate Bayesian computation.
 import { firstAbove } from "../../core/util/arrays.js";
 import { exp, square } from "../../core/util/portable/math.js";
 import type { Streams } from "../../core/random/random.js";
-import type { Candidate, Judge } from "./calibrate.js";
+import type { Candidate, Evaluator } from "./param-space.js";
 import { streamFor } from "./sequences.js";
 
-interface Terms {
+interface AbcSettings {
   readonly dimensions: number;
   readonly particles: number;
   readonly runs: number;
@@ -19,12 +20,12 @@ type Particle = Candidate & { readonly weight: number };
  * the better half of the last, keeps those within its median distance, and weighs them by how unlikely they were to be drawn.
  */
 export async function posterior(
-  judge: Judge,
-  { dimensions, particles, runs, tolerance, seed }: Terms,
+  evaluate: Evaluator,
+  { dimensions, particles, runs, tolerance, seed }: AbcSettings,
 ): Promise<Candidate[]> {
   const random = streamFor(seed, "the particles");
   const anywhere = (): number[] => Array.from({ length: dimensions }, () => random.unit());
-  let population: Particle[] = (await judge(Array.from({ length: particles }, anywhere))).map((it) => ({
+  let population: Particle[] = (await evaluate(Array.from({ length: particles }, anywhere))).map((it) => ({
     ...it,
     weight: 1,
   }));
@@ -37,13 +38,13 @@ export async function posterior(
     if (distances.at(-1)! <= tolerance || below.length === 0) break;
     const bound = Math.max(tolerance, below[Math.min(below.length - 1, distances.length >> 1)]);
     const near = population.filter(({ distance }) => distance <= bound);
-    const kernel = new Kernel(near.length > 2 * dimensions + 4 ? near : population, random);
+    const kernel = new PerturbationKernel(near.length > 2 * dimensions + 4 ? near : population, random);
 
     const accepted: Candidate[] = [];
     let tried = 0;
     // A batch's size follows from the results so far alone, so the draws are the same on any number of workers.
     for (let wanted; (wanted = Math.min(runs - used, Math.ceil((particles - accepted.length) / rate))) > 0;) {
-      for (const candidate of await judge(Array.from({ length: wanted }, () => kernel.draw())))
+      for (const candidate of await evaluate(Array.from({ length: wanted }, () => kernel.draw())))
         if (candidate.distance <= bound) accepted.push(candidate);
       [used, tried] = [used + wanted, tried + wanted];
       rate = (accepted.length + 1) / (tried + 1);
@@ -69,7 +70,7 @@ function resampled(population: Particle[], count: number, random: Streams): Cand
 }
 
 /** A normal step from a particle, with twice the covariance of them all. */
-class Kernel {
+class PerturbationKernel {
   private readonly root: number[][];
   private readonly whitened: number[][];
   private readonly running: number[];

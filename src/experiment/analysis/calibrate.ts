@@ -1,3 +1,4 @@
+// Finds the params with which a model matches observations.
 import type { ColumnTable } from "arquero";
 import { checkLength, checkOptions, checkWhole } from "../../core/util/errors.js";
 import { attended } from "../../core/util/interrupt.js";
@@ -5,17 +6,11 @@ import type { Plan } from "../../core/engine/plan/plan.js";
 import type { Model } from "../../core/model/types.js";
 import { posterior } from "./abc.js";
 import { evolve } from "./evolution.js";
-import {
-  checkRuns,
-  type Columns,
-  conduct,
-  type ExperimentRunner,
-  pointBytes,
-  RUNS_OPTIONS,
-  type RunsOptions,
-} from "../runs/experiment-runner.js";
+import { checkRuns, pointBytes } from "../runs/limits.js";
+import { type TableColumns, conduct, RUNS_OPTIONS, type RunsOptions } from "../runs/conduct.js";
+import type { ExperimentRunner } from "../runs/experiment-runner.js";
 import { type Observations, Target } from "./observed.js";
-import { checkModel, ParamSpace, type Ranges } from "./param-space.js";
+import { type Candidate, checkModel, type Evaluator, ParamSpace, type Ranges } from "./param-space.js";
 
 /** Finds the params with which the model's measures are near observed data. Dated data need no `steps`. */
 export interface Calibration {
@@ -36,16 +31,6 @@ export interface Calibration {
   fit(observed: Observations, options?: RunsOptions & { replicates?: number; runs?: number }): Promise<ColumnTable>;
 }
 
-/** A point of the unit cube, and how near its run came. */
-export interface Candidate {
-  readonly point: number[];
-  readonly distance: number;
-  readonly seed: number;
-}
-
-/** The first points that it is given set the measures' scales. */
-export type Judge = (points: number[][]) => Promise<Candidate[]>;
-
 /** Finds the params, within their ranges, with which the measures match observations. */
 export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
   const plan = checkModel("calibrate", model);
@@ -53,11 +38,11 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
   const taken = paramSpace.names.find((name) => name === "seed" || name === "distance");
   if (taken) throw new Error(`A calibration's table would have two columns named "${taken}". Rename the param.`);
   const dimensions = paramSpace.names.length;
-  const columnsOf = (candidates: Candidate[], ...more: ("seed" | "distance")[]): Columns => {
+  const columnsOf = (candidates: Candidate[], ...more: ("seed" | "distance")[]): TableColumns => {
     const params = candidates.map(({ point }) => paramSpace.paramsAt(point));
     return [
-      ...paramSpace.names.map((name): Columns[0] => [name, params.map((it) => it[name])]),
-      ...more.map((name): Columns[0] => [name, candidates.map((it) => it[name])]),
+      ...paramSpace.names.map((name): TableColumns[0] => [name, params.map((it) => it[name])]),
+      ...more.map((name): TableColumns[0] => [name, candidates.map((it) => it[name])]),
     ];
   };
 
@@ -73,9 +58,9 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       const tolerance = checkLength("`tolerance`", options.tolerance ?? 0);
       return against(plan, paramSpace, observed, options, async (runner, target) => {
         let count = 0;
-        const judge = judgeOf(runner, paramSpace, target, () => [runner.seedFor(count++)]);
+        const evaluate = evaluatorOf(runner, paramSpace, target, () => [runner.seedFor(count++)]);
         return columnsOf(
-          await posterior(judge, { dimensions, particles, runs, tolerance, seed: runner.seed }),
+          await posterior(evaluate, { dimensions, particles, runs, tolerance, seed: runner.seed }),
           "seed",
           "distance",
         );
@@ -91,9 +76,9 @@ export function calibrate<W>(model: Model<W>, ranges: Ranges<W>): Calibration {
       );
       return against(plan, paramSpace, observed, options, async (runner, target) => {
         const seeds = Array.from({ length: replicates }, (_, i) => runner.seedFor(i + 1));
-        const judge = judgeOf(runner, paramSpace, target, () => seeds);
+        const evaluate = evaluatorOf(runner, paramSpace, target, () => seeds);
         return columnsOf(
-          await evolve(judge, dimensions, size, Math.floor(runs / replicates / size), runner.seed),
+          await evolve(evaluate, dimensions, size, Math.floor(runs / replicates / size), runner.seed),
           "seed",
           "distance",
         );
@@ -107,7 +92,7 @@ function against(
   paramSpace: ParamSpace,
   observed: Observations,
   options: RunsOptions,
-  work: (runner: ExperimentRunner, target: Target) => Promise<Columns>,
+  work: (runner: ExperimentRunner, target: Target) => Promise<TableColumns>,
 ): Promise<ColumnTable> {
   const target = new Target(observed);
   const { ticks, measures } = target;
@@ -126,7 +111,12 @@ function against(
   );
 }
 
-function judgeOf(runner: ExperimentRunner, paramSpace: ParamSpace, target: Target, seedsOf: () => number[]): Judge {
+function evaluatorOf(
+  runner: ExperimentRunner,
+  paramSpace: ParamSpace,
+  target: Target,
+  seedsOf: () => number[],
+): Evaluator {
   let scaled = false;
   return async (points) => {
     const seeds = points.map(seedsOf);

@@ -1,9 +1,10 @@
-import type { Candidate, Judge } from "./calibrate.js";
+// Differential evolution.
+import type { Candidate, Evaluator } from "./param-space.js";
 import { latinHypercube, streamFor } from "./sequences.js";
 
 /** Differential evolution in the unit cube, which takes a whole generation at once. Returns the last one, best first. */
 export async function evolve(
-  judge: Judge,
+  evaluate: Evaluator,
   dimensions: number,
   size: number,
   generations: number,
@@ -11,7 +12,7 @@ export async function evolve(
 ): Promise<Candidate[]> {
   const random = streamFor(seed, "the evolution");
   const ranked = (candidates: Candidate[]): Candidate[] => candidates.sort((a, b) => a.distance - b.distance);
-  let population = ranked(await judge(latinHypercube(size, dimensions, random)));
+  let population = ranked(await evaluate(latinHypercube(size, dimensions, random)));
   const agrees = ({ point }: Candidate): boolean =>
     point.every((it, k) => Math.abs(it - population[0].point[k]) < 1e-5);
   while (--generations > 0 && !population.every(agrees)) {
@@ -25,7 +26,7 @@ export async function evolve(
         return next < 0 ? own / 2 : next > 1 ? (own + 1) / 2 : next;
       });
     });
-    const children = await judge(points);
+    const children = await evaluate(points);
     population = ranked(
       population.map((parent, i) => (children[i].distance <= parent.distance ? children[i] : parent)),
     );

@@ -1,3 +1,4 @@
+// Observed data, and how far a run's measures are from them.
 import type { ColumnTable } from "arquero";
 import { checkWhole, mustBe } from "../../core/util/errors.js";
 import { square } from "../../core/util/portable/math.js";
@@ -10,7 +11,7 @@ export class Target {
   readonly measures: string[];
   /** Undefined where the data are of the last tick. */
   readonly ticks: number[] | undefined;
-  /** Measure by measure, as a lab gives a run's numbers. NaN where there is none. */
+  /** Measure by measure, as the runner gives a run's numbers. NaN where there is none. */
   private readonly values: number[];
   private scales: number[];
 

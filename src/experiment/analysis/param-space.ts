@@ -1,3 +1,4 @@
+// The ranges of params, and points within them.
 import { describe, mustBe } from "../../core/util/errors.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import type { RunRecord } from "../../core/engine/record.js";
@@ -50,3 +51,13 @@ export class ParamSpace {
     return Object.fromEntries(this.names.map((name, i) => [name, this.axes[i](point[i])]));
   }
 }
+
+/** A point of the unit cube, and how near its run came. */
+export interface Candidate {
+  readonly point: number[];
+  readonly distance: number;
+  readonly seed: number;
+}
+
+/** The first points that it is given set the measures' scales. */
+export type Evaluator = (points: number[][]) => Promise<Candidate[]>;

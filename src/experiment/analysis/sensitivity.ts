@@ -1,3 +1,4 @@
+// Sobol's and Morris's sensitivity analyses.
 import type { ColumnTable } from "arquero";
 import { checkOptions, checkWhole, mustBe } from "../../core/util/errors.js";
 import { attended } from "../../core/util/interrupt.js";
@@ -5,15 +6,9 @@ import { square } from "../../core/util/portable/math.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import type { Model } from "../../core/model/types.js";
 import type { Streams } from "../../core/random/random.js";
-import {
-  checkRuns,
-  type Columns,
-  conduct,
-  type ExperimentRunner,
-  pointBytes,
-  RUNS_OPTIONS,
-  type RunsOptions,
-} from "../runs/experiment-runner.js";
+import { checkRuns, pointBytes } from "../runs/limits.js";
+import { type TableColumns, conduct, RUNS_OPTIONS, type RunsOptions } from "../runs/conduct.js";
+import type { ExperimentRunner } from "../runs/experiment-runner.js";
 import { checkModel, ParamSpace, type Ranges } from "./param-space.js";
 import { sobolPoints, streamFor } from "./sequences.js";
 
@@ -43,7 +38,7 @@ export function sensitivity<W>(model: Model<W>, ranges: Ranges<W>): Sensitivity 
   };
 }
 
-type Options<K extends keyof Sensitivity> = Parameters<Sensitivity[K]>[1];
+type MethodOptions<K extends keyof Sensitivity> = Parameters<Sensitivity[K]>[1];
 
 async function valuesAt(
   runner: ExperimentRunner,
@@ -63,7 +58,7 @@ async function sobol(
   plan: Plan,
   paramSpace: ParamSpace,
   measure: string,
-  options: Options<"sobol">,
+  options: MethodOptions<"sobol">,
 ): Promise<ColumnTable> {
   checkOptions("sobol", options, [...RUNS_OPTIONS, "samples"]);
   const samples = checkWhole("`samples`", options.samples, 2);
@@ -124,7 +119,7 @@ async function morris(
   plan: Plan,
   paramSpace: ParamSpace,
   measure: string,
-  options: Options<"morris">,
+  options: MethodOptions<"morris">,
 ): Promise<ColumnTable> {
   checkOptions("morris", options, [...RUNS_OPTIONS, "trajectories", "levels"]);
   const trajectories = checkWhole("`trajectories`", options.trajectories, 2);
@@ -183,6 +178,6 @@ function bootstrapped(count: number, estimate: (rows: Int32Array) => ArrayLike<n
   });
 }
 
-function withBounds(name: string, estimates: Estimate[]): Columns {
+function withBounds(name: string, estimates: Estimate[]): TableColumns {
   return ["", "Low", "High"].map((ending, i) => [name + ending, estimates.map((estimate) => estimate[i])]);
 }

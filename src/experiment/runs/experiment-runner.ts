@@ -1,126 +1,18 @@
-// Takes an experiment's runs, and makes its table.
-import type { ColumnTable } from "arquero";
+// Takes an experiment's runs: here or on workers, and from a store where it has them.
 import { host } from "#host";
-import { checkWhole, counted, describe, mustBe, unknownName } from "../../core/util/errors.js";
-import { Job, supervisor } from "../../core/util/interrupt.js";
-import { checkMemory, MemoryWatch } from "../../core/util/memory.js";
-import { tableOf } from "../../core/util/table.js";
-import { checkDefaults } from "../../core/engine/outer/defaults.js";
-import type { Part } from "../../core/engine/outer/references.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
-import { hashOfColumns, plainText, type RunRecord, versions, withProvenance } from "../../core/engine/record.js";
-import { checkSteps, checkSeed, DEFAULT_SEED } from "../../core/engine/start/options.js";
-import { start } from "../../core/engine/start/start.js";
-import { cores, servicesFor, type WorkerPool } from "./pool.js";
-import { TrialRunner, type Outcome, type RunStore, type TrialSettings, type Trial } from "./trial.js";
-
-/** For a sweep, a sensitivity analysis or a calibration. */
-export interface RunsOptions {
-  /** With `stopWhen`, the most; it may then be left out. */
-  steps?: number;
-  /** Default: 1. */
-  seed?: number;
-  /** Default: all cores. With 1, the runs are taken on this thread. The result is the same. */
-  workers?: number;
-  /** A folder. Finished runs are kept in it, and are not run again while the model and its files stay the same. */
-  store?: string;
-}
-
-/** The option with which the command line hands over its MPI ranks. */
-export const RANKS: unique symbol = Symbol("ranks");
-
-export const RUNS_OPTIONS = ["steps", "seed", "workers", "store"];
-const MAX_RUNS = 10_000_000;
-/** So many runs are handed out at once. Until they are rows, each takes far more memory than its row does. */
-export const BATCH = 10_000;
-export const FEWER = "Ask for fewer at a time";
-
-export interface Experiment {
-  readonly kind: Exclude<RunRecord["kind"], "run">;
-  readonly keep: TrialSettings["keep"];
-  /** Infinity where it is not known beforehand. */
-  readonly runs: number;
-  readonly varied: RunRecord["varied"];
-  /** The values of params that are objects or functions. */
-  readonly objects?: readonly unknown[];
-  /** Columns of the model's table that it needs. */
-  readonly measures?: readonly string[];
-}
-
-export type Columns = [name: string, values: unknown[]][];
-type Params = Trial["params"];
+import { plainText, versions } from "../../core/engine/record.js";
+import { counted, describe, unknownName } from "../../core/util/errors.js";
+import type { Job } from "../../core/util/interrupt.js";
+import { MemoryWatch } from "../../core/util/memory.js";
+import { BATCH, FEWER } from "./limits.js";
+import { servicesFor, type WorkerPool } from "./pool.js";
+import { failureOf, type Outcome, type RunStore, type Trial, TrialRunner, type TrialSettings } from "./trial.js";
 
 export const isObject = (value: unknown): boolean =>
   typeof value === "function" || (typeof value === "object" && value !== null);
 const hashOf = (text: string): string => host.sha256().update(text).digest("hex");
 
-/** About what it takes to plan a run at a point with so many params, and to keep a number from it. */
-export const pointBytes = (params: number): number => 340 + 40 * params;
-
-/** `heap` is the memory that they take. */
-export function checkRuns(runs: number, heap = 0): number {
-  if (runs > MAX_RUNS && runs < Infinity)
-    throw new Error(`${runs} runs are more than the limit of ${MAX_RUNS}. ${FEWER}.`);
-  checkMemory(`An experiment of ${counted(runs, "run")}`, { heap }, FEWER);
-  return runs;
-}
-
-/** Gives `work` a runner, and makes a table of what it returns. */
-export async function conduct(
-  plan: Plan,
-  options: RunsOptions & { [RANKS]?: object },
-  experiment: Experiment,
-  work: (runner: ExperimentRunner) => Promise<Columns>,
-): Promise<ColumnTable> {
-  const { seed = DEFAULT_SEED, workers = cores(), store, [RANKS]: ranks } = options;
-  checkSeed(seed);
-  if (checkWhole("`workers`", workers, 1) > 1024) throw mustBe("`workers`", "at most 1024", workers);
-  if (store !== undefined && (typeof store !== "string" || store === ""))
-    throw mustBe("`store`", "the path of a folder", store);
-  const settings = { steps: checkSteps(plan, "run", options.steps), keep: experiment.keep };
-  const job = new Job(plan.title, checkRuns(experiment.runs), "runs");
-  const runner = new ExperimentRunner(plan, seed, settings, job);
-  const startedAt = Date.now();
-  const columns = await job.run(async () => {
-    try {
-      checkDefaults(
-        plan,
-        Object.entries(experiment.varied).flatMap(([name, it]) =>
-          "values" in it ? it.values.map((value): Part => [name, value]) : [],
-        ),
-      );
-      await checkMeasures(plan, experiment.measures ?? []);
-      await runner.open(experiment.objects ?? [], ranks ?? workers, supervisor()?.ignoresStores ? undefined : store);
-      return await work(runner);
-    } finally {
-      await runner.close();
-    }
-  });
-  const ticks = settings.steps < Infinity ? settings.steps : null;
-  const provenance = {
-    kind: experiment.kind,
-    plan,
-    params: plan.params,
-    varied: experiment.varied,
-    paths: runner.paths,
-    startedAt,
-    seed,
-    ticks,
-    runs: job.done,
-  };
-  return withProvenance(tableOf(columns), { ...provenance, digest: hashOfColumns(columns, (it) => runner.textOf(it)) });
-}
-
-/** A measure that gives a record has columns of other names, and may gain more in a run. */
-async function checkMeasures(plan: Plan, names: readonly string[]): Promise<void> {
-  const missing = names.filter((name) => !Object.hasOwn(plan.measures, name));
-  if (missing.length === 0) return;
-  const { columns } = (await start(plan, {})).measures;
-  const isPlain = (measure: string): boolean => columns.some((it) => it.name === measure && it.measure === measure);
-  if (Object.keys(plan.measures).every(isPlain)) throw unknownName("measure", missing[0], Object.keys(plan.measures));
-}
-
-/** Where an experiment's runs are taken: here or on workers, and from a store where it has them. */
 export class ExperimentRunner {
   readonly paths = new Set<string>();
   private readonly objects = new Map<unknown, { number: number; hash: string }>();
@@ -200,7 +92,7 @@ export class ExperimentRunner {
   }
 
   /** All of a run's params, but for objects that it leaves at their defaults. */
-  keyOf(given: Params): string {
+  keyOf(given: Trial["params"]): string {
     const params = { ...this.plan.params, ...given };
     return JSON.stringify(
       Object.keys(params)
@@ -213,7 +105,7 @@ export class ExperimentRunner {
   }
 
   /** From the experiment's seed, and nothing else but these. */
-  seedFor(replicate: number | string, params?: Params): number {
+  seedFor(replicate: number | string, params?: Trial["params"]): number {
     return parseInt(hashOf(`${this.seed} ${replicate} ${params ? this.keyOf(params) : ""}`).slice(0, 12), 16);
   }
 
@@ -320,8 +212,4 @@ function numbersOf(trial: Trial, { names, columns, error }: Outcome, measures: r
   );
   // A list that has grown has room for 16 more.
   return values.slice();
-}
-
-export function failureOf({ params, seed }: Trial, error: string): string {
-  return `The run with the params ${describe(params)} and the seed ${seed} failed. ${error}`;
 }

@@ -1,21 +1,10 @@
-import { type Columns, failureOf } from "./experiment-runner.js";
-import type { Outcome, Trial } from "./trial.js";
+// A sweep's table, made run by run so that nothing but its columns is kept.
+import type { TableColumns } from "./conduct.js";
+import { checkRowCount } from "./limits.js";
+import { failureOf, type Outcome, type Trial } from "./trial.js";
 
-/** V8's lists end not far above this. */
-const MAX_ROWS = 100_000_000;
-/** What a value takes in a column that grows. */
-export const VALUE_BYTES = 16;
-
-export function checkRowCount(rows: number): number {
-  if (rows <= MAX_ROWS) return rows;
-  throw new Error(
-    `${rows} rows are more than a sweep's limit of ${MAX_ROWS}. Ask for fewer runs, or a larger \`every\`.`,
-  );
-}
-
-/** A sweep's table, made run by run so that nothing but its columns is kept. */
-export class Rows {
-  private readonly own: Columns;
+export class SweepRows {
+  private readonly own: TableColumns;
   private readonly measured = new Map<string, unknown[]>();
   /** By row. */
   private readonly errors = new Map<number, string>();
@@ -56,7 +45,7 @@ export class Rows {
     this.runs++;
   }
 
-  finish(): Columns {
+  finish(): TableColumns {
     const { errors, runs, firstFailure } = this;
     if (errors.size === runs) throw new Error(`Every run of the sweep failed. ${firstFailure}`);
     const columns = [...this.own, ...this.measured];

@@ -1,5 +1,5 @@
 // One run of an experiment, and how a thread takes it.
-import { messageOf } from "../../core/util/errors.js";
+import { describe, messageOf } from "../../core/util/errors.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import type { Sources } from "../../core/engine/start/sources.js";
 import { start } from "../../core/engine/start/start.js";
@@ -23,6 +23,10 @@ export interface Outcome {
   readonly names: string[];
   readonly columns: unknown[][];
   readonly error?: string;
+}
+
+export function failureOf({ params, seed }: Trial, error: string): string {
+  return `The run with the params ${describe(params)} and the seed ${seed} failed. ${error}`;
 }
 
 /** The finished runs of one model. */
