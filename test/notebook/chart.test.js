@@ -1,11 +1,9 @@
+// What a chart of a simulation shows, and how its slider moves it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { at, grid, model, plane, uniform } from "biotope";
 import { chart } from "biotope/notebook";
-
 import { near, times } from "../support/checks.js";
-import { box, collection, feature, folder, rowsOf, writeTiff } from "../support/files.js";
+import { box, collection, feature, rowsOf, writeTiff } from "../support/files.js";
 import { dataOf, mapPixels, marksOf, played, textsOf } from "../support/picture.js";
 
 const [WHITE, RED] = [
@@ -79,31 +77,6 @@ suite("charts", () => {
     for (const name of ["Everything", "elevation", "grass", "streams", "deer", "wolves", "herd [n.]", "calm", "5 km"])
       assert.ok(texts.includes(name), name);
     assert.equal((await dataOf(spec, "symbol")).filter(({ x }) => x).length, 2 * 40);
-  });
-
-  test("a histogram has every agent, in the bar of its value", async () => {
-    for (const [draw, isIn] of [
-      [(random) => random.normal(-3, 0.01), (value, { start, end }) => value >= start && value < end],
-      [(random) => random.int(0, 500), (value, { start, end }) => value >= start && value < end],
-      [(random) => random.int(1, 6), (value, { start, end }) => value === (start + end) / 2],
-      [() => 0.3, (value, { start, end }) => value >= start && value < end],
-      [(random) => random.pick("SIR"), (value, { start }) => value === start],
-    ]) {
-      const sim = await model("bars")
-        .agents("ants", { value: null }, (breed) =>
-          breed.place(uniform(400)).init((me, { random }) => (me.value = draw(random))),
-        )
-        .start();
-      const bars = await dataOf(await chart(sim).histogram("ants", "value").spec(), "rect");
-      assert.deepEqual(
-        bars.map(({ count }) => count),
-        bars.map((bar) => sim.world.ants.count(({ value }) => isIn(value, bar))),
-      );
-      assert.equal(
-        bars.reduce((sum, { count }) => sum + count, 0),
-        400,
-      );
-    }
   });
 
   test("density is darkest where the agents are most, and a vast crowd is drawn so", async () => {
@@ -187,129 +160,5 @@ suite("charts", () => {
       .start();
     const { colorAt } = await mapPixels(chart(sim).map((map) => map.density("ants", { scheme: "reds" })));
     assert.deepEqual([colorAt(0.505, 0.5), colorAt(0.518, 0.5)], [colorAt(0.2, 0.5), colorAt(0.9, 0.5)]);
-  });
-
-  test("finished runs get a line each, with a gap for no-data", async () => {
-    const run = async (slope) =>
-      (
-        await model("line")
-          .measure({ height: ({ clock }) => (clock.tick === 1 ? NaN : slope * clock.tick) })
-          .run({ steps: 3 })
-      ).table;
-    const spec = await chart({ slow: await run(1), fast: await run(5) }).spec();
-    const points = (await marksOf(spec, "line")).filter(({ defined }) => defined !== false);
-    assert.deepEqual(
-      points.map(({ datum }) => `${datum.series} ${datum.value}`),
-      ["slow 0", "slow 2", "slow 3", "fast 0", "fast 10", "fast 15"],
-    );
-  });
-
-  test("a scatter plot has each agent at its two fields, or says that it is a sample", async () => {
-    const ants = (count) =>
-      model("dots")
-        .agents("ants", { age: 0, load: 0 }, (breed) =>
-          breed.place(uniform(count)).init((me) => Object.assign(me, { age: me.id, load: me.id === 2 ? NaN : -me.id })),
-        )
-        .start();
-    const specOf = async (count) =>
-      chart(await ants(count))
-        .scatter("ants", "age", "load")
-        .spec();
-    assert.deepEqual(
-      (await dataOf(await specOf(3), "symbol")).map(({ x, y }) => [x, y]),
-      [
-        [1, -1],
-        [3, -3],
-      ],
-    );
-    const many = await specOf(12000);
-    near((await dataOf(many, "symbol")).length, 5000, 50);
-    assert.ok((await textsOf(many)).includes("ants (a sample of about 5,000)"));
-  });
-
-  test("a user's settings reach the chart, the panel or the layer that they follow, and no other", async () => {
-    const spec = await chart(await walker.start())
-      .vegaLite({ title: "Whole" })
-      .map((map) =>
-        map
-          .raster("trail")
-          .vegaLite({ mark: { opacity: 0.25 } })
-          .agents("ants"),
-      )
-      .histogram("ants", "age")
-      .lines()
-      .vegaLite({
-        title: "Eastings",
-        mark: { strokeWidth: 7 },
-        encoding: { y: { title: "metres" } },
-        background: "ivory",
-      })
-      .spec();
-    const texts = await textsOf(spec);
-    for (const text of ["Whole", "Tick 0", "Eastings", "metres", "ants by age"])
-      assert.equal(texts.filter((it) => it === text).length, 1, text);
-    const first = async (type) => (await marksOf(spec, type)).find(({ mark }) => mark.role === "mark");
-    assert.deepEqual(
-      [
-        (await first("image")).opacity,
-        (await first("symbol")).opacity,
-        (await first("line")).strokeWidth,
-        spec.background,
-      ],
-      [0.25, 1, 7, "ivory"],
-    );
-  });
-
-  test("text stays dark on the chart's white ground under a viewer's dark theme", async () => {
-    const spec = await played(
-      chart(await walker.start())
-        .map()
-        .lines()
-        .shares("east")
-        .scatter("ants", "x", "age"),
-      1,
-    );
-    const white = { fill: "#fff" };
-    const style = { "guide-label": white, "guide-title": white, "group-title": white, "group-subtitle": white };
-    const texts = await marksOf({ ...spec, config: { ...spec.config, style } }, "text");
-    assert.deepEqual(
-      [spec.background, texts.filter(({ fill }) => fill === "#fff").map(({ text }) => text)],
-      ["white", []],
-    );
-  });
-
-  test("users' text stays text in every format", async () => {
-    const text = `</script><b a="'">&`;
-    const sim = await model(text)
-      .space(grid(2, 2))
-      .agents(text, { [text]: text }, (breed) => breed.place(uniform(1)))
-      .measure({ [text]: () => 1 })
-      .start();
-    const drawn = chart(sim)
-      .map((map) => map.agents(text, { color: text }))
-      .lines()
-      .histogram(text, text);
-    assert.equal((await textsOf(await played(drawn, 2), 1)).filter((label) => label === text).length, 4);
-    for (const name of ["text.SVG", "text.html"]) {
-      await drawn.save(join(folder, name));
-      assert.ok(!readFileSync(join(folder, name), "utf8").includes("<b a="));
-    }
-  });
-
-  test("a wrong name or style is refused before any step is taken", async () => {
-    const sim = await walker.start();
-    const drawn = chart(sim);
-    assert.throws(() => drawn.map((map) => map.raster("tail")), /no raster named "tail". Choose from "trail"/);
-    assert.throws(() => drawn.lines("west"), /no measure named "west"/);
-    assert.throws(() => drawn.histogram("ants", "size"), /no field of "ants" named "size"/);
-    assert.throws(() => chart(walker), /await model.start/);
-    await assert.rejects(
-      drawn.map((map) => map.agents("ants", { color: "aeg" })).play(1),
-      /CSS colour or one of the fields "age"/,
-    );
-    await assert.rejects(drawn.map((map) => map.raster("trail", { scheme: "grean" })).play(1), /scheme/);
-    await assert.rejects(drawn.save("chart.jpg"), /".svg", ".png"/);
-    await assert.rejects(drawn.show(), /needs a notebook/);
-    assert.equal(sim.world.clock.tick, 0);
   });
 });

@@ -69,3 +69,7 @@ export function marksIn(view, type) {
 export const textsOf = async (spec, tick) => (await marksOf(spec, "text", tick)).flatMap(({ text }) => text);
 export const dataOf = async (spec, type, tick) =>
   (await marksOf(spec, type, tick)).filter(({ mark }) => mark.role === "mark").map(({ datum }) => datum);
+
+/** The markers of agents, without the symbols of legends. */
+export const agentMarks = async (spec, tick) =>
+  (await marksOf(spec, "symbol", tick)).filter(({ datum, mark }) => mark.role === "mark" && datum.id);
