@@ -7,7 +7,7 @@ import type { Spec } from "./spec/spec.js";
 export interface MarkLayer<S = unknown> {
   /** It draws nothing, so thinning its frames loses nothing. */
   readonly silent?: boolean;
-  /** Is shown every tick of a `play`, sampled or not. */
+  /** Is called at every tick of a `play`, sampled or not. */
   follow?(): void;
   /** Copies what it draws from the present state as plain data, and widens its scales to fit. */
   sample(): S;
@@ -22,6 +22,7 @@ export interface Panel {
   readonly markLayers: readonly MarkLayer[];
   /** Its sliders, which Vega-Lite reads only at the top. Panels share those of one name. */
   readonly params?: readonly Spec[];
+  /** Its `title` and its list `layer`. `layersOf` gives the layers that one of its `markLayers` draws. */
   draw(layersOf: (markLayer: MarkLayer) => Spec[], context: SpecContext): Spec;
 }
 

@@ -7,10 +7,10 @@ import { writeWhole } from "../node/files/write.js";
 import { toGif } from "../node/render/gif.js";
 import { chartHtml, htmlPage } from "../node/render/page.js";
 import { toPng, toSvg } from "../node/render/render.js";
-import { type Bundle, openOutput } from "./display.js";
+import { type DisplayData, openOutput } from "./display.js";
 
 /** The chart itself, and a picture of it for viewers without Vega-Lite. */
-export async function bundleOf(frameStore: FrameStore, title: string, hasSlider = false): Promise<Bundle> {
+export async function bundleOf(frameStore: FrameStore, title: string, hasSlider = false): Promise<DisplayData> {
   const latest = hasSlider ? undefined : frameStore.latest();
   const { bytes, width, height } = await toPng(await toSvg(frameStore.still()), 1);
   const png = Buffer.from(bytes).toString("base64");

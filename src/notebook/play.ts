@@ -4,7 +4,7 @@ import type { SimulationImpl } from "../core/engine/simulation.js";
 import type { FrameStore } from "../charts/frames/frame-store.js";
 import { roundStep } from "../charts/spec/numbers.js";
 import { loadVega, toSvg } from "../node/render/render.js";
-import type { Bundle } from "./display.js";
+import type { DisplayData } from "./display.js";
 import { bundleOf } from "./outputs.js";
 
 /** A longer run keeps evenly spaced frames. */
@@ -23,7 +23,7 @@ export interface PlayOptions {
   /** For the slider. */
   readonly kept: FrameStore;
   /** In a notebook. Which ticks it shows depends on the machine, so it has its own frames, and the last chart does not. */
-  readonly live?: { readonly frameStore: FrameStore; readonly output: (bundle: Bundle) => void };
+  readonly live?: { readonly frameStore: FrameStore; readonly output: (bundle: DisplayData) => void };
   readonly pace: number | undefined;
 }
 

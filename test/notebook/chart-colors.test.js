@@ -8,7 +8,6 @@ import { box, collection, feature, writeJson } from "../support/files.js";
 import { agentMarks, mapPixels, marksOf } from "../support/picture.js";
 import { legendOf, pictureOf, row } from "./coloring.js";
 
-
 const hex = (color) => rgb(color).formatHex();
 suite("fields of colours", () => {
   test("agents are drawn in them, in any CSS form, alike as marks and in a PNG", async () => {

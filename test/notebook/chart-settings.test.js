@@ -2,17 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { at, grid, model, plane, uniform } from "biotope";
+import { grid, model, uniform } from "biotope";
 import { chart } from "biotope/notebook";
 import { folder } from "../support/files.js";
 import { marksOf, played, textsOf } from "../support/picture.js";
-
-const walker = model("walker")
-  .space(plane(2000, 10))
-  .raster("trail")
-  .agents("ants", { age: 0 }, (breed) => breed.place(at([0, 5])))
-  .behavior("ants", (me, { trail }) => (me.moveBy(1, 0), trail.set(me.cell, ++me.age)))
-  .measure({ east: ({ ants }) => ants.mean(({ x }) => x) });
+import { walker } from "./walker.js";
 
 suite("a chart's settings and text", () => {
   test("a user's settings reach the chart, the panel or the layer that they follow, and no other", async () => {

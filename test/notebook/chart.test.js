@@ -5,18 +5,12 @@ import { chart } from "biotope/notebook";
 import { near, times } from "../support/checks.js";
 import { box, collection, feature, rowsOf, writeTiff } from "../support/files.js";
 import { dataOf, mapPixels, marksOf, played, textsOf } from "../support/picture.js";
+import { walker } from "./walker.js";
 
 const [WHITE, RED] = [
   [255, 255, 255],
   [255, 0, 0],
 ];
-
-const walker = model("walker")
-  .space(plane(2000, 10))
-  .raster("trail")
-  .agents("ants", { age: 0 }, (breed) => breed.place(at([0, 5])))
-  .behavior("ants", (me, { trail }) => (me.moveBy(1, 0), trail.set(me.cell, ++me.age)))
-  .measure({ east: ({ ants }) => ants.mean(({ x }) => x) });
 
 suite("charts", () => {
   test("an agent is drawn on its raster cell, in a frame that does not follow it", async () => {

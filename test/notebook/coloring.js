@@ -28,4 +28,3 @@ export const row = (title, field, values, usual = values[0]) =>
     .agents("p", { [field]: usual }, (breed) =>
       breed.place({ countAt: () => 1 }).init((me) => (me[field] = values[me.x])),
     );
-

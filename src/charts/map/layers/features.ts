@@ -5,6 +5,8 @@ import { partsOf } from "../../../core/geo/geometry/parts.js";
 import { mapGeometry } from "../../../core/layers/vector/geometry.js";
 import type { VectorLayer } from "../../../core/layers/vector/vector.js";
 import { colorFieldOf, coloringOf, labelOf } from "../../colors/color-scale.js";
+import { cssColor } from "../../colors/colors.js";
+import { DrawnMember } from "../../source/drawn-member.js";
 import { numberOf } from "../../spec/numbers.js";
 import type { DataColumns, DataValue } from "../../spec/spec.js";
 import type { ColorStyle } from "../../types.js";
@@ -52,6 +54,14 @@ export function featuresLayer(
   for (let i = 0; i < vector.raw.length; i++)
     for (const facts of sourcesAt(i))
       for (const field in facts) if (typeof facts[field] !== "object" || facts[field] === null) named.add(field);
+  // A member with nothing to draw yet has no properties to check a name against.
+  if (
+    vector instanceof DrawnMember &&
+    vector.raw.length === 0 &&
+    typeof style.color === "string" &&
+    !cssColor(style.color)
+  )
+    named.add(style.color);
 
   const parts = vector.raw.slice(0, 100).map(({ geometry }) => partsOf(geometry));
   const kind = KINDS.find((it) => parts.some((part) => part[it].length > 0)) ?? "points";
