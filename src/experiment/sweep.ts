@@ -190,7 +190,7 @@ class SweepImpl implements Record<keyof Sweep<object>, unknown> {
         row,
       );
     const params = Object.fromEntries(this.varied.map((name) => [name, row[name]]));
-    return (await start(this.plan, { seed: row.seed as number, params })).witnessed();
+    return (await start(this.plan, { seed: row.seed as number, params })).recorded();
   }
 }
 

@@ -1,3 +1,4 @@
+// A model's calendar, and the clock that counts its ticks.
 import { IDENTITY } from "../util/values/identity.js";
 import type { Zone } from "../util/portable/dates.js";
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../util/errors.js";

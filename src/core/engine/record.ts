@@ -3,7 +3,7 @@ import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
 import type { Plan } from "./plan/plan.js";
-import type { Stepper } from "./stepper.js";
+import type { SimulationCore } from "./simulation-core.js";
 
 /** What an experiment did with a param: the values that it took, or the range that they were drawn from. */
 export type Variation =
@@ -55,7 +55,7 @@ const results = new WeakMap<object, Provenance>();
 
 export async function withProvenance<T extends object>(result: T, provenance: Provenance): Promise<T> {
   results.set(result, provenance);
-  await supervisor()?.witness?.(result, () => recordOf(result), true);
+  await supervisor()?.noteResult?.(result, () => recordOf(result), true);
   return result;
 }
 
@@ -82,7 +82,7 @@ const loadTools = (): Promise<
 > => Promise.all([import("../../serialize/serialize.js"), import("../../node/files/input-hashes.js")]);
 let tools: ReturnType<typeof loadTools> | undefined;
 
-/** Of a simulation as it is now, of the result of a model's `simulation`, or of the table that an experiment gave. */
+/** Of a simulation as it is now, of the result of a model's `run`, or of the table that an experiment gave. */
 export async function recordOf(result: object): Promise<RunRecord> {
   const provenance = results.get(result) ?? (result as { [PROVENANCE]?: Provenance } | undefined)?.[PROVENANCE];
   if (!provenance)
@@ -90,7 +90,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
   const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
-  const table = kind === "run" ? hashOfColumns(measuresOf(result as Stepper | { table: ColumnTable })) : digest;
+  const table = kind === "run" ? hashOfColumns(measuresOf(result as SimulationCore | { table: ColumnTable })) : digest;
   const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
   const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
   const listed = Object.entries(varied).flatMap(([name, it]) =>
@@ -124,7 +124,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
   };
 }
 
-function measuresOf(simulation: Stepper | { table: ColumnTable }): [string, unknown[]][] {
+function measuresOf(simulation: SimulationCore | { table: ColumnTable }): [string, unknown[]][] {
   if ("measures" in simulation) return simulation.measures.columns.map(({ name, values }) => [name, values]);
   const [, ...names] = simulation.table.columnNames();
   return names.map((name) => [name, simulation.table.column(name) as unknown[]]);

@@ -107,7 +107,7 @@ export class RunContext implements Environment {
   }
 
   /** The params, and the layers of plain state. */
-  get commons(): object[] {
+  get plainState(): object[] {
     const layers = Object.values(this.world).filter((member) => identityOf(member as object)?.startsWith("layer "));
     return [this.world.params, ...layers] as object[];
   }

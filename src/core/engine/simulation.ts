@@ -12,7 +12,7 @@ import type { Plan } from "./plan/plan.js";
 import { PROVENANCE, type Provenance, recordOf } from "./record.js";
 import type { RunContext } from "./run-context.js";
 import { type AnyStartOptions, checkSteps, type StartOptions } from "./start/options.js";
-import { type StartRecord, Stepper } from "./stepper.js";
+import { type StartRecord, SimulationCore } from "./simulation-core.js";
 import type { AnyWorld } from "./world.js";
 
 /** What a run writes. */
@@ -47,9 +47,9 @@ export interface Simulation<W> {
 /** Starts a model, on one worker or several. */
 export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
-export class SimulationImpl extends Stepper implements Simulation<AnyWorld> {
+export class SimulationImpl extends SimulationCore implements Simulation<AnyWorld> {
   private running = false;
-  private isWitnessed = false;
+  private isRecorded = false;
   /** How many checkpoints are being taken. */
   private holds = 0;
   /** In milliseconds. It tells a slow tick from an endless one. */
@@ -71,23 +71,13 @@ export class SimulationImpl extends Stepper implements Simulation<AnyWorld> {
     const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
     const params = { ...plan.params, ...Object.fromEntries(given) };
     const { paths, startedAt } = origin;
-    return {
-      paths,
-      startedAt,
-      kind: "run",
-      plan,
-      seed,
-      params,
-      ticks: world.clock.tick,
-      runs: 1,
-      ...this.digested(),
-    };
+    return { paths, startedAt, kind: "run", plan, seed, params, ticks: world.clock.tick, runs: 1, ...this.digested() };
   }
 
   /** For a simulation that the user holds: whoever keeps records hears of it now, and whenever it goes on. */
-  witnessed(): this {
-    this.isWitnessed = true;
-    supervisor()?.witness?.(this, () => recordOf(this));
+  recorded(): this {
+    this.isRecorded = true;
+    supervisor()?.noteResult?.(this, () => recordOf(this));
     return this;
   }
 
@@ -178,7 +168,7 @@ export class SimulationImpl extends Stepper implements Simulation<AnyWorld> {
   }
 
   branch(options: AnyStartOptions = {}): Promise<SimulationImpl> {
-    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options, this.starter)).witnessed());
+    return this.checkpoint("branch", async ({ branch }) => (await branch(this, options, this.starter)).recorded());
   }
 
   /** No tick may come between the call and the taking of the state. */
@@ -212,7 +202,7 @@ export class SimulationImpl extends Stepper implements Simulation<AnyWorld> {
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
     this.schedule.check();
     const watcher = supervisor();
-    if (this.isWitnessed && watcher?.witness) this.witnessed();
+    if (this.isRecorded && watcher?.noteResult) this.recorded();
     watcher?.expect?.(this.longestTick);
     const began = watcher ? performance.now() : 0;
     this.takeTick();

@@ -1,3 +1,4 @@
+// The world that callbacks get, which refuses names that it lacks.
 import { quoted, unknownName } from "../util/errors.js";
 import { IDENTITY } from "../util/values/identity.js";
 import type { Random } from "../random/random.js";
@@ -24,7 +25,7 @@ const DECLARED = Symbol("declared");
 const PROBES = new Set(["then", "toJSON", "inspect", "href", "$$typeof", "asymmetricMatch", "nodeType", "length"]);
 
 /** A prototype that refuses unknown names. It is asked only for what an object lacks, so it costs the rest nothing. */
-function guard(refusal: (name: string, object: { [DECLARED]?: string[] }) => Error): object {
+function strictPrototype(refusal: (name: string, object: { [DECLARED]?: string[] }) => Error): object {
   const get = (base: object, name: string | symbol, object: object): unknown => {
     if (typeof name === "symbol" || name in base || PROBES.has(name)) return Reflect.get(base, name, object);
     throw refusal(name, object);
@@ -32,9 +33,9 @@ function guard(refusal: (name: string, object: { [DECLARED]?: string[] }) => Err
   return new Proxy({}, { get });
 }
 
-const PARAMS_GUARD = guard((name, params) => unknownName("param", name, Object.keys(params)));
+const PARAMS_PROTOTYPE = strictPrototype((name, params) => unknownName("param", name, Object.keys(params)));
 
-const WORLD_GUARD = guard((name, world) => {
+const WORLD_PROTOTYPE = strictPrototype((name, world) => {
   if (name === "space") return new Error("The space's own plan cannot use the space. It may use params.");
   if (world[DECLARED]?.includes(name))
     return new Error(
@@ -43,10 +44,10 @@ const WORLD_GUARD = guard((name, world) => {
   return new Error(`The world has nothing named "${name}". It has ${quoted(Object.keys(world))}.`);
 });
 
-const WORLD = Object.create(WORLD_GUARD, { [IDENTITY]: { value: "world" } });
+const WORLD = Object.create(WORLD_PROTOTYPE, { [IDENTITY]: { value: "world" } });
 
 export function emptyParams(): Record<string, unknown> {
-  return Object.create(PARAMS_GUARD);
+  return Object.create(PARAMS_PROTOTYPE);
 }
 
 export function emptyWorld(declared: readonly { readonly name: string }[]): AnyWorld {

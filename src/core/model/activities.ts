@@ -1,3 +1,4 @@
+// Adds a behaviour or an event to a plan, under a name of its own.
 import { checkChoice, checkOptions } from "../util/errors.js";
 import type { Activity, Plan, Timing } from "../engine/plan/plan.js";
 import type { AnyWorld } from "../engine/world.js";
@@ -11,13 +12,8 @@ export function withActivity(plan: Plan, activity: Unnamed, timing: Timing<AnyWo
     `The ${activity.kind === "event" ? owner : `behaviour of ${owner}`}`,
     activity.act,
   );
-  checkOptions(`the ${activity.kind}`, timing, [
-    "name",
-    "from",
-    "every",
-    "until",
-    ...(activity.kind === "event" ? [] : ["order"]),
-  ]);
+  const order = activity.kind === "event" ? [] : ["order"];
+  checkOptions(`the ${activity.kind}`, timing, ["name", "from", "every", "until", ...order]);
   if (timing.order !== undefined) checkChoice("order", timing.order, ["shuffled", "fixed", "simultaneous"]);
 
   const names = plan.activities.map(({ name }) => name);

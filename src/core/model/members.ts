@@ -37,10 +37,11 @@ class MemberBuilder<M extends Member> {
   ) {}
 
   protected with(changes: Partial<M>): this {
-    return new (this.constructor as new (member: M, names: readonly string[]) => this)(
-      { ...this.member, ...changes },
-      this.names,
-    );
+    return Reflect.construct(this.constructor, [{ ...this.member, ...changes }, this.names]);
+  }
+
+  protected setting<T>(method: string, setting: T): T {
+    return checkSetting(`The ${method} of "${this.member.name}"`, setting);
   }
 
   protected hook(phase: Phase, run: Hook["run"]): this {
@@ -78,16 +79,12 @@ class RasterBuilderImpl extends LayerBuilderImpl<RasterPlan> {
     checkOptions("from", options, ["resample", "crs", "band", "bands", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
     if (options.resample !== undefined) checkChoice("resample", options.resample, RESAMPLINGS);
-    return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
+    return this.with({ source: this.setting("source", source), options: { ...options } });
   }
 
   fill(fill: RasterPlan["fill"]): this {
-    return this.with({
-      fill:
-        typeof fill === "number"
-          ? fill
-          : checkCallback(`Unless it is a number, the fill of "${this.member.name}"`, fill),
-    });
+    if (typeof fill !== "number") checkCallback(`Unless it is a number, the fill of "${this.member.name}"`, fill);
+    return this.with({ fill });
   }
 }
 
@@ -95,7 +92,7 @@ class VectorBuilderImpl extends LayerBuilderImpl<VectorPlan> {
   from(source: VectorPlan["source"], options: VectorPlan["options"] = {}): this {
     checkOptions("from", options, ["crs", "layer", "time", "id", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
-    return this.with({ source: checkSetting(`The source of "${this.member.name}"`, source), options: { ...options } });
+    return this.with({ source: this.setting("source", source), options: { ...options } });
   }
 
   as(make: (feature: never) => unknown): this {
@@ -108,13 +105,11 @@ class VectorBuilderImpl extends LayerBuilderImpl<VectorPlan> {
 
 class BreedBuilderImpl extends MemberBuilder<BreedPlan> {
   place(mapping: BreedPlan["mappings"][number]): this {
-    return this.with({
-      mappings: [...this.member.mappings, checkSetting(`The place of "${this.member.name}"`, mapping)],
-    });
+    return this.with({ mappings: [...this.member.mappings, this.setting("place", mapping)] });
   }
 
   arrivals(source: unknown, options: RowOptions = {}): this {
-    checkSetting(`The arrivals of "${this.member.name}"`, source);
+    this.setting("arrivals", source);
     return this.with({
       arrivals: [...this.member.arrivals, { source, options: checkRowOptions("arrivals", options) }],
     });
@@ -126,15 +121,10 @@ class BreedBuilderImpl extends MemberBuilder<BreedPlan> {
 
   initSequence(items: Starter["items"], run: Starter["run"]): this {
     checkSetting("The items of initSequence", items);
-    if (typeof items !== "function" && !Array.isArray(items))
+    if (Array.isArray(items)) items = copyDefault(items, { what: "An item of initSequence", isContainer: true });
+    else if (typeof items !== "function")
       throw mustBe("The items of initSequence", "a list, or a function that gives them", items);
-    return this.starter("initSequence", {
-      items:
-        typeof items === "function"
-          ? items
-          : copyDefault(items, { what: "An item of initSequence", isContainer: true }),
-      run,
-    });
+    return this.starter("initSequence", { items, run });
   }
 
   private starter(method: string, starter: Starter): this {
@@ -143,11 +133,11 @@ class BreedBuilderImpl extends MemberBuilder<BreedPlan> {
   }
 
   moves(range: BreedPlan["moves"]): this {
-    return this.with({ moves: checkSetting(`The moves of "${this.member.name}"`, range) });
+    return this.with({ moves: this.setting("moves", range) });
   }
 
   sees(range: BreedPlan["sees"]): this {
-    return this.with({ sees: checkSetting(`The sees of "${this.member.name}"`, range) });
+    return this.with({ sees: this.setting("sees", range) });
   }
 }
 
@@ -157,7 +147,7 @@ class LinksBuilderImpl extends LayerBuilderImpl<LinksPlan> {
   }
 
   from(shape: LinksPlan["shape"]): this {
-    return this.with({ shape: checkSetting(`The shape of "${this.member.name}"`, shape) });
+    return this.with({ shape: this.setting("shape", shape) });
   }
 }
 

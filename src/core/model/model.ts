@@ -76,10 +76,8 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
 
   layer(name: string, state: object, define?: AnyDefine): ModelImpl {
     const what = `The state of "${name}"`;
-    return this.add(
-      { ...BARE, kind: "layer", name, state: copyDefault(checkObject(what, state), { what, isContainer: true }) },
-      define,
-    );
+    const copy = copyDefault(checkObject(what, state), { what, isContainer: true });
+    return this.add({ ...BARE, kind: "layer", name, state: copy }, define);
   }
 
   total(name: string, define?: AnyDefine): ModelImpl {
@@ -120,13 +118,8 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
 
   streets(name: string, source: unknown, options: object = {}): ModelImpl {
     checkStreetOptions("streets", options);
-    return this.add({
-      ...BARE,
-      kind: "streets",
-      name,
-      source: checkSetting(`The source of "${name}"`, source),
-      options: { ...options },
-    });
+    checkSetting(`The source of "${name}"`, source);
+    return this.add({ ...BARE, kind: "streets", name, source, options: { ...options } });
   }
 
   member(name: string, definition: CustomPlan["definition"], define?: AnyDefine): ModelImpl {
@@ -166,12 +159,12 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
   }
 
   async start(options: AnyStartOptions = {}): Promise<SimulationImpl> {
-    return (await start(this.plan, options)).witnessed();
+    return (await start(this.plan, options)).recorded();
   }
 
   async load(path: string, options: AnyStartOptions = {}): Promise<SimulationImpl> {
     const { load } = await import("../engine/checkpoint/checkpoint.js");
-    return (await load(this.plan, path, options, start)).witnessed();
+    return (await load(this.plan, path, options, start)).recorded();
   }
 
   run(options: WholeRunOptions = {}): Promise<WholeRunResult> {
@@ -218,13 +211,9 @@ function checkFree(name: string, members: readonly Member[]): void {
 }
 
 function find(members: readonly Member[], name: string, what: string): Member {
-  const member = members.find((candidate) => candidate.name === name);
-  if (member) return member;
-  throw unknownName(
-    what,
-    name,
-    members.map((candidate) => candidate.name),
-  );
+  const names = members.map((member) => member.name);
+  if (!names.includes(name)) throw unknownName(what, name, names);
+  return members[names.indexOf(name)];
 }
 
 function listOf(names: NameList): readonly string[] {
@@ -238,7 +227,6 @@ function groupsNamed({ members }: Plan, names: NameList): Member[] {
 }
 
 function breedsIn(plan: Plan, names: NameList): string[] {
-  return [
-    ...new Set(groupsNamed(plan, names).flatMap((group) => (group.kind === "group" ? group.breeds : group.name))),
-  ];
+  const breeds = groupsNamed(plan, names).flatMap((group) => (group.kind === "group" ? group.breeds : group.name));
+  return [...new Set(breeds)];
 }

@@ -19,7 +19,7 @@ export interface Supervisor {
    * Hears of each result, and of a simulation again whenever it goes on. `record` gives its record as it is then. What
    * `isFinal` waits for the answer, so that its model is not changed before it is hashed.
    */
-  witness?(result: object, record: () => Promise<object>, isFinal?: boolean): Promise<unknown> | void;
+  noteResult?(result: object, record: () => Promise<object>, isFinal?: boolean): Promise<unknown> | void;
   /** Experiments must then take every run anew, and leave their stores alone. */
   readonly ignoresStores?: boolean;
   /** Work begins that is spoilt if it is cut short, and that has so far taken up to this long. */

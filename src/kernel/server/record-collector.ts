@@ -24,7 +24,7 @@ export class RecordCollector {
   /** By place in `records`: simulations whose records are yet to be taken. */
   private readonly waiting = new Map<number, Take>();
 
-  witness(result: object, take: Take, isFinal?: boolean): Promise<unknown> | void {
+  noteResult(result: object, take: Take, isFinal?: boolean): Promise<unknown> | void {
     if (isFinal) return (this.records[this.records.length] = take());
     const place = this.places.get(result);
     if (place !== undefined) return void this.waiting.set(place, take);

@@ -18,13 +18,13 @@ export class KernelSupervisor implements Supervisor, WatchdogListener {
   private pending?: { since: number; explained?: boolean; stoppedAt?: Error };
 
   /** Only with a collector, so that other kernels pay nothing for records. */
-  readonly witness: Supervisor["witness"];
+  readonly noteResult: Supervisor["noteResult"];
 
   constructor(
     readonly collector?: RecordCollector,
     readonly ignoresStores = false,
   ) {
-    this.witness = collector?.witness.bind(collector);
+    this.noteResult = collector?.noteResult.bind(collector);
   }
 
   follow(job: Job): void {

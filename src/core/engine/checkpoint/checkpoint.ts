@@ -2,11 +2,11 @@
 import { files } from "#host";
 import { checkOptions, messageOf, mustBe } from "../../util/errors.js";
 import type { Slices } from "../schedule/dated.js";
-import type { Column } from "../schedule/measures.js";
+import type { MeasureColumn } from "../schedule/measures.js";
 import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
 import type { Plan } from "../plan/plan.js";
 import { type AnyStartOptions, checkSeed } from "../start/options.js";
-import type { Stepper } from "../stepper.js";
+import type { SimulationCore } from "../simulation-core.js";
 import { checkDeclared, restoreAgentLists } from "../state/agent-state.js";
 import { restoreMember, shapeOf, type State, stateOf } from "../state/state.js";
 import { fromBytes, toBytes } from "./file.js";
@@ -33,40 +33,32 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
 
 type StartFunction<S> = (plan: Plan, options: AnyStartOptions) => Promise<S>;
 
-export async function save(simulation: Stepper, path: string): Promise<void> {
+export async function save(simulation: SimulationCore, path: string): Promise<void> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
-  const constantNames = new ConstantNames(simulation.plan, simulation.origin.given);
+  const { plan, origin } = simulation;
+  const names = new ConstantNames(plan, origin.given);
   simulation.checkWatches();
-  const outer = (): OuterHashes =>
-    outerHashesToSave(simulation.plan, Object.values(simulation.origin.given), (value) =>
-      constantNames.held.has(value),
-    );
-  await files.writeWhole(path, packed(simulation, constantNames, true, outer));
+  const outer = (): OuterHashes => outerHashesToSave(plan, Object.values(origin.given), (it) => names.held.has(it));
+  await files.writeWhole(path, packed(simulation, names, true, outer));
 }
 
-export async function branch<S extends Stepper>(
-  simulation: Stepper,
+export async function branch<S extends SimulationCore>(
+  simulation: SimulationCore,
   options: AnyStartOptions,
   starter: StartFunction<S>,
 ): Promise<S> {
   checkOptions("branch", options, ["seed", "params", "workers"]);
-  const constantNames = new ConstantNames(simulation.plan, simulation.origin.given, true);
+  const { plan } = simulation;
   const { workers, given } = simulation.origin;
-  const watch = watchBranch(simulation.plan, Object.values({ ...given, ...options.params }));
-  const made = await resume(
-    simulation.plan,
-    packed(simulation, constantNames),
-    { workers, ...options },
-    constantNames,
-    false,
-    starter,
-  );
+  const names = new ConstantNames(plan, given, true);
+  const watch = watchBranch(plan, Object.values({ ...given, ...options.params }));
+  const made = await resume(plan, packed(simulation, names), { workers, ...options }, names, false, starter);
   made.watch(watch);
   for (const path of simulation.origin.paths) made.origin.paths.add(path);
   return made;
 }
 
-export async function load<S extends Stepper>(
+export async function load<S extends SimulationCore>(
   plan: Plan,
   path: string,
   options: AnyStartOptions,
@@ -75,11 +67,9 @@ export async function load<S extends Stepper>(
   checkOptions("load", options, ["seed", "params", "workers"]);
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    const constantNames = new ConstantNames(plan, options.params ?? {});
-    const simulation = await resume(plan, await files.readWhole(path), options, constantNames, true, starter);
-    simulation.watch(
-      watchLoaded(plan, Object.values(simulation.origin.given), (object) => constantNames.held.has(object)),
-    );
+    const names = new ConstantNames(plan, options.params ?? {});
+    const simulation = await resume(plan, await files.readWhole(path), options, names, true, starter);
+    simulation.watch(watchLoaded(plan, Object.values(simulation.origin.given), (object) => names.held.has(object)));
     simulation.origin.paths.add(path);
     return simulation;
   } catch (cause) {
@@ -87,8 +77,13 @@ export async function load<S extends Stepper>(
   }
 }
 
-export function packed(simulation: Stepper, known: Codebook, withTiles = true, outer?: () => OuterHashes): Uint8Array {
-  const packer = new Packer(simulation.world, known);
+export function packed(
+  simulation: SimulationCore,
+  book: Codebook,
+  withTiles = true,
+  outer?: () => OuterHashes,
+): Uint8Array {
+  const packer = new Packer(simulation.world, book);
   for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
   const { params, rolls, members, series, ...numbers } = stateOf(simulation, withTiles);
   const each = (values: object, title: (name: string) => string): Record<string, PackedValue> =>
@@ -111,11 +106,11 @@ export function packed(simulation: Stepper, known: Codebook, withTiles = true, o
 }
 
 /** Starts the model as the simulation started, which gives the same space and settings, and then replaces its state. */
-async function resume<S extends Stepper>(
+async function resume<S extends SimulationCore>(
   plan: Plan,
   bytes: Uint8Array,
   { seed, params: given = {}, workers }: AnyStartOptions,
-  constantNames: ConstantNames,
+  names: ConstantNames,
   setsOutside: boolean,
   starter: StartFunction<S>,
 ): Promise<S> {
@@ -126,20 +121,18 @@ async function resume<S extends Stepper>(
   const isGiven = (name: string): boolean =>
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
-  const params = Object.fromEntries(
-    kept.map(([name, value]) => [name, new Unpacker(data, constantNames).unpack(value)]),
-  );
+  const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, names).unpack(value)]));
   const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
   const simulation = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
   checkOuter();
   restore(
     simulation,
     { ...saved, params: Object.fromEntries(kept) },
-    new Unpacker(data, constantNames, simulation.world, setsOutside),
+    new Unpacker(data, names, simulation.world, setsOutside),
   );
   files.restoreWritten(
     simulation,
-    new Unpacker(data, constantNames).unpack(saved.outputs ?? null) as Uint8Array | null,
+    new Unpacker(data, names).unpack(saved.outputs ?? null) as Uint8Array | null,
     setsOutside,
   );
   simulation.context.random.seed = seed ?? saved.seed;
@@ -147,7 +140,7 @@ async function resume<S extends Stepper>(
   return simulation;
 }
 
-export function restore(simulation: Stepper, saved: Checkpoint, unpacker: Unpacker): void {
+export function restore(simulation: SimulationCore, saved: Checkpoint, unpacker: Unpacker): void {
   const { plan, world, context, agentStore } = simulation;
   // A slice may have other cells than the first, and they must be in place to take the saved values.
   context.clock.advance(saved.tick - context.clock.tick);
@@ -168,7 +161,7 @@ export function restore(simulation: Stepper, saved: Checkpoint, unpacker: Unpack
   const series = unpacker.unpack(saved.series) as Record<string, Slices["shown"]>;
   for (const [name, slices] of context.slices) slices.shown = series[name] ?? new Map();
   agentStore.nextId = saved.nextId;
-  simulation.measures.restore(unpacker.unpack(saved.measures) as Column[], saved.tick + 1);
+  simulation.measures.restore(unpacker.unpack(saved.measures) as MeasureColumn[], saved.tick + 1);
   context.random.seed = saved.seed;
   // Last, since they may rebuild their caches from the rest of the world.
   for (const [name, member] of context.customMembers) member.restore(unpacker.unpack(saved.members[name]));

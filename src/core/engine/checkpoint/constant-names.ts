@@ -1,3 +1,4 @@
+// Names the code and the constants that a checkpoint refers to.
 import { variablesOf } from "../../util/code/closures.js";
 import { identityOf } from "../../util/values/identity.js";
 import { classWith, isConstant, isNative, isObject, kindOf } from "../../util/values/kinds.js";

@@ -1,3 +1,4 @@
+// Reads the nodes of older checkpoints.
 import { DESCRIBED, KEYS } from "../../util/values/parts.js";
 import type { PackedNode, PackedValue } from "./nodes.js";
 

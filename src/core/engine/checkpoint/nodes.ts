@@ -16,7 +16,7 @@ export type PackedValue =
 
 export interface PackedNode {
   readonly type: ValueKind | "geometry" | "raster" | "vector" | "dead" | "range";
-  /** Its parts, as base/parts.ts has them. */
+  /** Its parts, as util/values/parts.ts has them. */
   readonly items: PackedValue[];
   /** Whatever else its type needs, as plain JSON. */
   readonly detail?: unknown;

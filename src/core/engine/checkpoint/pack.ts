@@ -31,7 +31,6 @@ const PACKING = "Packing the state";
 /** The longest array of bytes that every engine has. */
 const MAX_BYTES = 2 ** 32;
 
-/** Turns values into data. */
 export class Packer implements Packed {
   readonly nodes: PackedNode[] = [];
   readonly blobs: Uint8Array[] = [];

@@ -1,3 +1,4 @@
+// Turns the data of a checkpoint back into values.
 import { type AnyAgent, CELL, type DeadAgentPlace, SLOT } from "../../agents/agent.js";
 import type { BreedImpl } from "../../agents/breed.js";
 import { Zone } from "../../util/portable/dates.js";
@@ -17,21 +18,7 @@ import { markGeometry, restoreVector } from "../state/layer-state.js";
 import type { AnyWorld } from "../world.js";
 import type { PackedNode, Packed, PackedValue } from "./nodes.js";
 
-const ARRAYS = [
-  Int8Array,
-  Uint8Array,
-  Uint8ClampedArray,
-  Int16Array,
-  Uint16Array,
-  Int32Array,
-  Uint32Array,
-  Float32Array,
-  Float64Array,
-  BigInt64Array,
-  BigUint64Array,
-];
-
-/** Turns data back into values. With no world, what refers to one is undefined. */
+/** With no world, what refers to one is undefined. */
 export class Unpacker {
   agents = new LargeMap<number, AnyAgent>();
   /** By their nodes' numbers. */
@@ -124,12 +111,11 @@ export class Unpacker {
       case "bytes": {
         const [kind, blob] = detail as [string, number];
         const { buffer } = new Uint8Array(this.packed.blobs[blob]);
-        const Typed = ARRAYS.find((it) => it.name === kind);
-        return Typed ? new Typed(buffer) : buffer;
+        return /\d(Clamped)?Array$/.test(kind) ? new (Reflect.get(globalThis, kind))(buffer) : buffer;
       }
       case "dead": {
-        const [breed, cell, grave] = detail as [string, number, DeadAgentPlace];
-        return world ? Object.assign(blankAgent(world[breed] as BreedImpl, 0), { [SLOT]: grave, [CELL]: cell }) : {};
+        const [breed, cell, place] = detail as [string, number, DeadAgentPlace];
+        return world ? Object.assign(blankAgent(world[breed] as BreedImpl, 0), { [SLOT]: place, [CELL]: cell }) : {};
       }
       case "vector": {
         const [title, crs] = detail as [string, string | null];

@@ -1,3 +1,4 @@
+// Agents who come during a run.
 import type { BreedImpl } from "../../agents/breed.js";
 import { findName } from "../../agents/placement/columns.js";
 import { AgentRows, sitesOf } from "../../agents/placement/agent-rows.js";

@@ -71,7 +71,7 @@ export class Behaviour {
 
   private runTogether(firstNewborn: number): void {
     const { agentStore, context } = this;
-    const journal = new Journal(agentStore.agents, context.commons);
+    const journal = new Journal(agentStore.agents, context.plainState);
     const rasters = Object.values(context.world).filter((member) => member instanceof RasterLayer);
     const keep = (kept: Journal | undefined): void => {
       agentStore.keepJournal(kept);

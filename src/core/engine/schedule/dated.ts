@@ -1,3 +1,4 @@
+// Vectors whose features have dates, slice by slice.
 import { host } from "#host";
 import { findName, timesIn } from "../../agents/placement/columns.js";
 import { unknownName } from "../../util/errors.js";
@@ -17,11 +18,11 @@ export interface FeatureSeries {
   readonly name: string;
   readonly times: readonly number[];
   readonly end?: number;
-  slice(index: number): readonly Dated[];
+  slice(index: number): readonly DatedFeature[];
 }
 
 /** A record of the thing that `key` names. */
-interface Dated {
+interface DatedFeature {
   readonly key: string;
   readonly record: string;
   readonly raw: GeoFeature;
@@ -59,7 +60,7 @@ export function datedFeatures(all: VectorLayer<GeoFeature>, { time, id }: DatedO
   let reached = Infinity;
   let next = 0;
   let holding = [] as number[];
-  const slice = (index: number): Dated[] => {
+  const slice = (index: number): DatedFeature[] => {
     const now = times[index];
     if (now < reached) [next, holding] = [0, []];
     for (reached = now; next < rows.length && starts[rows[next]] <= now;) holding.push(rows[next++]);
@@ -83,7 +84,7 @@ export class Slices {
     private readonly make: ((feature: GeoFeature) => unknown) | undefined,
   ) {}
 
-  show(slice: readonly Dated[]): void {
+  show(slice: readonly DatedFeature[]): void {
     const { layer, shown } = this;
     const [keys, present] = [new Set(slice.map(({ key }) => key)), new Set(layer.features)];
     for (const [key, { feature }] of shown) {
@@ -116,7 +117,7 @@ export function datedFiles(
   { name, times, slice }: Series<VectorLayer<GeoFeature>>,
   { id }: DatedOptions,
 ): FeatureSeries {
-  const datedIn = (index: number): Dated[] => {
+  const datedIn = (index: number): DatedFeature[] => {
     const vector = slice(index);
     const records = recordsOfVector(vector);
     const column = vector.raw.length > 0 ? propertyOf(records, id) : undefined;

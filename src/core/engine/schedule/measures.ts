@@ -1,9 +1,10 @@
+// Takes the measures of each tick, and keeps them as columns.
 import { mustBe } from "../../util/errors.js";
 import type { Measurement, Plan } from "../plan/plan.js";
 import { type CallbackScope, scopeNamed, type RunContext } from "../run-context.js";
 import type { AnyWorld } from "../world.js";
 
-export interface Column {
+export interface MeasureColumn {
   readonly name: string;
   /** The measure that it comes from: its own name, unless that measure gives a record. */
   readonly measure: string;
@@ -11,7 +12,6 @@ export interface Column {
   readonly values: (number | string | boolean)[];
 }
 
-/** The measures of every tick so far. */
 export class Measures {
   /** How many ticks have been taken in full. */
   rows = 0;
@@ -19,7 +19,7 @@ export class Measures {
     name: string;
     scope: CallbackScope;
     take(world: AnyWorld): void;
-    columns: Map<string, Column>;
+    columns: Map<string, MeasureColumn>;
   }[];
 
   constructor(
@@ -27,7 +27,7 @@ export class Measures {
     private readonly context: RunContext,
   ) {
     this.measures = Object.entries(measures).map(([name, measure]) => {
-      const columns = new Map<string, Column>();
+      const columns = new Map<string, MeasureColumn>();
       return {
         name,
         scope: scopeNamed(`the measure "${name}"`),
@@ -43,7 +43,7 @@ export class Measures {
     this.rows++;
   }
 
-  private record(measure: string, result: Measurement, columns: Map<string, Column>): void {
+  private record(measure: string, result: Measurement, columns: Map<string, MeasureColumn>): void {
     if (typeof result === "number" || typeof result === "string" || typeof result === "boolean")
       return this.put(columns, measure, measure, result);
     const isRecord =
@@ -56,14 +56,19 @@ export class Measures {
     for (const [name, value] of Object.entries(result)) this.put(columns, measure, name, value);
   }
 
-  private put(columns: Map<string, Column>, measure: string, name: string, value: Column["values"][number]): void {
+  private put(
+    columns: Map<string, MeasureColumn>,
+    measure: string,
+    name: string,
+    value: MeasureColumn["values"][number],
+  ): void {
     let column = columns.get(name);
     if (!column) columns.set(name, (column = { name, measure, values: new Array(this.rows).fill(0) }));
     column.values[this.rows] = value;
   }
 
   /** Takes the place of all that has been taken. A measure that the saved run lacked has no values for its ticks. */
-  restore(saved: readonly Column[], rows: number): void {
+  restore(saved: readonly MeasureColumn[], rows: number): void {
     this.rows = rows;
     for (const { name, columns } of this.measures) {
       const own = saved.filter(({ measure }) => measure === name);
@@ -73,7 +78,7 @@ export class Measures {
     }
   }
 
-  get columns(): Column[] {
+  get columns(): MeasureColumn[] {
     return this.measures.flatMap(({ columns }) => [...columns.values()]);
   }
 

@@ -1,3 +1,4 @@
+// The order of hooks, behaviours and events within a tick.
 import type { AgentStore } from "../../agents/agent-store.js";
 import { Behaviour } from "./behaviour.js";
 import { timeAt } from "../clock.js";

@@ -79,7 +79,7 @@ export class Tiling implements AgentTiles, CellTiles {
 
   constructor(
     readonly agentStore: AgentStore,
-    readonly context: { world: AnyWorld; clock: Clock; random: Streams; commons: object[] },
+    readonly context: { world: AnyWorld; clock: Clock; random: Streams; plainState: object[] },
   ) {
     agentStore.tiles = this;
   }
@@ -161,10 +161,10 @@ export class Tiling implements AgentTiles, CellTiles {
     turn: (tile: number) => T,
   ): T[] {
     const { agentStore } = this;
-    const { random, clock, commons } = this.context;
+    const { random, clock, plainState } = this.context;
     const { groups, nextId } = agentStore;
     const { state } = random;
-    const totals = commons.filter((it) => it instanceof TotalLayer);
+    const totals = plainState.filter((it) => it instanceof TotalLayer);
     const account: PassResult<T> = { ids: 0, drew: false, turns, results: [], added: [] };
     const take = (tile: number): void => {
       random.enter(key, clock.tick, tile);

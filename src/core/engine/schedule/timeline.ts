@@ -1,3 +1,5 @@
+// Which slice of a time series is in force, and what follows the clock.
+import { firstAbove } from "../../util/arrays.js";
 import { type Calendar, stepsUntil, timeAt } from "../clock.js";
 
 export const OUTSIDES = ["error", "hold", "repeat"] as const;
@@ -57,14 +59,7 @@ export class Timeline {
         `"${this.name}" runs from ${shown(starts[0])}${end < Infinity ? ` to ${shown(end)}` : ""}, and has nothing for ${shown(time)}. ` +
           `Keep the clock within it, or give its .from() the option { outside: "hold" } or { outside: "repeat" }.`,
       );
-    let index = 0;
-    let high = starts.length - 1;
-    while (index < high) {
-      const middle = (index + high + 1) >>> 1;
-      if (starts[middle] <= time) index = middle;
-      else high = middle - 1;
-    }
-    return { index, round };
+    return { index: time >= starts.at(-1)! ? starts.length - 1 : Math.max(0, firstAbove(starts, time) - 1), round };
   }
 }
 

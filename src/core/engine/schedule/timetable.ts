@@ -1,3 +1,4 @@
+// Reads a table of arrival times.
 import FlatQueue from "flatqueue";
 import { amountsIn, looseName, timesIn } from "../../agents/placement/columns.js";
 import { quoted } from "../../util/errors.js";

@@ -1,3 +1,4 @@
+// In which ticks a behaviour, an event or an output is due.
 import { checkWhole } from "../../util/errors.js";
 import { type Calendar, lengthOf, momentOf, periodOf, stepsUntil, timeAt } from "../clock.js";
 

@@ -1,3 +1,4 @@
+// Makes the agents and links that there are at the start.
 import type { BreedImpl, BreedSettings } from "../../agents/breed.js";
 import { watchOver } from "../../agents/lifecycle/memory-use.js";
 import type { LinksImpl } from "../../agents/links/links.js";
@@ -9,8 +10,6 @@ import type { BreedPlan, LinksPlan, Starter } from "../plan/plan.js";
 import type { Sources } from "./sources.js";
 import { checkFinished, scopeNamed, type RunContext } from "../run-context.js";
 import type { AnyWorld } from "../world.js";
-
-// Makes the agents and links that there are at the start.
 
 /** Between so many, it is checked that what they put in their fields will fit. */
 const INITS_AT_ONCE = 64;

@@ -1,14 +1,14 @@
+// Builds the world of a plan: the space, and then each member in order.
 import { BreedImpl } from "../../agents/breed.js";
 import { OpenGroupImpl } from "../../agents/groups/open-group.js";
 import { LinksImpl } from "../../agents/links/links.js";
 import { AgentStore } from "../../agents/agent-store.js";
 import { giveIdentity } from "../../util/values/identity.js";
 import { ownCopy } from "../../layers/copy.js";
-import type { TieSource } from "../../random/ties.js";
 import { loadRaster, loadVector } from "./layers.js";
 import { startMember } from "./custom-member.js";
 import { inheritanceCheck, watchConstants } from "../outer/defaults.js";
-import type { LatticePlan, Member, Plan } from "../plan/plan.js";
+import type { LatticePlan, Member, Plan, RasterPlan, StreetsPlan, VectorPlan } from "../plan/plan.js";
 import { type AnyStartOptions, checkSeed, DEFAULT_SEED, paramsOf } from "./options.js";
 import { breedsOf, connect, populate, settingsOf } from "./populate.js";
 import { hooksOf } from "../schedule/schedule.js";
@@ -18,7 +18,7 @@ import { makeStreets } from "./networks.js";
 import { makeSpace } from "./spaces.js";
 import { scopeNamed, RunContext } from "../run-context.js";
 import { Tiling } from "../schedule/tiles.js";
-import { type AnyWorld, join } from "../world.js";
+import { join } from "../world.js";
 
 const ONE_CELL: LatticePlan = { kind: "space", shape: "grid", cells: [1, 1] };
 const WIRING = scopeNamed("the edges of the space");
@@ -35,12 +35,13 @@ export async function start(
   options: AnyStartOptions,
   services: StartServices = {},
 ): Promise<SimulationImpl> {
-  const { seed = DEFAULT_SEED } = options;
+  const { seed = DEFAULT_SEED, workers } = options;
+  const given = options.params ?? {};
   checkSeed(seed);
-  const context = new RunContext(plan, seed, paramsOf(plan, options.params ?? {}));
+  const context = new RunContext(plan, seed, paramsOf(plan, given));
   const { world } = context;
   const startedAt = Date.now();
-  const constants = watchConstants(plan, options.params ?? {});
+  const constants = watchConstants(plan, given);
   constants?.beginTick();
 
   const sources = new Sources(plan.assumesLonLat ?? false, services.cache);
@@ -51,7 +52,6 @@ export async function start(
   join(world, "space", space);
   sources.cellGeometry = plan.space && space.cellGeometry;
 
-  // These exist from the outset, so that layers which depend on each other can meet.
   const agentStore = new AgentStore(space, plan.space !== undefined, context.random, () => context.clock.length());
   context.tieSource = agentStore;
   let checkInherited: ReturnType<typeof inheritanceCheck> | undefined;
@@ -60,57 +60,57 @@ export async function start(
     if (original === copy) context.tiling?.checkConstant(what, original);
   };
   for (const member of plan.members) {
-    if (member.kind === "layer") join(world, member.name, stateOf(member.name, member.state));
-    if (member.kind === "breed")
-      join(
-        world,
-        member.name,
-        new BreedImpl(member.name, agentStore, member.schema, () => settingsOf(member, context, agentStore)),
-      );
-    if (member.kind === "group")
-      join(world, member.name, new OpenGroupImpl(member.name, agentStore, breedsOf(member.breeds, world)));
-    if (member.kind === "links")
-      join(world, member.name, new LinksImpl(member.name, agentStore, breedsOf(member.breeds, world), member.directed));
+    const made = emptyMember(member, context, agentStore);
+    if (made) join(world, member.name, made);
   }
-
   if (plan.tiled) context.tiling = services.tiling?.(agentStore, context) ?? new Tiling(agentStore, context);
 
   for (const member of startOrder(plan.members)) {
-    const { kind, name } = member;
-    if (kind === "breed") {
-      await populate(member, context, sources);
-      continue;
-    }
-    if (kind === "links") connect(member, context);
-    else if (kind === "member") await startMember(member, context, agentStore, sources);
-    else if (kind !== "layer" && kind !== "group") {
-      const scope = scopeNamed(`the ${kind} "${name}"`);
-      const source = context.settle<unknown>(`the source of "${name}"`, member.source);
-      if (kind === "raster") await context.awaiting(scope.name, loadRaster(member, source, scope, context, sources));
-      else if (kind === "vector")
-        await context.awaiting(scope.name, loadVector(member, source, scope, context, sources));
-      else {
-        const streets = await context.awaiting(scope.name, makeStreets(member, source, sources));
-        giveIdentity(streets, `streets ${name}`);
-        agentStore.streets.push(streets);
-        join(world, name, streets);
-      }
-      (world[name] as { tieSource: TieSource }).tieSource = agentStore;
-    }
-    for (const run of hooksOf(member, "init", context)) run();
+    if (member.kind === "breed") await populate(member, context, sources);
+    else if (member.kind === "links") connect(member, context);
+    else if (member.kind === "member") await startMember(member, context, agentStore, sources);
+    else if (member.kind !== "layer" && member.kind !== "group") await loadLayer(member, context, agentStore, sources);
+    // A breed's hooks run for each agent, as it is built.
+    if (member.kind !== "breed") for (const run of hooksOf(member, "init", context)) run();
   }
   sources.scrap = undefined;
-  const [given, { workers }] = [options.params ?? {}, options];
   const origin = { paths: sources.paths, startedAt, given, workers };
   const simulation = new SimulationImpl(plan, context, agentStore, origin, services.starter ?? start);
   if (constants) simulation.watch(constants);
   return simulation;
 }
 
-function stateOf(name: string, defaults: object): object {
-  const state = ownCopy(defaults, `The state of "${name}"`);
+/** Those that need no input exist from the outset, so that members which depend on each other can meet. */
+function emptyMember(member: Member, context: RunContext, agentStore: AgentStore): object | undefined {
+  const { kind, name } = member;
+  if (kind === "breed")
+    return new BreedImpl(name, agentStore, member.schema, () => settingsOf(member, context, agentStore));
+  if (kind === "group") return new OpenGroupImpl(name, agentStore, breedsOf(member.breeds, context.world));
+  if (kind === "links") return new LinksImpl(name, agentStore, breedsOf(member.breeds, context.world), member.directed);
+  if (kind !== "layer") return undefined;
+  const state = ownCopy(member.state, `The state of "${name}"`);
   giveIdentity(state, `layer ${name}`);
   return state;
+}
+
+async function loadLayer(
+  member: RasterPlan | VectorPlan | StreetsPlan,
+  context: RunContext,
+  agentStore: AgentStore,
+  sources: Sources,
+): Promise<void> {
+  const { kind, name } = member;
+  const scope = scopeNamed(`the ${kind} "${name}"`);
+  const source = context.settle<unknown>(`the source of "${name}"`, member.source);
+  if (kind === "raster") await context.awaiting(scope.name, loadRaster(member, source, scope, context, sources));
+  else if (kind === "vector") await context.awaiting(scope.name, loadVector(member, source, scope, context, sources));
+  else {
+    const streets = await context.awaiting(scope.name, makeStreets(member, source, sources));
+    giveIdentity(streets, `streets ${name}`);
+    agentStore.streets.push(streets);
+    join(context.world, name, streets);
+  }
+  Object.assign(context.world[name] as object, { tieSource: agentStore });
 }
 
 /** As written, but each after those that it depends on. The members of a cycle keep their written order. */

@@ -1,11 +1,11 @@
 // The digest of a simulation.
-import type { Stepper } from "../stepper.js";
+import type { SimulationCore } from "../simulation-core.js";
 import { undeclaredIn } from "./agent-state.js";
 import { type Digest, hashOf } from "./hasher.js";
 import { shapeOf, stateOf } from "./state.js";
 
 /** Measures only watch, so they are left out. */
-export function digestOf(simulation: Stepper): Digest {
+export function digestOf(simulation: SimulationCore): Digest {
   const { tiling } = simulation.context;
   const tiles = tiling?.hash();
   const { digest, unhashed } = hashOf(

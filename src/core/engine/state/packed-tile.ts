@@ -1,3 +1,4 @@
+// A tile's agents and raster cells as flat arrays.
 import { breedOf, breedsIn } from "../../agents/breed.js";
 import type { AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
@@ -42,7 +43,7 @@ export function packTile(
       numbers[at++] = y[slot];
     }
     const { openGroups, schema } = breed;
-    for (let team = 0; team < openGroups.length; team++) numbers[at++] = +openGroups[team].slotSet.has(slot);
+    for (let group = 0; group < openGroups.length; group++) numbers[at++] = +openGroups[group].slotSet.has(slot);
     schema.access.pack(agent, numbers, at, others);
     at += schema.fields.length;
   }

@@ -1,3 +1,4 @@
+// Tells whether objects have changed, and puts them back.
 import { hasParts, type Parts, partsOf, refill } from "../../util/values/parts.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";

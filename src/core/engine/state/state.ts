@@ -8,7 +8,7 @@ import type { LargeMap } from "../../util/maps.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import { BaseSpace } from "../../space/base-space.js";
-import type { Stepper } from "../stepper.js";
+import type { SimulationCore } from "../simulation-core.js";
 import { type AgentList, agentListOf, type BreedState, breedState, restoreBreed } from "./agent-state.js";
 import { Contents, restoreVector, vectorState } from "./layer-state.js";
 
@@ -26,7 +26,7 @@ export interface State {
   readonly series: Record<string, unknown>;
 }
 
-function paramsState({ world }: Stepper): State["params"] {
+function paramsState({ world }: SimulationCore): State["params"] {
   const params = Object.entries(world.params as object).map(([name, value]) => [
     name,
     typeof value === "object" && value !== null ? new Contents(value) : value,
@@ -35,7 +35,7 @@ function paramsState({ world }: Stepper): State["params"] {
 }
 
 /** With `withTiles` false, it leaves out what lies in a tiled model's tiles: agents, groups and most rasters. */
-export function stateOf(simulation: Stepper, withTiles = true): State {
+export function stateOf(simulation: SimulationCore, withTiles = true): State {
   const { plan, context, agentStore, world } = simulation;
   const isInTiles = (it: unknown): boolean => it instanceof AgentSet || (it instanceof RasterLayer && !!it.tiles);
   const stateNamed = (name: string): unknown =>
@@ -82,7 +82,7 @@ export function restoreMember(member: unknown, state: unknown, agents: LargeMap<
 }
 
 /** What two models must have in common for the state of one to fit the other, a line for each part. */
-export function shapeOf({ plan, agentStore, world }: Stepper): string[] {
+export function shapeOf({ plan, agentStore, world }: SimulationCore): string[] {
   const { cellGeometry, occupancy, kind, wiring } = agentStore.space;
   const { start, milliseconds, months, step } = plan.calendar;
   const cells = ({ width, height, box, projection, wrap }: typeof cellGeometry): string =>

@@ -37,7 +37,7 @@ function checkAnswer(answer: unknown, world: AnyWorld): unknown {
 const BETWEEN_TICKS = streamKey("between ticks");
 
 /** The part of a simulation that digests and checkpoints work on: its state, and what a tick does to it. */
-export class Stepper {
+export class SimulationCore {
   readonly world: AnyWorld;
   readonly firstSeed: number;
   stopped = false;
@@ -104,7 +104,7 @@ export class Stepper {
     for (let i = 0; i < watches.length; i++) watches[i].beginTick();
     this.unfinished = "";
     try {
-      within(this.context, Stepper.phases, this);
+      within(this.context, SimulationCore.phases, this);
       for (let i = 0; i < watches.length; i++) watches[i].endTick();
     } catch (error) {
       throw this.failed(error);
@@ -112,11 +112,11 @@ export class Stepper {
     this.unfinished = undefined;
   }
 
-  private static phases(stepper: Stepper): void {
-    stepper.context.tiling?.beginTick();
-    stepper.context.clock.advance();
-    stepper.schedule.tick();
-    stepper.finishTick();
+  private static phases(simulation: SimulationCore): void {
+    simulation.context.tiling?.beginTick();
+    simulation.context.clock.advance();
+    simulation.schedule.tick();
+    simulation.finishTick();
   }
 
   private finishTick(): void {
