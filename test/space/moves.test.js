@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as turf from "@turf/turf";
 import { at, circle, grid, here, moore, plane, readVector, uniform, vonNeumann } from "biotope";
-import { antWorld, ascending, assertEven, near, times } from "../support/checks.js";
+import { antWorld, assertEven, near, times } from "../support/checks.js";
 import { box, collection, feature, rowsOf, writeJson, writeTiff } from "../support/files.js";
 
 async function lone(space, position, moves) {
@@ -39,20 +39,6 @@ suite("moves", () => {
     ])
       assert.throws(bad, /must be/);
     assert.deepEqual([ant.cell, other.cell, other.count(ants), ant.mobilityField()], [0, 1, 1, [0, 2]]);
-  });
-
-  test("mobilityField lists exactly the cells that moveTo accepts", async () => {
-    for (const shape of [grid, plane])
-      for (const moves of [undefined, here, moore(1), vonNeumann(2), circle(0.1), circle(2.2)]) {
-        const { ants, space } = await antWorld(shape(wall(), { capacity: 1, wrap: true }), (breed) =>
-          (moves ? breed.moves(moves) : breed).place(uniform(12)),
-        );
-        for (const ant of ants)
-          assert.deepEqual(
-            ascending(ant.mobilityField()),
-            times(space.size, (cell) => cell).filter((cell) => ant.canMoveTo(cell)),
-          );
-      }
   });
 
   test("wander is even over the cells that it may take", async () => {

@@ -28,6 +28,29 @@ function rules({ width, height, wrap, free, range }) {
   return { offset, distance, inRange };
 }
 
+const even = ({ id }) => id % 2 === 0;
+
+/** Checks the queries of one agent on a group, whose members are `all`. */
+function checkGroup(me, group, all, { offset, distance, inRange }) {
+  const expected = all.filter((other) => other !== me && inRange(me.position, other.position));
+  assert.deepEqual([idsOf(group), group.size], [idsOf(all), all.length]);
+  assert.deepEqual(idsOf(me.neighbors(group)), idsOf(expected));
+  assert.deepEqual([me.count(group), me.count(group, even)], [expected.length, expected.filter(even).length]);
+  assert.ok(expected.length ? expected.includes(me.pick(group)) : me.pick(group) === undefined);
+  const visited = me.eachNeighbor(group, (other, dx, dy) => {
+    near([dx, dy].map(Math.abs), offset(me.position, other.position).map(Math.abs));
+    near(distance([me.x + dx, me.y + dy], other.position), 0);
+  });
+  assert.equal(visited, expected.length);
+  const nearest = ascending(all.map((other) => distance(me.position, other.position)));
+  const distances = (...narrowing) => group.explore(me, ...narrowing).map((hit) => +hit.distance.toFixed(9));
+  assert.deepEqual(
+    distances(-1, 3),
+    nearest.slice(0, 3).map((length) => +length.toFixed(9)),
+  );
+  assert.equal(distances(4).length, nearest.filter((length) => length <= 4).length);
+}
+
 suite("neighbours", () => {
   test("every query agrees with all pairs, through births, moves, deaths and changes of group", () =>
     forAll(
@@ -42,7 +65,7 @@ suite("neighbours", () => {
       },
       async (plan) => {
         const { seed, width, height, wrap, free, range, burst } = plan;
-        const { offset, distance, inRange } = rules(plan);
+        const { inRange } = rules(plan);
         const sim = await model("pairs")
           .space((free ? plane : grid)(width, height, { wrap }))
           .agents(["ants", "bees"], {}, (breed) => breed.place(uniform(30)).sees(range))
@@ -59,7 +82,6 @@ suite("neighbours", () => {
           (me) => everyone.size > 2 && (me.die(), everyone.delete(me), members.delete(me)),
           (me) => [me.spawn()].forEach((child) => (everyone.add(child), members.has(me) && members.add(child))),
         ];
-        const even = ({ id }) => id % 2 === 0;
         for (let round = 0; round < 12; round++) {
           times(burst, () => random.pick(changes)(random.pick(everyone)));
           if (round % 3 === 0) sim.step();
@@ -69,25 +91,8 @@ suite("neighbours", () => {
             [ants, [...everyone].filter(({ breed }) => breed === ants)],
             [club, [...members]],
             [club.where(even), [...members].filter(even)],
-          ]) {
-            const expected = all.filter((other) => other !== me && inRange(me.position, other.position));
-            assert.deepEqual([idsOf(group), group.size], [idsOf(all), all.length]);
-            assert.deepEqual(idsOf(me.neighbors(group)), idsOf(expected));
-            assert.deepEqual([me.count(group), me.count(group, even)], [expected.length, expected.filter(even).length]);
-            assert.ok(expected.length ? expected.includes(me.pick(group)) : me.pick(group) === undefined);
-            const visited = me.eachNeighbor(group, (other, dx, dy) => {
-              near([dx, dy].map(Math.abs), offset(me.position, other.position).map(Math.abs));
-              near(distance([me.x + dx, me.y + dy], other.position), 0);
-            });
-            assert.equal(visited, expected.length);
-            const nearest = ascending(all.map((other) => distance(me.position, other.position)));
-            const distances = (...narrowing) => group.explore(me, ...narrowing).map((hit) => +hit.distance.toFixed(9));
-            assert.deepEqual(
-              distances(-1, 3),
-              nearest.slice(0, 3).map((length) => +length.toFixed(9)),
-            );
-            assert.equal(distances(4).length, nearest.filter((length) => length <= 4).length);
-          }
+          ])
+            checkGroup(me, group, all, rules(plan));
           const cells = times(space.size, (cell) => cell).filter(
             (cell) => cell === me.cell || inRange(me.position, space.positionOf(cell)),
           );
@@ -137,7 +142,7 @@ suite("neighbours", () => {
       150,
     ));
 
-  test("explore is right inside a tight herd, at its edge and far from it", async () => {
+  test("explore is right inside a tight cluster, at its edge and far from it", async () => {
     const { ants, random } = await antWorld(plane(500, 500), (breed) =>
       breed.place(at([100, 100], 2000)).place(uniform(5)),
     );
