@@ -41,8 +41,6 @@ export abstract class Lattice extends BaseSpace {
   private readonly finestLevel: number;
   /** The widest range that is counted from tallies. Each width costs memory, and time at every move. */
   private readonly widestTally: number;
-  private lastRange: RangeImpl | undefined = undefined;
-  private lastLevel = 0;
   private readonly counters: Counter[] = [];
   private readonly nearby: RangeImpl;
 
@@ -194,13 +192,9 @@ export abstract class Lattice extends BaseSpace {
 
   /** Bins about as wide as the range: a few of them cover it, and hold few who are outside it. */
   protected levelOf(range: RangeImpl): number {
-    if (range !== this.lastRange) {
-      const width = range.radius * (this.slots.free ? 1 : 0.7);
-      const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
-      this.lastLevel = Math.max(this.finestLevel, level);
-      this.lastRange = range;
-    }
-    return this.lastLevel;
+    const width = range.radius * (this.slots.free ? 1 : 0.7);
+    const level = range.shape === "circle" ? levelFor(width * this.cellsPerLength) : Math.max(0, levelFor(width));
+    return Math.max(this.finestLevel, level);
   }
 
   override gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {

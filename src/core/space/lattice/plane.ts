@@ -38,12 +38,6 @@ export class Plane extends Lattice {
 
   override aimAtPoint(x: number, y: number, to: Spot): void {
     const { cellGeometry } = this;
-    if (this.plain && x >= 0 && x < cellGeometry.width && y >= 0 && y < cellGeometry.height) {
-      to.x = x;
-      to.y = y;
-      to.cell = (y | 0) * cellGeometry.width + (x | 0);
-      return;
-    }
     to.x = cellGeometry.ownX(x);
     to.y = cellGeometry.ownY(y);
     to.cell = cellGeometry.cellAt(to.x, to.y);

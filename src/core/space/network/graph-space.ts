@@ -7,6 +7,7 @@ import { PROJECTION } from "../../geo/crs/crs.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { tieRank, tieSeedFor } from "../../random/ties.js";
+import { hits } from "../index/hits.js";
 import type { SlotSet } from "../index/slot-set.js";
 import { blocks } from "../tiling/blocks.js";
 import type { TilePartition } from "../tiling/tile-partition.js";
@@ -271,6 +272,17 @@ export abstract class GraphSpace extends BaseSpace implements Network {
       }),
       isOutdated: () => graph.edges > edges || (goesByLength && this.shortestEdge < shortestEdge),
     };
+  }
+
+  /** Makes no list of the cells. */
+  override gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
+    if (range.shape === "circle") return super.gather(slot, range, slotSet, withOffsets);
+    const { graph } = this;
+    const bins = slotSet.bins(0);
+    const start = hits.top;
+    const count = graph.spread(this.slots.cell[slot], range.radius);
+    for (let i = 0; i < count; i++) bins.collectBin(graph.found[i], slot);
+    if (withOffsets) this.measure(slot, Infinity, start);
   }
 
   /** By cell, so that it takes no longer where a node is crowded. */

@@ -16,7 +16,11 @@ export interface Walk {
   readonly isStraight?: boolean;
 }
 
-export const walkThrough = (points: Position[]): Walk => ({ points: points.flat(), next: 0, spare: 0 });
+export function walkThrough(positions: Position[]): Walk {
+  const points = [];
+  for (const position of positions) points.push(position[0], position[1]);
+  return { points, next: 0, spare: 0 };
+}
 
 /** Leaves the farthest place that it can get to in `to`. Undefined where something is in the way. */
 export function walkOn(
