@@ -1,3 +1,4 @@
+// The builders of networks.
 import { checkChoice, checkLength, checkOptions, checkWhole, mustBe } from "../util/errors.js";
 import type { FileOptions, GraphPlan } from "../engine/plan/plan.js";
 import { checkSize } from "../geo/cells/cell-geometry.js";

@@ -1,3 +1,4 @@
+// The builders of grids, hexagons and planes.
 import { checkChoice, checkOptions, checkWhole, mustBe } from "../util/errors.js";
 import type { Extent, GridOptions, LatticePlan } from "../engine/plan/plan.js";
 import { checkSize } from "../geo/cells/cell-geometry.js";

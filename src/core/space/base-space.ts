@@ -16,7 +16,7 @@ import { type Passes, shortestWay } from "./routes/shortest-way.js";
 import { type Walk, walkOn, walkThrough } from "./routes/walk.js";
 import type { Route, Space } from "./space.js";
 
-export interface Stepper {
+export interface RandomStepper {
   /** A random step from a cell: the cell that it leads to, or -1 if `STEP_TRIES` or more of them were all blocked. */
   step(from: Cell, random: Streams): Cell;
 }
@@ -29,7 +29,7 @@ export interface Slider {
 /** So many nearly always find a cell, and listing them all is then not needed. */
 export const STEP_TRIES = 12;
 
-export const NO_STEPS: Stepper = { step: () => -1 };
+export const NO_STEPS: RandomStepper = { step: () => -1 };
 
 const CUT_OFF =
   "one is outside the space, or on a patch that no-data or a border cuts off, as an islet is. " +
@@ -49,7 +49,7 @@ export abstract class BaseSpace extends SpaceQueries implements Space {
   /** A quicker way to `moveBy`, where nothing but an edge can be in the way. */
   slider?(): Slider | undefined;
   /** A quicker way to the choice of `aimAtRandom`, where the space has one for this range. */
-  stepper?(moves: RangeImpl | undefined): Stepper | undefined;
+  stepper?(moves: RangeImpl | undefined): RandomStepper | undefined;
   /** Where agents step from cell to cell. */
   isShorterThanAnyStep?(slot: number, length: number): boolean;
   /** Where `moveTowards` goes straight: whether nothing but an edge can be in its way. */

@@ -1,4 +1,4 @@
-import type { CellGeometry } from "../geo/cells/cell-geometry.js";
+// Where agents may be: on cells with data, and inside polygons.
 import type { LatticeGeometry } from "../geo/cells/lattice-geometry.js";
 import { squaresOf } from "../geo/cells/squares.js";
 import type { Cell } from "../geo/place.js";
@@ -12,14 +12,6 @@ const CROSSED = 2;
 /** In cells: what rounding may move a border by. */
 const MARGIN = 1e-6;
 
-const fences = new WeakMap<CellGeometry, Boundary>();
-
-/** A space's frame is its own, and is shared by its layers and all that is derived from them. */
-export function boundaryOn(cellGeometry: CellGeometry): Boundary | undefined {
-  return fences.get(cellGeometry);
-}
-
-/** Where agents may be: on cells with data, and inside polygons. */
 export class Boundary {
   readonly mask: Uint8Array;
   readonly openCells: Int32Array;
@@ -29,12 +21,7 @@ export class Boundary {
     hasData: (cell: Cell) => boolean,
     private readonly polygons: ShapeIndex | undefined,
   ) {
-    fences.set(cellGeometry, this);
-    const mask = (this.mask = new Uint8Array(cellGeometry.size));
-    polygons?.eachSegment(
-      cellGeometry.box,
-      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, MARGIN),
-    );
+    const mask = (this.mask = this.crossedCells(MARGIN));
     const hasRuns = squaresOf(cellGeometry) !== undefined;
     let inside = true;
     let stale = true;
@@ -54,24 +41,22 @@ export class Boundary {
 
   /** 1 for each cell with room to stand in on a plane: the open ones, and those with data that a border cuts. */
   cellsWithGround(): Uint8Array {
-    const { cellGeometry, mask } = this;
-    const cut = new Uint8Array(cellGeometry.size);
-    this.polygons?.eachSegment(
-      cellGeometry.box,
-      (from, to, _, polygon) => polygon >= 0 && this.markCrossed(cut, from, to, -MARGIN),
-    );
-    return mask.map((flags, cell) => +((flags & (OPEN | cut[cell])) !== 0));
+    const cut = this.crossedCells(-MARGIN);
+    return this.mask.map((flags, cell) => +((flags & (OPEN | cut[cell])) !== 0));
   }
 
   /** With a `margin` below 0, a border along the edge of a cell does not count. */
+  private crossedCells(margin: number): Uint8Array {
+    const { box, size } = this.cellGeometry;
+    const mask = new Uint8Array(size);
+    this.polygons?.eachSegment(box, (from, to, _, polygon) => polygon >= 0 && this.markCrossed(mask, from, to, margin));
+    return mask;
+  }
+
   private markCrossed(mask: Uint8Array, [x0, y0]: number[], [x1, y1]: number[], margin: number): void {
     const { cellGeometry } = this;
-    const [u0, v0, u1, v1] = [
-      cellGeometry.u(x0, y0),
-      cellGeometry.v(x0, y0),
-      cellGeometry.u(x1, y1),
-      cellGeometry.v(x1, y1),
-    ];
+    const [u0, v0] = [cellGeometry.u(x0, y0), cellGeometry.v(x0, y0)];
+    const [u1, v1] = [cellGeometry.u(x1, y1), cellGeometry.v(x1, y1)];
     const uAt = (v: number): number => u0 + (u1 - u0) * Math.min(1, Math.max(0, (v - v0) / (v1 - v0)));
     const lastRow = Math.min(cellGeometry.height - 1, Math.floor(Math.max(v0, v1) + margin));
     for (let row = Math.max(0, Math.floor(Math.min(v0, v1) - margin)); row <= lastRow; row++) {

@@ -1,10 +1,10 @@
+// Which cells may hold agents, and which have room for more, counting all breeds together.
 import { Ranks } from "../util/arrays.js";
 import type { Cell } from "../geo/place.js";
 import type { Streams } from "../random/random.js";
 import type { AccessPolicy } from "./access-policy.js";
 import { type Boundary, OPEN } from "./boundary.js";
 
-/** Which cells may hold agents, and which have room for more, counting all breeds together. */
 export class Occupancy {
   /** How many cells are open. */
   readonly open: number;

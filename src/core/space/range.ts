@@ -1,3 +1,4 @@
+// The ranges within which agents see and move.
 import { checkFunction, checkLength, checkWhole, mustBe } from "../util/errors.js";
 import type { Cell } from "../geo/place.js";
 

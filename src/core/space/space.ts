@@ -1,3 +1,4 @@
+// The public types of spaces.
 import type { Crs } from "../geo/crs/crs.js";
 import type { Cell, Place, Position } from "../geo/place.js";
 

@@ -4,7 +4,7 @@ import { cos, sin } from "../../util/portable/math.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { type Cell, type Place, refuseTwoNumbers, showBox, showPosition } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import { type BaseSpace, NO_STEPS, type Slider, type Stepper } from "../../space/base-space.js";
+import { type BaseSpace, NO_STEPS, type Slider, type RandomStepper } from "../../space/base-space.js";
 import { type MoveContext, NO_REMAINDER } from "../../space/moves.js";
 import type { Range, RangeImpl } from "../../space/range.js";
 import type { Slots, Spot } from "../../space/index/slots.js";
@@ -28,10 +28,10 @@ export class Mover implements MoveContext {
   /** The breed's own; undefined where it may go anywhere. */
   range: RangeImpl | undefined = undefined;
   /** For `wander`, where a step needs nothing but the slot's cell changed. */
-  quickStepper: Stepper = NO_STEPS;
+  quickStepper: RandomStepper = NO_STEPS;
   /** Every agent has the breed's range, and moves take effect at once. */
   private plain = true;
-  private stepper: Stepper | undefined = undefined;
+  private stepper: RandomStepper | undefined = undefined;
   /** The square of the longest offset that needs no check but for the edges; -1 where all do. */
   private slideLimit = -1;
   private readonly slider: Slider | undefined;

@@ -2,7 +2,7 @@
 import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Spans } from "../../space/tiling/tile-partition.js";
-import { boundaryOn, OPEN } from "../../space/boundary.js";
+import { OPEN } from "../../space/boundary.js";
 import { topologyOf } from "../../space/topology.js";
 
 export class StudyArea {
@@ -49,10 +49,10 @@ const areas = new WeakMap<CellGeometry, StudyArea>();
 
 /** Undefined unless the cells are those of a space with closed cells. */
 export function studyAreaOf(cells: CellGeometry): StudyArea | undefined {
-  const boundary = boundaryOn(cells);
+  const { boundary, usesCutCells } = topologyOf.get(cells) ?? {};
   if (boundary && !areas.has(cells)) {
     const open = boundary.mask.map((flags) => flags & OPEN);
-    areas.set(cells, new StudyArea(cells, topologyOf.get(cells)?.isPlane ? boundary.cellsWithGround() : open, open));
+    areas.set(cells, new StudyArea(cells, usesCutCells ? boundary.cellsWithGround() : open, open));
   }
   return areas.get(cells);
 }

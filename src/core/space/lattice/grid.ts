@@ -1,7 +1,8 @@
+// A space in which agents sit on the centres of cells.
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
 import type { Cell, Place, Position } from "../../geo/place.js";
-import type { Stepper } from "../base-space.js";
+import type { RandomStepper } from "../base-space.js";
 import { Lattice, type LatticeOptions } from "./lattice.js";
 import type { TileDrawing } from "../drawing.js";
 import { type MoveContext, NO_REMAINDER } from "../moves.js";
@@ -17,7 +18,6 @@ export interface Line {
   cellAfter(step: number): Cell;
 }
 
-/** Agents sit on the centres of cells. */
 export class Grid extends Lattice {
   readonly kind: string = "grid";
   /** Coordinates are columns and rows. */
@@ -38,7 +38,7 @@ export class Grid extends Lattice {
     );
   }
 
-  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
+  override stepper(moves: RangeImpl | undefined): RandomStepper | undefined {
     return moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain) ? undefined : this.steps(moves);
   }
 

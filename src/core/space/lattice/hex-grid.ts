@@ -1,13 +1,14 @@
+// A grid of hexagons.
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { type HexGeometry, hexSteps } from "../../geo/cells/hexagons.js";
 import type { Cell, Position } from "../../geo/place.js";
 import { RIM } from "../../geo/crs/metric.js";
 import { Grid, type Line } from "./grid.js";
-import { STEP_TRIES, type Stepper } from "../base-space.js";
+import { STEP_TRIES, type RandomStepper } from "../base-space.js";
 import type { LatticeOptions } from "./lattice.js";
 import type { RangeImpl } from "../range.js";
 
-/** A grid of hexagons. Every range of cells is the same here, and goes by the name of the diamond. */
+/** Every range of cells is the same here, and goes by the name of the diamond. */
 export class HexGrid extends Grid {
   declare readonly cellGeometry: HexGeometry;
   override readonly kind = "hexGrid";
@@ -40,9 +41,9 @@ export class HexGrid extends Grid {
     return this.cellGeometry.neighbours(cell).filter((other) => this.occupancy.isOpen(other));
   }
 
-  protected override steps(moves: RangeImpl | undefined): Stepper | undefined {
+  protected override steps(moves: RangeImpl | undefined): RandomStepper | undefined {
     const { cellGeometry, occupancy } = this;
-    const step: Stepper["step"] = (from, random) => {
+    const step: RandomStepper["step"] = (from, random) => {
       for (let tries = STEP_TRIES; tries > 0; tries--) {
         const cell = cellGeometry.beside(from, random.below(6));
         if (cell >= 0 && occupancy.takes(cell)) return cell;

@@ -14,7 +14,7 @@ import { checkerboard } from "../tiling/checkerboard.js";
 import type { TilePartition } from "../tiling/tile-partition.js";
 import type { Boundary } from "../boundary.js";
 import type { Counter } from "../base/queries.js";
-import { BaseSpace, type Stepper } from "../base-space.js";
+import { BaseSpace, type RandomStepper } from "../base-space.js";
 import type { SpaceDrawing } from "../drawing.js";
 import { hits } from "../index/hits.js";
 import type { Spot } from "../index/slots.js";
@@ -50,8 +50,14 @@ export abstract class Lattice extends BaseSpace {
     this.nearby = new RangeImpl(adjacency === 4 ? "vonNeumann" : "moore", 1);
     this.adjacency = adjacency;
     const squares = squaresOf(cellGeometry);
-    if (squares && adjacency === 4) this.wiring = ", with 4 neighbours";
-    if (squares) topologyOf.set(cellGeometry, { adjacency, isPlane: free });
+    const diagonals = !squares || adjacency === 8;
+    if (!diagonals) this.wiring = ", with 4 neighbours";
+    topologyOf.set(cellGeometry, {
+      adjacency: diagonals ? 8 : 4,
+      cutsCorners: diagonals && !free,
+      boundary,
+      usesCutCells: free,
+    });
     const [width, height] = cellGeometry.cellSize;
     this.cellsPerLength = 1 / Math.sqrt(width * height);
     const unwrapped = cellGeometry.wrapsX ? (Math.min(cellGeometry.width, cellGeometry.height) - 1) >> 1 : Infinity;
@@ -97,7 +103,7 @@ export abstract class Lattice extends BaseSpace {
     return this.boundary === undefined && !this.occupancy.limited && moves?.test === undefined;
   }
 
-  protected steps(moves: RangeImpl | undefined): Stepper | undefined {
+  protected steps(moves: RangeImpl | undefined): RandomStepper | undefined {
     const { occupancy, cellGeometry } = this;
     // On so small a wrapped space, two steps lead to one cell.
     if (cellGeometry.wrapsX && Math.min(cellGeometry.width, cellGeometry.height) < 3) return undefined;

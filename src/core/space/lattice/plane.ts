@@ -1,3 +1,4 @@
+// A space in which agents have free coordinates over the cells.
 import { hypot } from "../../util/portable/math.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
@@ -22,7 +23,6 @@ const TRIES = 64;
 /** An agent stops this many cells short of what blocks it. */
 const CLEARANCE = 1e-6;
 
-/** Agents have free coordinates over the cells. */
 export class Plane extends Lattice {
   readonly kind = "plane";
   /** Coordinates are columns and rows. */

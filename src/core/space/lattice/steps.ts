@@ -1,14 +1,14 @@
+// Random steps to the four or eight cells beside a square one.
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import { STEP_TRIES, type Stepper } from "../base-space.js";
+import { STEP_TRIES, type RandomStepper } from "../base-space.js";
 import type { Occupancy } from "../occupancy.js";
 
 // Quicker than the global `Math`, which changes with each tick.
 const { imul } = Math;
 
-/** Steps to the four or eight cells beside a square one. */
-export class SquareSteps implements Stepper {
+export class SquareSteps implements RandomStepper {
   private readonly width: number;
   private readonly size: number;
   /** A cell times this, in 32 bits, is its place along its row: below `size` for the first column, and seldom for others. */

@@ -1,3 +1,4 @@
+// A user's handle on one edge of a graph.
 import { host } from "#host";
 import { INSPECT } from "../../host.js";
 import { IDENTITY } from "../../util/values/identity.js";
@@ -21,9 +22,8 @@ export function checkSpeed(speed: number): number {
 
 const NONE = Object.freeze({});
 
-/** A user's handle on one edge of a graph. */
 export class GraphEdge implements Edge {
-  readonly #web: GraphData;
+  readonly #data: GraphData;
   readonly #router: Router;
 
   constructor(
@@ -33,7 +33,7 @@ export class GraphEdge implements Edge {
     readonly network: string,
     readonly number: number,
   ) {
-    this.#web = graphData;
+    this.#data = graphData;
     this.#router = router;
     // A mistyped property would otherwise close nothing, in silence.
     Object.freeze(this);
@@ -44,43 +44,43 @@ export class GraphEdge implements Edge {
   }
 
   get from(): Cell {
-    return this.#web.graph.target[2 * this.number + 1];
+    return this.#data.graph.target[2 * this.number + 1];
   }
 
   get to(): Cell {
-    return this.#web.graph.target[2 * this.number];
+    return this.#data.graph.target[2 * this.number];
   }
 
   get oneWay(): boolean {
-    return (this.#web.graph.barred[2 * this.number + 1] & AGAINST) !== 0;
+    return (this.#data.graph.barred[2 * this.number + 1] & AGAINST) !== 0;
   }
 
   get properties(): Record<string, unknown> {
-    return makeReadOnly(this.#web.properties?.[this.#web.graph.line[this.number]] ?? NONE);
+    return makeReadOnly(this.#data.properties?.[this.#data.graph.line[this.number]] ?? NONE);
   }
 
   get length(): number {
-    return this.#web.graph.length[this.number];
+    return this.#data.graph.length[this.number];
   }
 
   set length(length: number) {
-    this.put(this.#web.graph.length, this.number, checkEdgeLength(length));
+    this.put(this.#data.graph.length, this.number, checkEdgeLength(length));
   }
 
   get speed(): number {
-    return this.#web.graph.speed[this.number];
+    return this.#data.graph.speed[this.number];
   }
 
   set speed(speed: number) {
-    this.put(this.#web.graph.speed, this.number, checkSpeed(speed));
+    this.put(this.#data.graph.speed, this.number, checkSpeed(speed));
   }
 
   get open(): boolean {
-    return (this.#web.graph.barred[2 * this.number] & CLOSED) === 0;
+    return (this.#data.graph.barred[2 * this.number] & CLOSED) === 0;
   }
 
   set open(open: boolean) {
-    const { barred } = this.#web.graph;
+    const { barred } = this.#data.graph;
     const closed = checkChoice("An edge's `open`", open, [true, false]) ? 0 : CLOSED;
     for (const arc of [2 * this.number, 2 * this.number + 1]) this.put(barred, arc, (barred[arc] & AGAINST) | closed);
   }
@@ -90,7 +90,7 @@ export class GraphEdge implements Edge {
     if (array[index] === value) return;
     const { speed } = this;
     array[index] = value;
-    this.#web.graph.version++;
+    this.#data.graph.version++;
     this.#router.note(this.number, speed);
   }
 

@@ -1,3 +1,4 @@
+// Makes rings, random graphs, small worlds and other graphs from a recipe.
 import { grown } from "../../util/arrays.js";
 import { checkWhole, counted, mustBe } from "../../util/errors.js";
 import { cos, hypot, sin } from "../../util/portable/math.js";
@@ -10,13 +11,13 @@ import { Graph, MAX_EDGES, SMALLER } from "./graph.js";
 import type { GraphData } from "./nodes.js";
 
 /** How many edges leave each node: one number for all, or a draw for each. */
-export type Degree = number | ((random: Streams) => number);
+export type OutDegree = number | ((random: Streams) => number);
 export type Pair = readonly [from: Cell, to: Cell, length?: number];
 
 /** A graph with no geography of its own. */
 export type GraphRecipe = { readonly size: number; readonly directed: boolean } & (
   | { readonly by: "ring"; readonly reach: number }
-  | { readonly by: "random" | "clustered"; readonly degree: Degree }
+  | { readonly by: "random" | "clustered"; readonly degree: OutDegree }
   | { readonly by: "smallWorld"; readonly degree: number; readonly rewiring: number }
   | { readonly by: "scaleFree"; readonly attachments: number }
   | { readonly by: "edges"; readonly edges: readonly Pair[]; readonly positions?: readonly Position[] }
@@ -124,20 +125,20 @@ function scattered(size: number, random: Streams): Places {
   return { xs, ys };
 }
 
-function drawDegree(degree: Degree, { size, graph }: EdgeAdder, random: Streams): number {
+function drawDegree(degree: OutDegree, { size, graph }: EdgeAdder, random: Streams): number {
   const drawn = typeof degree === "function" ? degree(random) : degree;
   checkEdgeCount(graph.edges);
   return Math.min(size - 1, checkWhole("The number of edges that leave a node", drawn));
 }
 
-function toAny(wiring: EdgeAdder, degree: Degree, random: Streams): void {
+function toAny(wiring: EdgeAdder, degree: OutDegree, random: Streams): void {
   const { size } = wiring;
   for (let node = 0; node < size; node++)
     for (let left = drawDegree(degree, wiring, random); left > 0 && wiring.degrees[node] < size - 1;)
       if (wiring.add(node, random.below(size))) left--;
 }
 
-function toNearest(wiring: EdgeAdder, { xs, ys }: Places, degree: Degree, random: Streams): void {
+function toNearest(wiring: EdgeAdder, { xs, ys }: Places, degree: OutDegree, random: Streams): void {
   const ends = Float64Array.from({ length: 4 * wiring.size }, (_, i) => (i & 1 ? ys : xs)[i >> 2]);
   const points = new SegmentIndex(ends, new FlatMetric());
   for (let node = 0; node < wiring.size; node++)

@@ -134,7 +134,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
       this.hasStreets && typeof place !== "number"
         ? this.stopNear(toPosition(place, this), tieSeed, this.isOwnAgent(place) ? cell : undefined)
         : this.stopAt(cell);
-    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.tollOf(options.by, Infinity), tieSeed);
+    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.arcCostOf(options.by, Infinity), tieSeed);
     if (!way) return undefined;
     const { arcs, enter, leave } = way;
     const { target } = this.graph;
@@ -151,7 +151,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
   }
 
   /** `top` is the traveller's own speed, in km/h. */
-  tollOf(by: RouteCost = "length", top: number): ArcCost {
+  arcCostOf(by: RouteCost = "length", top: number): ArcCost {
     if (typeof by === "function") return (arc) => this.costBy(by, arc);
     if (checkChoice("Unless it is a function, `by`", by, ["length", "time", "hops"]) === "hops") return () => 1;
     if (by === "length") return undefined;

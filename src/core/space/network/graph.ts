@@ -1,3 +1,4 @@
+// The nodes and edges of a network, in typed arrays.
 import { grown, longList } from "../../util/arrays.js";
 import { counted } from "../../util/errors.js";
 import { checkMemory } from "../../util/memory.js";

@@ -3,7 +3,7 @@ import { firstAbove } from "../../util/arrays.js";
 import { RIM } from "../../geo/crs/metric.js";
 import type { Cell, Place, Position } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
-import { type BaseSpace, STEP_TRIES, type Stepper } from "../base-space.js";
+import { type BaseSpace, STEP_TRIES, type RandomStepper } from "../base-space.js";
 import type { Spot } from "../index/slots.js";
 import { type MoveContext, NO_REMAINDER, type Pace } from "../moves.js";
 import type { RangeImpl } from "../range.js";
@@ -18,7 +18,7 @@ export class NetworkSpace extends GraphSpace {
       this.aim(this.cellByLot(place, this.tieSeedOf(slot)), to);
   }
 
-  override stepper(moves: RangeImpl | undefined): Stepper | undefined {
+  override stepper(moves: RangeImpl | undefined): RandomStepper | undefined {
     if (this.hasStreets || (moves && (moves.shape === "circle" || moves.radius === 0 || !moves.plain)))
       return undefined;
     const { graph, occupancy } = this;

@@ -1,3 +1,4 @@
+// The nodes of a graph, as cells.
 import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { metricOf } from "../../geo/crs/ground-metric.js";
 import { RIM } from "../../geo/crs/metric.js";
@@ -23,7 +24,6 @@ export interface GraphData {
   readonly polygons?: { readonly shapes: ShapeIndex; nearest(x: number, y: number): Cell };
 }
 
-/** The nodes of a graph, as cells. */
 export class NodeGeometry extends CellGeometry {
   readonly wrapsX = false;
   readonly wrap = false;
@@ -32,7 +32,7 @@ export class NodeGeometry extends CellGeometry {
   readonly spacing: number;
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
-  private readonly ripple: DistanceSearch | undefined;
+  private readonly search: DistanceSearch | undefined;
   private points: SegmentIndex | undefined = undefined;
   private lines: SegmentIndex | undefined = undefined;
   private lengths: Float64Array | undefined = undefined;
@@ -41,7 +41,7 @@ export class NodeGeometry extends CellGeometry {
     const { graph, xs, ys, projection, kind, polygons } = graphData;
     super(graph.size, 1, projection, metricOf(projection));
     [this.xs, this.ys] = [xs, ys];
-    this.ripple = kind === "abstract" ? new DistanceSearch(graph) : undefined;
+    this.search = kind === "abstract" ? new DistanceSearch(graph) : undefined;
     const box = polygons?.shapes.box ?? emptyBox();
     if (!polygons) xs.forEach((x, node) => stretch(box, x, ys[node]));
     const margin = Math.max(box[2] - box[0], box[3] - box[1]) / 40 || 1;
@@ -109,15 +109,15 @@ export class NodeGeometry extends CellGeometry {
   }
 
   override distance(x0: number, y0: number, x1: number, y1: number): number {
-    if (!this.ripple) return super.distance(x0, y0, x1, y1);
+    if (!this.search) return super.distance(x0, y0, x1, y1);
     const [from, to] = [this.cellAt(x0, y0), this.cellAt(x1, y1)];
     return from < 0 || to < 0 ? Infinity : this.lengthBetween(from, to, Infinity);
   }
 
   /** Along the edges of an abstract network. It may be Infinity where it is over `most`. */
   lengthBetween(from: Cell, to: Cell, most: number): number {
-    this.ripple!.spread(from, most, to);
-    return this.ripple!.lengthTo(to);
+    this.search!.spread(from, most, to);
+    return this.search!.lengthTo(to);
   }
 
   override get edgeMetric(): CellGeometry["edgeMetric"] {
@@ -126,11 +126,11 @@ export class NodeGeometry extends CellGeometry {
 
   /** Those within `radius` along the edges of an abstract network. */
   cellsAlong(from: Cell, radius: number): Cell[] {
-    const ripple = this.ripple!;
-    const { nodes } = ripple;
-    ripple.spread(from, radius * RIM);
+    const search = this.search!;
+    const { nodes } = search;
+    search.spread(from, radius * RIM);
     let end = 0;
-    while (end < nodes.length && ripple.lengthTo(nodes[end]) <= radius * RIM) end++;
+    while (end < nodes.length && search.lengthTo(nodes[end]) <= radius * RIM) end++;
     return nodes.slice(0, end);
   }
 
@@ -139,7 +139,7 @@ export class NodeGeometry extends CellGeometry {
   }
 
   eachCellNear(x: number, y: number, radius: number, visit: (cell: Cell) => void): void {
-    if (this.ripple)
+    if (this.search)
       return this.isAbout(x, y) ? this.cellsAlong(this.cellAt(x, y), radius).forEach((cell) => visit(cell)) : undefined;
     const { kind, graph } = this.graphData;
     const found = (kind === "streets" ? this.streets : this.nodes).near(x, y, radius);

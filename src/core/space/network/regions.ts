@@ -1,3 +1,4 @@
+// Makes a graph of polygons that touch.
 import { counted } from "../../util/errors.js";
 import { checkMemory, SPLIT } from "../../util/memory.js";
 import { metricOf } from "../../geo/crs/ground-metric.js";

@@ -1,3 +1,4 @@
+// Takes an agent along the edges of a network.
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { BaseSpace } from "../base-space.js";
@@ -40,7 +41,7 @@ export function ride(
   const goal: Position = [goalX, goalY];
   const terms = typeof by === "function" ? "own" : by === "time" ? `time at ${distance}` : (by ?? "length");
   const journey = mover.journeys.current(slot, network.name);
-  const toll = network.tollOf(by, distance / pace.perLimit);
+  const arcCost = network.arcCostOf(by, distance / pace.perLimit);
   const takes = (cell: Cell): boolean => !isSpace || space.takes(slot, cell, moves);
   let ride = journey?.ride as Ride | undefined;
   if (
@@ -66,7 +67,7 @@ export function ride(
     const passes = (to: Cell, from: Cell): boolean =>
       (!test || test(to, from)) && (!dodges || from !== own || to === end.node || takes(to));
     const start = ride?.held && !hasStreets ? network.stopAt(own) : stop;
-    const cost = test || dodges ? router.barring(toll, passes) : toll;
+    const cost = test || dodges ? router.barring(arcCost, passes) : arcCost;
     const way = router.find(start, end, cost, tieSeed, hasStreets ? "leave" : "bar");
     if (!way && !waits && !router.find(stop, end, undefined, 0, "open")) {
       const remedy = hasStreets ? "Keep the largest with fromLines(lines, { connected: true }), or ask" : "Ask";
@@ -81,7 +82,7 @@ export function ride(
     ride = { way, version: network.graph.version, leg: 0, share: way?.enter ?? 0, stop: start, astray, held };
   }
 
-  const after = rideOn(network, ride, pace, takes, (arc) => typeof toll !== "function" || toll(arc) < Infinity);
+  const after = rideOn(network, ride, pace, takes, (arc) => typeof arcCost !== "function" || arcCost(arc) < Infinity);
   const { to } = mover;
   if (isSpace) [to.cell, to.x, to.y] = [after.stop.node, after.stop.x, after.stop.y];
   else space.aim(after.astray ?? [after.stop.x, after.stop.y], to);

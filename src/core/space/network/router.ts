@@ -1,3 +1,4 @@
+// Searches for cheapest ways and for distances along the edges of a graph.
 import type { Cell } from "../../geo/place.js";
 import { Frontier, isBetterWay } from "../routes/frontier.js";
 import { AGAINST, CLOSED, type Graph } from "./graph.js";
@@ -61,16 +62,16 @@ export class Router {
     return Math.sqrt(dx * dx + dy * dy);
   }
 
-  private costOf(arc: number, toll: ArcCost): number {
-    if (typeof toll === "function") return toll(arc);
+  private costOf(arc: number, arcCost: ArcCost): number {
+    if (typeof arcCost === "function") return arcCost(arc);
     const { length, speed } = this.graph;
-    return toll === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], toll);
+    return arcCost === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], arcCost);
   }
 
-  /** The same toll, but for arcs whose ends fail a test. */
-  barring(toll: ArcCost, passes: (to: Cell, from: Cell) => boolean): ArcCost {
+  /** The same cost, but for arcs whose ends fail a test. */
+  barring(arcCost: ArcCost, passes: (to: Cell, from: Cell) => boolean): ArcCost {
     const { graph } = this;
-    return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, toll) : Infinity);
+    return (arc) => (passes(graph.target[arc], graph.target[arc ^ 1]) ? this.costOf(arc, arcCost) : Infinity);
   }
 
   /**
@@ -80,7 +81,7 @@ export class Router {
   find(
     from: GraphPoint,
     to: GraphPoint,
-    toll: ArcCost,
+    arcCost: ArcCost,
     tieSeed: number,
     closed: "bar" | "leave" | "open" = "bar",
   ): Way | undefined {
@@ -89,14 +90,18 @@ export class Router {
     const { first, next, target, barred } = graph;
     const { lengthPerUnit, topSpeed, unlimited } = this.bounds;
     const pace =
-      toll === undefined ? 1 : typeof toll === "number" ? Math.min(unlimited ? toll : topSpeed, toll) : Infinity;
+      arcCost === undefined
+        ? 1
+        : typeof arcCost === "number"
+          ? Math.min(unlimited ? arcCost : topSpeed, arcCost)
+          : Infinity;
     const guide = finiteOr((lengthPerUnit * (1 - 1e-9)) / pace, 0);
     const { x, y } = to;
-    const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, toll) : 0);
+    const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, arcCost) : 0);
 
     let best: { cost: number; node?: Cell; last?: GraphPoint; direct?: GraphPoint } = { cost: Infinity };
     const ways = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
-    const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, toll) < Infinity);
+    const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, arcCost) < Infinity);
     const exits = affordable.length > 0 ? affordable : ways;
     const entries = bothWays(to);
     frontier.begin(tieSeed);
@@ -126,7 +131,7 @@ export class Router {
         if (frontier.isSettled(other)) continue;
         if ((barred[arc] & bars) !== 0 && !(closed === "leave" && barred[arc] === CLOSED && this.isShutIn(node)))
           continue;
-        const cost = spent + this.costOf(arc, toll);
+        const cost = spent + this.costOf(arc, arcCost);
         if (frontier.improves(other, cost, arc)) frontier.reach(other, cost, arc, guide * this.straight(other, x, y));
       }
     }

@@ -1,3 +1,4 @@
+// Reads directions and speed limits from the properties of lines.
 import { describe, unknownName } from "../../util/errors.js";
 import { keysIn } from "../../geo/geometry/properties.js";
 

@@ -1,3 +1,4 @@
+// Makes a graph of lines, and joins those that meet.
 import type { Geometry } from "geojson";
 import { counted } from "../../util/errors.js";
 import { LargeMap } from "../../util/maps.js";
@@ -29,7 +30,7 @@ export interface ShapedLine {
 const [POINT_BYTES, LINE_BYTES] = [240, 100];
 
 /** Straight pieces between numbered points. */
-interface Sketch {
+interface Linework {
   readonly xs: number[];
   readonly ys: number[];
   pieces: { from: number; to: number; line: number }[];
@@ -49,16 +50,16 @@ export function graphOfLines(
   const properties = lines.map((line) => Object.freeze(line.properties));
   const directions = directionsOf(properties, options);
   const { speeds, usual } = speedsOf(properties, options);
-  const { sketch, ends } = sketchOf(lines, keeps);
-  if (sketch.pieces.length === 0) throw new Error("There is no line to make streets of. Give it LineStrings.");
-  join(sketch, ends, metric, options.tolerance ?? (projection ? 0.5 : 0), options.crossings ?? false);
+  const { linework, ends } = lineworkOf(lines, keeps);
+  if (linework.pieces.length === 0) throw new Error("There is no line to make streets of. Give it LineStrings.");
+  join(linework, ends, metric, options.tolerance ?? (projection ? 0.5 : 0), options.crossings ?? false);
 
-  const build = (pieces: Sketch["pieces"]): { graphData: GraphData; numberOf: Int32Array } => {
-    const numberOf = new Int32Array(sketch.xs.length).fill(-1);
+  const build = (pieces: Linework["pieces"]): { graphData: GraphData; numberOf: Int32Array } => {
+    const numberOf = new Int32Array(linework.xs.length).fill(-1);
     const points: number[] = [];
     for (const { from, to } of pieces)
       for (const point of [from, to]) if (numberOf[point] < 0) numberOf[point] = points.push(point) - 1;
-    const [xs, ys] = [sketch.xs, sketch.ys].map((all) => new Float64Array(points.map((point) => all[point])));
+    const [xs, ys] = [linework.xs, linework.ys].map((all) => new Float64Array(points.map((point) => all[point])));
     const graph = new Graph(points.length, pieces.length);
     for (const { from, to, line } of pieces) {
       const [start, end] = directions[line] < 0 ? [numberOf[to], numberOf[from]] : [numberOf[from], numberOf[to]];
@@ -69,20 +70,20 @@ export function graphOfLines(
     }
     return { graphData: { kind: "streets", graph, xs, ys, projection, properties, usualSpeed: usual }, numberOf };
   };
-  const { graphData, numberOf } = build(sketch.pieces);
+  const { graphData, numberOf } = build(linework.pieces);
   if (!options.connected) return graphData;
   const largest = new Set(graphData.graph.pieces()[0]);
   if (largest.size < 2)
     throw new Error("No two junctions can reach each other. Leave `connected` out, or ignore `oneWay`.");
-  return build(sketch.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to])))
+  return build(linework.pieces.filter(({ from, to }) => largest.has(numberOf[from]) && largest.has(numberOf[to])))
     .graphData;
 }
 
-function sketchOf(
+function lineworkOf(
   lines: readonly ShapedLine[],
   keeps: (x: number, y: number) => boolean,
-): { sketch: Sketch; ends: Set<number> } {
-  const sketch: Sketch = { xs: [], ys: [], pieces: [] };
+): { linework: Linework; ends: Set<number> } {
+  const linework: Linework = { xs: [], ys: [], pieces: [] };
   const ends = new Set<number>();
   // Most points are the only one with their x, and need no map of their own.
   const firstAt = new LargeMap<number, number>();
@@ -91,28 +92,28 @@ function sketchOf(
     const [x, y] = [position[0], position[1]];
     if (!keeps(x, y)) return -1;
     const first = firstAt.get(x);
-    const known = first === undefined || sketch.ys[first] === y ? first : others.get(first)?.get(y);
+    const known = first === undefined || linework.ys[first] === y ? first : others.get(first)?.get(y);
     if (known !== undefined) return known;
-    if (first === undefined) firstAt.set(x, sketch.xs.length);
-    else others.set(first, (others.get(first) ?? new Map()).set(y, sketch.xs.length));
-    sketch.ys.push(y);
-    return sketch.xs.push(x) - 1;
+    if (first === undefined) firstAt.set(x, linework.xs.length);
+    else others.set(first, (others.get(first) ?? new Map()).set(y, linework.xs.length));
+    linework.ys.push(y);
+    return linework.xs.push(x) - 1;
   };
   lines.forEach(({ geometry }, line) => {
     for (const points of partsOf(geometry).lines.map((path) => path.map(numberOf))) {
       points.forEach((to, i) => {
         const from = i > 0 ? points[i - 1] : -1;
-        if (from >= 0 && to >= 0 && from !== to) sketch.pieces.push({ from, to, line });
+        if (from >= 0 && to >= 0 && from !== to) linework.pieces.push({ from, to, line });
       });
       for (const end of [points[0], points.at(-1)!]) if (end >= 0) ends.add(end);
     }
   });
-  return { sketch, ends };
+  return { linework, ends };
 }
 
 /** Lines that were drawn by hand end near each other, or on the middle of another. */
-function join(sketch: Sketch, ends: Set<number>, metric: Metric, tolerance: number, crossings: boolean): void {
-  const { xs, ys, pieces } = sketch;
+function join(linework: Linework, ends: Set<number>, metric: Metric, tolerance: number, crossings: boolean): void {
+  const { xs, ys, pieces } = linework;
   const coordinates = new Float64Array(4 * pieces.length);
   const degree = new Int32Array(xs.length);
   const lineAt = new Int32Array(xs.length);
@@ -178,10 +179,10 @@ function join(sketch: Sketch, ends: Set<number>, metric: Metric, tolerance: numb
         const before = stops[i - 1]?.point ?? point;
         if (straightDistance(metric, xs[point], ys[point], xs[before], ys[before]) <= slack) merge(point, before);
       });
-  sketch.pieces = [];
+  linework.pieces = [];
   pieces.forEach(({ from, to, line }, piece) => {
     const reach = (point: number): void => {
-      if (rootOf(point) !== rootOf(from)) sketch.pieces.push({ from: rootOf(from), to: rootOf(point), line });
+      if (rootOf(point) !== rootOf(from)) linework.pieces.push({ from: rootOf(from), to: rootOf(point), line });
       from = point;
     };
     splits.get(piece)?.forEach(({ point }) => reach(point));

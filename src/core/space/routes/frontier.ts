@@ -1,3 +1,4 @@
+// The state of a search for cheapest ways (Dijkstra's, or A*).
 import FlatQueue from "flatqueue";
 import type { Cell } from "../../geo/place.js";
 import { tieRank } from "../../random/ties.js";
@@ -20,7 +21,7 @@ export function isBetterWay(
   return tieRank(seed, via) < tieRank(seed, knownVia);
 }
 
-/** The state of a search for cheapest ways (Dijkstra's, or A*). Beginning again costs nothing, however many cells. */
+/** Beginning again costs nothing, however many cells. */
 export class Frontier {
   readonly cost: Float64Array;
   /** How each cell was reached, in the searcher's own terms. */

@@ -19,7 +19,7 @@ export class Diffusion {
     private readonly area: StudyArea | undefined,
     topology: Topology | undefined,
   ) {
-    this.sealed = topology !== undefined && (topology.isPlane || topology.adjacency === 4);
+    this.sealed = topology?.cutsCorners === false;
   }
 
   over(start: Cell, end: Cell): void {
