@@ -29,6 +29,32 @@ async function bundle(module, options) {
   writeFileSync(`dist/${module}.LICENSE.txt`, [...new Set(texts)].join("\n\n"));
 }
 
+/** These stand in for features that every engine now has. */
+const BUILT_IN = {
+  "array-float64": "Float64Array",
+  "array-uint8": "Uint8Array",
+  "array-uint16": "Uint16Array",
+  "array-uint32": "Uint32Array",
+  "utils-define-property": "Object.defineProperty",
+};
+
+/** As ES modules they share one scope, which makes a page's download a third smaller. Their style is quite regular. */
+const asModules = {
+  name: "stdlib as ES modules",
+  setup({ onLoad }) {
+    onLoad({ filter: /@stdlib.*\.js$/ }, ({ path }) => {
+      const builtIn = BUILT_IN[/.*@stdlib[\\/]([\w-]+)/.exec(path)[1]];
+      if (builtIn) return { contents: `export default ${builtIn};` };
+      const contents = readFileSync(path, "utf8")
+        .replace(/^var (\w+) = require\( ('.+') \);/gm, "import $1 from $2;")
+        .replace(/^var (\w+) = require\( ('.+') \)(\.\w+);/gm, "import $1_ from $2; var $1 = $1_$3;")
+        .replace(/^module\.exports = /m, "export default ");
+      if (/^[^*\n]*\brequire\(/m.test(contents)) throw new Error(`${path} has a require() of a new form.`);
+      return { contents };
+    });
+  },
+};
+
 /** A report is one file, so the fonts go inside the styles, in one of their three formats. */
 function inlineKatexFonts() {
   const read = (path, encoding) => readFileSync(`node_modules/katex/dist/${path}`, encoding);
@@ -40,6 +66,6 @@ function inlineKatexFonts() {
 }
 
 export async function bundleParts() {
-  await Promise.all([bundle("core/util/portable/stdlib"), bundle("report/html/typesetters", { minify: true })]);
+  await Promise.all([bundle("core/util/portable/stdlib", { plugins: [asModules] }), bundle("report/html/typesetters", { minify: true })]);
   inlineKatexFonts();
 }
