@@ -1,5 +1,4 @@
-import { noteLibrary } from "./core/util/code/closures.js";
-import * as library from "./index.js";
+// The public names of `biotope`.
 
 // So that a notebook can name the type of a table, wherever Arquero is installed.
 export type { ColumnTable } from "arquero";
@@ -48,5 +47,3 @@ export type { Random } from "./core/random/random.js";
 export { circle, cone, here, hops, moore, type Range, vonNeumann } from "./core/space/range.js";
 export type { Edge, Network, NetworkPlan, Route, RouteCost, Space, SpacePlan } from "./core/space/space.js";
 export type { StreetOptions } from "./core/space/network/streets.js";
-
-noteLibrary(library);

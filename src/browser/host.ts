@@ -1,11 +1,10 @@
 // The host in a browser, or wherever else there is no Node.
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import { inspect } from "loupe";
 import { type Closure, type Hash, type Host, UNREADABLE } from "../core/host.js";
 import type { Workers } from "../core/workers.js";
 import { hasPackage, loadPackages, requirePackage } from "./packages.js";
-import { isDeepEqual, types } from "./values.js";
+import { inspect, isDeepEqual, types } from "./values.js";
 
 type Closures = WeakMap<object, () => Record<string, unknown>>;
 
@@ -47,7 +46,7 @@ export const host: Host = {
   require: requirePackage,
   load: loadPackages,
   has: hasPackage,
-  inspect: (value, { depth }) => inspect(value, { depth: depth + 1, truncate: 200 }),
+  inspect: (value, { depth }) => inspect(value, depth),
   isDeepEqual,
   types,
   sha256: createHash,

@@ -1,14 +1,14 @@
 // The large packages and tables, which a bundler puts in files of their own, and a page fetches only if it needs them.
 import type { Packages } from "../core/host.js";
 
-const FOR_MAPS = "Start a model that has a map, or read a layer, before this call.";
+const FOR_MAPS = "It comes with a model that has a vector layer or a `crs`, so start one first.";
 const FOR_CODE = "Start a model before this call.";
 
 /** How each is fetched, and what a user must do who comes to need it too early. */
 const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>, remedy: string] } = {
   "@turf/turf": [() => import("./parts/turf.js"), FOR_MAPS],
   acorn: [() => import("acorn"), FOR_CODE],
-  arquero: [() => import("./parts/arquero.js"), "Call `await sim.run({ steps: 0 })` once before asking for a table."],
+  arquero: [() => import("./parts/arquero.js"), "It comes with a model that has a measure or a map, so give this one a measure."],
   betterknown: [() => import("betterknown"), FOR_MAPS],
   "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
   proj4: [async () => (await import("proj4")).default, FOR_MAPS],

@@ -1,5 +1,5 @@
 // What Node's `util` tells of values, as far as the language itself can.
-import type { KindTests } from "../core/host.js";
+import { INSPECT, type KindTests } from "../core/host.js";
 
 /** A built-in method throws for an object that only inherits from its class. */
 function isOfClass(owner: new (...values: never[]) => object, key: string): (value: unknown) => boolean {
@@ -27,6 +27,23 @@ export const types: KindTests = {
   isProxy: () => false,
   isEventEmitter: () => false,
 };
+
+/** Short, and in Node's manner. It is for messages, so it shows only the first few parts of anything. */
+export function inspect(value: unknown, depth: number): string {
+  if (typeof value === "function") return `[Function: ${value.name || "anonymous"}]`;
+  if (typeof value === "string") return `'${value}'`;
+  if (typeof value !== "object" || value === null || value instanceof RegExp) return String(value);
+  if (INSPECT in value) return (value[INSPECT] as (depth: number, options: object) => string)(depth, {});
+  if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
+  const name = value.constructor?.name ?? "Object";
+  if (depth < 0) return `[${name}]`;
+  const isList = Array.isArray(value) || types.isTypedArray(value);
+  const entries = Object.entries(isList ? (value as unknown[]).slice(0, 5) : value);
+  const parts = entries.slice(0, 4).map(([key, it]) => (isList ? "" : `${key}: `) + inspect(it, depth - 1));
+  const inside = [...parts, ...(entries.length > 4 ? ["..."] : [])].map((part) => ` ${part}`).join(",");
+  const [open, close] = isList ? "[]" : "{}";
+  return `${/^(Object|Array)$/.test(name) ? "" : `${name} `}${open}${inside && `${inside} `}${close}`;
+}
 
 /** For data with no cycles. Unlike the usual small libraries, it takes NaN in a typed array to equal itself. */
 export function isDeepEqual(a: unknown, b: unknown): boolean {

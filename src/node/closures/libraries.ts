@@ -13,7 +13,7 @@ const OWN = "biotope/";
 const require = createRequire(import.meta.url);
 
 function addressOf(url: string): string {
-  if (url === "biotope") return `${OWN_FOLDER}index.js`;
+  if (url === "biotope") return `${OWN_FOLDER}node/index.js`;
   return url.startsWith(OWN) ? OWN_FOLDER + url.slice(OWN.length) : url;
 }
 
