@@ -1,4 +1,6 @@
+import { builtinModules } from "node:module";
 import js from "@eslint/js";
+import { builtinRules } from "eslint/use-at-your-own-risk";
 import globals from "globals";
 import ts from "typescript-eslint";
 
@@ -36,6 +38,26 @@ const importDirection = CORE.slice(0, -1).map((folder, rank) =>
   ),
 );
 
+const THROUGH_THE_HOST = 'This folder must run in a browser too. Ask `host` from "#host" instead.';
+const portability = {
+  files: ["src/{core,formats,charts,serialize,cells,experiment,examples,browser}/**", "src/index.ts"],
+  plugins: { portable: { rules: { "no-node-imports": builtinRules.get("no-restricted-syntax") } } },
+  rules: {
+    "no-restricted-globals": [
+      "error",
+      ...["Buffer", "process", "require", "global", "setImmediate"].map((name) => ({
+        name,
+        message: THROUGH_THE_HOST,
+      })),
+    ],
+    // Under a name of its own, since a second use of the rule would replace the first.
+    "portable/no-node-imports": [
+      "error",
+      importsOf(`^(node:|(\\.\\.?/)+node/|(${builtinModules.join("|")})$)`, THROUGH_THE_HOST),
+    ],
+  },
+};
+
 export default [
   { ignores: ["dist", "out"] },
   js.configs.recommended,
@@ -52,4 +74,5 @@ export default [
   syntaxIn(["src/{charts,notebook,node/render,cells,kernel,runner,report}/**"]),
   syntaxIn(["src/examples/**"], { ...UNPORTABLE, selector: "[operator='**']" }),
   ...importDirection,
+  portability,
 ];

@@ -66,6 +66,9 @@ function inlineKatexFonts() {
 }
 
 export async function bundleParts() {
-  await Promise.all([bundle("core/util/portable/stdlib", { plugins: [asModules] }), bundle("report/html/typesetters", { minify: true })]);
+  await Promise.all([
+    bundle("core/util/portable/stdlib", { plugins: [asModules] }),
+    bundle("report/html/typesetters", { minify: true }),
+  ]);
   inlineKatexFonts();
 }

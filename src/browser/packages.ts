@@ -8,7 +8,10 @@ const FOR_CODE = "Start a model before this call.";
 const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>, remedy: string] } = {
   "@turf/turf": [() => import("./parts/turf.js"), FOR_MAPS],
   acorn: [() => import("acorn"), FOR_CODE],
-  arquero: [() => import("./parts/arquero.js"), "It comes with a model that has a measure or a map, so give this one a measure."],
+  arquero: [
+    () => import("./parts/arquero.js"),
+    "It comes with a model that has a measure or a map, so give this one a measure.",
+  ],
   betterknown: [() => import("betterknown"), FOR_MAPS],
   "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
   proj4: [async () => (await import("proj4")).default, FOR_MAPS],

@@ -1,5 +1,5 @@
 // The record of a result: what made it, so that others can check it.
-import { host } from "#host";
+import { files, host } from "#host";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
 import type { Plan } from "./plan/plan.js";
@@ -77,10 +77,7 @@ export function versions(): RunRecord["versions"] {
   return { biotope: VERSION, node: host.nodeVersion };
 }
 
-const loadTools = (): Promise<
-  [typeof import("../../serialize/serialize.js"), typeof import("../../node/files/input-hashes.js")]
-> => Promise.all([import("../../serialize/serialize.js"), import("../../node/files/input-hashes.js")]);
-let tools: ReturnType<typeof loadTools> | undefined;
+let serializer: Promise<typeof import("../../serialize/serialize.js")> | undefined;
 
 /** Of a simulation as it is now, of the result of a model's `run`, or of the table that an experiment gave. */
 export async function recordOf(result: object): Promise<RunRecord> {
@@ -89,9 +86,13 @@ export async function recordOf(result: object): Promise<RunRecord> {
     throw new Error(
       "recordOf() takes a simulation, the result of run(), or an experiment's own table, and not one derived from it.",
     );
+  if (!host.readsClosures)
+    throw new Error(
+      "recordOf() hashes the variables that a model's callbacks use, which cannot be read in a bundle. Use it in a notebook, or in Node with Biotope left out of the bundle.",
+    );
   const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
   const table = kind === "run" ? hashOfColumns(measuresOf(result as SimulationCore | { table: ColumnTable })) : digest;
-  const [{ resurvey }, { hashesOf }] = await (tools ??= loadTools());
+  const { resurvey } = await (serializer ??= import("../../serialize/serialize.js"));
   const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
   const listed = Object.entries(varied).flatMap(([name, it]) =>
     "values" in it ? it.values.map((value): [string, unknown] => [name, value]) : [],
@@ -118,7 +119,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
     digest,
     table,
     model: whole.hash,
-    files: { ...(await hashesOf(whole.layers)), ...(await hashesOf(paths, startedAt)) },
+    files: { ...(await files.hashesOf(whole.layers)), ...(await files.hashesOf(paths, startedAt)) },
     versions: versions(),
     impurities: [...whole.impurities, ...(provenance.unhashed ? [provenance.unhashed] : [])],
   };

@@ -1,4 +1,5 @@
 // The builder of a model: each call checks what it is given, and adds it to a new plan.
+import { host } from "#host";
 import type { ColumnTable } from "arquero";
 import { AgentSchema } from "../agents/agent-schema.js";
 import { copyDefault, faultyDefault } from "../util/values/defaults.js";
@@ -176,6 +177,7 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
     const { steps, outputs, checkpoint, ...rest } = options;
     checkSteps(this.plan, "run", steps);
     const simulation = await start(this.plan, rest);
+    await host.load("arquero");
     try {
       // A clash of columns is better found before a long run than after it.
       simulation.measures.table();

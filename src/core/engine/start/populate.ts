@@ -1,4 +1,5 @@
 // Makes the agents and links that there are at the start.
+import { host } from "#host";
 import type { BreedImpl, BreedSettings } from "../../agents/breed.js";
 import { watchOver } from "../../agents/lifecycle/memory-use.js";
 import type { LinksImpl } from "../../agents/links/links.js";
@@ -62,6 +63,7 @@ export async function populate(
     const given = typeof setting === "function" ? context.attempt(scope.name, setting) : setting;
     const hasPath = typeof (given as { source?: unknown })?.source === "string" && "kind" in given;
     const mapping = hasPath ? await context.awaiting(scope.name, sources.mapping(given as never)) : given;
+    if (Object.hasOwn(Object(mapping), "source")) await host.load("@turf/turf", "betterknown");
     context.attempt(scope.name, () => breed.build(mapping));
   }
   for (const starter of starters) context.attempt(scope.name, (world) => initialise(breed, starter, world));

@@ -1,4 +1,4 @@
-import { files } from "#host";
+import { files, host } from "#host";
 import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { mustBe } from "../../util/errors.js";
@@ -107,6 +107,7 @@ export class Sources {
   }
 
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
+    await host.load("proj4", "epsg", "@turf/turf", "arquero");
     if (typeof source === "string") {
       const vector = (await this.read(source, ["vector", crs, layer], async () =>
         (await files.reader(source)).vector(source, { crs, layer }),
@@ -137,6 +138,7 @@ export class Sources {
   }
 
   async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
+    await host.load("betterknown", ...(crs ? (["proj4", "epsg"] as const) : []));
     if (typeof source !== "string") return recordsOf(source, crs);
     const inCrs = (crs?: string): Promise<Records> =>
       this.read(source, ["records", crs, layer], async () =>

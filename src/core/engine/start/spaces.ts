@@ -4,17 +4,21 @@ import type { Streams } from "../../random/random.js";
 import type { BaseSpace } from "../../space/base-space.js";
 import type { SpacePlan } from "../../space/space.js";
 import { makeLattice } from "./lattices.js";
-import { makeNetwork } from "./networks.js";
 import type { Sources } from "./sources.js";
 
 type SpaceMaker = (plan: never, sources: Sources, random: Streams) => BaseSpace | Promise<BaseSpace>;
+
+let networks: Promise<typeof import("./networks.js")> | undefined;
+
+/** Only when it is needed, so that a page with no network does not fetch it. */
+export const loadNetworks = (): NonNullable<typeof networks> => (networks ??= import("./networks.js"));
 
 /** By a plan's `shape`. */
 export const SPACES: Record<string, SpaceMaker> = {
   grid: makeLattice,
   hexGrid: makeLattice,
   plane: makeLattice,
-  network: makeNetwork,
+  network: async (...given) => (await loadNetworks()).makeNetwork(...given),
 };
 
 export async function makeSpace(

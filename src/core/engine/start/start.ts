@@ -1,4 +1,5 @@
 // Builds the world of a plan: the space, and then each member in order.
+import { host } from "#host";
 import { BreedImpl } from "../../agents/breed.js";
 import { OpenGroupImpl } from "../../agents/groups/open-group.js";
 import { LinksImpl } from "../../agents/links/links.js";
@@ -14,8 +15,7 @@ import { breedsOf, connect, populate, settingsOf } from "./populate.js";
 import { hooksOf } from "../schedule/schedule.js";
 import { type ModelStarter, SimulationImpl } from "../simulation.js";
 import { Sources } from "./sources.js";
-import { makeStreets } from "./networks.js";
-import { makeSpace } from "./spaces.js";
+import { loadNetworks, makeSpace } from "./spaces.js";
 import { scopeNamed, RunContext } from "../run-context.js";
 import { Tiling } from "../schedule/tiles.js";
 import { join } from "../world.js";
@@ -43,6 +43,10 @@ export async function start(
   const startedAt = Date.now();
   const constants = watchConstants(plan, given);
   constants?.beginTick();
+
+  // No tick can wait, so a page now fetches what this model's callbacks and results may need.
+  if (Object.keys(plan.measures).length > 0) await host.load("arquero");
+  if (host.readsClosures) await host.load("acorn", "eslint-scope");
 
   const sources = new Sources(plan.assumesLonLat ?? false, services.cache);
   const spacePlan = plan.space ? (context.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
@@ -105,6 +109,7 @@ async function loadLayer(
   if (kind === "raster") await context.awaiting(scope.name, loadRaster(member, source, scope, context, sources));
   else if (kind === "vector") await context.awaiting(scope.name, loadVector(member, source, scope, context, sources));
   else {
+    const { makeStreets } = await loadNetworks();
     const streets = await context.awaiting(scope.name, makeStreets(member, source, sources));
     giveIdentity(streets, `streets ${name}`);
     agentStore.streets.push(streets);
