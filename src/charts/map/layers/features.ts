@@ -2,7 +2,7 @@
 import type { Geometry } from "geojson";
 import { checkMixable, transformBetween } from "../../../core/geo/crs/projection.js";
 import { partsOf } from "../../../core/geo/geometry/parts.js";
-import { mapGeometry } from "../../../core/layers/vector/geometry.js";
+import { mapGeometry } from "../../../core/geo/geometry/transform.js";
 import type { VectorLayer } from "../../../core/layers/vector/vector.js";
 import { colorFieldOf, coloringOf, labelOf } from "../../colors/color-scale.js";
 import { cssColor } from "../../colors/colors.js";

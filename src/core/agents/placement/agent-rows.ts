@@ -3,7 +3,7 @@ import { longList } from "../../util/arrays.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { quoted, unknownName } from "../../util/errors.js";
 import { LON_LAT } from "../../geo/crs/projection.js";
-import { reprojection } from "../../layers/vector/geometry.js";
+import { reprojection } from "../../geo/geometry/transform.js";
 import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
 import { Streams } from "../../random/random.js";

@@ -4,7 +4,7 @@ import { mustBe } from "../../util/errors.js";
 import { type Cell, type Position, showPosition } from "../../geo/place.js";
 import { recordsOf } from "../../layers/vector/located.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
-import { featureFrom } from "../../layers/region.js";
+import { featureFrom } from "../../layers/vector/shapes.js";
 import { VectorLayer } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
 import { Spot } from "../../space/index/slots.js";

@@ -7,7 +7,7 @@ import { HexGeometry, hexagonsOver, plainHexagons } from "../../geo/cells/hexago
 import { showBox } from "../../geo/place.js";
 import { turnsOf } from "../../geo/crs/projection.js";
 import { ShapeIndex } from "../../geo/geometry/shape-index.js";
-import { mapGeometry } from "../../layers/vector/geometry.js";
+import { mapGeometry } from "../../geo/geometry/transform.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import { resample } from "../../layers/raster/resampling/resample.js";
 import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";

@@ -59,6 +59,10 @@ export function twiceArea(ring: Path): number {
   return twice;
 }
 
+export function isClosed(ring: number[][]): boolean {
+  return ring[0]?.[0] === ring.at(-1)?.[0] && ring[0]?.[1] === ring.at(-1)?.[1];
+}
+
 export function boxOf(paths: readonly Path[]): Box {
   const box = emptyBox();
   for (const path of paths) for (const point of path) stretch(box, point[0], point[1]);

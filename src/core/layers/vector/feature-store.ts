@@ -17,8 +17,9 @@ import { LON_LAT, type Projection } from "../../geo/crs/projection.js";
 import { copyOf } from "../../geo/geometry/properties.js";
 import type { Scatter } from "../../geo/geometry/random-points.js";
 import { ShapeIndex } from "../../geo/geometry/shape-index.js";
-import { mapGeometry, POSITION_BYTES, reprojection } from "./geometry.js";
-import { featureFrom, type FeatureHome, homes, isPlace } from "../region.js";
+import { POSITION_BYTES } from "./geometry.js";
+import { mapGeometry, reprojection } from "../../geo/geometry/transform.js";
+import { featureFrom, type FeatureHome, homes, isPlace } from "./shapes.js";
 import { SwapList, takeOut } from "./swap-list.js";
 import type { GeoFeature, Shape } from "./types.js";
 

@@ -15,9 +15,9 @@ import { scatterIn } from "../../geo/geometry/random-points.js";
 import type { Nearest } from "../../geo/geometry/shape-index.js";
 import type { Random } from "../../random/random.js";
 import { tieSeedFor, type TieSource } from "../../random/ties.js";
-import { rewound } from "./geometry.js";
+import { rewound } from "../../geo/geometry/transform.js";
 import { join } from "./join.js";
-import { featureFrom, isPlace, type Relation, related } from "../region.js";
+import { featureFrom, isPlace, type Relation, related } from "./shapes.js";
 import type { GeoFeature, JoinOptions, JoinRows, Shape, Vector, VectorHit } from "./types.js";
 import { FeatureStore } from "./feature-store.js";
 

@@ -6,7 +6,7 @@ import { boxOf, type GeometryParts, partsOf, pathsOf, shiftsOnto } from "../../.
 import { showBox } from "../../../geo/place.js";
 import { keysIn } from "../../../geo/geometry/properties.js";
 import type { RasterCells } from "../resampling/resample.js";
-import { reprojection } from "../../vector/geometry.js";
+import { reprojection } from "../../../geo/geometry/transform.js";
 import type { VectorLayer } from "../../vector/vector.js";
 
 /** The parts of each feature, in the CRS of the cells. */

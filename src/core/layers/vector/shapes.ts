@@ -1,17 +1,18 @@
 // The shapes that users give to a vector: which CRS each is in, and which features lie how to it.
 import type { Geometry } from "geojson";
-import { messageOf } from "../util/errors.js";
-import { largeWeakMap } from "../util/maps.js";
-import { positionFor } from "../geo/crs/crs.js";
-import type { CellGeometry } from "../geo/cells/cell-geometry.js";
-import type { Metric } from "../geo/crs/metric.js";
-import { shiftsOnto } from "../geo/geometry/parts.js";
-import { type Place, type Position, showPosition } from "../geo/place.js";
-import { LON_LAT, type Projection, projectionOf } from "../geo/crs/projection.js";
-import { PreparedGeometry } from "../geo/geometry/relate.js";
-import type { ShapeIndex } from "../geo/geometry/shape-index.js";
-import { boxPolygon, checkedGeometry, mapGeometry, reprojection } from "./vector/geometry.js";
-import type { GeoFeature, Shape } from "./vector/types.js";
+import { messageOf, mustBe } from "../../util/errors.js";
+import { largeWeakMap } from "../../util/maps.js";
+import { positionFor } from "../../geo/crs/crs.js";
+import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
+import type { Metric } from "../../geo/crs/metric.js";
+import { shiftsOnto } from "../../geo/geometry/parts.js";
+import { type Box, type Place, type Position, showPosition } from "../../geo/place.js";
+import { LON_LAT, type Projection, projectionOf } from "../../geo/crs/projection.js";
+import { PreparedGeometry } from "../../geo/geometry/relate.js";
+import type { ShapeIndex } from "../../geo/geometry/shape-index.js";
+import { checkedGeometry } from "./geometry.js";
+import { mapGeometry, reprojection } from "../../geo/geometry/transform.js";
+import type { GeoFeature, Shape } from "./types.js";
 
 interface HomeLayer {
   readonly name: string;
@@ -75,6 +76,16 @@ export function featureFrom(shape: Shape, layer: HomeLayer): GeoFeature {
   const checked = geometry === null ? null : mapGeometry(shapeOf(geometry), checkDegrees);
   const placed = reprojection("The shape", projection, layer.projection)(checked);
   return { type: "Feature", ...(id === undefined ? {} : { id }), geometry: placed, properties: properties ?? {} };
+}
+
+/** On a globe or a wrapped space, a box whose east is less than its west crosses the seam. */
+function boxPolygon(box: readonly number[], period: number): Geometry {
+  const [west, south, , north] = box as Box;
+  const east = box[2] < west ? box[2] + period : box[2];
+  if (!box.every(Number.isFinite) || !(west <= east && east < Infinity && south <= north))
+    throw mustBe("A box", "[west, south, east, north]", box);
+  const corner = (i: number): number[] => [i === 1 || i === 2 ? east : west, i === 2 || i === 3 ? north : south];
+  return { type: "Polygon", coordinates: [[0, 1, 2, 3, 0].map(corner)] };
 }
 
 function shapeOf(geometry: Geometry | undefined): Geometry {
