@@ -20,7 +20,7 @@ export interface Search {
   /** Leaves items out as they are offered. */
   readonly sift?: ItemTest;
   /** Offers, once each, at least the items within the ring's radius. */
-  fill(ring: Ring): void;
+  fill(ring: SearchRing): void;
 }
 
 interface Found {
@@ -32,7 +32,7 @@ interface Found {
 const OFF_ROUND = 1.0001234;
 
 /** The items between two radii. A class, since a closure would box each distance that it is given. */
-export class Ring {
+export class SearchRing {
   /** How many items lie within the outer radius. */
   inside = 0;
   readonly found = new FlatQueue<Found>();
@@ -82,7 +82,7 @@ export function nearestFirst<H>(
   // One ring that is a little too wide is quicker than two.
   let outer = wanted >= search.total || farthest <= 2 * firstRadius ? farthest : firstRadius * OFF_ROUND;
   while (hits.length < wanted && inner < farthest) {
-    const ring = new Ring(inner, outer, where === undefined && wanted - hits.length === 1, search.sift);
+    const ring = new SearchRing(inner, outer, where === undefined && wanted - hits.length === 1, search.sift);
     search.fill(ring);
     for (const { found } = ring; found.length > 0 && hits.length < wanted;) {
       const distance = found.peekValue()!;

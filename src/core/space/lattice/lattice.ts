@@ -4,7 +4,7 @@ import { hypot, log2, square } from "../../util/portable/math.js";
 import type { LatticeGeometry } from "../../geo/cells/lattice-geometry.js";
 import { squaresOf } from "../../geo/cells/squares.js";
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
-import type { Ring, Search } from "../../geo/geometry/nearest.js";
+import type { SearchRing, Search } from "../../geo/geometry/nearest.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { tieSeedFor } from "../../random/ties.js";
 import { FINEST_LEVEL, levelFor } from "../index/bins.js";
@@ -268,7 +268,7 @@ export abstract class Lattice extends BaseSpace {
     };
   }
 
-  private offerHits(start: number, x: number, y: number, ring: Ring): void {
+  private offerHits(start: number, x: number, y: number, ring: SearchRing): void {
     const { cellGeometry, slots } = this;
     try {
       for (let i = start, end = hits.top; i < end; i++) {

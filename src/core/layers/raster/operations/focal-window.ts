@@ -40,8 +40,8 @@ export class FocalWindow {
     this.head = new Float64Array(cells.width);
   }
 
-  /** For a rectangle. The rows must be asked for in order. */
-  square(row: number, [left, right, down, up]: number[]): Float64Array {
+  /** The rows must be asked for in order. */
+  rectangle(row: number, [left, right, down, up]: number[]): Float64Array {
     const { cells, head, tails, none, adds, line } = this;
     const { width } = cells;
     const inBlock = row % (down + up + 1);

@@ -39,7 +39,8 @@ export function focal(
   };
   if (range.shape === "moore") {
     const sides = sidesOf(cells, range.radius, range.radius);
-    for (let row = 0; row < cells.height; row++) write(row * cells.width, cells.width, (it) => it.square(row, sides));
+    for (let row = 0; row < cells.height; row++)
+      write(row * cells.width, cells.width, (it) => it.rectangle(row, sides));
   } else
     eachRun(cells, (row, first, end, x, y) => {
       const spans = spansOf(cells, range, row, x, y);
