@@ -4,7 +4,7 @@ import { checkerOf, identifiersIn, isUse, parseModule, symbolOf } from "../synta
 import ts from "../typescript.cjs";
 import { hidden, RECORDER } from "./recorder.js";
 
-/** The function, or the object, that has just been made. */
+/** The variable for the function, or the object, that has just been made. */
 const MADE = "__tslab_made";
 
 const NAMING_OPERATORS = ["=", "&&=", "||=", "??="];
@@ -38,6 +38,9 @@ export function recordingInsertions(code: string, parameters: readonly string[])
     const { declared, first } = hoistingIn(node);
     const calls = declared.map((it) => `${add(it.name!.text, it)};`);
     if (first && calls.length > 0) put(first.getStart(), whenOn(calls));
+    const declares = needsVariable(node);
+    // The body of an arrow function may be an expression, which has to become a block.
+    if (declares) put((first ?? node).getStart(), first ? `var ${MADE};` : `{ var ${MADE}; return (`);
     // The first static block runs when a class has its methods, and nothing else yet.
     if (ts.isClassLike(node)) {
       const methods = node.members.filter(isMethod);
@@ -48,21 +51,29 @@ export function recordingInsertions(code: string, parameters: readonly string[])
     if (before) put(node.getStart(), before);
     node.forEachChild(visit);
     if (after) put(node.end, after);
+    if (declares && !first) put(node.end, "); }");
   };
   visit(file);
   return insertions;
 }
 
-const whenOn = (statements: string[]): string => `if (${RECORDER}.isOn) { ${statements.join(" ")} }`;
+const whenOn = (statements: string[]): string => `if (${RECORDER}.isOn()) { ${statements.join(" ")} }`;
 
 /**
- * Each place gets a test of its own, so that an optimiser drops the recording where it has never happened, and may
- * still do without the closure. A property gives a function the name that it would have got from its place.
+ * Where the recorder is off, an optimiser still sees the closure go straight to its use, which it would not through a
+ * call. A property gives a function the name that it would have got from its place, and a comma gives it none.
  */
 function wrapper(call: string, name?: string): [before: string, after: string] {
   const key = JSON.stringify(name);
-  const [open, close] = name === undefined ? ["", ""] : [`{ ${key}: `, ` }[${key}]`];
-  return [`(((${MADE}) => (${RECORDER}.isOn && ${call}, ${MADE}))(${open}`, `${close}))`];
+  const [open, close] = name === undefined ? ["(0, ", ")"] : [`{ ${key}: `, ` }[${key}]`];
+  return [`(${MADE} = ${open}`, `${close}, ${RECORDER}.isOn() && ${call}, ${MADE})`];
+}
+
+/** Each function that makes others has its own variable for them, which can then stay in a register. */
+function needsVariable(node: ts.Node): boolean {
+  const makesFunction = (it: ts.Node): boolean => ts.isFunctionLike(it) || Boolean(it.forEachChild(makesFunction));
+  const isBody = ts.isSourceFile(node) || (node.parent as ts.FunctionLikeDeclaration).body === node;
+  return isBody && makesFunction(node);
 }
 
 function freeVariables(node: ts.Node, checker: ts.TypeChecker, parameters: readonly string[]): string[] {

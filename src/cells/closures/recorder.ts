@@ -17,7 +17,7 @@ const closures = new WeakMap<object, () => Record<string, unknown>>();
 
 const recorder = {
   /** A model's callbacks may make closures in every turn, and none of those is a part of the model. */
-  get isOn(): boolean {
+  isOn(): boolean {
     return currentEnvironment() === undefined;
   },
 
