@@ -27,23 +27,29 @@ export const antForaging = model("Ant foraging")
       .sees(cone(2.5, 180))
       .init((me, { random }) => (me.heading = random.float(0, 360))),
   )
-  .behavior("ants", function forage(me, { food, scent, space, params, random }) {
-    if (me.task === "carrying") {
-      scent.increase(me, params.deposit);
-      me.turnTo(NEST);
-      if (!me.moveTowards(NEST, 1)) return;
-      me.task = "searching";
-      me.heading += 180;
-    } else if (food.reduce(me, 1) > 0) me.task = "carrying";
-    else {
-      // A trail is followed away from the nest.
-      const outward = me.perceptionField().filter((cell) => space.distance(cell, NEST) > space.distance(me, NEST) + 1);
-      const best = random.best(outward, (cell) => scent.get(cell));
-      if (best !== undefined && scent.get(best) > 0.05) me.turnTo(best);
-      else me.heading += random.float(-30, 30);
-      if (!me.moveForward(1)) me.heading += 180;
-    }
-  })
+  .behavior(
+    "ants",
+    (me, { food, scent, space, params, random }) => {
+      if (me.task === "carrying") {
+        scent.increase(me, params.deposit);
+        me.turnTo(NEST);
+        if (!me.moveTowards(NEST, 1)) return;
+        me.task = "searching";
+        me.heading += 180;
+      } else if (food.reduce(me, 1) > 0) me.task = "carrying";
+      else {
+        // A trail is followed away from the nest.
+        const outward = me
+          .perceptionField()
+          .filter((cell) => space.distance(cell, NEST) > space.distance(me, NEST) + 1);
+        const best = random.best(outward, (cell) => scent.get(cell));
+        if (best !== undefined && scent.get(best) > 0.05) me.turnTo(best);
+        else me.heading += random.float(-30, 30);
+        if (!me.moveForward(1)) me.heading += 180;
+      }
+    },
+    { name: "forage" },
+  )
   .measure({
     food: ({ food }) => {
       const left = (pile: Position): number => food.explore(pile, RADIUS).reduce((sum, { value }) => sum + value, 0);

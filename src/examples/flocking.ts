@@ -26,7 +26,7 @@ export const flocking = model("Flocking")
   )
   .behavior(
     "birds",
-    function fly(me, { birds, params, random }) {
+    (me, { birds, params, random }) => {
       let x = east(me);
       let y = north(me);
       me.eachNeighbor(birds, (other, dx, dy) => {
@@ -37,7 +37,7 @@ export const flocking = model("Flocking")
       me.heading = (Math.atan2(x, y) * 180) / Math.PI + params.noise * random.float(-0.5, 0.5);
       me.moveForward(1);
     },
-    { order: "simultaneous" },
+    { name: "fly", order: "simultaneous" },
   )
   // 1 when all fly one way, and near 0 when each goes its own.
   .measure({ alignment: ({ birds }) => Math.hypot(birds.mean(east), birds.mean(north)) });

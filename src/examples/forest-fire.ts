@@ -16,11 +16,15 @@ export const forestFire = model("Forest fire")
       .place(({ trees, params }) => ({ countAt: (cell) => (cell % params.side === 0 ? trees.get(cell) : 0) }))
       .init((me, { trees }) => trees.set(me.cell, 0)),
   )
-  .behavior("flames", function spread(me, { trees, fire, space }) {
-    for (const cell of space.adjacent(me.cell)) if (trees.reduce(cell, 1) > 0) me.spawn().moveTo(cell);
-    fire.reach = Math.max(fire.reach, me.x + 1);
-    me.die();
-  })
+  .behavior(
+    "flames",
+    (me, { trees, fire, space }) => {
+      for (const cell of space.adjacent(me.cell)) if (trees.reduce(cell, 1) > 0) me.spawn().moveTo(cell);
+      fire.reach = Math.max(fire.reach, me.x + 1);
+      me.die();
+    },
+    { name: "spread" },
+  )
   .measure({
     // As shares of the trees, and of the way to the east edge.
     burnt: ({ trees, fire }) => 1 - trees.stats().sum / fire.fuel,

@@ -24,9 +24,13 @@ export const schelling = model("Schelling's segregation")
         (me) => (me.kind = "B"),
       ),
   )
-  .behavior("people", function moveIfUnhappy(me, { params }) {
-    if (alike(me) < params.wanted) me.moveToEmpty();
-  })
+  .behavior(
+    "people",
+    (me, { params }) => {
+      if (alike(me) < params.wanted) me.moveToEmpty();
+    },
+    { name: "moveIfUnhappy" },
+  )
   .measure({
     alike: ({ people }) => people.mean(alike),
     unhappy: ({ people, params }) => people.count((me) => alike(me) < params.wanted),

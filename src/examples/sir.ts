@@ -25,13 +25,13 @@ export const sir = model("SIR on a network")
   )
   .behavior(
     "people",
-    function catchOrRecover(me, { people, params, random }) {
+    (me, { people, params, random }) => {
       if (me.state === "susceptible") {
         const sources = me.count(people, (other) => other.state === "infected");
         if (random.binomial(sources, params.transmission) > 0) me.state = "infected";
       } else if (me.state === "infected" && random.chance(params.recovery)) me.state = "recovered";
     },
-    { order: "simultaneous" },
+    { name: "catchOrRecover", order: "simultaneous" },
   )
   .measure({ people: ({ people }) => ({ susceptible: 0, infected: 0, recovered: 0, ...people.tally("state") }) })
   .stopWhen(({ people }) => people.count((me) => me.state === "infected") === 0);

@@ -32,12 +32,16 @@ export const sugarscape = model("Sugarscape")
         me.narrow({ moves: vonNeumann(me.vision) });
       }),
   )
-  .behavior("foragers", function forage(me, { sugar, space, random }) {
-    // The free cell with most sugar, and of equals the nearest.
-    me.moveTo(random.best(me.mobilityField(), (cell) => sugar.get(cell) - 1e-6 * space.distance(me, cell)) ?? me);
-    me.wealth += sugar.reduce(me, Infinity) - me.metabolism;
-    if (me.wealth <= 0) me.die();
-  })
+  .behavior(
+    "foragers",
+    (me, { sugar, space, random }) => {
+      // The free cell with most sugar, and of equals the nearest.
+      me.moveTo(random.best(me.mobilityField(), (cell) => sugar.get(cell) - 1e-6 * space.distance(me, cell)) ?? me);
+      me.wealth += sugar.reduce(me, Infinity) - me.metabolism;
+      if (me.wealth <= 0) me.die();
+    },
+    { name: "forage" },
+  )
   .measure({
     foragers: ({ foragers }) => foragers.size,
     vision: ({ foragers }) => foragers.mean((me) => me.vision),

@@ -18,15 +18,19 @@ export const wealthExchange = model("Wealth exchange")
     saving: 0,
   })
   .agents("people", { wealth: 100 }, (breed) => breed.place(({ params }) => uniform(params.people)))
-  .behavior("people", function trade(me, { people, params, random }) {
-    if (!random.chance(params.trading)) return;
-    // Both put in their stakes, and the pot is split at random.
-    const partner = random.pick(people);
-    const mine = random.float();
-    const gain = (1 - params.saving) * (mine * partner.wealth - (1 - mine) * me.wealth);
-    me.wealth += gain;
-    partner.wealth -= gain;
-  })
+  .behavior(
+    "people",
+    (me, { people, params, random }) => {
+      if (!random.chance(params.trading)) return;
+      // Both put in their stakes, and the pot is split at random.
+      const partner = random.pick(people);
+      const mine = random.float();
+      const gain = (1 - params.saving) * (mine * partner.wealth - (1 - mine) * me.wealth);
+      me.wealth += gain;
+      partner.wealth -= gain;
+    },
+    { name: "trade" },
+  )
   .measure({
     gini: ({ people }) => gini(people),
     belowMean: ({ people }) => people.count((me) => me.wealth < 100) / people.size,

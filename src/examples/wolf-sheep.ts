@@ -28,20 +28,28 @@ export const wolfSheep = model("Wolves, sheep and grass")
       .place(({ params }) => uniform(params.wolves))
       .init((me, { params, random }) => (me.energy = random.float(0, 2 * params.wolfGain))),
   )
-  .behavior("sheep", function graze(me, { grass, params, random }) {
-    me.wander();
-    if (grass.get(me.cell) === params.regrowth) {
-      grass.set(me.cell, 0);
-      me.energy += params.sheepGain;
-    }
-    live(me, params.sheepBirths, random);
-  })
-  .behavior("wolves", function hunt(me, { sheep, params, random }) {
-    me.wander();
-    const prey = me.pick(sheep, here);
-    prey?.die();
-    if (prey) me.energy += params.wolfGain;
-    live(me, params.wolfBirths, random);
-  })
+  .behavior(
+    "sheep",
+    (me, { grass, params, random }) => {
+      me.wander();
+      if (grass.get(me.cell) === params.regrowth) {
+        grass.set(me.cell, 0);
+        me.energy += params.sheepGain;
+      }
+      live(me, params.sheepBirths, random);
+    },
+    { name: "graze" },
+  )
+  .behavior(
+    "wolves",
+    (me, { sheep, params, random }) => {
+      me.wander();
+      const prey = me.pick(sheep, here);
+      prey?.die();
+      if (prey) me.energy += params.wolfGain;
+      live(me, params.wolfBirths, random);
+    },
+    { name: "hunt" },
+  )
   .measure({ sheep: ({ sheep }) => sheep.size, wolves: ({ wolves }) => wolves.size })
   .measure({ grass: ({ grass }) => grass.stats().mean });
