@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -29,7 +28,8 @@ for (const name of readdirSync("dist", { recursive: true })) {
 }
 
 // A page gets the package's tables as modules.
-const tables = { epsg: gunzipSync(readFileSync("data/epsg.json.gz")), sobol: readFileSync("data/sobol.json") };
+// The large one stays compressed, since bundlers warn of a file of its size.
+const tables = { epsg: `"${readFileSync("data/epsg.json.gz", "base64")}"`, sobol: readFileSync("data/sobol.json") };
 for (const [name, json] of Object.entries(tables))
   writeFileSync(`dist/browser/parts/${name}.js`, `export default ${json};\n`);
 (await import("./copy-assets.js")).copyAssets();

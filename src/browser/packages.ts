@@ -15,16 +15,22 @@ const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>
   betterknown: [() => import("betterknown"), FOR_MAPS],
   "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
   proj4: [async () => (await import("proj4")).default, FOR_MAPS],
-  epsg: [async () => (await import("./parts/epsg.js")).default, FOR_MAPS],
+  epsg: [async () => unpacked((await import("./parts/epsg.js")).default), FOR_MAPS],
   sobol: [async () => (await import("./parts/sobol.js")).default, FOR_CODE],
 };
+
+function unpacked<T>(base64: string): Promise<T> {
+  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json() as Promise<T>;
+}
 
 const loaded: Partial<Packages> = {};
 
 export const hasPackage = (name: keyof Packages): boolean => name in loaded;
 
 export async function loadPackages(...names: (keyof Packages)[]): Promise<void> {
-  Object.assign(loaded, ...(await Promise.all(names.map(async (name) => ({ [name]: await SOURCES[name][0]() })))));
+  const missing = names.filter((name) => !hasPackage(name));
+  Object.assign(loaded, ...(await Promise.all(missing.map(async (name) => ({ [name]: await SOURCES[name][0]() })))));
 }
 
 export function requirePackage<Name extends keyof Packages>(name: Name): Packages[Name] {

@@ -1,3 +1,4 @@
 // The build makes this module from the table in data/, since no two bundlers agree on other kinds of file.
-declare const table: import("../../core/host.js").Packages["epsg"];
+/** Gzipped JSON, in base 64. */
+declare const table: string;
 export default table;

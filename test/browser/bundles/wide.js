@@ -33,22 +33,25 @@ const mixed = model("Mixed")
   .event(({ timer }) => timer.update((value) => (value > 0 ? value - 1 : 6)))
   .measure({ eaten: ({ eaten }) => eaten.value, twice: ({ timer }) => timer.map((value) => 2 * value).stats().sum });
 
+/** Not objects(), for which Arquero makes code from text. */
+const columnsOf = (table) => table.columnNames().map((name) => [name, ...table.array(name)]);
+
 export async function results() {
   const found = {};
   for (const [name, each] of Object.entries({ ...examples, onMap, mixed, tiled: examples.life.tiled() })) {
     const { digest, table } = await each.run({ steps: 5, seed: 2 });
-    found[name] = [digest, table.objects().at(-1)];
+    found[name] = [digest, columnsOf(table)];
   }
   const parent = await mixed.start();
   await parent.run(4);
   const branch = await parent.branch();
   branch.step();
-  found.branch = [branch.digest(), branch.table().objects()];
-  found.sweep = (
+  found.branch = [branch.digest(), columnsOf(branch.table())];
+  found.sweep = columnsOf(
     await sweep(mixed)
       .vary({ gain: [1, 2] })
       .run({ steps: 3, workers: 1 })
-  ).objects();
+  );
   return found;
 }
 
