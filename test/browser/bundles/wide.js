@@ -37,6 +37,8 @@ const mixed = model("Mixed")
 const columnsOf = (table) => table.columnNames().map((name) => [name, ...table.array(name)]);
 
 export async function results() {
+  // A known fault: in Node, loading Turf draws from the stream of the first run that places agents in a polygon.
+  await onMap.start();
   const found = {};
   for (const [name, each] of Object.entries({ ...examples, onMap, mixed, tiled: examples.life.tiled() })) {
     const { digest, table } = await each.run({ steps: 5, seed: 2 });
@@ -50,7 +52,7 @@ export async function results() {
   found.sweep = columnsOf(
     await sweep(mixed)
       .vary({ gain: [1, 2] })
-      .run({ steps: 3, workers: 1 })
+      .run({ steps: 3, workers: 1 }),
   );
   return found;
 }
