@@ -8,12 +8,18 @@ async function refuse(verb: string, path: unknown, remedy: string): Promise<neve
 export const files: Files = {
   reader: (source) => refuse("read", source, "Fetch the data and pass it as GeoJSON or as rows, or use Node."),
   writer: (path) => refuse("write", path, "Take the data from table() or toGeoJSON(), or use Node."),
-  sqlite: () => refuse("read", "SQLite or GeoPackage", "Save the data as CSV or GeoJSON, or use Node."),
+  async sqlite() {
+    throw new Error("SQLite and GeoPackage need a disk, which a browser lacks. Save the data as CSV or GeoJSON.");
+  },
   readWhole: (path) => refuse("read", path, "Keep a state with branch(), or use Node."),
   writeWhole: (path) => refuse("write", path, "Keep a state with branch(), or use Node."),
   hashesOf: async () => ({}),
-  openOutputs: (_, options) =>
-    refuse("write", options, "Leave out `outputs` and `checkpoint` and take the results from table(), or use Node."),
+  openOutputs: (_, { outputs = [], checkpoint }) =>
+    refuse(
+      "write",
+      [...(outputs as { to: string }[]), checkpoint][0]?.to,
+      "Leave out `outputs` and `checkpoint` and take the results from table(), or use Node.",
+    ),
   packWritten: () => null,
   restoreWritten() {},
 };

@@ -6,7 +6,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utime
 import { join } from "node:path";
 import { table } from "arquero";
 import { readTable, writeTable } from "biotope";
-import { Output } from "../../dist/node/files/write.js";
+import { OutputFile } from "../../dist/node/files/write.js";
 import { writeFolder } from "../support/files.js";
 import {
   checkResumed,
@@ -141,9 +141,9 @@ suite("writers of one database", () => {
   test("one that is killed or stalled does not hold up the next", async () => {
     const folder = writeFolder({});
     const path = join(folder, "shared.sqlite");
-    const stalled = new Output(path);
+    const stalled = new OutputFile(path);
     utimesSync(stalled.temporary, 0, 0);
-    const script = `import { Output } from "./dist/node/files/write.js"; new Output(process.argv[1]); process.kill(process.pid, "SIGKILL");`;
+    const script = `import { OutputFile } from "./dist/node/files/write.js"; new OutputFile(process.argv[1]); process.kill(process.pid, "SIGKILL");`;
     spawnSync(process.execPath, ["--input-type=module", "-e", script, path]);
     assert.equal(readdirSync(folder).length, 2);
     await writeTable(path, table({ v: [1] }));

@@ -6,7 +6,7 @@ import { from, table } from "arquero";
 import fc from "fast-check";
 import { readTable, writeTable } from "biotope";
 import { reader } from "../support/reader.js";
-import { openSink } from "../../dist/node/outputs/sink.js";
+import { openSink } from "../../dist/node/outputs/sinks/sink.js";
 import { forAll, times } from "../support/checks.js";
 import { newPath, writeFile, writeFolder, writeZip } from "../support/files.js";
 

@@ -6,7 +6,7 @@ import { prjWriter } from "../crs/prj-file.js";
 import type { ByteOutput, Destination } from "../format.js";
 import { type FileContent, COPY_AGAIN, headOf } from "../input/input-file.js";
 import { ASCII_KEYS, ASCII_SIGNATURE } from "./common/signatures.js";
-import { numberOf, type Put, type StoredRaster } from "./common/stored.js";
+import { numberOf, type PutCells, type StoredRaster } from "./common/stored.js";
 import { writeRows } from "./common/write.js";
 
 const BYTES_AT_ONCE = 2 ** 20;
@@ -51,7 +51,7 @@ export function openRaster(content: FileContent): StoredRaster {
 }
 
 /** Rows need not keep to lines, so only the count of values can show that the header is wrong. */
-function readRows(content: FileContent, start: number, width: number, height: number, put: Put): void {
+function readRows(content: FileContent, start: number, width: number, height: number, put: PutCells): void {
   const spare = new Uint8Array(Math.min(BYTES_AT_ONCE, content.size));
   const numbers = new Float64Array(Math.ceil(spare.length / 2));
   let count = 0;

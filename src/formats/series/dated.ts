@@ -5,7 +5,7 @@ import { baseName, headOf, type InputFile, withContent } from "../input/input-fi
 import type { Located } from "../input/locate.js";
 import { formatOf, isCsv } from "../registry.js";
 
-export interface Dated {
+export interface DatedFile {
   readonly time: number;
   readonly file: InputFile;
 }
@@ -54,7 +54,7 @@ export function isList(file: InputFile): boolean {
 }
 
 /** MARS's metadata.csv. */
-export async function listedIn(list: InputFile): Promise<Dated[]> {
+export async function listedIn(list: InputFile): Promise<DatedFile[]> {
   const [{ parseCsv }, { textOf }] = [await import("../table/csv/parse.js"), await import("../input/text.js")];
   const name = baseName(list.name);
   const table = parseCsv(name, textOf(list));
@@ -76,7 +76,7 @@ export async function listedIn(list: InputFile): Promise<Dated[]> {
 }
 
 /** Dates are not looked for in the folders that all the files are in, unless a zip holds those. */
-export function datedByName(files: InputFile[], { kind, path }: Located): Dated[] {
+export function datedByName(files: InputFile[], { kind, path }: Located): DatedFile[] {
   const depth =
     kind === "pattern" ? path.slice(path.search(/[*?]/)).split(/[/\\]/).length : kind === "zip" ? Infinity : 1;
   const names = files.map(({ name }) => name.split(/[/\\]/).slice(-depth).join("/"));

@@ -4,13 +4,13 @@ import { messageOf, mustBe } from "../../core/util/errors.js";
 import type { FormatCode } from "../format.js";
 import { cannotRead, type InputFile, reading, withContent } from "../input/input-file.js";
 import { type FileSystem, locate, type Located, locateOrMatch } from "../input/locate.js";
-import { rasterFormatOf, rasterOf, type RasterOptions, readRasterFile, withStored } from "../raster/common/read.js";
+import { rasterFormatOf, rasterOf, type RasterRequest, readRasterFile, withStored } from "../raster/common/read.js";
 import type { StoredRaster } from "../raster/common/stored.js";
 import { dataFiles, type Format, formatOf, RASTER_FORMATS } from "../registry.js";
-import { type Dated, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
+import { type DatedFile, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
 import { checkSynchronous, inOrder, keyOf, type Series, type SeriesSlice } from "./series.js";
 
-export interface SeriesOptions extends RasterOptions {
+export interface SeriesOptions extends RasterRequest {
   /** Makes a series of one file's bands, which it counts from 0. */
   bandTime?: (band: number) => number;
 }
@@ -32,7 +32,7 @@ export async function openRasterSeries(
 }
 
 /** A raster, or the first slice of a series. */
-export async function readFirst(fileSystem: FileSystem, path: string, options: RasterOptions): Promise<RasterLayer> {
+export async function readFirst(fileSystem: FileSystem, path: string, options: RasterRequest): Promise<RasterLayer> {
   const found = await reading(path, async () => rasterFiles(await locateOrMatch(fileSystem, path)));
   if (Array.isArray(found)) return (await seriesOf(path, found, options)).slice(0);
   return reading(path, () => readRasterFile(path, found, options));
@@ -42,7 +42,7 @@ const rastersIn = ({ kind, files }: Located): InputFile[] =>
   kind === "file" ? files : dataFiles(files, RASTER_FORMATS);
 
 /** The one file of a plain raster, or the dated files of a series. */
-async function rasterFiles(located: Located): Promise<InputFile | Dated[]> {
+async function rasterFiles(located: Located): Promise<InputFile | DatedFile[]> {
   const list = listIn(located);
   if (list) return listedIn(list);
   const [{ kind }, rasters] = [located, rastersIn(located)];
@@ -106,7 +106,7 @@ async function bandsOf(file: InputFile, { band, bandTime }: SeriesOptions): Prom
   });
 }
 
-async function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<Dated[]> {
+async function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<DatedFile[]> {
   const dated = [];
   for (const { time, path } of datedPaths(source)) {
     const file = await reading(path, async () => {

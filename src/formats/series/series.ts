@@ -1,7 +1,7 @@
 // A time series of rasters or vectors, whose slices are read as ticks need them.
 import { cannotRead } from "../input/input-file.js";
 import type { Format } from "../registry.js";
-import type { Dated } from "./dated.js";
+import type { DatedFile } from "./dated.js";
 
 export interface Series<Layer> {
   readonly name: string;
@@ -13,7 +13,7 @@ export interface Series<Layer> {
   slice(index: number): Layer;
 }
 
-export type SeriesSlice = Dated & { band?: number };
+export type SeriesSlice = DatedFile & { band?: number };
 
 export const keyOf = ({ file, band }: SeriesSlice): string => (band ? `${file.name}, band ${band}` : file.name);
 

@@ -6,7 +6,7 @@ import { cannotRead, reading } from "../input/input-file.js";
 import { type FileSystem, type Located, locateOrMatch, unzipped } from "../input/locate.js";
 import { openRecords, type RecordOptions, withGeometry } from "../records.js";
 import { dataFiles, RECORD_FORMATS } from "../registry.js";
-import { type Dated, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
+import { type DatedFile, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
 import { checkSynchronous, inOrder, keyOf, type Series } from "./series.js";
 
 /** Opens a pattern with dates in the files' names, a table or zip that lists dated files, or a path for each date. */
@@ -44,7 +44,7 @@ export async function openVectorSeries(
   return { name, times: slices.map(({ time }) => time), keys: slices.map(keyOf), slice };
 }
 
-async function datedFiles(located: Located): Promise<Dated[] | undefined> {
+async function datedFiles(located: Located): Promise<DatedFile[] | undefined> {
   const list = listIn(located);
   if (located.kind !== "pattern") return list && listedIn(list);
   const formats = RECORD_FORMATS.filter(({ isAsync }) => !isAsync);
@@ -53,8 +53,8 @@ async function datedFiles(located: Located): Promise<Dated[] | undefined> {
   throw new Error("No vector file matches it. Check the pattern, which starts from the working folder.");
 }
 
-function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<Dated[]> {
-  const opened = ({ time, path }: { time: number; path: string }): Promise<Dated> =>
+function datedByKey(fileSystem: FileSystem, source: Record<string, string>): Promise<DatedFile[]> {
+  const opened = ({ time, path }: { time: number; path: string }): Promise<DatedFile> =>
     reading(path, () => {
       const file = fileSystem.at(path);
       if (Array.isArray(file)) throw new Error("A date needs one file. Give the path of one.");

@@ -2,9 +2,9 @@
 import { quoted } from "../../core/util/errors.js";
 
 /** What a table can hold. Anything else is written as JSON. */
-export type Value = number | boolean | string | Date | null;
+export type TableValue = number | boolean | string | Date | null;
 /** A whole number fits in 32 bits. */
-export type Kind = "whole" | "number" | "boolean" | "date" | "text" | "mixed";
+export type ColumnKind = "whole" | "number" | "boolean" | "date" | "text" | "mixed";
 
 /** Some rows of a table, with a list for each column. */
 export interface TablePiece {
@@ -17,9 +17,9 @@ export interface TablePiece {
 export interface TypedTable {
   readonly names: string[];
   /** Undefined for a column of nulls. */
-  readonly kinds: (Kind | undefined)[];
+  readonly kinds: (ColumnKind | undefined)[];
   /** Some rows at a time, with a list for each column. */
-  batches(): Iterable<Value[][]>;
+  batches(): Iterable<TableValue[][]>;
 }
 
 /** Takes some rows of a table, and says whether it wants more. */
@@ -34,7 +34,7 @@ export function checkColumns({ names, columns }: TablePiece): void {
 }
 
 /** A copy that later changes to `value` leave alone. */
-export function toValue(value: unknown): Value {
+export function toValue(value: unknown): TableValue {
   if (typeof value === "number" || typeof value === "string" || typeof value === "boolean") return value;
   if (value instanceof Date) return Number.isNaN(+value) ? null : new Date(value);
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
@@ -61,6 +61,6 @@ function isPlain(value: unknown, depth: number): boolean {
   return isBare && depth > 0 && Object.values(value).every((inner) => isPlain(inner, depth - 1));
 }
 
-export function asText(value: Value): string {
+export function asText(value: TableValue): string {
   return value instanceof Date ? value.toISOString() : String(value);
 }

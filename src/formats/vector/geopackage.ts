@@ -66,10 +66,10 @@ function geometryOf(blob: Uint8Array | null): Geometry | null {
   );
 }
 
-interface Shape {
+interface WkbGeometry {
   type: string;
   coordinates?: unknown[];
-  geometries?: Shape[];
+  geometries?: WkbGeometry[];
 }
 
 /** By WKB's numbers. From 9 on they may have arcs, but mostly have none. */
@@ -78,8 +78,8 @@ const TYPES: Record<number, string> = {
   ...{ 7: "GeometryCollection", 9: "LineString", 10: "Polygon", 11: "MultiLineString", 12: "MultiPolygon" },
 };
 
-function parseWkb(view: DataView, at: number): Shape {
-  const shape = (nesting: number): Shape => {
+function parseWkb(view: DataView, at: number): WkbGeometry {
+  const shape = (nesting: number): WkbGeometry => {
     if (nesting > MAX_NESTING + 3) throw new Error(`nests its collections more than ${MAX_NESTING} deep`);
     const little = view.getUint8(at++) === 1;
     const int = (): number => view.getUint32((at += 4) - 4, little);

@@ -1,3 +1,4 @@
+// A file that is written a tick at a time, and that a resumed run can take over.
 import { createHash, type Hash } from "node:crypto";
 import { constants, copyFileSync, createReadStream, ftruncateSync, openSync, renameSync, statSync } from "node:fs";
 import { hasEnded, removeTemporary, temporariesOf } from "./temporary.js";

@@ -6,7 +6,7 @@ import { type Vector, VectorLayer } from "../../core/layers/vector/vector.js";
 import { mustBe } from "../../core/util/errors.js";
 import type { Destination } from "../../formats/format.js";
 import { writeRasterTo, writeVectorTo } from "../../formats/write.js";
-import type { Columns, SinkOptions } from "../outputs/sink.js";
+import type { NamedColumns, SinkOptions } from "../outputs/sinks/sink.js";
 import { fileOnDisk } from "./disk.js";
 import { cannotWrite, writeWith, writing } from "./write.js";
 
@@ -38,8 +38,8 @@ export async function writeTable(path: string, table: ColumnTable, options: Sink
   );
 }
 
-export async function writeColumns(path: string, options: SinkOptions, columns: Columns): Promise<void> {
-  const sink = await (await import("../outputs/sink.js")).openSink(path, options);
+export async function writeColumns(path: string, options: SinkOptions, columns: NamedColumns): Promise<void> {
+  const sink = await (await import("../outputs/sinks/sink.js")).openSink(path, options);
   try {
     sink.append(columns);
     await sink.finish();

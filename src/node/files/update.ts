@@ -1,3 +1,4 @@
+// Changes a file that other processes may be changing too.
 import { randomInt } from "node:crypto";
 import { statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";

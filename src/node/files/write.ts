@@ -1,3 +1,4 @@
+// Writes a file whole or not at all, and says why where it cannot.
 import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, resolve } from "node:path";

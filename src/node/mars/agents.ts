@@ -1,3 +1,4 @@
+// Applies an entry of a MARS config's "agents" to a breed.
 import { findName } from "../../core/agents/placement/columns.js";
 import { checkCount, type MappingPlan, rows, uniform } from "../../core/agents/placement/mapping.js";
 import { AgentSchema } from "../../core/agents/agent-schema.js";

@@ -1,3 +1,4 @@
+// Reads a MARS config, and keeps track of the keys that have been used.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";

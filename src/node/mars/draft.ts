@@ -1,3 +1,4 @@
+// A model's plan while a MARS config is being applied to it.
 import { findName } from "../../core/agents/placement/columns.js";
 import { deepCopy } from "../../core/util/values/copy.js";
 import { describe, quoted } from "../../core/util/errors.js";

@@ -1,3 +1,4 @@
+// The outputs that a MARS config asks for.
 import { join, resolve } from "node:path";
 import type { AnyAgent } from "../../core/agents/agent.js";
 import { findName } from "../../core/agents/placement/columns.js";
@@ -15,7 +16,7 @@ const KINDS: Partial<Record<Member["kind"], string[]>> = {
 };
 
 /** Reads a key from the first of several sections that has it, and marks it as read in all. */
-type Options = <T>(read: (section: Section) => T | undefined) => T | undefined;
+type OptionReader = <T>(read: (section: Section) => T | undefined) => T | undefined;
 
 /** The files that an entry of a config asks for, named and laid out as MARS has them. */
 export function outputsOf(
@@ -51,8 +52,8 @@ export function outputsOf(
       globals.section(`${kind}Options`),
       globals.section("options"),
     ];
-    const options: Options = (read) => sections.map((it) => it && read(it)).find((value) => value !== undefined);
-    const ofType: Options = (read) => [own && read(own), read(entry)].find((value) => value !== undefined);
+    const options: OptionReader = (read) => sections.map((it) => it && read(it)).find((value) => value !== undefined);
+    const ofType: OptionReader = (read) => [own && read(own), read(entry)].find((value) => value !== undefined);
     const path = options((it) => it.text("outputPath"))?.replaceAll("\\", "/");
     const stem = `${name.replace(/[/\\]/g, "_")}${options((it) => it.text("fileSuffix")) ?? ""}`;
     const file =
@@ -81,8 +82,8 @@ function agentOptions(
   { plan }: Draft,
   breed: BreedPlan,
   kind: string,
-  options: Options,
-  ofType: Options,
+  options: OptionReader,
+  ofType: OptionReader,
 ): Partial<AnyOutput> {
   const { fields } = breed.schema;
   const fieldOf = (section: Section, key: string, name: unknown): string =>
@@ -142,7 +143,7 @@ function agentOptions(
   };
 }
 
-function csvOptions(options: Options): Partial<AnyOutput> {
+function csvOptions(options: OptionReader): Partial<AnyOutput> {
   const only = (key: string, usual: RegExp, instead: string): unknown =>
     options((it) => !usual.test(it.text(key) ?? "") && it.remark(key, `is not honoured: ${instead}`));
   only("culture", /^(en(-\w+)?|invariant\w*)?$/i, "numbers have a decimal point");

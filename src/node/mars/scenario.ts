@@ -1,3 +1,4 @@
+// Applies a MARS config to a model: its clock, layers, agents and outputs.
 import { findName } from "../../core/agents/placement/columns.js";
 import { describe, messageOf, quoted } from "../../core/util/errors.js";
 import { parseTime } from "../../core/util/time.js";

@@ -1,17 +1,9 @@
+// An output as a run is given it: its options, and the ticks at which it is due.
 import type { Output } from "../../core/engine/outputs.js";
-import { AgentSet } from "../../core/agents/groups/group.js";
-import { LinksImpl } from "../../core/agents/links/links.js";
-import { checkChoice, checkFunction, checkOptions, checkWhole, mustBe, unknownName } from "../../core/util/errors.js";
-import { endingsToWrite, formatToWrite } from "../../formats/registry.js";
-import { writeRaster, writeVector } from "../files/save.js";
-import { openSink, type SharedFiles } from "./sink.js";
-import { RasterLayer } from "../../core/layers/raster/raster.js";
-import { VectorLayer } from "../../core/layers/vector/vector.js";
-import { recordAgents, recordMeasures, type Recorder, writingTo } from "./recorders.js";
+import { checkOptions, checkWhole, mustBe } from "../../core/util/errors.js";
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import { dueTest } from "../../core/engine/schedule/timing.js";
 import type { AnyWorld } from "../../core/engine/world.js";
-import { requireSquares } from "../../core/geo/cells/squares.js";
 
 /** A scenario spells the columns that say when as MARS does. */
 export const STAMPS: unique symbol = Symbol("stamps");
@@ -20,7 +12,7 @@ export const MEASURES = Symbol("measures") as unknown as string;
 export type AnyOutput = Output<AnyWorld> & { [STAMPS]?: Record<string, (world: AnyWorld) => unknown> };
 
 const FOR_AGENTS = ["columns", "where", "changes", "trips"];
-const FOR_TABLES = ["delimiter", "header", "decimals"];
+export const FOR_TABLES = ["delimiter", "header", "decimals"];
 
 export function checkOutput(output: AnyOutput): AnyOutput {
   checkOptions("an output", output, ["of", "to", "every", "ticks", ...FOR_AGENTS, ...FOR_TABLES]);
@@ -38,59 +30,4 @@ export function timingOf(simulation: SimulationImpl, { of, every, ticks }: AnyOu
     throw mustBe("An output's `ticks`", "a list, given in place of `every`", ticks);
   const listed = new Set(ticks.map((tick) => checkWhole("Each of an output's `ticks`", tick)));
   return (tick) => listed.has(tick);
-}
-
-export async function recorderOf(
-  simulation: SimulationImpl,
-  output: AnyOutput,
-  shared: SharedFiles,
-): Promise<Recorder> {
-  const { world, plan } = simulation;
-  const { of, to, delimiter, header, decimals } = output;
-  if (of === MEASURES) return recordMeasures(simulation, to);
-  const isKind = (name: string): boolean =>
-    [AgentSet, LinksImpl, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
-  const names = plan.members.map(({ name }) => name).filter(isKind);
-  if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
-  const member = world[of];
-  const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
-  if (isLayer !== to.includes("{tick}"))
-    throw new Error(
-      `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
-    );
-  const stamps = output[STAMPS] ?? {
-    tick: ({ clock }) => clock.tick,
-    ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
-  };
-  if (member instanceof AgentSet) {
-    if (output.where !== undefined) checkFunction("An output's `where`", output.where);
-    for (const key of ["changes", "trips"] as const)
-      checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
-    return recordAgents(simulation, member, output, stamps, shared);
-  }
-  checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
-  if (isLayer) {
-    const isRaster = member instanceof RasterLayer;
-    const squares =
-      isRaster &&
-      requireSquares(member.cellGeometry, `"${of}" is not in rows and columns, so no raster file can hold it.`);
-    const kind = isRaster ? "raster" : "vector";
-    if (!formatToWrite(kind, to)) throw mustBe(`The path of "${of}"`, `one that ends in ${endingsToWrite(kind)}`, to);
-    if (squares && squares.rotated && /\.asc$/i.test(to))
-      throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
-    const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
-    return {
-      take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
-    };
-  }
-  const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
-  const append = (links: ReturnType<LinksImpl["list"]>): void =>
-    sink.append([
-      ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
-      ["from", links.map(({ from }) => from.id)],
-      ["to", links.map((link) => link.to.id)],
-      ["weight", links.map(({ weight }) => weight)],
-    ]);
-  append([]);
-  return { take: () => append((member as LinksImpl).list()), ...writingTo(sink, output, Object.keys(stamps)) };
 }

@@ -1,15 +1,17 @@
+// The outputs and checkpoints of one call of `run`.
 import { existsSync } from "node:fs";
 import { basename, normalize, resolve } from "node:path";
 import { messageOf, mustBe } from "../../core/util/errors.js";
 import { formatOf } from "../../formats/registry.js";
-import type { SharedFiles } from "./sink.js";
+import type { SharedFiles } from "./sinks/sink.js";
 import { checkWritable, isDiskFull } from "../files/write.js";
-import { type AnyOutput, checkOutput, recorderOf, timingOf } from "./outputs.js";
-import type { Recorder } from "./recorders.js";
+import { type AnyOutput, checkOutput, timingOf } from "./outputs.js";
+import { recorderOf } from "./recorders/open.js";
+import type { Recorder } from "./recorders/recorder.js";
 import type { SimulationImpl, RunOptions } from "../../core/engine/simulation.js";
 import { type WrittenFile, writtenBy } from "./written.js";
 
-type Options = RunOptions<readonly AnyOutput[]>;
+type OutputOptions = RunOptions<readonly AnyOutput[]>;
 
 interface OpenOutput {
   isDue(tick: number): boolean;
@@ -20,7 +22,6 @@ interface OpenOutput {
   readonly isResumed?: boolean;
 }
 
-/** The outputs and checkpoints of one call of `simulation`. */
 export class RunFiles {
   private readonly open: OpenOutput[] = [];
   /** The last tick that every output has, and the last that was saved. */
@@ -29,7 +30,7 @@ export class RunFiles {
 
   private constructor(
     private readonly simulation: SimulationImpl,
-    private readonly checkpoint: Options["checkpoint"],
+    private readonly checkpoint: OutputOptions["checkpoint"],
     private readonly lastTick: number,
   ) {
     this.taken = this.tick;
@@ -38,7 +39,7 @@ export class RunFiles {
   /** Takes the present tick too. It fails before any other is taken, and then leaves every file as it was. */
   static async open(
     simulation: SimulationImpl,
-    { outputs = [], checkpoint }: Options,
+    { outputs = [], checkpoint }: OutputOptions,
     steps: number | undefined,
   ): Promise<RunFiles> {
     const files = new RunFiles(simulation, checkpoint, simulation.world.clock.tick + (steps ?? Infinity));

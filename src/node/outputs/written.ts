@@ -1,5 +1,5 @@
 // The files that a simulation has written. Its checkpoints carry the list, so that a loaded simulation goes on with them.
-import type { Mark } from "./writer.js";
+import type { WriterMark } from "./sinks/writer.js";
 
 export interface WrittenFile {
   readonly of: string;
@@ -9,7 +9,7 @@ export interface WrittenFile {
   /** The tick at which the file was begun. */
   readonly from: number;
   /** Where the file stood at a tick, and what its recorder remembered then. */
-  progress?: { readonly tick: number; readonly layout: string; readonly mark: Mark; readonly memory: unknown };
+  progress?: { readonly tick: number; readonly layout: string; readonly mark: WriterMark; readonly memory: unknown };
   /** Only a loaded simulation goes on with a file: two branches would write over each other's ticks. */
   readonly isLoaded?: boolean;
 }

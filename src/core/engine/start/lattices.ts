@@ -45,7 +45,7 @@ export async function makeLattice(plan: LatticePlan, sources: Sources): Promise<
   sources.cellGeometry = cellGeometry;
   const boundary = like || within !== undefined ? await makeBoundary(cellGeometry, like, within, sources) : undefined;
   if (typeof cells === "string" && !sources.cache && like?.values.length === cellGeometry.size)
-    sources.scrap = like.values;
+    sources.spareValues = like.values;
   return new { grid: Grid, hexGrid: HexGrid, plane: Plane }[shape](cellGeometry, { adjacency, capacity, boundary });
 }
 

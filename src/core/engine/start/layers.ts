@@ -1,4 +1,4 @@
-import { files } from "#host";
+// Brings a plan's rasters and vectors into the world, and has those that are time series follow the clock.
 import { mustBe } from "../../util/errors.js";
 import { cellValues } from "../../util/memory.js";
 import { parseTimes } from "../../util/time.js";
@@ -12,8 +12,6 @@ import { inSpaceCrs, type Sources } from "./sources.js";
 import type { CallbackScope, RunContext } from "../run-context.js";
 import { following, type Outside, Timeline } from "../schedule/timeline.js";
 import { join } from "../world.js";
-
-// Brings a plan's rasters and vectors into the world, and has those that are time series follow the clock.
 
 const isDatedPaths = (source: unknown): source is Record<string, string> =>
   typeof source === "object" &&
@@ -50,18 +48,12 @@ export async function loadRaster(
 
   // A raster that keeps its own cells keeps all of them.
   const cover = options.resample === "none" ? undefined : cellGeometry;
+  const resampled = (raster: RasterLayer): RasterLayer =>
+    layerOn(name, raster, cellGeometry ?? raster.cellGeometry, options.resample, plan, sources.takeSpareValues());
   const series = await rasterSeries(source, plan, cover, sources);
   if (!series) {
     checkNoSeries(options.outside ?? options.bands);
-    const raster = await sources.raster(source, options, cover);
-    const layer = layerOn(
-      name,
-      raster,
-      cellGeometry ?? raster.cellGeometry,
-      options.resample,
-      plan,
-      sources.takeScrap(),
-    );
+    const layer = resampled(await sources.raster(source, options, cover));
     return enter(layer, !layer.cellMapping);
   }
   const timeline = timelineOf(series, options.outside, context);
@@ -73,8 +65,7 @@ export async function loadRaster(
     held = series.keys[index + 1] === key ? { key, raster } : undefined;
     return raster;
   };
-  const first = slice(timeline.at(+context.clock.time).index);
-  const layer = layerOn(name, first, cellGeometry ?? first.cellGeometry, options.resample, plan, sources.takeScrap());
+  const layer = resampled(slice(timeline.at(+context.clock.time).index));
   enter(layer, options.resample !== "none");
   context.followers.push(
     following(timeline, (index) => {
@@ -95,8 +86,8 @@ async function rasterSeries(
   const dates = Array.isArray(bands) ? parseTimes(bands, (i) => `The date of band ${i + 1}`) : undefined;
   const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
   const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
-  const series = await sources.series(source, ["raster", crs, band, bands, cover], async () =>
-    (await files.reader(source)).rasterSeries(source, { crs, band, cover, bandTime }),
+  const series = await sources.series(source, ["raster", crs, band, bands, cover], (reader) =>
+    reader.rasterSeries(source, { crs, band, cover, bandTime }),
   );
   if (dates && series!.times.length !== dates.length)
     throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);
@@ -115,18 +106,13 @@ export async function loadVector(
   const { cellGeometry } = sources;
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
   const dated = mayBeDated
-    ? await sources.series(source, ["vector", crs, part], async () =>
-        (await files.reader(source)).vectorSeries(source, { crs, layer: part }),
-      )
+    ? await sources.series(source, ["vector", crs, part], (reader) => reader.vectorSeries(source, { crs, layer: part }))
     : undefined;
   const all = dated ? dated.slice(0) : await sources.vector(name, source, options);
   if (!dated && time === undefined) {
     checkNoSeries(outside ?? id);
-    return join(
-      context.world,
-      name,
-      context.perform(scope, () => inSpaceCrs(name, all, cellGeometry, make)),
-    );
+    const layer = context.perform(scope, () => inSpaceCrs(name, all, cellGeometry, make));
+    return join(context.world, name, layer);
   }
 
   const placed = inSpaceCrs<GeoFeature>(all.name, all, cellGeometry);

@@ -1,3 +1,4 @@
+// Turns the paths and data in a plan into rasters, vectors and records.
 import { files, host } from "#host";
 import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
 import { deepCopy } from "../../util/values/copy.js";
@@ -6,6 +7,7 @@ import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
+import type { FileReader } from "../../../formats/reader.js";
 import type { Series } from "../../../formats/series/series.js";
 import { recordsOf } from "../../layers/vector/located.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
@@ -16,14 +18,11 @@ import type { FileOptions } from "../plan/plan.js";
 /** In bytes, for each series. */
 const KEPT_SLICES = 500_000_000;
 
-const asIs = (feature: GeoFeature): GeoFeature => feature;
-
-/** Turns the paths and data in a plan into rasters, vectors and records. */
 export class Sources {
   /** The space's, once the model has one. */
   cellGeometry: CellGeometry | undefined = undefined;
   /** The values of the file that gave the space its cells, which are no longer needed. */
-  scrap: Float64Array | undefined = undefined;
+  spareValues: Float64Array | undefined = undefined;
   /** As the model gave them. */
   readonly paths = new Set<string>();
 
@@ -35,7 +34,12 @@ export class Sources {
   ) {}
 
   /** `key` holds all else that the result depends on. */
-  read<T>(source: string | Record<string, string>, key: unknown[], read: () => Promise<T>): Promise<T> {
+  read<T>(
+    source: string | Record<string, string>,
+    key: unknown[],
+    use: (reader: FileReader) => Promise<T>,
+  ): Promise<T> {
+    const read = async (): Promise<T> => use(await files.reader(source));
     for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
     if (!this.cache) return read();
     const name = JSON.stringify([source, key], (_, it) =>
@@ -51,38 +55,35 @@ export class Sources {
     { crs, band }: { crs?: string; band?: number },
     cover?: CellGeometry,
   ): Promise<RasterLayer> {
-    if (typeof source === "string")
-      return this.placed(
-        await this.read(source, ["raster", crs, band, cover], async () =>
-          (await files.reader(source)).raster(source, { crs, band }, cover),
-        ),
-        crs,
-      );
+    if (typeof source === "string") {
+      const read = (reader: FileReader): Promise<RasterLayer> => reader.raster(source, { crs, band }, cover);
+      return this.placed(await this.read(source, ["raster", crs, band, cover], read), crs);
+    }
     if (!(source instanceof RasterLayer))
       throw mustBe("A raster's source", "a path or a raster (await readRaster)", source);
     checkUnread(source.name, { crs, band }, "readRaster");
     return source;
   }
 
-  /** For one layer on the space. Waiting for the scrap to be collected would raise the peak of memory by half. */
-  takeScrap(): Float64Array | undefined {
-    const { scrap } = this;
-    this.scrap = undefined;
-    return scrap;
+  /** For one layer on the space. Waiting for them to be collected would raise the peak of memory by half. */
+  takeSpareValues(): Float64Array | undefined {
+    const values = this.spareValues;
+    this.spareValues = undefined;
+    return values;
   }
 
   isRaster(path: string): Promise<boolean> {
-    return this.read(path, ["kind"], async () => (await files.reader(path)).isRaster(path));
+    return this.read(path, ["kind"], (reader) => reader.isRaster(path));
   }
 
   /** With a cache, slices are kept too, for as long as they fit in a budget. */
-  async series<L extends object>(
+  series<L extends object>(
     source: string | Record<string, string>,
     key: unknown[],
-    open: () => Promise<Series<L> | undefined>,
+    open: (reader: FileReader) => Promise<Series<L> | undefined>,
   ): Promise<Series<L> | undefined> {
-    return this.read(source, ["series", ...key], async () => {
-      const series = await open();
+    return this.read(source, ["series", ...key], async (reader) => {
+      const series = await open(reader);
       if (!series || !this.cache) return series;
       const [kept, { keys }] = [new Map<string, L>(), series];
       let bytes = 0;
@@ -109,9 +110,7 @@ export class Sources {
   async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     await host.load("proj4", "epsg", "@turf/turf", "arquero");
     if (typeof source === "string") {
-      const vector = (await this.read(source, ["vector", crs, layer], async () =>
-        (await files.reader(source)).vector(source, { crs, layer }),
-      )) as VectorLayer<GeoFeature>;
+      const vector = await this.read(source, ["vector", crs, layer], (reader) => reader.vector(source, { crs, layer }));
       return vector.projection || crs !== undefined || !this.assumesLonLat
         ? vector
         : this.vector(name, source, { layer, crs: LON_LAT.name });
@@ -124,12 +123,8 @@ export class Sources {
       throw mustBe("A vector's source", "a path, GeoJSON or a vector (await readVector)", source);
     const { fromGeoJson } = await import("../../../formats/vector/geojson-object.js");
     // GeoJSON that is written in a model with no map is in that model's coordinates.
-    return fromGeoJson(
-      name,
-      deepCopy(source as object),
-      crs,
-      this.cellGeometry && !this.cellGeometry.projection ? undefined : LON_LAT,
-    );
+    const assumed = this.cellGeometry && !this.cellGeometry.projection ? undefined : LON_LAT;
+    return fromGeoJson(name, deepCopy(source as object), crs, assumed);
   }
 
   /** The CRS of a table's x and y. */
@@ -141,9 +136,7 @@ export class Sources {
     await host.load("betterknown", ...(crs ? (["proj4", "epsg"] as const) : []));
     if (typeof source !== "string") return recordsOf(source, crs);
     const inCrs = (crs?: string): Promise<Records> =>
-      this.read(source, ["records", crs, layer], async () =>
-        (await files.reader(source)).records(source, { crs, layer }),
-      );
+      this.read(source, ["records", crs, layer], (reader) => reader.records(source, { crs, layer }));
     const records = await inCrs(crs);
     const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);
     return assumed ? inCrs(assumed) : records;
@@ -177,7 +170,7 @@ export function inSpaceCrs<F>(
   name: string,
   vector: VectorLayer<unknown>,
   cellGeometry: CellGeometry | undefined,
-  make: (feature: GeoFeature) => F = asIs as (feature: GeoFeature) => F,
+  make: (feature: GeoFeature) => F = (feature) => feature as F,
 ): VectorLayer<F> {
   const projection = cellGeometry ? cellGeometry.projection : vector.projection;
   const layer = new VectorLayer(name, vector.featuresIn(projection), projection, make, cellGeometry);

@@ -77,7 +77,7 @@ export async function start(
     // A breed's hooks run for each agent, as it is built.
     if (member.kind !== "breed") for (const run of hooksOf(member, "init", context)) run();
   }
-  sources.scrap = undefined;
+  sources.spareValues = undefined;
   const origin = { paths: sources.paths, startedAt, given, workers };
   const simulation = new SimulationImpl(plan, context, agentStore, origin, services.starter ?? start);
   if (constants) simulation.watch(constants);

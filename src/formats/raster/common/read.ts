@@ -9,10 +9,10 @@ import { chooseProjection } from "../../../core/geo/crs/naming.js";
 import { type FileContent, COPY_AGAIN, damaged, headOf, type InputFile } from "../../input/input-file.js";
 import { type Format, formatOf, formatWithSignature, RASTER_FORMATS, titlesOf } from "../../registry.js";
 import { described } from "./side-files.js";
-import type { Area, Coding, Put, StoredRaster } from "./stored.js";
+import type { CellArea, Coding, PutCells, StoredRaster } from "./stored.js";
 import { areaOfWindow, areaToCover } from "./window.js";
 
-export interface RasterOptions {
+export interface RasterRequest {
   /** From 1. */
   band?: number;
   crs?: string;
@@ -21,7 +21,7 @@ export interface RasterOptions {
   cover?: CellGeometry;
 }
 
-export async function readRasterFile(name: string, file: InputFile, options: RasterOptions): Promise<RasterLayer> {
+export async function readRasterFile(name: string, file: InputFile, options: RasterRequest): Promise<RasterLayer> {
   return withStored(file, (stored) => rasterOf(name, file, stored, options));
 }
 
@@ -49,7 +49,7 @@ export function rasterOf(
   name: string,
   file: InputFile,
   stored: StoredRaster,
-  { band = 1, crs, window, cover }: RasterOptions,
+  { band = 1, crs, window, cover }: RasterRequest,
 ): RasterLayer {
   const { width, height, bands } = stored;
   if (band > bands) throw new Error(`It has no band ${band}. Choose from 1 to ${bands}.`);
@@ -88,7 +88,7 @@ export function rasterOf(
 }
 
 /** The area's cells, counted east and north. */
-function upright(stored: SquareGeometry, [left, top, right, bottom]: Area): CellLayout {
+function upright(stored: SquareGeometry, [left, top, right, bottom]: CellArea): CellLayout {
   const { ux, uy, vx, vy, plain } = stored.layout;
   const [u, east] = ux < 0 ? [right, -1] : [left, 1];
   const [v, north] = vy < 0 ? [bottom, -1] : [top, 1];
@@ -103,7 +103,7 @@ function upright(stored: SquareGeometry, [left, top, right, bottom]: Area): Cell
 function readValues(
   stored: StoredRaster,
   band: number,
-  [left, top, right, bottom]: Area,
+  [left, top, right, bottom]: CellArea,
   coding: Coding,
   flipRows: boolean,
 ): Float64Array {
@@ -119,9 +119,9 @@ function readValues(
 
   // The part past the last column goes on from the first.
   for (const shift of right > stored.width ? [0, stored.width] : [0]) {
-    const area: Area = [Math.max(0, left - shift), top, Math.min(stored.width, right - shift), bottom];
+    const area: CellArea = [Math.max(0, left - shift), top, Math.min(stored.width, right - shift), bottom];
     const into =
-      (use: (cells: ArrayLike<number>, at: number) => void): Put =>
+      (use: (cells: ArrayLike<number>, at: number) => void): PutCells =>
       (row, column, cells) => {
         const [from, to] = [Math.max(column, area[0]), Math.min(column + cells.length, area[2])];
         if (row < top || row >= bottom || from >= to) return;

@@ -5,12 +5,12 @@ import { projectionFromText } from "../../../core/geo/crs/naming.js";
 import { endingOf, type InputFile, sideFile, utf8Of, withContent } from "../../input/input-file.js";
 import { projectionBeside } from "../../crs/prj-file.js";
 import { openRaster as openGeoTiff } from "../geotiff/geotiff.js";
-import { type Coding, numberOf, type Placement, type StoredRaster } from "./stored.js";
+import { type Coding, numberOf, type Georeference, type StoredRaster } from "./stored.js";
 
 const ENTITIES: Record<string, string> = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
 
 export interface Described {
-  placement: Placement | undefined;
+  placement: Georeference | undefined;
   projection(): Projection | undefined;
   coding: Coding;
   readMask: StoredRaster["readMask"];
@@ -46,7 +46,7 @@ export function described(file: InputFile, stored: StoredRaster, band: number): 
   };
 }
 
-function worldFileOf(file: InputFile): Placement | undefined {
+function worldFileOf(file: InputFile): Georeference | undefined {
   const ending = endingOf(file.name);
   const side =
     sideFile(file, `.${ending[1]}${ending.at(-1)}w`) ?? sideFile(file, `${ending}w`) ?? sideFile(file, ".wld");

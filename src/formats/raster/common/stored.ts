@@ -3,15 +3,15 @@ import type { CellLayout } from "../../../core/geo/cells/lattice-geometry.js";
 import type { Projection } from "../../../core/geo/crs/projection.js";
 
 /** Columns and rows as a file counts them. The right and the bottom are just outside. */
-export type Area = [left: number, top: number, right: number, bottom: number];
+export type CellArea = [left: number, top: number, right: number, bottom: number];
 /** Takes some cells of a row, from `column` on. They may lie outside the area that was asked for. */
-export type Put = (
+export type PutCells = (
   row: number,
   column: number,
   cells: ArrayLike<number> & { subarray(from: number, to: number): ArrayLike<number> },
 ) => void;
 /** Where the cells lie, counted in the order that the file stores them. */
-export type Placement = Pick<CellLayout, "x0" | "y0" | "ux" | "uy" | "vx" | "vy">;
+export type Georeference = Pick<CellLayout, "x0" | "y0" | "ux" | "uy" | "vx" | "vy">;
 
 /** How a band's stored numbers become real ones. */
 export interface Coding {
@@ -25,7 +25,7 @@ export interface StoredRaster {
   readonly width: number;
   readonly height: number;
   readonly bands: number;
-  readonly placement?: Placement;
+  readonly placement?: Georeference;
   /** Throws where the file's CRS cannot be made out. */
   projection?(): Projection | undefined;
   coding?(band: number): Coding;
@@ -33,9 +33,9 @@ export interface StoredRaster {
   readonly single?: boolean;
   /** Throws where the file cannot hold the cells that it claims, before memory is taken for them. */
   check?(): void;
-  read(band: number, area: Area, put: Put): void;
+  read(band: number, area: CellArea, put: PutCells): void;
   /** Gives 0 for each cell without data, where the file marks them apart from their values. */
-  readMask?(area: Area, put: Put): void;
+  readMask?(area: CellArea, put: PutCells): void;
 }
 
 /** As the text of a header or tag has it; NaN for anything else. */

@@ -4,7 +4,7 @@ import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
 import type { SquareGeometry } from "../../../core/geo/cells/squares.js";
 import { type Box, emptyBox, showBox, stretch } from "../../../core/geo/place.js";
 import { transformBetween } from "../../../core/geo/crs/projection.js";
-import type { Area } from "./stored.js";
+import type { CellArea } from "./stored.js";
 
 /** Cells round a space that resampling may look at. */
 const MARGIN = 2;
@@ -13,7 +13,7 @@ const STEPS = 32;
 const SLACK = 1e-6;
 
 /** The cells that touch a window. In degrees, one whose east is less than its west crosses the antimeridian. */
-export function areaOfWindow(stored: SquareGeometry, [west, south, east, north]: Readonly<Box>): Area {
+export function areaOfWindow(stored: SquareGeometry, [west, south, east, north]: Readonly<Box>): CellArea {
   const turn = stored.projection?.inDegrees && east < west ? 360 : 0;
   if (!(west < east + turn && south < north))
     throw new Error(`The window must be [west, south, east, north], not [${[west, south, east, north].join(", ")}].`);
@@ -27,7 +27,7 @@ export function areaOfWindow(stored: SquareGeometry, [west, south, east, north]:
 }
 
 /** Enough cells to resample onto `cellGeometry`; undefined where that is in doubt, or there are none. */
-export function areaToCover(stored: SquareGeometry, cellGeometry: CellGeometry): Area | undefined {
+export function areaToCover(stored: SquareGeometry, cellGeometry: CellGeometry): CellArea | undefined {
   if (stored.layout.plain || cellGeometry.plain || !stored.projection !== !cellGeometry.projection) return undefined;
   // Without a CRS, a raster of the space's size may be taken cell for cell.
   if (!stored.projection && stored.width === cellGeometry.width && stored.height === cellGeometry.height)
@@ -55,7 +55,7 @@ export function areaToCover(stored: SquareGeometry, cellGeometry: CellGeometry):
   return areaOf(stored, cells, columns + MARGIN, rows + MARGIN);
 }
 
-function areaOf(stored: SquareGeometry, cells: Box, moreColumns: number, moreRows: number): Area | undefined {
+function areaOf(stored: SquareGeometry, cells: Box, moreColumns: number, moreRows: number): CellArea | undefined {
   const { width, height, layout } = stored;
   const [top, bottom] = [
     Math.max(0, Math.floor(cells[1] - moreRows)),

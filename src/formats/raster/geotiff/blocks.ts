@@ -1,8 +1,8 @@
 // Turns the strips or tiles of a TIFF into rows of numbers.
 import { type Decode, decoderOf } from "./codecs.js";
 import { checkBytes, damaged, viewOf } from "../../input/input-file.js";
-import type { Area, Put } from "../common/stored.js";
-import type { Image } from "./tiff.js";
+import type { CellArea, PutCells } from "../common/stored.js";
+import type { TiffImage } from "./tiff.js";
 
 const [UNSIGNED, SIGNED, FLOAT] = [1, 2, 3];
 type Samples =
@@ -17,9 +17,9 @@ const VIEWS = {
 const BYTES_AT_ONCE = 2 ** 20;
 
 /** Reads the blocks that touch `area`. Those that the file leaves out are filled with `absent`. */
-export function readBlocks(image: Image, band: number, area: Area, absent: number, put: Put): void {
+export function readBlocks(image: TiffImage, band: number, area: CellArea, absent: number, put: PutCells): void {
   const { width, height, blockWidth, blockHeight, across, down, planes, stride, bits, rowBytes, offsets, lengths } =
-    shapeOf(image);
+    blockLayoutOf(image);
   const [left, top, right, bottom] = area;
   const isPacked = (image.number("compression") ?? 1) !== 1;
   if (isPacked) checkBytes("One block of it", rowBytes * blockHeight);
@@ -61,7 +61,7 @@ export function readBlocks(image: Image, band: number, area: Area, absent: numbe
     }
 }
 
-interface Shape extends Record<
+interface BlockLayout extends Record<
   "width" | "height" | "blockWidth" | "blockHeight" | "across" | "down" | "planes" | "stride" | "bits" | "rowBytes",
   number
 > {
@@ -70,7 +70,7 @@ interface Shape extends Record<
 }
 
 /** Throws where the blocks that the file lists cannot hold the image, or lie past its end. */
-export function shapeOf(image: Image): Shape {
+export function blockLayoutOf(image: TiffImage): BlockLayout {
   const [width = 0, height = 0, samples = 1, bits = 1] = (["width", "height", "samples", "bits"] as const).map(
     image.number,
   );
@@ -101,7 +101,7 @@ function unpacked(decode: Decode, stored: Uint8Array, size: number): Uint8Array 
 
 /** How to get numbers from whole rows of `length` samples, whose bytes it may change. */
 function samplerOf(
-  image: Image,
+  image: TiffImage,
   bits: number,
   length: number,
   stride: number,

@@ -2,7 +2,7 @@
 import type { BaseDecoder } from "geotiff";
 import { binary } from "#host";
 import { lzwDecoder } from "./lzw.js";
-import type { Image } from "./tiff.js";
+import type { TiffImage } from "./tiff.js";
 
 const [LZW, JPEG, DEFLATE, PACKBITS, OLD_DEFLATE, LERC, ZSTANDARD] = [5, 7, 8, 32773, 32946, 34887, 50000];
 const OTHERS = [JPEG, PACKBITS, ZSTANDARD];
@@ -13,7 +13,7 @@ let lerc: typeof import("lerc").default | undefined;
 export type Decode = (packed: Uint8Array, size: number) => Uint8Array;
 
 /** After this, the compressions of these images, or else of any, can be undone without waiting. */
-export async function loadCodecs(images?: Image[]): Promise<void> {
+export async function loadCodecs(images?: TiffImage[]): Promise<void> {
   if (lerc || images?.every((image) => ![LERC, ...OTHERS].includes(image.number("compression")!))) return;
   const { getDecoder } = await import("geotiff");
   // geotiff makes a decoder only asynchronously, so its classes are kept. They are not public, so its version is pinned.
@@ -22,7 +22,7 @@ export async function loadCodecs(images?: Image[]): Promise<void> {
 }
 
 /** `most` is the size of a whole block. */
-export function decoderOf(image: Image, most: number, compression = image.number("compression")!): Decode {
+export function decoderOf(image: TiffImage, most: number, compression = image.number("compression")!): Decode {
   if (compression === DEFLATE || compression === OLD_DEFLATE)
     return (packed) => binary.inflate("zlib", packed, most, most + 2 ** 16);
   if (compression === LZW) return lzwDecoder(most);
@@ -37,7 +37,7 @@ export function decoderOf(image: Image, most: number, compression = image.number
 }
 
 /** geotiff drops the mask in which LERC keeps NaN, so that such cells would read as 0. */
-function lercDecoder(image: Image, most: number): Decode {
+function lercDecoder(image: TiffImage, most: number): Decode {
   const outer = [undefined, DEFLATE, ZSTANDARD][image.numbers("lerc")?.[1] ?? 0];
   const unwrap = outer && decoderOf(image, 2 * most, outer);
   return (packed, size) => {

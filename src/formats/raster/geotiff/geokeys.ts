@@ -1,7 +1,7 @@
 // A GeoTIFF's keys, and the CRS that they give.
 import { projectionFromText } from "../../../core/geo/crs/naming.js";
 import { epsgDefinition, type Projection, projectionOf } from "../../../core/geo/crs/projection.js";
-import { type Image, TAGS } from "./tiff.js";
+import { type TiffImage, TAGS } from "./tiff.js";
 
 type Keys = Partial<Record<string, number | number[] | string>>;
 
@@ -18,7 +18,7 @@ const [OBLIQUE_MERCATOR, MERCATOR, POLAR_STEREOGRAPHIC, EQUIRECTANGULAR, SOUTH_O
 const METRES_PER_UNIT: Record<number, number> = { 9001: 1, 9002: 0.3048, 9003: 1200 / 3937 };
 
 /** A GeoTIFF's keys, by number. */
-export function keysOf(image: Image): Map<number, Keys[string]> {
+export function keysOf(image: TiffImage): Map<number, Keys[string]> {
   const [directory = [], doubles = []] = [image.numbers("geoKeys"), image.numbers("geoDoubles")];
   const text = image.text("geoText") ?? "";
   const keys = new Map<number, Keys[string]>();

@@ -3,11 +3,11 @@ import { findTagsByName, getAttribute } from "xml-utils";
 import type { SquareGeometry } from "../../../core/geo/cells/squares.js";
 import type { Destination } from "../../format.js";
 import { type FileContent, damaged } from "../../input/input-file.js";
-import { type Coding, numberOf, type Placement, type StoredRaster } from "../common/stored.js";
-import { readBlocks, shapeOf } from "./blocks.js";
+import { type Coding, numberOf, type Georeference, type StoredRaster } from "../common/stored.js";
+import { readBlocks, blockLayoutOf } from "./blocks.js";
 import { loadCodecs } from "./codecs.js";
 import { keysOf, loadConverter, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
-import { type Image, imagesOf } from "./tiff.js";
+import { type TiffImage, imagesOf } from "./tiff.js";
 import { writeGeoTiff } from "./write.js";
 
 const [MASK, PIXEL_IS_POINT] = [4, 2];
@@ -41,13 +41,13 @@ export function openRaster(content: FileContent): StoredRaster {
     projection: () => projectionFromKeys(keys),
     coding: (band) => ({ noData, ...scalingOf(image, band) }),
     single: image.number("sampleFormat") === 3 && image.number("bits") === 32,
-    check: () => shapeOf(image),
+    check: () => blockLayoutOf(image),
     read: (band, area, put) => readBlocks(image, band, area, noData ?? 0, put),
     readMask: masking && ((area, put) => readBlocks(masking, mask ? 0 : bands - 1, area, 0, put)),
   };
 }
 
-function scalingOf(image: Image, band: number): Coding {
+function scalingOf(image: TiffImage, band: number): Coding {
   const items = findTagsByName(image.text("metadata") ?? "", "Item");
   const [scale, offset] = ["SCALE", "OFFSET"].map((name) => {
     const item = items.find(
@@ -58,7 +58,7 @@ function scalingOf(image: Image, band: number): Coding {
   return { scale, offset };
 }
 
-function placementOf(image: Image, isPoint: boolean): Placement | undefined {
+function placementOf(image: TiffImage, isPoint: boolean): Georeference | undefined {
   const [matrix, tie, scale] = [image.numbers("matrix"), image.numbers("tiePoints"), image.numbers("pixelScale")];
   let x0, y0, ux, uy, vx, vy;
   if (tie && scale)

@@ -49,7 +49,7 @@ const FIELDS: Record<number, [number, Getter]> = {
   12: [8, (view, at, little) => view.getFloat64(at, little)],
 };
 
-export interface Image {
+export interface TiffImage {
   readonly content: FileContent;
   readonly little: boolean;
   bytes(tag: Tag): Uint8Array | undefined;
@@ -58,7 +58,7 @@ export interface Image {
   number(tag: Tag): number | undefined;
 }
 
-export function* imagesOf(content: FileContent): Generator<Image> {
+export function* imagesOf(content: FileContent): Generator<TiffImage> {
   const head = content.read(0, 8);
   const little = head[0] === 0x49;
   const isBig = head[little ? 2 : 3] === 43;

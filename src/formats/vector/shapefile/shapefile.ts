@@ -13,7 +13,7 @@ import { projectionBeside } from "../../crs/prj-file.js";
 
 const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
 const HEADER = 100;
-type Ring = number[][];
+type Points = number[][];
 
 export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Records {
   const shp = bytesOf(file);
@@ -21,7 +21,8 @@ export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Rec
     throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
   const [shx, dbf] = [".shx", ".dbf"].map((ending) => sideFile(file, ending)).map((side) => side && bytesOf(side));
   const cpg = sideFile(file, ".cpg");
-  if (!dbf) throw new Error("Its .dbf file, which holds the features' properties, is missing. Put it beside the .shp.");
+  if (!dbf)
+    throw new Error("Its .dbf file, which holds the features' properties, is missing. PutCells it beside the .shp.");
   checkRoom(shp, dbf);
   const rows = readDbf(dbf, cpg && utf8Of(cpg));
   const view = viewOf(shp);
@@ -67,12 +68,12 @@ function shapeOf(view: DataView, start: number, end: number): Geometry | null {
   const kind = code < 30 ? code % 10 : -1;
   const hasHeights = code - kind === 10;
   /** Those from `first` to just short of `last`, of the `count` that begin at an offset. */
-  const points = (offset: number, count: number, first = 0, last = count): Ring => {
+  const points = (offset: number, count: number, first = 0, last = count): Points => {
     const at = start + offset;
     const heights = at + 16 * count + (kind === POINT ? 0 : 16);
     if (count > 0 && (hasHeights ? heights + 8 * count : at + 16 * count) > Math.min(end, view.byteLength))
       throw new RangeError();
-    const list: Ring = new Array(Math.max(0, Math.min(last, count) - first));
+    const list: Points = new Array(Math.max(0, Math.min(last, count) - first));
     let kept = 0;
     for (let i = first; i < first + list.length; i++) {
       const x = view.getFloat64(at + 16 * i, true);
@@ -87,7 +88,7 @@ function shapeOf(view: DataView, start: number, end: number): Geometry | null {
   if (kind === MULTIPOINT) return { type: "MultiPoint", coordinates: points(40, int(36)) };
   if (kind !== LINE && kind !== POLYGON) throw new Error(`has shape type ${code}, which is no point, line or polygon`);
   const [count, total] = [int(36), int(40)];
-  const parts: Ring[] = [];
+  const parts: Points[] = [];
   for (let i = 0, first = 0; i < count; i++) {
     // Parts that overlapped would read the same points again and again.
     first = Math.max(first, int(44 + 4 * i));
@@ -105,7 +106,7 @@ function shapeOf(view: DataView, start: number, end: number): Geometry | null {
 }
 
 /** A ring is a hole where the smallest ring round it is not one. Many writers get the direction of rings wrong. */
-function polygonsOf(rings: Ring[]): Ring[][] {
+function polygonsOf(rings: Points[]): Points[][] {
   for (const ring of rings)
     if (ring[0][0] !== ring.at(-1)![0] || ring[0][1] !== ring.at(-1)![1]) ring.push([...ring[0]]);
   if (rings.length === 1) return [rings];
@@ -113,7 +114,7 @@ function polygonsOf(rings: Ring[]): Ring[][] {
   const sized = rings.map((ring) => {
     const box = boxOf([ring]);
     index.add(...box);
-    return { ring, box, area: Math.abs(twiceArea(ring)), polygon: undefined as Ring[] | undefined };
+    return { ring, box, area: Math.abs(twiceArea(ring)), polygon: undefined as Points[] | undefined };
   });
   index.finish();
   for (const inner of sized.toSorted((a, b) => b.area - a.area)) {
@@ -131,7 +132,7 @@ function polygonsOf(rings: Ring[]): Ring[][] {
 }
 
 /** By the middle of a side, since rings may touch at a corner. */
-function holds(outer: Ring, inner: Ring): boolean {
+function holds(outer: Points, inner: Points): boolean {
   const [first, second = first] = inner;
   const [x, y] = [(first[0] + second[0]) / 2, (first[1] + second[1]) / 2];
   let inside = false;

@@ -1,56 +1,29 @@
+// Records agents, as a table, as points or as trips.
 import { isDeepStrictEqual } from "node:util";
-import { type AnyAgent, isAgent } from "../../core/agents/agent.js";
-import type { AgentSet } from "../../core/agents/groups/group.js";
-import { deepCopy } from "../../core/util/values/copy.js";
-import { identityOf } from "../../core/util/values/identity.js";
-import { checkFunction, mustBe } from "../../core/util/errors.js";
-import type { Position } from "../../core/geo/place.js";
-import { objectMaker } from "../../core/geo/geometry/properties.js";
-import { GrowingOutput } from "../files/growing.js";
-import { writeColumns } from "../files/save.js";
-import { openFeatureSink, openSink, type SharedFiles, type Sink } from "./sink.js";
-import { toValue, type Value } from "../../formats/table/values.js";
-import { writing } from "../files/write.js";
-import type { AnyOutput } from "./outputs.js";
-import type { SimulationImpl } from "../../core/engine/simulation.js";
-import { scopeNamed } from "../../core/engine/run-context.js";
+import { type AnyAgent, isAgent } from "../../../core/agents/agent.js";
+import type { AgentSet } from "../../../core/agents/groups/group.js";
+import { deepCopy } from "../../../core/util/values/copy.js";
+import { identityOf } from "../../../core/util/values/identity.js";
+import { checkFunction, mustBe } from "../../../core/util/errors.js";
+import type { Position } from "../../../core/geo/place.js";
+import { objectMaker } from "../../../core/geo/geometry/properties.js";
+import { openFeatureSink, openSink, type SharedFiles } from "../sinks/sink.js";
+import { toValue, type TableValue } from "../../../formats/table/values.js";
+import type { AnyOutput } from "../outputs.js";
+import type { SimulationImpl } from "../../../core/engine/simulation.js";
+import { scopeNamed } from "../../../core/engine/run-context.js";
+import { type Recorder, writingTo } from "./recorder.js";
 import { Trips } from "./trips.js";
-import type { AnyWorld } from "../../core/engine/world.js";
+import type { AnyWorld } from "../../../core/engine/world.js";
 
-export interface Recorder {
-  take(): void | Promise<void>;
-  finish?(): Promise<void>;
-  abort?(): Promise<void>;
-  /** Of a recorder that writes all ticks to one file: what a checkpoint needs in order to go on with it. */
-  readonly resumable?: {
-    readonly sink: Sink<never>;
-    /** Its columns and options, which cannot change within a file. */
-    readonly layout: string;
-    /** What it keeps from one tick to the next, as plain data. */
-    memory?(): unknown;
-    remember?(memory: unknown): unknown;
-  };
-}
-
-export function writingTo(
-  sink: Sink<never>,
-  { changes = false, trips = false, delimiter, header = true, decimals }: AnyOutput,
-  names: string[],
-  memory?: Pick<NonNullable<Recorder["resumable"]>, "memory" | "remember">,
-): Omit<Recorder, "take"> {
-  const layout = JSON.stringify({ names, changes, trips, delimiter, header, decimals });
-  return { finish: sink.finish, abort: sink.abort, resumable: { sink, layout, ...memory } };
-}
-
-type Column = (me: AnyAgent, world: AnyWorld) => unknown;
+type ColumnFunction = (me: AnyAgent, world: AnyWorld) => unknown;
 type Stamps = Record<string, (world: AnyWorld) => unknown>;
-interface Rows {
+interface AgentRowValues {
   readonly agents: AnyAgent[];
   /** A list for each column. */
   readonly values: unknown[][];
 }
 
-/** Where agents are, as a table, as points or as trips. */
 export async function recordAgents(
   simulation: SimulationImpl,
   group: AgentSet,
@@ -69,10 +42,10 @@ export async function recordAgents(
   const scope = scopeNamed(`the output of "${of}"`);
   const allNames = [...Object.keys(stamps), ...names];
   /** Each agent's last row, as it was written. */
-  let last = new Map<number, Value[]>();
+  let last = new Map<number, TableValue[]>();
   const ofChanges = { memory: () => last, remember: (rows: never) => (last = rows) };
 
-  const rows = (): Rows =>
+  const rows = (): AgentRowValues =>
     // With a stream of its own, so that writing a run does not change it.
     context.aside(scope, () => {
       let agents = where ? group.members().filter((me) => where(me, world)) : group.members();
@@ -95,7 +68,7 @@ export async function recordAgents(
 
   if (!isGeoJson) {
     const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
-    const append = ({ agents, values }: Rows): void =>
+    const append = ({ agents, values }: AgentRowValues): void =>
       sink.append([
         ...stamped().map(([name, value]) => [name, new Array(agents.length).fill(value)] as const),
         ...names.map((name, i) => [name, values[i]] as const),
@@ -134,34 +107,13 @@ export async function recordAgents(
   return { take, ...writingTo(sink, output, names, ofTrips), finish: () => lines.finish() };
 }
 
-/** The measures stay in memory until the end, since a later tick may add a column. The disk keeps room for them. */
-export function recordMeasures({ measures }: SimulationImpl, to: string): Recorder {
-  const room = writing(to, () => new GrowingOutput(to));
-  let reservedRows = 0;
-  let rowBytes = 0;
-  return {
-    take() {
-      if (measures.rows < reservedRows) return;
-      const last = measures.columns.map(({ values }) => values[measures.rows - 1]);
-      rowBytes = Math.max(rowBytes, Buffer.byteLength(`${measures.rows},${last}\n`));
-      reservedRows = measures.rows + 32;
-      writing(to, () => room.reserve(Math.ceil(1.25 * rowBytes * (reservedRows + 32))));
-    },
-    async finish() {
-      room.discard();
-      await writeColumns(to, {}, measures.table());
-    },
-    abort: async () => room.discard(),
-  };
-}
-
 function columnsOf(
   simulation: SimulationImpl,
   group: AgentSet,
   { columns, trips }: AnyOutput,
   isGeoJson: boolean,
   stamps: string[],
-): Record<string, Column> {
+): Record<string, ColumnFunction> {
   const { crs } = simulation.world.space;
   if (columns !== undefined && !Array.isArray(columns)) {
     if (typeof columns !== "object" || columns === null)
@@ -169,9 +121,9 @@ function columnsOf(
     for (const [name, column] of Object.entries(columns)) checkFunction(`The column "${name}"`, column);
     // The agent's id comes first, unless it has a column already.
     const hasId = Object.keys(columns).some((name) => /^id$/i.test(name));
-    return { ...(hasId ? {} : { id: (me) => me.id }), ...columns } as Record<string, Column>;
+    return { ...(hasId ? {} : { id: (me) => me.id }), ...columns } as Record<string, ColumnFunction>;
   }
-  const all: Record<string, Column> = { id: (me) => me.id };
+  const all: Record<string, ColumnFunction> = { id: (me) => me.id };
   if (columns === undefined && !isGeoJson && simulation.plan.space)
     Object.assign(
       all,

@@ -2,26 +2,26 @@
 import { createHash } from "node:crypto";
 import { freemem } from "node:os";
 import { deserialize, serialize } from "node:v8";
-import { viewOf } from "../../formats/input/input-file.js";
+import { viewOf } from "../../../formats/input/input-file.js";
 import {
   asText,
-  type Kind,
+  type ColumnKind,
   type TakeColumns,
   toValue,
   type TypedTable,
-  type Value,
-} from "../../formats/table/values.js";
-import { fileOnDisk } from "../files/disk.js";
-import { GrowingOutput } from "../files/growing.js";
-import { removeTemporary, temporariesOf } from "../files/temporary.js";
-import { isDiskFull } from "../files/write.js";
+  type TableValue,
+} from "../../../formats/table/values.js";
+import { fileOnDisk } from "../../files/disk.js";
+import { GrowingOutput } from "../../files/growing.js";
+import { removeTemporary, temporariesOf } from "../../files/temporary.js";
+import { isDiskFull } from "../../files/write.js";
 
 // Few enough that what is made of a batch dies young. Otherwise it piles up, by hundreds of megabytes, between collections.
 const [ROWS_AT_ONCE, VALUES_AT_ONCE] = [2 ** 13, 2 ** 19];
 /** A table is known again by its length and so many of its last rows. */
 const ROWS_HASHED = 256;
 
-function widened(kind: Kind | undefined, value: Value): Kind | undefined {
+function widened(kind: ColumnKind | undefined, value: TableValue): ColumnKind | undefined {
   if (value === null) return kind;
   if (typeof value === "number") {
     if (kind === undefined || kind === "whole") return (value | 0) === value ? "whole" : "number";
@@ -34,13 +34,13 @@ function widened(kind: Kind | undefined, value: Value): Kind | undefined {
 /** How far a spool has come. */
 export interface SpoolMark {
   readonly names: string[];
-  readonly kinds: (Kind | undefined)[];
+  readonly kinds: (ColumnKind | undefined)[];
   readonly rows: number;
   readonly hash: string;
 }
 
 /** A list of values for each column. */
-type Batch = Value[][];
+type Batch = TableValue[][];
 /** Gives `take` a table's columns, a few rows at a time, for as long as it asks for more. */
 type Scan = (take: TakeColumns) => void | Promise<void>;
 
@@ -48,7 +48,7 @@ type Scan = (take: TakeColumns) => void | Promise<void>;
 export class Spool implements TypedTable {
   names: string[] = [];
   /** Undefined for a column of nulls. */
-  kinds: (Kind | undefined)[] = [];
+  kinds: (ColumnKind | undefined)[] = [];
   private readonly output: GrowingOutput;
   /** The number of rows after each piece. `shorten` keeps the first of these. */
   private ends: number[] = [];
@@ -104,7 +104,7 @@ export class Spool implements TypedTable {
   }
 
   private lastRows(): Batch {
-    const last = (values: Value[] = []): Value[] => values.slice(-ROWS_HASHED);
+    const last = (values: TableValue[] = []): TableValue[] => values.slice(-ROWS_HASHED);
     return this.names.map((_, i) => last([...last(this.lastWritten[i]), ...last(this.waiting[i])]));
   }
 
@@ -215,15 +215,15 @@ function scanSpool(path: string, take: TakeColumns): void {
 }
 
 /** A value as it was before a file stored it: as text in a column that became mixed, or as SQLite has dates and booleans. */
-function restored(value: unknown, kind: Kind | undefined): unknown {
+function restored(value: unknown, kind: ColumnKind | undefined): unknown {
   if (value === null || value === undefined) return null;
-  if (kind === "boolean") return storedText(value as Value) === "1";
+  if (kind === "boolean") return storedText(value as TableValue) === "1";
   if (kind === "date") return new Date(value as string);
   return kind === "whole" || kind === "number" ? Number(value) : value;
 }
 
 /** The same for a value and for what any format gives back of it. */
-function storedText(value: Value): string {
+function storedText(value: TableValue): string {
   const [text] = asText(value).split("\0");
   return text === "true" ? "1" : text === "false" ? "0" : text === "NaN" ? "null" : text;
 }

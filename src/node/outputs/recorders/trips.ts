@@ -1,8 +1,9 @@
+// Agents' trips, as kepler.gl plays them.
 import { isDeepStrictEqual } from "node:util";
-import type { Position } from "../../core/geo/place.js";
-import type { FeatureSink } from "./sink.js";
-import { toJson, toValue, type Value } from "../../formats/table/values.js";
-import type { GeoFeature } from "../../core/layers/vector/vector.js";
+import type { Position } from "../../../core/geo/place.js";
+import type { FeatureSink } from "../sinks/sink.js";
+import { toJson, toValue, type TableValue } from "../../../formats/table/values.js";
+import type { GeoFeature } from "../../../core/layers/vector/vector.js";
 
 /** A trip is written once it has so many points, and goes on in another line. */
 const LONGEST_TRIP = 1000;
@@ -12,7 +13,7 @@ const LINE_BYTES = 250;
 interface Trip {
   /** As JSON, and as the values that tell when they change. */
   readonly properties: string;
-  readonly values: Value[];
+  readonly values: TableValue[];
   readonly points: number[][];
   /** The most that it takes in the file. */
   bytes: number;
@@ -77,7 +78,7 @@ export class Trips {
   }
 }
 
-function isSame(a: Value[], b: Value[]): boolean {
+function isSame(a: TableValue[], b: TableValue[]): boolean {
   return a.every((value, i) => value === b[i] || isDeepStrictEqual(value, b[i]));
 }
 

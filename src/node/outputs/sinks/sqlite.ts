@@ -1,15 +1,15 @@
 // Writes tables into an SQLite database, and keeps its others.
 import { copyFileSync, existsSync, statSync, truncateSync } from "node:fs";
 import sqlite, { type Database, type JSValue, type QueryResult } from "node-sqlite3-wasm";
-import { headOf, withContent } from "../../formats/input/input-file.js";
-import { columnsOf, identifier } from "../../formats/table/sqlite.js";
-import type { Kind, TakeColumns, TypedTable } from "../../formats/table/values.js";
-import { fileOnDisk } from "../files/disk.js";
-import { open, SIGNATURE } from "../files/sqlite.js";
-import { updateWith } from "../files/update.js";
-import { OutputFile } from "../files/write.js";
+import { headOf, withContent } from "../../../formats/input/input-file.js";
+import { columnsOf, identifier } from "../../../formats/table/sqlite.js";
+import type { ColumnKind, TakeColumns, TypedTable } from "../../../formats/table/values.js";
+import { fileOnDisk } from "../../files/disk.js";
+import { open, SIGNATURE } from "../../files/sqlite.js";
+import { updateWith } from "../../files/update.js";
+import { OutputFile } from "../../files/write.js";
 
-const TYPES: Record<Kind, string> = {
+const TYPES: Record<ColumnKind, string> = {
   whole: "INTEGER",
   number: "REAL",
   boolean: "BOOLEAN",

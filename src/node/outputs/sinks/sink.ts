@@ -1,20 +1,20 @@
 // Files that take their content piece by piece: tables in any format, and GeoJSON features.
 import { basename, extname, resolve } from "node:path";
-import type { GeoFeature } from "../../core/layers/vector/vector.js";
-import { checkOptions, mustBe, quoted } from "../../core/util/errors.js";
-import type { CsvOptions, FormatCode } from "../../formats/format.js";
-import { formatToWrite, wrongEnding } from "../../formats/registry.js";
-import { checkColumns, ColumnsError, type TablePiece } from "../../formats/table/values.js";
-import { fileOnDisk } from "../files/disk.js";
-import { type FileProgress, GrowingOutput } from "../files/growing.js";
-import { cannotWrite, OutputFile, writing } from "../files/write.js";
+import type { GeoFeature } from "../../../core/layers/vector/vector.js";
+import { checkOptions, mustBe, quoted } from "../../../core/util/errors.js";
+import type { CsvOptions, FormatCode } from "../../../formats/format.js";
+import { formatToWrite, wrongEnding } from "../../../formats/registry.js";
+import { checkColumns, ColumnsError, type TablePiece } from "../../../formats/table/values.js";
+import { fileOnDisk } from "../../files/disk.js";
+import { type FileProgress, GrowingOutput } from "../../files/growing.js";
+import { cannotWrite, OutputFile, writing } from "../../files/write.js";
 import { SpooledFile, type SpooledFormat } from "./spooled.js";
 import type { Writer } from "./writer.js";
 
-export type Columns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
+export type NamedColumns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
 
 /** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. */
-export interface Sink<Piece = Columns> extends Omit<Writer<Piece>, "commit" | "discard"> {
+export interface Sink<Piece = NamedColumns> extends Omit<Writer<Piece>, "commit" | "discard"> {
   finish(): Promise<void>;
   /** Leaves the path as it was. It does nothing after `finish`. */
   abort(): Promise<void>;
@@ -96,7 +96,7 @@ export async function openFeatureSink(path: string): Promise<FeatureSink> {
     COLLECTION_START: START,
     COLLECTION_END: END,
     writeFeatures,
-  } = await import("../../formats/vector/geojson.js");
+  } = await import("../../../formats/vector/geojson.js");
   const output = writing(path, () => new GrowingOutput(path));
   const sink = sinkOf<Iterable<GeoFeature>>(path, () => ({
     ...textWriter(output),
@@ -156,7 +156,7 @@ function sinkOf<Piece>(path: string, open: () => Writer<Piece>): Sink<Piece> {
   };
 }
 
-function checkedColumns(writer: Writer<TablePiece>, checkNames?: (names: string[]) => void): Writer<Columns> {
+function checkedColumns(writer: Writer<TablePiece>, checkNames?: (names: string[]) => void): Writer<NamedColumns> {
   let first: string[] | undefined;
   return {
     ...writer,

@@ -1,7 +1,7 @@
 // Makes a file from the spools of its tables, with as many rows as the disk has room for.
-import { counted } from "../../core/util/errors.js";
-import type { TablePiece, TakeColumns } from "../../formats/table/values.js";
-import { isDiskFull } from "../files/write.js";
+import { counted } from "../../../core/util/errors.js";
+import type { TablePiece, TakeColumns } from "../../../formats/table/values.js";
+import { isDiskFull } from "../../files/write.js";
 import { Spool, type SpoolMark } from "./spool.js";
 import type { Writer } from "./writer.js";
 

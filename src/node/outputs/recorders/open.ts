@@ -1,0 +1,70 @@
+// Opens the recorder that an output asks for. Those of layers and links are short, and are here.
+import { AgentSet } from "../../../core/agents/groups/group.js";
+import { LinksImpl } from "../../../core/agents/links/links.js";
+import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../../../core/util/errors.js";
+import { endingsToWrite, formatToWrite } from "../../../formats/registry.js";
+import { writeRaster, writeVector } from "../../files/save.js";
+import { openSink, type SharedFiles } from "../sinks/sink.js";
+import { RasterLayer } from "../../../core/layers/raster/raster.js";
+import { VectorLayer } from "../../../core/layers/vector/vector.js";
+import type { SimulationImpl } from "../../../core/engine/simulation.js";
+import { requireSquares } from "../../../core/geo/cells/squares.js";
+import { type AnyOutput, FOR_TABLES, MEASURES, STAMPS } from "../outputs.js";
+import { recordAgents } from "./agents.js";
+import { recordMeasures } from "./measures.js";
+import { type Recorder, writingTo } from "./recorder.js";
+
+export async function recorderOf(
+  simulation: SimulationImpl,
+  output: AnyOutput,
+  shared: SharedFiles,
+): Promise<Recorder> {
+  const { world, plan } = simulation;
+  const { of, to, delimiter, header, decimals } = output;
+  if (of === MEASURES) return recordMeasures(simulation, to);
+  const isKind = (name: string): boolean =>
+    [AgentSet, LinksImpl, RasterLayer, VectorLayer].some((Kind) => world[name] instanceof Kind);
+  const names = plan.members.map(({ name }) => name).filter(isKind);
+  if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
+  const member = world[of];
+  const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
+  if (isLayer !== to.includes("{tick}"))
+    throw new Error(
+      `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
+    );
+  const stamps = output[STAMPS] ?? {
+    tick: ({ clock }) => clock.tick,
+    ...(plan.calendar.dated && { time: ({ clock }) => clock.time }),
+  };
+  if (member instanceof AgentSet) {
+    if (output.where !== undefined) checkFunction("An output's `where`", output.where);
+    for (const key of ["changes", "trips"] as const)
+      checkChoice(`An output's \`${key}\``, output[key] ?? false, [true, false]);
+    return recordAgents(simulation, member, output, stamps, shared);
+  }
+  checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
+  if (isLayer) {
+    const isRaster = member instanceof RasterLayer;
+    const squares =
+      isRaster &&
+      requireSquares(member.cellGeometry, `"${of}" is not in rows and columns, so no raster file can hold it.`);
+    const kind = isRaster ? "raster" : "vector";
+    if (!formatToWrite(kind, to)) throw mustBe(`The path of "${of}"`, `one that ends in ${endingsToWrite(kind)}`, to);
+    if (squares && squares.rotated && /\.asc$/i.test(to))
+      throw new Error(`The cells of "${of}" are rotated, which an ASCII grid cannot be. Write a .tif instead.`);
+    const path = (): string => to.replaceAll("{tick}", String(world.clock.tick));
+    return {
+      take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
+    };
+  }
+  const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
+  const append = (links: ReturnType<LinksImpl["list"]>): void =>
+    sink.append([
+      ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
+      ["from", links.map(({ from }) => from.id)],
+      ["to", links.map((link) => link.to.id)],
+      ["weight", links.map(({ weight }) => weight)],
+    ]);
+  append([]);
+  return { take: () => append((member as LinksImpl).list()), ...writingTo(sink, output, Object.keys(stamps)) };
+}

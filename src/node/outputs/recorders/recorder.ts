@@ -1,0 +1,28 @@
+// What takes one output's data at each tick that is due, and gives it to a file.
+import type { AnyOutput } from "../outputs.js";
+import type { Sink } from "../sinks/sink.js";
+
+export interface Recorder {
+  take(): void | Promise<void>;
+  finish?(): Promise<void>;
+  abort?(): Promise<void>;
+  /** Of a recorder that writes all ticks to one file: what a checkpoint needs in order to go on with it. */
+  readonly resumable?: {
+    readonly sink: Sink<never>;
+    /** Its columns and options, which cannot change within a file. */
+    readonly layout: string;
+    /** What it keeps from one tick to the next, as plain data. */
+    memory?(): unknown;
+    remember?(memory: unknown): unknown;
+  };
+}
+
+export function writingTo(
+  sink: Sink<never>,
+  { changes = false, trips = false, delimiter, header = true, decimals }: AnyOutput,
+  names: string[],
+  memory?: Pick<NonNullable<Recorder["resumable"]>, "memory" | "remember">,
+): Omit<Recorder, "take"> {
+  const layout = JSON.stringify({ names, changes, trips, delimiter, header, decimals });
+  return { finish: sink.finish, abort: sink.abort, resumable: { sink, layout, ...memory } };
+}
