@@ -48,7 +48,7 @@ suite("one model on several threads", () => {
     }
   });
 
-  test("each worker has only its own agents, and tiles are dealt again when they crowd together", async () => {
+  test("each worker has only its own agents, and tiles change owners when agents crowd together", async () => {
     const rush = model("rush")
       .space(plane(400, 400))
       .raster("trodden", (raster) => raster.fill(1))

@@ -48,7 +48,7 @@ export class AgentStore implements TieSource {
   /** The slot of the one whose turn it is, or 0. */
   actor = 0;
   nextId = 1;
-  /** Tiles deal ids out in turn, so that none waits for another. */
+  /** Tiles take ids in turn, so that none waits for another. */
   idStep = 1;
   tiles: AgentTiles | undefined = undefined;
   policy: AccessPolicy | undefined = undefined;

@@ -4,7 +4,13 @@ import type { AgentStore } from "../../core/agents/agent-store.js";
 import type { Numbered } from "../../serialize/serialize.js";
 import type { SimulationImpl } from "../../core/engine/simulation.js";
 import type { RunContext } from "../../core/engine/run-context.js";
-import { type PassResult, type Pass, type Roster, type TilesHash, Tiling } from "../../core/engine/schedule/tiles.js";
+import {
+  type PassResult,
+  type Pass,
+  type SlotsByTile,
+  type TilesHash,
+  Tiling,
+} from "../../core/engine/schedule/tiles.js";
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
 import type { CellValues } from "../../core/layers/raster/storage/values.js";
 import type { TilePartition, Spans } from "../../core/space/tiling/tile-partition.js";
@@ -116,15 +122,15 @@ export class ParallelTiling extends Tiling {
   protected override eachColour(
     colours: TilePartition["colours"],
     take: (tile: number) => unknown,
-    roster: Roster,
+    sorted: SlotsByTile,
     pass: Pass,
   ): void {
-    if (!this.sharing) return super.eachColour(colours, take, roster, pass);
+    if (!this.sharing) return super.eachColour(colours, take, sorted, pass);
     const { workerPartition } = this;
     const { halo, policy } = workerPartition;
     const { ownership } = halo;
     const { partition, phases, tiles: own } = ownership;
-    const { starts } = roster;
+    const { starts } = sorted;
     const takeAll = (tiles: readonly number[]): void => {
       for (const tile of tiles) {
         if (starts[tile] === starts[tile + 1]) continue;
@@ -175,7 +181,7 @@ export class ParallelTiling extends Tiling {
     policy.tryCells(tiles, take);
   }
 
-  protected override pooled<T>(result: PassResult<T>): PassResult<T>[] {
+  protected override gatherResults<T>(result: PassResult<T>): PassResult<T>[] {
     if (!this.sharing) return [result];
     const { workerPartition, communicator, printed } = this;
     const { policy, sizes, replicated } = workerPartition;
@@ -229,7 +235,7 @@ export class ParallelTiling extends Tiling {
     workerPartition.policy.beginTick();
   }
 
-  protected override afterStoring(newSlotOf: Int32Array): void {
+  protected override afterRearranging(newSlotOf: Int32Array): void {
     this.workerPartition.halo.renumber(newSlotOf);
   }
 

@@ -131,8 +131,8 @@ function defineAgent(
 
   function pickAny(agent: Agent, among: AgentSet, first?: Range | AgentTest, second?: AgentTest): AnyAgent | undefined {
     const { random, agentStore, queries } = agent[breedKey];
-    if (queries.ownCell === true && first === undefined && second === undefined && among?.filter === undefined)
-      return agentStore.agents[queries.pickInCell(living(agent, "pick"), agent[cellKey], among)];
+    if (queries.seesEveryone === true && first === undefined && second === undefined && among?.filter === undefined)
+      return agentStore.agents[queries.pickAnyone(living(agent, "pick"), among)];
     const start = hits.top;
     find(agent, "pick", among, first, second);
     const count = hits.top - start;
@@ -141,17 +141,10 @@ function defineAgent(
   }
 
   /** Leaves the neighbours and their offsets on the stack of hits, and gives its old top. */
-  function gatherAny(agent: Agent, among: AgentSet, range?: Range): number {
+  function gather(agent: Agent, among: AgentSet, range?: Range): number {
     const start = hits.top;
     agent[breedKey].queries.gather(living(agent, "eachNeighbor"), among, range, true);
     return start;
-  }
-
-  function gatherOffsets(agent: Agent, among: AgentSet): number {
-    const breed = agent[breedKey];
-    if (among?.plainIn !== breed.queries.visitsIn) return gatherAny(agent, among);
-    const slot = looking(agent, breed, "eachNeighbor");
-    return among.slotSet.bins(breed.queries.level).collectCircle(slot, breed.queries.range);
   }
 
   function visitEach(start: number, { agentStore: { agents }, filter }: AgentSet, visit: NeighborVisit): number {
@@ -316,9 +309,9 @@ function defineAgent(
 
     eachNeighbor(among: AgentSet, first: Range | NeighborVisit, second?: NeighborVisit, surplus?: never): number {
       // Two calls, since V8 does not inline a callback that was chosen from two.
-      if (second === undefined) return visitEach(gatherOffsets(this, among), among, first as NeighborVisit);
+      if (second === undefined) return visitEach(gather(this, among), among, first as NeighborVisit);
       if (surplus !== undefined) refuseSurplus("eachNeighbor(group.where(test), range, visit)", surplus);
-      return visitEach(gatherAny(this, among, first as Range), among, second);
+      return visitEach(gather(this, among, first as Range), among, second);
     }
 
     spawn(changes?: Fields, surplus?: never): AnyAgent {

@@ -18,26 +18,21 @@ export class NeighborQueries {
   limits: RangeLimits;
   /** Nothing but the shape of `range` decides what an agent sees. */
   private plain = true;
-  /** And that is just its own cell. */
-  ownCell = false;
+  /** And all are in its own cell, which is too many to walk through. */
+  seesEveryone = false;
   /**
-   * Each is the agent store where a query with no range or test has a short way, and else null: by the `counter`, in the
-   * agent's own cell, or in a circle by bins of this `level`.
+   * Each is the agent store where a query with no range or test has a short way, and else null: by the `counter`, or in
+   * the agent's own cell.
    */
   countsIn: AgentStore | null = null;
   picksIn: AgentStore | null = null;
-  visitsIn: AgentStore | null = null;
-  level = 0;
   counter: Counter | undefined = undefined;
   private readonly agentStore: AgentStore;
   private readonly space: BaseSpace;
-  /** Everyone is in the same cell, which is too many to walk through. */
-  private readonly oneCell: boolean;
 
   constructor(private readonly breed: BreedContext) {
     this.agentStore = breed.agentStore;
     this.space = breed.space;
-    this.oneCell = breed.space.size === 1;
     this.limits = new RangeLimits(breed, "sees", NEARBY);
     this.range = this.limits.range!;
   }
@@ -49,19 +44,14 @@ export class NeighborQueries {
   }
 
   refresh(): void {
-    const { range } = this;
+    const { range, space, agentStore } = this;
     this.plain = range.plain && !this.limits.narrowed;
-    const small = range.shape !== "circle" && (range.radius === 0 || this.oneCell);
-    const { agentStore } = this;
+    this.counter = space.counter?.(range);
+    this.countsIn = this.plain && this.counter ? agentStore : null;
     // A journal must hear of each agent that is found.
-    const isDirect = agentStore.journal === undefined;
-    this.ownCell = this.plain && isDirect && small && this.space.binsByCell;
-    const ifPlain = this.plain ? agentStore : null;
-    this.counter = this.space.counter?.(range);
-    this.countsIn = this.counter ? ifPlain : null;
-    const level = this.space.circleLevel?.(range);
-    [this.visitsIn, this.level] = level === undefined || !isDirect ? [null, 0] : [ifPlain, level];
-    this.picksIn = this.ownCell && !this.oneCell ? ifPlain : null;
+    const isByCell = this.plain && agentStore.journal === undefined && range.shape !== "circle" && space.binsByCell;
+    this.seesEveryone = isByCell && space.size === 1;
+    this.picksIn = isByCell && space.size > 1 && range.radius === 0 ? agentStore : null;
   }
 
   /** Leaves the neighbours on the stack of hits. */
@@ -111,11 +101,9 @@ export class NeighborQueries {
     return count;
   }
 
-  /** A random other in the agent's own cell, or 0: what hunters and their like ask for in every turn. */
-  pickInCell(slot: number, cell: Cell, among: AgentSet): number {
-    const slotSet = this.slotSetOf(among, slot);
-    const { random } = this.agentStore;
-    return this.oneCell === true ? slotSet.drawOther(slot, random) : slotSet.bins(0).pick(cell, slot, random);
+  /** A random other, or 0, for one that `seesEveryone`. */
+  pickAnyone(slot: number, among: AgentSet): number {
+    return this.slotSetOf(among, slot).drawOther(slot, this.agentStore.random);
   }
 
   field(slot: number, asked: Range | undefined): Cell[] {
@@ -151,15 +139,10 @@ export class NeighborQueries {
 
   private slotSetOf(among: AgentSet, slot: number): SlotSet {
     const { agentStore } = this;
-    if (among?.agentStore !== agentStore || among.slotSet === undefined || agentStore.policy !== undefined)
-      this.checkQuery(among, slot);
-    return among.slotSet;
-  }
-
-  private checkQuery(among: AgentSet, slot: number): void {
-    if (among?.agentStore !== this.agentStore || among.slotSet === undefined)
+    if (among?.agentStore !== agentStore || among.slotSet === undefined)
       throw mustBe("What an agent looks among", "a breed or group of its own simulation", among);
-    this.agentStore.policy!.looks(this.space.slots.cell[slot]);
+    agentStore.policy?.looks(this.space.slots.cell[slot]);
+    return among.slotSet;
   }
 }
 

@@ -1,3 +1,4 @@
+// A behaviour: gives a group's agents their turns.
 import type { AnyAgent } from "../../agents/agent.js";
 import type { AgentSet } from "../../agents/groups/group.js";
 import { OpenGroupImpl } from "../../agents/groups/open-group.js";
@@ -5,13 +6,13 @@ import { Journal } from "../../agents/simultaneous/journal.js";
 import type { AgentStore } from "../../agents/agent-store.js";
 import { grown } from "../../util/arrays.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
-import { sortedById } from "../../space/index/slot-set.js";
+import { sortedById } from "../../space/index/id-order.js";
 import type { Activity } from "../plan/plan.js";
 import { checkFinished, type CallbackScope, type RunContext } from "../run-context.js";
 import type { Pass } from "./tiles.js";
 import type { AnyWorld } from "../world.js";
 
-/** Gives a group's agents their turns: in order of id, shuffled by the behaviour's stream or, if tiled, by each tile's. */
+/** They act in order of id, shuffled by the behaviour's stream or, if tiled, by each tile's. */
 export class Behaviour {
   private readonly groups: AgentSet[];
   /** For each group, the earlier ones that may share members with it. */
@@ -19,7 +20,8 @@ export class Behaviour {
   private readonly shuffled: boolean;
   private readonly simultaneous: boolean;
   private readonly takeTurns: (slots: Int32Array, start: number, end: number) => void;
-  private roster: Int32Array = new Int32Array(0);
+  /** The slots of those who are due. */
+  private queue: Int32Array = new Int32Array(0);
 
   constructor(
     { groups: names, act, order }: Activity & { kind: "behaviour" },
@@ -45,11 +47,11 @@ export class Behaviour {
   }
 
   run(firstNewborn: number): void {
-    if (this.simultaneous) return this.runTogether(firstNewborn);
+    if (this.simultaneous) return this.runSimultaneously(firstNewborn);
     if (this.context.tiling) return this.eachTile(() => this.due(firstNewborn), this.act);
-    const size = this.enlist(firstNewborn);
+    const size = this.listDue(firstNewborn);
     this.context.random.enter(this.scope.key, this.context.clock.tick);
-    this.act(this.roster, 0, size);
+    this.act(this.queue, 0, size);
   }
 
   private readonly act = (slots: Int32Array, _tile: number, size = slots.length): void => {
@@ -69,7 +71,7 @@ export class Behaviour {
     );
   }
 
-  private runTogether(firstNewborn: number): void {
+  private runSimultaneously(firstNewborn: number): void {
     const { agentStore, context } = this;
     const journal = new Journal(agentStore.agents, context.plainState);
     const rasters = Object.values(context.world).filter((member) => member instanceof RasterLayer);
@@ -103,12 +105,12 @@ export class Behaviour {
   }
 
   private due(firstNewborn: number): Int32Array {
-    const size = this.enlist(firstNewborn);
-    return this.roster.subarray(0, size);
+    const size = this.listDue(firstNewborn);
+    return this.queue.subarray(0, size);
   }
 
   /** Lists each agent that is due once, group by group and by id, and returns how many there are. */
-  private enlist(firstNewborn: number): number {
+  private listDue(firstNewborn: number): number {
     const { groups } = this;
     const { id } = this.agentStore.space.slots;
     let size = 0;
@@ -119,16 +121,16 @@ export class Behaviour {
       const { list } = slotSet;
       let due = slotSet.size;
       while (due > 0 && id[list[due - 1]] >= firstNewborn) due--;
-      if (this.roster.length < size + list.length) this.roster = grown(this.roster, size + list.length);
-      const { roster } = this;
+      if (this.queue.length < size + list.length) this.queue = grown(this.queue, size + list.length);
+      const { queue } = this;
       if (earlier.length > 0) {
-        for (let i = 0; i < due; i++) if (!isIn(earlier, list[i])) roster[size++] = list[i];
-      } else if (list.length <= 4 * due + 256) roster.set(list, size);
-      else roster.set(list.subarray(0, due), size);
+        for (let i = 0; i < due; i++) if (!isIn(earlier, list[i])) queue[size++] = list[i];
+      } else if (list.length <= 4 * due + 256) queue.set(list, size);
+      else queue.set(list.subarray(0, due), size);
       if (earlier.length === 0) size += due;
     }
-    const { roster } = this;
-    if (!this.shuffled && groups.length > 1) roster.set(sortedById(roster.subarray(0, size), id));
+    const { queue } = this;
+    if (!this.shuffled && groups.length > 1) queue.set(sortedById(queue.subarray(0, size), id));
     return size;
   }
 }

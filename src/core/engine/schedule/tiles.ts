@@ -1,3 +1,4 @@
+// The order of a `tiled()` model, in which everything goes tile by tile.
 import { breedsIn } from "../../agents/breed.js";
 import type { AgentTiles, AgentStore } from "../../agents/agent-store.js";
 import type { RasterLayer } from "../../layers/raster/raster.js";
@@ -12,7 +13,7 @@ import type { Clock } from "../clock.js";
 import type { AnyWorld } from "../world.js";
 
 /** Slots by tile. Tile t has those from `starts[t]` to `starts[t + 1]`. */
-export interface Roster {
+export interface SlotsByTile {
   readonly slots: Int32Array;
   readonly starts: Int32Array;
 }
@@ -45,8 +46,8 @@ export function sumOf(hashes: readonly TilesHash[]): TilesHash {
   return { sum: hashes.reduce((all, { sum }) => all + sum, 0n), unhashed: hashes.find((it) => it.unhashed)?.unhashed };
 }
 
-/** The population is stored anew once its agents have had about so many turns each, so passive ones cost nothing. */
-const TURNS_BETWEEN_STORINGS = 1.5;
+/** Agents are stored anew once they have had about so many turns each, so passive ones cost nothing. */
+const TURNS_BETWEEN_REARRANGINGS = 1.5;
 
 // Each long loop has a function of its own, since V8 compiles one before it has seen the code after it.
 
@@ -60,22 +61,22 @@ function countByTile(
   for (let i = 0; i < slots.length; i++) counts[(tileOf[i] = partition.tileOf(cell[slots[i]]))]++;
 }
 
-function dealOut(slots: Int32Array, tileOf: Int32Array, ends: Int32Array, dealt: Int32Array): void {
-  for (let i = slots.length - 1; i >= 0; i--) dealt[--ends[tileOf[i]]] = slots[i];
+function placeByTile(slots: Int32Array, tileOf: Int32Array, ends: Int32Array, byTile: Int32Array): void {
+  for (let i = slots.length - 1; i >= 0; i--) byTile[--ends[tileOf[i]]] = slots[i];
 }
 
 /**
- * The order of a `tiled()` model. Whatever goes over many agents or cells goes tile by tile, and each tile has its own
+ * Whatever goes over many agents or cells goes tile by tile, and each tile has its own
  * random stream and ids for newborns. So a tile's turn does not depend on those that it cannot reach, nor on who runs it.
  */
 export class Tiling implements AgentTiles, CellTiles {
   /** Those on the space's cells. */
   readonly rasters: RasterLayer[] = [];
   inTile = false;
-  private cutFor: { ranges: string; partition: TilePartition } | undefined = undefined;
+  private partitionFor: { ranges: string; partition: TilePartition } | undefined = undefined;
   private tileOf: Int32Array = new Int32Array(0);
-  private dealt: Int32Array = new Int32Array(0);
-  private turnsSinceStoring = Infinity;
+  private byTile: Int32Array = new Int32Array(0);
+  private turnsSinceRearranging = Infinity;
 
   constructor(
     readonly agentStore: AgentStore,
@@ -92,8 +93,8 @@ export class Tiling implements AgentTiles, CellTiles {
       breeds.map(({ queries }) => queries.range),
     ];
     const ranges = `${moves} ${sees}`;
-    if (this.cutFor?.ranges !== ranges) this.cutFor = { ranges, partition: space.cut(moves, sees) };
-    return this.cutFor.partition;
+    if (this.partitionFor?.ranges !== ranges) this.partitionFor = { ranges, partition: space.cut(moves, sees) };
+    return this.partitionFor.partition;
   }
 
   adopt(raster: RasterLayer): void {
@@ -102,25 +103,25 @@ export class Tiling implements AgentTiles, CellTiles {
   }
 
   /** By tile, and otherwise as given. The next call writes over it. */
-  protected deal(given: Int32Array): Roster {
+  private sortByTile(given: Int32Array): SlotsByTile {
     const { partition } = this;
     const size = given.length;
-    if (this.dealt.length < size) [this.dealt, this.tileOf] = [1, 2].map(() => new Int32Array(size + (size >> 2)));
-    const { dealt, tileOf } = this;
+    if (this.byTile.length < size) [this.byTile, this.tileOf] = [1, 2].map(() => new Int32Array(size + (size >> 2)));
+    const { byTile, tileOf } = this;
     const starts = new Int32Array(partition.count + 1);
     const { cell } = this.agentStore.space.slots;
     countByTile(given, cell, partition, tileOf, starts);
     for (let tile = 1; tile <= partition.count; tile++) starts[tile] += starts[tile - 1];
-    dealOut(given, tileOf, starts, dealt);
-    return { slots: dealt, starts };
+    placeByTile(given, tileOf, starts, byTile);
+    return { slots: byTile, starts };
   }
 
   /** Gives `turn` each tile's share of the slots, colour by colour, and lists its results by tile. */
   pass<T>(pass: Pass, slots: () => Int32Array, turn: (share: Int32Array, tile: number) => T): T[] {
     const { random, clock } = this.context;
     const { colours, count } = this.partition;
-    const roster = this.deal(slots());
-    const { starts } = roster;
+    const sorted = this.sortByTile(slots());
+    const { starts } = sorted;
     const results = this.takeTurns(
       pass.key,
       pass.isBehaviour ? starts[count] : 0,
@@ -128,9 +129,9 @@ export class Tiling implements AgentTiles, CellTiles {
         // The order has the stream of a tile that does not exist.
         random.enter(pass.key, clock.tick, count);
         const takeAny = (tile: number): unknown => starts[tile] < starts[tile + 1] && take(tile);
-        this.eachColour(pass.isBehaviour ? random.shuffle(colours) : colours, takeAny, roster, pass);
+        this.eachColour(pass.isBehaviour ? random.shuffle(colours) : colours, takeAny, sorted, pass);
       },
-      (tile) => turn(roster.slots.subarray(starts[tile], starts[tile + 1]), tile),
+      (tile) => turn(sorted.slots.subarray(starts[tile], starts[tile + 1]), tile),
     );
     for (const { slotSet } of this.agentStore.groups) slotSet.settle();
     return results;
@@ -165,20 +166,19 @@ export class Tiling implements AgentTiles, CellTiles {
     const { groups, nextId } = agentStore;
     const { state } = random;
     const totals = plainState.filter((it) => it instanceof TotalLayer);
-    const account: PassResult<T> = { ids: 0, drew: false, turns, results: [], added: [] };
+    const own: PassResult<T> = { ids: 0, drew: false, turns, results: [], added: [] };
     const take = (tile: number): void => {
       random.enter(key, clock.tick, tile);
       agentStore.nextId = nextId + tile;
       for (const total of totals) total[PENDING] = 0;
       const result = turn(tile);
-      account.ids = Math.max(account.ids, agentStore.nextId - tile - nextId);
-      account.drew ||= random.hasDrawn;
-      if (result !== undefined) account.results.push([tile, result]);
-      for (let i = 0; i < totals.length; i++)
-        if (totals[i][PENDING]) account.added.push([tile, i, totals[i][PENDING]!]);
+      own.ids = Math.max(own.ids, agentStore.nextId - tile - nextId);
+      own.drew ||= random.hasDrawn;
+      if (result !== undefined) own.results.push([tile, result]);
+      for (let i = 0; i < totals.length; i++) if (totals[i][PENDING]) own.added.push([tile, i, totals[i][PENDING]!]);
     };
 
-    // Tiles deal ids out in turn, and do not wait to hear of each other's births and deaths.
+    // Tiles take ids in turn, and do not wait to hear of each other's births and deaths.
     agentStore.idStep = this.partition.count;
     for (const group of groups) group.holdSize(true);
     this.inTile = true;
@@ -190,19 +190,19 @@ export class Tiling implements AgentTiles, CellTiles {
       for (const total of totals) total[PENDING] = undefined;
       // After an error too, an id that has been used must not be given again.
       const used = agentStore.nextId - nextId;
-      agentStore.nextId = nextId + Math.max(account.ids, used - (used % agentStore.idStep));
+      agentStore.nextId = nextId + Math.max(own.ids, used - (used % agentStore.idStep));
       agentStore.idStep = 1;
       random.state = state;
     }
 
-    const all = this.pooled(account);
-    const byTile = <R extends [number, ...unknown[]]>(rows: R[]): R[] => rows.sort((a, b) => a[0] - b[0]);
+    const all = this.gatherResults(own);
+    const inTileOrder = <R extends [number, ...unknown[]]>(rows: R[]): R[] => rows.sort((a, b) => a[0] - b[0]);
     agentStore.nextId = nextId + Math.max(0, ...all.map(({ ids }) => ids));
-    for (const each of all) this.turnsSinceStoring += each.turns;
+    for (const each of all) this.turnsSinceRearranging += each.turns;
     // The next pass then has other streams. One that draws nothing, as a look between ticks does, leaves no trace.
     if (all.some(({ drew }) => drew)) random.word();
-    for (const [, total, amount] of byTile(all.flatMap(({ added }) => added))) totals[total].value += amount;
-    return byTile(all.flatMap(({ results }) => results)).map(([, result]) => result);
+    for (const [, total, amount] of inTileOrder(all.flatMap(({ added }) => added))) totals[total].value += amount;
+    return inTileOrder(all.flatMap(({ results }) => results)).map(([, result]) => result);
   }
 
   beginTick(): void {
@@ -210,11 +210,11 @@ export class Tiling implements AgentTiles, CellTiles {
     agentStore.tidy();
     // All workers store in the same ticks, or each would wait for the others' storing too.
     const size = agentStore.breeds.reduce((sum, breed) => sum + breed.size, 0);
-    if (this.turnsSinceStoring < TURNS_BETWEEN_STORINGS * size || this.partition.count === 1) return;
+    if (this.turnsSinceRearranging < TURNS_BETWEEN_REARRANGINGS * size || this.partition.count === 1) return;
     // Agents who share a tile act together, and are quicker to reach when they are stored together.
-    this.turnsSinceStoring = 0;
+    this.turnsSinceRearranging = 0;
     const living = agentStore.livingSlots();
-    this.afterStoring(agentStore.rearrange(this.deal(living).slots.subarray(0, living.length)));
+    this.afterRearranging(agentStore.rearrange(this.sortByTile(living).slots.subarray(0, living.length)));
   }
 
   /** Of all agents and raster cells. */
@@ -227,7 +227,7 @@ export class Tiling implements AgentTiles, CellTiles {
     const { agentStore, rasters, context, partition } = this;
     const everyone = new Int32Array(agentStore.size);
     agentStore.breeds.reduce((at, { slotSet }) => (everyone.set(slotSet.packed, at), at + slotSet.size), 0);
-    const { slots, starts } = this.deal(everyone);
+    const { slots, starts } = this.sortByTile(everyone);
     const hashes: TilesHash[] = [];
     for (const tile of tiles) {
       const share = slots.subarray(starts[tile], starts[tile + 1]);
@@ -242,7 +242,7 @@ export class Tiling implements AgentTiles, CellTiles {
   protected eachColour(
     colours: TilePartition["colours"],
     take: (tile: number) => unknown,
-    _roster: Roster,
+    _sorted: SlotsByTile,
     _pass: Pass,
   ): void {
     for (const tiles of colours) for (const tile of tiles) take(tile);
@@ -252,12 +252,12 @@ export class Tiling implements AgentTiles, CellTiles {
     for (let tile = 0, { count } = this.partition; tile < count; tile++) take(tile);
   }
 
-  /** Every worker's account. */
-  protected pooled<T>(account: PassResult<T>): PassResult<T>[] {
-    return [account];
+  /** Every worker's result. */
+  protected gatherResults<T>(own: PassResult<T>): PassResult<T>[] {
+    return [own];
   }
 
-  protected afterStoring(_newSlotOf: Int32Array): void {}
+  protected afterRearranging(_newSlotOf: Int32Array): void {}
 
   /** Of a frozen object that a child is to share with its parent. */
   checkConstant(_what: string, _constant: object): void {}

@@ -28,8 +28,8 @@ export function levelFor(cells: number): number {
 export class Bins {
   filled = false;
   /** The steps spent on following changes since the last query. */
-  upkeep = 0;
-  wasLetGo = false;
+  private upkeep = 0;
+  private wasDropped = false;
   readonly head: Int32Array;
   next: Int32Array = integers(0);
   private binOf: Int32Array = integers(0);
@@ -50,24 +50,27 @@ export class Bins {
     this.head = integers(this.columns * this.rows);
   }
 
-  /** Those before `sorted` are in order of id. */
-  fill(list: Int32Array, end: number, sorted: number): void {
+  /** It is quickest where the list is in order of id. */
+  fill(list: Int32Array, end: number): void {
     this.fit();
     this.filled = true;
-    this.stack(list, sorted);
-    for (let i = sorted; i < end; i++) if (list[i] !== 0) this.link(list[i], this.binAt(list[i]));
+    for (let i = 0; i < end; i++) if (list[i] !== 0) this.link(list[i], this.binAt(list[i]));
   }
 
-  private stack(list: Int32Array, end: number): void {
-    const { head, next, binOf, level } = this;
-    const { cell } = this.slots;
-    for (let i = 0; i < end; i++) {
-      const slot = list[i];
-      if (slot === 0) continue;
-      const bin = (binOf[slot] = level === 0 ? cell[slot] : this.binAt(slot));
-      next[slot] = head[bin];
-      head[bin] = slot;
-    }
+  noteQuery(): void {
+    this.upkeep = 0;
+  }
+
+  /** Bins that were dropped before are dropped at the first change of these turns, unless a query comes first. */
+  beforeTurns(members: number): void {
+    if (this.wasDropped) this.upkeep += 16 + (members >> 2);
+  }
+
+  /** Empties them until the next query, if they have cost more to keep up than to fill again. */
+  dropIfCostly(list: Int32Array, end: number, members: number): boolean {
+    if (this.upkeep <= 16 + (members >> 3)) return false;
+    this.clear(list, end);
+    return (this.wasDropped = true);
   }
 
   clear(list: Int32Array, end: number): void {
@@ -218,9 +221,9 @@ export class Bins {
 
   /**
    * The same for those within a circle around `skip` on a plain plane, with their offsets. It is the inner loop of flocking and
-   * crowd models, and so measures as it goes. Gives the old top of the hits.
+   * crowd models, and so measures as it goes.
    */
-  collectCircle(skip: number, range: RangeImpl): number {
+  collectCircle(skip: number, range: RangeImpl): void {
     const { head, next, columns, rows, scale } = this;
     const { width, height, wrap } = this.cellGeometry;
     const { x: xs, y: ys } = this.slots;
@@ -248,7 +251,7 @@ export class Bins {
     // The bins' lists are walked together, through a queue, and every item is written and then kept by adding. That
     // leaves no branch on where agents are, which would be guessed wrongly as often as not.
     let tail = start;
-    // Two rows at a time halve the checks that V8 makes in each round.
+    // Two rows at a time halve the checks that V8 makes in each round. Results depend on this order.
     for (let row = firstRow; row <= lastRow; row += 2) {
       const below = imul(row < rows ? row : row - rows, columns);
       const above = imul(row + 1 < rows ? row + 1 : (row + 1) % rows, columns);
@@ -282,7 +285,6 @@ export class Bins {
       top = (top + (+(dx * dx + dy * dy <= limit) & +(slot !== skip))) | 0;
     }
     hits.top = top;
-    return start;
   }
 
   private isWhole(low: number, high: number, length: number): boolean {

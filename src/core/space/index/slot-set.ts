@@ -4,7 +4,8 @@ import type { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import type { Cell } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { Bins, FINEST_LEVEL } from "./bins.js";
-import { FIRST_CAPACITY, type Ids, type Slots } from "./slots.js";
+import { closeGaps, placeOf, sortedById } from "./id-order.js";
+import { FIRST_CAPACITY, type Slots } from "./slots.js";
 import { RowTally } from "./tally.js";
 
 /** Hears of every move, and of each who joins (`from` is -1) or leaves (`to` is -1). */
@@ -77,10 +78,7 @@ export class SlotSet implements MoveListener {
     for (let i = live.length - 1; i >= 0; i--) {
       const bins = live[i];
       bins.follow(slot, from >= 0, to >= 0);
-      // Bins that cost more to keep up than to make again are let go until the next query.
-      if (bins.upkeep <= 16 + (this.size >> 3)) continue;
-      bins.clear(this.list, this.end);
-      bins.wasLetGo = true;
+      if (!bins.dropIfCostly(this.list, this.end, this.size)) continue;
       live[i] = live[live.length - 1];
       live.pop();
       this.watchers--;
@@ -93,11 +91,11 @@ export class SlotSet implements MoveListener {
     this.watchers++;
   }
 
-  /** Before all act. Bins that were let go before then go at the first change, unless a query comes first. */
+  /** Before all its members act. */
   beforeTurns(): void {
     const { live } = this;
     this.pack();
-    for (let i = 0; i < live.length; i++) if (live[i].wasLetGo) live[i].upkeep += 16 + (this.size >> 2);
+    for (let i = 0; i < live.length; i++) live[i].beforeTurns(this.size);
   }
 
   /** Closes the gaps, keeping the order. */
@@ -197,7 +195,7 @@ export class SlotSet implements MoveListener {
   bins(level: number): Bins {
     const bins = this.lastBins;
     if (bins === undefined || bins.level !== level || bins.filled === false) return this.fillBins(level);
-    bins.upkeep = 0;
+    bins.noteQuery();
     return bins;
   }
 
@@ -207,12 +205,12 @@ export class SlotSet implements MoveListener {
       this.byLevel[level - FINEST_LEVEL] ??=
         new Bins(this.slots, this.cellGeometry, level));
     if (!bins.filled) {
-      bins.fill(this.list, this.end, this.firstLate < 0 ? this.end : this.firstLate);
+      bins.fill(this.list, this.end);
       this.live.push(bins);
       this.watchers++;
     }
-    // After the filling, whose own steps would have them let go at every change.
-    bins.upkeep = 0;
+    // After the filling, whose own steps would have them dropped at every change.
+    bins.noteQuery();
     return bins;
   }
 
@@ -230,41 +228,4 @@ export class SlotSet implements MoveListener {
     this.list = grown(this.list, 2 * this.end);
     this.ranks = undefined;
   }
-}
-
-/** Moves the members from `start` to `end` down to `to`, and gives the place after the last. */
-function closeGaps(list: Int32Array, start: number, end: number, to: number): number {
-  for (let i = start; i < end; i++) {
-    const slot = list[i];
-    list[to] = slot;
-    // Without a branch, which deaths at random would mispredict.
-    to += (slot | -slot) >>> 31;
-  }
-  return to;
-}
-
-/** How many of the first `end` slots, which are in order of id, have a lower id than `wanted`. */
-function placeOf(wanted: number, slots: Int32Array, end: number, id: Ids): number {
-  for (let low = 0; low < end;) {
-    const middle = (low + end) >>> 1;
-    if (id[slots[middle]] > wanted) end = middle;
-    else low = middle + 1;
-  }
-  return end;
-}
-
-/** The highest ids, which for a tick's newborns lie close together, are put in place without comparing them. */
-export function sortedById(slots: Int32Array, id: Ids): Int32Array {
-  let highest = 0;
-  for (let i = 0; i < slots.length; i++) highest = Math.max(highest, id[slots[i]]);
-  let lowest = highest;
-  const low = [];
-  for (let i = 0; i < slots.length; i++)
-    if (highest - id[slots[i]] < 16 * slots.length) lowest = Math.min(lowest, id[slots[i]]);
-    else low.push(slots[i]);
-  const places = integers(low.length + highest - lowest + 1);
-  places.set(low.sort((a, b) => id[a] - id[b]));
-  for (let i = 0; i < slots.length; i++)
-    if (id[slots[i]] >= lowest) places[low.length + id[slots[i]] - lowest] = slots[i];
-  return places.subarray(0, closeGaps(places, 0, places.length, 0));
 }
