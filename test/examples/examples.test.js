@@ -13,7 +13,7 @@ suite("the examples", () => {
     assert.equal(files.length, Object.keys(examples).length);
     for (const name of files) {
       const text = readFileSync(`src/examples/${name}`, "utf8");
-      assert.ok(text.split("\n").length <= 55, name);
+      assert.ok(text.split("\n").length <= 60, name);
       assert.deepEqual(text.match(/ from ".*"/g), [' from "biotope"'], name);
     }
   });

@@ -13,7 +13,16 @@ const bundled = (contents) =>
 
 /** Runs a bundle with a few of the web's globals, and none of Node's. */
 function pageOf({ outputFiles }) {
-  const context = createContext({ TextDecoder, TextEncoder, structuredClone, performance, atob });
+  const context = createContext({
+    TextDecoder,
+    TextEncoder,
+    structuredClone,
+    performance,
+    atob,
+    Response,
+    Blob,
+    DecompressionStream,
+  });
   assert.equal(
     runInContext("[typeof Buffer, typeof process, typeof require].join()", context),
     "undefined,undefined,undefined",
