@@ -5,6 +5,7 @@ import type { VectorLayer } from "../core/layers/vector/vector.js";
 import type { FileContent, InputFile } from "./input/input-file.js";
 import type { StoredRaster } from "./raster/common/stored.js";
 import type { TablePiece, TakeColumns, TypedTable } from "./table/values.js";
+import type { TextOptions } from "../core/layers/vector/file-options.js";
 
 /** Errors need not name the file, since the caller does. A reader may give a promise only if the registry says `isAsync`. */
 export interface FormatCode {
@@ -29,13 +30,16 @@ export interface FormatCode {
   scanTable?(content: FileContent, take: TakeColumns): Promise<void>;
 }
 
-export interface RecordsRequest {
+export interface RecordsRequest extends TextOptions {
   /** For the result. */
   readonly name: string;
   /** The user's option. */
   readonly crs: string | undefined;
-  /** Gives the index of the layer that is wanted. With no list, it checks that the file's only one is. */
-  choose(layers?: string[]): number;
+  /**
+   * Gives the index of the layer that is wanted. With no list, it checks that the file's only one is.
+   * Those after the first `main` are read only where they are named.
+   */
+  choose(layers?: string[], main?: number): number;
 }
 
 /** Where a raster or a vector is written. */

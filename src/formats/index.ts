@@ -3,6 +3,7 @@ import type { ColumnTable } from "arquero";
 import { files } from "#host";
 import type { Raster } from "../core/layers/raster/raster.js";
 import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
+import type { FileOptions, TextOptions } from "../core/layers/vector/file-options.js";
 
 /**
  * Reads a GeoTIFF, an ESRI ASCII grid or a CSV grid, or the first slice of a series. `band` counts from 1; `crs` is for a
@@ -19,15 +20,12 @@ export async function readRaster(
  * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GraphML, or a table with coordinates or WKT. `crs` is for a file that names
  * none, and `layer` for one that has several.
  */
-export async function readVector(
-  path: string,
-  options: { crs?: string; layer?: string } = {},
-): Promise<Vector<GeoFeature>> {
+export async function readVector(path: string, options: FileOptions = {}): Promise<Vector<GeoFeature>> {
   return (await files.reader(path)).vector(path, options);
 }
 
 /** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
-export async function readTable(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
+export async function readTable(path: string, options: TextOptions & { table?: string } = {}): Promise<ColumnTable> {
   return (await files.reader(path)).table(path, options);
 }
 

@@ -10,10 +10,11 @@ import { checkOptions, checkWhole, mustBe } from "../core/util/errors.js";
 import { tableOf } from "../core/util/table.js";
 import { cannotRead, reading } from "./input/input-file.js";
 import { type FileSystem, locate, locateOrMatch } from "./input/locate.js";
-import { openRecords, type RecordOptions, withGeometry } from "./records.js";
+import { openRecords, withGeometry } from "./records.js";
 import { dataFiles, formatOf, formatWithSignature, RASTER_FORMATS, RECORD_FORMATS } from "./registry.js";
 import type { SeriesOptions } from "./series/raster-series.js";
 import type { Series } from "./series/series.js";
+import { FILE_OPTIONS, type FileOptions, TEXT_OPTIONS, type TextOptions } from "../core/layers/vector/file-options.js";
 
 /** A path, or a path for each date. */
 type SeriesSource = string | Record<string, string>;
@@ -41,24 +42,30 @@ export class FileReader {
     return readFirst(this.fileSystem, path, { band: checkWhole("band", band, 1), crs, window: window as never, cover });
   }
 
-  async vector(path: string, options: RecordOptions = {}): Promise<VectorLayer<GeoFeature>> {
-    checkOptions("readVector", options, ["crs", "layer"]);
+  async vector(path: string, options: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
+    checkOptions("readVector", options, FILE_OPTIONS);
     const records = await this.records(path, options);
     if (records.vector) return records.vector;
     throw cannotRead(path, noGeometry(records));
   }
 
-  async table(path: string, options: { table?: string } = {}): Promise<ColumnTable> {
-    checkOptions("readTable", options, ["table"]);
+  async table(path: string, options: TextOptions & { table?: string } = {}): Promise<ColumnTable> {
+    checkOptions("readTable", options, ["table", ...TEXT_OPTIONS]);
     const records = await reading(path, async () =>
-      (await openRecords(await locate(this.fileSystem, path), { layer: options.table, crs: "none" }, "table")).read(),
+      (
+        await openRecords(
+          await locate(this.fileSystem, path),
+          { ...options, layer: options.table, crs: "none" },
+          "table",
+        )
+      ).read(),
     );
     await host.load("arquero");
     return tableOf(records.columns.map((name) => [name, records.values(name)]));
   }
 
   /** The rows of any table or vector file. */
-  records(path: string, options: RecordOptions = {}): Promise<Records> {
+  records(path: string, options: FileOptions = {}): Promise<Records> {
     return reading(path, async () => {
       const { file, read } = await openRecords(await locate(this.fileSystem, path), options, "layer");
       return withGeometry(await read(), file, options.crs);
@@ -71,10 +78,7 @@ export class FileReader {
   }
 
   /** Undefined for a plain vector. */
-  async vectorSeries(
-    source: SeriesSource,
-    options: RecordOptions,
-  ): Promise<Series<VectorLayer<GeoFeature>> | undefined> {
+  async vectorSeries(source: SeriesSource, options: FileOptions): Promise<Series<VectorLayer<GeoFeature>> | undefined> {
     return (await import("./series/vector-series.js")).openVectorSeries(this.fileSystem, source, options);
   }
 

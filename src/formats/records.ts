@@ -1,17 +1,12 @@
 // Opens a table or a vector in any format: picks its file and its layer, and finds the geometry in a table's columns.
 import { located } from "../core/layers/vector/located.js";
 import type { Records } from "../core/layers/vector/records.js";
-import { quoted } from "../core/util/errors.js";
+import { checkChoice, checkWhole, quoted } from "../core/util/errors.js";
 import { projectionBeside } from "./crs/prj-file.js";
 import { baseName, COPY_AGAIN, endingOf, type InputFile, withoutEnding } from "./input/input-file.js";
 import type { Located } from "./input/locate.js";
 import { dataFiles, type Format, formatOf, RECORD_FORMATS, titlesOf } from "./registry.js";
-
-export interface RecordOptions {
-  crs?: string;
-  /** A layer, a table of a database, or a file in a zip. */
-  layer?: string;
-}
+import type { FileOptions } from "../core/layers/vector/file-options.js";
 
 export interface OpenRecords {
   readonly file: InputFile;
@@ -23,9 +18,12 @@ export interface OpenRecords {
 /** `option` is the caller's name for `layer`. */
 export async function openRecords(
   { kind, path, files }: Located,
-  { crs, layer }: RecordOptions,
+  { crs, layer, encoding, decimal, headerRows }: FileOptions,
   option: "layer" | "table",
 ): Promise<OpenRecords> {
+  if (encoding !== undefined) await (await import("./input/text.js")).loadEncoding(encoding);
+  if (decimal !== undefined) checkChoice("`decimal`", decimal, [".", ","]);
+  if (headerRows !== undefined) checkWhole("`headerRows`", headerRows, 1);
   const choices = kind === "file" ? files : dataFiles(files, RECORD_FORMATS);
   if (choices.length === 0)
     throw new Error("It holds no shapefile, GeoPackage, GeoJSON or table. Give the path of one.");
@@ -34,13 +32,19 @@ export async function openRecords(
   const index = choices.length > 1 ? chooseOne(names, layer, option) : 0;
   const file = choices[index];
   // Where `layer` has not chosen the file, it chooses within it.
-  const choose = (layers = [names[index]]): number =>
-    chooseOne(layers, choices.length > 1 && layers.length === 1 ? undefined : layer, option);
+  const choose = (layers = [names[index]], main = layers.length): number => {
+    const wanted = choices.length > 1 && (main === 1 || layers.length === 1) ? undefined : layer;
+    return chooseOne(wanted === undefined && main > 0 ? layers.slice(0, main) : layers, wanted, option);
+  };
   const format = recordFormatOf(file.name);
   if (!format.hasLayers) choose();
   const code = await format.load();
   await code.prepare?.();
-  return { file, format, read: () => code.readRecords!(file, { name: path, crs, choose }) };
+  return {
+    file,
+    format,
+    read: () => code.readRecords!(file, { name: path, crs, encoding, decimal, headerRows, choose }),
+  };
 }
 
 /** A table's rows become features where its columns say where they lie. */

@@ -106,13 +106,12 @@ suite("agents from data", () => {
     await refuses({ age: 0 }, ["years,size", "1,2"], /No column/);
     await refuses({ age: 0 }, ["x,y", "1,2"], /no column .* named "years"/, { columns: { age: "years" } });
     await assert.rejects(placed(plane(UTM), {}, rows(csv("x,y", "500000,4983000"))), /no CRS.*`crs`/);
-    const tracked = csv("location-long,location-lat,age", "15,45,3");
-    await assert.rejects(
-      placed(plane(UTM), { age: 0 }, rows(tracked)),
-      /may be in "location-long", "location-lat".*`position`/,
-    );
+    for (const names of ["location-long,location-lat", "stop_lon,stop_lat", "shape_pt_lon,shape_pt_lat"])
+      near((await placed(plane(UTM), {}, rows(csv(names, "15,45"))))[0].x, 500000, 0.01);
+    const tracked = csv("den-long,den-lat,age", "15,45,3");
+    await assert.rejects(placed(plane(UTM), { age: 0 }, rows(tracked)), /may be in "den-long", "den-lat".*`position`/);
     near(
-      (await placed(plane(UTM), { age: 0 }, rows(tracked, { position: ["location-long", "location-lat"] })))[0].x,
+      (await placed(plane(UTM), { age: 0 }, rows(tracked, { position: ["den-long", "den-lat"] })))[0].x,
       500000,
       0.01,
     );

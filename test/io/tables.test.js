@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { from, table } from "arquero";
 import fc from "fast-check";
-import { readTable, writeTable } from "biotope";
+import { model, plane, readTable, rows, writeTable } from "biotope";
 import { reader } from "../support/reader.js";
 import { openSink } from "../../dist/node/outputs/sinks/sink.js";
 import { forAll, times } from "../support/checks.js";
@@ -87,6 +87,63 @@ suite("reading tables", () => {
       [Buffer.from("a,b\nZoë,1", "latin1"), /Line 2 is not UTF-8/],
     ])
       await assert.rejects(read(text), message);
+  });
+
+  test("a sign in place of a number is a gap, and a column of signs is text", async () => {
+    assert.deepEqual(await column("41000", "-", "..", ":", "(X)", "#DIV/0!", "9"), [41000, ...times(5, () => null), 9]);
+    for (const cells of [
+      ["-", "*"],
+      ["+", "-"],
+      ["a", "-"],
+    ])
+      assert.deepEqual(await column(...cells), cells);
+  });
+
+  test("what is refused as unclear is read with the option that the refusal names", async () => {
+    const labelled = "id,n\nGeography,Estimate!!Total\na,410\nb,520";
+    for (const [text, options, expected] of [
+      ["id;n\na;1.234\nb;12.500\nc;870", { decimal: "," }, [1234, 12500, 870]],
+      ["id;n\na;1.234\nb;12.501", { decimal: "." }, [1.234, 12.501]],
+      ["id\tn\na\t12.500\nb\t870", { decimal: "," }, [12500, 870]],
+      ["id\tn\na\t1,234", { decimal: "." }, [1234]],
+      [labelled, { headerRows: 2 }, [410, 520]],
+      [labelled, { headerRows: 1 }, ["Estimate!!Total", "410", "520"]],
+      ["id,name,n\n,,Households\na,x,410\nb,y,-", { headerRows: 2 }, [410, null]],
+      [Buffer.from("n\nK\xf6ln \x80", "latin1"), { encoding: "windows-1252" }, ["Köln €"]],
+      [Buffer.from("6e0a938c8b9e", "hex"), { encoding: "shift_jis" }, ["東京"]],
+    ]) {
+      const path = writeFile(".csv", text);
+      await assert.rejects(readTable(path), new RegExp(`\`${Object.keys(options)[0]}`));
+      assert.deepEqual((await readTable(path, options)).array("n"), expected);
+    }
+    await assert.rejects(readTable(writeFile(".csv", "a\n1"), { encoding: "ansi" }), /`encoding` must be a code page/);
+  });
+
+  test("points are decimal where anything tells so", async () => {
+    for (const text of ["n;m\n1.234;0.5", "n,m\n1.234,2", "n\tm\n1.234\t2"])
+      assert.equal((await read(text))[0].n, 1.234);
+    assert.deepEqual(await read("lon;lat\n9.993;53.551"), [{ lon: 9.993, lat: 53.551 }]);
+  });
+
+  test("a model's sources take the options of text", async () => {
+    const text = "name;x;y\nOrt;km;km\nK\xf6ln;1.250;2.500\nBonn;3.000;1.000";
+    const [path, options] = [
+      writeFile(".csv", Buffer.from(text, "latin1")),
+      { encoding: "latin1", decimal: ".", headerRows: 2 },
+    ];
+    const { world } = await model("towns")
+      .space(plane(5, 5))
+      .vector("places", (vector) => vector.from(path, options))
+      .agents("towns", { name: "" }, (breed) => breed.place(rows(path, options)))
+      .start();
+    assert.deepEqual(
+      [...world.towns].map(({ name, x }) => [name, x]),
+      [
+        ["Köln", 1.25],
+        ["Bonn", 3],
+      ],
+    );
+    assert.equal(world.places.nearest([1, 2]).feature.properties.name, "Köln");
   });
 
   test("records give each cell as written, and its line as an editor shows it", async () => {

@@ -51,9 +51,15 @@ suite("shapefiles", () => {
     assert.deepEqual(vector.features, [feature("Polygon", [box(5, 5, 6, 6)], { name: "kept" })]);
   });
 
-  test("a part that is missing, cut short or from another set is named", async () => {
+  test("with no .dbf, the shapes have no properties", async () => {
+    const { features } = await readLoose({ "a.shp": shapefile([SQUARE, SQUARE], ["a", "b"])["a.shp"] });
+    assert.deepEqual(features, [feature("Polygon", SQUARE), feature("Polygon", SQUARE)]);
+  });
+
+  test("a part that is cut short or from another set is named", async () => {
     const whole = shapefile([SQUARE, SQUARE], ["a", "b"]);
-    await assert.rejects(readLoose({ "a.shp": whole["a.shp"] }), /\.dbf file.* is missing/);
+    whole["a.shp"].writeInt32BE(whole["a.shp"].length / 2, 24);
+    await assert.rejects(readLoose({ "a.shp": whole["a.shp"].subarray(0, -136) }), /cut short/);
     await assert.rejects(
       readLoose({ ...whole, "a.dbf": shapefile([], ["a"])["a.dbf"] }),
       /2 shapes but its .dbf has 1/,
@@ -65,6 +71,38 @@ suite("shapefiles", () => {
 });
 
 suite("other vector formats", () => {
+  test("long ids in GeoJSON keep their digits, and other numbers stay numbers", async () => {
+    const read = async (properties) =>
+      (await readVector(writeFile(".geojson", `{"type":"Feature","geometry":null,"properties":${properties}}`)))
+        .features[0].properties;
+    assert.deepEqual(
+      await read(
+        '{"a":617700169958293503,"b":[ -617700169958293500],"c":"x:617700169958293503","d":0.12345678901234567890,"e":1700000000000000}',
+      ),
+      {
+        a: "617700169958293503",
+        b: ["-617700169958293500"],
+        c: "x:617700169958293503",
+        d: 0.12345678901234568,
+        e: 1.7e15,
+      },
+    );
+    assert.deepEqual(await read(JSON.stringify({ a: 1e20 })), { a: 1e20 });
+  });
+
+  test("a vector's table has a row for each feature as it is now, and shares nothing with it", async () => {
+    const wells = await readVector(
+      writeJson(collection(feature("Point", [1, 2], { depth: 3 }), feature("Point", [2, 2], { uses: ["a"] }))),
+    );
+    wells.features[0].properties.depth = 4;
+    const table = wells.table();
+    wells.features[1].properties.uses.push("b");
+    assert.deepEqual(table.objects(), [
+      { depth: 4, uses: null },
+      { depth: null, uses: ["a"] },
+    ]);
+  });
+
   test("several layers need `layer`, in a zip, TopoJSON or a GeoPackage", async () => {
     const objects = { wells: { type: "Point", coordinates: [1, 2] }, roads: { type: "LineString", arcs: [0] } };
     const topology = {

@@ -14,6 +14,7 @@ import type {
 } from "../engine/plan/plan.js";
 import { OUTSIDES } from "../engine/schedule/timeline.js";
 import { RESAMPLINGS } from "../layers/raster/resampling/resample.js";
+import { FILE_OPTIONS } from "../layers/vector/file-options.js";
 
 /** A tick is synchronous, so the rest of an async callback would run at some later time, and its errors nowhere. */
 export function checkCallback<F>(what: string, callback: F): F {
@@ -90,7 +91,7 @@ class RasterBuilderImpl extends LayerBuilderImpl<RasterPlan> {
 
 class VectorBuilderImpl extends LayerBuilderImpl<VectorPlan> {
   from(source: VectorPlan["source"], options: VectorPlan["options"] = {}): this {
-    checkOptions("from", options, ["crs", "layer", "time", "id", "outside"]);
+    checkOptions("from", options, [...FILE_OPTIONS, "time", "id", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
     return this.with({ source: this.setting("source", source), options: { ...options } });
   }

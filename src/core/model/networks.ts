@@ -1,6 +1,6 @@
 // The builders of networks.
 import { checkChoice, checkLength, checkOptions, checkWhole, mustBe } from "../util/errors.js";
-import type { FileOptions, GraphPlan } from "../engine/plan/plan.js";
+import type { GraphPlan } from "../engine/plan/plan.js";
 import { checkSize } from "../geo/cells/cell-geometry.js";
 import { type Cell, type Position, toPosition } from "../geo/place.js";
 import type { Vector } from "../layers/vector/vector.js";
@@ -8,6 +8,7 @@ import type { Random } from "../random/random.js";
 import { checkEdgeCount, checkPairs, edgeCountOf, type GraphRecipe } from "../space/network/generators.js";
 import type { NetworkPlan } from "../space/space.js";
 import type { StreetOptions } from "../space/network/streets.js";
+import { FILE_OPTIONS, type FileOptions } from "../layers/vector/file-options.js";
 
 export interface NetworkOptions {
   /** Agents a cell, of all breeds together. Default: no limit. */
@@ -100,14 +101,14 @@ export const network = {
     polygons: FeatureSource,
     options: NetworkOptions & FileOptions & { tolerance?: number } = {},
   ): NetworkPlan {
-    checkOptions("fromPolygons", options, ["capacity", "crs", "layer", "tolerance"]);
+    checkOptions("fromPolygons", options, ["capacity", ...FILE_OPTIONS, "tolerance"]);
     checkLength("tolerance", options.tolerance ?? 0);
     return planOf({ polygons, options });
   },
 };
 
 export function checkStreetOptions(method: string, options: StreetOptions, more: readonly string[] = []): void {
-  checkOptions(method, options, ["oneWay", "speed", "tolerance", "crossings", "connected", "crs", "layer", ...more]);
+  checkOptions(method, options, ["oneWay", "speed", "tolerance", "crossings", "connected", ...FILE_OPTIONS, ...more]);
   const { oneWay = false, speed = "", tolerance = 0, crossings = false, connected = false } = options;
   if (oneWay !== false && !/string|function/.test(typeof oneWay))
     throw mustBe("oneWay", "a property's name, a function or false", oneWay);

@@ -3,15 +3,8 @@ import type { ColumnTable } from "arquero";
 import type { Mapping, RowOptions, RowSource } from "../agents/placement/mapping.js";
 import type { Agent, Breed, FIELDS, Links, OpenGroup } from "../agents/types.js";
 import type { ClockOptions } from "../engine/clock.js";
-import type {
-  Dates,
-  FileOptions,
-  Measurement,
-  RasterOptions,
-  Setting,
-  Timing,
-  VectorOptions,
-} from "../engine/plan/plan.js";
+import type { Dates, Measurement, RasterOptions, Setting, Timing, VectorOptions } from "../engine/plan/plan.js";
+import type { FileOptions } from "../layers/vector/file-options.js";
 import type { Outputs } from "../engine/outputs.js";
 import type { RunOptions, Simulation } from "../engine/simulation.js";
 import type { StartOptions } from "../engine/start/options.js";

@@ -10,14 +10,17 @@ const NUMBERS: Record<DecimalMark, RegExp> = {
   ",": /^[-+−]?((\d+|[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+)(,\d+)?|,\d+)(e[-+]?\d+)?$|^([-+]?inf(inity)?|nan)$/i,
 };
 const MISSING = /^(|NA|N\/A|n\/a|#N\/A|null|NULL|None)$/;
+/** What statistical offices and spreadsheets put in place of a number. With no value beside them, they are text. */
+const PLACEHOLDER = /^([-–—]{1,3}|\.{1,3}|[…:]|\*{1,5}|\([DSXZ]\)|\(NA\)|n\.a\.|#(DIV\/0!|VALUE!|REF!|NUM!|NAME\?))$/;
 export const TOTAL = /^((grand )?totals?|sum):?$/i;
 const TRUTH = /^(true|false)$/i;
 /** A number would lose their zeros, or their last digits. */
-const isCode = (text: string): boolean => /^[-+]?0\d/.test(text) || (/^\d{16,}$/.test(text) && String(+text) !== text);
+const isCode = (text: string): boolean =>
+  /^[-+]?0\d/.test(text) || (/^-?\d{16,}$/.test(text) && String(+text) !== text);
 /** A year, a month and a day, in any order. */
 const FULL_DATE = /^(?=.*\d{4})[\da-z]+[-/., ]+[\da-z]+[-/., ]+[\da-z]|^\d{8}T/i;
 
-export const isMissing = (text: string): boolean => MISSING.test(text);
+export const isMissing = (text: string): boolean => MISSING.test(text) || PLACEHOLDER.test(text);
 export const isNumber = (text: string): boolean => NUMBERS["."].test(text) || NUMBERS[","].test(text);
 
 export function toNumber(text: string, mark: DecimalMark): number | undefined {
@@ -58,9 +61,11 @@ const MOST_SHARED = 2 ** 16;
 export function typed(what: string, cells: ColumnTexts, mark: DecimalMark): unknown[] {
   const { length } = cells;
   checkMemory(what, { heap: GROWING_BYTES * length }, SPLIT);
-  const numbers = numbersIn(what, cells, mark);
+  const isSigns = findRow(cells, (it) => !isMissing(it)) < 0 && findRow(cells, (it) => PLACEHOLDER.test(it)) >= 0;
+  const numbers = !isSigns && numbersIn(what, cells, mark);
   if (numbers) return numbers;
-  const all = (test: (cell: string) => boolean): boolean => findRow(cells, (it) => !isMissing(it) && !test(it)) < 0;
+  const all = (test: (cell: string) => boolean): boolean =>
+    !isSigns && findRow(cells, (it) => !isMissing(it) && !test(it)) < 0;
   const each = (make: (cell: string) => unknown): unknown[] =>
     watchedList(what, length, SPLIT, (row) => make(cells.at(row)!));
   if (all((cell) => TRUTH.test(cell))) return each((cell) => (isMissing(cell) ? null : /^t/i.test(cell)));

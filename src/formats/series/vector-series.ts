@@ -4,16 +4,17 @@ import type { Records } from "../../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
 import { cannotRead, reading } from "../input/input-file.js";
 import { type FileSystem, type Located, locateOrMatch, unzipped } from "../input/locate.js";
-import { openRecords, type RecordOptions, withGeometry } from "../records.js";
+import { openRecords, withGeometry } from "../records.js";
 import { dataFiles, RECORD_FORMATS } from "../registry.js";
 import { type DatedFile, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
 import { checkSynchronous, inOrder, keyOf, type Series } from "./series.js";
+import type { FileOptions } from "../../core/layers/vector/file-options.js";
 
 /** Opens a pattern with dates in the files' names, a table or zip that lists dated files, or a path for each date. */
 export async function openVectorSeries(
   fileSystem: FileSystem,
   source: string | Record<string, string>,
-  options: RecordOptions,
+  options: FileOptions,
 ): Promise<Series<VectorLayer<GeoFeature>> | undefined> {
   const name = typeof source === "string" ? source : String(Object.values(source)[0]);
   const dated =

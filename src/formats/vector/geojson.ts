@@ -13,8 +13,8 @@ import { replaced, textOf } from "../input/text.js";
 import { toJson } from "../table/values.js";
 import { fromGeoJson, type Json } from "./geojson-object.js";
 
-export function readRecords(file: InputFile, { name, crs, choose }: RecordsRequest): Records {
-  const json = parse(textOf(file));
+export function readRecords(file: InputFile, { name, crs, encoding, choose }: RecordsRequest): Records {
+  const json = parse(withLongIdsAsText(textOf(file, encoding)));
   if (json?.type !== "Topology") {
     choose();
     return recordsOfVector(
@@ -33,6 +33,18 @@ export function readRecords(file: InputFile, { name, crs, choose }: RecordsReque
     throw new Error("Its shapes refer to arcs that it does not have. Export it again as TopoJSON.", { cause });
   }
   return recordsOfVector(fromGeoJson(name, { ...features, crs: json.crs }, crs, LON_LAT));
+}
+
+/** As numbers they would lose their last digits. Those that JavaScript wrote are numbers already, and lose nothing. */
+function withLongIdsAsText(text: string): string {
+  if (!/[:,[]\s*-?\d{16}/.test(text)) return text;
+  let losesDigits = false;
+  const quoted = replaced(text, /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])/g, ([match, digits]) => {
+    if (!digits || Number.isSafeInteger(+digits)) return match;
+    losesDigits ||= String(+digits) !== digits;
+    return `"${digits}"`;
+  });
+  return losesDigits ? quoted : text;
 }
 
 function parse(text: string): Json {

@@ -5,6 +5,7 @@ import { checkSurplus } from "../../util/surplus.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import { type Raster, RasterLayer } from "../../layers/raster/raster.js";
 import type { Vector } from "../../layers/vector/vector.js";
+import { FILE_OPTIONS, type FileOptions } from "../../layers/vector/file-options.js";
 
 /** How many agents each cell gets: your own `countAt`, or a plan made by `uniform`, `weighted`, `at`, `inside`, `rows` or `census`. */
 export type Mapping = { countAt(cell: Cell): number } | { readonly kind: "mapping" };
@@ -13,17 +14,13 @@ export type Mapping = { countAt(cell: Cell): number } | { readonly kind: "mappin
 export type RowSource = string | Vector<unknown> | ColumnTable | readonly object[];
 
 /** How rows or features become agents. */
-export interface RowOptions {
+export interface RowOptions extends FileOptions {
   /** The column for a field, where it has another name; null to leave a field at its default. */
   columns?: Record<string, string | null>;
   /** The columns of x and y, or one of WKT, where they have other names than the usual; false for none. */
   position?: readonly [x: string, y: string] | string | false;
   /** Leave out the rows that are on no-data, outside the space or without a position. By default each is an error. */
   skipOutside?: boolean;
-  /** For a file that names none. */
-  crs?: string;
-  /** For a file that has several. */
-  layer?: string;
 }
 
 export interface Placement {
@@ -62,7 +59,7 @@ export function checkCount(what: string, count: number): number {
 }
 
 export function checkRowOptions(method: string, options: RowOptions, more: readonly string[] = []): RowOptions {
-  checkOptions(method, options, ["columns", "position", "skipOutside", "crs", "layer", ...more]);
+  checkOptions(method, options, ["columns", "position", "skipOutside", ...FILE_OPTIONS, ...more]);
   checkChoice("skipOutside", options.skipOutside ?? false, [true, false]);
   const { columns = {} } = options;
   if (
@@ -101,12 +98,8 @@ export function at(place: Place, count = 1, ...surplus: never[]): Mapping {
 }
 
 /** Exactly `count` agents, spread evenly over the area of a vector, of one feature or of several; or along lines. */
-export function inside(
-  count: number,
-  features: object | string,
-  options: { crs?: string; layer?: string } = {},
-): Mapping {
-  checkOptions("inside", options, ["crs", "layer"]);
+export function inside(count: number, features: object | string, options: FileOptions = {}): Mapping {
+  checkOptions("inside", options, FILE_OPTIONS);
   return planned({ by: "inside", count: checkCount("The count of inside", count), source: features, options });
 }
 

@@ -15,6 +15,7 @@ import type { DatedOptions } from "../schedule/dated.js";
 import type { Outside } from "../schedule/timeline.js";
 import type { AnyWorld } from "../world.js";
 import type { MemberDefinition, WorldMember } from "./world-member.js";
+import type { FileOptions } from "../../layers/vector/file-options.js";
 
 /** A value, or a function of the world that gives it once, when the simulation starts. */
 export type Setting<T, W> = T | ((world: W) => T);
@@ -41,13 +42,6 @@ export type Extent = Raster | Vector<unknown> | { type: string } | string;
 export interface LatticePlan extends SpacePlan, GridOptions {
   readonly shape: "grid" | "hexGrid" | "plane";
   readonly cells: readonly [width: number, height: number] | Extent;
-}
-
-export interface FileOptions {
-  /** For a file that names none. */
-  crs?: string;
-  /** For a file that has several. */
-  layer?: string;
 }
 
 /** It has one of `recipe`, `lines` and `polygons`. */

@@ -3,6 +3,7 @@ import type { Agent } from "../../agents/types.js";
 import type { Raster } from "../../layers/raster/raster.js";
 import type { Resampling } from "../../layers/raster/resampling/resample.js";
 import type { GeoFeature, Vector } from "../../layers/vector/vector.js";
+import type { FileOptions } from "../../layers/vector/file-options.js";
 
 /** An object of your own in the world, by `.member()`. Whatever it leaves out of `save` is a cache. */
 export interface WorldMember<State = unknown> {
@@ -27,10 +28,7 @@ export interface MemberDefinition<M, Inputs, W> {
 /** Gives a member copies of its own. A sweep reads each file once, and a run's record has its hash. */
 export interface MemberReader {
   /** A path, GeoJSON or a vector, brought into the model's CRS. */
-  vector(
-    source: Vector<unknown> | { type: string } | string,
-    options?: { crs?: string; layer?: string },
-  ): Promise<Vector<GeoFeature>>;
+  vector(source: Vector<unknown> | { type: string } | string, options?: FileOptions): Promise<Vector<GeoFeature>>;
   /** A path or a raster, brought onto the model's cells. */
   raster(source: Raster | string, options?: { crs?: string; band?: number; resample?: Resampling }): Promise<Raster>;
 }

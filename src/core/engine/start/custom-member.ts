@@ -12,6 +12,7 @@ import type { MemberReader, WorldMember } from "../plan/world-member.js";
 import { checkFinished, type RunContext, scopeNamed } from "../run-context.js";
 import { join } from "../world.js";
 import { inSpaceCrs, type Sources } from "./sources.js";
+import { FILE_OPTIONS } from "../../layers/vector/file-options.js";
 
 export async function startMember(
   { name, definition }: CustomPlan,
@@ -43,7 +44,7 @@ function readerFor(name: string, sources: Sources, tieSource: AgentStore): Membe
   const { cellGeometry } = sources;
   return {
     async vector(source, options = {}) {
-      checkOptions("vector", options, ["crs", "layer"]);
+      checkOptions("vector", options, FILE_OPTIONS);
       const vector = inSpaceCrs<GeoFeature>(name, await sources.vector(name, source, options), cellGeometry);
       return Object.assign(vector, { tieSource });
     },

@@ -12,6 +12,7 @@ import { inSpaceCrs, type Sources } from "./sources.js";
 import type { CallbackScope, RunContext } from "../run-context.js";
 import { following, type Outside, Timeline } from "../schedule/timeline.js";
 import { join } from "../world.js";
+import { fileOptionsIn } from "../../layers/vector/file-options.js";
 
 const isDatedPaths = (source: unknown): source is Record<string, string> =>
   typeof source === "object" &&
@@ -102,11 +103,12 @@ export async function loadVector(
   sources: Sources,
 ): Promise<void> {
   const { name, make, options = {} } = plan;
-  const { crs, layer: part, time, id, outside } = options;
+  const { time, id, outside } = options;
+  const file = fileOptionsIn(options);
   const { cellGeometry } = sources;
   const mayBeDated = time === undefined && (typeof source === "string" || isDatedPaths(source));
   const dated = mayBeDated
-    ? await sources.series(source, ["vector", crs, part], (reader) => reader.vectorSeries(source, { crs, layer: part }))
+    ? await sources.series(source, ["vector", file], (reader) => reader.vectorSeries(source, file))
     : undefined;
   const all = dated ? dated.slice(0) : await sources.vector(name, source, options);
   if (!dated && time === undefined) {

@@ -9,8 +9,9 @@ import type { BaseSpace } from "../../space/base-space.js";
 import { NetworkSpace, StreetSpace } from "../../space/network/network.js";
 import { graphOfPolygons } from "../../space/network/regions.js";
 import { graphOfLines } from "../../space/network/streets.js";
-import type { FileOptions, GraphPlan, StreetsPlan } from "../plan/plan.js";
+import type { GraphPlan, StreetsPlan } from "../plan/plan.js";
 import { inSpaceCrs, type Sources } from "./sources.js";
+import type { FileOptions } from "../../layers/vector/file-options.js";
 
 export async function makeNetwork(plan: GraphPlan, sources: Sources, random: Streams): Promise<BaseSpace> {
   const { recipe, lines, options } = plan;

@@ -13,7 +13,7 @@ import { recordsOf } from "../../layers/vector/located.js";
 import { RasterLayer } from "../../layers/raster/raster.js";
 import type { Records } from "../../layers/vector/records.js";
 import { type GeoFeature, VectorLayer } from "../../layers/vector/vector.js";
-import type { FileOptions } from "../plan/plan.js";
+import { type FileOptions, fileOptionsIn } from "../../layers/vector/file-options.js";
 
 /** In bytes, for each series. */
 const KEPT_SLICES = 500_000_000;
@@ -107,16 +107,18 @@ export class Sources {
     return new RasterLayer(raster.name, new SquareGeometry({ ...layout, projection: LON_LAT }), raster.values);
   }
 
-  async vector(name: string, source: unknown, { crs, layer }: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
+  async vector(name: string, source: unknown, options: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
+    const file = fileOptionsIn(options);
+    const { crs } = file;
     await host.load("proj4", "epsg", "@turf/turf", "arquero");
     if (typeof source === "string") {
-      const vector = await this.read(source, ["vector", crs, layer], (reader) => reader.vector(source, { crs, layer }));
+      const vector = await this.read(source, ["vector", file], (reader) => reader.vector(source, file));
       return vector.projection || crs !== undefined || !this.assumesLonLat
         ? vector
-        : this.vector(name, source, { layer, crs: LON_LAT.name });
+        : this.vector(name, source, { ...options, crs: LON_LAT.name });
     }
     if (source instanceof VectorLayer) {
-      checkUnread(source.name, { crs, layer }, "readVector");
+      checkUnread(source.name, file, "readVector");
       return source;
     }
     if (typeof (source as { type?: unknown })?.type !== "string")
@@ -132,11 +134,13 @@ export class Sources {
     return crs ?? (this.assumesLonLat && this.cellGeometry?.projection ? LON_LAT.name : undefined);
   }
 
-  async records(source: unknown, { crs, layer }: RowOptions): Promise<Records> {
+  async records(source: unknown, options: RowOptions): Promise<Records> {
+    const file = fileOptionsIn(options);
+    const { crs } = file;
     await host.load("betterknown", ...(crs ? (["proj4", "epsg"] as const) : []));
     if (typeof source !== "string") return recordsOf(source, crs);
     const inCrs = (crs?: string): Promise<Records> =>
-      this.read(source, ["records", crs, layer], (reader) => reader.records(source, { crs, layer }));
+      this.read(source, ["records", file, crs], (reader) => reader.records(source, { ...file, crs }));
     const records = await inCrs(crs);
     const assumed = records.vector && !records.vector.projection && crs === undefined && this.crsOfColumns(crs);
     return assumed ? inCrs(assumed) : records;

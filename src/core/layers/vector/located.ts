@@ -12,9 +12,9 @@ import { checkedGeometry, FEATURE_BYTES, POSITION_BYTES } from "./geometry.js";
 import { type Records, recordsOfColumns, recordsOfVector } from "./records.js";
 import { type GeoFeature, VectorLayer } from "./vector.js";
 
-/** Names of columns, in lower case and without spaces, punctuation or a unit in brackets. */
-const LONGITUDE = /^(decimal)?(lon|long|lng|longitude)(dd|deg|wgs84)?$/;
-const LATITUDE = /^(decimal)?(lat|latitude)(dd|deg|wgs84)?$/;
+/** Names of columns, in lower case and without spaces, punctuation or a unit in brackets. The prefixes are those of GBIF, GTFS, Movebank and the US census. */
+const LONGITUDE = /^(decimal|stop|shapept|location|gps|intpt)?(lon|long|lng|longitude)(dd|deg|wgs84)?$/;
+const LATITUDE = /^(decimal|stop|shapept|location|gps|intpt)?(lat|latitude)(dd|deg|wgs84)?$/;
 const X = /^((point|pos|coord|utm)?x|x(pos|coord|coordinate)|easting)$/;
 const Y = /^((point|pos|coord|utm)?y|y(pos|coord|coordinate)|northing)$/;
 const SHAPE = /^(wkt|(the|wkt)?geom(etry)?(wkt)?|shape|location|position)$/;

@@ -1,4 +1,5 @@
 // The public interface of a vector.
+import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import type { Crs } from "../../geo/crs/crs.js";
 import type { Place, Position } from "../../geo/place.js";
@@ -52,6 +53,8 @@ export interface Vector<F> {
   join(table: JoinRows, key: string, options?: JoinOptions): Vector<F>;
   /** Even by ground area in polygons, by length along lines, and among points. */
   randomPoint(feature: F, random: Random): Position;
+  /** The properties as they are now, with a row for each of `features`. */
+  table(): ColumnTable;
   /** RFC 7946: longitude and latitude. */
   toGeoJSON<G extends Geometry | null = Geometry | null>(): { type: "FeatureCollection"; features: GeoFeature<G>[] };
   /** One feature, as Turf takes it. Name its geometry's type for a function of Turf's that takes only some. */

@@ -1,5 +1,6 @@
 // A vector layer: the queries on its features, and the vectors that are made from it.
 import { INSPECT } from "../../host.js";
+import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import { IDENTITY } from "../../util/values/identity.js";
 import { checkFunction, mustBe, quoted } from "../../util/errors.js";
@@ -10,12 +11,13 @@ import { RIM } from "../../geo/crs/metric.js";
 import { nearestFirst, type Search } from "../../geo/geometry/nearest.js";
 import { type Place, type Position, refuseTwoNumbers } from "../../geo/place.js";
 import { LON_LAT } from "../../geo/crs/projection.js";
-import { keysIn } from "../../geo/geometry/properties.js";
+import { copyOf, keysIn } from "../../geo/geometry/properties.js";
 import { scatterIn } from "../../geo/geometry/random-points.js";
 import type { Nearest } from "../../geo/geometry/shape-index.js";
 import type { Random } from "../../random/random.js";
 import { tieSeedFor, type TieSource } from "../../random/ties.js";
 import { rewound } from "../../geo/geometry/transform.js";
+import { tableOf } from "../../util/table.js";
 import { join } from "./join.js";
 import { featureFrom, isPlace, type Relation, related } from "./shapes.js";
 import type { GeoFeature, JoinOptions, JoinRows, Shape, Vector, VectorHit } from "./types.js";
@@ -120,6 +122,12 @@ export class VectorLayer<F> extends FeatureStore<F> implements Vector<F> {
       throw new Error(`Feature ${entry.at + 1} of "${this.name}" has no geometry to draw a point from.`);
     const [x, y] = entry.scatter(random);
     return this.cellGeometry ? [this.cellGeometry.ownX(x), this.cellGeometry.ownY(y)] : [x, y];
+  }
+
+  table(): ColumnTable {
+    const rows = this.raw.map(({ properties }) => properties);
+    const columnOf = (key: string): unknown[] => rows.map((row) => (Object.hasOwn(row, key) ? copyOf(row[key]) : null));
+    return tableOf([...keysIn(rows)].map((key) => [key, columnOf(key)]));
   }
 
   toGeoJSON<G = Geometry | null>(): { type: "FeatureCollection"; features: GeoFeature<G>[] };

@@ -11,16 +11,16 @@ import type { ByteOutput, CsvOptions, Destination, RecordsRequest } from "../../
 import type { InputFile } from "../../input/input-file.js";
 import { asText, checkColumns, type TablePiece, toValue } from "../values.js";
 
-let parse: ((name: string, file: InputFile) => Records) | undefined;
+let parse: typeof readRecords | undefined;
 
 /** A run that only writes CSV does without the parser. */
 export async function prepare(): Promise<void> {
   const [{ parseCsv }, { textOf }] = await Promise.all([import("./parse.js"), import("../../input/text.js")]);
-  parse = (name, file) => parseCsv(name, textOf(file));
+  parse = (file, request) => parseCsv(request.name, textOf(file, request.encoding), request);
 }
 
-export function readRecords(file: InputFile, { name }: RecordsRequest): Records {
-  return parse!(name, file);
+export function readRecords(file: InputFile, request: RecordsRequest): Records {
+  return parse!(file, request);
 }
 
 export function rowWriter(

@@ -1,37 +1,16 @@
-// Makes a table of a CSV's text: finds its delimiter, its header and each column's decimal mark.
-import { grown } from "../../../core/util/arrays.js";
-import {
-  type ColumnTexts,
-  findRow,
-  isMissing,
-  isNumber,
-  type DecimalMark,
-  markOf,
-  toNumber,
-  TOTAL,
-  typed,
-  unguarded,
-} from "../../../core/util/csv-values.js";
-import { counted } from "../../../core/util/errors.js";
-import { checkMemory, SPLIT } from "../../../core/util/memory.js";
+// Makes a table of a CSV's text: finds its delimiter and each column's decimal mark.
+import { type ColumnTexts, findRow, isNumber, type DecimalMark, markOf } from "../../../core/util/csv-values.js";
+import type { TextOptions } from "../../../core/layers/vector/file-options.js";
 import type { Records } from "../../../core/layers/vector/records.js";
-import { eachRow, type Row, sampleOf } from "./rows.js";
-import { checkValueCount } from "../../input/input-file.js";
-import { TextList } from "./text-list.js";
+import { Body, commonest, headerOf, type Row } from "../cells.js";
+import { eachRow, sampleOf } from "./rows.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
 const DELIMITERS = ["\t", ";", ",", "|", " "];
 /** No text has this, so each line is one cell. */
 const NO_DELIMITER = "\ufffd";
-/** What a column takes before it has any rows. */
-const COLUMN_BYTES = 800;
-
-/** The commonest; of equals, the greatest. */
-function commonest(numbers: number[]): number {
-  const counts = new Map<number, number>();
-  for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
-}
+/** Names of columns whose numbers are never thousands. */
+const DEGREES = /(^|[^a-z])(lat|lon|long|lng|latitude|longitude)($|[^a-z])/i;
 
 /** The one that splits most lines, and most of them alike. Papa's own guess is misled by titles and decimal commas. */
 export function delimiterOf(text: string): string {
@@ -63,33 +42,13 @@ function isSpaced(rows: Row[], below: number, fromTop: boolean): boolean {
   );
 }
 
-/** The header is the first row as wide as most, below any titles and notes. */
-function headerOf(rows: Row[], delimiter: string): Row {
-  const widths = rows.map(({ cells }) => cells.length);
-  const usual = delimiter === NO_DELIMITER ? 1 : Math.max(2, commonest(widths.filter((width) => width > 1)));
-  const hasNumber = (row: Row | undefined): boolean => row?.cells.some(isNumber) ?? false;
-  const isTitle = (row: Row, i: number): boolean => {
-    if (row.cells.length < usual) return true;
-    // A title can be as wide as the table. Then it is set off from the names, and numbers follow those.
-    const setOff = rows[i + 1]?.line > row.line + 1 && rows[i + 2]?.line === rows[i + 1].line + 1;
-    return (setOff || row.cells[0][0] === "#") && !hasNumber(rows[i + 1]) && hasNumber(rows[i + 2]);
-  };
-  const index = Math.max(
-    0,
-    rows.findIndex((row, i) => !isTitle(row, i)),
-  );
-  const [above, header] = [rows[index - 1], rows[index]];
-  if (!header) throw new Error("It has only blank lines. Export it again.");
-  const isYear = (cell: string): boolean => /^\d{4}$/.test(cell);
-  const hasData = header.cells.some((cell) => isNumber(cell) && !isYear(cell));
-  if (hasData && above?.cells.length > 1 && above.line === header.line - 1) return above;
-  if (header.cells.every(isNumber) && hasData)
-    throw new Error(`Line ${header.line} holds numbers, not names. Add a header that names the columns.`);
-  return header;
-}
-
-/** The decimal mark of each column: its own if it shows one, or else the file's. */
-export function marksOf(columns: ColumnTexts[], delimiter: string, where: (row: number) => string): DecimalMark[] {
+/** The decimal mark of each column: its own if it shows one, or else the option's or the file's. A grid has no `names`. */
+export function marksOf(
+  columns: ColumnTexts[],
+  delimiter: string,
+  where: (row: number) => string,
+  { decimal, names }: { decimal?: DecimalMark; names?: string[] } = {},
+): DecimalMark[] {
   const own = columns.map((cells) => {
     const row = findRow(cells, (cell) => /[.,]/.test(cell) && markOf(cell));
     return row < 0 ? undefined : markOf(cells.at(row)!);
@@ -98,15 +57,32 @@ export function marksOf(columns: ColumnTexts[], delimiter: string, where: (row: 
   own.forEach((mark, i) => mark && !shown.has(mark) && isMostlyNumbers(columns[i]) && shown.add(mark));
   return columns.map((cells, i) => {
     if (own[i]) return own[i];
+    if (decimal) return decimal;
     if (shown.size === 1) return [...shown][0];
+    const unclear = (sign: string, row: number): Error =>
+      new Error(
+        `The ${sign} of "${cells.at(row)}", in ${where(row)}, could mark decimals or thousands. ` +
+          (names
+            ? 'Give the `decimal` option, "." or ",", or write the numbers with no mark for thousands and not with three decimals.'
+            : "Write the numbers with a decimal point and no other mark."),
+      );
+    const point = names && delimiter !== "," && !DEGREES.test(names[i]) ? unclearPoint(cells, delimiter) : -1;
+    if (point >= 0) throw unclear("point", point);
     const row = findRow(cells, (cell) => cell.includes(",") && isNumber(cell));
     // A file is parted by commas where they are not the decimal mark, and by semicolons where they are.
     if (row < 0 || delimiter === ",") return ".";
     if (delimiter === ";") return ",";
-    throw new Error(
-      `The comma of "${cells.at(row)}", in ${where(row)}, could mark decimals or thousands. Write the numbers with a decimal point and no other mark.`,
-    );
+    throw unclear("comma", row);
   });
+}
+
+/** The row of a number such as 1.234, in a column whose points all have three digits after them; or else -1. */
+function unclearPoint(cells: ColumnTexts, delimiter: string): number {
+  const row = findRow(cells, (cell) => cell.includes(".") && isNumber(cell));
+  if (row < 0 || !isMostlyNumbers(cells)) return -1;
+  // Semicolons come from where points part thousands. Elsewhere, whoever writes 12.500 would not write 870.
+  const has = (pattern: RegExp): boolean => findRow(cells, (cell) => pattern.test(cell)) >= 0;
+  return delimiter === ";" || (has(/\.\d\d0$/) && has(/^[1-9]\d{0,2}$/)) ? row : -1;
 }
 
 function isMostlyNumbers(cells: ColumnTexts): boolean {
@@ -118,96 +94,35 @@ function isMostlyNumbers(cells: ColumnTexts): boolean {
   return lead >= 0;
 }
 
-/** One such cell may be a slip in the first row, which the column's user will name. */
-function hasUnits(columns: ColumnTexts[]): boolean {
-  const isText = (cell: string): boolean => !isNumber(cell) && !isMissing(cell);
-  const isOdd = (cells: ColumnTexts): boolean => isText(cells.at(0)!);
-  if (columns[0].length < 3 || columns.filter(isOdd).length < 2) return false;
-  const numeric = columns.filter(
-    (cells) => isNumber(cells.at(1)!) && findRow(cells, (cell, row) => row > 0 && isText(cell)) < 0,
-  );
-  return numeric.filter(isOdd).length > 1 && !numeric.some((cells) => isNumber(cells.at(0)!));
-}
-
-/** A spreadsheet's last row, which says that it is a total and is one. */
-function endsInTotals(columns: ColumnTexts[], marks: DecimalMark[]): boolean {
-  const last = columns[0].length - 1;
-  if (last < 2 || !columns.some((cells) => TOTAL.test(cells.at(last)!))) return false;
-  return columns.some((cells, i) => {
-    const numberAt = (row: number): number => toNumber(cells.at(row)!, marks[i]) ?? 0;
-    let sum = 0;
-    for (let row = 0; row < last; row++) sum += numberAt(row);
-    return Math.abs(numberAt(last) - sum) < 1e-9 * Math.abs(numberAt(last));
-  });
-}
-
-/** The cells below the header, row by row, and each row's line. */
-function bodyOf(text: string, delimiter: string, header: Row): { texts: TextList; lines: Int32Array } {
-  const texts = new TextList();
-  let lines = new Int32Array(16);
-  let length = 0;
+function bodyOf(text: string, delimiter: string, header: Row, headerRows: number | undefined): Body {
+  const body = new Body(header, headerRows);
   let short: Row | undefined;
+  let last: Row | undefined;
   eachRow(text, delimiter, (row) => {
     if (row.line <= header.line || row.cells.length === 0) return;
     const isShort = row.width < header.cells.length;
     if (isShort && row.cells[0][0] === "#") return;
-    if (isShort) short ??= row;
     if (row.cells.length > header.width)
       throw new Error(
         `Line ${row.line} has ${row.cells.length} values, but the header in line ${header.line} has ${header.width} names. ` +
           `Put quotes round any value that holds the separator, ${JSON.stringify(delimiter)}.`,
       );
-    for (let i = 0; i < header.width; i++) texts.push(row.cells[i] ?? "");
-    if (length === lines.length) lines = grown(lines, 2 * length);
-    lines[length++] = row.line;
-    // Rows that stop early are filled up, so a small file can claim many.
-    checkValueCount(length * header.width);
+    body.add((last = row));
+    if (isShort && body.length > 0) short ??= row;
   });
-  texts.finish();
   // Hand-typed rows may stop early, but only the last doing so is a sign of damage, and spaces hide which value is left out.
-  if (short && (delimiter === " " || (short.line === lines[length - 1] && length > 1)))
+  if (short && (delimiter === " " || (short === last && body.length > 1)))
     throw new Error(
       `Line ${short.line} has ${short.width} of the ${header.cells.length} values. The file is cut short, or that line is a note. Complete it or remove it.`,
     );
-  return { texts, lines: lines.subarray(0, length) };
+  return body;
 }
 
-export function parseCsv(name: string, text: string): Records {
+export function parseCsv(name: string, text: string, { decimal, headerRows }: TextOptions = {}): Records {
   const delimiter = delimiterOf(text);
   // A copy, since a slice of the text would keep all of it in memory.
-  const header = structuredClone(headerOf(sampleOf(text, delimiter), delimiter));
-  const { width } = header;
-  checkMemory(`A table of ${counted(width, "column")}`, { heap: COLUMN_BYTES * width }, SPLIT);
-  const { texts, lines } = bodyOf(text, delimiter, header);
-  const cells = Array.from({ length: width }, (_, column) => ({
-    length: lines.length,
-    at: (row: number) => texts.at(row * width + column),
-  }));
-  const where = (row: number): string => `line ${lines[row]}`;
-  const marks = marksOf(cells, delimiter, where);
-  if (hasUnits(cells))
-    throw new Error(`Line ${lines[0]} has text wherever the rows below have numbers. If it gives units, remove it.`);
-  if (endsInTotals(cells, marks)) for (const column of cells) column.length--;
-  const columns = new Map<string, { cells: ColumnTexts; mark: DecimalMark; values?: unknown[] }>();
-  cells.forEach((column, i) => {
-    if (!header.cells[i] && findRow(column, Boolean) < 0) return;
-    const given = unguarded(header.cells[i] || `column${i + 1}`);
-    let unique = given;
-    for (let copy = i + 1; columns.has(unique); copy++) unique = `${given}_${copy}`;
-    columns.set(unique, { cells: column, mark: marks[i] });
-  });
-  const values = (title: string): unknown[] => {
-    const column = columns.get(title)!;
-    return (column.values ??= typed(`The column "${title}" of "${name}"`, column.cells, column.mark));
-  };
-  return {
-    name,
-    columns: [...columns.keys()],
-    length: cells[0].length,
-    where,
-    text: (row, column) => unguarded(columns.get(column)!.cells.at(row)!),
-    number: (row, column) => toNumber(columns.get(column)!.cells.at(row)!, columns.get(column)!.mark),
-    value: (row, column) => values(column)[row],
-    values,
-  };
+  const header = structuredClone(headerOf(sampleOf(text, delimiter), "line", delimiter === NO_DELIMITER));
+  return bodyOf(text, delimiter, header, headerRows).records(name, "line", (columns, where) =>
+    marksOf(columns, delimiter, where, { decimal, names: header.cells }),
+  );
 }

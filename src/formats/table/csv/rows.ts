@@ -3,20 +3,12 @@ import Papa from "papaparse";
 import { tidy } from "../../../core/util/csv-values.js";
 import { checkMemory, MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import { replaced } from "../../input/text.js";
+import { type Row, SAMPLE_ROWS } from "../cells.js";
 
-const SAMPLE_ROWS = 200;
 /** Papa gets so many characters at a time. It may search all that it has for a delimiter, after each row. */
 const PIECE = 2 ** 16;
 /** The most that a cell takes while its row is parsed. */
 const CELL_BYTES = 64;
-
-export interface Row {
-  /** Without the empty ones at the end. */
-  cells: string[];
-  /** How many there were with them. */
-  width: number;
-  line: number;
-}
 
 /** Visits each row, blank ones too. A row whose quotes do not pair up is an error, unless only a sample is wanted. */
 export function eachRow(text: string, delimiter: string, visit: (row: Row) => void, sample = false): void {

@@ -101,5 +101,5 @@ function valueOf(type: string, text: string): unknown {
   if (type !== "N" && type !== "F") return text;
   const number = +text || +text.replace(",", ".");
   // A long identifier would lose its last digits.
-  return number > Number.MAX_SAFE_INTEGER && /^\d+$/.test(text) ? text : number === number ? number : null;
+  return Math.abs(number) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(text) ? text : number === number ? number : null;
 }

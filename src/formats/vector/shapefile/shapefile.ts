@@ -8,25 +8,25 @@ import type { RecordsRequest } from "../../format.js";
 import { readDbf } from "./dbf.js";
 import { eachFeature, layerOf } from "../../../core/layers/vector/features.js";
 import { FEATURE_BYTES, POSITION_BYTES } from "../../../core/layers/vector/geometry.js";
-import { bytesOf, COPY_AGAIN, type InputFile, sideFile, utf8Of, viewOf } from "../../input/input-file.js";
+import { bytesOf, checkRange, COPY_AGAIN, type InputFile, sideFile, utf8Of, viewOf } from "../../input/input-file.js";
 import { projectionBeside } from "../../crs/prj-file.js";
 
 const [POINT, LINE, POLYGON, MULTIPOINT] = [1, 3, 5, 8];
 const HEADER = 100;
 type Points = number[][];
 
-export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Records {
+export function readRecords(file: InputFile, { name, crs, encoding }: RecordsRequest): Records {
   const shp = bytesOf(file);
   if (shp.length < HEADER || viewOf(shp).getInt32(0) !== 9994)
     throw new Error(`It is cut short, or is not a shapefile. ${COPY_AGAIN}`);
   const [shx, dbf] = [".shx", ".dbf"].map((ending) => sideFile(file, ending)).map((side) => side && bytesOf(side));
   const cpg = sideFile(file, ".cpg");
-  if (!dbf)
-    throw new Error("Its .dbf file, which holds the features' properties, is missing. PutCells it beside the .shp.");
   checkRoom(shp, dbf);
-  const rows = readDbf(dbf, cpg && utf8Of(cpg));
   const view = viewOf(shp);
+  // With neither side file, nothing else shows that shapes are missing.
+  if (!dbf && !shx) checkRange(0, 2 * view.getUint32(24), shp.length);
   const starts = startsOf(view, shx && viewOf(shx));
+  const rows = dbf ? readDbf(dbf, encoding ?? (cpg && utf8Of(cpg))) : starts.map(() => ({}));
   if (starts.length !== rows.length)
     throw new Error(
       `It has ${starts.length} shapes but its .dbf has ${rows.length} rows, so a file is cut short or from another set. ${COPY_AGAIN}`,
@@ -41,7 +41,7 @@ export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Rec
   return recordsOfVector(layerOf(name, features, () => projectionBeside(file), crs));
 }
 
-function checkRoom(shp: Uint8Array, dbf: Uint8Array): void {
+function checkRoom(shp: Uint8Array, dbf: Uint8Array = new Uint8Array()): void {
   // A damaged count is left for the reader to report.
   const count = dbf.length < 32 ? 0 : Math.min(viewOf(dbf).getUint32(4, true), shp.length / 12);
   // A point has 16 bytes, and up to twice as many in the types that have heights or measures.

@@ -1,0 +1,167 @@
+// Makes a table of the cells of a CSV or a sheet: finds its header, its totals and each column's type.
+import type { Records } from "../../core/layers/vector/records.js";
+import { grown } from "../../core/util/arrays.js";
+import {
+  type ColumnTexts,
+  type DecimalMark,
+  findRow,
+  isMissing,
+  isNumber,
+  toNumber,
+  TOTAL,
+  typed,
+  unguarded,
+} from "../../core/util/csv-values.js";
+import { counted } from "../../core/util/errors.js";
+import { checkMemory, SPLIT } from "../../core/util/memory.js";
+import { checkValueCount } from "../input/input-file.js";
+import { TextList } from "./text-list.js";
+
+/** The header is among so many rows. */
+export const SAMPLE_ROWS = 200;
+/** What a column takes before it has any rows. */
+const COLUMN_BYTES = 800;
+
+/** What an editor or a spreadsheet calls what it numbers. */
+const CAPITALS = { line: "Line", row: "Row" };
+type LineNoun = keyof typeof CAPITALS;
+
+export interface Row {
+  /** Without the empty ones at the end. */
+  cells: string[];
+  /** How many there were with them. */
+  width: number;
+  line: number;
+}
+
+/** The commonest; of equals, the greatest. */
+export function commonest(numbers: number[]): number {
+  const counts = new Map<number, number>();
+  for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+/** The header is the first row as wide as most, below any titles and notes. */
+export function headerOf(rows: Row[], noun: LineNoun, isOneColumn: boolean): Row {
+  const widths = rows.map(({ cells }) => cells.length);
+  const usual = isOneColumn ? 1 : Math.max(2, commonest(widths.filter((width) => width > 1)));
+  const hasNumber = (row: Row | undefined): boolean => row?.cells.some(isNumber) ?? false;
+  const isTitle = (row: Row, i: number): boolean => {
+    if (row.cells.length < usual) return true;
+    // A title can be as wide as the table. Then it is set off from the names, and numbers follow those.
+    const setOff = rows[i + 1]?.line > row.line + 1 && rows[i + 2]?.line === rows[i + 1].line + 1;
+    return (setOff || row.cells[0][0] === "#") && !hasNumber(rows[i + 1]) && hasNumber(rows[i + 2]);
+  };
+  const index = Math.max(
+    0,
+    rows.findIndex((row, i) => !isTitle(row, i)),
+  );
+  const [above, header] = [rows[index - 1], rows[index]];
+  if (!header) throw new Error(`It has only blank ${noun}s. Export it again.`);
+  const isYear = (cell: string): boolean => /^\d{4}$/.test(cell);
+  const hasData = header.cells.some((cell) => isNumber(cell) && !isYear(cell));
+  if (hasData && above?.cells.length > 1 && above.line === header.line - 1) return above;
+  if (header.cells.every(isNumber) && hasData)
+    throw new Error(`${CAPITALS[noun]} ${header.line} holds numbers, not names. Add a header that names the columns.`);
+  return header;
+}
+
+/** Whether the first row has text wherever the rows below have numbers, as a row of labels or units has. */
+function startsWithLabels(columns: ColumnTexts[]): boolean {
+  const isText = (cell: string): boolean => !isNumber(cell) && !isMissing(cell);
+  if (columns[0].length < 3) return false;
+  const numeric = columns.filter(
+    (cells) =>
+      findRow(cells, (cell, row) => row > 0 && row <= SAMPLE_ROWS && isText(cell)) < 0 &&
+      findRow(cells, (cell, row) => row > 0 && isNumber(cell)) >= 0,
+  );
+  if (numeric.some((cells) => isNumber(cells.at(0)!))) return false;
+  const labels = numeric
+    .filter((cells) => findRow(cells, (cell, row) => row > 0 && isText(cell)) < 0)
+    .map((cells) => cells.at(0)!)
+    .filter(isText);
+  // One alone may be a value, as "<1" and "12a" are.
+  return labels.length > 1 || labels.some((label) => !/^[^\p{L}]*\d/u.test(label));
+}
+
+/** A spreadsheet's last row, which says that it is a total and is one. */
+function endsInTotals(columns: ColumnTexts[], marks: DecimalMark[]): boolean {
+  const last = columns[0].length - 1;
+  if (last < 2 || !columns.some((cells) => TOTAL.test(cells.at(last)!))) return false;
+  return columns.some((cells, i) => {
+    const numberAt = (row: number): number => toNumber(cells.at(row)!, marks[i]) ?? 0;
+    let sum = 0;
+    for (let row = 0; row < last; row++) sum += numberAt(row);
+    return Math.abs(numberAt(last) - sum) < 1e-9 * Math.abs(numberAt(last));
+  });
+}
+
+/** The cells below the header, as they come. */
+export class Body {
+  length = 0;
+  private readonly texts = new TextList();
+  private lines = new Int32Array(16);
+  private labelsLeft: number;
+
+  constructor(
+    private readonly header: Row,
+    private readonly headerRows: number | undefined,
+  ) {
+    checkMemory(`A table of ${counted(header.width, "column")}`, { heap: COLUMN_BYTES * header.width }, SPLIT);
+    this.labelsLeft = (headerRows ?? 1) - 1;
+  }
+
+  add({ cells, line }: Row): void {
+    if (this.labelsLeft-- > 0) return;
+    const { width } = this.header;
+    for (let i = 0; i < width; i++) this.texts.push(cells[i] ?? "");
+    if (this.length === this.lines.length) this.lines = grown(this.lines, 2 * this.length);
+    this.lines[this.length++] = line;
+    // Rows that stop early are filled up, so a small file can claim many.
+    checkValueCount(this.length * width);
+  }
+
+  records(
+    name: string,
+    noun: LineNoun,
+    marksOf: (columns: ColumnTexts[], where: Records["where"]) => DecimalMark[],
+  ): Records {
+    const { header, texts, lines, length } = this;
+    const { width } = header;
+    texts.finish();
+    const cells = Array.from({ length: width }, (_, column) => ({
+      length,
+      at: (row: number) => texts.at(row * width + column),
+    }));
+    const where = (row: number): string => `${noun} ${lines[row]}`;
+    if (this.headerRows === undefined && startsWithLabels(cells))
+      throw new Error(
+        `${CAPITALS[noun]} ${lines[0]} has text wherever the rows below have numbers. If it is a second header, of labels or units, ` +
+          "remove it or give the option `headerRows: 2`. If it holds values, give `headerRows: 1`.",
+      );
+    const marks = marksOf(cells, where);
+    if (endsInTotals(cells, marks)) for (const column of cells) column.length--;
+    const columns = new Map<string, { cells: ColumnTexts; mark: DecimalMark; values?: unknown[] }>();
+    cells.forEach((column, i) => {
+      if (!header.cells[i] && findRow(column, Boolean) < 0) return;
+      const given = unguarded(header.cells[i] || `column${i + 1}`);
+      let unique = given;
+      for (let copy = i + 1; columns.has(unique); copy++) unique = `${given}_${copy}`;
+      columns.set(unique, { cells: column, mark: marks[i] });
+    });
+    const values = (title: string): unknown[] => {
+      const column = columns.get(title)!;
+      return (column.values ??= typed(`The column "${title}" of "${name}"`, column.cells, column.mark));
+    };
+    return {
+      name,
+      columns: [...columns.keys()],
+      length: cells[0].length,
+      where,
+      text: (row, column) => unguarded(columns.get(column)!.cells.at(row)!),
+      number: (row, column) => toNumber(columns.get(column)!.cells.at(row)!, columns.get(column)!.mark),
+      value: (row, column) => values(column)[row],
+      values,
+    };
+  }
+}
