@@ -17,6 +17,7 @@ export type { Stats } from "./core/util/stats.js";
 export type { FileOptions, TextOptions } from "./core/layers/vector/file-options.js";
 export type { ClockOptions } from "./core/engine/clock.js";
 export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./core/engine/plan/plan.js";
+export type { RasterFileOptions } from "./core/files.js";
 export type { Output } from "./core/engine/outputs.js";
 export { recordOf, type RunRecord } from "./core/engine/record.js";
 export type { RunOptions, Simulation } from "./core/engine/simulation.js";

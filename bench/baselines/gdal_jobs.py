@@ -10,7 +10,32 @@ MEMORY = {"format": "MEM", "outputType": gdal.GDT_Float64}
 
 
 def raster(path):
-    return gdal.Translate("", path, **MEMORY)
+    return gdal.Translate("", path, bandList=[1], **MEMORY)
+
+
+def hourly(source, hours, path, options):
+    """Writes NetCDF with the source's cells, one higher in each hour."""
+    cells = gdal.Open(source).ReadAsArray()
+    made = gdal.GetDriverByName("netCDF").CreateMultiDimensional(path, [], [f"FORMAT={'NC4' if options else 'NC'}"])
+    root, dimensions = made.GetRootGroup(), []
+    for name, length, units, step in [
+        ("time", hours, "hours since 2020-01-01", 1),
+        ("lat", cells.shape[0], "degrees_north", 0.01),
+        ("lon", cells.shape[1], "degrees_east", 0.01),
+    ]:
+        dimensions.append(root.CreateDimension(name, None, None, length))
+        axis = root.CreateMDArray(name, dimensions[-1:], gdal.ExtendedDataType.Create(gdal.GDT_Float64))
+        axis.SetUnit(units)
+        axis.WriteArray(numpy.arange(length, dtype=float) * step)
+    heat = root.CreateMDArray("heat", dimensions, gdal.ExtendedDataType.Create(gdal.GDT_Float32), options)
+    heat.WriteArray(numpy.stack([cells + hour for hour in range(hours)]))
+
+
+def each_band(path):
+    dataset = gdal.Open(path)
+    for band in range(dataset.RasterCount):
+        cells = dataset.GetRasterBand(band + 1).ReadAsArray(buf_type=gdal.GDT_Float64)
+    return cells
 
 
 def vector(path, **options):

@@ -1,6 +1,6 @@
 // Each format, in and out. A raster has 40 cells for each feature, and a table 2 rows.
 import { readFileSync, writeFileSync } from "node:fs";
-import { readRaster, readTable, readVector, writeRaster, writeTable, writeVector } from "biotope";
+import { model, readRaster, readTable, readVector, writeRaster, writeTable, writeVector } from "biotope";
 import { from } from "arquero";
 import { parquetReadObjects } from "hyparquet";
 import { parquetWriteFile } from "hyparquet-writer";
@@ -25,6 +25,7 @@ const table = shared((count) =>
   from(times(2 * count, (id) => ({ id, name: `Deer ${id}`, weight: 50 + 9 * Math.sin(id), fed: id % 3 === 0 }))),
 );
 
+const BYTES = "-ot Byte -scale -a_nodata none";
 const RASTERS = {
   GeoTIFF: ["tif", "-co COMPRESS=NONE"],
   "GeoTIFF, deflate": ["tif", "-co COMPRESS=DEFLATE -co TILED=YES"],
@@ -32,7 +33,24 @@ const RASTERS = {
   "GeoTIFF, LZW": ["tif", "-co COMPRESS=LZW"],
   "GeoTIFF, Zstandard": ["tif", "-co COMPRESS=ZSTD -co TILED=YES"],
   "GeoTIFF, 16 bits, deflate": ["tif", "-ot Int16 -co COMPRESS=DEFLATE -co PREDICTOR=2 -co TILED=YES"],
+  "GeoTIFF, LERC with alpha": [
+    "tif",
+    `-ot Byte -scale_1 200 1100 -scale_2 200 1100 -scale_3 200 1100 -a_nodata none -b 1 -b 1 -b 1 -b mask -colorinterp red,green,blue,alpha -co COMPRESS=LERC`,
+  ],
   "an ASCII grid": ["asc", "-of AAIGrid -co DECIMAL_PRECISION=2"],
+  "NetCDF, classic": ["nc", "-ot Int16"],
+  "NetCDF-4, deflate": ["nc", "-co FORMAT=NC4 -co COMPRESS=DEFLATE"],
+  "a grey PNG": ["png", BYTES],
+  "a PNG in colour": ["png", `${BYTES} -b 1 -b 1 -b 1`],
+  "a grey JPEG": ["jpg", BYTES],
+  "a JPEG in colour": ["jpg", `${BYTES} -b 1 -b 1 -b 1`],
+  "a PGM": ["pgm", `${BYTES} -of PNM`],
+  "x, y and value": ["xyz", "-co DECIMAL_PRECISION=2"],
+};
+/** GDAL's options for 96 hours, each with a tenth of a raster's cells. */
+const SERIES = {
+  "a NetCDF series, classic": [],
+  "a NetCDF-4 series, a day to a chunk": ["COMPRESS=DEFLATE", "BLOCKSIZE=24,40,40"],
 };
 const VECTORS = {
   GeoJSON: ["geojson"],
@@ -66,6 +84,21 @@ const READ = {
     const path = scratch(`in.${ending}`);
     run("gdal_translate", ...options.split(" "), terrain(count), path);
     return readingRaster(path, { GDAL: gdal(`made = raster(${literal(path)})`, "mean(made)") });
+  }),
+  ...mapValues(SERIES, (options) => async (count) => {
+    const path = scratch("hours.nc");
+    await gdal(`hourly(${literal(terrainFile(4 * count))}, 96, ${literal(path)}, ${literal(options)})`)();
+    return {
+      async ours() {
+        const sim = await model("weather")
+          .clock({ start: "2020-01-01", step: 1, unit: "hours" })
+          .raster("heat", (raster) => raster.from(path))
+          .start();
+        await sim.run(95);
+        return () => sim.world.heat.stats().mean;
+      },
+      beside: { GDAL: gdal(`made = each_band(${literal(path)})`, "made.mean()") },
+    };
   }),
   async "a CSV grid"(count) {
     const path = scratch("grid.csv");

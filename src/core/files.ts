@@ -7,6 +7,18 @@ import type { RunOptions, SimulationImpl } from "./engine/simulation.js";
 import type { Raster } from "./layers/raster/raster.js";
 import type { Vector } from "./layers/vector/vector.js";
 
+/** Which part of a raster's file is read, and how. */
+export interface RasterFileOptions {
+  /** For a file that names none. */
+  crs?: string;
+  /** Counts from 1. Of a NetCDF variable, a step of its time. */
+  band?: number;
+  /** Of a NetCDF file that has several. */
+  variable?: string;
+  /** A value for each further dimension of a NetCDF variable, such as `{ level: 850 }`. */
+  select?: Readonly<Record<string, number | string>>;
+}
+
 export interface Files {
   /** The readers of every format, over the host's files and folders. `source` is what a refusal names. */
   reader(source: unknown): Promise<FileReader>;
@@ -14,6 +26,8 @@ export interface Files {
   /** Its library needs a disk. */
   sqlite(): Promise<SqliteOpener>;
   readWhole(path: string): Promise<Uint8Array>;
+  /** A file of an installed package, such as a decoder in WebAssembly. */
+  readPackaged(specifier: string): Promise<Uint8Array>;
   /** An older file is replaced only by a whole one. */
   writeWhole(path: string, data: string | Uint8Array): Promise<void>;
   /** The SHA-256 of each file that the paths lead to. One that was written after `readAt` is not what a run has read. */

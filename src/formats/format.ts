@@ -3,7 +3,7 @@ import type { SquareGeometry } from "../core/geo/cells/squares.js";
 import type { Records } from "../core/layers/vector/records.js";
 import type { VectorLayer } from "../core/layers/vector/vector.js";
 import type { FileContent, InputFile } from "./input/input-file.js";
-import type { StoredRaster } from "./raster/common/stored.js";
+import type { RasterChoice, StoredRaster } from "./raster/common/stored.js";
 import type { TablePiece, TakeColumns, TypedTable } from "./table/values.js";
 import type { TextOptions } from "../core/layers/vector/file-options.js";
 
@@ -12,7 +12,7 @@ export interface FormatCode {
   /** Loads the libraries for reading this content, or else any, so that a tick can then read without waiting. */
   prepare?(content?: FileContent): Promise<void>;
   /** Reads the header. Side files, windows, no-data and the CRS option are then applied for it. */
-  openRaster?(content: FileContent): StoredRaster | Promise<StoredRaster>;
+  openRaster?(content: FileContent, choice?: RasterChoice): StoredRaster | Promise<StoredRaster>;
   /** For a raster format that shares an ending with a table. */
   isRaster?(text: string): boolean;
   /** Of a vector or a table. Coordinates in a table's columns are then found for it. */

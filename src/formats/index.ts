@@ -1,17 +1,18 @@
 // The public functions that read and write files. The host loads the formats when one of them is called.
 import type { ColumnTable } from "arquero";
 import { files } from "#host";
+import type { RasterFileOptions } from "../core/files.js";
 import type { Raster } from "../core/layers/raster/raster.js";
 import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
 import type { FileOptions, TextOptions } from "../core/layers/vector/file-options.js";
 
 /**
- * Reads a GeoTIFF, an ESRI ASCII grid or a CSV grid, or the first slice of a series. `band` counts from 1; `crs` is for a
- * file that names none; `window` is [west, south, east, north] in the file's CRS.
+ * Reads a GeoTIFF, NetCDF, an ESRI ASCII grid, a CSV grid or a picture, or the first slice of a series. `window` is
+ * [west, south, east, north] in the file's CRS.
  */
 export async function readRaster(
   path: string,
-  options: { band?: number; crs?: string; window?: readonly number[] } = {},
+  options: RasterFileOptions & { window?: readonly number[] } = {},
 ): Promise<Raster> {
   return (await files.reader(path)).raster(path, options);
 }

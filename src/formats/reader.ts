@@ -1,12 +1,13 @@
 // Reads rasters, vectors, tables and series of them from a file system. Each part loads when it is first needed.
 import type { ColumnTable } from "arquero";
 import { host } from "#host";
+import type { RasterFileOptions } from "../core/files.js";
 import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import type { RasterLayer } from "../core/layers/raster/raster.js";
 import { noGeometry } from "../core/layers/vector/located.js";
 import type { Records } from "../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../core/layers/vector/vector.js";
-import { checkOptions, checkWhole, mustBe } from "../core/util/errors.js";
+import { checkOptions, mustBe } from "../core/util/errors.js";
 import { tableOf } from "../core/util/table.js";
 import { cannotRead, reading } from "./input/input-file.js";
 import { type FileSystem, locate, locateOrMatch } from "./input/locate.js";
@@ -31,15 +32,15 @@ export class FileReader {
   /** With no `window`, it may leave out cells that are not needed to resample onto `cover`. */
   async raster(
     path: string,
-    options: { band?: number; crs?: string; window?: readonly number[] } = {},
+    options: RasterFileOptions & { window?: readonly number[] } = {},
     cover?: CellGeometry,
   ): Promise<RasterLayer> {
-    checkOptions("readRaster", options, ["band", "crs", "window"]);
-    const { band = 1, crs, window } = options;
+    checkOptions("readRaster", options, ["band", "crs", "window", "variable", "select"]);
+    const { window } = options;
     if (window !== undefined && !(Array.isArray(window) && window.length === 4 && window.every(Number.isFinite)))
       throw mustBe("`window`", "four numbers, [west, south, east, north]", window);
     const { readFirst } = await import("./series/raster-series.js");
-    return readFirst(this.fileSystem, path, { band: checkWhole("band", band, 1), crs, window: window as never, cover });
+    return readFirst(this.fileSystem, path, { ...options, window: window as never, cover });
   }
 
   async vector(path: string, options: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {

@@ -1,7 +1,14 @@
 // Every format: how its files are known, what it can read and write, and where its code is.
 import type { FormatCode } from "./format.js";
 import { endingOf, type InputFile } from "./input/input-file.js";
-import { ASCII_SIGNATURE, TIFF_SIGNATURE } from "./raster/common/signatures.js";
+import {
+  ASCII_SIGNATURE,
+  JPEG_SIGNATURE,
+  NETCDF_SIGNATURE,
+  PGM_SIGNATURE,
+  PNG_SIGNATURE,
+  TIFF_SIGNATURE,
+} from "./raster/common/signatures.js";
 
 export type DataKind = "raster" | "vector" | "table";
 
@@ -19,6 +26,10 @@ export interface Format {
   readonly rank: number;
   /** A file may have several layers or tables, so its reader calls `choose`. */
   readonly hasLayers?: boolean;
+  /** A raster is one of its variables, which may have dates of its own. */
+  readonly hasVariables?: boolean;
+  /** A series loads it only if an ending asks for it, and not in case a slice has the wrong one. */
+  readonly loadsByEnding?: boolean;
   /** Its reader gives a promise, which a tick cannot wait for, so it cannot be a slice of a series. */
   readonly isAsync?: boolean;
   /** One file holds many tables, and writing one keeps the others. */
@@ -32,8 +43,12 @@ const SQLITE = ".sqlite .sqlite3 .db";
 // prettier-ignore
 export const FORMATS: readonly Format[] = [
   { title: "a GeoTIFF", reads: "raster", endings: ".tif .tiff .gtiff", signature: TIFF_SIGNATURE, writes: { raster: ".tif .tiff" }, rank: 2, load: () => import("./raster/geotiff/geotiff.js") },
+  { title: "NetCDF", reads: "raster", endings: ".nc .nc4 .cdf .netcdf", signature: NETCDF_SIGNATURE, rank: 2, hasVariables: true, loadsByEnding: true, load: () => import("./raster/netcdf/netcdf.js") },
+  { title: "a PNG", reads: "raster", endings: ".png", signature: PNG_SIGNATURE, rank: 9, loadsByEnding: true, load: () => import("./raster/picture/png.js") },
+  { title: "a JPEG", reads: "raster", endings: ".jpg .jpeg", signature: JPEG_SIGNATURE, rank: 9, loadsByEnding: true, load: () => import("./raster/picture/jpeg.js") },
+  { title: "a PGM", reads: "raster", endings: ".pgm .ppm .pnm", signature: PGM_SIGNATURE, rank: 9, loadsByEnding: true, load: () => import("./raster/picture/pgm.js") },
   { title: "an ESRI ASCII grid in UTF-8", reads: "raster", endings: ".asc .ascii .grd", signature: ASCII_SIGNATURE, writes: { raster: ".asc" }, rank: 2, load: () => import("./raster/ascii.js") },
-  { title: "a CSV grid", reads: "raster", endings: CSV, writes: { raster: ".csv" }, rank: 4, load: () => import("./raster/csv-grid.js") },
+  { title: "a CSV grid", reads: "raster", endings: `${CSV} .xyz`, writes: { raster: ".csv" }, rank: 4, load: () => import("./raster/csv-grid.js") },
   { title: "GeoJSON", reads: "vector", endings: ".geojson .json .geojsonl .geojsons .ndjson .jsonl", writes: { vector: ".geojson .json" }, rank: 3, hasLayers: true, load: () => import("./vector/geojson.js") },
   { title: "TopoJSON", reads: "vector", endings: ".topojson", rank: 3, hasLayers: true, load: () => import("./vector/geojson.js") },
   { title: "a shapefile (.shp)", reads: "vector", endings: ".shp", rank: 1, load: () => import("./vector/shapefile/shapefile.js") },

@@ -101,7 +101,8 @@ suite("ASCII and CSV grids", () => {
       [".asc", GRID.replace("ncols 3", "ncols 3000000000"), /more than the limit/],
       [".csv", "1,2,3\n4,5\n7,8,9", /Line 2 has 2 values/],
       [".csv", "1,2,3\n4,x,6", /Line 2 has "x" in column 2/],
-      [".csv", "x,y,z\n1,2,3\n4,5,6", /Line 1 holds names/],
+      [".csv", "a,b,c\n1,2,3\n4,5,6", /Line 1 holds names/],
+      [".csv", "x,y,z\n1,2,3\n4,5,6", /not the centres of an even grid/],
       [".csv", ",0,1\n0,5,6\n1,7,8", /Line 1 holds names/],
     ])
       await assert.rejects(readText(ending, text), message);

@@ -77,7 +77,7 @@ class LayerBuilderImpl<M extends Member> extends MemberBuilder<M> {
 
 class RasterBuilderImpl extends LayerBuilderImpl<RasterPlan> {
   from(source: RasterPlan["source"], options: RasterPlan["options"] = {}): this {
-    checkOptions("from", options, ["resample", "crs", "band", "bands", "outside"]);
+    checkOptions("from", options, ["resample", "crs", "band", "variable", "select", "bands", "outside"]);
     checkChoice("outside", options.outside ?? "error", OUTSIDES);
     if (options.resample !== undefined) checkChoice("resample", options.resample, RESAMPLINGS);
     return this.with({ source: this.setting("source", source), options: { ...options } });

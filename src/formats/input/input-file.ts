@@ -18,6 +18,8 @@ export interface InputFile {
 
 export interface FileContent {
   readonly size: number;
+  /** Opening it again would unpack it again. */
+  readonly isInMemory?: boolean;
   /** Throws rather than give fewer bytes. The result may be a view, or else is in `spare` if that has room. */
   read(offset: number, length: number, spare?: Uint8Array): Uint8Array;
   close(): void;
@@ -100,6 +102,7 @@ export function isVisible(name: string): boolean {
 export function inMemory(bytes: Uint8Array): FileContent {
   return {
     size: bytes.length,
+    isInMemory: true,
     read(offset, length) {
       checkRange(offset, length, bytes.length);
       return bytes.subarray(offset, offset + length);

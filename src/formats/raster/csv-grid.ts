@@ -1,4 +1,4 @@
-// A raster as CSV: rows of numbers, with no header.
+// A raster as CSV: rows of numbers with no header, or else a list of x, y and value.
 import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { describe } from "../../core/util/errors.js";
 import { isMissing, isNumber, toNumber } from "../../core/util/csv-values.js";
@@ -10,6 +10,10 @@ import { eachRow, sampleOf } from "../table/csv/rows.js";
 import type { Row } from "../table/cells.js";
 import type { StoredRaster } from "./common/stored.js";
 import { writeRows } from "./common/write.js";
+import { gridOfTriples } from "./xyz.js";
+
+/** A few points lie on some grid by chance, so they must fill theirs. More may have one cell in twenty. */
+const [FEW_POINTS, SPARSEST] = [30, 20];
 
 const isNumeric = ({ cells }: Row): boolean => cells.every((cell) => isNumber(cell) || isMissing(cell));
 
@@ -38,7 +42,10 @@ export function openRaster(content: FileContent): StoredRaster {
   const delimiter = delimiterOf(text);
   const sample = sampleOf(text, delimiter);
   const { first, header } = topOf(sample);
-  if (header || !first)
+  const names =
+    header?.cells.length === 3 && first?.cells.length === 3 ? header.cells.slice(0, 2).map(axisNamed).join("") : "";
+  const isList = names === "xy" || names === "yx";
+  if ((header && !isList) || !first)
     throw new Error(
       `Line ${header?.line ?? 1} holds names, but a CSV grid has only numbers. Remove any names of columns and rows, or read it as a table.`,
     );
@@ -66,6 +73,12 @@ export function openRaster(content: FileContent): StoredRaster {
     rows.push(row);
     width = Math.max(width, row.length);
   });
+  const listed = listedGrid(rows, names);
+  if (listed) return listed;
+  if (isList)
+    throw new Error(
+      "Its points are not the centres of an even grid, each once. Read it with readVector, and rasterize that.",
+    );
   // A row of empty cells is a spreadsheet's blank line, unless this grid leaves cells empty for no-data.
   hasGaps ||= rows.some(({ length }) => length > 0 && length < width);
   const kept = hasGaps ? rows : rows.filter(({ length }) => length > 0);
@@ -90,6 +103,21 @@ export function openRaster(content: FileContent): StoredRaster {
         put(row, cells.length, gap);
       }),
   };
+}
+
+const axisNamed = (name: string): string =>
+  /^(x|lon(g|gitude)?|easting|pxcor)$/i.test(name) ? "x" : /^(y|lat(itude)?|northing|pycor)$/i.test(name) ? "y" : "?";
+
+/** With no names, three columns or one row are such a list where they can hardly be so by chance. */
+function listedGrid(all: Float64Array[], names: string): StoredRaster | undefined {
+  const rows = all.filter(({ length }) => length > 0);
+  const isRow = rows.length === 1 && rows[0].length % 3 === 0;
+  if (!isRow && !rows.every(({ length }) => length === 2 || length === 3)) return undefined;
+  const numbers = isRow ? rows[0].slice() : new Float64Array(3 * rows.length).fill(NaN);
+  if (!isRow) rows.forEach((row, i) => numbers.set(row, 3 * i));
+  if (!names && !rows.some(({ length }) => length > 2)) return undefined;
+  for (let at = 0; names === "yx" && at < numbers.length; at += 3) numbers.subarray(at, at + 2).reverse();
+  return gridOfTriples(numbers, numbers.length >= 3 * FEW_POINTS ? SPARSEST : names ? 1.5 : 1);
 }
 
 export const needsAuxXml = true;

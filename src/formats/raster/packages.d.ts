@@ -10,6 +10,11 @@ declare module "xml-utils" {
 }
 
 declare module "lerc" {
-  const lerc: { decode(bytes: ArrayBuffer, options: object): { pixels: Float32Array[]; mask: Uint8Array | null } };
+  const lerc: {
+    decode(
+      bytes: ArrayBuffer,
+      options: object,
+    ): { width: number; height: number; pixels: Float32Array[]; mask: Uint8Array | null };
+  };
   export default lerc;
 }

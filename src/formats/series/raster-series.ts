@@ -1,13 +1,15 @@
 // Opens what a raster's path leads to, which is one file or a time series.
 import type { RasterLayer } from "../../core/layers/raster/raster.js";
-import { messageOf, mustBe } from "../../core/util/errors.js";
+import { checkWhole, messageOf, mustBe } from "../../core/util/errors.js";
 import type { FormatCode } from "../format.js";
-import { cannotRead, type InputFile, reading, withContent } from "../input/input-file.js";
+import { cannotRead, type FileContent, type InputFile, reading } from "../input/input-file.js";
 import { type FileSystem, locate, type Located, locateOrMatch } from "../input/locate.js";
 import { rasterFormatOf, rasterOf, type RasterRequest, readRasterFile, withStored } from "../raster/common/read.js";
-import type { StoredRaster } from "../raster/common/stored.js";
+import type { RasterChoice, StoredRaster } from "../raster/common/stored.js";
 import { dataFiles, type Format, formatOf, RASTER_FORMATS } from "../registry.js";
 import { type DatedFile, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
+import { keptContent } from "./kept-file.js";
+import { ownDates } from "./own-dates.js";
 import { checkSynchronous, inOrder, keyOf, type Series, type SeriesSlice } from "./series.js";
 
 export interface SeriesOptions extends RasterRequest {
@@ -17,41 +19,73 @@ export interface SeriesOptions extends RasterRequest {
 
 /**
  * Opens a MARS zip, folder or metadata.csv; a pattern, zip or folder with dates in the files' names; a record of date to
- * path; or a file with `bandTime`. Undefined for a plain raster.
+ * path; or a file with `bandTime` or with dates of its own. Undefined for a plain raster.
  */
 export async function openRasterSeries(
   fileSystem: FileSystem,
   source: string | Record<string, string>,
   options: SeriesOptions,
 ): Promise<Series<RasterLayer> | undefined> {
+  checkRequest(options);
   if (typeof source !== "string")
     return seriesOf(Object.values(source ?? {})[0], await datedByKey(fileSystem, source), options);
-  const found = await reading(source, async () => rasterFiles(await locateOrMatch(fileSystem, source)));
+  const found = await reading(source, async () => rasterFiles(await locateOrMatch(fileSystem, source), options));
   if (Array.isArray(found)) return seriesOf(source, found, options);
-  return options.bandTime && seriesOf(source, await reading(source, () => bandsOf(found, options)), options);
+  if (options.bandTime) return seriesOf(source, await reading(source, () => bandsOf(found, options)), options);
+  if (options.band !== undefined || !mayHaveVariables(found)) return undefined;
+  // One time alone, as a map of land and sea has, is no series.
+  const { slices = [] } = await reading(source, () => ownDates([found], options, false));
+  return slices.length > 1 ? seriesOf(source, slices, options) : undefined;
 }
 
 /** A raster, or the first slice of a series. */
 export async function readFirst(fileSystem: FileSystem, path: string, options: RasterRequest): Promise<RasterLayer> {
-  const found = await reading(path, async () => rasterFiles(await locateOrMatch(fileSystem, path)));
+  checkRequest(options);
+  const found = await reading(path, async () => rasterFiles(await locateOrMatch(fileSystem, path), options));
   if (Array.isArray(found)) return (await seriesOf(path, found, options)).slice(0);
   return reading(path, () => readRasterFile(path, found, options));
 }
+
+function checkRequest({ band = 1, variable = "", select = {} }: RasterRequest): void {
+  checkWhole("band", band, 1);
+  if (typeof variable !== "string") throw mustBe("`variable`", "a name", variable);
+  if (typeof select !== "object" || !select || Array.isArray(select))
+    throw mustBe("`select`", "a value for each dimension, such as { level: 850 }", select);
+}
+
+/** Without opening it, which may unpack it. An unknown ending may be any format's. */
+function mayHaveVariables({ name }: InputFile): boolean {
+  const format = formatOf(name, RASTER_FORMATS);
+  return !format || !!format.hasVariables;
+}
+
+const choiceOf = ({ variable, select, band, bandTime }: SeriesOptions): RasterChoice => ({
+  variable,
+  select,
+  usesBands: (band ?? bandTime) !== undefined,
+});
 
 const rastersIn = ({ kind, files }: Located): InputFile[] =>
   kind === "file" ? files : dataFiles(files, RASTER_FORMATS);
 
 /** The one file of a plain raster, or the dated files of a series. */
-async function rasterFiles(located: Located): Promise<InputFile | DatedFile[]> {
+async function rasterFiles(located: Located, options: SeriesOptions): Promise<InputFile | SeriesSlice[]> {
   const list = listIn(located);
   if (list) return listedIn(list);
-  const [{ kind }, rasters] = [located, rastersIn(located)];
+  const { kind } = located;
+  let rasters = rastersIn(located);
+  const isOne = (): boolean => rasters.length === 1 && (kind === "file" || kind === "zip");
+  if (!isOne() && rasters.length > 0 && rasters.every(mayHaveVariables) && options.band === undefined) {
+    const { files, slices } = await ownDates(rasters, choiceOf(options), kind !== "pattern");
+    rasters = files;
+    if (slices && !isOne()) return slices;
+  }
   if (kind === "pattern") {
     if (rasters.length > 0) return datedByName(rasters, located);
     throw new Error("No raster matches it. Check the pattern, which starts from the working folder.");
   }
-  if (rasters.length === 1 && kind !== "folder") return rasters[0];
-  if (rasters.length === 0) throw new Error(`It is a ${kind} with no GeoTIFF, ASCII grid or CSV grid in it.`);
+  if (isOne()) return rasters[0];
+  if (rasters.length === 0) throw new Error(`It is a ${kind} with no raster in it.`);
   try {
     return datedByName(rasters, located);
   } catch (cause) {
@@ -61,24 +95,36 @@ async function rasterFiles(located: Located): Promise<InputFile | DatedFile[]> {
 
 async function seriesOf(name: string, given: SeriesSlice[], options: SeriesOptions): Promise<Series<RasterLayer>> {
   const slices = inOrder(name, given);
-  if (options.bandTime && !slices[0].band)
+  if (options.bandTime && !(slices[0].band && slices.every(({ file }) => file === slices[0].file)))
     throw cannotRead(name, "Its files have dates already. Leave out the times of bands.");
   const loaded = await loadFormats(slices);
+  const choice = choiceOf(options);
+  // Slices that are bands of one file share its header.
+  let last: { file: InputFile; content: FileContent; stored?: StoredRaster } | undefined;
   return {
     name,
+    end: slices.at(-1)!.end,
     times: slices.map(({ time }) => time),
     keys: slices.map(keyOf),
     slice(index) {
       if (!slices[index]) throw mustBe(`A slice of "${name}"`, `a whole number from 0 to ${slices.length - 1}`, index);
       const { file, band = options.band } = slices[index];
       try {
-        return withContent(file, (content) => {
-          const format = rasterFormatOf(file, content);
+        if (last?.file !== file) last = { file, content: keptContent(file) };
+        if (!last.stored) {
+          const format = rasterFormatOf(file, last.content, choice);
           checkSynchronous(format, "GeoTIFF");
-          return rasterOf(name, file, loaded.get(format)!.openRaster!(content) as StoredRaster, { ...options, band });
-        });
+          if (!loaded.has(format)) throw new Error(`It is ${format.title}. Give it an ending that says so.`);
+          last.stored = loaded.get(format)!.openRaster!(last.content, choice) as StoredRaster;
+        }
+        if (band === undefined && last.stored.times && last.stored.bands > 1)
+          throw new Error(`It has ${last.stored.bands} times of its own. Give its path or a pattern, and no dates.`);
+        return rasterOf(name, file, last.stored, { ...options, band });
       } catch (cause) {
         throw cannotRead(file.name === name ? name : `${file.name}" of "${name}`, cause);
+      } finally {
+        last?.content.close();
+        if (!slices[index].band) last = undefined;
       }
     },
   };
@@ -89,17 +135,19 @@ async function loadFormats(slices: SeriesSlice[]): Promise<Map<Format, FormatCod
   const byEnding = new Set(slices.map(({ file }) => formatOf(file.name, RASTER_FORMATS)));
   const loaded = new Map<Format, FormatCode>();
   for (const format of RASTER_FORMATS) {
-    if (!format.signature && !byEnding.has(format)) continue;
+    if ((!format.signature || (format.loadsByEnding && !byEnding.has(undefined))) && !byEnding.has(format)) continue;
     const code = await format.load();
-    if (byEnding.has(format) || byEnding.has(undefined)) await code.prepare?.();
+    // Files whose bands have been counted have loaded what they need.
+    if (!slices[0].band && (byEnding.has(format) || byEnding.has(undefined))) await code.prepare?.();
     loaded.set(format, code);
   }
   return loaded;
 }
 
-async function bandsOf(file: InputFile, { band, bandTime }: SeriesOptions): Promise<SeriesSlice[]> {
+async function bandsOf(file: InputFile, options: SeriesOptions): Promise<SeriesSlice[]> {
+  const { band, bandTime } = options;
   if (band !== undefined) throw new Error("Its bands are its times, so `band` cannot choose one. Leave it out.");
-  return Array.from({ length: await withStored(file, ({ bands }) => bands) }, (_, index) => {
+  return Array.from({ length: await withStored(file, choiceOf(options), ({ bands }) => bands) }, (_, index) => {
     const time = bandTime!(index);
     if (!Number.isFinite(time)) throw mustBe(`The time of band ${index + 1}`, "a date", time);
     return { time, file, band: index + 1 };

@@ -7,13 +7,15 @@ export interface Series<Layer> {
   readonly name: string;
   /** When each slice starts, ascending, in milliseconds. */
   readonly times: number[];
+  /** When the last ends, where its file says. */
+  readonly end?: number;
   /** Equal where slices are the same. */
   readonly keys: string[];
   /** Reads and decodes it afresh. */
   slice(index: number): Layer;
 }
 
-export type SeriesSlice = DatedFile & { band?: number };
+export type SeriesSlice = DatedFile & { band?: number; end?: number };
 
 export const keyOf = ({ file, band }: SeriesSlice): string => (band ? `${file.name}, band ${band}` : file.name);
 

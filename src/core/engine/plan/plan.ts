@@ -1,4 +1,5 @@
 // A model as plain data, which the builders make and the engine starts.
+import type { RasterFileOptions } from "../../files.js";
 import type { AnyAgent } from "../../agents/agent.js";
 import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
 import type { AgentSchema } from "../../agents/agent-schema.js";
@@ -75,17 +76,13 @@ export interface StatePlan extends Named {
 export type Dates = Readonly<Record<string, string>>;
 
 /** For a raster's `from`. */
-export interface RasterOptions {
+export interface RasterOptions extends RasterFileOptions {
   /**
    * By default, whole numbers are resampled by "nearest", and others by "bilinear", or by "mean" onto larger cells. "sum"
    * keeps the total, as counts need. With "none" it keeps its own cells, and a model cell reads and writes the one under
    * its centre.
    */
   resample?: Resampling;
-  /** For a file that names none. */
-  crs?: string;
-  /** Counts from 1. */
-  band?: number;
   /** Makes a time series of a file's bands: a date for each, or the first and the step. */
   bands?: readonly string[] | ClockOptions;
   /** At a time that a series does not cover. Default: "error". */

@@ -1,4 +1,5 @@
 // The public interface for members of the world that come from outside the library.
+import type { RasterFileOptions } from "../../files.js";
 import type { Agent } from "../../agents/types.js";
 import type { Raster } from "../../layers/raster/raster.js";
 import type { Resampling } from "../../layers/raster/resampling/resample.js";
@@ -30,5 +31,5 @@ export interface MemberReader {
   /** A path, GeoJSON or a vector, brought into the model's CRS. */
   vector(source: Vector<unknown> | { type: string } | string, options?: FileOptions): Promise<Vector<GeoFeature>>;
   /** A path or a raster, brought onto the model's cells. */
-  raster(source: Raster | string, options?: { crs?: string; band?: number; resample?: Resampling }): Promise<Raster>;
+  raster(source: Raster | string, options?: RasterFileOptions & { resample?: Resampling }): Promise<Raster>;
 }

@@ -49,7 +49,7 @@ function readerFor(name: string, sources: Sources, tieSource: AgentStore): Membe
       return Object.assign(vector, { tieSource });
     },
     async raster(source, options = {}) {
-      checkOptions("raster", options, ["crs", "band", "resample"]);
+      checkOptions("raster", options, ["crs", "band", "variable", "select", "resample"]);
       if (options.resample !== undefined) checkChoice("resample", options.resample, RESAMPLINGS);
       const raster = await sources.raster(source, options, options.resample === "none" ? undefined : cellGeometry);
       return Object.assign(layerOn(name, raster, cellGeometry ?? raster.cellGeometry, options.resample), { tieSource });

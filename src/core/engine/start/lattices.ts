@@ -1,6 +1,6 @@
 // Makes a grid, hexagons or a plane from its plan and its files.
 import { messageOf, mustBe } from "../../util/errors.js";
-import { checkSize } from "../../geo/cells/cell-geometry.js";
+import { layoutOver } from "../../geo/cells/layout-over.js";
 import { type CellLayout, type LatticeGeometry, plainLayout } from "../../geo/cells/lattice-geometry.js";
 import { requireSquares, SquareGeometry } from "../../geo/cells/squares.js";
 import { HexGeometry, hexagonsOver, plainHexagons } from "../../geo/cells/hexagons.js";
@@ -27,7 +27,7 @@ export async function makeLattice(plan: LatticePlan, sources: Sources): Promise<
     like && requireSquares(like.cellGeometry, `"${like.name}" is not in rows and columns. Give a raster that is.`);
   const layout =
     source instanceof VectorLayer
-      ? layoutOver(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
+      ? layoutOverVector(source, plan.cellSize!, shape === "hexGrid" ? 2 : 0.01)
       : (squares?.layout ?? plainLayout(...(cells as [number, number]), 0));
   const { width, height, plain } = layout;
   // A plain grid has whole numbers at the centres of its cells, and a plain plane at their corners.
@@ -67,26 +67,13 @@ async function extentOf(
 
 const isGeoJson = (source: unknown): boolean => typeof (source as { type?: unknown })?.type === "string";
 
-/** Cells that are square on the ground in the middle of a vector, and reach beyond it by `spare` cells or more in all. */
-function layoutOver(
-  { name, shapes, metric, projection }: VectorLayer<GeoFeature>,
+function layoutOverVector(
+  { name, shapes, projection }: VectorLayer<GeoFeature>,
   side: number,
   spare: number,
 ): CellLayout {
   if (shapes.count === 0) throw new Error(`"${name}" has no geometry for the space to cover. Give a vector that has.`);
-  const [west, south, east, north] = shapes.box;
-  const [x, y] = [(west + east) / 2, (south + north) / 2];
-  // Cells that would reach past a pole, or round the globe, shrink to fit.
-  const along = (middle: number, length: number, step: number, least: number, most: number): number[] => {
-    const count = Math.ceil(length / step + spare);
-    const [start, end] = [middle - (count * step) / 2, middle + (count * step) / 2];
-    if (!projection?.inDegrees || (start >= least && end <= most)) return [count, start, step];
-    return [count, Math.max(start, least), (Math.min(end, most) - Math.max(start, least)) / count];
-  };
-  const [width, x0, ux] = along(x, east - west, side * (metric.shifted(x, y, 1, 0)[0] - x), x - 180, x + 180);
-  const [height, y0, vy] = along(y, north - south, side * (metric.shifted(x, y, 0, 1)[1] - y), -90, 90);
-  checkSize(width, height);
-  return { width, height, x0, y0, ux, uy: 0, vx: 0, vy, projection, plain: false };
+  return layoutOver(shapes.box, projection, side, spare);
 }
 
 async function makeBoundary(

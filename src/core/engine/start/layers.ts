@@ -83,12 +83,12 @@ async function rasterSeries(
   sources: Sources,
 ): Promise<Series<RasterLayer> | undefined> {
   if (typeof source !== "string" && !isDatedPaths(source)) return undefined;
-  const { crs, band, bands } = options;
+  const { crs, band, bands, variable, select } = options;
   const dates = Array.isArray(bands) ? parseTimes(bands, (i) => `The date of band ${i + 1}`) : undefined;
   const calendar = bands && !dates ? calendarOf(bands as never) : undefined;
   const bandTime = bands && ((index: number): number => (dates ? dates[index] : timeAt(calendar!, index)));
-  const series = await sources.series(source, ["raster", crs, band, bands, cover], (reader) =>
-    reader.rasterSeries(source, { crs, band, cover, bandTime }),
+  const series = await sources.series(source, ["raster", crs, band, bands, variable, select, cover], (reader) =>
+    reader.rasterSeries(source, { crs, band, variable, select, cover, bandTime }),
   );
   if (dates && series!.times.length !== dates.length)
     throw mustBe("`bands`", `a date for each of the ${series!.times.length} bands`, bands);

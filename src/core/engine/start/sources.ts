@@ -7,6 +7,7 @@ import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
+import type { RasterFileOptions } from "../../files.js";
 import type { FileReader } from "../../../formats/reader.js";
 import type { Series } from "../../../formats/series/series.js";
 import { recordsOf } from "../../layers/vector/located.js";
@@ -52,16 +53,17 @@ export class Sources {
   /** It may leave out the cells that `cover` does not need. */
   async raster(
     source: unknown,
-    { crs, band }: { crs?: string; band?: number },
+    { crs, band, variable, select }: RasterFileOptions,
     cover?: CellGeometry,
   ): Promise<RasterLayer> {
+    const options = { crs, band, variable, select };
     if (typeof source === "string") {
-      const read = (reader: FileReader): Promise<RasterLayer> => reader.raster(source, { crs, band }, cover);
-      return this.placed(await this.read(source, ["raster", crs, band, cover], read), crs);
+      const read = (reader: FileReader): Promise<RasterLayer> => reader.raster(source, options, cover);
+      return this.placed(await this.read(source, ["raster", options, cover], read), crs);
     }
     if (!(source instanceof RasterLayer))
       throw mustBe("A raster's source", "a path or a raster (await readRaster)", source);
-    checkUnread(source.name, { crs, band }, "readRaster");
+    checkUnread(source.name, options, "readRaster");
     return source;
   }
 

@@ -1,4 +1,5 @@
 // Makes a raster of a file in any format: places it, picks the cells to read, and decodes their values.
+import type { RasterFileOptions } from "../../../core/files.js";
 import { cellValues } from "../../../core/util/memory.js";
 import { type CellGeometry, checkSize } from "../../../core/geo/cells/cell-geometry.js";
 import { type CellLayout, plainLayout } from "../../../core/geo/cells/lattice-geometry.js";
@@ -9,38 +10,45 @@ import { chooseProjection } from "../../../core/geo/crs/naming.js";
 import { type FileContent, COPY_AGAIN, damaged, headOf, type InputFile } from "../../input/input-file.js";
 import { type Format, formatOf, formatWithSignature, RASTER_FORMATS, titlesOf } from "../../registry.js";
 import { described } from "./side-files.js";
-import type { CellArea, Coding, PutCells, StoredRaster } from "./stored.js";
+import type { CellArea, Coding, PutCells, RasterChoice, StoredRaster } from "./stored.js";
 import { areaOfWindow, areaToCover } from "./window.js";
 
-export interface RasterRequest {
-  /** From 1. */
-  band?: number;
-  crs?: string;
+export interface RasterRequest extends RasterFileOptions {
   window?: Readonly<Box>;
   /** Only the cells that are needed to resample onto these may be read. */
   cover?: CellGeometry;
 }
 
 export async function readRasterFile(name: string, file: InputFile, options: RasterRequest): Promise<RasterLayer> {
-  return withStored(file, (stored) => rasterOf(name, file, stored, options));
+  return withStored(file, { ...options, usesBands: options.band !== undefined }, (stored) =>
+    rasterOf(name, file, stored, options),
+  );
 }
 
 /** Loads the file's format, and keeps the file open for `use`. */
-export async function withStored<T>(file: InputFile, use: (stored: StoredRaster) => T): Promise<T> {
+export async function withStored<T>(
+  file: InputFile,
+  choice: RasterChoice,
+  use: (stored: StoredRaster) => T,
+): Promise<T> {
   const content = file.open();
   try {
-    const code = await rasterFormatOf(file, content).load();
+    const code = await rasterFormatOf(file, content, choice).load();
     await code.prepare?.(content);
-    return use(await code.openRaster!(content));
+    return use(await code.openRaster!(content, choice));
   } finally {
     content.close();
   }
 }
 
-export function rasterFormatOf(file: InputFile, content: FileContent): Format {
+export function rasterFormatOf(file: InputFile, content: FileContent, { variable, select }: RasterChoice): Format {
   if (content.size === 0) throw new Error(`The file is empty. ${COPY_AGAIN}`);
   const unsigned = RASTER_FORMATS.filter(({ signature }) => !signature);
   const format = formatWithSignature(headOf(content)) ?? formatOf(file.name, unsigned);
+  if (format && !format.hasVariables && (variable ?? select) !== undefined)
+    throw new Error(
+      `It is ${format.title}, which has no variables. Leave out \`variable\` and \`select\`, and choose by \`band\`.`,
+    );
   if (format) return format;
   throw new Error(`It is not ${titlesOf(RASTER_FORMATS)}. Convert it to one, as gdal_translate does.`);
 }

@@ -41,7 +41,7 @@ export function described(file: InputFile, stored: StoredRaster, band: number): 
         : (stored.projection?.() ?? projectionBeside(file)),
     coding: { noData: noData ?? own.noData, scale: scale ?? own.scale, offset: offset ?? own.offset },
     readMask:
-      stored.readMask ??
+      (band === stored.alphaBand ? undefined : stored.readMask) ??
       (mask && ((area, put) => withContent(mask, (content) => openGeoTiff(content).read(0, area, put)))),
   };
 }

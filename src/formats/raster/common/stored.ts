@@ -1,4 +1,5 @@
 // What a raster format gives: its header, and a way to read its cells.
+import type { RasterFileOptions } from "../../../core/files.js";
 import type { CellLayout } from "../../../core/geo/cells/lattice-geometry.js";
 import type { Projection } from "../../../core/geo/crs/projection.js";
 
@@ -20,11 +21,29 @@ export interface Coding {
   offset?: number;
 }
 
+/** What to take of a file with several variables and dimensions. */
+export interface RasterChoice extends Pick<RasterFileOptions, "variable" | "select"> {
+  /** A band has been chosen, or dates have been given for all. */
+  usesBands?: boolean;
+}
+
+/** So that a folder or a zip may hold other variables in files of their own. */
+export class MissingVariable extends Error {}
+
+/** In milliseconds. A start is NaN for a date that the real calendar lacks. */
+export interface BandTimes {
+  readonly starts: number[];
+  /** Of the last, where the file gives each a start and an end. */
+  readonly end?: number;
+}
+
 /** A raster as its format has it, before side files, options and windows. Bands count from 0. */
 export interface StoredRaster {
   readonly width: number;
   readonly height: number;
   readonly bands: number;
+  /** Where the file has dates for its bands. */
+  times?(): BandTimes;
   readonly placement?: Georeference;
   /** Throws where the file's CRS cannot be made out. */
   projection?(): Projection | undefined;
@@ -34,6 +53,8 @@ export interface StoredRaster {
   /** Throws where the file cannot hold the cells that it claims, before memory is taken for them. */
   check?(): void;
   read(band: number, area: CellArea, put: PutCells): void;
+  /** The band that is the mask, and so is not masked itself. */
+  readonly alphaBand?: number;
   /** Gives 0 for each cell without data, where the file marks them apart from their values. */
   readMask?(area: CellArea, put: PutCells): void;
 }

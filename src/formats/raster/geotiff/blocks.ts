@@ -1,12 +1,11 @@
 // Turns the strips or tiles of a TIFF into rows of numbers.
 import { type Decode, decoderOf } from "./codecs.js";
-import { checkBytes, damaged, viewOf } from "../../input/input-file.js";
+import { checkBytes, damaged } from "../../input/input-file.js";
+import { type Samples, swapBytes, unpackBits } from "../common/samples.js";
 import type { CellArea, PutCells } from "../common/stored.js";
 import type { TiffImage } from "./tiff.js";
 
 const [UNSIGNED, SIGNED, FLOAT] = [1, 2, 3];
-type Samples =
-  Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
 type View = new (buffer: ArrayBufferLike, offset: number, length: number) => Samples;
 const VIEWS = {
   [UNSIGNED]: { 8: Uint8Array, 16: Uint16Array, 32: Uint32Array },
@@ -135,20 +134,6 @@ function samplerOf(
   };
 }
 
-/** Turns samples of `size` bytes from big-endian to little-endian. */
-function swapBytes(bytes: Uint8Array, size: number): void {
-  const view = viewOf(bytes);
-  const end = bytes.length;
-  if (size === 2) for (let at = 0; at < end; at += 2) view.setUint16(at, view.getUint16(at), true);
-  else if (size === 4) for (let at = 0; at < end; at += 4) view.setInt32(at, view.getInt32(at), true);
-  else
-    for (let at = 0; at < end; at += 8) {
-      const high = view.getInt32(at);
-      view.setInt32(at, view.getInt32(at + 4), true);
-      view.setInt32(at + 4, high, true);
-    }
-}
-
 /** Each sample is stored as its difference from the one `stride` before it in its row. */
 function addUp(samples: Samples, length: number, stride: number): void {
   for (let start = 0; start < samples.length; start += length)
@@ -169,19 +154,6 @@ function undoFloatPredictor(bytes: Uint8Array, length: number, size: number, str
         )
           bytes[to] = sum = (sum + row[i]) & 255;
   }
-}
-
-/** Samples of any width, highest bit first, with each row starting on a byte. */
-function unpackBits(bytes: Uint8Array, rows: number, length: number, bits: number): Samples {
-  const samples = new Uint32Array(rows * length);
-  for (let row = 0, i = 0; row < rows; row++)
-    for (let bit = 0, start = (row * bytes.length) / rows; bit < length * bits; i++) {
-      let value = 0;
-      for (const end = bit + bits; bit < end; bit++)
-        value = (value << 1) | ((bytes[start + (bit >> 3)] >> (7 - (bit & 7))) & 1);
-      samples[i] = value;
-    }
-  return samples;
 }
 
 function fromHalf(bits: number): number {

@@ -39,13 +39,26 @@ export function decoderOf(image: TiffImage, most: number, compression = image.nu
 /** geotiff drops the mask in which LERC keeps NaN, so that such cells would read as 0. */
 function lercDecoder(image: TiffImage, most: number): Decode {
   const outer = [undefined, DEFLATE, ZSTANDARD][image.numbers("lerc")?.[1] ?? 0];
+  const bands = image.number("planar") === 2 ? 1 : (image.number("samples") ?? 1);
   const unwrap = outer && decoderOf(image, 2 * most, outer);
   return (packed, size) => {
     const bytes = new Uint8Array(unwrap ? unwrap(packed, size) : packed);
-    const { pixels, mask } = lerc!.decode(bytes.buffer, { returnPixelInterleavedDims: true });
+    const { pixels, mask, width, height } = lerc!.decode(bytes.buffer, { returnPixelInterleavedDims: true });
     const [samples] = pixels;
-    const stride = samples.length / (mask?.length ?? 1);
+    const stride = samples.length / (width * height);
+    if (stride === bands - 1) return withAlpha(samples, stride, mask);
     mask?.forEach((hasData, cell) => hasData || samples.fill(NaN, cell * stride, (cell + 1) * stride));
     return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
   };
+}
+
+/** Where alpha is only 0 or 255, LERC keeps it as its mask, and not as a band. */
+function withAlpha(samples: ArrayLike<number>, stride: number, mask: Uint8Array | null): Uint8Array {
+  const bytes = new Uint8Array((samples.length / stride) * (stride + 1));
+  for (let cell = 0, from = 0, to = 0; to < bytes.length; cell++, from += stride, to += stride + 1) {
+    if (mask?.[cell] === 0) continue;
+    for (let i = 0; i < stride; i++) bytes[to + i] = samples[from + i];
+    bytes[to + stride] = 255;
+  }
+  return bytes;
 }

@@ -10,7 +10,7 @@ import { keysOf, loadConverter, projectionFromKeys, RASTER_TYPE } from "./geokey
 import { type TiffImage, imagesOf } from "./tiff.js";
 import { writeGeoTiff } from "./write.js";
 
-const [MASK, PIXEL_IS_POINT] = [4, 2];
+const [MASK, PIXEL_IS_POINT, VERTICAL_CODE] = [4, 2, 4096];
 
 export async function prepare(content?: FileContent): Promise<void> {
   const images = content && [...imagesOf(content)];
@@ -31,7 +31,7 @@ export function openRaster(content: FileContent): StoredRaster {
   const noDataTag = image.text("noData")?.replaceAll("\0", "");
   const noData = noDataTag === undefined ? undefined : numberOf(noDataTag);
   const mask = others.find((other) => other.number("subfileType") === MASK && other.number("width") === width);
-  const hasAlpha = noData === undefined && (bands === 2 || bands === 4) && image.numbers("extraSamples")?.at(-1);
+  const hasAlpha = noData === undefined && endsInAlpha(image, bands);
   const masking = mask ?? (hasAlpha ? image : undefined);
   return {
     width,
@@ -39,23 +39,39 @@ export function openRaster(content: FileContent): StoredRaster {
     bands,
     placement: placementOf(image, keys.get(RASTER_TYPE) === PIXEL_IS_POINT),
     projection: () => projectionFromKeys(keys),
-    coding: (band) => ({ noData, ...scalingOf(image, band) }),
+    coding: (band) => ({ noData, ...scalingOf(image, band, bands === 1 && keys.has(VERTICAL_CODE)) }),
     single: image.number("sampleFormat") === 3 && image.number("bits") === 32,
     check: () => blockLayoutOf(image),
     read: (band, area, put) => readBlocks(image, band, area, noData ?? 0, put),
+    alphaBand: masking === image ? bands - 1 : undefined,
     readMask: masking && ((area, put) => readBlocks(masking, mask ? 0 : bands - 1, area, 0, put)),
   };
 }
 
-function scalingOf(image: TiffImage, band: number): Coding {
-  const items = findTagsByName(image.text("metadata") ?? "", "Item");
+/** What GDAL notes of a band, where TIFF has no tag for it. */
+function noteOn(image: TiffImage, band: number, name: string): string | undefined {
+  const isIt = ({ outer }: { outer: string }): boolean =>
+    getAttribute(outer, "name") === name && getAttribute(outer, "sample") === String(band);
+  return findTagsByName(image.text("metadata") ?? "", "Item").find(isIt)?.inner || undefined;
+}
+
+/** GDAL tags any four bands of bytes as colours and alpha, and then notes what they really are. */
+function endsInAlpha(image: TiffImage, bands: number): boolean {
+  if ((bands !== 2 && bands !== 4) || image.number("bits")! > 16 || (image.number("sampleFormat") ?? 1) !== 1)
+    return false;
+  const noted = noteOn(image, bands - 1, "COLORINTERP");
+  return noted ? /^alpha$/i.test(noted) : !!image.numbers("extraSamples")?.at(-1);
+}
+
+/** Heights in a vertical CRS have their scale and offset beside those of x and y. */
+function scalingOf(image: TiffImage, band: number, isHeight: boolean): Coding {
   const [scale, offset] = ["SCALE", "OFFSET"].map((name) => {
-    const item = items.find(
-      (it) => getAttribute(it.outer, "name") === name && getAttribute(it.outer, "sample") === String(band),
-    );
-    return item?.inner ? numberOf(item.inner) : undefined;
+    const text = noteOn(image, band, name);
+    return text === undefined ? undefined : numberOf(text);
   });
-  return { scale, offset };
+  const [step, tie] = [image.numbers("pixelScale")?.[2], image.numbers("tiePoints")];
+  if (!isHeight || !step || !tie || (scale ?? offset) !== undefined) return { scale, offset };
+  return { scale: step, offset: tie[5] - tie[2] * step };
 }
 
 function placementOf(image: TiffImage, isPoint: boolean): Georeference | undefined {

@@ -1,0 +1,55 @@
+// A picture's pixels as the bands of a raster.
+import { checkMemory, SPLIT } from "../../../core/util/memory.js";
+import { damaged } from "../../input/input-file.js";
+import type { Samples } from "../common/samples.js";
+import type { CellArea, PutCells, StoredRaster } from "../common/stored.js";
+
+/** A picture is decoded whole. */
+const MAX_PIXELS = 250_000_000;
+
+export interface Pixels {
+  /** From the top left, with `channels` numbers for each pixel. */
+  readonly samples: Samples;
+  readonly channels: number;
+  /** Of the pixel whose first number is at `at`. */
+  isTransparent?(at: number): boolean;
+}
+
+/** `decode` is called once cells are wanted. */
+export function pictureOf(width: number, height: number, bands: number, decode: () => Pixels): StoredRaster {
+  if (!(width > 0 && height > 0)) throw damaged("it has no pixels");
+  let pixels: Pixels | undefined;
+  return {
+    width,
+    height,
+    bands,
+    check() {
+      if (width * height > MAX_PIXELS)
+        throw new Error(
+          `It has ${width} × ${height} pixels, and the limit is ${MAX_PIXELS}. Convert it to a GeoTIFF, as gdal_translate does.`,
+        );
+      if (!pixels) checkMemory("Decoding it", { buffers: 12 * width * height }, SPLIT);
+      pixels ??= decode();
+    },
+    read: (band, area, put) => readPixels(pixels!, width, band, area, put),
+  };
+}
+
+function readPixels(
+  { samples, channels, isTransparent }: Pixels,
+  width: number,
+  band: number,
+  [left, top, right, bottom]: CellArea,
+  put: PutCells,
+): void {
+  const cells = new Float64Array(right - left);
+  // The alpha band itself is given as it is.
+  const hides = band % 2 === 1 && band === channels - 1 ? undefined : isTransparent;
+  for (let row = top; row < bottom; row++) {
+    const start = (row * width + left) * channels;
+    if (channels === 1) cells.set(samples.subarray(start, start + cells.length));
+    else for (let i = 0; i < cells.length; i++) cells[i] = samples[start + band + i * channels];
+    if (hides) for (let i = 0; i < cells.length; i++) if (hides(start + i * channels)) cells[i] = NaN;
+    put(row, left, cells);
+  }
+}

@@ -1,0 +1,59 @@
+// The slices of files that have dates of their own, as NetCDF has.
+import { cannotRead, type InputFile } from "../input/input-file.js";
+import { withStored } from "../raster/common/read.js";
+import { MissingVariable, type RasterChoice } from "../raster/common/stored.js";
+import type { SeriesSlice } from "./series.js";
+
+const DAY = 864e5;
+
+/** Of the files, those that have the variable; and their slices, if all have dates. */
+export async function ownDates(
+  files: InputFile[],
+  choice: RasterChoice,
+  mayLackVariable: boolean,
+): Promise<{ files: InputFile[]; slices?: SeriesSlice[] }> {
+  const found = [];
+  let lack;
+  for (const file of files)
+    try {
+      found.push({ file, times: await withStored(file, choice, (stored) => stored.times?.()) });
+    } catch (cause) {
+      lack = files.length > 1 ? cannotRead(file.name, cause) : cause;
+      if (!(mayLackVariable && cause instanceof MissingVariable)) throw lack;
+    }
+  if (found.length === 0) throw lack;
+  files = found.map(({ file }) => file);
+  if (!found.every(({ times }) => times)) return { files };
+  const slices = found
+    .flatMap(({ file, times }) => times!.starts.map((time, i) => ({ time, file, band: i + 1, end: times!.end })))
+    .filter(({ time }) => time === time)
+    .sort((a, b) => a.time - b.time);
+  // Files that were made from one template all have its date, and their own only in their names.
+  if (files.length > 1 && slices.length === files.length && slices[0].time === slices.at(-1)!.time) return { files };
+  return { files, slices: slices.some(({ end }) => end !== undefined) ? slices : fromStartsOfPeriods(slices) };
+}
+
+/** Each gives the start of the year, month or day that a time is the middle or the last day of, and otherwise NaN. */
+const PERIODS: [longest: number, startOf: (date: Date) => number][] = [
+  [366 * DAY, (date) => (/-(06-30|07-0[12]|12-3[01])T/.test(date.toISOString()) ? firstOf(date, 0) : NaN)],
+  [
+    31 * DAY,
+    (date) => (/-(1[4-7]|3[01])T|-02-2[89]T/.test(date.toISOString()) ? firstOf(date, date.getUTCMonth()) : NaN),
+  ],
+  [DAY, (date) => (date.getUTCHours() === 12 ? Math.floor(+date / DAY) * DAY : NaN)],
+];
+
+const firstOf = (date: Date, month: number): number => new Date(0).setUTCFullYear(date.getUTCFullYear(), month, 1);
+
+/** January's mean is often dated the 16th, and would otherwise be in force for half of February. */
+function fromStartsOfPeriods(slices: SeriesSlice[]): SeriesSlice[] {
+  for (const [longest, startOf] of PERIODS) {
+    if (slices.length < 2 || !slices.every(({ time }) => startOf(new Date(time)) <= time)) continue;
+    const starts = slices.map(({ time }) => startOf(new Date(time)));
+    const gaps = starts.slice(1).map((start, i) => start - starts[i]);
+    const isWhole = (i: number): boolean => slices[i + 1].time - slices[i].time > 0.85 * longest;
+    if (gaps.every((gap, i) => gap > 0 && isWhole(i)) && gaps.some((gap) => gap <= longest))
+      return slices.map((slice, i) => ({ ...slice, time: starts[i] }));
+  }
+  return slices;
+}
