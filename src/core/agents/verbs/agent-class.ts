@@ -258,7 +258,9 @@ function defineAgent(
       const to = breed.mover.quickStepper.step(this[cellKey], breed.random);
       if (to < 0) return breed.mover.wander(slot);
       breed.slots.cell[slot] = to;
-      afterMove(this, slot, to);
+      // A call that is seldom made is not inlined, which leaves V8 room to inline this method in a behaviour.
+      if (breed.slotSet.watchers > 0 || breed.agentStore.policy !== undefined) afterMove(this, slot, to);
+      else this[cellKey] = to;
     }
 
     moveToEmpty(surplus?: never): void {

@@ -26,8 +26,6 @@ export abstract class SpaceQueries extends SpaceCells {
 
   /** A quicker way to `count`, where the space has one for this range. */
   counter?(range: RangeImpl): Counter | undefined;
-  /** The level of the bins whose `collectCircle` does the work of `gather`, where that is so. */
-  circleLevel?(range: RangeImpl): number | undefined;
 
   fit(range: RangeImpl): RangeImpl {
     return range.shape === "circle" ? range : range.as("hops");

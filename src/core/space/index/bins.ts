@@ -50,11 +50,24 @@ export class Bins {
     this.head = integers(this.columns * this.rows);
   }
 
-  /** It is quickest where the list is in order of id. */
-  fill(list: Int32Array, end: number): void {
+  /** Those before `sorted` are in order of id, so each goes to the front of its bin with no comparison. */
+  fill(list: Int32Array, end: number, sorted: number): void {
     this.fit();
     this.filled = true;
-    for (let i = 0; i < end; i++) if (list[i] !== 0) this.link(list[i], this.binAt(list[i]));
+    this.prepend(list, sorted);
+    for (let i = sorted; i < end; i++) if (list[i] !== 0) this.link(list[i], this.binAt(list[i]));
+  }
+
+  private prepend(list: Int32Array, end: number): void {
+    const { head, next, binOf, level } = this;
+    const { cell } = this.slots;
+    for (let i = 0; i < end; i++) {
+      const slot = list[i];
+      if (slot === 0) continue;
+      const bin = (binOf[slot] = level === 0 ? cell[slot] : this.binAt(slot));
+      next[slot] = head[bin];
+      head[bin] = slot;
+    }
   }
 
   noteQuery(): void {

@@ -205,7 +205,7 @@ export class SlotSet implements MoveListener {
       this.byLevel[level - FINEST_LEVEL] ??=
         new Bins(this.slots, this.cellGeometry, level));
     if (!bins.filled) {
-      bins.fill(this.list, this.end);
+      bins.fill(this.list, this.end, this.firstLate < 0 ? this.end : this.firstLate);
       this.live.push(bins);
       this.watchers++;
     }

@@ -24,6 +24,9 @@ const TRIES = 64;
 const CLEARANCE = 1e-6;
 
 export class Plane extends Lattice {
+  /** The range of the last query that the bins could answer alone, and their level for it. */
+  private lastCircle: RangeImpl | undefined = undefined;
+  private lastLevel = 0;
   readonly kind = "plane";
   /** Coordinates are columns and rows. */
   private readonly plain: boolean;
@@ -266,13 +269,12 @@ export class Plane extends Lattice {
   }
 
   override gather(slot: number, range: RangeImpl, slotSet: SlotSet, withOffsets: boolean): void {
-    const level = this.circleLevel(range);
-    if (level === undefined) super.gather(slot, range, slotSet, withOffsets);
-    else slotSet.bins(level).collectCircle(slot, range);
-  }
-
-  override circleLevel(range: RangeImpl): number | undefined {
-    return range.shape === "circle" && this.plain ? this.levelOf(range) : undefined;
+    if (range !== this.lastCircle) {
+      if (range.shape !== "circle" || !this.plain) return super.gather(slot, range, slotSet, withOffsets);
+      this.lastCircle = range;
+      this.lastLevel = this.levelOf(range);
+    }
+    slotSet.bins(this.lastLevel).collectCircle(slot, range);
   }
 }
 
