@@ -6,6 +6,7 @@ import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { inspect, isDeepStrictEqual, types } from "node:util";
 import { type Hash, type Host, type Packages, type Signals, UNREADABLE } from "../core/host.js";
+import { within } from "../core/util/portable/environment.js";
 import { inspector } from "./closures/inspector.js";
 import { IS_BUNDLED } from "./closures/packages.js";
 import { memoryLimits, memoryUse } from "./memory.js";
@@ -44,7 +45,8 @@ function onInterrupt(listener: () => void, orTermination: boolean): Signals {
 export const host: Host = {
   nodeVersion: process.versions.node,
   useUtc: () => void (process.env.TZ = "UTC"),
-  require: (name) => (packages[name] ??= load(name) as never)!,
+  // Outside any model, since a package that draws a random number as it loads would shift the stream of a first run.
+  require: (name) => (packages[name] ??= within(undefined, load, name) as never)!,
   load: async () => {},
   has: () => true,
   inspect,

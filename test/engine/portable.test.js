@@ -238,3 +238,13 @@ suite("what a callback returns", () => {
     assert.equal((await base.stopWhen(({ p }) => [...p].find((me) => me.energy > 0)).start()).stopped, true);
   });
 });
+
+suite("a package that loads during a run", () => {
+  test("takes nothing from the stream, so that a process's first run is like its second", () => {
+    const source = `import { inside, model, plane } from "biotope";
+      const corner = { type: "Polygon", coordinates: [[[0, 0], [9, 0], [9, 1], [1, 1], [1, 9], [0, 9], [0, 0]]] };
+      const placed = model("m").space(plane(10, 10)).agents("ants", {}, (breed) => breed.place(inside(9, corner)));
+      console.log((await placed.start()).digest() === (await placed.start()).digest());`;
+    assert.equal(String(execFileSync(process.execPath, ["--input-type=module", "-e", source])), "true\n");
+  });
+});

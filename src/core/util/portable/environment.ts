@@ -61,7 +61,7 @@ export function withPortableMath<A, T>(work: (argument: A) => T, argument: A): T
 }
 
 /** Runs a model's code. It must be synchronous, since all other code keeps the built-ins. */
-export function within<A, T>(environment: Environment, work: (argument: A) => T, argument: A): T {
+export function within<A, T>(environment: Environment | undefined, work: (argument: A) => T, argument: A): T {
   const outer = shared.current;
   const outerMath = Math;
   enter(environment);
