@@ -119,6 +119,7 @@ function explanationOf([before, now]: RunPair, edits: string[]): string[] {
     ...edits,
     ...change("seed", before.seed, now.seed),
     ...Object.keys({ ...was, ...is }).flatMap((name) => change(`param "${name}"`, was[name], is[name])),
+    ...change("list of changes", before.changes ?? [], now.changes),
     ...new Set([...before.impurities, ...now.impurities]),
   ];
   if (causes.length === 0 && before.model !== now.model)

@@ -67,6 +67,12 @@ export class BreedImpl extends AgentSet implements BreedParts {
     return this.settings;
   }
 
+  /** After a change of the params that they read. */
+  renewSettings(): void {
+    this.settings = undefined;
+    this.prepare();
+  }
+
   /** Chooses the verbs' short ways again, as a journal comes or goes. */
   refresh(): void {
     this.mover.refresh();

@@ -30,8 +30,8 @@ export type Outputs<W> = readonly {
 }[keyof W & string][];
 
 export interface RunOutputs {
-  /** After each tick. */
-  take(): Promise<void>;
+  /** After each tick. `change` is called once the outputs have the tick, and before a checkpoint is saved. */
+  take(change: () => Promise<void>): Promise<void>;
   /** With what has ended the run early, if anything. */
   finish(...failures: unknown[]): Promise<void>;
 }

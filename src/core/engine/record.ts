@@ -2,6 +2,7 @@
 import { files, host } from "#host";
 import type { ColumnTable } from "arquero";
 import { supervisor } from "../util/interrupt.js";
+import type { MadeChange } from "./changes.js";
 import type { Plan } from "./plan/plan.js";
 import type { SimulationCore } from "./simulation-core.js";
 
@@ -20,6 +21,8 @@ export interface RunRecord {
   readonly params: Record<string, unknown>;
   /** The params that an experiment varied. */
   readonly varied: Record<string, Variation>;
+  /** Those made to a run while it went, after it had started with `params`. */
+  readonly changes: readonly MadeChange[];
   /** Of a run: how many it has taken. Of an experiment: the most for each of its `runs`. */
   readonly ticks: number | null;
   readonly runs: number;
@@ -41,6 +44,7 @@ export interface Provenance extends Pick<RunRecord, "kind" | "seed" | "ticks" | 
   readonly plan: Plan;
   readonly params: Record<string, unknown>;
   readonly varied?: RunRecord["varied"];
+  readonly changes?: RunRecord["changes"];
   readonly paths: ReadonlySet<string>;
   readonly startedAt: number;
   /** Why the digest is not of the whole state, if it is not. */
@@ -90,7 +94,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
     throw new Error(
       "recordOf() hashes the variables that a model's callbacks use, which cannot be read in a bundle. Use it in a notebook, or in Node with Biotope left out of the bundle.",
     );
-  const { plan, params, varied = {}, paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
+  const { plan, params, varied = {}, changes = [], paths, startedAt, kind, seed, ticks, runs, digest } = provenance;
   const table = kind === "run" ? hashOfColumns(measuresOf(result as SimulationCore | { table: ColumnTable })) : digest;
   const { resurvey } = await (serializer ??= import("../../serialize/serialize.js"));
   const fixed = Object.entries(params).filter(([name]) => !Object.hasOwn(varied, name));
@@ -99,21 +103,24 @@ export async function recordOf(result: object): Promise<RunRecord> {
   );
   const whole = await resurvey(
     plan,
-    [...fixed, ...listed]
+    [...fixed, ...listed, ...changes.flatMap((change) => Object.entries(change.params ?? {}))]
       .filter(([name, value]) => !isPlain(value) && value !== plan.params[name])
       .map(([name, value]) => [`the param "${name}"`, value]),
   );
   const named = (value: unknown): unknown =>
     isPlain(value) ? value : `(${(value as { name?: string })?.name || String(value).slice(0, 40)})`;
+  const allNamed = (values: [string, unknown][]): RunRecord["params"] =>
+    Object.fromEntries(values.map(([name, value]) => [name, named(value)]));
   return {
     format: 2,
     kind,
     title: plan.title,
     seed,
-    params: Object.fromEntries(fixed.map(([name, value]) => [name, named(value)])),
+    params: allNamed(fixed),
     varied: Object.fromEntries(
       Object.entries(varied).map(([name, it]) => [name, "values" in it ? { values: it.values.map(named) } : it]),
     ),
+    changes: changes.map((it) => (it.params ? { ...it, params: allNamed(Object.entries(it.params)) } : it)),
     ticks,
     runs,
     digest,

@@ -1,13 +1,17 @@
 // Takes a started model's ticks, one at a time.
 import type { AgentStore } from "../agents/agent-store.js";
+import { ownCopy } from "../layers/copy.js";
 import { streamKey } from "../random/random.js";
 import { describe, messageOf } from "../util/errors.js";
 import { within } from "../util/portable/environment.js";
+import type { MadeChange } from "./changes.js";
 import type { Watch } from "./outer/watch.js";
 import type { Plan } from "./plan/plan.js";
 import { type RunContext, scopeNamed } from "./run-context.js";
 import { Measures } from "./schedule/measures.js";
 import { Schedule } from "./schedule/schedule.js";
+import { dependentsOf } from "./settings.js";
+import { setParam } from "./start/options.js";
 import type { AnyWorld } from "./world.js";
 
 /** How a simulation was started. */
@@ -42,7 +46,11 @@ export class SimulationCore {
   readonly firstSeed: number;
   stopped = false;
   readonly measures: Measures;
-  protected readonly schedule: Schedule;
+  /** Those that have been made, in their order. */
+  readonly changes: MadeChange[] = [];
+  /** Of those that have changed, as they were at the start. */
+  readonly firstParams: Record<string, unknown> = {};
+  protected schedule: Schedule;
   private readonly watches: Watch[] = [];
   /** Set during a tick, and left so by one that does not finish. */
   private unfinished: string | undefined = undefined;
@@ -100,11 +108,58 @@ export class SimulationCore {
   }
 
   protected takeTick(): void {
+    this.watched(SimulationCore.phases);
+  }
+
+  /** If the params are refused, nothing has changed. An action that fails leaves the simulation unfinished. */
+  protected makeChange(change: MadeChange): void {
+    const { tick, params, action, at } = change;
+    const { context, changes } = this;
+    if (params) this.setParams(ownCopy(params, "A change's `params`"));
+    const { state } = context.random;
+    let ordinal = 1;
+    for (let i = changes.length - 1; changes[i]?.tick === tick; i--) if (changes[i].action === action) ordinal++;
+    changes.push(change);
+    const name = `the action "${action}"`;
+    this.watched(() => {
+      if (action !== undefined)
+        context.perform({ name, key: streamKey(`${name} ${ordinal}`) }, (world) =>
+          this.plan.actions![action](world, (at && [...at])!),
+        );
+      this.betweenTicks();
+    });
+    context.random.state = state;
+  }
+
+  setParams(values: Record<string, unknown>): void {
+    const { plan, context, firstParams } = this;
+    const params = this.world.params as typeof values;
+    const old = { ...params };
+    const names = Object.keys(values).filter((name) => !Object.is(values[name], old[name]));
+    const dependents = names.length > 0 ? dependentsOf(names, plan, context) : [];
+    const { state } = context.random;
+    const set = (to: typeof values): void => {
+      for (const name of names) setParam(params, name, to[name]);
+      for (const dependent of dependents)
+        if (dependent === "schedule") this.schedule = new Schedule(plan, context, this.agentStore);
+        else dependent.renewSettings();
+      context.random.state = state;
+    };
+    try {
+      set(values);
+    } catch (error) {
+      set(old);
+      throw error;
+    }
+    for (const name of names) if (!Object.hasOwn(firstParams, name)) firstParams[name] = old[name];
+  }
+
+  private watched(work: (simulation: SimulationCore) => void): void {
     const { watches } = this;
     for (let i = 0; i < watches.length; i++) watches[i].beginTick();
     this.unfinished = "";
     try {
-      within(this.context, SimulationCore.phases, this);
+      within(this.context, work, this);
       for (let i = 0; i < watches.length; i++) watches[i].endTick();
     } catch (error) {
       throw this.failed(error);

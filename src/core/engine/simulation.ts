@@ -5,6 +5,14 @@ import type { AgentStore } from "../agents/agent-store.js";
 import { checkOptions, checkWhole, messageOf, mustBe } from "../util/errors.js";
 import { attended, Job, supervisor } from "../util/interrupt.js";
 import { tableOf } from "../util/table.js";
+import {
+  type AnyChange,
+  type Change,
+  checkedChange,
+  type MadeChange,
+  pendingChanges,
+  type TimedChange,
+} from "./changes.js";
 import { digestOf } from "./state/digest.js";
 import type { Digest } from "./state/hasher.js";
 import type { Outputs, RunOutputs } from "./outputs.js";
@@ -15,12 +23,14 @@ import { type AnyStartOptions, checkSteps, type StartOptions } from "./start/opt
 import { type StartRecord, SimulationCore } from "./simulation-core.js";
 import type { AnyWorld } from "./world.js";
 
-/** What a run writes. */
-export interface RunOptions<O> {
+/** What a run writes, and what is changed as it goes. */
+export interface RunOptions<O, W = unknown> {
   /** Files to write as the run goes. */
   outputs?: O;
   /** Saves the state at each tick that is a multiple of `every`, and at the last. */
   checkpoint?: { to: string; every: number };
+  /** Each is made after its tick, in the order given. Those that the simulation has had already are left out. */
+  changes?: readonly TimedChange<W>[];
 }
 
 /** A model under way. */
@@ -33,7 +43,11 @@ export interface Simulation<W> {
   /** One tick. */
   step(): void;
   /** Many ticks. An interrupt stops it between two of them, and the simulation can go on. With `stopWhen`, it needs no `steps`. */
-  run(steps?: number, options?: RunOptions<Outputs<W>>): Promise<void>;
+  run(steps?: number, options?: RunOptions<Outputs<W>, W>): Promise<void>;
+  /** Gives params new values or runs an action, now. */
+  change(change: Change<W>): void;
+  /** Those that have been made. As the `changes` of a run with the same seed and params, they repeat this one. */
+  readonly changes: readonly TimedChange<W>[];
   /** `tick`, then the measures: one row for the start, and one for each tick since. */
   table(): ColumnTable;
   /** A hash of the whole state, in lower-case hex: equal digests mean equal simulations. */
@@ -47,7 +61,7 @@ export interface Simulation<W> {
 /** Starts a model, on one worker or several. */
 export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
-export class SimulationImpl extends SimulationCore implements Simulation<AnyWorld> {
+export class SimulationImpl extends SimulationCore implements Omit<Simulation<AnyWorld>, "changes" | "branch"> {
   private running = false;
   private isRecorded = false;
   /** How many checkpoints are being taken. */
@@ -71,7 +85,8 @@ export class SimulationImpl extends SimulationCore implements Simulation<AnyWorl
     const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
     const params = { ...plan.params, ...Object.fromEntries(given) };
     const { paths, startedAt } = origin;
-    return { paths, startedAt, kind: "run", plan, seed, params, ticks: world.clock.tick, runs: 1, ...this.digested() };
+    const [ticks, changes] = [world.clock.tick, [...this.changes]];
+    return { paths, startedAt, kind: "run", plan, seed, params, changes, ticks, runs: 1, ...this.digested() };
   }
 
   /** For a simulation that the user holds: whoever keeps records hears of it now, and whenever it goes on. */
@@ -90,9 +105,14 @@ export class SimulationImpl extends SimulationCore implements Simulation<AnyWorl
   }
 
   async run(steps?: number, options: RunOptions<readonly unknown[]> = {}): Promise<void> {
-    checkOptions("run", options, ["outputs", "checkpoint"]);
-    const { outputs, checkpoint } = options;
-    if (outputs === undefined && checkpoint === undefined) return this.advance("run", steps);
+    checkOptions("run", options, ["outputs", "checkpoint", "changes"]);
+    const { outputs, checkpoint, changes } = options;
+    const { plan, world } = this;
+    const pending = pendingChanges(plan, world, changes ?? [], this.changes, checkSteps(plan, "run", steps));
+    const changeDue = async (): Promise<void> => {
+      while (pending.at(-1)?.tick === world.clock.tick) this.takeChange(pending.pop()!);
+    };
+    if (outputs === undefined && checkpoint === undefined) return this.advance("run", steps, changes && changeDue);
     if (checkpoint !== undefined) {
       checkOptions("`checkpoint`", checkpoint, ["to", "every"]);
       checkWhole("A checkpoint's `every`", checkpoint.every, 1);
@@ -100,10 +120,22 @@ export class SimulationImpl extends SimulationCore implements Simulation<AnyWorl
     }
     let opened: RunOutputs | undefined;
     const write = async (): Promise<void> => {
-      if (opened) await opened.take();
-      else opened = await files.openOutputs(this, options as never, steps);
+      if (opened) return opened.take(changeDue);
+      opened = await files.openOutputs(this, options as never, steps);
+      await changeDue();
     };
     return attended(this.advance("run", steps, write, async (...failure) => opened?.finish(...failure)));
+  }
+
+  change(change: AnyChange): void {
+    this.checkIdle("change");
+    checkOptions("change", change, ["params", "action", "at"]);
+    this.takeChange(checkedChange(this.plan, this.world, change, this.world.clock.tick));
+  }
+
+  private takeChange(change: MadeChange): void {
+    this.prepare("be changed");
+    this.makeChange(change);
   }
 
   /** `watch` is called before the first tick and after each, and `finish` at the end, with the error if there is one. */
@@ -197,12 +229,17 @@ export class SimulationImpl extends SimulationCore implements Simulation<AnyWorl
     return Object.assign(new Error(message), { name: "Interrupted" });
   }
 
-  private tick(): void {
-    this.checkFinished("go on");
+  /** Before the state changes. */
+  private prepare(verb: string): void {
+    this.checkFinished(verb);
     if (this.holds > 0) throw new Error("A save() or branch() is still going. Put `await` before that call.");
+    if (this.isRecorded && supervisor()?.noteResult) this.recorded();
+  }
+
+  private tick(): void {
+    this.prepare("go on");
     this.schedule.check();
     const watcher = supervisor();
-    if (this.isRecorded && watcher?.noteResult) this.recorded();
     watcher?.expect?.(this.longestTick);
     const began = watcher ? performance.now() : 0;
     this.takeTick();

@@ -145,6 +145,11 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
     return new ModelImpl(withActivity(this.plan, { kind: "event", act }, timing));
   }
 
+  action(name: string, act: NonNullable<Plan["actions"]>[string]): ModelImpl {
+    if (typeof name !== "string" || name === "") throw mustBe("The name of an action", "a word", name);
+    return this.with({ actions: { ...this.plan.actions, [name]: checkCallback(`The action "${name}"`, act) } });
+  }
+
   measure(columns: Plan["measures"]): ModelImpl {
     for (const [name, measure] of Object.entries(checkObject("The measures", columns)))
       checkCallback(`The measure "${name}"`, measure);
@@ -173,15 +178,15 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
   }
 
   private async runThrough(options: WholeRunOptions): Promise<WholeRunResult> {
-    checkOptions("run", options, ["steps", "seed", "params", "workers", "outputs", "checkpoint"]);
-    const { steps, outputs, checkpoint, ...rest } = options;
+    checkOptions("run", options, ["steps", "seed", "params", "workers", "outputs", "checkpoint", "changes"]);
+    const { steps, outputs, checkpoint, changes, ...rest } = options;
     checkSteps(this.plan, "run", steps);
     const simulation = await start(this.plan, rest);
     await host.load("arquero");
     try {
       // A clash of columns is better found before a long run than after it.
       simulation.measures.table();
-      await simulation.run(steps, { outputs, checkpoint });
+      await simulation.run(steps, { outputs, checkpoint, changes });
       const provenance = simulation[PROVENANCE];
       const { digest, unhashed } = provenance;
       const result = { table: simulation.table(), digest, seed: simulation.seed };

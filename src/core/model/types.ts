@@ -9,7 +9,7 @@ import type { Outputs } from "../engine/outputs.js";
 import type { RunOptions, Simulation } from "../engine/simulation.js";
 import type { StartOptions } from "../engine/start/options.js";
 import type { MemberDefinition, WorldMember } from "../engine/plan/world-member.js";
-import type { Cell } from "../geo/place.js";
+import type { Cell, Position } from "../geo/place.js";
 import type { Raster } from "../layers/raster/raster.js";
 import type { Total } from "../layers/total.js";
 import type { GeoFeature, Vector } from "../layers/vector/vector.js";
@@ -166,6 +166,8 @@ export interface Model<W> {
   ): Model<W>;
   /** Runs once a tick for the whole world, in its place among the behaviours. */
   event(act: (world: W) => void, timing?: Omit<Timing<W>, "order">): Model<W>;
+  /** Something that a `change` can do between ticks. One with a second argument takes a place. */
+  action(name: string, act: (world: W, place: Position) => void): Model<W>;
   /** Columns of `table()`, taken at tick 0 and after every tick. A record gives a column a key, 0 where absent. */
   measure(columns: Record<string, (world: W) => Measurement>): Model<W>;
   /** Ends the run once the test holds. It is asked at the start and after every tick. */
@@ -178,6 +180,6 @@ export interface Model<W> {
   load(path: string, options?: StartOptions<W>): Promise<Simulation<W>>;
   /** A whole run. With `stopWhen`, `steps` is the most, and may be left out. */
   run(
-    options?: StartOptions<W> & RunOptions<Outputs<W>> & { steps?: number },
+    options?: StartOptions<W> & RunOptions<Outputs<W>, W> & { steps?: number },
   ): Promise<{ table: ColumnTable; digest: string; seed: number }>;
 }

@@ -126,10 +126,11 @@ export class RunFiles {
   }
 
   /** After each tick. */
-  async take(): Promise<void> {
+  async take(change: () => Promise<void>): Promise<void> {
     const { tick, checkpoint } = this;
     for (const { isDue, recorder } of this.open) if (isDue(tick)) await recorder.take();
     this.taken = tick;
+    await change();
     if (checkpoint && tick % checkpoint.every === 0) await this.save();
   }
 

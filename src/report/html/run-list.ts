@@ -36,6 +36,7 @@ export function runsHtml({ cells, runs, modules }: RunLog): string {
 function rowOf(group: LoggedRun[]): string[] {
   const over = (value: (run: LoggedRun) => unknown): string => summaryOf(group.map(value));
   const names = distinct(group.flatMap(({ params, varied }) => Object.keys({ ...varied, ...params })));
+  const changedAt = group.flatMap(({ changes = [] }) => changes.map(({ tick }) => tick));
   const short = (key: "model" | "digest"): string => {
     const hashes = distinct(group.map((run) => run[key]));
     const all = createHash("sha256").update(String(hashes.toSorted())).digest("hex");
@@ -45,7 +46,10 @@ function rowOf(group: LoggedRun[]): string[] {
     over(({ title, kind }) => (kind === "run" ? title : `${title} (${kind})`)),
     group.reduce((sum, { runs }) => sum + runs, 0).toLocaleString("en"),
     over(({ seed }) => seed),
-    names.map((name) => `${name}: ${summaryOf(group.flatMap((run) => valuesOf(run, name)))}`).join("; "),
+    [
+      ...names.map((name) => `${name}: ${summaryOf(group.flatMap((run) => valuesOf(run, name)))}`),
+      ...(changedAt.length > 0 ? [`changes at tick ${summaryOf(changedAt)}`] : []),
+    ].join("; "),
     over(({ ticks }) => ticks ?? "until it stops"),
   ];
   return [...texts.map(escapeHtml), short("model"), short("digest")];

@@ -1,6 +1,7 @@
 // Saves, loads and branches a simulation.
 import { files } from "#host";
 import { checkOptions, messageOf, mustBe } from "../../util/errors.js";
+import type { MadeChange } from "../changes.js";
 import type { Slices } from "../schedule/dated.js";
 import type { MeasureColumn } from "../schedule/measures.js";
 import { compareOuter, type OuterHashes, outerHashesToSave, watchBranch, watchLoaded } from "../outer/sharing.js";
@@ -21,6 +22,9 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   /** The seed that the simulation started with, which made its space and its settings. */
   readonly firstSeed: number;
   readonly params: Record<string, PackedValue>;
+  /** Of those that have been changed, the values that it started with. */
+  readonly firstParams?: Checkpoint["params"];
+  readonly changes?: PackedValue;
   readonly rolls: PackedValue;
   readonly members: Record<string, PackedValue>;
   readonly series: PackedValue;
@@ -94,6 +98,8 @@ export function packed(
     shape: shapeOf(simulation),
     firstSeed: simulation.firstSeed,
     params: each(params, (name) => `The param "${name}"`),
+    firstParams: each(simulation.firstParams, (name) => `The param "${name}"`),
+    changes: withTiles ? packer.pack(simulation.changes, "A change") : undefined,
     rolls: packer.pack(rolls, ""),
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
@@ -121,7 +127,8 @@ async function resume<S extends SimulationCore>(
   const isGiven = (name: string): boolean =>
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
-  const params = Object.fromEntries(kept.map(([name, value]) => [name, new Unpacker(data, names).unpack(value)]));
+  const first = { ...saved.params, ...saved.firstParams };
+  const params = Object.fromEntries(kept.map(([name]) => [name, new Unpacker(data, names).unpack(first[name])]));
   const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
   const simulation = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
   checkOuter();
@@ -150,8 +157,13 @@ export function restore(simulation: SimulationCore, saved: Checkpoint, unpacker:
 
   const lists = unpacker.unpack(saved.rolls) as State["rolls"];
   if (Object.keys(lists).length > 0) unpacker.agents = restoreAgentLists(agentStore, lists);
+  const changed: Record<string, unknown> = {};
   for (const [name, value] of Object.entries(saved.params))
-    unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
+    if (Object.hasOwn(saved.firstParams ?? {}, name)) changed[name] = unpacker.unpack(value);
+    else unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
+  simulation.setParams(changed);
+  for (const change of saved.changes ? (unpacker.unpack(saved.changes) as MadeChange[]) : [])
+    simulation.changes.push(change);
   for (const [name, value] of Object.entries(saved.members)) {
     if (context.customMembers.has(name)) continue;
     const isPlain = plan.members.some((member) => member.name === name && member.kind === "layer");

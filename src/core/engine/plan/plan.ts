@@ -3,7 +3,7 @@ import type { RasterFileOptions } from "../../files.js";
 import type { AnyAgent } from "../../agents/agent.js";
 import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
 import type { AgentSchema } from "../../agents/agent-schema.js";
-import type { Cell } from "../../geo/place.js";
+import type { Cell, Position } from "../../geo/place.js";
 import type { Raster } from "../../layers/raster/raster.js";
 import type { Resampling } from "../../layers/raster/resampling/resample.js";
 import type { GeoFeature, Vector } from "../../layers/vector/vector.js";
@@ -190,6 +190,7 @@ export interface Plan {
   readonly members: readonly Member[];
   readonly activities: readonly Activity[];
   readonly measures: Readonly<Record<string, (world: AnyWorld) => Measurement>>;
+  readonly actions?: Readonly<Record<string, (world: AnyWorld, place: Position) => void>>;
   readonly tiled: boolean;
   readonly stops: readonly ((world: AnyWorld) => unknown)[];
   /** As MARS has it: grids and tables with no CRS are in longitude and latitude. */

@@ -1,6 +1,7 @@
 // What a run is given: its seed, its params and its length.
 import { ownCopy } from "../../layers/copy.js";
 import { checkWhole, describe, mustBe, unknownName } from "../../util/errors.js";
+import { giveIdentity } from "../../util/values/identity.js";
 import type { Plan } from "../plan/plan.js";
 import { emptyParams } from "../world.js";
 
@@ -40,8 +41,6 @@ export function checkParam({ params: defaults }: Plan, name: string, value: unkn
     throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
 }
 
-const lastParams = new WeakMap<Plan, { values: unknown[]; frozen: object }>();
-
 export function paramsOf(plan: Plan, given: object): object {
   const params = { ...plan.params };
   for (const name of Object.keys(given)) {
@@ -49,14 +48,16 @@ export function paramsOf(plan: Plan, given: object): object {
     checkParam(plan, name, value);
     if (value !== undefined) params[name] = value;
   }
-  // Replicates can share them, since they are frozen and hold no object.
-  const [last, values] = [lastParams.get(plan), Object.values(params)];
-  if (last?.values.every((it, i) => Object.is(it, values[i]) && Object(it) !== it)) return last.frozen;
   // Key by key, since a spread copy has a new hidden class each time, which slows every callback that reads it. Each
   // starts undefined, or V8 would keep a float in a form that it must allocate again for each call that is given it.
   const copy = emptyParams();
-  for (const name in params) Object.defineProperty(copy, name, { enumerable: true, writable: true });
-  for (const name in params) copy[name] = ownCopy(params[name], `The param "${name}"`);
-  lastParams.set(plan, { values, frozen: Object.freeze(copy) });
-  return copy;
+  for (const name in params) Object.defineProperty(copy, name, { enumerable: true, configurable: true });
+  for (const name in params) setParam(copy, name, ownCopy(params[name], `The param "${name}"`));
+  giveIdentity(copy, "params");
+  return Object.preventExtensions(copy);
+}
+
+/** In place, since callbacks may hold the params. Nobody can assign to one. */
+export function setParam(params: unknown, name: string, value: unknown): void {
+  Object.defineProperty(params, name, { value });
 }
