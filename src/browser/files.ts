@@ -11,8 +11,8 @@ export const files: Files = {
   async sqlite() {
     throw new Error("SQLite and GeoPackage need a disk, which a browser lacks. Save the data as CSV or GeoJSON.");
   },
+  decoder: (name) => refuse("decode", name, "Use Node."),
   readWhole: (path) => refuse("read", path, "Keep a state with branch(), or use Node."),
-  readPackaged: (specifier) => refuse("read", specifier, "Use Node."),
   writeWhole: (path) => refuse("write", path, "Keep a state with branch(), or use Node."),
   hashesOf: async () => ({}),
   openOutputs: (_, { outputs = [], checkpoint }) =>

@@ -1,5 +1,6 @@
 // The host's files. Their code loads at its first use, and a browser's host has none of it.
 import type { ColumnTable } from "arquero";
+import type { Decoders } from "../formats/raster/common/decoders.js";
 import type { FileReader } from "../formats/reader.js";
 import type { SqliteOpener } from "../formats/table/sqlite.js";
 import type { RunOutputs } from "./engine/outputs.js";
@@ -25,9 +26,8 @@ export interface Files {
   writer(path: string): Promise<LayerWriter>;
   /** Its library needs a disk. */
   sqlite(): Promise<SqliteOpener>;
+  decoder<Name extends keyof Decoders>(name: Name): Promise<Decoders[Name]>;
   readWhole(path: string): Promise<Uint8Array>;
-  /** A file of an installed package, such as a decoder in WebAssembly. */
-  readPackaged(specifier: string): Promise<Uint8Array>;
   /** An older file is replaced only by a whole one. */
   writeWhole(path: string, data: string | Uint8Array): Promise<void>;
   /** The SHA-256 of each file that the paths lead to. One that was written after `readAt` is not what a run has read. */

@@ -1,6 +1,7 @@
 // A raster as CSV: rows of numbers with no header, or else a list of x, y and value.
 import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { describe } from "../../core/util/errors.js";
+import { cellValues } from "../../core/util/memory.js";
 import { isMissing, isNumber, toNumber } from "../../core/util/csv-values.js";
 import type { Destination } from "../format.js";
 import type { FileContent } from "../input/input-file.js";
@@ -51,7 +52,10 @@ export function openRaster(content: FileContent): StoredRaster {
     );
   const body = sample.slice(sample.indexOf(first));
   const [mark] = marksOf([body.flatMap(({ cells }) => cells)], delimiter, () => "the grid");
-  const rows: Float64Array[] = [];
+  // In one list, since a long file of short rows would spend its time on a list for each.
+  const stride = first.width;
+  let numbers = cellValues(stride);
+  const lengths: number[] = [];
   let width = 0;
   let hasGaps = false;
   eachRow(text, delimiter, ({ cells, line, width: own }) => {
@@ -60,35 +64,42 @@ export function openRaster(content: FileContent): StoredRaster {
       throw new Error(
         `Line ${line} has ${own} values, but line ${first.line} has ${first.width}. Give every row the same number.`,
       );
-    const row = new Float64Array(cells.length);
-    for (let i = 0; i < row.length; i++) {
+    const start = stride * lengths.length;
+    if (start === numbers.length) {
+      const earlier = numbers;
+      (numbers = cellValues(2 * start)).set(earlier);
+    }
+    for (let i = cells.length; i < stride; i++) numbers[start + i] = NaN;
+    for (let i = 0; i < cells.length; i++) {
       const value = toNumber(cells[i], mark);
       if (value === undefined && !isMissing(cells[i]))
         throw new Error(
           `Line ${line} has ${describe(cells[i])} in column ${i + 1}, which is not a number. Mend it, or leave it empty for no-data.`,
         );
       hasGaps ||= cells[i] === "";
-      row[i] = value ?? NaN;
+      numbers[start + i] = value ?? NaN;
     }
-    rows.push(row);
-    width = Math.max(width, row.length);
+    lengths.push(cells.length);
+    width = Math.max(width, cells.length);
   });
-  const listed = listedGrid(rows, names);
+  const filled = [...lengths.keys()].filter((row) => lengths[row] > 0);
+  const listed =
+    (width === 3 || (filled.length === 1 && width % 3 === 0)) &&
+    listedGrid(packed(numbers, filled, stride, width), names);
   if (listed) return listed;
   if (isList)
     throw new Error(
       "Its points are not the centres of an even grid, each once. Read it with readVector, and rasterize that.",
     );
   // A row of empty cells is a spreadsheet's blank line, unless this grid leaves cells empty for no-data.
-  hasGaps ||= rows.some(({ length }) => length > 0 && length < width);
-  const kept = hasGaps ? rows : rows.filter(({ length }) => length > 0);
+  hasGaps ||= lengths.some((length) => length > 0 && length < width);
+  const kept = hasGaps ? [...lengths.keys()] : filled;
   if (hasGaps) {
     width = Math.max(width, first.width);
     eachRow(
       text,
       delimiter,
-      (row) =>
-        row.line < first.line && row.width === width && row.cells.length === 0 && kept.unshift(new Float64Array()),
+      (row) => row.line < first.line && row.width === width && row.cells.length === 0 && kept.unshift(-1),
       true,
     );
   }
@@ -98,25 +109,25 @@ export function openRaster(content: FileContent): StoredRaster {
     height: kept.length,
     bands: 1,
     read: (_band, _area, put) =>
-      kept.forEach((cells, row) => {
-        put(row, 0, cells);
-        put(row, cells.length, gap);
-      }),
+      kept.forEach((own, row) => put(row, 0, own < 0 ? gap : numbers.subarray(own * stride, own * stride + width))),
   };
+}
+
+function packed(numbers: Float64Array, rows: number[], stride: number, width: number): Float64Array {
+  const result = cellValues(rows.length * width);
+  rows.forEach((row, to) => {
+    for (let i = 0; i < width; i++) result[to * width + i] = numbers[row * stride + i];
+  });
+  return result;
 }
 
 const axisNamed = (name: string): string =>
   /^(x|lon(g|gitude)?|easting|pxcor)$/i.test(name) ? "x" : /^(y|lat(itude)?|northing|pycor)$/i.test(name) ? "y" : "?";
 
 /** With no names, three columns or one row are such a list where they can hardly be so by chance. */
-function listedGrid(all: Float64Array[], names: string): StoredRaster | undefined {
-  const rows = all.filter(({ length }) => length > 0);
-  const isRow = rows.length === 1 && rows[0].length % 3 === 0;
-  if (!isRow && !rows.every(({ length }) => length === 2 || length === 3)) return undefined;
-  const numbers = isRow ? rows[0].slice() : new Float64Array(3 * rows.length).fill(NaN);
-  if (!isRow) rows.forEach((row, i) => numbers.set(row, 3 * i));
-  if (!names && !rows.some(({ length }) => length > 2)) return undefined;
-  for (let at = 0; names === "yx" && at < numbers.length; at += 3) numbers.subarray(at, at + 2).reverse();
+function listedGrid(numbers: Float64Array, names: string): StoredRaster | undefined {
+  for (let at = 0; names === "yx" && at < numbers.length; at += 3)
+    [numbers[at], numbers[at + 1]] = [numbers[at + 1], numbers[at]];
   return gridOfTriples(numbers, numbers.length >= 3 * FEW_POINTS ? SPARSEST : names ? 1.5 : 1);
 }
 

@@ -8,13 +8,3 @@ declare module "xml-utils" {
   export function findTagsByName(xml: string, name: string): Tag[];
   export function getAttribute(tag: string, name: string): string | undefined;
 }
-
-declare module "lerc" {
-  const lerc: {
-    decode(
-      bytes: ArrayBuffer,
-      options: object,
-    ): { width: number; height: number; pixels: Float32Array[]; mask: Uint8Array | null };
-  };
-  export default lerc;
-}

@@ -5,6 +5,8 @@ import type { StoredRaster } from "./common/stored.js";
 /** How far a centre may be from its place, in cells, for having been rounded. */
 const TOLERANCE = 0.05;
 
+const MAX_SIDE = 1_000_000;
+
 interface Steps {
   first: number;
   step: number;
@@ -17,7 +19,7 @@ interface Steps {
  */
 export function gridOfTriples(numbers: Float64Array, sparsest: number): StoredRaster | undefined {
   const points = numbers.length / 3;
-  const [across, up] = [0, 1].map((axis) => stepsOf(new Float64Array(points).map((_, i) => numbers[3 * i + axis])));
+  const [across, up] = [0, 1].map((axis) => stepsOf(numbers, axis));
   if (!across || !up || across.count * up.count > sparsest * points) return undefined;
   const [width, height] = [across.count, up.count];
   const [values, isTaken] = [cellValues(width * height).fill(NaN), new Uint8Array(width * height)];
@@ -39,8 +41,11 @@ export function gridOfTriples(numbers: Float64Array, sparsest: number): StoredRa
   };
 }
 
-function stepsOf(coordinates: Float64Array): Steps | undefined {
-  const places = Float64Array.from(new Set(coordinates)).sort();
+function stepsOf(numbers: Float64Array, axis: number): Steps | undefined {
+  const found = new Set<number>();
+  for (let at = axis; at < numbers.length; at += 3)
+    if (numbers[at] !== numbers[at - 3] && found.add(numbers[at]).size > MAX_SIDE) return undefined;
+  const places = Float64Array.from(found).sort();
   const [first, last] = [places[0], places[places.length - 1]];
   if (!(first < last)) return undefined;
   const least = places.reduce((gap, place, i) => (i > 0 ? Math.min(gap, place - places[i - 1]) : gap), Infinity);

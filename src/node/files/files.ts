@@ -9,11 +9,8 @@ export const files: Files = {
   },
   writer: () => import("./save.js"),
   sqlite: () => import("./sqlite.js"),
+  decoder: async (name) => (await import("./decoders.js")).LOADERS[name](),
   readWhole: async (path) => (await import("node:fs/promises")).readFile(path),
-  async readPackaged(specifier) {
-    const { createRequire } = await import("node:module");
-    return this.readWhole(createRequire(import.meta.url).resolve(specifier));
-  },
   writeWhole: async (path, data) => (await import("./write.js")).writeWhole(path, data),
   hashesOf: async (paths, readAt) => (await import("./input-hashes.js")).hashesOf(paths, readAt),
   openOutputs: async (...given) => (await import("../outputs/run-files.js")).RunFiles.open(...given),

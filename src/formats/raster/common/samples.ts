@@ -30,3 +30,9 @@ export function unpackBits(bytes: Uint8Array, rows: number, length: number, bits
     }
   return samples;
 }
+
+/** Fills `cells` with samples that are `stride` apart. */
+export function pick(samples: Samples, from: number, stride: number, cells: Float64Array): void {
+  if (stride === 1) return cells.set(samples.subarray(from, from + cells.length));
+  for (let i = 0, { length } = cells; i < length; i++, from += stride) cells[i] = samples[from];
+}

@@ -1,7 +1,7 @@
 // Turns the strips or tiles of a TIFF into rows of numbers.
 import { type Decode, decoderOf } from "./codecs.js";
 import { checkBytes, damaged } from "../../input/input-file.js";
-import { type Samples, swapBytes, unpackBits } from "../common/samples.js";
+import { pick, type Samples, swapBytes, unpackBits } from "../common/samples.js";
 import type { CellArea, PutCells } from "../common/stored.js";
 import type { TiffImage } from "./tiff.js";
 
@@ -53,7 +53,7 @@ export function readBlocks(image: TiffImage, band: number, area: CellArea, absen
         for (let row = 0; row < rows; row++) {
           const start = (row * blockWidth + from - x) * stride;
           if (isYCbCr) toColour(samples, start, sample, part);
-          else if (stride > 1) for (let i = 0; i < count; i++) part[i] = samples[start + sample + i * stride];
+          else if (stride > 1) pick(samples, start + sample, stride, part);
           put(first + row, from, stride > 1 ? part : samples.subarray(start, start + count));
         }
       }

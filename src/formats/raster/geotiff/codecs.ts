@@ -1,13 +1,14 @@
 // TIFF's compressions. The two usual ones are here, as geotiff takes several times as long over them.
 import type { BaseDecoder } from "geotiff";
-import { binary } from "#host";
+import { binary, files } from "#host";
+import type { Decoders } from "../common/decoders.js";
 import { lzwDecoder } from "./lzw.js";
 import type { TiffImage } from "./tiff.js";
 
 const [LZW, JPEG, DEFLATE, PACKBITS, OLD_DEFLATE, LERC, ZSTANDARD] = [5, 7, 8, 32773, 32946, 34887, 50000];
 const OTHERS = [JPEG, PACKBITS, ZSTANDARD];
 const decoders = new Map<number, new (parameters: object) => BaseDecoder>();
-let lerc: typeof import("lerc").default | undefined;
+let lerc: Decoders["lerc"] | undefined;
 
 /** Gives at least the block's `size` bytes, unless it is damaged. They are good until the next call. */
 export type Decode = (packed: Uint8Array, size: number) => Uint8Array;
@@ -18,7 +19,7 @@ export async function loadCodecs(images?: TiffImage[]): Promise<void> {
   const { getDecoder } = await import("geotiff");
   // geotiff makes a decoder only asynchronously, so its classes are kept. They are not public, so its version is pinned.
   for (const code of OTHERS) decoders.set(code, (await getDecoder(code, {} as never)).constructor as never);
-  lerc = (await import("lerc")).default;
+  lerc = await files.decoder("lerc");
 }
 
 /** `most` is the size of a whole block. */
@@ -42,12 +43,13 @@ function lercDecoder(image: TiffImage, most: number): Decode {
   const bands = image.number("planar") === 2 ? 1 : (image.number("samples") ?? 1);
   const unwrap = outer && decoderOf(image, 2 * most, outer);
   return (packed, size) => {
-    const bytes = new Uint8Array(unwrap ? unwrap(packed, size) : packed);
-    const { pixels, mask, width, height } = lerc!.decode(bytes.buffer, { returnPixelInterleavedDims: true });
+    const bytes = unwrap ? unwrap(packed, size) : packed;
+    const { pixels, mask, width, height } = lerc!.decode(bytes, { returnInterleaved: true });
     const [samples] = pixels;
     const stride = samples.length / (width * height);
     if (stride === bands - 1) return withAlpha(samples, stride, mask);
-    mask?.forEach((hasData, cell) => hasData || samples.fill(NaN, cell * stride, (cell + 1) * stride));
+    for (let cell = 0; mask && (cell = mask.indexOf(0, cell)) >= 0; cell++)
+      samples.fill(NaN, cell * stride, (cell + 1) * stride);
     return new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
   };
 }

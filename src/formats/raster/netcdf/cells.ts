@@ -1,5 +1,5 @@
 // Reads a box of a NetCDF variable's cells, and marks those without data.
-import type { Samples } from "../common/samples.js";
+import { pick, type Samples } from "../common/samples.js";
 import { numbersIn, textIn, type Variable } from "./variable.js";
 
 /** The most values that are kept for the steps to come. */
@@ -93,10 +93,9 @@ function copy(
   low: number,
   high: number,
 ): void {
-  if (stride === 1) row.set(values.subarray(at, at + row.length));
-  else for (let i = 0; i < row.length; i++) row[i] = values[at + i * stride];
+  pick(values, at, stride, row);
   if (wrap) for (let i = 0; i < row.length; i++) if (row[i] < 0) row[i] += wrap;
-  for (let i = 0; i < row.length; i++) {
+  for (let i = 0, { length } = row; i < length; i++) {
     const value = row[i];
     if (value === fill || value === missing || value < low || value > high) row[i] = NaN;
   }

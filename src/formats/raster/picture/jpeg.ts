@@ -1,25 +1,15 @@
 // The JPEG, through MozJPEG, which gives the same pixels as GDAL's libjpeg.
-import mozjpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.js";
 import { files } from "#host";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
+import type { Decoders } from "../common/decoders.js";
 import type { StoredRaster } from "../common/stored.js";
 import { pictureOf, type Pixels } from "./pixels.js";
 
-interface Decoder {
-  decode(bytes: Uint8Array, turnsUpright: boolean): { data: Uint8ClampedArray };
-}
-
-let decoder: Decoder | undefined;
-/** It goes on past damage with grey pixels, and only prints a line. */
-const complaints: string[] = [];
-const HARMLESS = /extraneous bytes before marker|unknown JFIF revision|Invalid SOS parameters/i;
+const HARMLESS = /extraneous bytes before marker 0xd9|unknown JFIF revision|Invalid SOS parameters/i;
+let decoder: Decoders["jpeg"] | undefined;
 
 export async function prepare(): Promise<void> {
-  if (decoder) return;
-  // The package's own entry would fetch this file, and can only decode asynchronously. So its version is pinned.
-  const wasmBinary = await files.readPackaged("@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm");
-  const start = mozjpeg as unknown as (options: object) => Promise<Decoder>;
-  decoder = await start({ wasmBinary, printErr: (line: string) => complaints.push(line) });
+  decoder ??= await files.decoder("jpeg");
 }
 
 export function openRaster(content: FileContent): StoredRaster {
@@ -37,14 +27,8 @@ export function openRaster(content: FileContent): StoredRaster {
 }
 
 function pixelsOf(bytes: Uint8Array): Pixels {
-  complaints.length = 0;
-  let data;
-  try {
-    ({ data } = decoder!.decode(bytes, false));
-  } catch (cause) {
-    throw damaged(complaints.at(-1) ?? cause);
-  }
+  const { pixels, complaints } = decoder!.decode(bytes);
   const harm = complaints.find((line) => !HARMLESS.test(line));
-  if (harm) throw damaged(harm);
-  return { samples: new Uint8Array(data.buffer, data.byteOffset, data.length), channels: 4 };
+  if (harm || !pixels) throw damaged(harm);
+  return { samples: pixels, channels: 4 };
 }

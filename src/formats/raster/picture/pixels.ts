@@ -1,7 +1,7 @@
 // A picture's pixels as the bands of a raster.
 import { checkMemory, SPLIT } from "../../../core/util/memory.js";
 import { damaged } from "../../input/input-file.js";
-import type { Samples } from "../common/samples.js";
+import { pick, type Samples } from "../common/samples.js";
 import type { CellArea, PutCells, StoredRaster } from "../common/stored.js";
 
 /** A picture is decoded whole. */
@@ -47,8 +47,11 @@ function readPixels(
   const hides = band % 2 === 1 && band === channels - 1 ? undefined : isTransparent;
   for (let row = top; row < bottom; row++) {
     const start = (row * width + left) * channels;
-    if (channels === 1) cells.set(samples.subarray(start, start + cells.length));
-    else for (let i = 0; i < cells.length; i++) cells[i] = samples[start + band + i * channels];
+    if (channels === 1 && !hides) {
+      put(row, left, samples.subarray(start, start + cells.length));
+      continue;
+    }
+    pick(samples, start + band, channels, cells);
     if (hides) for (let i = 0; i < cells.length; i++) if (hides(start + i * channels)) cells[i] = NaN;
     put(row, left, cells);
   }
