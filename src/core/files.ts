@@ -3,8 +3,6 @@ import type { ColumnTable } from "arquero";
 import type { Decoders } from "../formats/raster/common/decoders.js";
 import type { FileReader } from "../formats/reader.js";
 import type { SqliteOpener } from "../formats/table/sqlite.js";
-import type { RunOutputs } from "./engine/outputs.js";
-import type { RunOptions, SimulationImpl } from "./engine/simulation.js";
 import type { Raster } from "./layers/raster/raster.js";
 import type { Vector } from "./layers/vector/vector.js";
 
@@ -32,8 +30,6 @@ export interface Files {
   writeWhole(path: string, data: string | Uint8Array): Promise<void>;
   /** The SHA-256 of each file that the paths lead to. One that was written after `readAt` is not what a run has read. */
   hashesOf(paths: Iterable<string>, readAt?: number): Promise<Record<string, string>>;
-  /** Opens the outputs and checkpoints of one call of `run`, and writes the present tick. */
-  openOutputs(simulation: SimulationImpl, options: RunOptions<never>, steps: number | undefined): Promise<RunOutputs>;
   /** For a checkpoint: how far the simulation's outputs have come. */
   packWritten(simulation: object, tick: number): Uint8Array | null;
   restoreWritten(simulation: object, packed: Uint8Array | null, isLoaded: boolean): void;

@@ -1,5 +1,6 @@
 // The Jupyter kernel: `node launcher.js CONNECTION_FILE [report | verify]`, in the notebook's folder.
 import { supervise } from "../core/util/interrupt.js";
+import { host } from "#host";
 import { makeProcessPortable } from "../core/util/portable/environment.js";
 import { sleep } from "./server/publisher.js";
 import { Server } from "./server/server.js";
@@ -9,7 +10,7 @@ import { KernelSupervisor } from "./server/supervisor.js";
 // The default of 10 can end a stack inside a library, before it reaches the cell.
 Error.stackTraceLimit = 50;
 
-makeProcessPortable();
+makeProcessPortable(host);
 
 const purpose = process.argv[3];
 const keepsRecords = purpose === "report" || purpose === "verify";

@@ -30,7 +30,7 @@ export class DeserializedModel {
   private readonly unbound: (() => void)[] = [];
 
   static async of(serialized: SerializedModel): Promise<DeserializedModel> {
-    if (serialized.isPortable) makeProcessPortable();
+    if (serialized.isPortable) makeProcessPortable(host);
     return new DeserializedModel(
       serialized,
       await Promise.all(serialized.code.map((entry) => ("url" in entry ? valueOfExport(entry) : undefined))),

@@ -58,6 +58,13 @@ export interface Simulation<W> {
   branch(options?: StartOptions<W>): Promise<Simulation<W>>;
 }
 
+declare module "../files.js" {
+  interface Files {
+    /** Opens the outputs and checkpoints of one call of `run`, and writes the present tick. */
+    openOutputs(simulation: SimulationImpl, options: RunOptions<never>, steps: number | undefined): Promise<RunOutputs>;
+  }
+}
+
 /** Starts a model, on one worker or several. */
 export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 

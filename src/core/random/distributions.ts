@@ -1,3 +1,4 @@
+// Draws from the named distributions, given a stream of even ones.
 import { cos, exp, log, log1p } from "../util/portable/math.js";
 
 // None keeps a spare draw between calls, so a stream's four words are all of its state.

@@ -1,3 +1,4 @@
+// A simulation's seeded streams of random numbers.
 import { checkFunction, checkWhole, mustBe } from "../util/errors.js";
 import { IDENTITY } from "../util/values/identity.js";
 import { exp } from "../util/portable/math.js";

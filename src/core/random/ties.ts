@@ -1,7 +1,7 @@
+// The order of equal choices.
+// Equal choices are put in order by a hash, and not by draws, so that looking at a world leaves its streams as they are.
 import { currentEnvironment } from "../util/portable/environment.js";
 import { mix } from "./random.js";
-
-// Equal choices are put in order by a hash, and not by draws, so that looking at a world leaves its streams as they are.
 
 /** A simulation. */
 export interface TieSource {

@@ -1,3 +1,4 @@
+// Typed arrays that grow, and searches in them.
 const [SLAB, MOST_FROM_SLAB] = [2 ** 14, 2 ** 10];
 let slab = new ArrayBuffer(0);
 let taken = SLAB;

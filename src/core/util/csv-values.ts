@@ -1,3 +1,4 @@
+// Values as people type them in tables: numbers, missing values and text.
 import { checkMemory, SPLIT, watchedList } from "./memory.js";
 import { tryTimes } from "./time.js";
 

@@ -1,3 +1,4 @@
+// Checks of what users give, and errors that name the cause and the remedy.
 import { host } from "#host";
 
 /** A user's value, short enough for a message. */

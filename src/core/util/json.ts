@@ -1,3 +1,4 @@
+// Checks that parsing a JSON text will fit in memory.
 import { checkMemory, hasRoom } from "./memory.js";
 
 /** `JSON.parse` cannot stop halfway, so what it will make is reckoned first from the text's brackets and commas. */

@@ -1,7 +1,7 @@
+// Maps for any number of keys.
+// V8's Map refuses more than 16.7 million keys, and its WeakMap slows down steeply past 2 million.
 import { counted } from "./errors.js";
 import { checkMemory } from "./memory.js";
-
-// V8's Map refuses more than 16.7 million keys, and its WeakMap slows down steeply past 2 million.
 
 /** Half of V8's most, since deleted keys take up room too. */
 const MOST_KEYS = 2 ** 23;

@@ -1,3 +1,4 @@
+// Refuses a call that has an argument too many.
 import { describe } from "./errors.js";
 
 /** An argument too many would be ignored in silence. `usage` is the call as it should be, such as "turnTo([x, y])". */

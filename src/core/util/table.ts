@@ -1,3 +1,4 @@
+// Makes an Arquero table from columns.
 import { host } from "#host";
 import type { ColumnTable } from "arquero";
 

@@ -1,3 +1,4 @@
+// Reads dates and times as people spell them.
 import { describe, mustBe } from "./errors.js";
 
 // `Date.parse` would use the machine's time zone, guess at "01/02/2024" and accept 30 February.

@@ -1,8 +1,10 @@
+// Loads a model from its module, for the `biotope` command.
 import { existsSync } from "node:fs";
 import Module from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { quoted } from "../../core/util/errors.js";
+import { host } from "#host";
 import { makeProcessPortable } from "../../core/util/portable/environment.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import { planOf } from "../../core/model/model.js";
@@ -16,7 +18,7 @@ export async function readModel(path: string): Promise<Plan> {
   const { registerHooks } = Module as { registerHooks?(hooks: object): void };
   if (registerHooks) registerHooks(hooks);
   else Module.register("./hooks.js", import.meta.url);
-  makeProcessPortable();
+  makeProcessPortable(host);
   process.setSourceMapsEnabled(true);
   const exported: Record<string, unknown> = await import(pathToFileURL(path).href);
   const names = Object.keys(exported).filter((name) => planOf(exported[name]));

@@ -1,6 +1,6 @@
 // Simultaneous order: the record of turns that are undone, and done again at the end.
 import { grown, integers } from "../../util/arrays.js";
-import type { Change } from "../../util/change.js";
+import type { Undoable } from "../../util/undoable.js";
 import { identityOf } from "../../util/values/identity.js";
 import { faultOf, isConstant } from "../../util/values/kinds.js";
 import { hasParts, partsOf, refill } from "../../util/values/parts.js";
@@ -20,7 +20,7 @@ const BORN = -1;
  * the next sees the world as it was. At the end, all the turns are done again in order.
  */
 export class Journal {
-  private readonly changes: Change[] = [];
+  private readonly changes: Undoable[] = [];
   private readonly tickets: number[] = [];
   private readonly refills: [object: object, parts: ArrayLike<unknown>][] = [];
   /** Each who has acted, followed by its fields after its turn. Flat lists spare the collector an object for each. */
@@ -42,12 +42,12 @@ export class Journal {
     this.places = integers(agents.length);
   }
 
-  readonly note = (change: Change, ticket = 0): void => {
+  readonly note = (change: Undoable, ticket = 0): void => {
     this.changes.push(change);
     this.tickets.push(ticket);
   };
 
-  noteBirth(slot: number, change: Change): void {
+  noteBirth(slot: number, change: Undoable): void {
     this.place(slot, BORN);
     this.note(change);
   }

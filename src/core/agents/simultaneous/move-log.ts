@@ -1,12 +1,12 @@
 // The moves of one breed in a simultaneous behaviour.
-import type { Change } from "../../util/change.js";
+import type { Undoable } from "../../util/undoable.js";
 import { Spot } from "../../space/index/slots.js";
 import type { AgentStore } from "../agent-store.js";
 import type { Journal } from "./journal.js";
 
 const [FROM, TO] = [1, 4];
 
-export class MoveLog implements Change {
+export class MoveLog implements Undoable {
   /** For each: a slot, and the cell, x and y before and after. */
   private readonly numbers: number[] = [];
   private readonly spot = new Spot();

@@ -1,4 +1,4 @@
-import type { Copying } from "../values/copy.js";
+// Refuses to copy an object whose functions would go on working on the original.
 import { identityOf } from "../values/identity.js";
 import { isConstant, isObject } from "../values/kinds.js";
 import { variablesOf } from "./closures.js";
@@ -13,7 +13,7 @@ const passed = new Set<string>();
  */
 export function checkMethod(
   code: object,
-  { what, agent }: Copying,
+  { what, agent }: { readonly what: string; readonly agent?: object | null },
   isCopied: ((value: unknown) => boolean) | undefined,
 ): void {
   const text = Function.prototype.toString.call(code);

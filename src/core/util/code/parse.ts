@@ -1,3 +1,4 @@
+// Parses JavaScript, and walks its syntax tree.
 import { host } from "#host";
 import type { AnyNode, Options } from "acorn";
 

@@ -1,3 +1,4 @@
+// Takes the `**` operator out of code that Biotope compiles.
 import type { AnyNode, Expression } from "acorn";
 import { eachNode, parseScript } from "./parse.js";
 

@@ -1,3 +1,4 @@
+// What a function's text says: its free names, and how it uses each.
 import { host } from "#host";
 import type { AnyNode } from "acorn";
 import { childrenOf, eachNode, parse } from "./parse.js";

@@ -1,5 +1,5 @@
 // What a model's code finds in the place of `Math` and `Date`, so that it gives one result on every machine.
-import { host } from "#host";
+import type { Host } from "../../host.js";
 import { Zone } from "./dates.js";
 import { atan2, hypot, pow } from "./math.js";
 import { unary } from "./stdlib.js";
@@ -90,7 +90,7 @@ export function leaveModel(): void {
 }
 
 /** For a process or a thread of Biotope's own, where a model's constants and the packages that it loads are covered too. */
-export function makeProcessPortable(): void {
+export function makeProcessPortable(host: Host): void {
   shared.isEverywhere = true;
   globalThis.Math = PORTABLE_MATH;
   host.useUtc();

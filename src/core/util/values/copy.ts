@@ -1,3 +1,4 @@
+// Deep copies of a model's values.
 import { checkMethod } from "../code/methods.js";
 import { identityOf } from "./identity.js";
 import { faultOf, isConstant, isObject, kindOf } from "./kinds.js";

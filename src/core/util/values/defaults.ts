@@ -1,3 +1,4 @@
+// A model's own copies of its defaults, and what each was made from.
 import { type Copying, copyState, deepCopy } from "./copy.js";
 import { faultOf, isConstant, isObject, kindOf } from "./kinds.js";
 import { partsOf } from "./parts.js";

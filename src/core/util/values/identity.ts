@@ -1,3 +1,4 @@
+// Marks the objects that belong to a world, which are referred to and never copied.
 import { largeWeakMap } from "../maps.js";
 
 /** Objects with this key, such as agents and layers, are referred to and never copied. It gives their name. */

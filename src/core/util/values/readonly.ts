@@ -1,3 +1,4 @@
+// Objects that only report on the world, and refuse assignments.
 import { Given } from "../maps.js";
 
 class Mark extends Given {

@@ -1,6 +1,6 @@
 // The part of a raster that stores its values, and reads and changes single cells.
 import { integers } from "../../../util/arrays.js";
-import type { Change } from "../../../util/change.js";
+import type { Undoable } from "../../../util/undoable.js";
 import { checkLength, mustBe } from "../../../util/errors.js";
 import { positionFor } from "../../../geo/crs/crs.js";
 import type { CellGeometry } from "../../../geo/cells/cell-geometry.js";
@@ -22,7 +22,7 @@ export class CellValues {
   tieSource: TieSource | undefined = undefined;
   protected updating = false;
   private ownPolicy: AccessPolicy | undefined = undefined;
-  private ownJournal: ((change: Change) => void) | undefined = undefined;
+  private ownJournal: ((change: Undoable) => void) | undefined = undefined;
   /** During a simultaneous behaviour. */
   outcomes: PendingValues | undefined = undefined;
   /** The same memory as `cells`, while those are bytes. */
@@ -91,7 +91,7 @@ export class CellValues {
   }
 
   /** During a simultaneous behaviour. */
-  set journal(note: ((change: Change) => void) | undefined) {
+  set journal(note: ((change: Undoable) => void) | undefined) {
     this.ownJournal = note;
     this.outcomes = note && new PendingValues();
     this.refresh();
