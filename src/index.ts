@@ -48,5 +48,14 @@ export type {
 } from "./core/model/types.js";
 export type { Random } from "./core/random/random.js";
 export { circle, cone, here, hops, moore, type Range, vonNeumann } from "./core/space/range.js";
-export type { Edge, Network, NetworkPlan, Route, RouteCost, Space, SpacePlan } from "./core/space/space.js";
-export type { StreetOptions } from "./core/space/network/streets.js";
+export type {
+  Edge,
+  Network,
+  NetworkNode,
+  NetworkPlan,
+  Route,
+  RouteCost,
+  Space,
+  SpacePlan,
+} from "./core/space/space.js";
+export type { StreetOptions, TravelMode } from "./core/space/network/street-options.js";

@@ -35,6 +35,8 @@ export interface RecordsRequest extends TextOptions {
   readonly name: string;
   /** The user's option. */
   readonly crs: string | undefined;
+  /** The user's option, for a format whose layers cannot be listed. */
+  readonly layer: string | undefined;
   /**
    * Gives the index of the layer that is wanted. With no list, it checks that the file's only one is.
    * Those after the first `main` are read only where they are named.

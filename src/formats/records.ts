@@ -40,11 +40,16 @@ export async function openRecords(
   if (!format.hasLayers) choose();
   const code = await format.load();
   await code.prepare?.();
-  return {
-    file,
-    format,
-    read: () => code.readRecords!(file, { name: path, crs, encoding, decimal, headerRows, choose }),
+  const request = {
+    name: path,
+    crs,
+    encoding,
+    decimal,
+    headerRows,
+    layer: choices.length > 1 ? undefined : layer,
+    choose,
   };
+  return { file, format, read: () => code.readRecords!(file, request) };
 }
 
 /** A table's rows become features where its columns say where they lie. */

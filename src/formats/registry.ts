@@ -54,6 +54,7 @@ export const FORMATS: readonly Format[] = [
   { title: "a shapefile (.shp)", reads: "vector", endings: ".shp", rank: 1, load: () => import("./vector/shapefile/shapefile.js") },
   { title: "a GeoPackage", reads: "vector", endings: ".gpkg", rank: 1, hasLayers: true, load: () => import("./vector/geopackage.js") },
   { title: "GraphML", reads: "vector", endings: ".graphml", rank: 3, load: () => import("./vector/graphml.js") },
+  { title: "OpenStreetMap", reads: "vector", endings: ".osm .pbf", rank: 1, hasLayers: true, load: () => import("./vector/osm/osm.js") },
   { title: "CSV", reads: "table", endings: CSV, writes: { vector: ".csv", table: CSV }, rank: 4, load: () => import("./table/csv/csv.js") },
   { title: "Parquet", reads: "table", endings: ".parquet", writes: { table: ".parquet" }, rank: 4, isAsync: true, load: () => import("./table/parquet.js") },
   { title: "SQLite", reads: "table", endings: SQLITE, writes: { table: SQLITE }, rank: 4, hasLayers: true, isDatabase: true, load: () => import("./table/sqlite.js") },

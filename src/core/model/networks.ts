@@ -7,7 +7,7 @@ import type { Vector } from "../layers/vector/vector.js";
 import type { Random } from "../random/random.js";
 import { checkEdgeCount, checkPairs, edgeCountOf, type GraphRecipe } from "../space/network/generators.js";
 import type { NetworkPlan } from "../space/space.js";
-import type { StreetOptions } from "../space/network/streets.js";
+import type { StreetOptions } from "../space/network/street-options.js";
 import { FILE_OPTIONS, type FileOptions } from "../layers/vector/file-options.js";
 
 export interface NetworkOptions {
@@ -86,12 +86,13 @@ export const network = {
     return generated("fromEdges", recipe, options, ["directed", "positions"]);
   },
 
-  /** Each point of a line is a cell, and agents travel along the lines. Several sources are joined. */
+  /** Each point of a line is a cell, and agents travel along the lines. Several sources are joined. A position that is farther than `reach` from every street is outside. */
   fromLines(
     lines: FeatureSource | readonly FeatureSource[],
-    options: NetworkOptions & StreetOptions & FileOptions = {},
+    options: NetworkOptions & StreetOptions & FileOptions & { reach?: number } = {},
   ): NetworkPlan {
-    checkStreetOptions("fromLines", options, ["capacity"]);
+    checkStreetOptions("fromLines", options, ["capacity", "reach"]);
+    checkLength("reach", options.reach ?? 0);
     if (Array.isArray(lines) && lines.length === 0) throw mustBe("The lines of fromLines", "one source or more", lines);
     return planOf({ lines: [lines].flat(), options });
   },
@@ -108,12 +109,22 @@ export const network = {
 };
 
 export function checkStreetOptions(method: string, options: StreetOptions, more: readonly string[] = []): void {
-  checkOptions(method, options, ["oneWay", "speed", "tolerance", "crossings", "connected", ...FILE_OPTIONS, ...more]);
+  checkOptions(method, options, [
+    "mode",
+    "oneWay",
+    "speed",
+    "tolerance",
+    "crossings",
+    "connected",
+    ...FILE_OPTIONS,
+    ...more,
+  ]);
   const { oneWay = false, speed = "", tolerance = 0, crossings = false, connected = false } = options;
   if (oneWay !== false && !/string|function/.test(typeof oneWay))
     throw mustBe("oneWay", "a property's name, a function or false", oneWay);
   if (!/string|function/.test(typeof speed) && !(typeof speed === "number" && speed > 0))
     throw mustBe("speed", "a property's name, a function or km/h above 0", speed);
+  checkChoice("mode", options.mode ?? "drive", ["drive", "walk", "cycle"]);
   checkLength("tolerance", tolerance);
   checkChoice("crossings", crossings, [true, false]);
   checkChoice("connected", connected, [true, false]);

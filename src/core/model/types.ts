@@ -15,7 +15,7 @@ import type { Total } from "../layers/total.js";
 import type { GeoFeature, Vector } from "../layers/vector/vector.js";
 import type { Range } from "../space/range.js";
 import type { Network, NetworkPlan, SpacePlan } from "../space/space.js";
-import type { StreetOptions } from "../space/network/streets.js";
+import type { StreetOptions } from "../space/network/street-options.js";
 import type { FeatureSource } from "./networks.js";
 
 /** Defines when a layer starts, and what it does in a tick. */

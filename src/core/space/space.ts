@@ -36,16 +36,26 @@ export type RouteCost = "length" | "time" | "hops" | ((edge: Edge) => number);
 
 /** A graph whose nodes are cells. */
 export interface Network extends Space {
-  /** `seconds` is the time that it takes at the edges' speeds. */
+  /** `seconds` is the time that it takes at the edges' speeds, or at the pace of a `mode` that walks or cycles. */
   route(from: Place, to: Place, options?: { by?: RouteCost }): (Route & { edges: Edge[]; seconds: number }) | undefined;
   /** All of them, or those that touch a place's cell; closed ones too. */
   edges(at?: Place): Edge[];
+  /** What stands at a place's cell. */
+  node(at: Place): NetworkNode;
   /** Its length is the straight one on a map, and otherwise 1. */
   addEdge(from: Place, to: Place, options?: { length?: number; speed?: number; oneWay?: boolean }): Edge;
   /** The sets of cells in which each can reach every other, largest first. A connected network has one. */
   pieces(): Cell[][];
   /** A line for each edge, in longitude and latitude. */
   toGeoJSON(): { type: "FeatureCollection"; features: object[] };
+}
+
+/** What stands at a cell of a network. */
+export interface NetworkNode {
+  /** It has traffic lights, for a junction or a crossing. */
+  readonly signals: boolean;
+  /** Its tags in OpenStreetMap, such as `highway: "stop"`, or those of a point among the lines. */
+  readonly properties: Readonly<Record<string, unknown>>;
 }
 
 /** A link between two cells of a network. */
@@ -56,6 +66,14 @@ export interface Edge {
   readonly oneWay: boolean;
   /** Those of the line that it is a part of. */
   readonly properties: Readonly<Record<string, unknown>>;
+  /** As OpenStreetMap's `highway` has it, such as "residential". */
+  readonly roadClass: string | undefined;
+  /** How many lanes lead from `from` to `to`. */
+  readonly lanes: number;
+  /** How many lead back: 0 if it is one-way. */
+  readonly lanesBack: number;
+  /** It is a part of one. */
+  readonly roundabout: boolean;
   /** Its weight in routes and travel: metres on a map. */
   length: number;
   /** The limit, in km/h; Infinity for none. */

@@ -141,8 +141,10 @@ export class Sites {
     const where = `${this.nameOf(site)}, at ${showPosition(...point)},`;
     if (fault === "full")
       return new Error(`${where} has no room for its agents. Place fewer, or allow more in a cell.`);
+    const { cellGeometry } = this.space;
+    const why = cellGeometry.whyOutside?.(...point) ?? "";
     return new Error(
-      `${where} is on no-data or outside the space, which runs from ${showBox(this.space.cellGeometry.box)}. Check its CRS${remedy}.`,
+      `${where} is on no-data or outside the space, which runs from ${showBox(cellGeometry.box)}.${why} Check its CRS${remedy}.`,
     );
   }
 }

@@ -32,6 +32,7 @@ export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "ne
   /** The files that the run has written, and how far. */
   readonly outputs?: PackedValue;
   readonly outer?: OuterHashes;
+  readonly hasStreetsOfFormat1?: boolean;
   readonly nodes: PackedNode[];
 }
 
@@ -106,6 +107,7 @@ export function packed(
     measures: packer.pack(simulation.measures.columns, "A measure"),
     outputs: withTiles ? packer.pack(files.packWritten(simulation, numbers.tick), "") : undefined,
     outer: outer?.(),
+    hasStreetsOfFormat1: simulation.plan.hasStreetsOfFormat1,
     nodes: packer.nodes,
   };
   return toBytes(checkpoint, packer.blobs);
@@ -130,7 +132,8 @@ async function resume<S extends SimulationCore>(
   const first = { ...saved.params, ...saved.firstParams };
   const params = Object.fromEntries(kept.map(([name]) => [name, new Unpacker(data, names).unpack(first[name])]));
   const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
-  const simulation = await starter(plan, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
+  const asSaved = saved.hasStreetsOfFormat1 ? { ...plan, hasStreetsOfFormat1: true } : plan;
+  const simulation = await starter(asSaved, { seed: saved.firstSeed, params: { ...given, ...params }, workers });
   checkOuter();
   restore(
     simulation,

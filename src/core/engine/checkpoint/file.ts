@@ -78,6 +78,7 @@ export function fromBytes(bytes: Uint8Array): { json: unknown; blobs: Uint8Array
   checkRoomToParse(text, LESS_STATE);
   const json = JSON.parse(text);
   if (version < 2) json.nodes = fromFormat1(json.nodes);
+  if (version < 2) json.hasStreetsOfFormat1 = json.shape.some((part: string) => /^(a network|the streets) /.test(part));
   let at = start + textLength;
   return { json, blobs: (json.blobs as number[]).map((size) => bytes.subarray(at, (at += size))) };
 }

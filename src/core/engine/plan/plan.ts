@@ -10,7 +10,7 @@ import type { GeoFeature, Vector } from "../../layers/vector/vector.js";
 import type { GraphRecipe } from "../../space/network/generators.js";
 import type { Range } from "../../space/range.js";
 import type { NetworkPlan, SpacePlan } from "../../space/space.js";
-import type { StreetOptions } from "../../space/network/streets.js";
+import type { StreetOptions } from "../../space/network/street-options.js";
 import type { Calendar, ClockOptions } from "../clock.js";
 import type { DatedOptions } from "../schedule/dated.js";
 import type { Outside } from "../schedule/timeline.js";
@@ -50,7 +50,7 @@ export interface GraphPlan extends NetworkPlan {
   readonly recipe?: GraphRecipe;
   readonly lines?: readonly unknown[];
   readonly polygons?: unknown;
-  readonly options: StreetOptions & FileOptions & { readonly capacity?: number };
+  readonly options: StreetOptions & FileOptions & { readonly capacity?: number; readonly reach?: number };
 }
 
 export type Phase = "init" | "preTick" | "tick" | "postTick";
@@ -195,4 +195,6 @@ export interface Plan {
   readonly stops: readonly ((world: AnyWorld) => unknown)[];
   /** As MARS has it: grids and tables with no CRS are in longitude and latitude. */
   readonly assumesLonLat?: boolean;
+  /** Its run goes on from a checkpoint of format 1, whose streets had other cells. */
+  readonly hasStreetsOfFormat1?: boolean;
 }

@@ -1,6 +1,4 @@
 // Makes a network, or a layer of streets, from its plan and its files.
-import { type CellGeometry } from "../../geo/cells/cell-geometry.js";
-import { type GeoFeature } from "../../layers/vector/vector.js";
 import type { Streams } from "../../random/random.js";
 import { drawingOf } from "../../space/drawing.js";
 import type { GraphData } from "../../space/network/nodes.js";
@@ -8,10 +6,8 @@ import { generate } from "../../space/network/generators.js";
 import type { BaseSpace } from "../../space/base-space.js";
 import { NetworkSpace, StreetSpace } from "../../space/network/network.js";
 import { graphOfPolygons } from "../../space/network/regions.js";
-import { graphOfLines } from "../../space/network/streets.js";
 import type { GraphPlan, StreetsPlan } from "../plan/plan.js";
 import { inSpaceCrs, type Sources } from "./sources.js";
-import type { FileOptions } from "../../layers/vector/file-options.js";
 
 export async function makeNetwork(plan: GraphPlan, sources: Sources, random: Streams): Promise<BaseSpace> {
   const { recipe, lines, options } = plan;
@@ -23,8 +19,13 @@ export async function makeNetwork(plan: GraphPlan, sources: Sources, random: Str
 }
 
 async function graphOfFeatures({ lines, polygons, options }: GraphPlan, sources: Sources): Promise<GraphData> {
-  const { features, projection } = await merged(lines ?? [polygons], options, sources);
-  return lines ? graphOfLines(features, projection, options) : graphOfPolygons(features, projection, options.tolerance);
+  if (!lines) {
+    const vector = await sources.vector("the network", polygons, options);
+    return graphOfPolygons(vector.featuresIn(vector.projection), vector.projection, options.tolerance);
+  }
+  const graphData = await graphOfLines(lines, options, sources);
+  const hasReach = graphData.projection && !sources.hasStreetsOfFormat1;
+  return { ...graphData, reach: options.reach ?? (hasReach ? "usual" : Infinity) };
 }
 
 /** Streets on a space end where it does. */
@@ -38,22 +39,28 @@ export async function makeStreets(
     throw new Error(
       "Streets lie on a plane or a grid. Give the model one, or make them its space with network.fromLines().",
     );
-  const { features, projection } = await merged([source].flat(), options, sources);
-  const graphData = graphOfLines(features, projection, options, (x, y) => cellGeometry.cellAt(x, y) >= 0);
-  return new StreetSpace(name, graphData);
+  return new StreetSpace(name, await graphOfLines([source].flat(), options, sources));
 }
 
-/** Copies of the features of all the sources, in the CRS of the space or else of the first. */
-async function merged(
+/** In the CRS of the space, or else of the first source. */
+async function graphOfLines(
   given: readonly unknown[],
-  options: FileOptions,
+  options: StreetsPlan["options"],
   sources: Sources,
-): Promise<{ features: GeoFeature[]; projection: CellGeometry["projection"] }> {
-  const { cellGeometry } = sources;
-  const vectors = await Promise.all(given.map((source) => sources.vector("the network", source, options)));
+): Promise<GraphData> {
+  const { cellGeometry, hasStreetsOfFormat1 } = sources;
+  const isExtract = (source: unknown): boolean =>
+    options.layer === undefined && typeof source === "string" && /\.(osm|pbf)(\.gz|\.zip)?$/i.test(source);
+  const read = (source: unknown): ReturnType<Sources["vector"]> =>
+    sources.vector("the network", source, isExtract(source) ? { ...options, layer: "highway" } : options);
+  const vectors = await Promise.all(given.map(read));
   const { projection } = cellGeometry ?? vectors[0];
-  const features = vectors.flatMap((vector) =>
-    cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
-  );
-  return { features, projection };
+  const mode = options.mode ?? (given.some(isExtract) ? "drive" : undefined);
+  const lines = vectors.map((vector) => ({
+    name: vector.name,
+    features: cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
+  }));
+  const keeps = cellGeometry && ((x: number, y: number): boolean => cellGeometry.cellAt(x, y) >= 0);
+  const { graphOfStreets } = await import("../../../streets/graph.js");
+  return graphOfStreets(lines, { ...options, mode }, { projection, keeps, isFormat1: hasStreetsOfFormat1 });
 }

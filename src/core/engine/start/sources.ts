@@ -32,6 +32,7 @@ export class Sources {
     readonly assumesLonLat: boolean,
     /** What earlier runs have read. Nothing in it is ever changed. */
     readonly cache: Map<string, Promise<unknown>> | undefined,
+    readonly hasStreetsOfFormat1 = false,
   ) {}
 
   /** `key` holds all else that the result depends on. */

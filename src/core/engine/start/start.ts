@@ -48,7 +48,7 @@ export async function start(
   if (Object.keys(plan.measures).length > 0) await host.load("arquero");
   if (host.readsClosures) await host.load("acorn", "eslint-scope");
 
-  const sources = new Sources(plan.assumesLonLat ?? false, services.cache);
+  const sources = new Sources(plan.assumesLonLat ?? false, services.cache, plan.hasStreetsOfFormat1);
   const spacePlan = plan.space ? (context.settle("the space", plan.space) as LatticePlan) : ONE_CELL;
   context.random.enter(WIRING.key, 0);
   const space = await context.awaiting("the space", makeSpace(spacePlan, context.random, sources));

@@ -50,6 +50,8 @@ export abstract class CellGeometry {
 
   /** -1 outside. */
   abstract cellAt(x: number, y: number): Cell;
+  /** A sentence for an error, with a space before it, where the box does not tell why a point has no cell. */
+  whyOutside?(x: number, y: number): string;
   abstract centreX(cell: Cell): number;
   abstract centreY(cell: Cell): number;
   /** The width and height of a cell beside a point. */

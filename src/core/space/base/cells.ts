@@ -66,7 +66,8 @@ export abstract class SpaceCells {
     const [x, y] = toPosition(place, this);
     const cell = this.cellGeometry.cellAt(x, y);
     if (cell >= 0) return cell;
-    throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${showBox(this.cellGeometry.box)}.`);
+    const [box, why] = [showBox(this.cellGeometry.box), this.cellGeometry.whyOutside?.(x, y) ?? ""];
+    throw new Error(`${showPosition(x, y)} is outside the space, which runs from ${box}.${why}`);
   }
 
   positionOf(cell: Cell, surplus?: never): Position {

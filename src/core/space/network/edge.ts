@@ -6,7 +6,7 @@ import { checkChoice, mustBe } from "../../util/errors.js";
 import { makeReadOnly } from "../../util/values/readonly.js";
 import type { Cell } from "../../geo/place.js";
 import { AGAINST, CLOSED } from "./graph.js";
-import type { GraphData } from "./nodes.js";
+import type { GraphData, StreetFacts } from "./nodes.js";
 import type { Router } from "./router.js";
 import type { Edge } from "../space.js";
 
@@ -20,7 +20,15 @@ export function checkSpeed(speed: number): number {
   throw new Error(`${mustBe("An edge's speed", "above 0, in km/h", speed).message} To bar it, close it.`);
 }
 
-const NONE = Object.freeze({});
+export const NO_PROPERTIES = Object.freeze({});
+/** For an edge that comes from no line. */
+const PLAIN: StreetFacts = {
+  properties: NO_PROPERTIES,
+  roadClass: undefined,
+  lanes: 1,
+  lanesBack: 1,
+  roundabout: false,
+};
 
 export class GraphEdge implements Edge {
   readonly #data: GraphData;
@@ -56,7 +64,27 @@ export class GraphEdge implements Edge {
   }
 
   get properties(): Record<string, unknown> {
-    return makeReadOnly(this.#data.properties?.[this.#data.graph.line[this.number]] ?? NONE);
+    return makeReadOnly(this.street.properties);
+  }
+
+  private get street(): StreetFacts {
+    return this.#data.lines?.[this.#data.graph.line[this.number]] ?? PLAIN;
+  }
+
+  get roadClass(): string | undefined {
+    return this.street.roadClass;
+  }
+
+  get lanes(): number {
+    return this.street.lanes;
+  }
+
+  get lanesBack(): number {
+    return this.oneWay ? 0 : this.street.lanesBack;
+  }
+
+  get roundabout(): boolean {
+    return this.street.roundabout;
   }
 
   get length(): number {
@@ -94,7 +122,7 @@ export class GraphEdge implements Edge {
     this.#router.note(this.number, speed);
   }
 
-  get facts(): Omit<Edge, "properties"> {
+  get facts(): Omit<Edge, keyof StreetFacts> {
     const { from, to, oneWay, length, speed, open } = this;
     return { from, to, oneWay, length, speed, open };
   }

@@ -3,6 +3,7 @@ import { INSPECT } from "../../host.js";
 import { checkChoice, checkOptions, mustBe } from "../../util/errors.js";
 import { watchedList } from "../../util/memory.js";
 import { checkSurplus } from "../../util/surplus.js";
+import { makeReadOnly } from "../../util/values/readonly.js";
 import { PROJECTION } from "../../geo/crs/crs.js";
 import { RIM, shortest } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
@@ -11,7 +12,7 @@ import { hits } from "../index/hits.js";
 import type { SlotSet } from "../index/slot-set.js";
 import { blocks } from "../tiling/blocks.js";
 import type { TilePartition } from "../tiling/tile-partition.js";
-import { checkEdgeLength, checkSpeed, GraphEdge } from "./edge.js";
+import { checkEdgeLength, checkSpeed, GraphEdge, NO_PROPERTIES } from "./edge.js";
 import { AGAINST, CLOSED, type Graph, type GraphState, SMALLER } from "./graph.js";
 import type { CellsNear } from "../base/queries.js";
 import { BaseSpace } from "../base-space.js";
@@ -20,7 +21,7 @@ import { NodeGeometry, type GraphData } from "./nodes.js";
 import type { RangeImpl } from "../range.js";
 import { Router, type GraphPoint, type ArcCost } from "./router.js";
 import type { Spot } from "../index/slots.js";
-import type { Network, RouteCost } from "../space.js";
+import type { Network, NetworkNode, RouteCost } from "../space.js";
 
 export abstract class GraphSpace extends BaseSpace implements Network {
   declare readonly cellGeometry: NodeGeometry;
@@ -45,6 +46,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
       graphData.xs,
       graphData.ys,
       east / north < Infinity ? east / north : 1,
+      this.hasStreets,
     );
     Object.preventExtensions(this);
   }
@@ -110,6 +112,12 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     return [...new Set(this.graph.arcsFrom(this.cellAt(at)).map((arc) => this.edge(arc >> 1)))];
   }
 
+  node(at: Place, surplus?: never): NetworkNode {
+    checkSurplus("node([x, y])", surplus);
+    const { signals = false, properties = NO_PROPERTIES } = this.graphData.nodes?.get(this.cellAt(at)) ?? {};
+    return Object.freeze({ signals, properties: makeReadOnly(properties) });
+  }
+
   addEdge(from: Place, to: Place, options: { length?: number; speed?: number; oneWay?: boolean } = {}): GraphEdge {
     checkOptions("addEdge", options, ["length", "speed", "oneWay"]);
     const [start, end] = [this.cellAt(from), this.cellAt(to)];
@@ -134,7 +142,8 @@ export abstract class GraphSpace extends BaseSpace implements Network {
       this.hasStreets && typeof place !== "number"
         ? this.stopNear(toPosition(place, this), tieSeed, this.isOwnAgent(place) ? cell : undefined)
         : this.stopAt(cell);
-    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.arcCostOf(options.by, Infinity), tieSeed);
+    const { pace = Infinity } = this.graphData;
+    const way = this.router.find(stopOf(from, start), stopOf(to, end), this.arcCostOf(options.by, pace), tieSeed);
     if (!way) return undefined;
     const { arcs, enter, leave } = way;
     const { target } = this.graph;
@@ -145,7 +154,7 @@ export abstract class GraphSpace extends BaseSpace implements Network {
     return {
       cells: [arcs.length > 0 ? target[arcs[0] ^ 1] : start, ...arcs.map((arc) => target[arc])],
       length: lengths.reduce((sum, length) => sum + length, 0),
-      seconds: lengths.reduce((sum, length, i) => sum + (3.6 * length) / edges[i].speed, 0),
+      seconds: lengths.reduce((sum, length, i) => sum + (3.6 * length) / Math.min(edges[i].speed, pace), 0),
       edges,
     };
   }

@@ -50,8 +50,8 @@ export class StreetSpace extends NetworkSpace {
   }
 
   protected override aimAhead(slot: number, point: Position, to: Spot): void {
-    super.aimAhead(slot, point, to);
-    if (to.cell >= 0) ({ node: to.cell, x: to.x, y: to.y } = this.stopNear(point, this.tieSeedOf(slot)));
+    if (!this.cellGeometry.isAbout(point[0], point[1])) super.aimAhead(slot, point, to);
+    else ({ node: to.cell, x: to.x, y: to.y } = this.stopNear(point, this.tieSeedOf(slot)));
   }
 
   /** A street stops it short where it ends or bends away, or runs square to the step. */

@@ -6,8 +6,15 @@ import { type Cell, emptyBox, type Position, stretch } from "../../geo/place.js"
 import type { Projection } from "../../geo/crs/projection.js";
 import { SegmentIndex } from "../../geo/geometry/segment-index.js";
 import type { ShapeIndex } from "../../geo/geometry/shape-index.js";
+import type { Edge, NetworkNode } from "../space.js";
 import type { Graph } from "./graph.js";
 import { DistanceSearch } from "./router.js";
+
+/** What the edges of one line share. */
+export type StreetFacts = Pick<Edge, "properties" | "roadClass" | "lanes" | "lanesBack" | "roundabout">;
+
+/** The usual reach of streets on a map: so many metres, or so much of their diagonal if that is more. */
+const [LEAST_REACH, REACH_SHARE] = [2000, 1 / 20];
 
 /** A graph, and where its nodes are. */
 export interface GraphData {
@@ -18,7 +25,13 @@ export interface GraphData {
   readonly ys: Float64Array;
   readonly projection?: Projection;
   /** By the number of an edge's line. */
-  readonly properties?: readonly Record<string, unknown>[];
+  readonly lines?: readonly StreetFacts[];
+  /** For the few that have tags. */
+  readonly nodes?: Map<Cell, NetworkNode>;
+  /** How fast its travellers go at most, in km/h, for the time of a route. */
+  readonly pace?: number;
+  /** How far from every street a position is outside; "usual" suits the network's size. */
+  readonly reach?: number | "usual";
   /** The limit of an edge that is given none, in km/h. */
   readonly usualSpeed?: number;
   readonly polygons?: { readonly shapes: ShapeIndex; nearest(x: number, y: number): Cell };
@@ -30,6 +43,8 @@ export class NodeGeometry extends CellGeometry {
   readonly plain = false;
   /** About how far apart nodes are. */
   readonly spacing: number;
+  /** How far from every street a position is outside. */
+  readonly reach: number;
   private readonly xs: Float64Array;
   private readonly ys: Float64Array;
   private readonly search: DistanceSearch | undefined;
@@ -48,6 +63,8 @@ export class NodeGeometry extends CellGeometry {
     box.forEach((edge, side) => (this.box[side] = edge + (side < 2 ? -margin : margin)));
     const diagonal = kind === "abstract" ? 0 : this.distance(...box);
     this.spacing = diagonal / Math.sqrt(2 * graph.size) || 1;
+    const { reach = Infinity } = graphData;
+    this.reach = reach === "usual" ? Math.max(LEAST_REACH, REACH_SHARE * diagonal) : reach;
   }
 
   centreX(cell: Cell): number {
@@ -63,7 +80,15 @@ export class NodeGeometry extends CellGeometry {
     const { polygons } = this.graphData;
     x = this.ownX(x);
     if (!this.isAbout(x, y)) return -1;
-    return polygons ? (polygons.shapes.containing(x, y)[0] ?? -1) : this.nodes.closest(x, y).segment;
+    if (polygons) return polygons.shapes.containing(x, y)[0] ?? -1;
+    const { segment, distance } = this.nodes.closest(x, y);
+    return distance <= this.reach || this.streets.closest(x, y).distance <= this.reach ? segment : -1;
+  }
+
+  override whyOutside(x: number, y: number): string {
+    if (this.reach === Infinity || !this.isAbout(x, y)) return "";
+    const [distance, reach] = [this.streets.closest(this.ownX(x), y).distance, this.reach].map(Math.round);
+    return ` The nearest street is ${distance}${this.projection ? " m" : ""} away, and fromLines() has a \`reach\` of ${reach}.`;
   }
 
   /** Of nodes that are as near, the one of the lowest rank. */
@@ -74,7 +99,8 @@ export class NodeGeometry extends CellGeometry {
   /** A point that is very far off is more likely in another CRS than meant for the nearest node. */
   isAbout(x: number, y: number): boolean {
     const [west, south, east, north] = this.box;
-    const least = this.projection ? this.metric.reach(west, south, 50_000)[1] : 0;
+    const far = Math.max(this.projection ? 50_000 : 0, this.reach < Infinity ? this.reach : 0);
+    const least = far && this.metric.reach(west, south, far)[1];
     const margin = Math.max(2 * (east - west), 2 * (north - south), least);
     return x >= west - margin && x <= east + margin && y >= south - margin && y <= north + margin;
   }

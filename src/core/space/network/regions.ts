@@ -1,4 +1,5 @@
 // Makes a graph of polygons that touch.
+import type { Geometry } from "geojson";
 import { counted } from "../../util/errors.js";
 import { checkMemory, SPLIT } from "../../util/memory.js";
 import { metricOf } from "../../geo/crs/ground-metric.js";
@@ -10,14 +11,13 @@ import { SegmentIndex } from "../../geo/geometry/segment-index.js";
 import { ShapeIndex } from "../../geo/geometry/shape-index.js";
 import { Graph } from "./graph.js";
 import type { GraphData } from "./nodes.js";
-import type { ShapedLine } from "./streets.js";
 
 /** About the most that a point and a polygon take while they become cells. */
 const [POINT_BYTES, POLYGON_BYTES] = [100, 700];
 
 /** Feature n is node n, joined to those whose borders come within `tolerance` of its own, if only at a corner. */
 export function graphOfPolygons(
-  features: readonly ShapedLine[],
+  features: readonly { readonly geometry: Geometry | null }[],
   projection: Projection | undefined,
   tolerance = projection ? 0.5 : 0,
 ): GraphData {

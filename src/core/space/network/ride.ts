@@ -61,6 +61,9 @@ export function ride(
       !hasStreets || (isSpace && typeof target === "number")
         ? network.stopAt(network.cellByLot(target, tieSeed))
         : network.stopNear(goal, tieSeed, network.isOwnAgent(target) ? target.cell : undefined);
+    // Nobody arrives at a place by reaching a street that is far from it: this says that it is outside.
+    if (!waits && hasStreets && network.distance(goal, [end.x, end.y]) > network.cellGeometry.reach)
+      network.cellAt(goal);
     const test = isSpace ? mover.limits.declared?.test : undefined;
     // On streets a traveller queues behind a full cell. Elsewhere it goes round one, as on a grid.
     const dodges = ride?.held && !hasStreets && space.occupancy.limited;

@@ -28,12 +28,13 @@ export class Router {
   /** They only ever loosen, so that a change costs nothing. They can decide between equal ways, so they are saved too. */
   bounds = { lengthPerUnit: Infinity, topSpeed: 0, unlimited: 0 };
 
-  /** A unit of y is as long as `aspect` units of x. */
+  /** A unit of y is as long as `aspect` units of x. Where `isStraight`, edges between the same nodes lie on each other. */
   constructor(
     private readonly graph: Graph,
     private readonly xs: Float64Array,
     private readonly ys: Float64Array,
     private readonly aspect: number,
+    private readonly isStraight: boolean,
   ) {
     this.frontier = new Frontier(graph.size);
     for (let edge = 0; edge < graph.edges; edge++) this.note(edge);
@@ -68,6 +69,18 @@ export class Router {
     return arcCost === undefined ? length[arc >> 1] : length[arc >> 1] / Math.min(speed[arc >> 1], arcCost);
   }
 
+  /** A stop on an edge, as seen along each arc that it lies on. */
+  private alongEachArc(stop: GraphPoint): GraphPoint[] {
+    if (stop.arc < 0) return [stop];
+    const { graph } = this;
+    const isBeside = (arc: number): boolean => graph.target[arc] === graph.target[stop.arc];
+    const arcs = this.isStraight ? graph.arcsFrom(graph.target[stop.arc ^ 1]).filter(isBeside) : [stop.arc];
+    return arcs.flatMap((arc) => [
+      { ...stop, arc },
+      { ...stop, arc: arc ^ 1, share: 1 - stop.share },
+    ]);
+  }
+
   /** The same cost, but for arcs whose ends fail a test. */
   barring(arcCost: ArcCost, passes: (to: Cell, from: Cell) => boolean): ArcCost {
     const { graph } = this;
@@ -100,10 +113,12 @@ export class Router {
     const partOf = (arc: number, share: number): number => (share > 0 ? share * this.costOf(arc, arcCost) : 0);
 
     let best: { cost: number; node?: Cell; last?: GraphPoint; direct?: GraphPoint } = { cost: Infinity };
-    const ways = bothWays(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const allowed = this.alongEachArc(from).filter(({ arc }) => arc < 0 || (barred[arc] & AGAINST) === 0);
+    const open = allowed.filter(({ arc }) => arc < 0 || (barred[arc] & bars) === 0);
+    const ways = open.length > 0 ? open : allowed;
     const affordable = ways.filter(({ arc }) => arc < 0 || this.costOf(arc, arcCost) < Infinity);
     const exits = affordable.length > 0 ? affordable : ways;
-    const entries = bothWays(to);
+    const entries = this.alongEachArc(to);
     frontier.begin(tieSeed);
     for (const exit of exits) {
       const { arc, share } = exit;
@@ -113,18 +128,21 @@ export class Router {
       const via = arc < 0 ? -1 : -2 - arc;
       if (frontier.improves(node, cost, via)) frontier.reach(node, cost, via, guide * this.straight(node, x, y));
       const last = entries.find((entry) => arc >= 0 && entry.arc === arc && entry.share >= share);
-      if (last) best = { cost: partOf(arc, last.share - share), last, direct: exit };
+      const direct = last ? partOf(arc, last.share - share) : Infinity;
+      if (last && direct <= best.cost) best = { cost: direct, last, direct: exit };
     }
     const gates = entries.map(({ arc, node }) => (arc < 0 ? node : barred[arc] & bars ? -1 : target[arc ^ 1]));
-    const [gate, otherGate = -1] = gates;
+    const [gate = -1, otherGate = -1] = new Set(gates.filter((node) => node >= 0));
 
     for (let node; (node = frontier.take(best.cost)) >= 0;) {
       const spent = frontier.cost[node];
       if (node === gate || node === otherGate) {
-        const last = entries[gates.indexOf(node)];
-        const cost = spent + (last.arc < 0 ? 0 : partOf(last.arc, last.share));
-        if (isBetterWay(tieSeed, -1, cost, node, best.cost, best.node ?? -1)) best = { cost, node, last };
-        if (last.arc < 0) break;
+        for (let i = 0; i < entries.length; i++) {
+          const last = entries[i];
+          const cost = gates[i] !== node ? Infinity : spent + (last.arc < 0 ? 0 : partOf(last.arc, last.share));
+          if (isBetterWay(tieSeed, -1, cost, node, best.cost, best.node ?? -1)) best = { cost, node, last };
+        }
+        if (to.arc < 0) break;
       }
       for (let arc = first[node]; arc >= 0; arc = next[arc]) {
         const other = target[arc];
@@ -149,11 +167,6 @@ export class Router {
 
 function finiteOr(value: number, instead: number): number {
   return value < Infinity ? value : instead;
-}
-
-/** A stop on an edge, as seen along each of its arcs. */
-function bothWays(stop: GraphPoint): GraphPoint[] {
-  return stop.arc < 0 ? [stop] : [stop, { ...stop, arc: stop.arc ^ 1, share: 1 - stop.share }];
 }
 
 /** Lengths along the edges from one node. It goes on from where it was for as long as the node stays the same. */
