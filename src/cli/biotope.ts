@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `biotope` command. Each subcommand loads its code when it is chosen.
 import { Command } from "commander";
+import { withoutPasswords } from "../core/util/address.js";
 import { messageOf } from "../core/util/errors.js";
 import type { ReportOptions } from "../report/report.js";
 import type { RunFlags } from "./run.js";
@@ -91,4 +92,4 @@ program
     console.log(`Registered the kernel "Biotope" in ${await installKernel()}`);
   });
 
-await program.parseAsync().catch((error) => program.error(messageOf(error)));
+await program.parseAsync().catch((error) => program.error(withoutPasswords(messageOf(error))));

@@ -1,6 +1,7 @@
 // `biotope run`: one run of a model's module, with its outputs and checkpoints.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { withoutPasswords } from "../core/util/address.js";
 import { findName } from "../core/agents/placement/columns.js";
 import { checkWhole, describe, mustBe, unknownName } from "../core/util/errors.js";
 import { supervise } from "../core/util/interrupt.js";
@@ -38,7 +39,7 @@ export async function run(path: string, options: RunFlags): Promise<void> {
   const own = await readModel(path);
   const scenario = options.config === undefined ? undefined : await readScenario(own, options.config, options.out);
   const plan = scenario?.plan ?? own;
-  for (const notice of scenario?.notices ?? []) console.error(`In ${options.config}, ${notice}`);
+  for (const notice of scenario?.notices ?? []) console.error(withoutPasswords(`In ${options.config}, ${notice}`));
   const steps = wholeOf("--steps", options.steps) ?? scenario?.steps;
   if (steps === undefined && plan.stops.length === 0)
     throw new Error("Nothing says how long to run. Give --steps, a config with an end, or the model a .stopWhen().");
@@ -79,7 +80,7 @@ export async function run(path: string, options: RunFlags): Promise<void> {
   if (resume !== undefined) removeAbandoned(resolve(resume));
   for (const { to, from } of written.files.filter((file) => !file.isLoaded && file.from > 0))
     console.error(`"${to}" begins at tick ${from}, where the run was resumed with this output.`);
-  const files = [...new Set(outputs.map(({ to }) => to))];
+  const files = [...new Set(outputs.map(({ to }) => withoutPasswords(to)))];
   console.error(
     `Ran ${simulation.world.clock.tick} ticks with seed ${simulation.seed}${files.length ? `, and wrote ${files.join(", ")}` : ""}.`,
   );

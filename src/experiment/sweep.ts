@@ -1,5 +1,6 @@
 // Runs a model for many params and seeds.
 import type { ColumnTable } from "arquero";
+import { isAddress, shown } from "../core/util/address.js";
 import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../core/util/errors.js";
 import { attended } from "../core/util/interrupt.js";
 import { MemoryWatch, watchedList } from "../core/util/memory.js";
@@ -189,7 +190,12 @@ class SweepImpl implements Record<keyof Sweep<object>, unknown> {
         `a row of the sweep's table, with its "${missing}", such as table.object(0)`,
         row,
       );
-    const params = Object.fromEntries(this.varied.map((name) => [name, row[name]]));
+    // The table has an address with no password.
+    const listed = this.factors.flatMap(({ varied }) =>
+      Object.values(varied).flatMap((it) => ("values" in it ? it.values : [])),
+    );
+    const given = (value: unknown): unknown => (isAddress(value) && listed.find((it) => shown(it) === value)) || value;
+    const params = Object.fromEntries(this.varied.map((name) => [name, given(row[name])]));
     return (await start(this.plan, { seed: row.seed as number, params })).recorded();
   }
 }

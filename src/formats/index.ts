@@ -40,7 +40,7 @@ export async function writeVector(path: string, vector: Vector<unknown>): Promis
   return (await files.writer(path)).writeVector(path, vector);
 }
 
-/** Writes CSV (.csv), Parquet (.parquet) or SQLite (.sqlite). `table` names it in SQLite; the rest are for CSV. */
+/** Writes CSV (.csv), Parquet (.parquet), SQLite (.sqlite) or to a postgres:// address. `table` names it in SQLite; the rest are for CSV. */
 export async function writeTable(
   path: string,
   table: ColumnTable,

@@ -21,7 +21,10 @@ import { FILE_OPTIONS, type FileOptions, TEXT_OPTIONS, type TextOptions } from "
 type SeriesSource = string | Record<string, string>;
 
 export class FileReader {
-  private constructor(private readonly fileSystem: FileSystem) {}
+  /** Of a reader that hashes what it reads: what then stands for its source among a run's paths. */
+  readonly inputs?: string[];
+
+  protected constructor(private readonly fileSystem: FileSystem) {}
 
   static async over(fileSystem: FileSystem): Promise<FileReader> {
     // Any file may name a CRS or hold WKT, and a tick cannot wait for these.

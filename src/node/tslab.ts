@@ -30,6 +30,10 @@ export function tslab(): Tslab {
 function mendCompiler(compiler: typeof ts): void {
   // A file written into a watched folder would make every later cell fail.
   compiler.sys.watchDirectory = () => ({ close() {} });
+  // So would a change to a package.json, as by `npm install`.
+  const { watchFile } = compiler.sys;
+  compiler.sys.watchFile = (path, ...rest) =>
+    path.endsWith("package.json") ? { close() {} } : watchFile!(path, ...rest);
   // The compiler parses a module with `await (…)` twice, and keeps the first tree as the original of the second. The
   // first has no path, so naming a type from another file fails an assertion.
   const originals = new WeakMap<object, { path?: string } | undefined>();

@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { checkWritable, writeWhole } from "../node/files/write.js";
 import { notebookText, readNotebook } from "../runner/ipynb.js";
+import { cellsWithoutPasswords } from "../runner/passwords.js";
 import { emptyLog, storedForm } from "../runner/run-log.js";
 import { runNotebook, stopSignal } from "../runner/run.js";
 import { articleHtml } from "./html/article.js";
@@ -28,6 +29,7 @@ export async function report(path: string, { out, param = [], hideCode }: Report
   const folder = resolve(dirname(path));
   const log = emptyLog(notebook);
   const failed = await runNotebook(notebook, folder, stopSignal(), log, "report");
+  notebook.cells = cellsWithoutPasswords(notebook.cells);
   notebook.metadata.biotope = storedForm(log, path, ipynb, failed?.count);
   if (failed) console.error(`Cell ${failed.count} of "${path}" failed.\n${failed.traceback.join("\n")}`);
 

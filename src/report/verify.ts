@@ -2,9 +2,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { isAddress } from "../core/util/address.js";
 import { counted, describe, quoted } from "../core/util/errors.js";
 import { hashOfFile } from "../node/files/input-hashes.js";
 import { codeCells, type Notebook, readNotebook, textOf, withDefaults } from "../runner/ipynb.js";
+import { cellsWithoutPasswords } from "../runner/passwords.js";
 import { emptyLog, type LoggedRun, storedLog, numberOf, type RunLog } from "../runner/run-log.js";
 import { runNotebook, stopSignal } from "../runner/run.js";
 
@@ -148,7 +150,8 @@ function changedInputs(before: LoggedRun, now: LoggedRun): string[] {
     );
   };
   const files = [...new Set([...lacks(before, now), ...lacks(now, before)])];
-  const named = files.length === 1 ? `file ${quoted(files)} has` : `files ${quoted(files)} have`;
+  const noun = files.every(isAddress) ? "table" : "file";
+  const named = files.length === 1 ? `${noun} ${quoted(files)} has` : `${noun}s ${quoted(files)} have`;
   const versions = Object.entries({ biotope: "Biotope", node: "Node" }) as [keyof LoggedRun["versions"], string][];
   return [
     ...(files.length > 0 ? [`The ${named} changed.`] : []),
@@ -160,7 +163,7 @@ function changedInputs(before: LoggedRun, now: LoggedRun): string[] {
 
 async function hasOtherCode(source: string, executed: Notebook): Promise<boolean> {
   const codeOf = ({ cells }: Notebook): string[] =>
-    codeCells({ cells: withDefaults(cells) }).map(({ source }) => textOf(source));
+    codeCells({ cells: cellsWithoutPasswords(withDefaults(cells)) }).map(({ source }) => textOf(source));
   return readNotebook(source).then(
     (notebook) => !isDeepStrictEqual(codeOf(notebook), codeOf(executed)),
     () => false,

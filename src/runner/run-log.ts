@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { RunRecord } from "../core/engine/record.js";
 import type { CellRecords } from "../kernel/messages.js";
 import { codeCells, type Notebook, textOf } from "./ipynb.js";
+import { cellsWithoutPasswords } from "./passwords.js";
 
 const FORMAT = 2;
 
@@ -28,7 +29,7 @@ export interface StoredLog extends RunLog {
 }
 
 export function emptyLog(notebook: Notebook): RunLog {
-  const cells = codeCells(notebook).map(({ id, source }): [string, string] => [
+  const cells = codeCells({ cells: cellsWithoutPasswords(notebook.cells) }).map(({ id, source }): [string, string] => [
     id,
     createHash("sha256").update(textOf(source)).digest("hex"),
   ]);

@@ -5,6 +5,7 @@ import { showInTerminal } from "../node/progress.js";
 import { Kernel, type Message } from "./client.js";
 import { codeCells, type Notebook, type CellOutput, textOf } from "./ipynb.js";
 import { OutputRecorder } from "./outputs.js";
+import { passwordHider } from "./passwords.js";
 import { addTo, type RunLog } from "./run-log.js";
 
 export interface FailedCell extends Failure {
@@ -38,6 +39,9 @@ export async function runNotebook(
       if (await kernel.execute(textOf(cell.source), record, showInTerminal)) continue;
       const failure = cell.outputs.find((output): output is CellOutput & Failure => output.output_type === "error");
       if (!failure) throw new Error("The kernel refused the cell without giving a reason.");
+      // It may quote the cell.
+      const hidden = passwordHider(cells);
+      Object.assign(failure, { evalue: hidden(failure.evalue), traceback: failure.traceback.map(hidden) });
       return { ...failure, count: index + 1 };
     }
   } catch (error) {

@@ -1,5 +1,6 @@
 // Turns a model into data that another thread can run, and hashes it, with all the code and values that it reaches.
 import { host } from "#host";
+import { jsonWithoutPasswords } from "../core/util/address.js";
 import { byMember, isModule, isUsersGlobal } from "../core/util/code/closures.js";
 import type { Closure, Export, Libraries, Modules } from "../core/host.js";
 import { memberOf } from "../core/util/values/members.js";
@@ -130,7 +131,7 @@ class Surveyor implements Codebook {
     const { nodes, blobs } = this.packer;
     const hash = host.sha256();
     for (const item of [root, ...nodes, ...code.map((it) => ("url" in it ? this.cache.modules.nameOf(it) : it))])
-      hash.update(JSON.stringify(item));
+      hash.update(jsonWithoutPasswords(item));
     for (const node of nodes)
       if (node.type === "bytes") hash.update(host.sha256().update(withPlainNaN(node, blobs)).digest());
     const layers = nodes.flatMap(({ type, detail }) =>

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { useKernel } from "./support.js";
@@ -128,6 +128,18 @@ suite("what cells declare, import and await", () => {
     assert.equal(await text("one + version"), "2");
     writeFileSync(join(it.folder, "typed.ts"), "export const version: number = 2;");
     while ((await text(`import { version } from "./typed"; version`)) !== "2") await setTimeout(100);
+  });
+
+  test("installing a package meanwhile does no harm", async () => {
+    writeFileSync(join(it.folder, "package.json"), "{}");
+    mkdirSync(join(it.folder, "node_modules/late"));
+    writeFileSync(join(it.folder, "node_modules/late/package.json"), "{}");
+    writeFileSync(join(it.folder, "node_modules/late/index.js"), "exports.two = 2;");
+    await shown(`import { two } from "late"`);
+    for (const manifest of ["package.json", "node_modules/late/package.json"])
+      writeFileSync(join(it.folder, manifest), `{ "version": "2.0.0" }`);
+    await setTimeout(600);
+    assert.equal(await text("two"), "2");
   });
 
   test("import() works within an expression, and later cells know the types that it gives", async () => {

@@ -5,7 +5,7 @@ import type { AnyAgent } from "../agents/agent.js";
 export interface Output<W, N = string, A = AnyAgent> {
   /** A breed, a group, links, a raster or a vector. */
   of: N;
-  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. */
+  /** Its ending gives the format. That of a raster or a vector has "{tick}" in it. Or a postgres:// address. */
   to: string;
   /** Ticks, or a time such as "1 day"; tick 0 is included. Default: 1. */
   every?: number | string;

@@ -1,6 +1,7 @@
 // The record of a result: what made it, so that others can check it.
 import { files, host } from "#host";
 import type { ColumnTable } from "arquero";
+import { jsonWithoutPasswords, shown } from "../util/address.js";
 import { supervisor } from "../util/interrupt.js";
 import type { MadeChange } from "./changes.js";
 import type { Plan } from "./plan/plan.js";
@@ -64,7 +65,7 @@ export async function withProvenance<T extends object>(result: T, provenance: Pr
 }
 
 /** Unlike JSON, it tells NaN from Infinity. */
-export const plainText = (value: unknown): string => `${typeof value} ${String(value)}`;
+export const plainText = (value: unknown): string => `${typeof value} ${String(shown(value))}`;
 
 export function hashOfColumns(columns: readonly [name: string, values: unknown[]][], textOf = plainText): string {
   const hash = host.sha256();
@@ -108,7 +109,9 @@ export async function recordOf(result: object): Promise<RunRecord> {
       .map(([name, value]) => [`the param "${name}"`, value]),
   );
   const named = (value: unknown): unknown =>
-    isPlain(value) ? value : `(${(value as { name?: string })?.name || String(value).slice(0, 40)})`;
+    isPlain(value)
+      ? JSON.parse(jsonWithoutPasswords(value))
+      : `(${(value as { name?: string })?.name || shown(String(value)).slice(0, 40)})`;
   const allNamed = (values: [string, unknown][]): RunRecord["params"] =>
     Object.fromEntries(values.map(([name, value]) => [name, named(value)]));
   return {

@@ -1,14 +1,15 @@
 // Checks of what users give, and errors that name the cause and the remedy.
 import { host } from "#host";
+import { withoutPasswords } from "./address.js";
 
 /** A user's value, short enough for a message. */
 export function describe(value: unknown): string {
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") return JSON.stringify(withoutPasswords(value));
   const { columnNames } = (typeof value === "object" && value !== null && "numRows" in value ? value : {}) as {
     columnNames?(): string[];
   };
   if (typeof columnNames === "function") return `a table with the columns ${quoted(columnNames.call(value))}`;
-  return host.inspect(value, { depth: 0, breakLength: Infinity, maxArrayLength: 4 });
+  return withoutPasswords(host.inspect(value, { depth: 0, breakLength: Infinity, maxArrayLength: 4 }));
 }
 
 export function quoted(names: Iterable<string>): string {
@@ -64,7 +65,7 @@ export function messageOf(error: unknown): string {
 /** An error that says where in the model it arose. Its stack is the original's, which points into the user's code. */
 export class ModelError extends Error {
   constructor(where: string, cause: unknown) {
-    super(`${where}: ${messageOf(cause)}`, { cause });
+    super(withoutPasswords(`${where}: ${messageOf(cause)}`), { cause });
     this.name = "ModelError";
     const frames = cause instanceof Error ? cause.stack?.match(/\n {4}at .*/g) : undefined;
     if (frames) this.stack = `${this.name}: ${this.message}${frames.join("")}`;

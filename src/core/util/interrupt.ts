@@ -20,7 +20,7 @@ export interface Supervisor {
    * `isFinal` waits for the answer, so that its model is not changed before it is hashed.
    */
   noteResult?(result: object, record: () => Promise<object>, isFinal?: boolean): Promise<unknown> | void;
-  /** Experiments must then take every run anew, and leave their stores alone. */
+  /** Experiments must then take every run anew, and leave their stores alone, as outputs do a database's tables. */
   readonly ignoresStores?: boolean;
   /** Work begins that is spoilt if it is cut short, and that has so far taken up to this long. */
   expect?(milliseconds: number): void;

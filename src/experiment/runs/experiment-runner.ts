@@ -1,5 +1,7 @@
 // Takes an experiment's runs: here or on workers, and from a store where it has them.
 import { host } from "#host";
+import { start } from "../../core/engine/start/start.js";
+import { checkReadAlike } from "../../core/util/address.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import { plainText, versions } from "../../core/engine/record.js";
 import { counted, describe, unknownName } from "../../core/util/errors.js";
@@ -124,8 +126,8 @@ export class ExperimentRunner {
       job.done++;
     };
     const left: number[] = [];
-    for (const [at, { key }] of trials.entries()) {
-      const stored = store && (await store.find(key!, this.paths));
+    for (const [at, { key, seed, params }] of trials.entries()) {
+      const stored = store && (await store.find(key!, this.paths, () => start(this.plan, { seed, params })));
       if (stored) keep(at, stored);
       else left.push(at);
       if (store && job.tired) await this.rest();
@@ -156,6 +158,7 @@ export class ExperimentRunner {
       );
       await this.waitFor(running);
     }
+    checkReadAlike(this.paths);
     return outcomes;
   }
 

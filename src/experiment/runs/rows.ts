@@ -1,4 +1,5 @@
 // A sweep's table, made run by run so that nothing but its columns is kept.
+import { shown } from "../../core/util/address.js";
 import type { TableColumns } from "./conduct.js";
 import { checkRowCount } from "./limits.js";
 import { failureOf, type Outcome, type Trial } from "./trial.js";
@@ -38,7 +39,7 @@ export class SweepRows {
       const column = columns[names.indexOf(name)];
       for (let row = 0; row < length; row++) values.push(error === undefined ? (column?.[row] ?? 0) : null);
     }
-    [...this.varied.map((name) => trial.params[name]), replicate, trial.seed].forEach((value, i) => {
+    [...this.varied.map((name) => shown(trial.params[name])), replicate, trial.seed].forEach((value, i) => {
       for (let row = 0; row < length; row++) this.own[i][1].push(value);
     });
     this.count += length;

@@ -34,8 +34,8 @@ export interface RunStore {
   readonly path: string;
   /** `paths` are the files that the run read, no earlier than `readAt`. */
   put(key: string, outcome: Outcome, paths: ReadonlySet<string>, readAt: number): Promise<void>;
-  /** The run, if it has it and its files are still the same. It adds their paths to `paths`. */
-  find(key: string, paths: Set<string>): Promise<Outcome | undefined>;
+  /** The run, if it has it and its files are still the same. It adds their paths to `paths`. `logIn` lets it read a database, whose password it does not keep. */
+  find(key: string, paths: Set<string>, logIn: () => Promise<unknown>): Promise<Outcome | undefined>;
   close(): void;
 }
 

@@ -1,5 +1,6 @@
 // A file to read, wherever its bytes lie, and the errors of reading one. All is synchronous, since a tick may need a slice.
 import { binary } from "#host";
+import { withoutPasswords } from "../../core/util/address.js";
 import { messageOf, mustBe } from "../../core/util/errors.js";
 
 /** The most that is held in memory at once: a zip, or one file unpacked. */
@@ -91,7 +92,7 @@ export async function reading<T>(path: string, read: () => T | Promise<T>): Prom
 }
 
 export function cannotRead(name: string, cause: unknown): Error {
-  return new Error(`Cannot read "${name}". ${messageOf(cause)}`);
+  return new Error(`Cannot read "${withoutPasswords(name)}". ${messageOf(cause)}`);
 }
 
 /** Not one of the copies that macOS adds, which bear the names of real files. */

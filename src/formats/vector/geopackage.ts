@@ -78,7 +78,7 @@ const TYPES: Record<number, string> = {
   ...{ 7: "GeometryCollection", 9: "LineString", 10: "Polygon", 11: "MultiLineString", 12: "MultiPolygon" },
 };
 
-function parseWkb(view: DataView, at: number): WkbGeometry {
+export function parseWkb(view: DataView, at: number): WkbGeometry {
   const shape = (nesting: number): WkbGeometry => {
     if (nesting > MAX_NESTING + 3) throw new Error(`nests its collections more than ${MAX_NESTING} deep`);
     const little = view.getUint8(at++) === 1;

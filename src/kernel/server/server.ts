@@ -2,6 +2,7 @@
 import { writeSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Router } from "zeromq";
+import { jsonWithoutPasswords } from "../../core/util/address.js";
 import { messageOf } from "../../core/util/errors.js";
 import { setDisplayWriter, tslab, type ZmqServer } from "../../node/tslab.js";
 import { wellFormed } from "../messages.js";
@@ -120,7 +121,7 @@ export class Server extends tslab().ZmqServer {
     return (type, content) => {
       const message = request.createReply();
       message.header.msg_type = type;
-      message.content = JSON.parse(wellFormed(JSON.stringify(content)));
+      message.content = JSON.parse(wellFormed(jsonWithoutPasswords(content)));
       message.signAndSend(this.connInfo.key, socket);
     };
   }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
+import { isAddress } from "../../core/util/address.js";
 import { LargeMap } from "../../core/util/maps.js";
 import { MemoryWatch } from "../../core/util/memory.js";
 import { hashesOf } from "../files/input-hashes.js";
@@ -35,14 +36,19 @@ export class FileStore implements RunStore {
     closeSync(this.handle);
   }
 
-  private hashOf(path: string, readAt?: number): Promise<string> {
+  private hashOf(path: string, readAt?: number, logIn?: () => Promise<unknown>): Promise<string> {
     const hash = async (): Promise<string> =>
       createHash("sha256")
         .update(JSON.stringify(await hashesOf([path], readAt)))
         .digest("hex")
         .slice(0, 32);
     const key = `${readAt} ${path}`;
-    return this.hashes.get(key) ?? this.hashes.set(key, hash()).get(key)!;
+    // What cannot be read now counts as changed, and its run says why.
+    const hashOfTable = (): Promise<string> =>
+      hash()
+        .catch(() => logIn!().then(hash))
+        .catch(() => "");
+    return this.hashes.get(key) ?? this.hashes.set(key, logIn && isAddress(path) ? hashOfTable() : hash()).get(key)!;
   }
 
   async put(key: string, outcome: Outcome, paths: ReadonlySet<string>, readAt: number): Promise<void> {
@@ -89,12 +95,12 @@ export class FileStore implements RunStore {
     }
   }
 
-  async find(key: string, paths: Set<string>): Promise<Outcome | undefined> {
+  async find(key: string, paths: Set<string>, logIn: () => Promise<unknown>): Promise<Outcome | undefined> {
     for (const place of (this.index ??= await this.indexed()).get(key) ?? []) {
       const entry = this.entryAt(...place);
       if (entry?.key !== key) continue;
       let isFresh = true;
-      for (const [path, hash] of entry.inputs) isFresh &&= hash === (await this.hashOf(path));
+      for (const [path, hash] of entry.inputs) isFresh &&= hash === (await this.hashOf(path, undefined, logIn));
       if (!isFresh) continue;
       for (const [path] of entry.inputs) paths.add(path);
       return { names: entry.names, columns: entry.columns };

@@ -1,6 +1,7 @@
 // The files and folders on the disk, as the formats read them.
 import { closeSync, existsSync, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { isAddress } from "../../core/util/address.js";
 import {
   checkBytes,
   checkRange,
@@ -19,11 +20,14 @@ export const disk: FileSystem = {
     if (stats.size === 0) throw new Error(`The file is empty. ${COPY_AGAIN}`);
     return fileOnDisk(path);
   },
-  matching: (pattern) => (/[*?]/.test(pattern) && !existsSync(pattern) ? filesOnDisk(matching(pattern)) : undefined),
+  matching: (pattern) =>
+    /[*?]/.test(pattern) && !isAddress(pattern) && !existsSync(pattern) ? filesOnDisk(matching(pattern)) : undefined,
 };
 
 /** Says where a missing file was looked for. */
 export function existing<T>(path: string, use: () => T): T {
+  if (isAddress(path))
+    throw new Error("A database gives one table or vector, and no raster or file. Give the path of a file.");
   try {
     return use();
   } catch (error) {

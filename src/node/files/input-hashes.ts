@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { isAddress, partsOfRead } from "../../core/util/address.js";
 import { isList, isMetadata, listedIn } from "../../formats/series/dated.js";
 import { filesOnDisk, matching, pathsIn } from "./disk.js";
 
@@ -39,7 +40,15 @@ export async function filesOf(path: string): Promise<string[]> {
 /** The SHA-256 of each file that the paths lead to. One that was written after `readAt` is not what a run has read. */
 export async function hashesOf(paths: Iterable<string>, readAt = Infinity): Promise<Record<string, string>> {
   const hashes = new Map<string, string>();
-  for (const path of [...paths].sort())
+  for (const path of [...paths].sort()) {
+    if (isAddress(path)) {
+      const [address, hash] = partsOfRead(path) ?? [path];
+      const { hashOfRows, lastHashes } = await import("../postgres/reader.js");
+      // A table has no time of writing, so it was hashed as it was read. A vector's name has no hash with it.
+      const wanted = !hash ? lastHashes.get(address) : readAt < Infinity ? hash : await hashOfRows(address);
+      if (wanted) hashes.set(address, wanted);
+      continue;
+    }
     for (const file of await filesOf(path)) {
       const hash = await hashOfFile(file);
       // Unlike the time of writing, this one is not kept by a file that is moved or copied into place.
@@ -47,6 +56,7 @@ export async function hashesOf(paths: Iterable<string>, readAt = Infinity): Prom
       const isNewer = ctimeMs > readAt + 1 && ctimeMs <= Date.now() + 1;
       hashes.set(file.replaceAll("\\", "/"), isNewer ? "changed since it was read" : hash);
     }
+  }
   return Object.fromEntries(hashes);
 }
 

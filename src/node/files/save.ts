@@ -1,12 +1,13 @@
 // Writes a whole raster, vector or table to the disk.
 import { rmSync } from "node:fs";
 import type { ColumnTable } from "arquero";
+import { isAddress } from "../../core/util/address.js";
 import { type Raster, RasterLayer } from "../../core/layers/raster/raster.js";
 import { type Vector, VectorLayer } from "../../core/layers/vector/vector.js";
-import { mustBe } from "../../core/util/errors.js";
+import { checkOptions, mustBe } from "../../core/util/errors.js";
 import type { Destination } from "../../formats/format.js";
 import { writeRasterTo, writeVectorTo } from "../../formats/write.js";
-import type { NamedColumns, SinkOptions } from "../outputs/sinks/sink.js";
+import type { NamedColumns, Sink, SinkOptions } from "../outputs/sinks/sink.js";
 import { fileOnDisk } from "./disk.js";
 import { cannotWrite, writeWith, writing } from "./write.js";
 
@@ -17,7 +18,9 @@ export async function writeRaster(path: string, raster: Raster): Promise<void> {
 
 export async function writeVector(path: string, vector: Vector<unknown>): Promise<void> {
   if (!(vector instanceof VectorLayer)) throw mustBe("What writeVector writes", "a vector", vector);
-  await writeLayer(path, (to) => writeVectorTo(to, vector));
+  if (isAddress(path))
+    await writeAtOnce(await (await import("../postgres/write.js")).openVectorSink(path, vector), [[]]);
+  else await writeLayer(path, (to) => writeVectorTo(to, vector));
 }
 
 async function writeLayer(path: string, write: (to: Destination) => Promise<void>): Promise<void> {
@@ -31,6 +34,7 @@ async function writeLayer(path: string, write: (to: Destination) => Promise<void
 
 export async function writeTable(path: string, table: ColumnTable, options: SinkOptions = {}): Promise<void> {
   if (typeof table?.columnNames !== "function") throw mustBe("What writeTable writes", "an Arquero table", table);
+  checkOptions("a table's output", options, ["table", "delimiter", "header", "decimals"]);
   await writeColumns(
     path,
     options,
@@ -39,9 +43,13 @@ export async function writeTable(path: string, table: ColumnTable, options: Sink
 }
 
 export async function writeColumns(path: string, options: SinkOptions, columns: NamedColumns): Promise<void> {
-  const sink = await (await import("../outputs/sinks/sink.js")).openSink(path, options);
+  await writeAtOnce(await (await import("../outputs/sinks/sink.js")).openSink(path, options), columns);
+}
+
+async function writeAtOnce<Piece>(sink: Sink<Piece>, piece: Piece): Promise<void> {
   try {
-    sink.append(columns);
+    await sink.append(piece);
+    await sink.begin?.();
     await sink.finish();
   } finally {
     await sink.abort();

@@ -2,6 +2,7 @@
 import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, renameSync, statSync, writeSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, resolve } from "node:path";
+import { isAddress, withoutPasswords } from "../../core/util/address.js";
 import { messageOf, mustBe } from "../../core/util/errors.js";
 import { inUse, newTemporary, removeAbandoned, removeTemporary } from "./temporary.js";
 
@@ -24,6 +25,7 @@ export class OutputFile {
     path: string,
     readonly part = "",
   ) {
+    if (isAddress(path)) throw new Error("Only tables and vectors go to a database. Give the path of a file.");
     this.target = resolve(path);
     this.temporary = newTemporary(this.target, part);
     const old = statSync(path, { throwIfNoEntry: false });
@@ -110,6 +112,7 @@ export function isDiskFull(error: unknown): boolean {
 }
 
 export function cannotWrite(path: string, cause: unknown): Error {
+  path = withoutPasswords(path);
   if (!(cause as NodeJS.ErrnoException)?.syscall)
     return new Error(`Cannot write "${path}". ${messageOf(cause)}`, { cause });
   const remedy = isDiskFull(cause)

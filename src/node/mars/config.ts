@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode, visit } from "jsonc-parser";
+import { isAddress } from "../../core/util/address.js";
 import { describe } from "../../core/util/errors.js";
 import { reading } from "../../formats/input/input-file.js";
 import { existing } from "../files/disk.js";
@@ -23,7 +24,9 @@ export class Section {
     private readonly file: string,
   ) {
     if (typeof json !== "object" || json === null || Array.isArray(json))
-      throw new Error(`In "${file}", ${where || "the whole"} must be an object in braces, not ${describe(json)}.`);
+      throw new Error(
+        `In "${file}", ${where || "the whole"} must be an object in braces${/password/i.test(String(json)) ? "" : `, not ${describe(json)}`}.`,
+      );
     this.unread = new Set(Object.keys(json));
   }
 
@@ -78,6 +81,7 @@ export class Section {
   /** From the config's own folder, with Windows's separators too. */
   filePath(key: string): string | undefined {
     const path = this.text(key);
+    if (isAddress(path)) return path;
     return path ? resolve(dirname(this.file), path.replaceAll("\\", "/")) : undefined;
   }
 

@@ -10,10 +10,12 @@ import type { Section } from "./config.js";
 import type { Draft } from "./draft.js";
 
 const KINDS: Partial<Record<Member["kind"], string[]>> = {
-  breed: ["csv", "sqlite", "trips", "geojson"],
+  breed: ["csv", "sqlite", "trips", "geojson", "postgres"],
   raster: ["asc", "csv"],
-  vector: ["geojson", "csv"],
+  vector: ["geojson", "csv", "postgres"],
 };
+
+const POSTGRES_OPTIONS = ["npgSqlOptions", "postgresOptions", "postgresSqlOptions", "postgreSqlOptions"];
 
 /** Reads a key from the first of several sections that has it, and marks it as read in all. */
 type OptionReader = <T>(read: (section: Section) => T | undefined) => T | undefined;
@@ -41,18 +43,19 @@ export function outputsOf(
   if (asked.length === 0 && inherits) asked.push({ kind: shared, asker: globals, key: "output", own: undefined });
 
   return asked.flatMap(({ kind: written, asker, key, own }) => {
-    const kind = written?.toLowerCase() ?? "none";
+    const kind = written?.toLowerCase().replace(/^(postgres\w*|npgsql)$/, "postgres") ?? "none";
     if (kind === "none") return [];
     if (!KINDS[member.kind]?.includes(kind))
       return (asker.remark(key, `is not honoured: "${name}" cannot be written as ${describe(written)}`), []);
     const sections = [
       own,
       entry.section("options"),
-      entry.section(`${kind}Options`),
-      globals.section(`${kind}Options`),
+      ...[entry, globals].map((it) => it.section(...(kind === "postgres" ? POSTGRES_OPTIONS : [`${kind}Options`]))),
       globals.section("options"),
     ];
     const options: OptionReader = (read) => sections.map((it) => it && read(it)).find((value) => value !== undefined);
+    if (kind === "postgres" && !options((it) => it.value("host", "hostName")))
+      return (asker.remark(key, "is not honoured: it names no server. Give npgSqlOptions a `host`"), []);
     const ofType: OptionReader = (read) => [own && read(own), read(entry)].find((value) => value !== undefined);
     const path = options((it) => it.text("outputPath"))?.replaceAll("\\", "/");
     const stem = `${name.replace(/[/\\]/g, "_")}${options((it) => it.text("fileSuffix")) ?? ""}`;
@@ -62,7 +65,7 @@ export function outputsOf(
         : kind === "sqlite"
           ? `${options((it) => it.text("databaseName")) ?? "mars"}.sqlite`
           : `${stem}${kind === "trips" ? "_trips.geojson" : `.${kind}`}`;
-    const to = join(path ?? folder, file);
+    const to = kind === "postgres" ? addressOf(options, stem) : join(path ?? folder, file);
     if (draft.files.includes(resolve(to)))
       asker.refuse(key, `would write over its own input, "${to}". Give it an outputPath or a fileSuffix`);
     const ticks = ofType((it) => it.list("outputTicks")) as number[] | undefined;
@@ -76,6 +79,17 @@ export function outputsOf(
       ...(member.kind === "breed" && agentOptions(draft, member, kind, options, ofType)),
     };
   });
+}
+
+function addressOf(options: OptionReader, table: string): string {
+  // Of any type, since a refusal would show a password that is a number.
+  const part = (...keys: string[]): string => encodeURIComponent(String(options((it) => it.value(...keys)) ?? ""));
+  const [user, password] = [part("user", "hostUserName", "userName"), part("password", "hostPassword")];
+  const port = options((it) => it.whole(1, "port", "hostPort"));
+  const server = `${part("host", "hostName")}${port ? `:${port}` : ""}`;
+  const replace = options((it) => it.flag("overrideByConflict")) ? "&replace=true" : "";
+  const name = encodeURIComponent(table.replaceAll(".", "_"));
+  return `postgres://${user}${password && `:${password}`}@${server}/${part("databaseName", "database")}?table=${name}${replace}`;
 }
 
 function agentOptions(

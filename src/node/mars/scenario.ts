@@ -5,8 +5,7 @@ import { parseTime } from "../../core/util/time.js";
 import { type Calendar, stepsOf, stepsUntil, timeAt, UNITS } from "../../core/engine/clock.js";
 import type { AnyOutput } from "../outputs/outputs.js";
 import type { LatticePlan, Member, Plan } from "../../core/engine/plan/plan.js";
-import { FileReader } from "../../formats/reader.js";
-import { disk } from "../files/disk.js";
+import { files as host } from "../files/files.js";
 import { withAgents } from "./agents.js";
 import { readConfig, Section } from "./config.js";
 import { Draft, settingsOf } from "./draft.js";
@@ -198,8 +197,8 @@ async function isGeographic({ files, plan }: Draft): Promise<boolean> {
   const sources = plan.members.flatMap((member) => ("source" in member ? [member.source].flat() : []));
   if (sources.some((source) => (source as { crs?: unknown })?.crs)) return true;
   const paths = [...new Set([...files, ...sources])].filter((source) => typeof source === "string");
-  const reader = await FileReader.over(disk);
   for (const path of paths) {
+    const reader = await host.reader(path);
     // What cannot be read is reported when the model starts, with the layer's name.
     const isOnMap = async (): Promise<unknown> =>
       (await reader.isRaster(path)) ? /\.tiff?$/i.test(path) : (await reader.records(path)).vector?.projection;

@@ -1,6 +1,7 @@
 // The outputs and checkpoints of one call of `run`.
 import { existsSync } from "node:fs";
 import { basename, normalize, resolve } from "node:path";
+import { isAddress, partsOfRead, withoutPasswords } from "../../core/util/address.js";
 import { messageOf, mustBe } from "../../core/util/errors.js";
 import { formatOf } from "../../formats/registry.js";
 import type { SharedFiles } from "./sinks/sink.js";
@@ -12,6 +13,8 @@ import type { SimulationImpl, RunOptions } from "../../core/engine/simulation.js
 import { type WrittenFile, writtenBy } from "./written.js";
 
 type OutputOptions = RunOptions<readonly AnyOutput[]>;
+
+type Target = Pick<WrittenFile, "of" | "to" | "path">;
 
 interface OpenOutput {
   isDue(tick: number): boolean;
@@ -45,12 +48,12 @@ export class RunFiles {
     const files = new RunFiles(simulation, checkpoint, simulation.world.clock.tick + (steps ?? Infinity));
     const recorders: Recorder[] = [];
     try {
-      files.checkPaths(outputs);
+      const targets = await files.checkedTargets(outputs);
       const shared: SharedFiles = new Map();
       for (const output of outputs) recorders.push(await recorderOf(simulation, output, shared));
       const timings = outputs.map((output) => files.checkedTiming(output));
       for (const [i, recorder] of recorders.entries())
-        files.open.push({ isDue: timings[i], recorder, ...(await files.begin(outputs[i], recorder)) });
+        files.open.push({ isDue: timings[i], recorder, ...(await files.begin(targets[i], recorder)) });
       for (const { isDue, recorder, isResumed } of files.open)
         if (!isResumed && isDue(files.tick)) await recorder.take();
     } catch (error) {
@@ -66,23 +69,27 @@ export class RunFiles {
     return this.simulation.world.clock.tick;
   }
 
-  private checkPaths(outputs: readonly AnyOutput[]): void {
+  private async checkedTargets(outputs: readonly AnyOutput[]): Promise<Target[]> {
     if (!Array.isArray(outputs)) throw mustBe("`outputs`", `a list such as [{ of: "deer", to: "deer.csv" }]`, outputs);
-    const inputs = [...this.simulation.origin.paths].map((path) => resolve(path));
-    const earlier: { of: string; path: string }[] = [];
+    const inputs = await Promise.all(
+      [...this.simulation.origin.paths].map((path) => placeOf(partsOfRead(path)?.[0] ?? path)),
+    );
+    const earlier: Target[] = [];
     for (const output of outputs) {
-      const { of, to } = checkOutput(output);
-      const file = { of, path: resolve(to) };
+      const { of, to: given } = checkOutput(output);
+      const to = withoutPasswords(given);
+      const file = { of, to, path: await placeOf(given, String(of)) };
       if (
         earlier.some((other) => isSameFile(other, file)) ||
         (this.checkpoint && resolve(this.checkpoint.to) === file.path)
       )
-        throw new Error(`Two outputs go to "${to}". Give each a file of its own.`);
+        throw new Error(`Two outputs go to "${to}". Give each a ${isAddress(to) ? "table" : "file"} of its own.`);
       if (inputs.includes(file.path))
         throw new Error(`"${to}" is one of the model's inputs. Give the output another path.`);
       earlier.push(file);
     }
     if (this.checkpoint) checkWritable(this.checkpoint.to);
+    return earlier;
   }
 
   /** An output with a file for each tick has opened none yet, so its first is tried here. */
@@ -97,10 +104,10 @@ export class RunFiles {
   }
 
   /** Goes on with the file that a checkpoint knows, or makes sure that a new one replaces no earlier ticks. */
-  private async begin({ of, to }: AnyOutput, { resumable }: Recorder): Promise<Partial<OpenOutput>> {
+  private async begin({ of, to, path }: Target, { resumable }: Recorder): Promise<Partial<OpenOutput>> {
     if (!resumable) return {};
     const { files, replacesNothing } = writtenBy(this.simulation);
-    const file = { of, to: normalize(to), path: resolve(to), from: this.tick };
+    const file = { of, to: isAddress(to) ? to : normalize(to), path, from: this.tick };
     const same = files.findLast(
       (old) => isSameFile(old, file) || (old.isLoaded && old.to === file.to && old.of === of),
     );
@@ -118,10 +125,12 @@ export class RunFiles {
           ? `"${to}" should hold the ticks up to the checkpoint's, ${this.tick}, but is missing or has changed. Put it back, or give the later ticks another path.`
           : `"${to}" holds earlier ticks with other columns or options. Write it as before, or give the later ticks another path.`,
       );
-    if ((same || replacesNothing) && existsSync(to))
+    const { sink } = resumable;
+    if ((same || replacesNothing) && (sink.exists ?? existsSync(to)))
       throw new Error(
         `"${to}" ${same ? "holds this simulation's" : "may hold"} earlier ticks. Move it, or give the later ones another path.`,
       );
+    await sink.begin?.();
     return { file };
   }
 
@@ -134,19 +143,19 @@ export class RunFiles {
     if (checkpoint && tick % checkpoint.every === 0) await this.save();
   }
 
-  private noteProgress(): void {
+  private async noteProgress(): Promise<void> {
     for (const { file, recorder } of this.open) {
       if (!file) continue;
       const { layout, sink, memory } = recorder.resumable!;
-      file.progress = { tick: this.tick, layout, mark: sink.mark(), memory: memory?.() };
+      file.progress = { tick: this.tick, layout, mark: await sink.mark(), memory: memory?.() };
     }
   }
 
   /** The outputs go first, so that they never lack a tick of a checkpoint that exists. */
   private async save(): Promise<void> {
     if (!this.checkpoint || this.saved === this.tick) return;
-    for (const { recorder } of this.open) recorder.resumable?.sink.keep();
-    this.noteProgress();
+    for (const { recorder } of this.open) await recorder.resumable?.sink.keep();
+    await this.noteProgress();
     await (await import("../../core/engine/checkpoint/checkpoint.js")).save(this.simulation, this.checkpoint.to);
     this.saved = this.tick;
   }
@@ -155,7 +164,7 @@ export class RunFiles {
   async finish(...failures: unknown[]): Promise<void> {
     const note = (error: unknown): unknown => failures.push(error);
     if (this.taken === this.tick) {
-      this.noteProgress();
+      await this.noteProgress().catch(note);
       if (failures.length === 0 || (failures[0] as Error)?.name === "Interrupted") await this.save().catch(note);
     }
     const before = failures.length;
@@ -170,6 +179,11 @@ export class RunFiles {
     }
     throw messages.size === 1 ? failures[0] : new Error([...messages].join(" "), { cause: failures[0] });
   }
+}
+
+/** The same for two ways to write one path, or to name one table. */
+async function placeOf(path: string, of?: string): Promise<string> {
+  return isAddress(path) ? (await import("../postgres/address.js")).placeOf(path, of) : resolve(path);
 }
 
 /** Outputs of different members can share a database, in which letter case does not tell tables apart. */

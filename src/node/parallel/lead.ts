@@ -1,4 +1,5 @@
 // Starts a model on the leader, and sends it to the other workers.
+import { checkReadAlike, isAddress } from "../../core/util/address.js";
 import { mustBe } from "../../core/util/errors.js";
 import { type SerializedModel, resurvey } from "../../serialize/serialize.js";
 import { checkDefaults } from "../../core/engine/outer/defaults.js";
@@ -51,10 +52,18 @@ export async function lead(
     const { originals, reassigned } = whole;
     const tiling = (...parts: Parameters<NonNullable<StartServices["tiling"]>>): ParallelTiling =>
       new ParallelTiling(...parts, communicator, originals, reassigned);
-    return await start(plan, options, { starter, tiling });
+    const simulation = await start(plan, options, { starter, tiling });
+    compareReads(communicator, simulation);
+    return simulation;
   } catch (error) {
     throw communicator.fail(error);
   }
+}
+
+/** Each worker reads a database for itself, and it may change meanwhile. */
+export function compareReads(communicator: Communicator, { origin }: SimulationImpl): void {
+  const reads = [...origin.paths].filter(isAddress);
+  if (reads.length > 0) checkReadAlike(communicator.gather("reads", reads).flat());
 }
 
 function checkSplits({ tiled, members }: Plan): void {

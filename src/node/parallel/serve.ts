@@ -5,7 +5,7 @@ import { DeserializedModel } from "../../serialize/deserialize.js";
 import type { Plan } from "../../core/engine/plan/plan.js";
 import { start } from "../../core/engine/start/start.js";
 import type { Communicator } from "./transport/communicator.js";
-import type { StartMessage } from "./lead.js";
+import { compareReads, type StartMessage } from "./lead.js";
 import { ParallelTiling } from "./parallel-tiling.js";
 
 /** Starts its own copy of the model, and then follows the leader's commands. */
@@ -17,10 +17,11 @@ export async function serve(communicator: Communicator): Promise<never> {
   const { serialized, seed } = communicator.broadcast<StartMessage>("start");
   const copy = await DeserializedModel.of(serialized);
   const [plan, params] = copy.value as [Plan, object];
-  await start(
+  const simulation = await start(
     plan,
     { seed, params },
     { tiling: (...parts) => (tiling = new ParallelTiling(...parts, communicator, copy.numbered)) },
   );
+  compareReads(communicator, simulation);
   for (;;) tiling!.commands.followNext();
 }

@@ -1,5 +1,6 @@
 // Saves, loads and branches a simulation.
 import { files } from "#host";
+import { isAddress, shown } from "../../util/address.js";
 import { checkOptions, messageOf, mustBe } from "../../util/errors.js";
 import type { MadeChange } from "../changes.js";
 import type { Slices } from "../schedule/dated.js";
@@ -78,17 +79,18 @@ export async function load<S extends SimulationCore>(
     simulation.origin.paths.add(path);
     return simulation;
   } catch (cause) {
-    throw new Error(`Cannot load "${path}". ${messageOf(cause)}`, { cause });
+    throw new Error(`Cannot load "${shown(path)}". ${messageOf(cause)}`, { cause });
   }
 }
 
+/** `outer` is given for a checkpoint that is stored. */
 export function packed(
   simulation: SimulationCore,
   book: Codebook,
   withTiles = true,
   outer?: () => OuterHashes,
 ): Uint8Array {
-  const packer = new Packer(simulation.world, book);
+  const packer = new Packer(simulation.world, book, outer !== undefined);
   for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
   const { params, rolls, members, series, ...numbers } = stateOf(simulation, withTiles);
   const each = (values: object, title: (name: string) => string): Record<string, PackedValue> =>
@@ -130,7 +132,11 @@ async function resume<S extends SimulationCore>(
     Object.hasOwn(given, name) && (given as Record<string, unknown>)[name] !== undefined;
   const kept = Object.entries(saved.params).filter(([name]) => Object.hasOwn(plan.params, name) && !isGiven(name));
   const first = { ...saved.params, ...saved.firstParams };
-  const params = Object.fromEntries(kept.map(([name]) => [name, new Unpacker(data, names).unpack(first[name])]));
+  // An address is saved with no password, so the model's own goes first.
+  const isOwn = (name: string): boolean => isAddress(first[name]) && first[name] === shown(plan.params[name]);
+  const params = Object.fromEntries(
+    kept.map(([name]) => [name, isOwn(name) ? plan.params[name] : new Unpacker(data, names).unpack(first[name])]),
+  );
   const checkOuter = compareOuter(plan, Object.values(given), saved.outer);
   const asSaved = saved.hasStreetsOfFormat1 ? { ...plan, hasStreetsOfFormat1: true } : plan;
   const simulation = await starter(asSaved, { seed: saved.firstSeed, params: { ...given, ...params }, workers });

@@ -1,4 +1,5 @@
 // Turns values into the data of a checkpoint.
+import { isAddress, withoutPasswords } from "../../util/address.js";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
 import { AgentSet } from "../../agents/groups/group.js";
 import { Zone } from "../../util/portable/dates.js";
@@ -45,6 +46,7 @@ export class Packer implements Packed {
   constructor(
     private readonly world: AnyWorld | undefined,
     private readonly book: Codebook,
+    private readonly hidesPasswords = false,
   ) {
     for (const [name, value] of Object.entries(world?.params ?? {})) this.references.set(value, ["param", name]);
     for (const [name, member] of Object.entries(world ?? {})) this.references.set(member, ["member", name]);
@@ -75,7 +77,8 @@ export class Packer implements Packed {
   }
 
   private value(value: unknown): PackedValue {
-    if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+    if (typeof value === "string") return this.hidesPasswords && isAddress(value) ? withoutPasswords(value) : value;
+    if (value === null || typeof value === "boolean") return value;
     if (typeof value === "number")
       return Object.is(value, -0) ? ["number", "-0"] : Number.isFinite(value) ? value : ["number", String(value)];
     if (value === undefined) return ["undefined"];

@@ -1,5 +1,6 @@
 // Turns the paths and data in a plan into rasters, vectors and records.
 import { files, host } from "#host";
+import { checkReadAlike } from "../../util/address.js";
 import type { MappingPlan, RowOptions } from "../../agents/placement/mapping.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { mustBe } from "../../util/errors.js";
@@ -36,19 +37,24 @@ export class Sources {
   ) {}
 
   /** `key` holds all else that the result depends on. */
-  read<T>(
+  async read<T>(
     source: string | Record<string, string>,
     key: unknown[],
     use: (reader: FileReader) => Promise<T>,
   ): Promise<T> {
-    const read = async (): Promise<T> => use(await files.reader(source));
-    for (const path of typeof source === "string" ? [source] : Object.values(source)) this.paths.add(path);
-    if (!this.cache) return read();
+    const read = async (): Promise<[T, string[]]> => {
+      const reader = await files.reader(source);
+      return [await use(reader), reader.inputs ?? (typeof source === "string" ? [source] : Object.values(source))];
+    };
     const name = JSON.stringify([source, key], (_, it) =>
       it instanceof CellGeometry ? [it.box, it.width, it.height, it.projection, it.plain] : it,
     );
-    if (!this.cache.has(name)) this.cache.set(name, read());
-    return this.cache.get(name) as Promise<T>;
+    const reading = (this.cache?.get(name) ?? read()) as ReturnType<typeof read>;
+    this.cache?.set(name, reading);
+    const [result, paths] = await reading;
+    for (const path of paths) this.paths.add(path);
+    checkReadAlike(this.paths);
+    return result;
   }
 
   /** It may leave out the cells that `cover` does not need. */

@@ -1,5 +1,6 @@
 // Hashes any value of a model, with all that it leads to.
 import { host } from "#host";
+import { isAddress, withoutPasswords } from "../../util/address.js";
 import { isAgent } from "../../agents/agent.js";
 import { Zone } from "../../util/portable/dates.js";
 import { identityOf } from "../../util/values/identity.js";
@@ -32,8 +33,11 @@ class Hasher {
 
   private text(text: string): void {
     const known = this.texts.get(text);
-    this.number(known ?? -1 - text.length);
-    if (known !== undefined) return;
+    if (known !== undefined) return this.number(known);
+    // One result has one digest, whatever a password is, and in a checkpoint, which has none.
+    const written = isAddress(text) ? withoutPasswords(text) : text;
+    if (written !== text) return this.text(written);
+    this.number(-1 - text.length);
     this.texts.set(text, this.texts.size);
     this.flush();
     this.hash.update(text, "utf16le");

@@ -1,5 +1,6 @@
 // Records agents, as a table, as points or as trips.
 import { isDeepStrictEqual } from "node:util";
+import { isAddress } from "../../../core/util/address.js";
 import { type AnyAgent, isAgent } from "../../../core/agents/agent.js";
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { deepCopy } from "../../../core/util/values/copy.js";
@@ -7,12 +8,12 @@ import { identityOf } from "../../../core/util/values/identity.js";
 import { checkFunction, mustBe } from "../../../core/util/errors.js";
 import type { Position } from "../../../core/geo/place.js";
 import { objectMaker } from "../../../core/geo/geometry/properties.js";
-import { openFeatureSink, openSink, type SharedFiles } from "../sinks/sink.js";
+import { openFeatureSink, openSink, type SharedFiles, type SinkOptions } from "../sinks/sink.js";
 import { toValue, type TableValue } from "../../../formats/table/values.js";
-import type { AnyOutput } from "../outputs.js";
+import { type AnyOutput, STAMPS } from "../outputs.js";
 import type { SimulationImpl } from "../../../core/engine/simulation.js";
 import { scopeNamed } from "../../../core/engine/run-context.js";
-import { type Recorder, writingTo } from "./recorder.js";
+import { type Recorder, withColumns, writingTo } from "./recorder.js";
 import { Trips } from "./trips.js";
 import type { AnyWorld } from "../../../core/engine/world.js";
 
@@ -33,7 +34,7 @@ export async function recordAgents(
 ): Promise<Recorder> {
   const { world, context } = simulation;
   const { of, to, where, changes, trips, delimiter, header, decimals } = output;
-  const isGeoJson = /\.(geo)?json$/i.test(to);
+  const isGeoJson = !isAddress(to) && /\.(geo)?json$/i.test(to);
   if (trips && !isGeoJson) throw mustBe("The path of trips", "one that ends in .geojson", to);
   const { crs } = world.space;
   const placeOf = (me: AnyAgent): Position => crs?.toLonLat(me) ?? me.position;
@@ -67,13 +68,14 @@ export async function recordAgents(
   const stamped = (): [string, unknown][] => Object.entries(stamps).map(([name, stamp]) => [name, stamp(world)]);
 
   if (!isGeoJson) {
-    const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
-    const append = ({ agents, values }: AgentRowValues): void =>
+    const position: SinkOptions["lonLat"] = output[STAMPS] ? ["X", "Y"] : output.columns ? undefined : ["lon", "lat"];
+    const sink = await openSink(to, { of, lonLat: crs && position, delimiter, header, decimals }, shared);
+    const append = ({ agents, values }: AgentRowValues): void | Promise<void> =>
       sink.append([
         ...stamped().map(([name, value]) => [name, new Array(agents.length).fill(value)] as const),
         ...names.map((name, i) => [name, values[i]] as const),
       ]);
-    append({ agents: [], values: names.map(() => []) });
+    await withColumns(sink, () => append({ agents: [], values: names.map(() => []) }));
     return { take: () => append(rows()), ...writingTo(sink, output, allNames, ofChanges) };
   }
 

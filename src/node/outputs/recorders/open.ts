@@ -1,4 +1,5 @@
 // Opens the recorder that an output asks for. Those of layers and links are short, and are here.
+import { isAddress } from "../../../core/util/address.js";
 import { AgentSet } from "../../../core/agents/groups/group.js";
 import { LinksImpl } from "../../../core/agents/links/links.js";
 import { checkChoice, checkFunction, checkOptions, mustBe, unknownName } from "../../../core/util/errors.js";
@@ -12,7 +13,7 @@ import { requireSquares } from "../../../core/geo/cells/squares.js";
 import { type AnyOutput, FOR_TABLES, MEASURES, STAMPS } from "../outputs.js";
 import { recordAgents } from "./agents.js";
 import { recordMeasures } from "./measures.js";
-import { type Recorder, writingTo } from "./recorder.js";
+import { type Recorder, withColumns, writingTo } from "./recorder.js";
 
 export async function recorderOf(
   simulation: SimulationImpl,
@@ -28,7 +29,12 @@ export async function recorderOf(
   if (!names.includes(of)) throw unknownName("breed, group, raster, vector or kind of link", of, names);
   const member = world[of];
   const isLayer = member instanceof RasterLayer || member instanceof VectorLayer;
-  if (isLayer !== to.includes("{tick}"))
+  if (isAddress(to)) {
+    if (member instanceof RasterLayer)
+      throw new Error(`"${of}" is a raster, which is not written to a database. Give it a path.`);
+    if (to.includes("{tick}"))
+      throw new Error(`All ticks of "${of}" go to one table. Take "{tick}" out of its address.`);
+  } else if (isLayer !== to.includes("{tick}"))
     throw new Error(
       `"${of}" is written to ${isLayer ? `a file for each tick. Put "{tick}" in` : `one file. Take "{tick}" out of`} its path.`,
     );
@@ -43,6 +49,13 @@ export async function recorderOf(
     return recordAgents(simulation, member, output, stamps, shared);
   }
   checkOptions(`the output of "${of}"`, output, ["of", "to", "every", "ticks", ...(isLayer ? [] : FOR_TABLES)]);
+  if (member instanceof VectorLayer && isAddress(to)) {
+    const sink = await (await import("../../postgres/write.js")).openVectorSink(to, member, of);
+    const append = (isEmpty: boolean): void | Promise<void> =>
+      sink.append([Object.entries(stamps).map(([name, stamp]) => [name, stamp(world)]), isEmpty]);
+    await withColumns(sink, () => append(true));
+    return { take: () => append(false), ...writingTo(sink, output, Object.keys(stamps)) };
+  }
   if (isLayer) {
     const isRaster = member instanceof RasterLayer;
     const squares =
@@ -57,14 +70,14 @@ export async function recorderOf(
       take: () => (member instanceof RasterLayer ? writeRaster(path(), member) : writeVector(path(), member)),
     };
   }
-  const sink = await openSink(to, { table: of, delimiter, header, decimals }, shared);
-  const append = (links: ReturnType<LinksImpl["list"]>): void =>
+  const sink = await openSink(to, { of, delimiter, header, decimals }, shared);
+  const append = (links: ReturnType<LinksImpl["list"]>): void | Promise<void> =>
     sink.append([
       ...Object.entries(stamps).map(([name, stamp]) => [name, new Array(links.length).fill(stamp(world))] as const),
       ["from", links.map(({ from }) => from.id)],
       ["to", links.map((link) => link.to.id)],
       ["weight", links.map(({ weight }) => weight)],
     ]);
-  append([]);
+  await withColumns(sink, () => append([]));
   return { take: () => append((member as LinksImpl).list()), ...writingTo(sink, output, Object.keys(stamps)) };
 }

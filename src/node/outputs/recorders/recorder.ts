@@ -17,6 +17,16 @@ export interface Recorder {
   };
 }
 
+/** `append` gives the sink its columns' names, with no rows. If it refuses them, nobody else will close it. */
+export async function withColumns(sink: Sink<never>, append: () => void | Promise<void>): Promise<void> {
+  try {
+    await append();
+  } catch (error) {
+    await sink.abort();
+    throw error;
+  }
+}
+
 export function writingTo(
   sink: Sink<never>,
   { changes = false, trips = false, delimiter, header = true, decimals }: AnyOutput,

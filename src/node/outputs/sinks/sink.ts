@@ -1,7 +1,8 @@
 // Files that take their content piece by piece: tables in any format, and GeoJSON features.
 import { basename, extname, resolve } from "node:path";
+import { isAddress } from "../../../core/util/address.js";
 import type { GeoFeature } from "../../../core/layers/vector/vector.js";
-import { checkOptions, mustBe, quoted } from "../../../core/util/errors.js";
+import { mustBe, quoted } from "../../../core/util/errors.js";
 import type { CsvOptions, FormatCode } from "../../../formats/format.js";
 import { formatToWrite, wrongEnding } from "../../../formats/registry.js";
 import { checkColumns, ColumnsError, type TablePiece } from "../../../formats/table/values.js";
@@ -9,12 +10,18 @@ import { fileOnDisk } from "../../files/disk.js";
 import { type FileProgress, GrowingOutput } from "../../files/growing.js";
 import { cannotWrite, OutputFile, writing } from "../../files/write.js";
 import { SpooledFile, type SpooledFormat } from "./spooled.js";
-import type { Writer } from "./writer.js";
+import type { Writer, WriterMark } from "./writer.js";
 
 export type NamedColumns = readonly (readonly [name: string, values: ArrayLike<unknown>])[];
 
-/** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. */
-export interface Sink<Piece = NamedColumns> extends Omit<Writer<Piece>, "commit" | "discard"> {
+/** Takes a file's content piece by piece, in flat memory. Nothing is at its path until `finish`. A database's is waited for. */
+export interface Sink<Piece = NamedColumns> extends Pick<Writer<Piece>, "resume"> {
+  append(piece: Piece): void | Promise<void>;
+  mark(): WriterMark | Promise<WriterMark>;
+  keep(): void | Promise<void>;
+  /** Of a database's table: whether it is there, and what readies it unless it is resumed. */
+  readonly exists?: boolean;
+  begin?(): Promise<void>;
   finish(): Promise<void>;
   /** Leaves the path as it was. It does nothing after `finish`. */
   abort(): Promise<void>;
@@ -23,6 +30,10 @@ export interface Sink<Piece = NamedColumns> extends Omit<Writer<Piece>, "commit"
 export interface SinkOptions extends CsvOptions {
   /** In SQLite; by default, the file's name. It replaces a table of that name, and others are kept. */
   table?: string;
+  /** The member that an output is of, which names its table unless an address does. */
+  of?: string;
+  /** The columns that hold a position on the map. */
+  lonLat?: [string, string];
 }
 
 /** By path. Sinks that share one of these write their tables of a database together, when the last of them finishes. */
@@ -34,7 +45,7 @@ export async function openSink(
   options: SinkOptions = {},
   shared: SharedFiles = new Map(),
 ): Promise<Sink> {
-  checkOptions("a table's output", options, ["table", "delimiter", "header", "decimals"]);
+  if (isAddress(path)) return (await import("../../postgres/write.js")).openTableSink(path, options);
   const format = writing(path, () => formatToWrite("table", path));
   if (!format) throw cannotWrite(path, wrongEnding("table"));
   const spooled = (table: string, how: SpooledFormat): Writer<TablePiece> => {
@@ -49,7 +60,7 @@ export async function openSink(
   }
   const sqlite = await import("./sqlite.js");
   return sinkOf(path, () => {
-    const { table = basename(path, extname(path)) } = options;
+    const { table = options.of ?? basename(path, extname(path)) } = options;
     if (typeof table !== "string" || /^$|^sqlite_|\0/i.test(table))
       throw mustBe("`table`", `a name that does not start with "sqlite_"`, table);
     sqlite.hasDatabase(path);

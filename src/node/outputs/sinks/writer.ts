@@ -2,7 +2,14 @@
 import type { FileProgress } from "../../files/growing.js";
 import type { SpoolMark } from "./spool.js";
 
-export type WriterMark = FileProgress | SpoolMark;
+/** How far a database's table has come. A column of nulls has no type yet. */
+export interface TableMark {
+  readonly types: [name: string, type: string | undefined][];
+  readonly rows: number;
+  readonly hash: string;
+}
+
+export type WriterMark = FileProgress | SpoolMark | TableMark;
 
 export interface Writer<Piece> {
   /** Of a table, every piece has the same columns. If this throws, the earlier pieces can still be committed. */
