@@ -53,7 +53,7 @@ export function graphOfStreets(
       for (const point of linework.pointsAt(geometry.coordinates[0], geometry.coordinates[1]))
         if (Number.isNaN(linework.ids[point])) linework.marks.set(linework.rootOf(point), unpacked(properties));
   const metric = metricOf(projection);
-  join(linework, metric, options, projection ? 0.5 : 0);
+  join(linework, metric, projection ? 0.5 : 0);
   const barriers = [...linework.marks].filter(([, properties]) => mode && stops(mode, new Tags(properties)));
   linework.cutAt(new Set(barriers.map(([point]) => point)));
 

@@ -1,14 +1,15 @@
 // Joins lines that were drawn by hand, and so end near each other, on the middle of another, or only cross.
 import { type Metric, straightDistance } from "../core/geo/crs/metric.js";
 import { SegmentIndex } from "../core/geo/geometry/segment-index.js";
-import type { StreetOptions } from "../core/space/network/street-options.js";
 import type { Linework } from "./linework.js";
 
-/** `usualTolerance` holds unless the options give one, and never between two lines from OpenStreetMap. */
-export function join(linework: Linework, metric: Metric, options: StreetOptions, usualTolerance: number): void {
+/** `usualTolerance` holds unless a line's options give one, and never between two lines from OpenStreetMap. */
+export function join(linework: Linework, metric: Metric, usualTolerance: number): void {
   const { xs, ys, pieces, ends, streets } = linework;
-  const { tolerance = usualTolerance, crossings = false } = options;
-  const isExact = (line: number): boolean => options.tolerance === undefined && streets[line].osmId !== undefined;
+  const crosses = (line: number): boolean => !!streets[line].options.crossings;
+  const crossings = pieces.some(({ line }) => crosses(line));
+  const isExact = (line: number): boolean =>
+    streets[line].options.tolerance === undefined && streets[line].osmId !== undefined;
   if (!crossings && pieces.every(({ line }) => isExact(line))) return;
   const coordinates = new Float64Array(4 * pieces.length);
   const degree = new Int32Array(xs.length);
@@ -22,19 +23,18 @@ export function join(linework: Linework, metric: Metric, options: StreetOptions,
   const segments = new SegmentIndex(coordinates, metric);
   const splits = new Map<number, { share: number; point: number }[]>();
   /** Makes a point part of a piece: as one of its ends, where it is near enough. */
-  const attach = (point: number, piece: number, share: number, maySplit: boolean): void => {
+  const attach = (point: number, piece: number, share: number, maySplit: boolean, slack: number): void => {
     const end = share < 0.5 ? pieces[piece].from : pieces[piece].to;
     const atEnd = straightDistance(metric, xs[point], ys[point], xs[end], ys[end]) <= slack;
     if (atEnd && (maySplit || ends.has(end))) linework.merge(point, end);
     else if (maySplit) (splits.get(piece) ?? splits.set(piece, []).get(piece)!).push({ share, point });
   };
   // Enough for rounding, where no tolerance is asked for.
-  const slack = Math.max(
-    tolerance,
-    1e-9 * straightDistance(metric, xs[0], ys[0], segments.index.maxX, segments.index.maxY),
-  );
+  const least = 1e-9 * straightDistance(metric, xs[0], ys[0], segments.index.maxX, segments.index.maxY);
+  const slackOf = (line: number): number => Math.max(streets[line].options.tolerance ?? usualTolerance, least);
 
   for (const point of ends) {
+    const slack = slackOf(lineAt[point]);
     const near = segments.near(xs[point], ys[point], slack);
     if (near.length === degree[point]) continue;
     // A line does not join itself at its next bend, nor a piece that the point is on already.
@@ -47,7 +47,7 @@ export function join(linework: Linework, metric: Metric, options: StreetOptions,
       const { share, distance } = segments.closestOn(piece, xs[point], ys[point]);
       // Two lines that meet above a third are a bridge, so only a dead end joins the middle of a line.
       const maySplit = degree[point] === 1 && streets[line].layer === streets[lineAt[point]].layer;
-      if (distance <= slack && degree[point] > 0) attach(point, piece, share, maySplit);
+      if (distance <= slack && degree[point] > 0) attach(point, piece, share, maySplit, slack);
     }
   }
   for (let first = 0; crossings && first < pieces.length; first++)
@@ -55,21 +55,26 @@ export function join(linework: Linework, metric: Metric, options: StreetOptions,
       const [{ from, to, line }, other] = [pieces[first], pieces[second]];
       const apart = ![other.from, other.to].some((point) => point === from || point === to);
       const isLevel = streets[line].layer === streets[other.line].layer;
-      const shares = second > first && apart && isLevel && segments.crossing(first, second);
+      const shares =
+        second > first &&
+        apart &&
+        isLevel &&
+        (crosses(line) || crosses(other.line)) &&
+        segments.crossing(first, second);
       if (!shares) continue;
       xs.push(xs[from] + shares[0] * (xs[to] - xs[from]));
       ys.push(ys[from] + shares[0] * (ys[to] - ys[from]));
-      attach(xs.length - 1, first, shares[0], true);
-      attach(xs.length - 1, second, shares[1], true);
+      attach(xs.length - 1, first, shares[0], true, slackOf(line));
+      attach(xs.length - 1, second, shares[1], true, slackOf(other.line));
     }
 
   // Where three lines cross at one place, each pair has made a point of its own.
-  for (const stops of splits.values())
+  for (const [piece, stops] of splits)
     stops
       .sort((a, b) => a.share - b.share)
       .forEach(({ point }, i) => {
         const before = stops[i - 1]?.point ?? point;
-        if (straightDistance(metric, xs[point], ys[point], xs[before], ys[before]) <= slack)
+        if (straightDistance(metric, xs[point], ys[point], xs[before], ys[before]) <= slackOf(pieces[piece].line))
           linework.merge(point, before);
       });
   linework.applyMerges(splits);

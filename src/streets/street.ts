@@ -21,6 +21,8 @@ import { keyOf, listed, type Properties, Tags, unpacked } from "./tags.js";
 export interface StreetSource {
   readonly name: string;
   readonly features: readonly OsmFeature[];
+  /** They beat those for all sources. */
+  readonly options?: StreetOptions;
   /** Each of its lines is a street, and packed tags stay packed. */
   readonly isLiteral?: boolean;
 }
@@ -37,6 +39,8 @@ export interface Street extends StreetFacts {
   /** For a line from OpenStreetMap, whose junctions are exactly its shared points: what tells its way from others. */
   readonly osmId: string | undefined;
   readonly nodes: WayNodes | undefined;
+  /** Those of its source. */
+  readonly options: StreetOptions;
 }
 
 const ID_KEYS = ["osm_id", "osmid", "@id"];
@@ -56,7 +60,9 @@ export function streetsIn(
     const names = keysIn(properties.flat());
     if (!names.has(asked)) throw unknownName("property of the lines", asked, names);
   }
-  const streets = sources.flatMap((source, i) => new StreetReader(source, properties[i], options).streets());
+  const streets = sources.flatMap((source, i) =>
+    new StreetReader(source, properties[i], { ...options, ...source.options }).streets(),
+  );
   const known = Float64Array.from(
     streets.filter((it) => it.paths.length > 0 && it.speed < Infinity),
     (it) => it.speed,
@@ -82,7 +88,8 @@ class StreetReader {
   }
 
   private street(line: number): Street {
-    const { mode } = this.options;
+    const { options } = this;
+    const { mode } = options;
     const { geometry, nodes, id } = this.source.features[line];
     const properties = this.properties[line];
     const tags = new Tags(properties);
@@ -107,7 +114,20 @@ class StreetReader {
     const [roundabout, layer] = [isRoundabout(tags), layerOf(tags)];
     // A feature that has been given another shape no longer has its nodes.
     const own = nodes?.ids.length === countPositions(geometry) ? nodes : undefined;
-    return { properties, roadClass, lanes, lanesBack, roundabout, paths, direction, speed, layer, osmId, nodes: own };
+    return {
+      properties,
+      roadClass,
+      lanes,
+      lanesBack,
+      roundabout,
+      paths,
+      direction,
+      speed,
+      layer,
+      osmId,
+      nodes: own,
+      options,
+    };
   }
 
   private isStreet(tags: Tags, roadClasses: string[]): boolean {

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { grid, model, readTable, uniform } from "biotope";
+import { grid, model, plane, readTable, uniform } from "biotope";
 import { start } from "../../dist/core/engine/start/start.js";
 import { readScenario } from "../../dist/node/mars/scenario.js";
 import { near } from "../support/checks.js";
@@ -157,11 +157,94 @@ suite("biotope run", () => {
     assert.match(notices.join(), /frequency is not applied/);
   });
 
+  const started = async ({ plan }, files) => {
+    const scenario = await readScenario(plan, join(project(files), "config.json"), folder);
+    return { ...scenario, world: (await start(scenario.plan, {})).world };
+  };
+
+  test("what MARS lets pass is taken: idle keys, a repeated key and distributions", async () => {
+    const { world, plan, outputs, notices } = await started(
+      model("m")
+        .space(grid(3, 3))
+        .agents("Sheep", { meals: 0, hunger: 0, twice: 0, age: 4 }, (breed) =>
+          breed.init((me) => (me.twice = 2 * me.hunger)),
+        ),
+      {
+        "config.json": `{ "globals": { "steps": 1, "deltaT": 1, "deltaTUnit": "None" }, "agents": [{
+          "name": "Sheep", "count": 1, "count": 2000, "output": "csv", "outputFrequency": 0, "mapping": [],
+          "individual": [
+            { "parameter": "meals", "value": 3 },
+            { "parameter": "hunger", "distribution": "UniformDistribution", "values": [2, 6] },
+            { "parameter": "age", "distribution": "Zipf" }] }] }`,
+      },
+    );
+    const { count, min, max, mean } = world.Sheep.stats((me) => me.twice);
+    assert.deepEqual([count, world.Sheep.mean((me) => me.meals), world.Sheep.mean((me) => me.age)], [2000, 3, 4]);
+    near([min, max, mean], [4, 12, 8], 0.2);
+    assert.deepEqual([plan.calendar.dated, outputs.length, outputs[0].every], [false, 1, undefined]);
+    assert.match(notices.join("\n"), /^Line 2 has the key "count" again.*\n.*individual\[2\] is not honoured.*$/);
+  });
+
+  test("a count goes round the rows of all its inputs", async () => {
+    for (const [count, meals] of [
+      [2, { 1: 1, 2: 1 }],
+      [3, { 1: 1, 2: 1, 3: 1 }],
+      [11, { 1: 5, 2: 4, 3: 2 }],
+    ]) {
+      const inputs = ["a.csv", "b.csv", "a.csv"].map((file) => ({ file }));
+      const { world } = await started(sheep, {
+        ...{ "a.csv": "meals\n1\n2", "b.csv": "meals\n3" },
+        "config.json": { globals: {}, agents: [{ name: "Sheep", count, inputs }] },
+      });
+      assert.deepEqual(world.Sheep.tally("meals"), meals);
+    }
+  });
+
+  test("each input of a layer has its own configuration, and a vector joins its inputs", async () => {
+    const lines = (...all) => collection(...all.map((ends) => feature("LineString", ends, { oneway: "yes" })));
+    const inputs = [
+      { file: "roads.json" },
+      { file: "ferry.json", inputConfiguration: { isBidirectedGraph: true, nodeTolerance: 2.5 } },
+    ];
+    const { world } = await started(
+      model("m")
+        .space(plane(99, 99))
+        .streets("Ways", "", { crs: "none" })
+        .vector("Lines", (it) => it.from("", { crs: "none" })),
+      {
+        "roads.json": lines(
+          [
+            [1, 1],
+            [20, 1],
+          ],
+          [
+            [1, 3],
+            [1, 40],
+          ],
+        ),
+        "ferry.json": lines([
+          [22, 1],
+          [60, 1],
+        ]),
+        "config.json": { globals: {}, layers: ["Ways", "Lines"].map((name) => ({ name, inputs })) },
+      },
+    );
+    const leads = (from, to) => world.Ways.route(from, to) !== undefined;
+    assert.deepEqual(
+      [leads([1, 1], [60, 1]), leads([60, 1], [20, 1]), leads([20, 1], [1, 1]), leads([1, 1], [1, 40])],
+      [true, true, false, false],
+    );
+    assert.equal(world.Lines.features.length, 3);
+  });
+
   test("a config that is wrong is refused with the key", async () => {
     const globals = { steps: 1 };
     for (const [config, message] of [
       ['{ "globals": { "steps": 1 }\n "agents": [] }', /not valid JSON at line 2/],
-      ['{ "globals": {}, "agents": [],\n "agents": [] }', /Line 2 has the key "agents" a second time/],
+      [
+        { globals, agents: [{ name: "Sheep", mapping: [{ name: "meals", distribution: "Uniform", values: [1] }] }] },
+        /mapping\[0\]\.values must be the least and the greatest/,
+      ],
       ["[".repeat(1e5), /nests more than/],
       [{ globals: { steps: 1.5 } }, /globals\.steps must be a whole number/],
       [{ globals: { deltaTUnit: "fortnights" } }, /globals\.deltaTUnit must be one of/],

@@ -1,14 +1,17 @@
 // Applies an entry of a MARS config's "agents" to a breed.
+import type { AnyAgent } from "../../core/agents/agent.js";
 import { findName } from "../../core/agents/placement/columns.js";
 import { checkCount, type MappingPlan, rows, uniform } from "../../core/agents/placement/mapping.js";
 import { AgentSchema } from "../../core/agents/agent-schema.js";
-import type { Activity, BreedPlan, Member } from "../../core/engine/plan/plan.js";
+import type { Activity, BreedPlan, Hook, Member } from "../../core/engine/plan/plan.js";
 import type { AnyWorld } from "../../core/engine/world.js";
+import { fileOptionsIn } from "../../core/layers/vector/file-options.js";
+import { files as host } from "../files/files.js";
 import type { Section } from "./config.js";
-import { type Draft, settingsOf } from "./draft.js";
+import { converted, type Draft, settingsOf } from "./draft.js";
 
 /** Applies an entry of a config's `agents` or `entities`, and returns its breed. */
-export function withAgents(draft: Draft, entry: Section, name: string): Member | undefined {
+export async function withAgents(draft: Draft, entry: Section, name: string): Promise<Member | undefined> {
   const breed = draft.find(name, "breed") as BreedPlan | undefined;
   if (!breed) return draft.lacks(entry, name, "breed");
   if (draft.applied.has(breed.name))
@@ -16,14 +19,19 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
   draft.applied.add(breed.name);
   const files = [entry, ...entry.sections("inputs")].flatMap((it) => it.filePath("file") ?? []);
   const count = entry.whole(0, "count");
-  if (files.length > 1 && count !== undefined)
-    entry.refuse("count", "cannot be shared among several files. Leave it out, or merge them");
   draft.files.push(...files);
 
   let { defaults } = breed.schema;
   const columns: Record<string, string | null> = {};
+  const draws: Hook[] = [];
   for (const { setting, parameter, value } of settingsOf(entry)) {
     const [field, column] = [findName(breed.schema.fields, parameter), setting.text("field")];
+    if (value === undefined && column === undefined && setting.value("distribution") !== undefined) {
+      const draw = drawOf(setting, field, defaults);
+      if (draw) draws.push(draw);
+      if (draw) columns[field!] = null;
+      continue;
+    }
     if (value === undefined && column === undefined) setting.refuse("value", "is missing. Give a `value` or a `field`");
     if (!field && value !== undefined) draft.setParamOrRemark(parameter, value, setting, `"${breed.name}"`);
     else if (!field) setting.remark(undefined, `is left out: "${parameter}" is not a field of "${breed.name}"`);
@@ -43,7 +51,7 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
     (setting) => (world) => withColumns(settled(world, setting)),
   );
   if (files.length > 0)
-    mappings = files.map((file) => (world) => {
+    mappings = (await sharesOf(files, count, own)).map(([file, count]) => (world) => {
       // The model's own way of reading rows still holds.
       const plan = own && settled(world, own);
       return withColumns(rows(file, { ...(plan?.by === "rows" && plan.options), count }) as MappingPlan);
@@ -68,7 +76,7 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
     source,
     options: { ...options, columns: { ...options.columns, ...fixed } },
   }));
-  draft.change(breed, { schema: new AgentSchema(breed.name, defaults), mappings, arrivals });
+  draft.change(breed, { schema: new AgentSchema(breed.name, defaults), mappings, arrivals, hooks: [...draws, ...breed.hooks] });
 
   const frequency = entry.whole(1, "frequency", "executionFrequency") ?? 1;
   if (frequency > 1)
@@ -77,6 +85,35 @@ export function withAgents(draft: Draft, entry: Section, name: string): Member |
       activities: draft.plan.activities.map((it) => slowed(it, breed.name, frequency, draft, entry)),
     };
   return draft.current(breed);
+}
+
+/** The rows of all the files, one after another, go round until there are `count`. */
+async function sharesOf(files: string[], count: number | undefined, own: unknown): Promise<[string, number?][]> {
+  if (count === undefined || files.length === 1) return files.map((file) => [file, count]);
+  const options = fileOptionsIn((own as { options?: object } | undefined)?.options ?? {});
+  const lengths = new Map<string, number>();
+  for (const file of new Set(files)) lengths.set(file, (await (await host.reader(file)).records(file, options)).length);
+  const total = files.reduce((sum, file) => sum + lengths.get(file)!, 0);
+  if (total === 0) return [[files[0], count]];
+  let rest = count % total;
+  const shares = files.map((file): [string, number] => {
+    const more = Math.min(rest, lengths.get(file)!);
+    rest -= more;
+    return [file, Math.floor(count / total) * lengths.get(file)! + more];
+  });
+  return shares.filter(([, share]) => share > 0);
+}
+
+/** Gives each agent a number of its own, before the model's `init`. */
+function drawOf(setting: Section, field: string | undefined, defaults: object): Hook | undefined {
+  const [kind, values = []] = [setting.text("distribution")!, setting.list("values")];
+  if (!field || typeof (defaults as Record<string, unknown>)[field] !== "number")
+    return void setting.remark(undefined, "is left out: a distribution needs a field of the breed that is a number");
+  if (!/^uniform(Distribution)?$/i.test(kind))
+    return void setting.remark(undefined, `is not honoured: of the distributions, only "UniformDistribution" is`);
+  const [low, high] = values.map((value) => converted(value, 0) as number);
+  if (values.length !== 2 || !(low <= high)) setting.refuse("values", "must be the least and the greatest, such as [0, 1]");
+  return { phase: "init", run: (me: AnyAgent, { random }) => void (me[field] = low + (high - low) * random.float()) };
 }
 
 /** The breed takes part only in ticks 1, 1 + frequency, and so on. */

@@ -6,6 +6,7 @@ import { isAddress } from "../../core/util/address.js";
 import { describe } from "../../core/util/errors.js";
 import { reading } from "../../formats/input/input-file.js";
 import { existing } from "../files/disk.js";
+import { numberIn } from "../pairs.js";
 
 /** Far above any scenario that is written by hand or by a script, short of data that belongs in files. */
 const MAX_BYTES = 100_000_000;
@@ -15,13 +16,13 @@ const MAX_NESTING = 64;
 export class Section {
   private readonly unread: Set<string>;
   private readonly parts: Section[] = [];
-  private readonly remarks: string[] = [];
 
   constructor(
     private readonly json: Record<string, unknown>,
     /** Such as `agents[0]`. */
     readonly where: string,
     private readonly file: string,
+    private readonly remarks: string[] = [],
   ) {
     if (typeof json !== "object" || json === null || Array.isArray(json))
       throw new Error(
@@ -33,7 +34,8 @@ export class Section {
   private keyOf(spellings: readonly string[]): string | undefined {
     const keys = Object.keys(this.json).filter((key) => spellings.some((it) => it.toLowerCase() === key.toLowerCase()));
     for (const key of keys) this.unread.delete(key);
-    const given = keys.filter((key) => this.json[key] !== null);
+    // An empty list beside one of another spelling says nothing.
+    const given = keys.filter((key) => this.json[key] !== null && !(keys[1] && JSON.stringify(this.json[key]) === "[]"));
     if (given.some((key) => JSON.stringify(this.json[key]) !== JSON.stringify(this.json[given[0]])))
       throw new Error(
         `In "${this.file}", ${given.map((key) => this.path(key)).join(" and ")} mean the same, and differ. Keep one.`,
@@ -72,6 +74,13 @@ export class Section {
     return this.typed(spellings, `a whole number, ${least} or more`, (value) =>
       /^\s*\d+\s*$/.test(String(value)) && !Array.isArray(value) && Number(value) >= least ? Number(value) : undefined,
     );
+  }
+
+  length(...spellings: string[]): number | undefined {
+    return this.typed(spellings, "a number, 0 or more", (value) => {
+      const number = typeof value === "string" ? numberIn(value.trim()) : value;
+      return typeof number === "number" && number >= 0 ? number : undefined;
+    });
   }
 
   list(...spellings: string[]): unknown[] | undefined {
@@ -119,7 +128,7 @@ export class Section {
 
 /** JSON that may have comments and trailing commas, as MARS's own files do. */
 export async function readConfig(path: string): Promise<Section> {
-  const json = await reading(path, () => {
+  const [json, repeats] = await reading(path, () => {
     const bytes = existing(path, () => readFileSync(path));
     if (bytes.length > MAX_BYTES) throw new Error(`It has ${bytes.length} bytes, and the limit is ${MAX_BYTES}.`);
     const text = new TextDecoder().decode(bytes);
@@ -129,23 +138,24 @@ export async function readConfig(path: string): Promise<Section> {
         throw new Error(`It nests more than ${MAX_NESTING} deep.`);
     const errors: ParseError[] = [];
     const value = parse(text, errors, { allowTrailingComma: true });
-    if (errors.length === 0 && !text.includes("\ufffd")) return (checkKeys(text), value);
+    if (errors.length === 0 && !text.includes("\ufffd")) return [value, repeatedKeys(text)];
     if (errors.length === 0 || text.includes("\0")) throw new Error("It is not in UTF-8. Save it as UTF-8.");
     const line = text.slice(0, errors[0].offset).split("\n").length;
     throw new Error(`It is not valid JSON at line ${line} (${printParseErrorCode(errors[0].error)}). Mend it there.`);
   });
-  return new Section(json, "", path);
+  return new Section(json, "", path, repeats);
 }
 
-/** A parser keeps the last of two equal keys, in silence. */
-function checkKeys(text: string): void {
-  const open: Set<string>[] = [];
+/** The last of two equal keys counts. That is said, since the first may have been meant too. */
+function repeatedKeys(text: string): string[] {
+  const [open, notices]: [Set<string>[], string[]] = [[], []];
   visit(text, {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, _offset, _length, line) {
-      if (open.at(-1)!.has(key)) throw new Error(`Line ${line + 1} has the key "${key}" a second time. Merge the two.`);
+      if (open.at(-1)!.has(key)) notices.push(`Line ${line + 1} has the key "${key}" again, so its earlier value is left out.`);
       open.at(-1)!.add(key);
     },
   });
+  return notices;
 }

@@ -69,7 +69,8 @@ export function outputsOf(
     if (draft.files.includes(resolve(to)))
       asker.refuse(key, `would write over its own input, "${to}". Give it an outputPath or a fileSuffix`);
     const ticks = ofType((it) => it.list("outputTicks")) as number[] | undefined;
-    const every = ofType((it) => it.whole(1, "outputFrequency"));
+    // 0 is what MARS has where none is given.
+    const every = ofType((it) => it.whole(0, "outputFrequency") || undefined);
     if (ticks?.length && every !== undefined) entry.remark("outputFrequency", "gives way to outputTicks");
     const when = ticks?.length ? { ticks } : { every };
     return {

@@ -34,7 +34,7 @@ export async function readScenario(plan: Plan, path: string, folder: string): Pr
     for (const entry of config.sections(list)) {
       const name =
         entry.text("name") ?? entry.refuse("name", "is missing. Say which of the model's layers or breeds it is for");
-      const member = list === "layers" ? withLayer(draft, entry, name) : withAgents(draft, entry, name);
+      const member = list === "layers" ? withLayer(draft, entry, name) : await withAgents(draft, entry, name);
       if (member) outputs.push(...outputsOf(draft, member, name, entry, globals, folder));
     }
   for (const breed of draft.plan.members.filter(({ kind, name }) => kind === "breed" && !draft.applied.has(name)))
@@ -59,7 +59,7 @@ function withClock(draft: Draft, globals: Section): number | undefined {
       return globals.refuse(keys, messageOf(error).replace(/\.$/, ""));
     }
   });
-  const [given, written] = [globals.whole(1, "deltaT"), globals.text("deltaTUnit")];
+  const [given, written] = [globals.whole(1, "deltaT"), globals.text("deltaTUnit")?.replace(/^\s*none\s*$/i, "") || undefined];
   const own = draft.plan.calendar;
   let calendar: Calendar = own;
   if (given === undefined && written === undefined && own.dated) calendar = { ...own, start: start ?? own.start };
@@ -97,13 +97,15 @@ function withLayer(draft: Draft, entry: Section, name: string): Member | undefin
   const scheduled = /schedul/i.test(name) ? draft.find(name.replace(/schedul.*/i, ""), "breed") : undefined;
   if (!layer && !param && !scheduled) return draft.lacks(entry, name, "layer or param");
 
-  const inputs = entry.sections("inputs");
-  const files = [entry, ...inputs].flatMap((it) => it.filePath("file") ?? []);
+  const inputs = [entry, ...entry.sections("inputs")];
+  const files = inputs.flatMap((it) => it.filePath("file") ?? []);
   const inline = entry.value("value");
-  if (files.length + Number(inline !== undefined) > 1 && layer?.kind !== "streets")
-    entry.refuse("inputs", "gives several inputs, and only streets can join them. Merge the files");
+  if (files.length + Number(inline !== undefined) > 1 && (inline !== undefined || param || layer?.kind === "raster"))
+    entry.refuse("inputs", "gives several inputs, which a raster, a param or a `value` cannot join. Merge them");
   const source = files.length > 1 ? files : (files[0] ?? inline);
-  const options = [entry, ...inputs].map((it) => it.section("inputConfiguration")).find(Boolean);
+  // The entry's own is for each input that has none.
+  const configs = inputs.map((it) => it.section("inputConfiguration") ?? entry.section("inputConfiguration"));
+  const options = files.length > 1 ? configs.filter((_, i) => inputs[i].filePath("file")) : [configs.findLast(Boolean)];
   if (source !== undefined) {
     if (files.length > 0) draft.files.push(...files);
     if (param) draft.setParam(param, source, entry);
@@ -121,8 +123,8 @@ function withLayer(draft: Draft, entry: Section, name: string): Member | undefin
       const [own, ...others] = scheduled.arrivals;
       const isFirst = !draft.applied.has(`scheduler of ${scheduled.name}`);
       draft.applied.add(`scheduler of ${scheduled.name}`);
-      const added = { source, options: own?.options ?? {} };
-      draft.change(scheduled, { arrivals: isFirst ? [added, ...others] : [...scheduled.arrivals, added] });
+      const added = (files.length > 1 ? files : [source]).map((source) => ({ source, options: own?.options ?? {} }));
+      draft.change(scheduled, { arrivals: isFirst ? [...added, ...others] : [...scheduled.arrivals, ...added] });
     }
   }
   for (const { setting, parameter, value } of settingsOf(entry)) {
@@ -151,7 +153,7 @@ function withSource(
   draft: Draft,
   layer: Member,
   source: unknown,
-  config: Section | undefined,
+  configs: (Section | undefined)[],
   entry: Section,
   isParam: boolean,
 ): void {
@@ -159,22 +161,16 @@ function withSource(
     // In MARS, each raster keeps its own extent and cells.
     draft.change(layer, { source, options: { resample: "none", ...layer.options } });
   } else if (layer.kind === "vector") {
-    const [at, from, until] = ["validTimeAtAttribute", "validTimeFromAttribute", "validTimeToAttribute"].map((key) =>
-      config?.text(key),
-    );
-    const time = from && until ? [from, until] : (at ?? from);
-    const dated = time && { time, id: config!.text("temporalJoinAttribute") ?? "id" };
+    const [dated, ...others] = configs.map(datesIn);
+    if (others.some((it) => JSON.stringify(it) !== JSON.stringify(dated)))
+      entry.refuse("inputs", "gives files whose times are in different attributes. Name them alike");
     draft.change(layer, { source, options: { ...layer.options, ...dated } });
   } else if (layer.kind === "streets") {
-    const [both, crossings] = ["isBidirectedGraph", "inferNodesOnEdgeIntersections"].map((key) => config?.flag(key));
-    const tolerance = config?.whole(0, "nodeTolerance", "nodeToleranceInMeter");
-    const given = Object.entries({ oneWay: both ? false : undefined, crossings, tolerance }).filter(
-      ([, value]) => value !== undefined,
-    );
-    draft.change(layer, { source, options: { ...layer.options, ...Object.fromEntries(given) } });
+    const own = configs.map(streetOptionsIn);
+    draft.change(layer, { source, options: { ...layer.options, ...(own[1] ? { bySource: own } : own[0]) } });
   } else if (!isParam)
     entry.remark(
-      entry.value("value") === undefined ? "file" : "value",
+      ["value", "inputs"].find((key) => entry.value(key) !== undefined) ?? "file",
       `is not read: "${layer.name}" is a layer of plain state`,
     );
 
@@ -190,6 +186,21 @@ function withSource(
       ...draft.plan,
       space: (world) => follow((typeof space === "function" ? space(world) : space) as LatticePlan),
     };
+}
+
+function datesIn(config: Section | undefined): object | undefined {
+  const [at, from, until] = ["At", "From", "To"].map((part) => config?.text(`validTime${part}Attribute`));
+  const time = from && until ? [from, until] : (at ?? from);
+  return time ? { time, id: config!.text("temporalJoinAttribute") ?? "id" } : undefined;
+}
+
+function streetOptionsIn(config: Section | undefined): object {
+  const options = {
+    oneWay: config?.flag("isBidirectedGraph", "isBiDirectedImport") ? false : undefined,
+    crossings: config?.flag("inferNodesOnEdgeIntersections"),
+    tolerance: config?.length("nodeTolerance", "nodeToleranceInMeter"),
+  };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
 /** Whether any vector or table that the scenario or the model reads is on a map. */

@@ -136,7 +136,8 @@ export interface LinksPlan extends Named {
 export interface StreetsPlan extends Named {
   readonly kind: "streets";
   readonly source: Setting<unknown, AnyWorld>;
-  readonly options: StreetOptions & FileOptions;
+  /** A MARS config gives each of several sources options of its own. */
+  readonly options: StreetOptions & FileOptions & { readonly bySource?: readonly StreetOptions[] };
 }
 
 export interface GroupPlan extends Named {

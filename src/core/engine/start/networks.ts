@@ -56,8 +56,9 @@ async function graphOfLines(
   const vectors = await Promise.all(given.map(read));
   const { projection } = cellGeometry ?? vectors[0];
   const mode = options.mode ?? (given.some(isExtract) ? "drive" : undefined);
-  const lines = vectors.map((vector) => ({
+  const lines = vectors.map((vector, i) => ({
     name: vector.name,
+    options: options.bySource?.[i],
     features: cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
   }));
   const keeps = cellGeometry && ((x: number, y: number): boolean => cellGeometry.cellAt(x, y) >= 0);

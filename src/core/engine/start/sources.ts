@@ -126,6 +126,12 @@ export class Sources {
         ? vector
         : this.vector(name, source, { ...options, crs: LON_LAT.name });
     }
+    // The several inputs of a layer in a MARS config.
+    if (Array.isArray(source) && typeof source[0] === "string") {
+      const parts = await Promise.all(source.map((path) => this.vector(name, path, options)));
+      const { projection } = parts[0];
+      return new VectorLayer(name, parts.flatMap((part) => part.featuresIn(projection)), projection, (it) => it);
+    }
     if (source instanceof VectorLayer) {
       checkUnread(source.name, file, "readVector");
       return source;
