@@ -38,6 +38,8 @@ suite("lists of x, y and value", () => {
   test("are their grid, in a line or in columns, in any order", async () => {
     assert.deepEqual(await read(".txt", " 0 1 9.5 1 1 5 0 0 15 1 0 6"), ROWS);
     assert.deepEqual(await read(".xyz", "10 0 6\n0 0 15\n0 10 9.5\n10 10 5\n"), ROWS);
+    assert.deepEqual(await read(".csv", '"","v","y","x"\n"1",9.5,1,0\n"2",5,1,1\n"3",15,0,0\n"4",6,0,1'), ROWS);
+    await assert.rejects(read(".csv", "x,y,a,b\n0,0,1,2"), /2 columns beside x and y/);
     const raster = await readRaster(writeFile(".csv", "lat;lon;rain\n51;8;9,5\n51;8,5;5\n50;8;15\n"));
     assert.deepEqual([raster.at([8.5, 51]), raster.at([8.5, 50]), raster.extent], [5, NaN, [7.75, 49.5, 8.75, 51.5]]);
   });

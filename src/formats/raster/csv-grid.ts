@@ -13,9 +13,6 @@ import type { StoredRaster } from "./common/stored.js";
 import { writeRows } from "./common/write.js";
 import { gridOfTriples } from "./xyz.js";
 
-/** A few points lie on some grid by chance, so they must fill theirs. More may have one cell in twenty. */
-const [FEW_POINTS, SPARSEST] = [30, 20];
-
 const isNumeric = ({ cells }: Row): boolean => cells.every((cell) => isNumber(cell) || isMissing(cell));
 
 /** The first row of numbers, and the row of names above it that would make this a table. */
@@ -43,10 +40,8 @@ export function openRaster(content: FileContent): StoredRaster {
   const delimiter = delimiterOf(text);
   const sample = sampleOf(text, delimiter);
   const { first, header } = topOf(sample);
-  const names =
-    header?.cells.length === 3 && first?.cells.length === 3 ? header.cells.slice(0, 2).map(axisNamed).join("") : "";
-  const isList = names === "xy" || names === "yx";
-  if ((header && !isList) || !first)
+  const named = header && columnsOfList(header);
+  if ((header && !named) || !first)
     throw new Error(
       `Line ${header?.line ?? 1} holds names, but a CSV grid has only numbers. Remove any names of columns and rows, or read it as a table.`,
     );
@@ -83,13 +78,16 @@ export function openRaster(content: FileContent): StoredRaster {
     width = Math.max(width, cells.length);
   });
   const filled = [...lengths.keys()].filter((row) => lengths[row] > 0);
-  const listed =
-    (width === 3 || (filled.length === 1 && width % 3 === 0)) &&
-    listedGrid(packed(numbers, filled, stride, width), names);
+  // With no names, three columns or one row are such a list where they can hardly be so by chance.
+  const isLine = !named && filled.length === 1 && width % 3 === 0;
+  const triples = isLine
+    ? numbers.subarray(filled[0] * stride, filled[0] * stride + width)
+    : (named || width === 3) && triplesOf(numbers, filled, stride, named ?? [0, 1, 2]);
+  const listed = triples && gridOfTriples(triples, !!named);
   if (listed) return listed;
-  if (isList)
+  if (named)
     throw new Error(
-      "Its points are not the centres of an even grid, each once. Read it with readVector, and rasterize that.",
+      "Its points are not the centres of an even grid, each once, or one lacks x or y. Mend it, or rasterize it from readVector.",
     );
   // A row of empty cells is a spreadsheet's blank line, unless this grid leaves cells empty for no-data.
   hasGaps ||= lengths.some((length) => length > 0 && length < width);
@@ -113,22 +111,23 @@ export function openRaster(content: FileContent): StoredRaster {
   };
 }
 
-function packed(numbers: Float64Array, rows: number[], stride: number, width: number): Float64Array {
-  const result = cellValues(rows.length * width);
-  rows.forEach((row, to) => {
-    for (let i = 0; i < width; i++) result[to * width + i] = numbers[row * stride + i];
-  });
-  return result;
+/** Those of x, y and the value. A column with no name, such as the row numbers of R and pandas, is passed over. */
+function columnsOfList({ cells, line }: Row): number[] | undefined {
+  const [x, y] = [/^(x|lon(g|gitude)?|easting|pxcor)$/i, /^(y|lat(itude)?|northing|pycor)$/i].map((names) =>
+    cells.findIndex((name) => names.test(name)),
+  );
+  if (x < 0 || y < 0) return undefined;
+  const others = [...cells.keys()].filter((i) => i !== x && i !== y && cells[i] !== "");
+  if (others.length === 1) return [x, y, others[0]];
+  throw new Error(`Line ${line} names ${others.length} columns beside x and y, but a raster has one value. Keep one.`);
 }
 
-const axisNamed = (name: string): string =>
-  /^(x|lon(g|gitude)?|easting|pxcor)$/i.test(name) ? "x" : /^(y|lat(itude)?|northing|pycor)$/i.test(name) ? "y" : "?";
-
-/** With no names, three columns or one row are such a list where they can hardly be so by chance. */
-function listedGrid(numbers: Float64Array, names: string): StoredRaster | undefined {
-  for (let at = 0; names === "yx" && at < numbers.length; at += 3)
-    [numbers[at], numbers[at + 1]] = [numbers[at + 1], numbers[at]];
-  return gridOfTriples(numbers, numbers.length >= 3 * FEW_POINTS ? SPARSEST : names ? 1.5 : 1);
+function triplesOf(numbers: Float64Array, rows: number[], stride: number, columns: number[]): Float64Array {
+  const triples = cellValues(3 * rows.length);
+  rows.forEach((row, to) => {
+    for (let i = 0; i < 3; i++) triples[3 * to + i] = columns[i] < stride ? numbers[row * stride + columns[i]] : NaN;
+  });
+  return triples;
 }
 
 export const needsAuxXml = true;

@@ -5,6 +5,8 @@ import type { StoredRaster } from "./common/stored.js";
 /** How far a centre may be from its place, in cells, for having been rounded. */
 const TOLERANCE = 0.05;
 
+/** A few points lie on some grid by chance, so they must fill theirs. More may have one cell in twenty. */
+const [FEW_POINTS, SPARSEST] = [30, 20];
 const MAX_SIDE = 1_000_000;
 
 interface Steps {
@@ -15,10 +17,11 @@ interface Steps {
 
 /**
  * Undefined unless the points are centres of an even grid, each at most once. `numbers` has x, y and the value of each
- * in turn. The grid may have `sparsest` cells for each.
+ * in turn. `isNamed` says that a header calls them so.
  */
-export function gridOfTriples(numbers: Float64Array, sparsest: number): StoredRaster | undefined {
+export function gridOfTriples(numbers: Float64Array, isNamed: boolean): StoredRaster | undefined {
   const points = numbers.length / 3;
+  const sparsest = points >= FEW_POINTS ? SPARSEST : isNamed ? 1.5 : 1;
   const [across, up] = [0, 1].map((axis) => stepsOf(numbers, axis));
   if (!across || !up || across.count * up.count > sparsest * points) return undefined;
   const [width, height] = [across.count, up.count];
