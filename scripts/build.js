@@ -27,9 +27,7 @@ for (const name of readdirSync("dist", { recursive: true })) {
   if (source !== name && !existsSync(join("src", source))) rmSync(join("dist", name));
 }
 
-// A page gets the package's tables as modules.
-// The large one stays compressed, since bundlers warn of a file of its size.
-const tables = { epsg: `"${readFileSync("data/epsg.json.gz", "base64")}"`, sobol: readFileSync("data/sobol.json") };
-for (const [name, json] of Object.entries(tables))
-  writeFileSync(`dist/browser/parts/${name}.js`, `export default ${json};\n`);
+// A page gets the package's table as a module.
+writeFileSync("dist/browser/parts/sobol.js", `export default ${readFileSync("data/sobol.json")};\n`);
+(await import("./copy-proj.js")).copyProj();
 (await import("./copy-assets.js")).copyAssets();

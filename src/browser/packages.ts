@@ -14,15 +14,12 @@ const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>
   ],
   betterknown: [() => import("betterknown"), FOR_MAPS],
   "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
-  proj4: [async () => (await import("proj4")).default, FOR_MAPS],
-  epsg: [async () => unpacked((await import("./parts/epsg.js")).default), FOR_MAPS],
+  proj: [
+    async () => (await import("./parts/proj.js")).fetchProj(),
+    "It comes with a layer whose CRS needs it. Give the model one, or give this shape in longitude and latitude.",
+  ],
   sobol: [async () => (await import("./parts/sobol.js")).default, FOR_CODE],
 };
-
-function unpacked<T>(base64: string): Promise<T> {
-  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json() as Promise<T>;
-}
 
 const loaded: Partial<Packages> = {};
 

@@ -7,9 +7,7 @@ export interface Packages {
   arquero: Pick<typeof import("arquero"), "table">;
   betterknown: typeof import("betterknown");
   "eslint-scope": typeof import("eslint-scope");
-  proj4: typeof import("proj4");
-  /** PROJ strings, by EPSG code. */
-  epsg: Record<string, string>;
+  proj: import("../formats/crs/proj/proj.js").Proj;
   /** Direction numbers, by dimension. */
   sobol: number[][];
 }

@@ -7,6 +7,8 @@ import { setImmediate } from "node:timers/promises";
 import { inspect, isDeepStrictEqual, types } from "node:util";
 import { type Hash, type Host, type Packages, type Signals, UNREADABLE } from "../core/host.js";
 import { within } from "../core/util/portable/environment.js";
+import { ProjLibrary } from "../formats/crs/proj/library.js";
+import { Proj } from "../formats/crs/proj/proj.js";
 import { inspector } from "./closures/inspector.js";
 import { IS_BUNDLED } from "./closures/packages.js";
 import { memoryLimits, memoryUse } from "./memory.js";
@@ -15,13 +17,25 @@ const require = createRequire(import.meta.url);
 /** Node's own cache is slow for a package that is asked for in each row. */
 const packages: Partial<Packages> = {};
 
+/** By the package's name, since a bundle lies elsewhere. */
+const ownFile = (path: string): string => require.resolve("biotope/package.json").replace(/package\.json$/, path);
+
 function load(name: keyof Packages): unknown {
-  if (name !== "epsg" && name !== "sobol") return require(name);
-  // By the package's name, since a bundle lies elsewhere.
-  const data = (file: string): Buffer =>
-    readFileSync(require.resolve("biotope/package.json").replace(/package\.json$/, file));
-  if (name === "sobol") return JSON.parse(String(data("data/sobol.json")));
-  return JSON.parse(String(process.getBuiltinModule("node:zlib").gunzipSync(data("data/epsg.json.gz"))));
+  if (name === "sobol") return JSON.parse(readFileSync(ownFile("data/sobol.json"), "utf8"));
+  return name === "proj" ? loadProj() : require(name);
+}
+
+function loadProj(): Packages["proj"] {
+  const index = require(ownFile("dist/proj/index.mjs"));
+  const [code, database] = ["code", "database"].map((name) => {
+    // As text, so that the pieces do not stay in memory as modules.
+    const piece = (_: unknown, i: number): Buffer =>
+      Buffer.from(readFileSync(ownFile(`dist/proj/${name}-${i}.mjs`), "latin1").split('"')[1], "base64");
+    return process
+      .getBuiltinModule("node:zlib")
+      .gunzipSync(Buffer.concat(index[name].map(piece)), { chunkSize: 2 ** 20 });
+  });
+  return new Proj(new ProjLibrary(index.default, code, database));
 }
 
 function onInterrupt(listener: () => void, orTermination: boolean): Signals {

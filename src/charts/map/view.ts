@@ -113,7 +113,7 @@ export class MapView {
   }
 
   pixelsOf(cellGeometry: CellGeometry): Pixels {
-    const view = [this.box, this.width, this.height, this.projection?.definition].join();
+    const view = [this.box, this.width, this.height, this.projection?.name].join();
     if (lastPixels.get(cellGeometry)?.view !== view)
       lastPixels.set(cellGeometry, { view, pixels: this.sample(cellGeometry) });
     return lastPixels.get(cellGeometry)!.pixels;

@@ -1,4 +1,5 @@
 // A file to read, wherever its bytes lie, and the errors of reading one. All is synchronous, since a tick may need a slice.
+import { withProj } from "../../core/geo/crs/projection.js";
 import { binary } from "#host";
 import { withoutPasswords } from "../../core/util/address.js";
 import { messageOf, mustBe } from "../../core/util/errors.js";
@@ -85,7 +86,7 @@ export function damaged(cause: unknown): Error {
 export async function reading<T>(path: string, read: () => T | Promise<T>): Promise<T> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
   try {
-    return await read();
+    return await withProj(read);
   } catch (cause) {
     throw cannotRead(path, cause);
   }

@@ -1,7 +1,7 @@
 // The vector layers of a GeoPackage.
 import type { Geometry } from "geojson";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
-import { epsgDefinition, type Projection, projectionOf } from "../../core/geo/crs/projection.js";
+import { type Projection, projectionOfCode } from "../../core/geo/crs/projection.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { RecordsRequest } from "../format.js";
@@ -52,7 +52,8 @@ function projectionOfLayer({
   definition,
   definition_12_063: newer,
 }: Record<string, unknown>): Projection | undefined {
-  if (/^epsg$/i.test(String(organization)) && epsgDefinition(Number(code))) return projectionOf(String(code));
+  const coded = /^epsg$/i.test(String(organization)) && projectionOfCode(Number(code));
+  if (coded) return coded;
   const text = [definition, newer].find((it) => String(it).includes("["));
   return text ? projectionFromText(String(text)) : undefined;
 }

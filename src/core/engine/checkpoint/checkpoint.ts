@@ -15,11 +15,13 @@ import { fromBytes, toBytes } from "./file.js";
 import { ConstantNames } from "./constant-names.js";
 import type { PackedNode, PackedValue } from "./nodes.js";
 import { type Codebook, Packer } from "./pack.js";
+import { adoptCrsNames } from "./migrate-crs.js";
 import { Unpacker } from "./unpack.js";
 
 export interface Checkpoint extends Pick<State, "tick" | "seed" | "random" | "nextId"> {
   readonly title: string;
   readonly shape: string[];
+  readonly hasCrsNamesOfFormat1?: boolean;
   /** The seed that the simulation started with, which made its space and its settings. */
   readonly firstSeed: number;
   readonly params: Record<string, PackedValue>;
@@ -162,7 +164,8 @@ export function restore(simulation: SimulationCore, saved: Checkpoint, unpacker:
   context.clock.advance(saved.tick - context.clock.tick);
   for (const follower of context.followers)
     if (follower.check) follower.follow(plan.calendar.start, +context.clock.time);
-  checkShape(saved.shape, shapeOf(simulation));
+  const shape = shapeOf(simulation);
+  checkShape(saved.hasCrsNamesOfFormat1 ? adoptCrsNames(saved.shape, shape, saved.nodes) : saved.shape, shape);
 
   const lists = unpacker.unpack(saved.rolls) as State["rolls"];
   if (Object.keys(lists).length > 0) unpacker.agents = restoreAgentLists(agentStore, lists);

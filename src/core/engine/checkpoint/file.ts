@@ -3,6 +3,7 @@
 import { host } from "#host";
 import { checkRoomToParse } from "../../util/json.js";
 import { checkMemory, LESS_STATE } from "../../util/memory.js";
+import { mendCrsNames } from "./migrate-crs.js";
 import { fromFormat1 } from "./migrate.js";
 
 const MARK = "Biotope checkpoint";
@@ -79,6 +80,8 @@ export function fromBytes(bytes: Uint8Array): { json: unknown; blobs: Uint8Array
   const json = JSON.parse(text);
   if (version < 2) json.nodes = fromFormat1(json.nodes);
   if (version < 2) json.hasStreetsOfFormat1 = json.shape.some((part: string) => /^(a network|the streets) /.test(part));
+  if (version < 2) mendCrsNames(json.nodes);
+  json.hasCrsNamesOfFormat1 = version < 2;
   let at = start + textLength;
   return { json, blobs: (json.blobs as number[]).map((size) => bytes.subarray(at, (at += size))) };
 }

@@ -1,5 +1,6 @@
 // Makes the agents and links that there are at the start.
 import { host } from "#host";
+import { loadCrs } from "../../geo/crs/naming.js";
 import type { BreedImpl, BreedSettings } from "../../agents/breed.js";
 import { watchOver } from "../../agents/lifecycle/memory-use.js";
 import type { LinksImpl } from "../../agents/links/links.js";
@@ -64,6 +65,7 @@ export async function populate(
     const hasPath = typeof (given as { source?: unknown })?.source === "string" && "kind" in given;
     const mapping = hasPath ? await context.awaiting(scope.name, sources.mapping(given as never)) : given;
     if (Object.hasOwn(Object(mapping), "source")) await host.load("@turf/turf", "betterknown");
+    await loadCrs((mapping as { options?: { crs?: string } })?.options?.crs);
     context.attempt(scope.name, () => breed.build(mapping));
   }
   for (const starter of starters) context.attempt(scope.name, (world) => initialise(breed, starter, world));

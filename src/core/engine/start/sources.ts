@@ -7,7 +7,7 @@ import { mustBe } from "../../util/errors.js";
 import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { overlap, showBox } from "../../geo/place.js";
-import { LON_LAT, turnsOf } from "../../geo/crs/projection.js";
+import { LON_LAT, turnsOf, withProj } from "../../geo/crs/projection.js";
 import type { RasterFileOptions } from "../../files.js";
 import type { FileReader } from "../../../formats/reader.js";
 import type { Series } from "../../../formats/series/series.js";
@@ -119,7 +119,7 @@ export class Sources {
   async vector(name: string, source: unknown, options: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     const file = fileOptionsIn(options);
     const { crs } = file;
-    await host.load("proj4", "epsg", "@turf/turf", "arquero");
+    await host.load("@turf/turf", "arquero");
     if (typeof source === "string") {
       const vector = await this.read(source, ["vector", file], (reader) => reader.vector(source, file));
       return vector.projection || crs !== undefined || !this.assumesLonLat
@@ -141,7 +141,7 @@ export class Sources {
     const { fromGeoJson } = await import("../../../formats/vector/geojson-object.js");
     // GeoJSON that is written in a model with no map is in that model's coordinates.
     const assumed = this.cellGeometry && !this.cellGeometry.projection ? undefined : LON_LAT;
-    return fromGeoJson(name, deepCopy(source as object), crs, assumed);
+    return withProj(() => fromGeoJson(name, deepCopy(source as object), crs, assumed));
   }
 
   /** The CRS of a table's x and y. */
@@ -152,8 +152,8 @@ export class Sources {
   async records(source: unknown, options: RowOptions): Promise<Records> {
     const file = fileOptionsIn(options);
     const { crs } = file;
-    await host.load("betterknown", ...(crs ? (["proj4", "epsg"] as const) : []));
-    if (typeof source !== "string") return recordsOf(source, crs);
+    await host.load("betterknown");
+    if (typeof source !== "string") return withProj(() => recordsOf(source, crs));
     const inCrs = (crs?: string): Promise<Records> =>
       this.read(source, ["records", file, crs], (reader) => reader.records(source, { ...file, crs }));
     const records = await inCrs(crs);

@@ -2,7 +2,7 @@
 import { atan, cos, exp, hypot, sin, square } from "../../util/portable/math.js";
 import { FlatMetric, type Metric, shortest } from "./metric.js";
 import type { Position } from "../place.js";
-import type { Projection } from "./projection.js";
+import type { Projection, Transform } from "./projection.js";
 
 // The WGS 84 ellipsoid. A sphere would be off by more than the 0.5% that is promised.
 const RADIUS = 6378137;
@@ -58,13 +58,17 @@ class GroundMetric implements Metric {
   private alongY = 1;
   /** Five numbers a patch: its column, its row and its scale. */
   private readonly patches: Float64Array;
+  private readonly isLonLat: boolean;
+  private readonly toLonLat: Transform;
 
   constructor(
     private readonly projection: Projection,
     readonly periodX: number,
     readonly periodY: number,
   ) {
-    this.patches = new Float64Array(projection.inDegrees ? 0 : 5 * square(PATCHES_KEPT));
+    this.isLonLat = Number.isNaN(projection.metresPerUnit);
+    this.toLonLat = (projection.onDatum ?? projection).toLonLat;
+    this.patches = new Float64Array(this.isLonLat ? 0 : 5 * square(PATCHES_KEPT));
   }
 
   offset(x0: number, y0: number, x1: number, y1: number): void {
@@ -76,7 +80,7 @@ class GroundMetric implements Metric {
     const squared = this.dx * this.dx + this.dy * this.dy;
     // Beside a pole, even a short way can cross many meridians.
     if (squared > NEAR * NEAR || (this.projection.inDegrees && Math.abs(x) > 5)) {
-      const { toLonLat } = this.projection;
+      const { toLonLat } = this;
       const correction = geodesic(toLonLat(x0, y0), toLonLat(x0 + x, y0 + y)) / Math.sqrt(squared) || 1;
       this.dx *= correction;
       this.dy *= correction;
@@ -116,7 +120,7 @@ class GroundMetric implements Metric {
   }
 
   private scaleAt(x: number, y: number): void {
-    if (this.projection.inDegrees) {
+    if (this.isLonLat) {
       const scales = (byLatitude ??= scalesByLatitude());
       // Past a pole, a meridian goes on down the other side.
       const steps = Math.abs(shortest(y, 180)) * STEPS_A_DEGREE;
@@ -142,7 +146,7 @@ class GroundMetric implements Metric {
 
   /** From the three sides of a small triangle on the ground. */
   private measure(x: number, y: number, step: number): [number, number, number] {
-    const { toLonLat, metresPerUnit } = this.projection;
+    const [{ toLonLat }, { metresPerUnit }] = [this, this.projection];
     const [corner, east, north] = [toLonLat(x, y), toLonLat(x + step, y), toLonLat(x, y + step)];
     const [a, b, c] = [geodesic(corner, east), geodesic(corner, north), geodesic(east, north)].map((m) => m / step);
     const skew = (a * a + b * b - c * c) / (2 * a);

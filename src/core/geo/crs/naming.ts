@@ -1,62 +1,53 @@
-// The CRS that a file names, in the ways that files name one.
+// The CRS that a file names, and the `crs` option that may stand in for it.
 import { hypot } from "../../util/portable/math.js";
 import type { Position } from "../place.js";
-import { epsgDefinition, type Projection, projectionOf } from "./projection.js";
-import { geographicCodeOf } from "./datums.js";
-import { withWktFixes } from "./wkt-fixes.js";
+import { shortest } from "./metric.js";
+import { proj, type Projection, projectionOf, projectionOfCode, projectionOrLocal, withProj } from "./projection.js";
 
-/** The code of UTM zone 0 on a datum, north of the equator. */
-const UTM_CODES: Record<number, number> = { 4326: 32600, 4269: 26900, 4267: 26700, 4258: 25800 };
+/** ArcInfo's names of datums, with their codes for longitude and latitude, and for UTM zone 0. */
+const ARC_INFO_DATUMS: Record<string, [lonLat: number, utm: number]> = {
+  WGS84: [4326, 32600],
+  WGS_1984: [4326, 32600],
+  NAD83: [4269, 26900],
+  NORTH_AMERICAN_1983: [4269, 26900],
+  NAD27: [4267, 26700],
+  NORTH_AMERICAN_1927: [4267, 26700],
+  ETRS89: [4258, 25800],
+  ETRS_1989: [4258, 25800],
+};
+/** In degrees. Maps are used beyond their area, as all of Norway is in one UTM zone, but not by this much. */
+const FAR_OUTSIDE = 20;
 
-/** As `projectionOf`, and makes up for what proj4 misses in WKT. Undefined for local coordinates. */
+/** As `projectionOf`, for what a file holds. Undefined for local coordinates. */
 export function projectionFromText(text: string): Projection | undefined {
   text = String(text).trim();
   if (/^(LOCAL_CS|ENGCRS|Projection\s+UNKNOWN)/i.test(text)) return undefined;
-  if (/^Projection\s/i.test(text)) return fromArcInfo(text);
-  if (!text.includes("[")) return projectionOf(text.replace(/^ESRI:/i, ""));
-  // ESRI writes heights as a second CRS after the first, and others wrap the two.
-  const wkt = text.replace(/\s*\n\s*/g, "").replace(/^COMPD_CS\["[^"]*",\s*|,\s*VERT_?CS\[.*$/g, "");
-  const code = /(?:AUTHORITY|ID)\["EPSG",\s*"?(\d+)"?\]\s*\]$/.exec(wkt)?.[1];
-  if (code && epsgDefinition(code)) return projectionOf(code);
-  const extension = /EXTENSION\["PROJ4",\s*"([^"]+)"/.exec(wkt)?.[1];
-  if (extension) return projectionOf(extension);
-  if (/Mercator_Auxiliary_Sphere/.test(wkt) && /Web_Mercator/i.test(wkt)) return projectionOf("3857");
-
-  const datum = geographicCodeOf(/DATUM\["([^"]*)"/.exec(wkt)?.[1] ?? "");
-  const inGreenwichDegrees = /PRIMEM\["[^"]*",\s*0(\.0*)?[,\]]/.test(wkt) && /UNIT\["[^"]*",\s*0\.01745329/.test(wkt);
-  const shift = /\+towgs84=(\S+)/.exec(epsgDefinition(datum ?? 0) ?? "")?.[1];
-  const isShifted = wkt.includes("TOWGS84[");
-  if (datum && wkt.startsWith("GEOGCS") && inGreenwichDegrees && !isShifted) return projectionOf(String(datum));
-  // ESRI's text names a datum without saying how to leave it, and proj4 would take most for WGS 84.
-  const shifted = shift && !isShifted ? wkt.replace(/SPHEROID\[[^[\]]*(\[[^\]]*\])?\]/, `$&,TOWGS84[${shift}]`) : wkt;
-  const projection = projectionOf(withWktFixes(shifted));
-  const [, zone, half] = /^PROJCS\["[^"]*UTM[ _]zone[ _](\d+)([NS])/i.exec(wkt) ?? [];
-  const utm = zone && utmOf(datum, +zone, half.toUpperCase() === "S");
-  const [a, b] = utm ? [utm, projection].map((it) => it.toLonLat(4e5, 5e6)) : [];
-  return utm && hypot(a[0] - b[0], a[1] - b[1]) < 1e-7 ? utm : projection;
+  return /^Projection\s/i.test(text) ? fromArcInfo(text) : projectionOrLocal(text);
 }
 
-function utmOf(datum: number | undefined, zone: number, south: boolean): Projection | undefined {
-  const code = UTM_CODES[datum!] + zone + (south ? 100 : 0);
-  return epsgDefinition(code)?.includes(`+zone=${zone} ${south ? "+south" : ""}`)
-    ? projectionOf(String(code))
-    : undefined;
+/** Has a page fetch what a `crs` option needs, ahead of a call that cannot wait. That call reports any fault in it. */
+export async function loadCrs(option: string | undefined): Promise<void> {
+  if (option !== undefined) await withProj(() => projectionFromText(option)).catch(() => {});
 }
 
-/** The lines of "Key value" that ArcGIS still writes beside ASCII grids. */
+/** The lines of "Key value" that ArcGIS still writes beside ASCII grids, and that PROJ does not read. */
 function fromArcInfo(text: string): Projection {
   const item = (key: string): string => new RegExp(`^${key}[ \\t]+(\\S+)`, "im").exec(text)?.[1].toUpperCase() ?? "";
-  const datum = geographicCodeOf(item("Datum") || item("Spheroid"));
-  if (datum && item("Projection") === "GEOGRAPHIC" && /^(DD)?$/.test(item("Units"))) return projectionOf(String(datum));
+  const datum = (item("Datum") || item("Spheroid")).replace(/^D_/, "");
+  const [lonLat, utm] = ARC_INFO_DATUMS[datum] ?? [];
+  if (item("Projection") === "GEOGRAPHIC" && /^(DD)?$/.test(item("Units")))
+    return projectionOf(`${lonLat ?? proj().lonLatOn(datum) ?? datum}`);
   const [zone, north] = [+item("Zone"), +item("Yshift")];
   const isUtm =
     item("Projection") === "UTM" && /^(METERS)?$/.test(item("Units")) && !+item("Xshift") && north % 1e7 === 0;
-  const utm = isUtm && utmOf(datum, Math.abs(zone), zone < 0 || north > 0);
-  if (!utm) throw new Error("Of ArcInfo's projection files, only geographic ones and UTM are read.");
-  return utm;
+  const code = isUtm && utm + Math.abs(zone) + (zone < 0 || north > 0 ? 100 : 0);
+  const projection = code ? projectionOfCode(code) : undefined;
+  // Past a datum's last zone, the codes are those of other maps.
+  if (projection && Math.abs(projection.toLonLat(5e5, 5e6)[0] - (6 * Math.abs(zone) - 183)) < 0.01) return projection;
+  throw new Error("Of ArcInfo's projection files, only geographic ones and UTM are read.");
 }
 
-/** The `crs` option is for a file that names none. One that contradicts the file is a mistake in one of them. */
+/** The `crs` option is for a file that names none, or one that cannot be true. To contradict any other is a mistake. */
 export function chooseProjection(
   named: () => Projection | undefined,
   option: string | undefined,
@@ -72,11 +63,22 @@ export function chooseProjection(
     // The option is also the remedy for a CRS that cannot be read.
     return given;
   }
-  if (!own || !given) return given;
+  if (!own || !given || own === given) return given;
   const [a, b] = [own.toLonLat(...sample), given.toLonLat(...sample)];
   if (hypot(a[0] - b[0], a[1] - b[1]) < 0.01) return given;
+  // Numbers that can be degrees are not metres: they would lie within a few steps of the map's origin.
+  if (!canHold(own, sample) || (given.inDegrees && !own.inDegrees && canHold(given, sample))) return given;
   throw new Error(
     `The file is in ${own.name}, but the \`crs\` option says ${given.name}. ` +
-      `Leave the option out: a layer is brought into the space's CRS without it.`,
+      `Leave the option out: a layer is brought into the space's CRS without it. ` +
+      "If it is the file that is wrong, remove its .prj, or set its CRS in a GIS.",
   );
+}
+
+function canHold(projection: Projection, [x, y]: Position): boolean {
+  if (projection.inDegrees) return Math.abs(x) <= 360.001 && Math.abs(y) <= 90.001;
+  const [lon, lat] = projection.toLonLat(x, y);
+  const [west, south, east, north] = projection.area ?? [-180, -90, 180, 90];
+  const aside = Math.abs(shortest(lon - (west + east) / 2, 360)) - (east - west) / 2;
+  return Math.max(aside, south - lat, lat - north) < FAR_OUTSIDE;
 }

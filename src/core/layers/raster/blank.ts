@@ -1,10 +1,9 @@
 // Makes a raster of a chosen cell size over an extent.
-import { host } from "#host";
 import { checkOptions, mustBe } from "../../util/errors.js";
 import { cellValues } from "../../util/memory.js";
 import { layoutOver } from "../../geo/cells/layout-over.js";
 import { SquareGeometry } from "../../geo/cells/squares.js";
-import { projectionFromText } from "../../geo/crs/naming.js";
+import { loadCrs, projectionFromText } from "../../geo/crs/naming.js";
 import { type Projection, transformBetween } from "../../geo/crs/projection.js";
 import { type Box, emptyBox, stretch } from "../../geo/place.js";
 import { VectorLayer } from "../vector/vector.js";
@@ -23,7 +22,7 @@ export async function makeBlank(
   const { cellSize, crs, fill = 0 } = options;
   if (!(Number.isFinite(cellSize) && cellSize > 0)) throw mustBe("cellSize", "a length above 0", cellSize);
   if (typeof fill !== "number") throw mustBe("`fill`", "a number", fill);
-  if (crs !== undefined) await host.load("proj4", "epsg");
+  await loadCrs(crs);
   const wanted = crs === undefined ? undefined : projectionFromText(crs);
   const [own, from] = extentOf(over, wanted);
   if (wanted && !from) throw new Error("What the blank raster is to cover has no CRS. Read it with the `crs` option.");

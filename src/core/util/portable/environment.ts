@@ -49,17 +49,6 @@ export function isPortableMath(code: object): boolean {
   return UNPORTABLE.some((name) => Reflect.get(PORTABLE_MATH, name) === code);
 }
 
-/** For a library that computes with `Math`. */
-export function withPortableMath<A, T>(work: (argument: A) => T, argument: A): T {
-  const outer = Math;
-  globalThis.Math = PORTABLE_MATH;
-  try {
-    return work(argument);
-  } finally {
-    globalThis.Math = outer;
-  }
-}
-
 /** Runs a model's code. It must be synchronous, since all other code keeps the built-ins. */
 export function within<A, T>(environment: Environment | undefined, work: (argument: A) => T, argument: A): T {
   const outer = shared.current;

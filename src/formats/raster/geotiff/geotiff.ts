@@ -6,7 +6,7 @@ import { type FileContent, damaged } from "../../input/input-file.js";
 import { type Coding, numberOf, type Georeference, type StoredRaster } from "../common/stored.js";
 import { readBlocks, blockLayoutOf } from "./blocks.js";
 import { loadCodecs } from "./codecs.js";
-import { keysOf, loadConverter, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
+import { keysOf, projectionFromKeys, RASTER_TYPE } from "./geokeys.js";
 import { type TiffImage, imagesOf } from "./tiff.js";
 import { writeGeoTiff } from "./write.js";
 
@@ -15,7 +15,6 @@ const [MASK, PIXEL_IS_POINT, VERTICAL_CODE] = [4, 2, 4096];
 export async function prepare(content?: FileContent): Promise<void> {
   const images = content && [...imagesOf(content)];
   await loadCodecs(images);
-  await loadConverter(images && keysOf(images[0]));
 }
 
 export function writeRaster(to: Destination, cells: SquareGeometry, values: Float64Array): void {

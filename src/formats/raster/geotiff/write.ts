@@ -6,11 +6,18 @@ import { epsgCodeOf, wktOf } from "../../crs/wkt.js";
 import type { ByteOutput } from "../../format.js";
 import { viewOf } from "../../input/input-file.js";
 import { transformOf } from "../common/write.js";
-import { CITATION, GEOGRAPHIC_CODE, MODEL_TYPE, PROJECTED_CITATION, PROJECTED_CODE, RASTER_TYPE } from "./geokeys.js";
+import {
+  CITATION,
+  GEOGRAPHIC_CODE,
+  MODEL_TYPE,
+  PROJECTED_CITATION,
+  PROJECTED_CODE,
+  RASTER_TYPE,
+  USER_DEFINED,
+} from "./geokeys.js";
 import { type Tag, TAGS } from "./tiff.js";
 
 const CELLS_IN_A_STRIP = 2 ** 16;
-const USER_DEFINED = 32767;
 type Field = Uint16Array | Uint32Array | Float64Array | string;
 
 /** geotiff's writer neither compresses nor streams, and has a fixed room for tags that WKT overruns. */
@@ -105,9 +112,9 @@ function keysFor(projection: Projection): { geoKeys: Uint16Array; geoText?: stri
   const code = epsgCodeOf(projection);
   const directory = (...keys: number[][]): Uint16Array => Uint16Array.from([1, 1, 0, keys.length, ...keys.flat()]);
   const area = [RASTER_TYPE, 0, 1, 1];
-  const [model, codeKey] = projection.inDegrees ? [2, GEOGRAPHIC_CODE] : [1, PROJECTED_CODE];
+  const [model, codeKey] = projection.isGeographic ? [2, GEOGRAPHIC_CODE] : [1, PROJECTED_CODE];
   if (code) return { geoKeys: directory([MODEL_TYPE, 0, 1, model], area, [codeKey, 0, 1, code]) };
-  const geoText = `ESRI PE String = ${wktOf(projection).replaceAll("|", " ")}|`;
+  const geoText = `ESRI PE String = ${wktOf(projection).replace(/[^ -{}~]/g, " ")}|`;
   const text = [TAGS.geoText, geoText.length, 0];
   return {
     geoKeys: directory([MODEL_TYPE, 0, 1, USER_DEFINED], area, [CITATION, ...text], [PROJECTED_CITATION, ...text]),
