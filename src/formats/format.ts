@@ -1,4 +1,5 @@
 // What a format's file exports. It has only the functions for what its line in the registry says that it can do.
+import type { Database } from "node-sqlite3-wasm";
 import type { SquareGeometry } from "../core/geo/cells/squares.js";
 import type { Records } from "../core/layers/vector/records.js";
 import type { VectorLayer } from "../core/layers/vector/vector.js";
@@ -22,7 +23,8 @@ export interface FormatCode {
   writeRaster?(to: Destination, cells: SquareGeometry, values: Float64Array): void | Promise<void>;
   /** Its files cannot say where their cells lie, so an .aux.xml is written beside each. */
   readonly needsAuxXml?: boolean;
-  writeVector?(to: Destination, vector: VectorLayer<unknown>): void | Promise<void>;
+  /** Only a GeoPackage is given a `layer`. */
+  writeVector?(to: Destination, vector: VectorLayer<unknown>, layer?: string): void | Promise<void>;
   /** For a table that is written as its rows come. */
   rowWriter?(path: string, options: CsvOptions): (output: ByteOutput, piece: TablePiece) => void;
   /** For a table whose columns need their types first. `scanTable` reads it back for a run that resumes. */
@@ -39,7 +41,7 @@ export interface RecordsRequest extends TextOptions {
   readonly layer: string | undefined;
   /**
    * Gives the index of the layer that is wanted. With no list, it checks that the file's only one is.
-   * Those after the first `main` are read only where they are named.
+   * Those after the first `main` are read only where they are named. The name "" stands for the whole file.
    */
   choose(layers?: string[], main?: number): number;
 }
@@ -50,6 +52,8 @@ export interface Destination {
   readonly file: InputFile;
   /** Writes the file, or a side file at `path`, whole or not at all. */
   write(fill: (output: ByteOutput) => void, path?: string): void;
+  /** Changes the file as an SQLite database, or makes one, whole or not at all. */
+  changeDatabase(change: (database: Database) => void): Promise<void>;
   /** A side file, if it is there. */
   remove(path: string): void;
 }

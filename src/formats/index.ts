@@ -18,14 +18,14 @@ export async function readRaster(
 }
 
 /**
- * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GraphML, or a table with coordinates or WKT. `crs` is for a file that names
- * none, and `layer` for one that has several.
+ * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GeoParquet, FlatGeobuf, KML, GPX, GML, DXF, GraphML, or a table with
+ * coordinates or WKT.
  */
 export async function readVector(path: string, options: FileOptions = {}): Promise<Vector<GeoFeature>> {
   return (await files.reader(path)).vector(path, options);
 }
 
-/** Reads CSV, Parquet or SQLite, or the properties in a vector file. `table` is for a file that has several. */
+/** Reads CSV, an Excel workbook, Parquet or SQLite, or the properties in a vector file. `table` names one of several tables or sheets. */
 export async function readTable(path: string, options: TextOptions & { table?: string } = {}): Promise<ColumnTable> {
   return (await files.reader(path)).table(path, options);
 }
@@ -35,9 +35,16 @@ export async function writeRaster(path: string, raster: Raster): Promise<void> {
   return (await files.writer(path)).writeRaster(path, raster);
 }
 
-/** Writes GeoJSON (.geojson), in longitude and latitude, or CSV (.csv) with WKT, in the vector's own CRS. */
-export async function writeVector(path: string, vector: Vector<unknown>): Promise<void> {
-  return (await files.writer(path)).writeVector(path, vector);
+/**
+ * Writes GeoJSON (.geojson), in longitude and latitude; or a GeoPackage (.gpkg) or CSV (.csv) with WKT, in the vector's own
+ * CRS. `layer` names it in a GeoPackage, whose other layers are kept.
+ */
+export async function writeVector(
+  path: string,
+  vector: Vector<unknown>,
+  options: { layer?: string } = {},
+): Promise<void> {
+  return (await files.writer(path)).writeVector(path, vector, options);
 }
 
 /** Writes CSV (.csv), Parquet (.parquet), SQLite (.sqlite) or to a postgres:// address. `table` names it in SQLite; the rest are for CSV. */

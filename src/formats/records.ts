@@ -24,7 +24,9 @@ export async function openRecords(
   if (encoding !== undefined) await (await import("./input/text.js")).loadEncoding(encoding);
   if (decimal !== undefined) checkChoice("`decimal`", decimal, [".", ","]);
   if (headerRows !== undefined) checkWhole("`headerRows`", headerRows, 1);
-  const choices = kind === "file" ? files : dataFiles(files, RECORD_FORMATS);
+  // By its whole name, a file can be chosen whatever lies beside it.
+  const named = kind === "file" ? [] : files.filter(({ name }) => baseName(name) === layer);
+  const choices = kind === "file" ? files : named.length === 1 ? named : dataFiles(files, RECORD_FORMATS);
   if (choices.length === 0)
     throw new Error("It holds no shapefile, GeoPackage, GeoJSON or table. Give the path of one.");
   const stems = choices.map(({ name }) => withoutEnding(baseName(name)));
@@ -33,7 +35,8 @@ export async function openRecords(
   const file = choices[index];
   // Where `layer` has not chosen the file, it chooses within it.
   const choose = (layers = [names[index]], main = layers.length): number => {
-    const wanted = choices.length > 1 && (main === 1 || layers.length === 1) ? undefined : layer;
+    const wanted =
+      named.length === 1 || (choices.length > 1 && (main === 1 || layers.length === 1)) ? undefined : layer;
     return chooseOne(wanted === undefined && main > 0 ? layers.slice(0, main) : layers, wanted, option);
   };
   const format = recordFormatOf(file.name);
@@ -73,5 +76,5 @@ function chooseOne(choices: string[], wanted: string | undefined, option: string
   if (index >= 0) return index;
   if (choices.length === 0) throw new Error(`It has no ${option}s. ${COPY_AGAIN}`);
   const cause = wanted === undefined ? `It has ${choices.length} ${option}s` : `It has no ${option} "${wanted}"`;
-  throw new Error(`${cause}. Choose from ${quoted(choices)}, with the \`${option}\` option.`);
+  throw new Error(`${cause}. Choose from ${quoted(choices.filter(Boolean))}, with the \`${option}\` option.`);
 }

@@ -16,10 +16,11 @@ export async function writeRasterTo(to: Destination, raster: RasterLayer): Promi
   replaceSideFiles(to, cells, code.needsAuxXml ?? false);
 }
 
-export async function writeVectorTo(to: Destination, vector: VectorLayer<unknown>): Promise<void> {
-  await (
-    await codeFor("vector", to)
-  ).writeVector!(to, vector);
+export async function writeVectorTo(to: Destination, vector: VectorLayer<unknown>, layer?: string): Promise<void> {
+  const code = await codeFor("vector", to);
+  if (layer !== undefined && !formatToWrite("vector", to.file.name)!.isDatabase)
+    throw new Error("Only a GeoPackage has layers. End the path in .gpkg, or leave out `layer`.");
+  await code.writeVector!(to, vector, layer);
 }
 
 function codeFor(kind: "raster" | "vector", to: Destination): Promise<FormatCode> {

@@ -71,6 +71,20 @@ suite("shapefiles", () => {
 });
 
 suite("other vector formats", () => {
+  test("a GeoPackage that is written reads back the same, and its names stay names", async () => {
+    const odd = `a"); drop table gpkg_contents; --`;
+    const properties = { [odd]: "x", geom: 1.5, fid: 3e9, wet: true, seen: new Date(5000), none: null };
+    const wells = await readVector(writeJson(collection(feature("Point", [1, 2, 3]))));
+    Object.assign(wells.features[0].properties, properties);
+    const path = newPath(".gpkg");
+    for (const layer of [odd, "wells", odd]) await writeVector(path, wells, { layer });
+    for (const layer of [odd, "wells"])
+      assert.deepEqual((await readVector(path, { layer })).features, [
+        { ...feature("Point", [1, 2, 3], properties), id: 1 },
+      ]);
+    await assert.rejects(writeVector(newPath(".csv"), wells, { layer: "a" }), /Only a GeoPackage has layers/);
+  });
+
   test("long ids in GeoJSON keep their digits, and other numbers stay numbers", async () => {
     const read = async (properties) =>
       (await readVector(writeFile(".geojson", `{"type":"Feature","geometry":null,"properties":${properties}}`)))
@@ -218,6 +232,6 @@ suite("other vector formats", () => {
       near(back.features[0].geometry.coordinates, [15, 45], 1e-7);
       assert.deepEqual((await readTable(path)).array("n"), [1.5, null, 2]);
     }
-    await assert.rejects(writeVector(newPath(".shp"), vector), /must end in .geojson or .csv/);
+    await assert.rejects(writeVector(newPath(".shp"), vector), /must end in .geojson, .gpkg or .csv/);
   });
 });

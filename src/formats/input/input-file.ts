@@ -82,6 +82,14 @@ export function damaged(cause: unknown): Error {
   return new Error(`It is cut short or damaged (${messageOf(cause)}). ${COPY_AGAIN}`, { cause });
 }
 
+export function undamaged<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    throw damaged(cause);
+  }
+}
+
 /** Puts the file's name on whatever goes wrong. */
 export async function reading<T>(path: string, read: () => T | Promise<T>): Promise<T> {
   if (typeof path !== "string") throw mustBe("A path", "a string", path);
@@ -96,9 +104,9 @@ export function cannotRead(name: string, cause: unknown): Error {
   return new Error(`Cannot read "${withoutPasswords(name)}". ${messageOf(cause)}`);
 }
 
-/** Not one of the copies that macOS adds, which bear the names of real files. */
+/** Not one of the copies that macOS adds, or of Excel's locks, which bear the names of real files. */
 export function isVisible(name: string): boolean {
-  return !/(^|\/)(__MACOSX\/|\.[^./])/.test(name);
+  return !/(^|\/)(__MACOSX\/|~\$|\.[^./])/.test(name);
 }
 
 export function inMemory(bytes: Uint8Array): FileContent {

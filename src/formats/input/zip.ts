@@ -1,7 +1,16 @@
 // The files in a zip, each unpacked when it is opened. The libraries for this either need Node or cannot use its zlib.
 import { crc32 } from "@exodus/bytes/crc.js";
 import { binary } from "#host";
-import { bytesOf, checkBytes, damaged, gunzipped, inMemory, type InputFile, isVisible, viewOf } from "./input-file.js";
+import {
+  bytesOf,
+  checkBytes,
+  gunzipped,
+  inMemory,
+  type InputFile,
+  isVisible,
+  undamaged,
+  viewOf,
+} from "./input-file.js";
 
 /** The four bytes that each kind of record begins with. */
 const [FILE, ENTRY, END, ZIP64_LOCATOR] = [0x04034b50, 0x02014b50, 0x06054b50, 0x07064b50];
@@ -38,14 +47,6 @@ export function filesInZip(zip: InputFile): InputFile[] {
     });
   }
   return [...files.values()];
-}
-
-function undamaged<T>(read: () => T): T {
-  try {
-    return read();
-  } catch (cause) {
-    throw damaged(cause);
-  }
 }
 
 function normalized(path: string): string {

@@ -48,9 +48,10 @@ export function headerOf(rows: Row[], noun: LineNoun, isOneColumn: boolean): Row
   const hasNumber = (row: Row | undefined): boolean => row?.cells.some(isNumber) ?? false;
   const isTitle = (row: Row, i: number): boolean => {
     if (row.cells.length < usual) return true;
-    // A title can be as wide as the table. Then it is set off from the names, and numbers follow those.
+    // A title can be as wide as the table. Then it is one cell or is set off from the names, and numbers follow those.
     const setOff = rows[i + 1]?.line > row.line + 1 && rows[i + 2]?.line === rows[i + 1].line + 1;
-    return (setOff || row.cells[0][0] === "#") && !hasNumber(rows[i + 1]) && hasNumber(rows[i + 2]);
+    const isLone = row.cells.filter(Boolean).length === 1 && rows[i + 1]?.cells.filter(Boolean).length > 1;
+    return (setOff || isLone || row.cells[0][0] === "#") && !hasNumber(rows[i + 1]) && hasNumber(rows[i + 2]);
   };
   const index = Math.max(
     0,

@@ -1,52 +1,78 @@
-// Parquet.
+// Parquet, with or without geometry.
 import {
+  type ColumnChunk,
   type ColumnMetaData,
+  type Compressors,
   type FileMetaData,
   parquetMetadata,
   parquetMetadataAsync,
   parquetRead,
   parquetReadObjects,
   parquetSchema,
+  type SchemaElement,
 } from "hyparquet";
 import { type Records, recordsOfColumns } from "../../core/layers/vector/records.js";
 import { longList } from "../../core/util/arrays.js";
-import { messageOf } from "../../core/util/errors.js";
 import { checkMemory, MemoryError, MemoryWatch, SPLIT } from "../../core/util/memory.js";
 import type { ByteOutput, RecordsRequest } from "../format.js";
-import { bytesOf, checkValueCount, type FileContent, damaged, type InputFile } from "../input/input-file.js";
-import { asText, type TakeColumns, type TypedTable } from "./values.js";
+import { bytesOf, checkValueCount, type FileContent, damaged, type InputFile, undamaged } from "../input/input-file.js";
+import { geometryColumnsIn, recordsOfGeoParquet } from "../vector/geoparquet.js";
+import { durationsIn, withPandasIndex } from "./parquet-metadata.js";
+import { asText, type TakeColumns, timeOfDay, toValue, type TypedTable } from "./values.js";
 
 /** Columns are decoded together up to so many values. */
 const VALUES_AT_ONCE = 2 ** 20;
 /** The most that a value takes while it is decoded, apart from its text. */
 const VALUE_BYTES = 64;
 
-export async function readRecords(input: InputFile, { name }: RecordsRequest): Promise<Records> {
+/** The library's own would make GeoJSON, without heights. */
+const PARSERS = { geometryFromBytes: (bytes: Uint8Array) => bytes, geographyFromBytes: (bytes: Uint8Array) => bytes };
+
+export async function readRecords(input: InputFile, request: RecordsRequest): Promise<Records> {
   const file = new Uint8Array(bytesOf(input)).buffer;
-  const { metadata, names } = await decoding(() => {
-    const metadata = parquetMetadata(file);
-    return { metadata, names: parquetSchema(metadata).children.map(({ element }) => element.name) };
-  });
-  const length = Number(metadata.num_rows);
-  checkValueCount(length * names.length);
-  checkMemory("Reading it", { heap: 8 * length * names.length }, SPLIT);
-  return recordsOfColumns(name, await decoding(() => columnsIn(file, metadata, names)));
+  const metadata = undamaged(() => parquetMetadata(file));
+  const converters = undamaged(() => convertersOf(metadata));
+  const geometries = undamaged(() => geometryColumnsIn(metadata));
+  if (geometries.size === 0) request.choose();
+  const values = Number(metadata.num_rows) * converters.size;
+  checkValueCount(values);
+  checkMemory("Reading it", { heap: 8 * values }, SPLIT);
+  const table = await columnsIn(file, metadata, converters)
+    .then((columns) => withPandasIndex(metadata, columns))
+    .catch((cause) => Promise.reject(cause instanceof MemoryError ? cause : damaged(cause)));
+  return geometries.size > 0 ? recordsOfGeoParquet(table, geometries, request) : recordsOfColumns(request.name, table);
 }
 
-async function decoding<T>(decode: () => T | Promise<T>): Promise<T> {
-  try {
-    return await decode();
-  } catch (cause) {
-    if (cause instanceof MemoryError) throw cause;
-    if (!/unsupported compression/.test(messageOf(cause))) throw damaged(cause);
-    throw new Error(
-      `Only Snappy's compression is read (${messageOf(cause)}). Save it with that, which is the usual one.`,
-    );
-  }
+type Converter = (value: unknown) => unknown;
+
+/** For each column, what makes a plain value of one that is there. */
+function convertersOf(metadata: FileMetaData): Map<string, Converter> {
+  const durations = durationsIn(metadata);
+  const converterOf = ({ name, converted_type: old, logical_type: type, scale }: SchemaElement): Converter => {
+    const perSecond = durations.get(name);
+    if (perSecond) return (value) => Number(value) / perSecond;
+    const unit = type?.type === "TIME" ? type.unit : /^TIME_(\w+)/.exec(old ?? "")?.[1];
+    if (unit) return (value) => timeOfDay(Number(value) / (unit === "MILLIS" ? 1 : unit === "MICROS" ? 1e3 : 1e6));
+    // The library multiplies by a power of ten, which makes 0.30000000000000004 of 0.3.
+    return old === "DECIMAL" && scale ? (value) => +(value as number).toPrecision(15) : plain;
+  };
+  return new Map(parquetSchema(metadata).children.map(({ element }) => [element.name, converterOf(element)]));
+}
+
+/** The library has only Snappy's. */
+async function compressorsFor({ row_groups: groups }: FileMetaData): Promise<Compressors | undefined> {
+  const isOther = ({ meta_data: part }: ColumnChunk): boolean => !/^(SNAPPY|UNCOMPRESSED)$/.test(part!.codec);
+  if (groups.some(({ columns }) => columns.some(isOther))) return (await import("hyparquet-compressors")).compressors;
 }
 
 /** A few columns of one row group at a time, so that little is held beside the result. */
-async function columnsIn(file: ArrayBuffer, metadata: FileMetaData, names: string[]): Promise<Map<string, unknown[]>> {
+async function columnsIn(
+  file: ArrayBuffer,
+  metadata: FileMetaData,
+  converters: Map<string, Converter>,
+): Promise<Map<string, unknown[]>> {
+  const names = [...converters.keys()];
+  const compressors = await compressorsFor(metadata);
   const length = Number(metadata.num_rows);
   const table = new Map(names.map((name) => [name, longList<unknown>(length).fill(null)]));
   const watch = new MemoryWatch("Reading it", length, SPLIT);
@@ -66,9 +92,14 @@ async function columnsIn(file: ArrayBuffer, metadata: FileMetaData, names: strin
         file,
         metadata: { ...metadata, row_groups: [group], num_rows: group.num_rows },
         columns: [...columns],
+        compressors,
+        parsers: PARSERS,
         onChunk({ columnName, columnData, rowStart }) {
-          const values = table.get(columnName)!;
-          for (let i = 0; i < columnData.length; i++) values[first + rowStart + i] = plain(columnData[i]);
+          const [values, convert] = [table.get(columnName)!, converters.get(columnName)!];
+          for (let i = 0; i < columnData.length; i++) {
+            const value = columnData[i] ?? null;
+            values[first + rowStart + i] = value === null ? null : convert(value);
+          }
         },
       });
     }
@@ -81,9 +112,12 @@ function bytesToDecode({ type, num_values, total_uncompressed_size }: ColumnMeta
   return VALUE_BYTES * Number(num_values) + (type === "BYTE_ARRAY" ? 2 * Number(total_uncompressed_size) : 0);
 }
 
+/** Whole numbers of 64 bits come as bigints, in lists and records too. */
 function plain(value: unknown): unknown {
-  if (typeof value !== "bigint") return value ?? null;
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value !== "object" || value === null) return typeof value === "bigint" ? toValue(value) : (value ?? null);
+  if (Array.isArray(value)) return value.map(plain);
+  if (Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plain(inner)]));
 }
 
 const TYPES = {

@@ -50,21 +50,39 @@ export function readRecords(file: InputFile, { name, choose }: RecordsRequest): 
       .all("select name from sqlite_master where type in ('table', 'view') and name not glob 'sqlite_*'")
       .map(({ name }) => String(name));
     const table = tables[choose(tables)];
-    const [columns, length] = [columnsOf(database, table), countRows(database, table)];
-    checkValueCount(length * columns.length);
-    checkMemory("Reading it", { heap: 8 * length * columns.length }, SPLIT);
-    const values = columns.map(() => longList<unknown>(length).fill(null));
-    const watch = new MemoryWatch("Reading it", length, SPLIT);
-    const statement = database.prepare(`select * from ${identifier(table)}`);
-    try {
-      let done = 0;
-      for (const row of statement.iterate()) {
-        columns.forEach(({ name, convert }, i) => (values[i][done] = convert(row[name])));
-        watch.step(++done);
-      }
-    } finally {
-      statement.finalize();
-    }
-    return recordsOfColumns(name, new Map(columns.map((column, i) => [column.name, values[i]])));
+    return recordsOfTable(database, name, table, columnsOf(database, table));
   });
+}
+
+export function recordsOfTable(
+  database: Database,
+  name: string,
+  table: string,
+  columns: ReturnType<typeof columnsOf>,
+): Records {
+  const length = countRows(database, table);
+  checkValueCount(length * columns.length);
+  checkMemory("Reading it", { heap: 8 * length * columns.length }, SPLIT);
+  const values = columns.map(() => longList<unknown>(length).fill(null));
+  const watch = new MemoryWatch("Reading it", length, SPLIT);
+  const statement = database.prepare(`select * from ${identifier(table)}`);
+  try {
+    let done = 0;
+    for (const row of statement.iterate()) {
+      columns.forEach(({ name, convert }, i) => (values[i][done] = convert(row[name])));
+      watch.step(++done);
+    }
+  } finally {
+    statement.finalize();
+  }
+  return recordsOfColumns(name, new Map(columns.map((column, i) => [column.name, values[i]])));
+}
+
+export function checkSqliteNames(names: string[]): void {
+  const folded = names.map((name) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
+  const twin = folded.findIndex((name, i) => folded.indexOf(name) < i);
+  if (twin >= 0)
+    throw new Error(
+      `SQLite takes the columns "${names[folded.indexOf(folded[twin])]}" and "${names[twin]}" for one. Rename one of them.`,
+    );
 }

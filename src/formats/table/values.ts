@@ -64,3 +64,11 @@ function isPlain(value: unknown, depth: number): boolean {
 export function asText(value: TableValue): string {
   return value instanceof Date ? value.toISOString() : String(value);
 }
+
+/** Such as "06:30:00", of the milliseconds since midnight. */
+export function timeOfDay(time: number): string {
+  return new Date(time)
+    .toISOString()
+    .slice(11)
+    .replace(/(\.000)?Z/, "");
+}

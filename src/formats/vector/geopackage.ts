@@ -1,37 +1,51 @@
-// The vector layers of a GeoPackage.
+// The vector layers and plain tables of a GeoPackage.
 import type { Geometry } from "geojson";
-import { checkMemory, SPLIT } from "../../core/util/memory.js";
+import type { Database } from "node-sqlite3-wasm";
 import { type Projection, projectionOfCode } from "../../core/geo/crs/projection.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { RecordsRequest } from "../format.js";
 import { projectionFromText } from "../../core/geo/crs/naming.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
-import { checkedGeometry, MAX_NESTING, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
 import type { InputFile } from "../input/input-file.js";
-import { columnsOf, countRows, identifier, withDatabase } from "../table/sqlite.js";
+import { columnsOf, countRows, identifier, recordsOfTable, withDatabase } from "../table/sqlite.js";
+import { parseWkb } from "./wkb.js";
 
 export { prepare } from "../table/sqlite.js";
+export { writeVector } from "./geopackage-write.js";
 
 const ENVELOPE_BYTES = [0, 32, 48, 48, 64];
 
+/** Its plain tables count only where one is named, or where it has no features. */
 export function readRecords(file: InputFile, { name, crs, choose }: RecordsRequest): Records {
   return withDatabase(file, (database) => {
-    if (!database.get("select 1 from sqlite_master where name = 'gpkg_geometry_columns'"))
-      throw new Error("It has no vector layers. Export it again as a GeoPackage, or a raster as GeoTIFF.");
-    const layers = database.all(
-      "select * from gpkg_geometry_columns left join gpkg_spatial_ref_sys using (srs_id) order by table_name",
-    );
-    const layer = layers[choose(layers.map(({ table_name }) => String(table_name)))];
-    const columns = columnsOf(database, String(layer.table_name));
-    const shape = columns.find((column) => column.name.toLowerCase() === String(layer.column_name).toLowerCase())!;
+    const listed = (table: string, rest: string): Record<string, unknown>[] =>
+      database.get("select 1 from sqlite_master where name = ?", [table])
+        ? database.all(`select * from ${table} ${rest} order by table_name`)
+        : [];
+    const vectors = listed("gpkg_geometry_columns", "left join gpkg_spatial_ref_sys using (srs_id)");
+    const layers = [...vectors, ...listed("gpkg_contents", "where data_type in ('attributes', 'aspatial')")];
+    if (layers.length === 0)
+      throw new Error("It has no vector layers or tables. Export it again as a GeoPackage, or a raster as GeoTIFF.");
+    const layer =
+      layers[
+        choose(
+          layers.map(({ table_name }) => String(table_name)),
+          vectors.length,
+        )
+      ];
+    const table = String(layer.table_name);
+    const columns = columnsOf(database, table);
     const key = columns.find((column) => column.isKey);
-    const kept = columns.filter((column) => column !== shape && column !== key);
-    const statement = database.prepare(`select * from ${identifier(String(layer.table_name))}`);
+    const own = columns.filter((column) => column !== key || !isRowNumber(database, table, key.name));
+    if (!vectors.includes(layer)) return recordsOfTable(database, name, table, own);
+    const shape = columns.find((column) => column.name.toLowerCase() === String(layer.column_name).toLowerCase())!;
+    const kept = own.filter((column) => column !== shape);
+    const statement = database.prepare(`select * from ${identifier(table)}`);
     try {
       const objectOf = objectMaker(kept.map(({ name }) => name));
       const rows = statement.iterate();
-      const features = eachFeature(countRows(database, String(layer.table_name)), () => {
+      const features = eachFeature(countRows(database, table), () => {
         const row = rows.next().value!;
         const geometry = geometryOf(row[shape.name] as Uint8Array | null);
         const properties = objectOf((i) => kept[i].convert(row[kept[i].name]));
@@ -44,6 +58,13 @@ export function readRecords(file: InputFile, { name, crs, choose }: RecordsReque
       statement.finalize();
     }
   });
+}
+
+/** Whether it is the key that GDAL adds to every table, and still counts the rows from 1. */
+function isRowNumber(database: Database, table: string, key: string): boolean {
+  if (!/^fid(_\d+)?$/.test(key)) return false;
+  return !database.get(`select min(${key}) != 1 or max(${key}) != count(*) as differs from ${identifier(table)}`)!
+    .differs;
 }
 
 function projectionOfLayer({
@@ -61,58 +82,5 @@ function projectionOfLayer({
 function geometryOf(blob: Uint8Array | null): Geometry | null {
   if (!blob || blob[3] & 0x10) return null;
   if (blob[0] !== 0x47 || blob[1] !== 0x50) throw new RangeError();
-  checkMemory("One of its features", { heap: (blob.length / 16) * POSITION_BYTES }, SPLIT);
-  return checkedGeometry(
-    parseWkb(new DataView(blob.buffer, blob.byteOffset, blob.length), 8 + ENVELOPE_BYTES[(blob[3] >> 1) & 7]),
-  );
-}
-
-interface WkbGeometry {
-  type: string;
-  coordinates?: unknown[];
-  geometries?: WkbGeometry[];
-}
-
-/** By WKB's numbers. From 9 on they may have arcs, but mostly have none. */
-const TYPES: Record<number, string> = {
-  ...{ 1: "Point", 2: "LineString", 3: "Polygon", 4: "MultiPoint", 5: "MultiLineString", 6: "MultiPolygon" },
-  ...{ 7: "GeometryCollection", 9: "LineString", 10: "Polygon", 11: "MultiLineString", 12: "MultiPolygon" },
-};
-
-export function parseWkb(view: DataView, at: number): WkbGeometry {
-  const shape = (nesting: number): WkbGeometry => {
-    if (nesting > MAX_NESTING + 3) throw new Error(`nests its collections more than ${MAX_NESTING} deep`);
-    const little = view.getUint8(at++) === 1;
-    const int = (): number => view.getUint32((at += 4) - 4, little);
-    const list = <T>(next: () => T): T[] => {
-      const items = [];
-      for (let left = int(); left > 0; left--) items.push(next());
-      return items;
-    };
-    const flagged = int();
-    const [code, more] = [
-      (flagged & 0xffff) % 1000,
-      Math.floor((flagged & 0xffff) / 1000) | (flagged >>> 31) | ((flagged >>> 29) & 2),
-    ];
-    const point = (): number[] => {
-      const x = view.getFloat64(at, little);
-      const y = view.getFloat64(at + 8, little);
-      const position = more & 1 ? [x, y, view.getFloat64(at + 16, little)] : [x, y];
-      at += 8 * position.length + (more & 2 ? 8 : 0);
-      return position;
-    };
-    const type = TYPES[code];
-    if (!type)
-      throw new Error("has arcs or surfaces, which `ogr2ogr -nlt CONVERT_TO_LINEAR` turns into lines and polygons");
-    if (code === 1) return { type, coordinates: point().filter((number) => number === number) };
-    if (code <= 3) return { type, coordinates: code === 2 ? list(point) : list(() => list(point)) };
-    const parts = list(() => shape(nesting + 1));
-    if (code === 7) return { type, geometries: parts };
-    const coordinates = parts.map((part) => part.coordinates!).filter((part) => part?.length !== 0);
-    return {
-      type,
-      coordinates: code === 9 ? coordinates.flatMap((piece, i) => piece.slice(i > 0 ? 1 : 0)) : coordinates,
-    };
-  };
-  return shape(0);
+  return parseWkb(blob, 8 + ENVELOPE_BYTES[(blob[3] >> 1) & 7]);
 }

@@ -1,24 +1,24 @@
 // GraphML, as OSMnx and MARS write street graphs: each edge becomes a line.
-import sax from "sax";
 import { describe } from "../../core/util/errors.js";
 import { hypot } from "../../core/util/portable/math.js";
-import { MemoryWatch, SPLIT } from "../../core/util/memory.js";
 import { projectionFromText } from "../../core/geo/crs/naming.js";
 import { LON_LAT } from "../../core/geo/crs/projection.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
 import { parseWkt } from "../../core/layers/vector/located.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { RecordsRequest } from "../format.js";
-import { damaged, type InputFile } from "../input/input-file.js";
-import { textOf } from "../input/text.js";
+import type { InputFile } from "../input/input-file.js";
+import { walkXml, xmlTextOf } from "../input/xml.js";
+
+export { prepare } from "../input/xml.js";
 
 interface Item {
   readonly attributes: Record<string, string>;
   readonly data: Record<string, unknown>;
 }
 
-export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Records {
-  const { graph, nodes, edges } = itemsOf(textOf(file));
+export function readRecords(file: InputFile, { name, crs, encoding }: RecordsRequest): Records {
+  const { graph, nodes, edges } = itemsOf(xmlTextOf(file, encoding));
   const pointOf = (id: string): number[] => {
     const { x, y, lon = x, lat = y } = nodes.get(id)?.data ?? {};
     const point = [x ?? lon, y ?? lat].map((it) => (it === "" ? NaN : Number(it)));
@@ -50,34 +50,25 @@ export function readRecords(file: InputFile, { name, crs }: RecordsRequest): Rec
 function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: Item[] } {
   const [keys, nodes, edges, graphs] = [new Map<string, Item>(), new Map<string, Item>(), [] as Item[], [] as Item[]];
   const open: Item[] = [];
-  let content = "";
-  const parser = sax.parser(true);
-  const watch = new MemoryWatch("Parsing it", text.length, SPLIT);
-  parser.onerror = (error) => {
-    throw damaged(error.message.replace(/\nColumn.*/s, "").replace("\n", ", "));
-  };
-  parser.ontext = parser.oncdata = (more) => (content += more);
-  parser.onopentag = ({ name, attributes }) => {
-    if (open.length > 64) throw new Error("It nests more than 64 deep. Export it again as GraphML.");
-    const item = { attributes: attributes as Item["attributes"], data: {} };
-    if (name === "key" || name === "node") (name === "key" ? keys : nodes).set(item.attributes.id, item);
-    if (name === "edge" || name === "graph") (name === "edge" ? edges : graphs).push(item);
-    open.push(item);
-    watch.step(parser.position);
-    content = "";
-  };
-  parser.onclosetag = (name) => {
-    const [{ attributes }, owner] = [open.pop()!, open.at(-1)];
-    if (name === "default" && owner) owner.data.default = content.trim();
-    if (name !== "data" || !owner) return;
-    const key = keys.get(attributes.key)?.attributes ?? {};
-    Object.defineProperty(owner.data, key["attr.name"] ?? attributes.key, {
-      value: typed(content.trim(), key),
-      enumerable: true,
-      configurable: true,
-    });
-  };
-  parser.write(text).close();
+  walkXml(text, {
+    open(name, attributes) {
+      const item = { attributes, data: {} };
+      if (name === "key" || name === "node") (name === "key" ? keys : nodes).set(attributes.id, item);
+      if (name === "edge" || name === "graph") (name === "edge" ? edges : graphs).push(item);
+      open.push(item);
+    },
+    close(name, content) {
+      const [{ attributes }, owner] = [open.pop()!, open.at(-1)];
+      if (name === "default" && owner) owner.data.default = content.trim();
+      if (name !== "data" || !owner) return;
+      const key = keys.get(attributes.key)?.attributes ?? {};
+      Object.defineProperty(owner.data, key["attr.name"] ?? attributes.key, {
+        value: typed(content.trim(), key),
+        enumerable: true,
+        configurable: true,
+      });
+    },
+  });
   if (graphs.length !== 1) throw new Error(`It has ${graphs.length} graphs. Export one as GraphML.`);
   for (const { attributes: key, data } of keys.values())
     for (const edge of data.default !== undefined && /edge|all/.test(key.for ?? "all") ? edges : [])
@@ -86,6 +77,8 @@ function itemsOf(text: string): { graph: Item; nodes: Map<string, Item>; edges: 
 }
 
 function typed(text: string, { "attr.type": type }: Item["attributes"]): unknown {
+  // A long id would lose its last digits.
+  if (type === "long" && !Number.isSafeInteger(+text)) return text;
   return /^(int|long|float|double)$/.test(type) && text !== ""
     ? Number(text)
     : type === "boolean"

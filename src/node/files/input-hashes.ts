@@ -7,7 +7,7 @@ import { isAddress, partsOfRead } from "../../core/util/address.js";
 import { isList, isMetadata, listedIn } from "../../formats/series/dated.js";
 import { filesOnDisk, matching, pathsIn } from "./disk.js";
 
-const SIDE_FILE = /^(\.(prj|dbf|cpg|wld|\w\ww|\w{3,4}w)|\.\w+(\.aux\.xml|\.msk|-wal))(\.gz)?$/i;
+const SIDE_FILE = /^(\.(prj|dbf|xsd|cpg|wld|\w\ww|\w{3,4}w)|\.\w+(\.aux\.xml|\.msk|-wal))(\.gz)?$/i;
 
 /** The files on disk that a path in a model leads to: those that it matches, holds or lists, and their side files. */
 export async function filesOf(path: string): Promise<string[]> {

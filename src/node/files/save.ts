@@ -16,17 +16,24 @@ export async function writeRaster(path: string, raster: Raster): Promise<void> {
   await writeLayer(path, (to) => writeRasterTo(to, raster));
 }
 
-export async function writeVector(path: string, vector: Vector<unknown>): Promise<void> {
+export async function writeVector(
+  path: string,
+  vector: Vector<unknown>,
+  options: { layer?: string } = {},
+): Promise<void> {
+  checkOptions("writeVector", options, ["layer"]);
   if (!(vector instanceof VectorLayer)) throw mustBe("What writeVector writes", "a vector", vector);
+  if (isAddress(path) && options.layer !== undefined) throw new Error("Only a GeoPackage has layers. Name the table in the address.");
   if (isAddress(path))
     await writeAtOnce(await (await import("../postgres/write.js")).openVectorSink(path, vector), [[]]);
-  else await writeLayer(path, (to) => writeVectorTo(to, vector));
+  else await writeLayer(path, (to) => writeVectorTo(to, vector, options.layer));
 }
 
 async function writeLayer(path: string, write: (to: Destination) => Promise<void>): Promise<void> {
   const to: Destination = {
     file: fileOnDisk(path),
     write: (fill, target = path) => writeWith(target, fill),
+    changeDatabase: async (change) => (await import("../outputs/sinks/sqlite.js")).changeDatabase(path, change),
     remove: (side) => rmSync(side, { force: true }),
   };
   await writing(path, () => write(to)).catch((cause) => Promise.reject(cannotWrite(path, cause)));

@@ -5,6 +5,7 @@ import type { GeoFeature } from "../../../core/layers/vector/vector.js";
 import { mustBe, quoted } from "../../../core/util/errors.js";
 import type { CsvOptions, FormatCode } from "../../../formats/format.js";
 import { formatToWrite, wrongEnding } from "../../../formats/registry.js";
+import { checkSqliteNames } from "../../../formats/table/sqlite.js";
 import { checkColumns, ColumnsError, type TablePiece } from "../../../formats/table/values.js";
 import { fileOnDisk } from "../../files/disk.js";
 import { type FileProgress, GrowingOutput } from "../../files/growing.js";
@@ -68,7 +69,7 @@ export async function openSink(
       write: (tables) => sqlite.writeSqlite(path, tables),
       scan: (name, take) => sqlite.scanSqlite(path, name, take),
     });
-    return checkedColumns(writer, sqlite.checkSqliteNames);
+    return checkedColumns(writer, checkSqliteNames);
   });
 }
 

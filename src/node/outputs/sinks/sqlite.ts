@@ -28,25 +28,26 @@ export function hasDatabase(path: string): boolean {
   return true;
 }
 
-export function checkSqliteNames(names: string[]): void {
-  const folded = names.map((name) => name.replace(/[A-Z]/g, (letter) => letter.toLowerCase()));
-  const twin = folded.findIndex((name, i) => folded.indexOf(name) < i);
-  if (twin >= 0)
-    throw new Error(
-      `SQLite takes the columns "${names[folded.indexOf(folded[twin])]}" and "${names[twin]}" for one. Rename one of them.`,
-    );
-}
-
 /** Puts these tables into the database at `path`, and keeps its others. */
 export function writeSqlite(path: string, tables: ReadonlyMap<string, TypedTable>): Promise<void> {
+  return updateDatabase(path, (copy, isNew) => {
+    // From an empty file, the same rows always give the same bytes.
+    if (!isNew && changing(copy, (database) => dropTables(database, tables.keys()))) truncateSync(copy);
+    changing(copy, (database) => tables.forEach((rows, table) => addTable(database, table, rows)));
+  });
+}
+
+/** Changes the database at `path`, or makes one, whole or not at all. */
+export function changeDatabase(path: string, change: (database: Database) => void): Promise<void> {
+  return updateDatabase(path, (copy) => changing(copy, change));
+}
+
+function updateDatabase(path: string, change: (copy: string, isNew: boolean) => void): Promise<void> {
   return updateWith(path, ({ temporary }) => {
     try {
-      if (hasDatabase(path)) {
-        copyFileSync(path, temporary);
-        // From an empty file, the same rows always give the same bytes.
-        if (changing(temporary, (database) => dropTables(database, tables.keys()))) truncateSync(temporary);
-      }
-      changing(temporary, (database) => tables.forEach((rows, table) => addTable(database, table, rows)));
+      const isNew = !hasDatabase(path);
+      if (!isNew) copyFileSync(path, temporary);
+      change(temporary, isNew);
     } catch (error) {
       // The library hides why a write to the disk has failed.
       const isOfDisk = error instanceof sqlite.SQLite3Error && /disk is full|disk I\/O/.test(error.message);

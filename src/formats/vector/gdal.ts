@@ -1,0 +1,112 @@
+// GML, GPX and DXF, which GDAL in WebAssembly reads. It is given one driver, and sees only the bytes that it is handed.
+import { binary, files } from "#host";
+import { projectionFromText } from "../../core/geo/crs/naming.js";
+import { objectMaker } from "../../core/geo/geometry/properties.js";
+import { layerOf } from "../../core/layers/vector/features.js";
+import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
+import { projectionBeside } from "../crs/prj-file.js";
+import type { RecordsRequest } from "../format.js";
+import {
+  bytesOf,
+  checkBytes,
+  COPY_AGAIN,
+  endingOf,
+  type InputFile,
+  sideFile,
+  withContent,
+} from "../input/input-file.js";
+import { parseFlatGeobuf } from "./flatgeobuf.js";
+
+export interface Gdal {
+  /** Gives a layer of the first of the files as FlatGeobuf, with its arcs made into lines. `config` has GDAL's settings. */
+  toFlatGeobuf(job: {
+    driver: string;
+    files: Record<string, Uint8Array>;
+    config: Record<string, string>;
+    choose(layers: string[]): string;
+  }): Uint8Array;
+}
+
+type Parsed = ReturnType<typeof parseFlatGeobuf>;
+type Reader = (bytes: Uint8Array, request: RecordsRequest, file: InputFile) => Parsed;
+
+const MAX_BYTES = 500_000_000;
+let gdal: Gdal;
+
+export async function prepare(): Promise<void> {
+  gdal = await files.gdal();
+}
+
+export function readRecords(file: InputFile, request: RecordsRequest): Records {
+  const bytes = withContent(file, (content) => {
+    checkBytes("It", content.size, MAX_BYTES);
+    return content.read(0, content.size);
+  });
+  const { features, named } = READERS[endingOf(file.name)](bytes, request, file);
+  return recordsOfVector(
+    layerOf(request.name, features, () => (named ? projectionFromText(named) : projectionBeside(file)), request.crs),
+  );
+}
+
+const READERS: Record<string, Reader> = {
+  ".gml"(bytes, { choose }, file) {
+    const schema = sideFile(file, ".xsd");
+    return parseFlatGeobuf(
+      gdal.toFlatGeobuf({
+        driver: "GML",
+        files: { "file.gml": bytes, ...(schema && { "file.xsd": bytesOf(schema) }) },
+        config: { GML_DOWNLOAD_WFS_SCHEMA: "NO", GML_SKIP_RESOLVE_ELEMS: "ALL" },
+        choose: (layers) => layers[choose(layers)],
+      }),
+    );
+  },
+
+  ".gpx"(bytes, request) {
+    // GDAL has every layer in every file, and would parse the whole of it to count each.
+    const text = binary.latin1(bytes);
+    const having = (layers: Record<string, string>): string[] =>
+      Object.keys(layers).filter((layer) => new RegExp(`<${layers[layer]}[\\s>]`).test(text));
+    const main = having({ waypoints: "wpt", routes: "rte", tracks: "trk" });
+    const layers = [...main, ...having({ route_points: "rtept", track_points: "trkpt" })];
+    const choose = (): string => layers[request.choose(layers, main.length)];
+    return withoutEmptyColumns(
+      parseFlatGeobuf(gdal.toFlatGeobuf({ driver: "GPX", files: { "file.gpx": bytes }, config: {}, choose })),
+    );
+  },
+
+  ".dxf"(bytes, { choose, encoding }) {
+    const head = binary.latin1(bytes.subarray(0, 2 ** 16));
+    if (head.startsWith("AutoCAD Binary DXF")) throw new Error("It is a binary DXF. Save it as an ASCII one.");
+    if (!/\n\s*EOF\b/.test(binary.latin1(bytes.subarray(-1024))))
+      throw new Error(`It is cut short, or is not DXF. ${COPY_AGAIN}`);
+    // From 2007 on a drawing is in UTF-8, and still names the code page that GDAL goes by.
+    const isUtf8 = Number(/\$ACADVER\s+1\s+AC(\d+)/.exec(head)?.[1]) >= 1021;
+    const page = encoding ?? (isUtf8 ? "UTF-8" : undefined);
+    const { features, named } = parseFlatGeobuf(
+      gdal.toFlatGeobuf({
+        driver: "DXF",
+        files: { "file.dxf": bytes },
+        // By default it leaves out what a block has past 10,000 shapes.
+        config: { DXF_FEATURE_LIMIT_PER_BLOCK: "-1", ...(page && { DXF_ENCODING: page }) },
+        choose: ([entities]) => entities,
+      }),
+    );
+    // Frames and title blocks are in the paper's coordinates.
+    const drawn = features.filter(({ properties }) => !properties.PaperSpace);
+    const layers = ["", ...new Set(drawn.map(({ properties }) => String(properties.Layer)))];
+    const layer = layers[choose(layers, 1)];
+    return withoutEmptyColumns({ named, features: drawn.filter((it) => !layer || it.properties.Layer === layer) });
+  },
+};
+
+/** GDAL gives a column for all that the format could hold. */
+function withoutEmptyColumns({ features, named }: Parsed): Parsed {
+  const names = Object.keys(features[0]?.properties ?? {});
+  const kept = names.filter((name) => features.some(({ properties }) => properties[name] !== null));
+  const objectOf = objectMaker(kept);
+  for (const feature of features) {
+    const { properties } = feature;
+    feature.properties = objectOf((i) => properties[kept[i]]);
+  }
+  return { features, named };
+}
