@@ -12,7 +12,6 @@ export const files: Files = {
     throw new Error("SQLite and GeoPackage need a disk, which a browser lacks. Save the data as CSV or GeoJSON.");
   },
   decoder: (name) => refuse("decode", name, "Use Node."),
-  gdal: () => Promise.reject(new Error("GML, GPX and DXF need Node. Save the data as GeoJSON.")),
   readWhole: (path) => refuse("read", path, "Keep a state with branch(), or use Node."),
   writeWhole: (path) => refuse("write", path, "Keep a state with branch(), or use Node."),
   hashesOf: async () => ({}),

@@ -1,9 +1,8 @@
 // The host's files. Their code loads at its first use, and a browser's host has none of it.
 import type { ColumnTable } from "arquero";
-import type { Decoders } from "../formats/raster/common/decoders.js";
+import type { Decoders } from "../formats/decoders.js";
 import type { FileReader } from "../formats/reader.js";
 import type { SqliteOpener } from "../formats/table/sqlite.js";
-import type { Gdal } from "../formats/vector/gdal.js";
 import type { Raster } from "./layers/raster/raster.js";
 import type { Vector } from "./layers/vector/vector.js";
 
@@ -26,8 +25,6 @@ export interface Files {
   /** Its library needs a disk. */
   sqlite(): Promise<SqliteOpener>;
   decoder<Name extends keyof Decoders>(name: Name): Promise<Decoders[Name]>;
-  /** Its library is too large for a page. */
-  gdal(): Promise<Gdal>;
   readWhole(path: string): Promise<Uint8Array>;
   /** An older file is replaced only by a whole one. */
   writeWhole(path: string, data: string | Uint8Array): Promise<void>;

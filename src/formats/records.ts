@@ -34,9 +34,9 @@ export async function openRecords(
   const index = choices.length > 1 ? chooseOne(names, layer, option) : 0;
   const file = choices[index];
   // Where `layer` has not chosen the file, it chooses within it.
+  const hasChosen = named.length === 1 || choices.length > 1;
   const choose = (layers = [names[index]], main = layers.length): number => {
-    const wanted =
-      named.length === 1 || (choices.length > 1 && (main === 1 || layers.length === 1)) ? undefined : layer;
+    const wanted = named.length === 1 || (hasChosen && (main === 1 || layers.length === 1)) ? undefined : layer;
     return chooseOne(wanted === undefined && main > 0 ? layers.slice(0, main) : layers, wanted, option);
   };
   const format = recordFormatOf(file.name);
@@ -49,7 +49,7 @@ export async function openRecords(
     encoding,
     decimal,
     headerRows,
-    layer: choices.length > 1 ? undefined : layer,
+    layer: hasChosen ? undefined : layer,
     choose,
   };
   return { file, format, read: () => code.readRecords!(file, request) };

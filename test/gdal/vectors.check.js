@@ -6,7 +6,17 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { inside, model, plane, readTable, readVector, rows, sweep, writeVector } from "biotope";
 import { near } from "../support/checks.js";
-import { box, collection, feature, newPath, writeFile, writeFolder, writeJson, writeTiff, writeZip } from "../support/files.js";
+import {
+  box,
+  collection,
+  feature,
+  newPath,
+  writeFile,
+  writeFolder,
+  writeJson,
+  writeTiff,
+  writeZip,
+} from "../support/files.js";
 
 const run = (program, ...words) => String(execFileSync(program, words, { stdio: "pipe" }));
 function converted(ending, source, ...options) {

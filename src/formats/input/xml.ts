@@ -1,10 +1,11 @@
 // Walks through XML. Nothing that a document refers to is ever opened, and its own entities are not expanded.
 import { SaxesParser } from "saxes";
 import { MemoryWatch, SPLIT } from "../../core/util/memory.js";
-import { COPY_AGAIN, damaged, headOf, type InputFile, withContent } from "./input-file.js";
+import { COPY_AGAIN, damaged, type FileContent, headOf, type InputFile, withContent } from "./input-file.js";
 import { decode, loadEncoding } from "./text.js";
 
 const MAX_DEPTH = 256;
+const PIECE = 2 ** 18;
 
 export type Attributes = Record<string, string>;
 
@@ -26,10 +27,11 @@ export function xmlTextOf(file: InputFile, encoding: string | undefined): string
   });
 }
 
-/** Takes text, or UTF-8 that may be longer than a text can be. */
-export function walkXml(xml: string | Uint8Array, { open, close }: XmlVisitor): void {
+/** Takes text, or a file in UTF-8, which it reads a piece at a time. */
+export function walkXml(xml: string | FileContent, { open, close }: XmlVisitor): void {
   const parser = new SaxesParser();
-  const watch = new MemoryWatch("Parsing it", xml.length, SPLIT);
+  const size = typeof xml === "string" ? xml.length : xml.size;
+  const watch = new MemoryWatch("Parsing it", size, SPLIT);
   const local = (name: string): string => name.slice(name.indexOf(":") + 1);
   let text = "";
   let depth = 0;
@@ -49,12 +51,11 @@ export function walkXml(xml: string | Uint8Array, { open, close }: XmlVisitor): 
     text = "";
   });
   const decoder = new TextDecoder();
-  for (let at = 0, piece = 2 ** 18; at < xml.length; at += piece) {
+  for (let at = 0; at < size; at += PIECE) {
     if (at > 0) watch.look(at);
+    const length = Math.min(PIECE, size - at);
     parser.write(
-      typeof xml === "string"
-        ? xml.slice(at, at + piece)
-        : decoder.decode(xml.subarray(at, at + piece), { stream: true }),
+      typeof xml === "string" ? xml.slice(at, at + length) : decoder.decode(xml.read(at, length), { stream: true }),
     );
   }
   parser.close();

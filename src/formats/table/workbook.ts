@@ -3,8 +3,8 @@ import { binary } from "#host";
 import type { Records } from "../../core/layers/vector/records.js";
 import { type DecimalMark, guarded, isNumber, markOf, toNumber } from "../../core/util/csv-values.js";
 import type { RecordsRequest } from "../format.js";
-import { bytesOf, checkValueCount, COPY_AGAIN, headOf, type InputFile, withContent } from "../input/input-file.js";
-import { type Attributes, walkXml } from "../input/xml.js";
+import { checkValueCount, COPY_AGAIN, headOf, type InputFile, withContent } from "../input/input-file.js";
+import { type Attributes, walkXml, type XmlVisitor } from "../input/xml.js";
 import { filesInZip } from "../input/zip.js";
 import { Body, headerOf, type Row, SAMPLE_ROWS } from "./cells.js";
 import { timeOfDay } from "./values.js";
@@ -60,18 +60,21 @@ function withoutNotes(rows: Row[]): Row[] {
   return first < 0 ? rows : rows.slice(0, first);
 }
 
+function walkPart(file: InputFile | undefined, visitor: XmlVisitor): void {
+  if (file) withContent(file, (content) => walkXml(content, visitor));
+}
+
 /** The attributes of each element with this name, and with this parent if one is given. */
 function elementsIn(file: InputFile | undefined, wanted: string, parent?: string): Attributes[] {
   const found: Attributes[] = [];
   const open: string[] = [];
-  if (file)
-    walkXml(bytesOf(file), {
-      open(name, attributes) {
-        if (name === wanted && (!parent || open.at(-1) === parent)) found.push(attributes);
-        open.push(name);
-      },
-      close: () => open.pop(),
-    });
+  walkPart(file, {
+    open(name, attributes) {
+      if (name === wanted && (!parent || open.at(-1) === parent)) found.push(attributes);
+      open.push(name);
+    },
+    close: () => open.pop(),
+  });
   return found;
 }
 
@@ -122,24 +125,25 @@ function stringsIn(file: InputFile | undefined): string[] {
   let whole = "";
   // Japanese texts come with their pronunciation.
   let isPhonetic = false;
-  if (file)
-    walkXml(bytesOf(file), {
-      open: (name) => (isPhonetic ||= name === "rPh"),
-      close(name, text) {
-        if (name === "t" && !isPhonetic) whole += text;
-        if (name === "rPh") isPhonetic = false;
-        if (name !== "si") return;
-        strings.push(whole);
-        whole = "";
-      },
-    });
+  walkPart(file, {
+    open: (name) => (isPhonetic ||= name === "rPh"),
+    close(name, text) {
+      if (name === "t" && !isPhonetic) whole += text;
+      if (name === "rPh") isPhonetic = false;
+      if (name !== "si") return;
+      strings.push(whole);
+      whole = "";
+    },
+  });
   return strings;
 }
 
 /** The rows that have any value, with each as a CSV would have it. */
 function rowsOf(sheet: InputFile, workbook: Workbook, decimal: DecimalMark | undefined): Row[] {
   const rows: Row[] = [];
-  let [line, column, count] = [0, -1, 0];
+  let line = 0;
+  let column = -1;
+  let count = 0;
   let cells: string[] = [];
   let cell: Attributes = {};
   let value = "";
@@ -157,7 +161,7 @@ function rowsOf(sheet: InputFile, workbook: Workbook, decimal: DecimalMark | und
     if (text === undefined) throw new Error(`Row ${line} refers to a text that is missing. ${COPY_AGAIN}`);
     return withPoint(unescaped(text).trim(), decimal);
   };
-  walkXml(bytesOf(sheet), {
+  walkPart(sheet, {
     open(name, attributes) {
       if (name === "c") {
         cell = attributes;

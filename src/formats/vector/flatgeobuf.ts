@@ -123,7 +123,8 @@ function headerOf(header: FlatTable): Header {
 
 function indexBytes(count: number, nodeSize: number): number {
   if (count === 0 || nodeSize < 2) return 0;
-  let [nodes, level] = [count, count];
+  let nodes = count;
+  let level = count;
   do nodes += level = Math.ceil(level / nodeSize);
   while (level > 1);
   return nodes * NODE_BYTES;

@@ -5,6 +5,7 @@ import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { layerOf } from "../../core/layers/vector/features.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import { projectionBeside } from "../crs/prj-file.js";
+import type { Gdal } from "../decoders.js";
 import type { RecordsRequest } from "../format.js";
 import {
   bytesOf,
@@ -17,16 +18,6 @@ import {
 } from "../input/input-file.js";
 import { parseFlatGeobuf } from "./flatgeobuf.js";
 
-export interface Gdal {
-  /** Gives a layer of the first of the files as FlatGeobuf, with its arcs made into lines. `config` has GDAL's settings. */
-  toFlatGeobuf(job: {
-    driver: string;
-    files: Record<string, Uint8Array>;
-    config: Record<string, string>;
-    choose(layers: string[]): string;
-  }): Uint8Array;
-}
-
 type Parsed = ReturnType<typeof parseFlatGeobuf>;
 type Reader = (bytes: Uint8Array, request: RecordsRequest, file: InputFile) => Parsed;
 
@@ -34,7 +25,7 @@ const MAX_BYTES = 500_000_000;
 let gdal: Gdal;
 
 export async function prepare(): Promise<void> {
-  gdal = await files.gdal();
+  gdal = await files.decoder("gdal");
 }
 
 export function readRecords(file: InputFile, request: RecordsRequest): Records {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { messageOf } from "../../core/util/errors.js";
-import type { Decoders } from "../../formats/raster/common/decoders.js";
+import type { Decoders } from "../../formats/decoders.js";
 
 const { resolve } = createRequire(import.meta.url);
 
@@ -11,6 +11,8 @@ interface MozJpeg {
 }
 
 export const LOADERS: { [Name in keyof Decoders]: () => Promise<Decoders[Name]> } = {
+  gdal: async () => (await import("./gdal.js")).loadGdal(),
+
   async lerc() {
     const lerc = await import("lerc");
     await lerc.load({ locateFile: () => resolve("lerc/lerc-wasm.wasm") });

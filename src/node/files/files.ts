@@ -11,7 +11,6 @@ export const files: Files = {
   },
   writer: () => import("./save.js"),
   sqlite: () => import("./sqlite.js"),
-  gdal: async () => (await import("./gdal.js")).loadGdal(),
   decoder: async (name) => (await import("./decoders.js")).LOADERS[name](),
   async readWhole(path) {
     if (isAddress(path)) throw new Error("A database holds no checkpoint. Give the path of a file.");

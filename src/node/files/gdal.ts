@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { checkBytes, COPY_AGAIN, damaged } from "../../formats/input/input-file.js";
-import type { Gdal } from "../../formats/vector/gdal.js";
+import type { Gdal } from "../../formats/decoders.js";
 
 interface GdalModule {
   ccall(name: string, result: string | null, types: string[], values: (string | number | null)[]): never;

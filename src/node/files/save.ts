@@ -23,7 +23,8 @@ export async function writeVector(
 ): Promise<void> {
   checkOptions("writeVector", options, ["layer"]);
   if (!(vector instanceof VectorLayer)) throw mustBe("What writeVector writes", "a vector", vector);
-  if (isAddress(path) && options.layer !== undefined) throw new Error("Only a GeoPackage has layers. Name the table in the address.");
+  if (isAddress(path) && options.layer !== undefined)
+    throw new Error("Only a GeoPackage has layers. Name the table in the address.");
   if (isAddress(path))
     await writeAtOnce(await (await import("../postgres/write.js")).openVectorSink(path, vector), [[]]);
   else await writeLayer(path, (to) => writeVectorTo(to, vector, options.layer));

@@ -4,7 +4,6 @@ import { projectionFromText } from "../../core/geo/crs/naming.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
-import { checkedGeometry } from "../../core/layers/vector/geometry.js";
 import { located } from "../../core/layers/vector/located.js";
 import { type Records, recordsOfColumns, recordsOfVector } from "../../core/layers/vector/records.js";
 import { checkOptions, quoted } from "../../core/util/errors.js";
@@ -13,7 +12,7 @@ import { tableOf } from "../../core/util/table.js";
 import { reading, viewOf } from "../../formats/input/input-file.js";
 import { FileReader } from "../../formats/reader.js";
 import type { FileOptions } from "../../core/layers/vector/file-options.js";
-import { parseWkb } from "../../formats/vector/geopackage.js";
+import { parseWkb } from "../../formats/vector/wkb.js";
 import { disk } from "../files/disk.js";
 import { type Address, parseAddress } from "./address.js";
 import { Connection, postgisSchema } from "./connection.js";
@@ -120,12 +119,8 @@ function geometryOf(hex: string | null, srids: Set<number>): Geometry | null {
   const [view, isLittle] = [viewOf(bytes), bytes[0] === 1];
   const hasSrid = view.getUint32(1, isLittle) & HAS_SRID;
   const srid = hasSrid ? view.getInt32(5, isLittle) : 0;
-  // Plain WKB has its coordinates right after the type.
-  if (hasSrid) bytes.copyWithin(4, 0, 5);
-  const geometry = checkedGeometry(parseWkb(view, hasSrid ? 4 : 0));
-  const { length } = "geometries" in geometry ? geometry.geometries : geometry.coordinates;
-  if (length === 0) return null;
-  srids.add(srid);
+  const geometry = parseWkb(bytes, 0);
+  if (geometry) srids.add(srid);
   return geometry;
 }
 

@@ -1,7 +1,7 @@
 // TIFF's compressions. The two usual ones are here, as geotiff takes several times as long over them.
 import type { BaseDecoder } from "geotiff";
 import { binary, files } from "#host";
-import type { Decoders } from "../common/decoders.js";
+import type { Decoders } from "../../decoders.js";
 import { lzwDecoder } from "./lzw.js";
 import type { TiffImage } from "./tiff.js";
 

@@ -1,7 +1,7 @@
 // The JPEG, through MozJPEG, which gives the same pixels as GDAL's libjpeg.
 import { files } from "#host";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
-import type { Decoders } from "../common/decoders.js";
+import type { Decoders } from "../../decoders.js";
 import type { StoredRaster } from "../common/stored.js";
 import { pictureOf, type Pixels } from "./pixels.js";
 

@@ -1,12 +1,10 @@
 // OpenStreetMap's XML, as its site, Overpass, JOSM and osmium write it. It is read a part at a time.
-import sax from "sax";
-import { MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import { damaged, type FileContent, headOf } from "../../input/input-file.js";
+import { walkXml } from "../../input/xml.js";
 import type { Extract, Member } from "./extract.js";
 
 type Attributes = Record<string, string | undefined>;
 
-const PART = 2 ** 18;
 const MAX_DEPTH = 16;
 const NO_TAGS: string[] = [];
 
@@ -15,32 +13,16 @@ const numberIn = (text: string | undefined): number => (text ? Number(text) : Na
 export function readXml(content: FileContent, extract: Extract): void {
   if (!/^[^<]{0,64}</.test(headOf(content)))
     throw new Error("It is neither OpenStreetMap's XML nor its PBF. Download or export it again.");
-  const parser = sax.parser(true);
+  if (headOf(content).includes("\0")) throw new Error("It is not UTF-8 text. Save it as UTF-8.");
   const objects = new Objects(extract);
-  let remark: string | undefined;
-  parser.onerror = (error) => {
-    throw damaged(error.message.replace(/\nLine.*/s, `, in line ${parser.line + 1}`));
-  };
-  parser.onopentag = ({ name, attributes }) => {
-    if (name === "remark") remark = "";
-    objects.open(name, attributes as Attributes);
-  };
-  parser.ontext = (text) => remark !== undefined && (remark += text);
-  parser.onclosetag = () => {
-    if (remark?.includes("error"))
-      throw new Error(`Overpass did not finish it ("${remark.trim()}"). Ask for a smaller area.`);
-    remark = undefined;
-    objects.close();
-  };
-  const decoder = new TextDecoder();
-  const watch = new MemoryWatch("Reading it", content.size, SPLIT);
-  for (let at = 0; at < content.size; at += PART) {
-    const text = decoder.decode(content.read(at, Math.min(PART, content.size - at)), { stream: true });
-    if (text.includes("\0")) throw new Error("It is not UTF-8 text. Save it as UTF-8.");
-    parser.write(text);
-    watch.look(at);
-  }
-  parser.close();
+  walkXml(content, {
+    open: (name, attributes) => objects.open(name, attributes),
+    close(name, text) {
+      if (name === "remark" && text.includes("error"))
+        throw new Error(`Overpass did not finish it ("${text.trim()}"). Ask for a smaller area.`);
+      objects.close();
+    },
+  });
 }
 
 /** Gathers each node, way and relation from its elements. */
