@@ -1,5 +1,6 @@
 // Each format, in and out. A raster has 40 cells for each feature, and a table 2 rows.
-import { readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { model, readRaster, readTable, readVector, writeRaster, writeTable, writeVector } from "biotope";
 import { from } from "arquero";
 import { parquetReadObjects } from "hyparquet";
@@ -57,8 +58,14 @@ const VECTORS = {
   "a shapefile": ["shp"],
   "a GeoPackage": ["gpkg"],
   "a CSV with WKT": ["csv", "-lco", "GEOMETRY=AS_WKT"],
+  FlatGeobuf: ["fgb"],
+  KML: ["kml", "-f", "KML"],
+  KMZ: ["kmz", "-f", "LIBKML"],
+  GML: ["gml", "-f", "GML"],
+  DXF: ["dxf", "-skipfailures"],
 };
 
+const fresh = (name) => (rmSync(scratch(name), { force: true }), scratch(name));
 const reading = (read, path, outcome, beside) => ({
   async ours() {
     const result = await read(path);
@@ -73,6 +80,11 @@ const ogrWriting = async (source, ending, options = "") => {
   await gdal(`source = vector(${literal(source)})`)();
   return { GDAL: gdal(`gdal.VectorTranslate(fresh(${literal(scratch(`theirs.${ending}`))}), source${options})`) };
 };
+
+const columnsOf = (count) =>
+  table(count)
+    .columnNames()
+    .map((name) => ({ name, data: table(count).array(name) }));
 
 async function tableFile(count, ending) {
   await writeTable(scratch(`deer.${ending}`), table(count));
@@ -110,6 +122,33 @@ const READ = {
     run("ogr2ogr", ...options, path, streetsFile(count));
     return readingVector(path, ogrReading(path));
   }),
+  GPX(count) {
+    const path = scratch(`streets-${count}.gpx`);
+    run("ogr2ogr", "-dsco", "GPX_USE_EXTENSIONS=YES", path, streetsFile(count));
+    return readingVector(path, {
+      GDAL: gdal(`made = vector(${literal(path)}, layers=["routes"])`, "made.GetLayer().GetFeatureCount()"),
+    });
+  },
+  // Debian's GDAL reads no Parquet, so it has the same data as a GeoPackage or in SQLite.
+  GeoParquet(count) {
+    const [path, twin] = [scratch("streets.parquet"), scratch(`twin-${count}.gpkg`)];
+    const columnOf = (name) => ({ name, data: streets(count).map(({ properties }) => properties[name]) });
+    const shapes = { name: "geometry", type: "GEOMETRY", data: streets(count).map(({ geometry }) => geometry) };
+    parquetWriteFile({ filename: path, columnData: [...["name", "lanes", "width"].map(columnOf), shapes] });
+    run("ogr2ogr", twin, streetsFile(count));
+    return readingVector(path, ogrReading(twin));
+  },
+  async "Parquet, Zstandard"(count) {
+    const filename = scratch("packed.parquet");
+    const ZSTD = (bytes) => execFileSync("zstd", ["-c"], { input: bytes, maxBuffer: 1e9 });
+    parquetWriteFile({ filename, columnData: columnsOf(count), codec: "ZSTD", compressors: { ZSTD } });
+    return reading(readTable, filename, (it) => it.numRows(), ogrReading(await tableFile(count, "sqlite")));
+  },
+  async "a workbook"(count) {
+    const path = scratch(`deer-${count}.xlsx`);
+    run("ogr2ogr", path, await tableFile(count, "sqlite"));
+    return reading(readTable, path, (it) => it.numRows(), ogrReading(path));
+  },
   TopoJSON(count) {
     const geometries = streets(count).map(({ properties }, i) => ({ type: "LineString", arcs: [i], properties }));
     const arcs = streets(count).map(({ geometry }) => geometry.coordinates);
@@ -154,12 +193,16 @@ const WRITE = {
     return { ours: () => writeRaster(scratch(`out.${ending}`), raster), beside: { [name]: gdal(theirs) } };
   }),
   ...mapValues(
-    { GeoJSON: ["geojson"], "a CSV with WKT": ["csv", `, layerCreationOptions=["GEOMETRY=AS_WKT"]`] },
+    {
+      GeoJSON: ["geojson"],
+      "a GeoPackage": ["gpkg", `, layerCreationOptions=["SPATIAL_INDEX=NO"]`],
+      "a CSV with WKT": ["csv", `, layerCreationOptions=["GEOMETRY=AS_WKT"]`],
+    },
     ([ending, options]) =>
       async (count) => {
         const vector = await readVector(streetsFile(count));
         const beside = await ogrWriting(streetsFile(count), ending, options);
-        return { ours: () => writeVector(scratch(`lines.${ending}`), vector), beside };
+        return { ours: () => writeVector(fresh(`lines.${ending}`), vector), beside };
       },
   ),
   ...mapValues({ "a CSV table": "csv", "an SQLite table": "sqlite" }, (ending) => async (count) => ({
@@ -167,9 +210,7 @@ const WRITE = {
     beside: await ogrWriting(await tableFile(count, "sqlite"), ending),
   })),
   Parquet(count) {
-    const columnData = table(count)
-      .columnNames()
-      .map((name) => ({ name, data: table(count).array(name) }));
+    const columnData = columnsOf(count);
     return {
       ours: () => tableFile(count, "parquet"),
       beside: { "hyparquet alone": () => parquetWriteFile({ filename: scratch("theirs.parquet"), columnData }) },
