@@ -22,6 +22,16 @@ const streets = shared((count) =>
   ),
 );
 const streetsFile = shared((count) => geoJsonFile("source", streets(count)));
+const osmFile = shared((count) => {
+  const nodes = streets(count).flatMap(({ geometry }) => geometry.coordinates);
+  const ways = streets(count).map(({ properties }, i) => {
+    const tags = Object.entries({ highway: "residential", ...properties }).map(([k, v]) => `<tag k="${k}" v="${v}"/>`);
+    return `<way id="${i + 1}">${[...times(10, (j) => `<nd ref="${10 * i + j + 1}"/>`), ...tags].join("")}</way>`;
+  });
+  const points = nodes.map(([lon, lat], i) => `<node id="${i + 1}" lat="${lat.toFixed(7)}" lon="${lon.toFixed(7)}"/>`);
+  writeFileSync(scratch("source.osm"), `<osm version="0.6">${points.concat(ways).join("\n")}</osm>`);
+  return scratch("source.osm");
+});
 const table = shared((count) =>
   from(times(2 * count, (id) => ({ id, name: `Deer ${id}`, weight: 50 + 9 * Math.sin(id), fed: id % 3 === 0 }))),
 );
@@ -149,6 +159,18 @@ const READ = {
     run("ogr2ogr", path, await tableFile(count, "sqlite"));
     return reading(readTable, path, (it) => it.numRows(), ogrReading(path));
   },
+  ...mapValues({ "OpenStreetMap's XML": "osm", "OpenStreetMap's PBF": "osm.pbf" }, (ending) => (count) => {
+    const path = scratch(`streets-${count}.${ending}`);
+    run("osmium", "cat", osmFile(count), "-O", "-o", path);
+    return reading(
+      (it) => readVector(it, { layer: "highway" }),
+      path,
+      (it) => it.features.length,
+      {
+        GDAL: gdal(`made = vector(${literal(path)}, layers=["lines"])`, "made.GetLayer().GetFeatureCount()"),
+      },
+    );
+  }),
   TopoJSON(count) {
     const geometries = streets(count).map(({ properties }, i) => ({ type: "LineString", arcs: [i], properties }));
     const arcs = streets(count).map(({ geometry }) => geometry.coordinates);

@@ -1,6 +1,7 @@
 // OpenStreetMap's binary format. The numbers of the fields are those of its fileformat.proto and osmformat.proto.
 import { PbfReader } from "pbf";
 import { binary } from "#host";
+import { describe } from "../../../core/util/errors.js";
 import { MemoryError, MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
 import type { Extract, Member } from "./extract.js";
@@ -65,7 +66,7 @@ function checkFeatures(features: string[]): void {
   const unknown = features.find((it) => !KNOWN_FEATURES.includes(it));
   if (unknown === "HistoricalInformation")
     throw new Error("It holds the map's history. Take one moment of that with `osmium time-filter`.");
-  if (unknown) throw new Error(`It needs "${unknown}", which is not read. Convert it with \`osmium cat\`.`);
+  if (unknown) throw new Error(`It needs ${describe(unknown)}, which is not read. Convert it with \`osmium cat\`.`);
 }
 
 /** Some thousands of objects, which share a table of strings and a scale. */
