@@ -98,7 +98,8 @@ export function speedIn(text: string, unit = 1): number {
   let lowest = Infinity;
   if (text === "") return lowest;
   // What holds only at some times is no part of it.
-  for (const [, country, region = "", kind, word, number, named] of text.replace(/[^;]*@[^;]*/g, "").matchAll(PART)) {
+  const plain = text.normalize("NFKC").replace(/(^|;)[^;@]*@[^;]*/g, ";");
+  for (const [, country, region = "", kind, word, number, named] of plain.matchAll(PART)) {
     const speed = country
       ? speedOfCode(country === "uk" ? "gb" : country, region, kind)
       : word

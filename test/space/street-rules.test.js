@@ -82,13 +82,14 @@ suite("the rules of streets", () => {
       expected,
     );
     assert.throws(() => network.fromLines("city.osm", { mode: "bike" }), /mode.*"cycle"/);
-    await assert.rejects(edgesOf(["highway=steps"]), /no street to drive on in ".*\.osm"|no street to drive/);
+    await assert.rejects(edgesOf(["highway=steps"]), /no street to drive on.*another `mode`/);
   });
 
   test("speeds come in numbers, units, words and countries' codes, or else from the road's class", async () => {
     const expected = {
       "maxspeed=30mph": 48.28,
       "maxspeed=5knots": 9.26,
+      "maxspeed=４０": 40,
       "maxspeed=walk": 7,
       "maxspeed=none": 130,
       "maxspeed=RU:urban": 60,
