@@ -32,7 +32,7 @@ export function unpackBits(bytes: Uint8Array, rows: number, length: number, bits
 }
 
 /** Fills `cells` with samples that are `stride` apart. */
-export function pick(samples: Samples, from: number, stride: number, cells: Float64Array): void {
+export function pick(samples: Samples, from: number, stride: number, cells: Samples): void {
   if (stride === 1) return cells.set(samples.subarray(from, from + cells.length));
   for (let i = 0, { length } = cells; i < length; i++, from += stride) cells[i] = samples[from];
 }

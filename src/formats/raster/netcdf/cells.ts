@@ -50,11 +50,11 @@ export function boxReader(
   };
 }
 
-/** Copies values that are `stride` apart into a row, with NaN for those without data. They are still packed. */
-export type CopyRow = (values: Samples, at: number, stride: number, row: Float64Array) => void;
+/** Gives a row of values that are `stride` apart, still packed, with NaN for those without data. It may use `row` for it. */
+export type TakeRow = (values: Samples, at: number, stride: number, row: Float64Array) => Samples;
 
 /** `sample` shows the type of the variable's values. */
-export function rowCopier(variable: Variable, sample: Samples): CopyRow {
+export function rowTaker(variable: Variable, sample: Samples): TakeRow {
   const isFloat = (it: unknown): boolean => it instanceof Float32Array || it instanceof Float64Array;
   // Classic files have only signed numbers, and say so where they mean others.
   const wrap =
@@ -66,7 +66,6 @@ export function rowCopier(variable: Variable, sample: Samples): CopyRow {
     return (typeof value === "object" ? Array.from(value) : numbersIn(variable, name)).map(stored);
   };
   const fill = given("_FillValue")[0] ?? (wrap ? NaN : (UNWRITTEN.get(sample.constructor) ?? NaN));
-  const [missing = NaN, ...others] = given("missing_value");
 
   const [[scale = 1], [offset = 0]] = [numbersIn(variable, "scale_factor"), numbersIn(variable, "add_offset")];
   // CF wants a range in packed numbers. NCEP and others give it in real ones, which its type shows.
@@ -76,27 +75,19 @@ export function rowCopier(variable: Variable, sample: Samples): CopyRow {
     );
   const [least = limit("valid_min")[0] ?? -Infinity, most = limit("valid_max")[0] ?? Infinity] = limit("valid_range");
   const [low, high] = least <= most ? [least, most] : [-Infinity, Infinity];
+  const marks = [...new Set([fill, ...given("missing_value")])].filter((mark) => mark === mark);
+  const hasRange = low > -Infinity || high < Infinity;
   return (values, at, stride, row) => {
-    copy(values, at, stride, row, wrap, fill, missing, low, high);
-    for (const other of others) for (let i = 0; i < row.length; i++) if (row[i] === other) row[i] = NaN;
+    const own = stride === 1 && !wrap && !hasRange ? values.subarray(at, at + row.length) : undefined;
+    if (own && !marks.some((mark) => own.includes(mark))) return own;
+    pick(values, at, stride, row);
+    if (wrap) for (let i = 0; i < row.length; i++) if (row[i] < 0) row[i] += wrap;
+    for (const mark of marks) hide(row, mark);
+    if (hasRange) for (let i = 0; i < row.length; i++) if (row[i] < low || row[i] > high) row[i] = NaN;
+    return row;
   };
 }
 
-function copy(
-  values: Samples,
-  at: number,
-  stride: number,
-  row: Float64Array,
-  wrap: number,
-  fill: number,
-  missing: number,
-  low: number,
-  high: number,
-): void {
-  pick(values, at, stride, row);
-  if (wrap) for (let i = 0; i < row.length; i++) if (row[i] < 0) row[i] += wrap;
-  for (let i = 0, { length } = row; i < length; i++) {
-    const value = row[i];
-    if (value === fill || value === missing || value < low || value > high) row[i] = NaN;
-  }
+function hide(row: Float64Array, mark: number): void {
+  for (let i = 0, { length } = row; i < length; i++) if (row[i] === mark) row[i] = NaN;
 }

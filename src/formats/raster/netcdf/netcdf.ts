@@ -1,7 +1,7 @@
 // NetCDF, classic and 4, as the CF conventions describe it. A variable is a raster, and its times are the bands.
 import { type FileContent, headOf } from "../../input/input-file.js";
 import type { CellArea, PutCells, RasterChoice, StoredRaster } from "../common/stored.js";
-import { boxReader, type CopyRow, rowCopier } from "./cells.js";
+import { boxReader, type TakeRow, rowTaker } from "./cells.js";
 import { chooseSteps, chooseVariable } from "./choose.js";
 import { placeOf } from "./place.js";
 import { timesOf } from "./times.js";
@@ -30,7 +30,7 @@ export function openRaster(content: FileContent, choice: RasterChoice = {}): Sto
   const { width, firstColumn, isSouthFirst, placement, projection } = placeOf(file, variable, x, y);
   const height = shape[y.index];
   const readBox = boxReader(variable, along);
-  let copyRow: CopyRow | undefined;
+  let takeRow: TakeRow | undefined;
 
   /** The area is in the file's own columns and rows. `shift` takes its columns to the raster's. */
   function readStrip(band: number, [left, top, right, bottom]: CellArea, shift: number, put: PutCells): void {
@@ -39,14 +39,16 @@ export function openRaster(content: FileContent, choice: RasterChoice = {}): Sto
     if (merged !== undefined) count[merged] = shape[merged];
     [from[x.index], from[y.index], count[x.index], count[y.index]] = [left, top, right - left, bottom - top];
     const { values, offset, strides } = readBox(from, count);
-    copyRow ??= rowCopier(variable, values);
-    const [cells, others] = [new Float64Array(right - left), new Float64Array(right - left)];
+    takeRow ??= rowTaker(variable, values);
+    const [room, joined] = [new Float64Array(right - left), new Float64Array(right - left)];
     for (let row = top; row < bottom; row++) {
       const at = offset + (row - top) * strides[y.index];
-      copyRow(values, at, strides[x.index], cells);
+      let cells = takeRow(values, at, strides[x.index], room);
       for (let step = 1; merged !== undefined && step < shape[merged]; step++) {
-        copyRow(values, at + step * strides[merged], strides[x.index], others);
-        for (let i = 0; i < cells.length; i++) if (cells[i] !== cells[i]) cells[i] = others[i];
+        joined.set(cells);
+        const others = takeRow(values, at + step * strides[merged], strides[x.index], room);
+        for (let i = 0; i < joined.length; i++) if (joined[i] !== joined[i]) joined[i] = others[i];
+        cells = joined;
       }
       put(isSouthFirst ? height - 1 - row : row, left + shift, cells);
     }

@@ -42,9 +42,9 @@ function readPixels(
   [left, top, right, bottom]: CellArea,
   put: PutCells,
 ): void {
-  const cells = new Float64Array(right - left);
   // The alpha band itself is given as it is.
   const hides = band % 2 === 1 && band === channels - 1 ? undefined : isTransparent;
+  const cells = hides ? new Float64Array(right - left) : samples.slice(0, right - left);
   for (let row = top; row < bottom; row++) {
     const start = (row * width + left) * channels;
     if (channels === 1 && !hides) {
