@@ -348,6 +348,19 @@ suite("NetCDF's grids", () => {
     }
   });
 
+  test("a rotated pole is placed as turning the sphere places it", async () => {
+    const pole = `m:grid_mapping_name = "rotated_latitude_longitude"; m:grid_north_pole_latitude = 39.25; m:grid_north_pole_longitude = -162.;`;
+    const more = `x:standard_name = "grid_longitude"; y:standard_name = "grid_latitude";`;
+    const path = mapped(pole, { units: "degrees", x: "-8, -7", y: "3, 4", more });
+    const raster = await readRaster(path);
+    const { sin, cos, asin, atan2, PI } = Math;
+    const [x, y, tilt] = [-7, 4, 39.25].map((degrees) => (degrees * PI) / 180);
+    const east = atan2(cos(y) * sin(x), cos(y) * cos(x) * sin(tilt) - sin(y) * cos(tilt));
+    const theirs = [18 + (east * 180) / PI, (asin(sin(y) * sin(tilt) + cos(y) * cos(x) * cos(tilt)) * 180) / PI];
+    assert.equal(raster.at(raster.crs.fromLonLat(theirs)), 4);
+    raster.crs.toLonLat([-7, 4]).forEach((degrees, axis) => near(degrees, theirs[axis], 1e-5));
+  });
+
   test("a satellite's angles are placed as PROJ places them", async () => {
     const goes = `m:grid_mapping_name = "geostationary"; m:perspective_point_height = 35786023.; m:semi_major_axis = 6378137.; m:semi_minor_axis = 6356752.31414; m:longitude_of_projection_origin = -75.; m:sweep_angle_axis = "x";`;
     const raster = await readRaster(mapped(goes, { units: "rad", x: "-0.024052, -0.024", y: "0.09534, 0.0954" }));

@@ -59,7 +59,10 @@ function withClock(draft: Draft, globals: Section): number | undefined {
       return globals.refuse(keys, messageOf(error).replace(/\.$/, ""));
     }
   });
-  const [given, written] = [globals.whole(1, "deltaT"), globals.text("deltaTUnit")?.replace(/^\s*none\s*$/i, "") || undefined];
+  const [given, written] = [
+    globals.whole(1, "deltaT"),
+    globals.text("deltaTUnit")?.replace(/^\s*none\s*$/i, "") || undefined,
+  ];
   const own = draft.plan.calendar;
   let calendar: Calendar = own;
   if (given === undefined && written === undefined && own.dated) calendar = { ...own, start: start ?? own.start };
@@ -212,7 +215,7 @@ async function isGeographic({ files, plan }: Draft): Promise<boolean> {
     const reader = await host.reader(path);
     // What cannot be read is reported when the model starts, with the layer's name.
     const isOnMap = async (): Promise<unknown> =>
-      (await reader.isRaster(path)) ? /\.tiff?$/i.test(path) : (await reader.records(path)).vector?.projection;
+      (await reader.isRaster(path)) ? /\.(tiff?|nc4?)$/i.test(path) : (await reader.records(path)).vector?.projection;
     if (await isOnMap().catch(() => false)) return true;
   }
   return false;
