@@ -13,6 +13,7 @@ const SOURCES: { [Name in keyof Packages]: [fetch: () => Promise<Packages[Name]>
     "It comes with a model that has a measure or a map, so give this one a measure.",
   ],
   betterknown: [() => import("betterknown"), FOR_MAPS],
+  crs: [() => import("../formats/crs/resolve.js"), FOR_MAPS],
   "eslint-scope": [() => import("eslint-scope"), FOR_CODE],
   proj: [
     async () => (await import("./parts/proj.js")).fetchProj(),

@@ -6,6 +6,8 @@ export interface Packages {
   acorn: typeof import("acorn");
   arquero: Pick<typeof import("arquero"), "table">;
   betterknown: typeof import("betterknown");
+  /** Our own code that finds the CRS of a text. */
+  crs: typeof import("../formats/crs/resolve.js");
   "eslint-scope": typeof import("eslint-scope");
   proj: import("../formats/crs/proj/proj.js").Proj;
   /** Direction numbers, by dimension. */

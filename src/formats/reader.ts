@@ -27,8 +27,8 @@ export class FileReader {
   protected constructor(private readonly fileSystem: FileSystem) {}
 
   static async over(fileSystem: FileSystem): Promise<FileReader> {
-    // Any file may hold WKT, and a tick cannot wait for this.
-    await host.load("betterknown");
+    // Any file may name a CRS or hold WKT, and a tick cannot wait for these.
+    await host.load("betterknown", "crs");
     return new FileReader(fileSystem);
   }
 

@@ -9,6 +9,7 @@ import { type Hash, type Host, type Packages, type Signals, UNREADABLE } from ".
 import { within } from "../core/util/portable/environment.js";
 import { ProjLibrary } from "../formats/crs/proj/library.js";
 import { Proj } from "../formats/crs/proj/proj.js";
+import * as crs from "../formats/crs/resolve.js";
 import { inspector } from "./closures/inspector.js";
 import { IS_BUNDLED } from "./closures/packages.js";
 import { memoryLimits, memoryUse } from "./memory.js";
@@ -22,6 +23,7 @@ const ownFile = (path: string): string => require.resolve("biotope/package.json"
 
 function load(name: keyof Packages): unknown {
   if (name === "sobol") return JSON.parse(readFileSync(ownFile("data/sobol.json"), "utf8"));
+  if (name === "crs") return crs;
   return name === "proj" ? loadProj() : require(name);
 }
 

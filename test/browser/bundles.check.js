@@ -18,7 +18,7 @@ suite("bundles", () => {
   suiteSetup(async () => {
     root = fs.mkdtempSync(join(tmpdir(), "biotope-bundles-"));
     fs.symlinkSync(resolve("node_modules"), join(root, "node_modules"));
-    for (const name of ["small", "wide"])
+    for (const name of ["small", "wide", "projected"])
       expected[name] = JSON.parse(JSON.stringify(await (await import(`./bundles/${name}.js`)).results()));
   });
   suiteTeardown(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
@@ -62,8 +62,9 @@ suite("bundles", () => {
     return out;
   }
 
-  function checkWide({ error, results, refusals }) {
+  function checkWide({ error, results, refusals, bytes }, isSplit = false) {
     assert.equal(error, undefined);
+    if (isSplit) assert.ok(bytes < 1e6, `A map in UTM needs no PROJ, but ${bytes} bytes were fetched.`);
     assert.deepEqual(results, expected.wide);
     assert.match(refusals[0], /^recordOf\(\) .* cannot be read in a bundle/);
     assert.match(refusals[1], /workers/);
@@ -82,7 +83,13 @@ suite("bundles", () => {
       });
 
       test(`with ${bundler}, the examples and a map give Node's results in ${browser}`, async () =>
-        checkWide(await visit(open, await (made.wide ??= bundle("wide")))));
+        checkWide(await visit(open, await (made.wide ??= bundle("wide"))), true));
+
+      test(`with ${bundler}, a model that needs PROJ fetches it in ${browser}, and gives Node's digest`, async () => {
+        const { error, results, bytes } = await visit(open, await (made.projected ??= bundle("projected")));
+        console.log(`      ${bytes} bytes`);
+        assert.deepEqual([error, results], [undefined, expected.projected]);
+      });
     }
   }
 
@@ -101,6 +108,11 @@ suite("bundles", () => {
     test(`a bundle for a browser runs ${way}`, async () =>
       checkWide(await visit(BROWSERS.chromium, await withEsbuild("wide", options), policy)));
   }
+
+  test("a bundle for Node finds PROJ", async () => {
+    const main = join(await withEsbuild("projected", { platform: "node" }), "main.js");
+    assert.deepEqual(JSON.parse(execFileSync(process.execPath, [main])).results, expected.projected);
+  });
 
   test("with no bundle, Node gives the same where code cannot be made from text", () => {
     const { entry } = project("wide", "console.log");

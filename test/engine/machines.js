@@ -71,6 +71,7 @@ const models = {
   degrees: onMap(plane(elevation, { within: county })),
   utm: onMap(plane(around(755_000, 4_032_000), { cellSize: 800, crs: "EPSG:32616" })),
   albers: onMap(grid(around(1_050_000, 1_545_000), { cellSize: 800, crs: "EPSG:5070" })),
+  nad27: onMap(plane(around(755_000, 4_032_000), { cellSize: 800, crs: "EPSG:26716" })),
   streets: model("streets")
     .space(network.fromLines("data/soho-streets.geojson"))
     .agents("people", {}, (breed) => breed.place(uniform(40)))

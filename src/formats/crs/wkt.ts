@@ -1,6 +1,6 @@
 // Writes a CRS as a code or as WKT.
-import { commonCrs, WEB_MERCATOR_CODE } from "../../core/geo/crs/common.js";
 import { proj, type Projection } from "../../core/geo/crs/projection.js";
+import { commonCrs, WEB_MERCATOR_CODE } from "./common.js";
 
 /** By the code of longitude and latitude: the names of that, of the datum and of the ellipsoid. */
 const NAMES: Record<number, string[]> = {

@@ -1,6 +1,7 @@
 // The ESRI ASCII grid.
 import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { prjWriter } from "../crs/prj-file.js";
+import { wktOf } from "../crs/wkt.js";
 import type { ByteOutput, Destination } from "../format.js";
 import { type FileContent, headOf } from "../input/input-file.js";
 import { checkTextHolds, readRows } from "./common/number-text.js";
@@ -44,6 +45,8 @@ export function openRaster(content: FileContent): StoredRaster {
 }
 
 export function writeRaster(to: Destination, cells: SquareGeometry, values: Float64Array): void {
+  if (cells.projection && !/^(PROJCS|GEOGCS)/.test(wktOf(cells.projection)))
+    throw new Error("Its CRS needs WKT 2, which GIS programs do not read beside an ASCII grid. Write a .tif instead.");
   const writePrj = prjWriter(to, cells.projection);
   to.write((output) => writeAscii(output, cells, values));
   writePrj();

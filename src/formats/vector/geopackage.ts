@@ -1,7 +1,8 @@
 // The vector layers and plain tables of a GeoPackage.
 import type { Geometry } from "geojson";
 import type { Database } from "node-sqlite3-wasm";
-import { type Projection, projectionOfCode } from "../../core/geo/crs/projection.js";
+import type { Projection } from "../../core/geo/crs/projection.js";
+import { projectionOfCode } from "../crs/resolve.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { RecordsRequest } from "../format.js";

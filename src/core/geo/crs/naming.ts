@@ -1,50 +1,21 @@
 // The CRS that a file names, and the `crs` option that may stand in for it.
+import { host } from "#host";
 import { hypot } from "../../util/portable/math.js";
 import type { Position } from "../place.js";
 import { shortest } from "./metric.js";
-import { proj, type Projection, projectionOf, projectionOfCode, projectionOrLocal, withProj } from "./projection.js";
+import { type Projection, withProj } from "./projection.js";
 
-/** ArcInfo's names of datums, with their codes for longitude and latitude, and for UTM zone 0. */
-const ARC_INFO_DATUMS: Record<string, [lonLat: number, utm: number]> = {
-  WGS84: [4326, 32600],
-  WGS_1984: [4326, 32600],
-  NAD83: [4269, 26900],
-  NORTH_AMERICAN_1983: [4269, 26900],
-  NAD27: [4267, 26700],
-  NORTH_AMERICAN_1927: [4267, 26700],
-  ETRS89: [4258, 25800],
-  ETRS_1989: [4258, 25800],
-};
 /** In degrees. Maps are used beyond their area, as all of Norway is in one UTM zone, but not by this much. */
 const FAR_OUTSIDE = 20;
 
 /** As `projectionOf`, for what a file holds. Undefined for local coordinates. */
 export function projectionFromText(text: string): Projection | undefined {
-  text = String(text).trim();
-  if (/^(LOCAL_CS|ENGCRS|Projection\s+UNKNOWN)/i.test(text)) return undefined;
-  return /^Projection\s/i.test(text) ? fromArcInfo(text) : projectionOrLocal(text);
+  return host.require("crs").projectionIn(String(text).trim());
 }
 
 /** Has a page fetch what a `crs` option needs, ahead of a call that cannot wait. That call reports any fault in it. */
 export async function loadCrs(option: string | undefined): Promise<void> {
   if (option !== undefined) await withProj(() => projectionFromText(option)).catch(() => {});
-}
-
-/** The lines of "Key value" that ArcGIS still writes beside ASCII grids, and that PROJ does not read. */
-function fromArcInfo(text: string): Projection {
-  const item = (key: string): string => new RegExp(`^${key}[ \\t]+(\\S+)`, "im").exec(text)?.[1].toUpperCase() ?? "";
-  const datum = (item("Datum") || item("Spheroid")).replace(/^D_/, "");
-  const [lonLat, utm] = ARC_INFO_DATUMS[datum] ?? [];
-  if (item("Projection") === "GEOGRAPHIC" && /^(DD)?$/.test(item("Units")))
-    return projectionOf(`${lonLat ?? proj().lonLatOn(datum) ?? datum}`);
-  const [zone, north] = [+item("Zone"), +item("Yshift")];
-  const isUtm =
-    item("Projection") === "UTM" && /^(METERS)?$/.test(item("Units")) && !+item("Xshift") && north % 1e7 === 0;
-  const code = isUtm && utm + Math.abs(zone) + (zone < 0 || north > 0 ? 100 : 0);
-  const projection = code ? projectionOfCode(code) : undefined;
-  // Past a datum's last zone, the codes are those of other maps.
-  if (projection && Math.abs(projection.toLonLat(5e5, 5e6)[0] - (6 * Math.abs(zone) - 183)) < 0.01) return projection;
-  throw new Error("Of ArcInfo's projection files, only geographic ones and UTM are read.");
 }
 
 /** The `crs` option is for a file that names none, or one that cannot be true. To contradict any other is a mistake. */

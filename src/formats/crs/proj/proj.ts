@@ -28,11 +28,18 @@ export class Proj {
       const type = library.ask("get_type", plain);
       if (type === ENGINEERING) return undefined;
       if (type !== GEOGRAPHIC_2D && type !== PROJECTED) throw new Error("it is neither geographic nor projected");
-      if (/^\w+:[\w.]+$/.test(text)) return this.codeOf(crs) ?? text;
+      const own = this.codeOf(crs) ?? text;
+      // A code's successor may have been withdrawn in its turn, and its code would then be taken for the next.
+      if (/^\w+:[\w.]+$/.test(text) && (own === text || !library.ask("is_deprecated", crs))) return own;
       for (const code of this.claimedCodes(plain)) if (this.isCode(crs, code)) return code;
       const terms = this.termsOf(crs);
-      const isNameless = terms.includes("+datum=WGS84") || library.text(library.ask("get_name", plain)) === "unknown";
-      return isNameless && this.isSame(crs, terms) ? terms : this.written(crs);
+      // A PROJ string is short, but drops names, and a datum's name leads to its shift.
+      const isNameless = (it: Pointer): boolean => /^(D_)?unknown/i.test(library.text(library.ask("get_name", it)));
+      const keepsDatum = /\+(datum|towgs84)=/.test(terms) || isNameless(this.datumOf(plain));
+      const isWhole = terms.includes("+datum=WGS84") || (keepsDatum && isNameless(plain));
+      if (isWhole && this.isSame(crs, terms)) return terms;
+      // Its area limits the shifts to choose from, and only WKT 2 holds it.
+      return this.areaOf(plain) ? this.wkt(crs, WKT2) : this.written(crs);
     });
   }
 
@@ -168,7 +175,7 @@ export class Proj {
     const { library } = this;
     const [plain, coded] = [this.unbound(crs), this.parsedIfAble(code)];
     if (!coded || this.codeOf(coded) !== code) return false;
-    const datums = [plain, coded].map((it) => library.make("crs_get_datum_forced", it));
+    const datums = [plain, coded].map((it) => this.datumOf(it));
     if (!library.call("is_equivalent_to_with_ctx", ...datums, EQUIVALENT)) return false;
     const [west, south, east, north] = this.areaOf(coded) ?? [0, 0, 0, 0];
     const agree = (one: Pointer, lonLat: Pointer, shares: number[], degrees: number): boolean => {
@@ -219,16 +226,20 @@ export class Proj {
     return [area[0], area[1], area[2] < area[0] ? area[2] + 360 : area[2], area[3]];
   }
 
+  private datumOf(crs: Pointer): Pointer {
+    return this.library.make("crs_get_datum_forced", crs);
+  }
+
   /** Degrees on its datum. */
   private lonLatOf(crs: Pointer): Pointer {
     const { library } = this;
     const axes = library.make("create_ellipsoidal_2D_cs", LONGITUDE_FIRST, 0, 0);
-    return library.make("create_geographic_crs_from_datum", "unknown", library.make("crs_get_datum_forced", crs), axes);
+    return library.make("create_geographic_crs_from_datum", "unknown", this.datumOf(crs), axes);
   }
 
   private onDatum(crs: Pointer): Projection["onDatum"] {
     const { library } = this;
-    const [lonLat, name] = [this.lonLatOf(crs), library.ask("get_name", library.make("crs_get_datum_forced", crs))];
+    const [lonLat, name] = [this.lonLatOf(crs), library.ask("get_name", this.datumOf(crs))];
     return { datum: `${library.text(name)} ${this.termsOf(lonLat)}`, ...this.transforms(crs, lonLat) };
   }
 

@@ -1,6 +1,7 @@
 // A GeoTIFF's keys, and the CRS that they give.
 import { projectionFromText } from "../../../core/geo/crs/naming.js";
-import { proj, type Projection, projectionOf, projectionOfCode } from "../../../core/geo/crs/projection.js";
+import { proj, type Projection, projectionOf } from "../../../core/geo/crs/projection.js";
+import { projectionOfCode } from "../../crs/resolve.js";
 import { spelledProjection, unitOf } from "./spelled-crs.js";
 import { type TiffImage, TAGS } from "./tiff.js";
 

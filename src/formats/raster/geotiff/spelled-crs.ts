@@ -62,7 +62,9 @@ export function spelledProjection(keys: Keys, isGeographic: boolean): Projection
   const { wkt: geographic, angle } = geographicOf(keys);
   if (isGeographic) return projectionOf(geographic);
   const metres = unitOf(keys, LINEAR_UNIT) ?? 1;
-  const name = cited(keys.get(PROJECTED_CITATION) ?? keys.get(CITATION), "PCS Name");
+  const name =
+    [PROJECTED_CITATION, CITATION].map((key) => cited(keys.get(key), "PCS Name")).find((it) => it !== "unknown") ??
+    "unknown";
   const projected = (conversion: string): Projection =>
     projectionOf(proj().inUnit(`PROJCS["${name}",${geographic},${conversion},UNIT["metre",1]]`, metres));
   const conversion = partOf(keys, CONVERSION, "coordinateOperation") ?? conversionOf(keys, metres);

@@ -1,8 +1,7 @@
 // UTM and Web Mercator, which most maps are in, so that they need no PROJ.
-import { atan, atan2, cos, exp, log, sin } from "../../util/portable/math.js";
-import type { Position } from "../place.js";
-
-type Transforms = Record<"toLonLat" | "fromLonLat", (x: number, y: number) => Position>;
+import { atan, atan2, cos, exp, log, sin } from "../../core/util/portable/math.js";
+import type { Transforms } from "../../core/geo/crs/projection.js";
+import type { Position } from "../../core/geo/place.js";
 
 const RADIUS = 6378137;
 const RADIANS = Math.PI / 180;
