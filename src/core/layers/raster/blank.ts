@@ -6,18 +6,22 @@ import { SquareGeometry } from "../../geo/cells/squares.js";
 import { loadCrs, projectionFromText } from "../../geo/crs/naming.js";
 import { type Projection, transformBetween } from "../../geo/crs/projection.js";
 import { type Box, emptyBox, stretch } from "../../geo/place.js";
-import { VectorLayer } from "../vector/vector.js";
-import { RasterLayer } from "./raster.js";
+import { type Vector, VectorLayer } from "../vector/vector.js";
+import { type Raster, RasterLayer } from "./raster.js";
 
 /** An edge may bulge in another CRS, so it is followed in so many steps. */
 const STEPS = 64;
 /** In cells: an extent of a whole number of them gets no more for rounding. */
 const SLACK = 1e-9;
 
-export async function makeBlank(
-  over: unknown,
+/**
+ * A raster with cells of `cellSize`, in ground metres on a map, that covers a vector, a raster or [west, south, east,
+ * north]. `crs` is that of its cells, and of the four numbers. Each cell has `fill`, by default 0.
+ */
+export async function blankRaster(
+  over: Vector<unknown> | Raster | readonly number[],
   options: { cellSize: number; crs?: string; fill?: number },
-): Promise<RasterLayer> {
+): Promise<Raster> {
   checkOptions("blankRaster", options, ["cellSize", "crs", "fill"]);
   const { cellSize, crs, fill = 0 } = options;
   if (!(Number.isFinite(cellSize) && cellSize > 0)) throw mustBe("cellSize", "a length above 0", cellSize);
