@@ -40,7 +40,7 @@ const importDirection = CORE.slice(0, -1).map((folder, rank) =>
 
 const THROUGH_THE_HOST = 'This folder must run in a browser too. Ask `host` from "#host" instead.';
 const portability = {
-  files: ["src/{core,formats,streets,charts,serialize,cells,experiment,examples,browser}/**", "src/index.ts"],
+  files: ["src/{core,formats,streets,charts,serialize,cells,experiment,examples,browser,live}/**", "src/index.ts"],
   plugins: { portable: { rules: { "no-node-imports": builtinRules.get("no-restricted-syntax") } } },
   rules: {
     "no-restricted-globals": [
@@ -71,7 +71,7 @@ export default [
     },
   },
   syntaxIn(["src/**"], UNPORTABLE),
-  syntaxIn(["src/{charts,notebook,node/render,cells,kernel,runner,report}/**"]),
+  syntaxIn(["src/{charts,live,node/live,notebook,node/render,cells,kernel,runner,report}/**"]),
   syntaxIn(["src/examples/**"], { ...UNPORTABLE, selector: "[operator='**']" }),
   ...importDirection,
   portability,

@@ -1,13 +1,14 @@
 // Bundles the few modules of the source that take a small part of large packages, each with its licences beside it.
 // Those packages are then needed only to build.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 async function bundle(module, options) {
   const name = basename(module);
   const { metafile } = await build({
-    entryPoints: [`src/${module}.ts`],
+    ...(!options.stdin && { entryPoints: [`src/${module}.ts`] }),
     outfile: `dist/${module}.js`,
     bundle: true,
     format: "esm",
@@ -71,4 +72,48 @@ export async function bundleParts() {
     bundle("report/html/typesetters", { minify: true }),
   ]);
   inlineKatexFonts();
+}
+
+/** A serialized model names Biotope's inner functions by their modules, so the worker has a list of those. */
+function workerEntry() {
+  const paths = readdirSync("dist", { recursive: true })
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((path) => /^(core|streets|examples)\/.*\.js$/.test(path))
+    .sort();
+  return `${paths.map((path, i) => `import * as module${i} from "./${path}";`).join("\n")}
+    import { serve } from "./live/worker/serve.js";
+    serve({ ${paths.map((path, i) => `"biotope/${path}": module${i}`)} });`;
+}
+
+/** PROJ is large, so it comes with the data of the few charts that need it. */
+const projFromPage = {
+  name: "PROJ from the page",
+  setup({ onLoad }) {
+    onLoad({ filter: /proj[\\/]\w+-\d+\.mjs$/ }, ({ path }) => ({
+      contents: `const pieces = globalThis[Symbol.for("biotope.proj")];
+        if (!pieces) throw new Error("This page lacks PROJ, since the model needed it for no CRS when the chart was made.");
+        export default pieces["${basename(path)}"];`,
+    }));
+  },
+};
+
+/** The two scripts of a live chart, gzipped as a page holds them. Call it once the rest of dist is whole. */
+export async function bundleLive() {
+  const scripts = {
+    "live/player": { entryPoints: ["src/live/player/start.ts"], format: "cjs", minify: true },
+    "live/worker": {
+      stdin: { contents: workerEntry(), resolveDir: "dist" },
+      format: "iife",
+      // Names stay, since digests and tracebacks hold them.
+      minifyWhitespace: true,
+      // A page never reads closures, and runs no sweeps.
+      external: ["eslint-scope", "./parts/sobol.js"],
+      plugins: [projFromPage],
+    },
+  };
+  for (const [module, options] of Object.entries(scripts)) {
+    await bundle(module, { ...options, target: "es2022" });
+    writeFileSync(`dist/${module}.js.gz`, gzipSync(readFileSync(`dist/${module}.js`)));
+    rmSync(`dist/${module}.js`);
+  }
 }

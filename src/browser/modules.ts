@@ -13,10 +13,14 @@ function libraries(): Libraries {
   return { ofObject: (object) => found.get(object), ofFunction: async (code) => found.get(code) };
 }
 
+/** The modules that a page has brought with it, by their addresses in a serialized model. */
+export const broughtModules = new Map<string, () => object>();
+
 export const modules: Modules = {
   libraries,
   nameOf: ({ url, keys }) => [url, ...keys].join(" "),
   async import(url) {
+    if (broughtModules.has(url)) return broughtModules.get(url)!();
     throw new Error(`The model uses "${url}", which a page cannot load by that name. Run it in Node.`);
   },
   isPackage: () => false,

@@ -1,5 +1,7 @@
 // What every panel of a chart implements.
 import type { Palette } from "./colors/palette.js";
+import type { AgentPositions } from "./map/layout/agent-positions.js";
+import type { MapView } from "./map/view.js";
 import type { Keyframe, SpecContext } from "./spec/context.js";
 import type { Spec } from "./spec/spec.js";
 
@@ -15,9 +17,17 @@ export interface MarkLayer<S = unknown> {
   draw(keyframes: readonly Keyframe<S>[], context: SpecContext, samples?: readonly S[]): Spec[];
 }
 
+/** What a map shows, and where. */
+export interface MapContents {
+  readonly view: MapView;
+  /** From the bottom up. */
+  readonly members: readonly object[];
+  readonly agentPositions: AgentPositions | undefined;
+}
+
 export interface Panel {
   /** Maps are large, and come first. */
-  readonly isMap?: true;
+  readonly map?: MapContents;
   /** What it samples from the simulation in each frame. */
   readonly markLayers: readonly MarkLayer[];
   /** Its sliders, which Vega-Lite reads only at the top. Panels share those of one name. */

@@ -7,15 +7,44 @@ import { bandPanels } from "./panels/bands.js";
 import { barPanels } from "./panels/bars.js";
 import { bestFitPanels } from "./panels/best-fit.js";
 import { heatmapPanels } from "./panels/heatmap.js";
+import { histogramPanel } from "./panels/histogram.js";
 import { linePanels } from "./panels/lines.js";
 import { mapPanels } from "./panels/map.js";
+import { phasePanel } from "./panels/phase.js";
 import { posteriorPanels } from "./panels/posterior.js";
+import { scatterPanel } from "./panels/scatter.js";
+import { sharePanels } from "./panels/shares.js";
+import type { ExperimentTable } from "./source/experiment.js";
+import type { Scene } from "./source/scene.js";
 import { type ChartSource, sweepFor } from "./source/source.js";
 import { checkSettings, merged, TOP_LEVEL, tunedPanel } from "./spec/settings.js";
 import type { Spec } from "./spec/spec.js";
 
+/** The panels that can follow a simulation, other than maps, by the builder's methods. */
+const SIMULATION_PANELS = {
+  lines: linePanels,
+  shares: sharePanels,
+  phase: phasePanel,
+  histogram: histogramPanel,
+  scatter: scatterPanel,
+};
+
+type AfterSource<F> = F extends (source: ChartSource, ...rest: infer Rest) => PanelMaker ? Rest : never;
+type SimulationPanels = typeof SIMULATION_PANELS;
+export type PanelCall = {
+  [M in keyof SimulationPanels]: [M, ...AfterSource<SimulationPanels[M]>];
+}[keyof SimulationPanels];
+
+/** It keeps the call, by which a page makes the same panels of its own simulation. */
+export function partOf(source: ChartSource, call: PanelCall): ChartPart {
+  const [method, ...given] = call;
+  return { call, make: (SIMULATION_PANELS[method] as (...given: unknown[]) => PanelMaker)(source, ...given) };
+}
+
 /** What one call has added, with the user's settings for it. */
-export type ChartPart = ({ readonly maps: readonly MapPlan[] } | { readonly make: PanelMaker }) & {
+export type ChartPart = (
+  { readonly maps: readonly MapPlan[] } | { readonly make: PanelMaker; readonly call?: PanelCall }
+) & {
   readonly settings?: Spec;
 };
 
@@ -53,10 +82,22 @@ export function newFrameStore(
 ): FrameStore {
   const { source, settings } = plan;
   const { simulation } = source;
-  const parts: readonly ChartPart[] =
-    plan.parts.length > 0 ? plan.parts : [{ maps: source.defaultMaps?.() ?? [] }, { make: defaultPanels(source) }];
-  const count = parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
-  const size = count > 1 ? [400, 400] : [simulation ? 560 : 700, 560];
+  const parts = partsOfChart(plan);
+  const size = countMaps(parts) > 1 ? [400, 400] : [simulation ? 560 : 700, 560];
+  const heading = { title: simulation && scene.title, calendar: simulation?.plan.calendar, settings };
+  return new FrameStore(heading, panelsOf(parts, scene, size, palette), palette);
+}
+
+export function partsOfChart({ parts, source }: ChartPlan): readonly ChartPart[] {
+  return parts.length > 0 ? parts : [{ maps: source.defaultMaps?.() ?? [] }, defaultPart(source)];
+}
+
+export function countMaps(parts: readonly ChartPart[]): number {
+  return parts.reduce((sum, part) => sum + ("maps" in part ? part.maps.length : 0), 0);
+}
+
+/** `size` is the most width and height of a map. */
+export function panelsOf(parts: readonly ChartPart[], scene: Scene, size: number[], palette: Palette): Panel[] {
   // Maps come first, so that their breeds and categories get the first colours.
   const maps = parts.flatMap((part) =>
     "maps" in part ? mapPanels(scene, part.maps, size, part.settings ?? {}, palette) : [],
@@ -69,13 +110,14 @@ export function newFrameStore(
   );
   if (maps.length + others.length === 0)
     throw new Error("There is nothing to draw. Give the model a layer, agents in a space, or a measure.");
-  const heading = { title: simulation && scene.title, calendar: simulation?.plan.calendar, settings };
-  return new FrameStore(heading, [...maps, ...others], palette);
+  return [...maps, ...others];
 }
 
-function defaultPanels(source: ChartSource): PanelMaker {
-  const { experiment } = source;
-  if (!experiment) return linePanels(source, []);
+function defaultPart(source: ChartSource): ChartPart {
+  return source.experiment ? { make: experimentPanels(source, source.experiment) } : partOf(source, ["lines", []]);
+}
+
+function experimentPanels(source: ChartSource, experiment: ExperimentTable): PanelMaker {
   if (experiment.kind === "sensitivity analysis") return barPanels(source);
   if (experiment.kind === "posterior") return posteriorPanels(source, []);
   if (experiment.kind === "best fit") return bestFitPanels(source, []);

@@ -6,6 +6,7 @@ import type { Network } from "../core/space/space.js";
 
 type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & string;
 type NameOfGroup<W> = NameOf<W, { tally(field: never): unknown }>;
+type ParamNameOf<W> = W extends { params: infer P } ? keyof P & string : never;
 type FieldOf<G> = G extends Group<infer S> ? keyof S & string : never;
 /** Any text, for which editors still offer the `Known` ones. */
 type OpenText<Known> = Known | (string & Record<never, never>);
@@ -51,10 +52,15 @@ export interface Chart<W> {
    * `steps`. `pace` draws every tick, at most so many a second; without it, a fast model skips frames.
    */
   play(steps?: number, options?: { pace?: number }): Promise<void>;
+  /**
+   * Runs the model in the page, from the present state, with Go, Step and Restart, a control for each param and a button
+   * or a tool for each action. `controls` gives params `[low, high]`, `[low, high, step]` or a list of choices.
+   */
+  live(controls?: { [Name in ParamNameOf<W>]?: readonly (number | string | boolean)[] }): Promise<void>;
   show(): Promise<void>;
   /** The present state as plain Vega-Lite JSON. */
   spec(): Promise<object>;
-  /** .svg, .png, .html or .json. Straight after `play`, the HTML has its slider, and .gif is the run. */
+  /** .svg, .png, .html or .json. Straight after `play`, the HTML has its slider and .gif is the run; after `live`, the HTML is live. */
   save(path: string): Promise<void>;
 }
 

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { withoutPasswords } from "../core/util/address.js";
 import { messageOf } from "../core/util/errors.js";
 import type { ReportOptions } from "../report/report.js";
+import type { LiveFlags } from "./live.js";
 import type { RunFlags } from "./run.js";
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -68,6 +69,15 @@ program
   .action(async (path: string, options: Record<string, unknown>) =>
     (await import("./sweep.js")).sweepFile(path, options),
   );
+
+program
+  .command("live")
+  .description("write a page in which a model runs, with a control for each param")
+  .argument("<model>", "a TypeScript or JavaScript module that exports one model")
+  .option("--seed <n>", "the seed (default: 1)")
+  .option("--param <name=value>", "override a param (repeatable)", collect)
+  .option("--out <file>", "the page", "out/live.html")
+  .action(async (path: string, options: LiveFlags) => (await import("./live.js")).live(path, options));
 
 program
   .command("new")

@@ -95,12 +95,12 @@ function checkpointToResume({ checkpoint, resume }: RunFlags): string | undefine
   return undefined;
 }
 
-function wholeOf(option: string, text: string | undefined): number | undefined {
+export function wholeOf(option: string, text: string | undefined): number | undefined {
   if (text === undefined || /^-?\d+$/.test(text)) return text === undefined ? undefined : Number(text);
   throw mustBe(option, "a whole number", text);
 }
 
-function paramsOf({ params }: Plan, pairs: readonly string[]): object {
+export function paramsOf({ params }: Plan, pairs: readonly string[]): object {
   const entries = Array.from(pairsOf("--param", pairs), ([written, text]) => {
     const name = findName(Object.keys(params), written);
     if (name === undefined) throw unknownName("param", written, Object.keys(params));

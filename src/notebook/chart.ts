@@ -13,14 +13,9 @@ import { barPanels } from "../charts/panels/bars.js";
 import { bestFitPanels } from "../charts/panels/best-fit.js";
 import { explorerPanels } from "../charts/panels/explorer.js";
 import { heatmapPanels } from "../charts/panels/heatmap.js";
-import { histogramPanel } from "../charts/panels/histogram.js";
-import { linePanels } from "../charts/panels/lines.js";
 import { planMaps } from "../charts/panels/map.js";
-import { phasePanel } from "../charts/panels/phase.js";
 import { posteriorPanels } from "../charts/panels/posterior.js";
-import { scatterPanel } from "../charts/panels/scatter.js";
-import { sharePanels } from "../charts/panels/shares.js";
-import { type ChartPart, type ChartPlan, newFrameStore, withSettings } from "../charts/plan.js";
+import { type ChartPart, type ChartPlan, newFrameStore, partOf, withSettings } from "../charts/plan.js";
 import { type ChartSource, simulationFor, sourceOf } from "../charts/source/source.js";
 import type { Chart, ColorStyle, RasterStyle } from "../charts/types.js";
 import { openOutput } from "./display.js";
@@ -46,6 +41,8 @@ export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle
 /** `Chart` has the documentation. */
 class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   private played: FrameStore | undefined = undefined;
+  /** The tick of the last `live`, and its part of a page. */
+  private lived: { tick: number; html: string } | undefined = undefined;
   private readonly source: ChartSource;
 
   constructor(private readonly plan: ChartPlan) {
@@ -61,23 +58,23 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
   }
 
   lines(...names: string[]): ChartBuilder {
-    return this.with({ make: linePanels(this.source, names) });
+    return this.with(partOf(this.source, ["lines", names]));
   }
 
   shares(...names: string[]): ChartBuilder {
-    return this.with({ make: sharePanels(this.source, names) });
+    return this.with(partOf(this.source, ["shares", names]));
   }
 
   phase(x: string, y: string): ChartBuilder {
-    return this.with({ make: phasePanel(this.source, x, y) });
+    return this.with(partOf(this.source, ["phase", x, y]));
   }
 
   histogram(group: string, field: string): ChartBuilder {
-    return this.with({ make: histogramPanel(this.source, group, field) });
+    return this.with(partOf(this.source, ["histogram", group, field]));
   }
 
   scatter(group: string, x: string, y: string, style?: ColorStyle): ChartBuilder {
-    return this.with({ make: scatterPanel(this.source, group, { x, y }, style) });
+    return this.with(partOf(this.source, ["scatter", group, { x, y }, style]));
   }
 
   bands(measures?: string | string[], options?: object): ChartBuilder {
@@ -117,6 +114,7 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       const { pace } = options;
       if (pace !== undefined && !(typeof pace === "number" && pace > 0))
         throw mustBe("The pace", "ticks a second, above 0", pace);
+      this.lived = undefined;
       const kept = (this.played = newFrameStore(this.plan));
       const output = openOutput();
       // Which frames are shown live depends on the machine, so their layouts are not kept.
@@ -126,6 +124,18 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
         frameStore: newFrameStore(this.plan, kept.palette, { ...scene, forceLayout: { ...scene.forceLayout } }),
       };
       await play(simulation, steps, { kept, pace, live });
+    };
+    return attended(start());
+  }
+
+  live(controls: object = {}): Promise<void> {
+    const start = async (): Promise<void> => {
+      const simulation = simulationFor("live", this.source);
+      const frameStore = this.present("live");
+      const { liveHtml } = await import("../node/live/html.js");
+      const html = await liveHtml(simulation, this.plan, controls, frameStore.still());
+      this.lived = { tick: this.source.scene.tick(), html };
+      openOutput()?.({ data: { "text/html": html, "text/plain": this.source.scene.title }, metadata: {} });
     };
     return attended(start());
   }
@@ -142,7 +152,8 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     const { scene, simulation } = this.source;
     const start = async (): Promise<void> => {
       simulation?.checkIdle("save");
-      await save(path, scene.title, () => this.present("save"), this.played?.lastTick === scene.tick());
+      const live = this.lived?.tick === scene.tick() ? this.lived.html : undefined;
+      await save(path, scene.title, () => this.present("save"), this.played?.lastTick === scene.tick(), live);
     };
     return attended(start());
   }

@@ -30,12 +30,18 @@ export async function show(frameStore: FrameStore, title: string): Promise<void>
   output(await bundleOf(frameStore, title));
 }
 
-/** `isPlayed` says that the frames are of the run which led to the present state. */
-export async function save(path: string, title: string, present: () => FrameStore, isPlayed: boolean): Promise<void> {
+/** `isPlayed` says that the frames are of the run which led to the present state. `live` is the HTML of a live chart. */
+export async function save(
+  path: string,
+  title: string,
+  present: () => FrameStore,
+  isPlayed: boolean,
+  live?: string,
+): Promise<void> {
   const formats: Record<string, () => Promise<string | Uint8Array>> = {
     ".svg": () => toSvg(present().still()),
     ".png": async () => (await toPng(await toSvg(present().still()))).bytes,
-    ".html": () => htmlPage(title, chartHtml(present().interactive())),
+    ".html": () => htmlPage(title, live ?? chartHtml(present().interactive())),
     ".json": async () => JSON.stringify(present().latest()),
     ".gif": () => {
       if (isPlayed) return toGif(present(), title);

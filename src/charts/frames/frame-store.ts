@@ -122,7 +122,7 @@ export class FrameStore {
       return markLayer.draw(keyframesOf(frames, number), context, samples);
     };
     const [maps, others] = [true, false].map((isMap) =>
-      this.panels.filter((panel) => Boolean(panel.isMap) === isMap).map((panel) => panel.draw(layersOf, context)),
+      this.panels.filter((panel) => Boolean(panel.map) === isMap).map((panel) => panel.draw(layersOf, context)),
     );
     const { title, calendar, settings } = this.heading;
     const thinned = tellsThinning && frames.length <= tick - first && this.markLayers.some(({ silent }) => !silent);

@@ -14,6 +14,8 @@ export interface MapContext {
   readonly earlier: readonly KeyEntry[];
   /** Whether a raster is under it. */
   readonly overRaster: boolean;
+  /** Whether the user's own Vega-Lite settings may reach its marks. */
+  readonly isTuned: boolean;
 }
 
 /** What one layer adds to a map. */

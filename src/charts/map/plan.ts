@@ -18,8 +18,12 @@ import { featuresLayer } from "./layers/features.js";
 import { rasterMarks, reliefPicture } from "./layers/rasters.js";
 import { Trails } from "./layers/trails.js";
 
+export type LayerCall = [method: Exclude<keyof MapBuilder<object>, "vegaLite">, name: string, style: object];
+
 export interface PlannedLayer {
   readonly member: object;
+  /** The call of the builder that added it. */
+  readonly call: LayerCall;
   readonly settings: Spec;
   draw(context: MapContext): MapLayer;
 }
@@ -33,8 +37,8 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     readonly entries: readonly PlannedLayer[] = [],
   ) {}
 
-  private with(member: object, draw: PlannedLayer["draw"]): MapPlan {
-    return new MapPlan(this.scene, [...this.entries, { member, draw, settings: {} }]);
+  private with(call: LayerCall, member: object, draw: PlannedLayer["draw"]): MapPlan {
+    return new MapPlan(this.scene, [...this.entries, { member, call, draw, settings: {} }]);
   }
 
   raster(name: string, style: RasterStyle = {}): MapPlan {
@@ -42,7 +46,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     const raster = memberNamed(this.scene, name, "raster", RasterLayer);
     const { relief } = style;
     const heights = relief === undefined ? [] : [memberNamed(this.scene, relief, "raster", RasterLayer)];
-    return this.with(raster, ({ view, palette }) => ({
+    return this.with(["raster", name, style], raster, ({ view, palette }) => ({
       markLayers: [rasterMarks(raster, name, view, style, palette), ...heights.map((it) => reliefPicture(it, view))],
     }));
   }
@@ -50,7 +54,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
   vector(name: string, style: ColorStyle = {}): MapPlan {
     checkOptions("vector", style, COLOR_OPTIONS);
     const vector = memberNamed<VectorLayer<unknown>>(this.scene, name, "vector", VectorLayer);
-    return this.with(vector, (context) => featuresLayer(vector, name, style, context));
+    return this.with(["vector", name, style], vector, (context) => featuresLayer(vector, name, style, context));
   }
 
   network(name: string, style: { color?: string } = {}): MapPlan {
@@ -59,7 +63,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     const nodes = networks.get(name);
     if (!nodes) throw unknownName("network or layer of streets", name, [...networks.keys()]);
     const color = style.color === undefined ? undefined : checkColor(`The color of "${name}"`, style.color);
-    return this.with(nodes, ({ view }) => edgesLayer(nodes, view, name, color));
+    return this.with(["network", name, style], nodes, ({ view }) => edgesLayer(nodes, view, name, color));
   }
 
   links(name: string, style: { color?: string } = {}): MapPlan {
@@ -67,7 +71,7 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     const links = memberNamed(this.scene, name, "kind of link", LinksImpl);
     const usual = LINK_COLORS[namesOf(this.scene, LinksImpl).indexOf(name) % LINK_COLORS.length];
     const color = checkColor(`The color of "${name}"`, style.color ?? usual);
-    return this.with(links, ({ agentPositions }) => linksLayer(links, agentPositions(), color));
+    return this.with(["links", name, style], links, ({ agentPositions }) => linksLayer(links, agentPositions(), color));
   }
 
   agents(name: string, style: AgentStyle = {}): MapPlan {
@@ -75,16 +79,14 @@ export class MapPlan implements Record<keyof MapBuilder<object>, unknown> {
     const group = memberNamed(this.scene, name, "breed or group", AgentSet);
     const ticks = checkWhole(`The trail of "${name}", in ticks,`, style.trail ?? 0);
     const trails = ticks > 0 && this.scene.space ? new Trails(group, ticks, this.scene.tick) : undefined;
-    return this.with(group, ({ agentPositions, palette }) =>
-      agentsLayer(group, agentPositions(), style, palette, trails),
-    );
+    return this.with(["agents", name, style], group, (context) => agentsLayer(group, style, context, trails));
   }
 
   density(name: string, style: Shading = {}): MapPlan {
     checkOptions("density", style, ["scheme", "domain"]);
     const group = memberNamed(this.scene, name, "breed or group", AgentSet);
     if (!this.scene.space) throw new Error("The model has no space, and so no density. Give it a .space().");
-    return this.with(group, ({ view }) => ({
+    return this.with(["density", name, style], group, ({ view }) => ({
       markLayers: [densityMarks(group, view, { scheme: "yelloworangered", ...style })],
     }));
   }

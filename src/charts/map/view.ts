@@ -39,6 +39,18 @@ export interface MapRegion {
   places?: NodePlaces;
 }
 
+/** The part of a region that is in view: its centre, in shares of the way east and north, and how much it is enlarged. */
+export interface Zoom {
+  readonly x: number;
+  readonly y: number;
+  readonly scale: number;
+}
+
+function zoomed([west, south, east, north]: Box, { x, y, scale }: Zoom): Box {
+  const [across, up, half] = [east - west, north - south, 0.5 / scale];
+  return [west + across * (x - half), south + up * (y - half), west + across * (x + half), south + up * (y + half)];
+}
+
 /** Finding the pixels' cells is slow between CRSs, so those of each geometry's last view are kept. */
 const lastPixels = new WeakMap<CellGeometry, { view: string; pixels: Pixels }>();
 
@@ -55,13 +67,16 @@ export class MapView {
   readonly scaleY: number;
   /** On a map, the ground that a pixel covers. */
   private readonly metresPerPixel: number;
+  private readonly rounding: number;
 
   constructor(
     readonly region: MapRegion,
     widest: number,
     highest: number,
+    zoom?: Zoom,
   ) {
-    const { box, projection, metric = metricOf(projection), abstract = false } = region;
+    const box = zoom ? zoomed(region.box, zoom) : region.box;
+    const { projection, metric = metricOf(projection), abstract = false } = region;
     [this.box, this.projection, this.metric, this.abstract] = [box, projection, metric, abstract];
     const [west, south, east, north] = box;
     const [x, y] = [(west + east) / 2, (south + north) / 2];
@@ -73,6 +88,7 @@ export class MapView {
     this.height = Math.max(8, Math.round(up / this.metresPerPixel));
     this.scaleX = this.width / (east - west);
     this.scaleY = this.height / (north - south);
+    this.rounding = 10 ** Math.max(0, Math.ceil(Math.log10(10 * this.scaleY)));
   }
 
   /** The most pixels that a picture has. A screen or a GIF would drop some of any more, with what they show. */
@@ -96,8 +112,7 @@ export class MapView {
 
   /** To the decimals that a tenth of a pixel needs. */
   round(coordinate: number): number {
-    const scale = 10 ** Math.max(0, Math.ceil(Math.log10(10 * this.scaleY)));
-    return Math.round(coordinate * scale) / scale + 0;
+    return Math.round(coordinate * this.rounding) / this.rounding + 0;
   }
 
   /** A pixel for each cell, where the cells are the view's own and few enough. */

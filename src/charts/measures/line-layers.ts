@@ -63,3 +63,12 @@ export function lineLayers(
     ...(hovers ? [dots(`datum.tick % ${stride} == 0`, { color: "transparent", size: 150, tooltip })] : []),
   ];
 }
+
+/** Earlier runs, which the list `run` of each row tells apart. */
+export function faintLines(context: SpecContext, rows: readonly SeriesRow[], encoding: Spec): Spec {
+  return {
+    ...seriesData(context, rows),
+    mark: { type: "line", aria: false, strokeJoin: "round", strokeWidth: 1.2, opacity: 0.28 },
+    encoding: { ...encoding, detail: { field: "run", type: "nominal" } },
+  };
+}

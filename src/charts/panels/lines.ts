@@ -1,6 +1,6 @@
 // The panels of lines(): measures over time.
 import { DISTINCT_COLORS } from "../colors/palette.js";
-import { lineLayers } from "../measures/line-layers.js";
+import { faintLines, lineLayers } from "../measures/line-layers.js";
 import { amountAxis, labelsOf, runCountOf, seriesPanel, timeAxis } from "../measures/series-panel.js";
 import type { PanelMaker } from "../panel.js";
 import { checkNames, chosenSeries, isText, pointsOf } from "../source/history.js";
@@ -31,8 +31,18 @@ export function linePanels(source: ChartSource, names: readonly string[]): Panel
             series: label,
             ...pointsOf(series[i], context.options.tick),
           }));
-          const encoding = { x: timeAxis(context, rows), y: amountAxis("value", rows, null), color };
-          return lineLayers(context, rows, encoding, [["value", "value"]], runs.length > DISTINCT_COLORS);
+          const earlier = (history.earlier ?? []).flatMap((columns, run) =>
+            series.flatMap(({ measure, column }, i) => {
+              const same = columns.find((it) => it.measure === measure && it.column === column);
+              const points = same && pointsOf(same, context.options.endTick);
+              return points ? [{ series: rows[i].series, run: points.tick.map(() => run), ...points }] : [];
+            }),
+          );
+          const encoding = { x: timeAxis(context, rows), y: amountAxis("value", [...rows, ...earlier], null), color };
+          return [
+            ...(earlier.length > 0 ? [faintLines(context, earlier, encoding)] : []),
+            ...lineLayers(context, rows, encoding, [["value", "value"]], runs.length > DISTINCT_COLORS),
+          ];
         },
       ),
     );

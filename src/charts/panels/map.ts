@@ -23,6 +23,8 @@ type GeoLayer = RasterLayer | VectorLayer<unknown>;
 
 const isGeoLayer = (member: unknown): member is GeoLayer =>
   member instanceof RasterLayer || member instanceof VectorLayer;
+const tunesMarks = (settings: Spec): boolean =>
+  ["mark", "encoding", "transform", "params"].some((key) => key in settings);
 const markOf = ({ mark }: Spec): Spec => mark as Spec;
 
 /** The maps that one call of map() asks for. */
@@ -52,7 +54,7 @@ export function mapPanels(
   const agentPositions = (): AgentPositions => {
     if (shared) return shared;
     const layout = layoutOf(scene);
-    return (shared = new AgentPositions(new MapView(layout, widest, highest), layout, scene.space));
+    return (shared = new AgentPositions(new MapView(layout, widest, highest, scene.zoom), layout, scene.space));
   };
   const made = new Map<unknown, MapLayer>();
 
@@ -63,7 +65,9 @@ export function mapPanels(
       throw new Error(
         "The model has no space, so its agents are nowhere on its rasters and vectors. Give it a .space().",
       );
-    const view = isShared ? agentPositions().view : new MapView(regionOfLayers(members as GeoLayer[]), widest, highest);
+    const view = isShared
+      ? agentPositions().view
+      : new MapView(regionOfLayers(members as GeoLayer[]), widest, highest, scene.zoom);
     const once = (key: unknown, make: () => MapLayer): MapLayer =>
       (isShared && made.get(key)) || made.set(key, make()).get(key)!;
 
@@ -77,12 +81,21 @@ export function mapPanels(
       const earlier = layers.flatMap((it) => it.key?.() ?? []);
       if (entry)
         layers.push({
-          ...once(entry, () => entry.draw({ view, palette, agentPositions, earlier, overRaster: under > 0 })),
+          ...once(entry, () =>
+            entry.draw({
+              view,
+              palette,
+              agentPositions,
+              earlier,
+              overRaster: under > 0,
+              isTuned: [settings, entry.settings].some(tunesMarks),
+            }),
+          ),
           settings: entry.settings,
         });
     }
     return {
-      isMap: true,
+      map: { view, members, agentPositions: isShared ? agentPositions() : undefined },
       markLayers: [...(isShared ? [agentPositions()] : []), ...layers.flatMap(({ markLayers }) => markLayers)],
       draw: (layersOf) => tunedPanel(mapSpec(view, layers, layersOf), settings),
     };

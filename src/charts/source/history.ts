@@ -22,6 +22,8 @@ export interface MeasureHistory {
   /** It may still grow. A tally has no column for a value until some agent has it. */
   readonly live: boolean;
   read(): readonly MeasureSeries[];
+  /** Runs that came before it in a live chart, to compare it with. */
+  readonly earlier?: readonly (readonly MeasureSeries[])[];
 }
 
 export function historyOfRun(simulation: SimulationImpl): MeasureHistory {

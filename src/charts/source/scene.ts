@@ -6,6 +6,7 @@ import { BaseSpace } from "../../core/space/base-space.js";
 import { drawingOf, type NodeDrawing } from "../../core/space/drawing.js";
 import { unknownName } from "../../core/util/errors.js";
 import type { ForceLayout } from "../map/layout/forces.js";
+import type { Zoom } from "../map/view.js";
 import { DrawnMember } from "./drawn-member.js";
 
 /** What maps are made of: the world of a simulation, or one layer on its own. */
@@ -18,6 +19,8 @@ export interface Scene {
   readonly members: ReadonlyMap<string, unknown>;
   /** Of its network, as last drawn, for the next drawing to go on from. */
   readonly forceLayout: { latest?: ForceLayout };
+  /** Default: maps show all of it. */
+  readonly zoom?: Zoom;
 }
 
 type MemberClass<T> = abstract new (...args: never[]) => T;

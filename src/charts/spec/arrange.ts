@@ -6,7 +6,7 @@ import type { Spec } from "./spec.js";
 const SIDE_SIZE = { width: 280, height: 130 };
 
 /** Every text has its colour, since JupyterLab's dark theme makes the rest white. */
-const CONFIG = {
+export const CONFIG = {
   font: "DejaVu Sans, Verdana, sans-serif",
   view: { stroke: null },
   title: {

@@ -82,3 +82,8 @@ function commonProjection(text: string): Projection | undefined {
   }
   return known.set(name, projection).get(name);
 }
+
+/** The names and definitions that have been asked for so far, of those that only PROJ can read. */
+export function textsReadByProj(): string[] {
+  return [...known.keys()].filter((text) => !commonProjection(standardSpelling(text)));
+}

@@ -100,7 +100,7 @@ export class LeaderCommands implements Fetcher {
     if (this.agreed !== this.moment || replicated.changes().length > 0) {
       // Their fields may hold parts of the replicated state, which are about to be made anew.
       this.fetchAgents(false);
-      this.issue("takeReplicated", packed(this.simulation, replicated.ofConstants, false));
+      this.issue("takeReplicated", packed(this.simulation, replicated.ofConstants, { withTiles: false }));
       this.agreed = this.moment;
     }
     policy.rasters.forEach((status, index) => status.handBack(() => this.issue("takeRaster", index)));

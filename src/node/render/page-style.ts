@@ -53,6 +53,10 @@ thead th { border-bottom: 2px solid var(--faint); }
 th:not([align]) { text-align: left; }
 caption { caption-side: bottom; padding: 0.4rem 0.9rem; color: var(--faint); text-align: left; white-space: nowrap; }
 main > figure { width: fit-content; min-width: var(--column); max-width: 100%; margin-block: 1.5rem; overflow-x: auto; }
+main > .biotope-live { width: min(66rem, 100%); margin-block: 1.5rem; }
+main:has(> .biotope-live:only-child) { padding: 0 0.5rem; }
+main > .biotope-live:only-child { margin-block: 0.5rem; }
+body:has(.biotope-live:only-child) { color-scheme: light dark; background: Canvas; }
 figure > img { display: block; }
 .vega-bindings { margin-top: 0.5rem; color: var(--faint); font-size: 0.9rem; }
 .vega-bind { display: flex; align-items: center; gap: 0.75rem; }

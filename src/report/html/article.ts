@@ -1,6 +1,7 @@
 // A notebook and its outputs as one page.
 import { stripVTControlCharacters } from "node:util";
 import Anser from "anser";
+import { isLiveChart, withOneCopyOfCode } from "../../node/live/embedding.js";
 import { chartHtml, escapeHtml, htmlPage } from "../../node/render/page.js";
 import { type NotebookCell, type Display, hasTag, type Notebook, type CellOutput, textOf } from "../../runner/ipynb.js";
 import type { RunLog } from "../../runner/run-log.js";
@@ -37,7 +38,7 @@ export function articleHtml(
   const navigation = contents.html();
   // Before the first section or code, and so under the title and any words that introduce it.
   const [, first] = /href="#([^"]*)"/.exec(navigation) ?? [];
-  let body = parts.join("\n") + (log ? runsHtml(log) : "");
+  let body = withOneCopyOfCode(parts.join("\n")) + (log ? runsHtml(log) : "");
   const section = body.indexOf(` id="${first}"`) - "<h2".length;
   const code = body.indexOf('<details class="code', body.lastIndexOf("<h1", section));
   const at = code < 0 ? section : Math.min(section, code);
@@ -79,7 +80,8 @@ function outputHtml(output: CellOutput, context: PageContext): string {
 function displayHtml({ data, metadata }: Display, context: PageContext): string {
   const chart = Object.keys(data).find((type) => /^application\/vnd\.vegalite\.v\d+\+json$/.test(type));
   if (chart && typeof data[chart] === "object") return chartHtml(data[chart] as object);
-  if ("text/html" in data) return boxed(textOf(data["text/html"]));
+  const html = "text/html" in data ? textOf(data["text/html"]) : undefined;
+  if (html !== undefined) return isLiveChart(html) ? html : boxed(html);
   if ("text/markdown" in data) return boxed(markdownHtml(textOf(data["text/markdown"]), context));
   if ("text/latex" in data) return boxed(markdownHtml(textOf(data["text/latex"]), context));
   const url = imageUrl(data);

@@ -14,11 +14,10 @@ async function chromium(url) {
   return () => browser.close();
 }
 
-/** Playwright cannot drive a stock Firefox. Its own requests go to the page's server as a proxy, and end there. */
-async function firefox(url, folder) {
-  const profile = fs.mkdtempSync(join(folder, "profile-"));
+/** Firefox's own requests go to this server as a proxy, and end there. */
+export function firefoxSettings(url) {
   const { hostname, port } = new URL(url);
-  const settings = {
+  return {
     "network.proxy.type": 1,
     "network.proxy.http": hostname,
     "network.proxy.http_port": +port,
@@ -33,7 +32,11 @@ async function firefox(url, folder) {
     "app.normandy.enabled": false,
     "datareporting.policy.dataSubmissionEnabled": false,
   };
-  const lines = Object.entries(settings).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`);
+}
+
+async function firefox(url, folder) {
+  const profile = fs.mkdtempSync(join(folder, "profile-"));
+  const lines = Object.entries(firefoxSettings(url)).map((pair) => `user_pref(${JSON.stringify(pair).slice(1, -1)});`);
   fs.writeFileSync(join(profile, "user.js"), lines.join("\n"));
   const env = { ...process.env, HOME: profile };
   const child = spawn("firefox-esr", ["--headless", "--no-remote", "--profile", profile, url], {

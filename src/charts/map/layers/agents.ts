@@ -4,7 +4,7 @@ import { drawingOf } from "../../../core/space/drawing.js";
 import { checkChoice, mustBe } from "../../../core/util/errors.js";
 import { coloringOfGroup } from "../../colors/agent-colors.js";
 import { type Coloring, inOrder, labelOf } from "../../colors/color-scale.js";
-import { isPale } from "../../colors/colors.js";
+import { isPale, NO_DATA } from "../../colors/colors.js";
 import type { Palette } from "../../colors/palette.js";
 import type { MarkLayer } from "../../panel.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
@@ -12,8 +12,9 @@ import { tooltipOf } from "../../spec/expressions.js";
 import { numberOf, ValueRange } from "../../spec/numbers.js";
 import type { DataColumns, Spec } from "../../spec/spec.js";
 import type { AgentStyle } from "../../types.js";
-import type { MapLayer } from "../layer.js";
+import type { MapContext, MapLayer } from "../layer.js";
 import { type AgentPositions, looseDiameter } from "../layout/agent-positions.js";
+import { type MarkerScales, MOST_LIVE_MARKS, spritesOf } from "../marks/sprites.js";
 import { MOST_MARKS, SwitchedMarks } from "../marks/switched.js";
 import { largeGroupMarks } from "./large-groups.js";
 import type { Trails } from "./trails.js";
@@ -31,14 +32,14 @@ const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangl
 /** A group's agents on a map. */
 export function agentsLayer(
   group: AgentSet,
-  agentPositions: AgentPositions,
   style: AgentStyle,
-  palette: Palette,
+  { palette, isTuned, ...context }: MapContext,
   trails?: Trails,
 ): MapLayer {
+  const agentPositions = context.agentPositions();
   const coloring = coloringOfGroup(group, style, palette);
   const { color } = coloring;
-  const markers = new Markers(group, agentPositions, style, coloring, palette);
+  const markers = new Markers(group, agentPositions, style, coloring, palette, isTuned);
   agentPositions.groups.add(group);
   const body = new SwitchedMarks(
     markers,
@@ -67,6 +68,7 @@ class Markers implements MarkLayer<DataColumns> {
     private readonly style: AgentStyle,
     private readonly coloring: Coloring,
     private readonly palette: Palette,
+    private readonly isTuned: boolean,
   ) {
     const heads = group.fields.includes("heading") && !agentPositions.view.abstract;
     const { size, shape = heads ? "arrow" : "circle" } = style;
@@ -109,7 +111,7 @@ class Markers implements MarkLayer<DataColumns> {
     const { group, fields, agentPositions } = this;
     const { color, colorScale } = this.coloring;
     const { view } = agentPositions;
-    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter();
+    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter(context);
     const shrinks = agentPositions.spreads && this.style.size === undefined;
     const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
     const titleOf = (field: string): string => `${field} of ${group.name}`;
@@ -146,21 +148,53 @@ class Markers implements MarkLayer<DataColumns> {
       strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
       tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
     };
-    return [{ ...context.columns(this, keyframes), mark, encoding }];
+    if (!context.options.isLive || this.isTuned || this.most <= MOST_LIVE_MARKS || diameter > 100)
+      return [{ ...context.columns(this, keyframes), mark, encoding }];
+    const scales = this.scalesOf(encoding, mark.stroke, diameter, shrinks);
+    const image = {
+      ...context.timed(this, keyframes, (columns) => ({ pixels: spritesOf(view, columns, scales) })),
+      mark: { type: "image", aspect: false, aria: false },
+      encoding: { ...view.whole, url: { field: "pixels", type: "nominal" } },
+    };
+    // The mark stays for its legends.
+    return [image, { data: { values: [] }, mark, encoding }];
+  }
+
+  /** What Vega would make of the mark and its `encoding`. */
+  private scalesOf(encoding: Spec, stroke: string, diameter: number, shrinks: boolean): MarkerScales {
+    const { color, colorScale } = this.coloring;
+    const { colors, numbering } = colorScale;
+    const { size: sizes, shape: shapes } = encoding as Record<
+      string,
+      { scale: { domain: never[]; range: never[] } } | undefined
+    >;
+    const area = (size: number, [low, high]: number[], [least, most]: number[]): number =>
+      least + ((size - low) * (most - least)) / (high - low);
+    return {
+      stroke,
+      fill: (value) => color ?? colors[numbering(colorScale.code(value)) - 1] ?? NO_DATA,
+      shape: (label) => this.shape ?? shapes!.scale.range[shapes!.scale.domain.indexOf(label as never)],
+      diameter(size, room) {
+        if (sizes) return size === null ? 0 : Math.sqrt(area(size as number, sizes.scale.domain, sizes.scale.range));
+        return shrinks ? Math.min(diameter, (room as number) || diameter) : diameter;
+      },
+      strokeWidth: (own) => Math.min(color ? 0.8 : 0.6, (sizes ? diameter : own) / 12),
+    };
+  }
+
+  private diameter({ options }: SpecContext): number {
+    return options.isLive ? Math.round(2 * this.fitting()) / 2 : +this.fitting().toFixed(1);
   }
 
   /** Most of a cell on a grid, and otherwise as large as leaves the map visible. */
-  private diameter(): number {
+  private fitting(): number {
     const { view, radius } = this.agentPositions;
     const { cellGeometry } = this.group.agentStore.space;
     const { nodes } = drawingOf(cellGeometry);
     // Sizes that went with the room in each polygon would seem to mean something, so all are small enough for most.
     if (nodes?.polygons)
-      return +Math.min(
-        7,
-        Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))),
-      ).toFixed(1);
+      return Math.min(7, Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))));
     const cell = nodes ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
-    return +(Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1)).toFixed(1);
+    return Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1);
   }
 }

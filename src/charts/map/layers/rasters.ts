@@ -9,7 +9,7 @@ import type { Palette } from "../../colors/palette.js";
 import type { MarkLayer } from "../../panel.js";
 import { tidy } from "../../spec/numbers.js";
 import type { RasterStyle } from "../../types.js";
-import { Picture } from "../pictures/picture.js";
+import { type Bitmap, Picture } from "../pictures/picture.js";
 import { atPixels, eachCellInView, withRareCells } from "../pictures/shrink.js";
 import type { MapView } from "../view.js";
 import { nodeValues } from "./nodes.js";
@@ -79,7 +79,7 @@ export function reliefPicture(heights: RasterLayer, view: MapView): Picture {
     "rgba(255,255,255,0.2)",
     "rgba(255,255,255,0.4)",
   ];
-  return new Picture(view, new ColorScale({ scheme, domain: [-0.6, 0.6] }), () => {
+  const shade = (): Bitmap => {
     const { cellGeometry, values } = heights;
     const { width, height, layout } = cellGeometry as LatticeGeometry;
     const [across, up] = cellGeometry.cellSize;
@@ -97,5 +97,22 @@ export function reliefPicture(heights: RasterLayer, view: MapView): Picture {
       const toSun = right * (turnedX - turnedY) - ahead * (turnedX + turnedY);
       return values[cell] === values[cell] ? toSun / Math.SQRT2 / Math.sqrt(1 + right * right + ahead * ahead) : NaN;
     });
+  };
+  // Hills seldom change, and comparing them is far quicker than shading them.
+  let last: { cellGeometry: object; values: Float64Array; bitmap: Bitmap } | undefined;
+  return new Picture(view, new ColorScale({ scheme, domain: [-0.6, 0.6] }), () => {
+    const { cellGeometry, values } = heights;
+    if (values.length > MOST_COMPARED * view.width * view.height) return shade();
+    if (last?.cellGeometry !== cellGeometry || !areSame(values, last.values))
+      last = { cellGeometry, values: values.slice(), bitmap: shade() };
+    return last.bitmap;
   });
+}
+
+/** Cells for each pixel. */
+const MOST_COMPARED = 4;
+
+function areSame(a: Float64Array, b: Float64Array): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && (a[i] === a[i] || b[i] === b[i])) return false;
+  return true;
 }

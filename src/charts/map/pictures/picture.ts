@@ -16,12 +16,19 @@ export interface Bitmap {
   readonly values: Float32Array;
 }
 
+/** A picture as a canvas takes it, with four bytes for each pixel. */
+export interface RgbaImage {
+  readonly width: number;
+  readonly height: number;
+  readonly rgba: Uint8ClampedArray<ArrayBuffer>;
+}
+
 /** So many cells along a side have a tooltip each. More share fewer, since every frame stores them. */
 const [MOST_TILES, SHARED_TILES] = [50, 32];
 
 /** Values drawn as one image, since a mark for each cell is slow. */
 export class Picture implements MarkLayer<Bitmap> {
-  private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string }>();
+  private readonly encoded = new WeakMap<Bitmap, { scale: string; url: string | RgbaImage }>();
   private readonly tooltipTable = {};
 
   /** `sample` tells `colorScale` of the values that it meets. */
@@ -33,10 +40,11 @@ export class Picture implements MarkLayer<Bitmap> {
 
   draw(keyframes: readonly Keyframe<Bitmap>[], context: SpecContext): Spec[] {
     const { colorScale, view } = this;
+    const field = context.options.isLive ? "pixels" : "url";
     const image = {
-      ...context.timed(this, keyframes, (bitmap) => ({ url: this.urlOf(bitmap) })),
+      ...context.timed(this, keyframes, (bitmap) => ({ [field]: this.urlOf(bitmap, context.options.isLive) })),
       mark: { type: "image", aspect: false, smooth: false, aria: false },
-      encoding: { ...view.whole, url: { field: "url", type: "nominal" } },
+      encoding: { ...view.whole, url: { field, type: "nominal" } },
     };
     if (colorScale.title === undefined) return [image];
     const legend = {
@@ -87,22 +95,34 @@ export class Picture implements MarkLayer<Bitmap> {
     };
   }
 
-  private urlOf(bitmap: Bitmap): string {
+  private urlOf(bitmap: Bitmap, isLive = false): string | RgbaImage {
     const { categorical, domain } = this.colorScale;
     const scale = categorical ? "" : domain.join();
     if (this.encoded.get(bitmap)?.scale === scale) return this.encoded.get(bitmap)!.url;
-    const png = pngOf(bitmap, this.colorScale);
-    const url = `data:image/png;base64,${base64Of(png)}`;
+    const url = isLive
+      ? rgbaOf(bitmap, this.colorScale)
+      : `data:image/png;base64,${base64Of(pngOf(bitmap, this.colorScale))}`;
     this.encoded.set(bitmap, { scale, url });
     return url;
   }
 }
 
-function pngOf({ width, height, values }: Bitmap, { colors, numbering }: ColorScale): Uint8Array {
-  const palette = ["transparent", ...colors].map((color) => {
+function paletteOf(colors: readonly string[]): number[][] {
+  return ["transparent", ...colors].map((color) => {
     const { r, g, b, opacity } = rgb(color).clamp();
     return [r, g, b, Math.round(255 * opacity)];
   });
+}
+
+function rgbaOf({ width, height, values }: Bitmap, { colors, numbering }: ColorScale): RgbaImage {
+  const palette = new Uint32Array(Uint8Array.from(paletteOf(colors).flat()).buffer);
+  const pixels = new Uint32Array(values.length);
+  for (let i = 0; i < values.length; i++) pixels[i] = palette[numbering(values[i])];
+  return { width, height, rgba: new Uint8ClampedArray(pixels.buffer) };
+}
+
+function pngOf({ width, height, values }: Bitmap, { colors, numbering }: ColorScale): Uint8Array {
+  const palette = paletteOf(colors);
   // A PNG's own palette holds no more.
   const channels = palette.length <= 256 ? 1 : 4;
   const data = new Uint8Array(channels * values.length);

@@ -47,7 +47,7 @@ export async function save(simulation: SimulationCore, path: string): Promise<vo
   const names = new ConstantNames(plan, origin.given);
   simulation.checkWatches();
   const outer = (): OuterHashes => outerHashesToSave(plan, Object.values(origin.given), (it) => names.held.has(it));
-  await files.writeWhole(path, packed(simulation, names, true, outer));
+  await files.writeWhole(path, packed(simulation, names, { outer }));
 }
 
 export async function branch<S extends SimulationCore>(
@@ -89,8 +89,11 @@ export async function load<S extends SimulationCore>(
 export function packed(
   simulation: SimulationCore,
   book: Codebook,
-  withTiles = true,
-  outer?: () => OuterHashes,
+  {
+    withTiles = true,
+    withOutputs = withTiles,
+    outer,
+  }: { withTiles?: boolean; withOutputs?: boolean; outer?: () => OuterHashes } = {},
 ): Uint8Array {
   const packer = new Packer(simulation.world, book, outer !== undefined);
   for (const breed of withTiles ? simulation.agentStore.breeds : []) breed.members().forEach(checkDeclared);
@@ -109,7 +112,7 @@ export function packed(
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
     measures: packer.pack(simulation.measures.columns, "A measure"),
-    outputs: withTiles ? packer.pack(files.packWritten(simulation, numbers.tick), "") : undefined,
+    outputs: withOutputs ? packer.pack(files.packWritten(simulation, numbers.tick), "") : undefined,
     outer: outer?.(),
     hasStreetsOfFormat1: simulation.plan.hasStreetsOfFormat1,
     nodes: packer.nodes,
@@ -118,7 +121,7 @@ export function packed(
 }
 
 /** Starts the model as the simulation started, which gives the same space and settings, and then replaces its state. */
-async function resume<S extends SimulationCore>(
+export async function resume<S extends SimulationCore>(
   plan: Plan,
   bytes: Uint8Array,
   { seed, params: given = {}, workers }: AnyStartOptions,

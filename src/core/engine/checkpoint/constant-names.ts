@@ -49,6 +49,7 @@ export class ConstantNames implements Codebook {
       ...plan.members.map((member) => part(member, member.name)),
       ...plan.activities.map(({ act, name }) => part(act, name)),
       ...Object.entries(plan.measures).map(([name, measure]) => part(measure, name)),
+      ...Object.entries(plan.actions ?? {}).map(([name, act]) => part(act, name)),
       part([plan.space, plan.stops], "the model"),
       ...Object.entries(params).map(([name, value]) => part(value, `the given params.${name}`)),
     ];

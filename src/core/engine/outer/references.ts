@@ -12,10 +12,11 @@ import { isPath, viewOf } from "../state/snapshot.js";
 export type Part = [where: string, value: unknown];
 
 /** The parts of a model, by the names that errors give them. */
-export function partsOfModel({ activities, members, measures, params }: Plan): Part[] {
+export function partsOfModel({ activities, members, measures, params, actions = {} }: Plan): Part[] {
   return [
     ...[...activities, ...members].map((it): Part => [`the ${it.kind} "${it.name}"`, it]),
     ...Object.entries(measures).map(([name, it]): Part => [`the measure "${name}"`, it]),
+    ...Object.entries(actions).map(([name, it]): Part => [`the action "${name}"`, it]),
     ...Object.entries(params).map(([name, it]): Part => [`the param "${name}"`, it]),
   ];
 }

@@ -1,0 +1,62 @@
+// A live chart as a piece of HTML that needs nothing around it, so that it works in a notebook, a report and a page.
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { gzipSync } from "node:zlib";
+import type { PlayerSetup } from "../../live/protocol.js";
+import { escapeHtml } from "../render/page.js";
+import type { RenderedImage } from "../render/render.js";
+
+/** JupyterLab keeps no attribute of a script but its type, so that tells the scripts apart. */
+const CODE_TYPE = "text/x-biotope-code-";
+
+const shortHash = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex").slice(0, 8);
+
+/** The first chart that runs unpacks the player for all that have the same. */
+const startScript = (type: string): string => `{
+  const element = document.currentScript.parentNode;
+  const unpack = (text) =>
+    new Response(new Blob([Uint8Array.from(atob(text), (char) => char.charCodeAt(0))]).stream().pipeThrough(new DecompressionStream("gzip")));
+  const [setup, data] = [...element.querySelectorAll("script")].slice(-3).map((script) => script.textContent);
+  window[Symbol.for("${type}")] ??= (async () => {
+    const code = [element, document].map((it) => it.querySelector('script[type="${type}"]')).find(Boolean);
+    const [player, worker] = code.textContent.split(" ");
+    const module = {};
+    new Function("module", await unpack(player).text())(module);
+    return [module.exports, URL.createObjectURL(new Blob([await unpack(worker).text()], { type: "text/javascript" }))];
+  })();
+  window[Symbol.for("${type}")].then(([player, workerUrl]) =>
+    player.start(element, JSON.parse(setup), workerUrl, () => unpack(data).arrayBuffer()));
+}`;
+
+/** `picture` is what shows where scripts do not run. */
+export async function embedded(
+  setup: Omit<PlayerSetup, "id">,
+  data: Uint8Array,
+  picture: RenderedImage,
+): Promise<string> {
+  const read = (name: string): Promise<string> =>
+    readFile(new URL(`../../live/${name}.js.gz`, import.meta.url), "base64");
+  const code = (await Promise.all(["player", "worker"].map(read))).join(" ");
+  const type = CODE_TYPE + shortHash(code);
+  // With no "<" left, nothing in it can end the script or open a comment.
+  const json = JSON.stringify({ ...setup, id: shortHash(data) }).replaceAll("<", "\\u003c");
+  const png = Buffer.from(picture.bytes).toString("base64");
+  return [
+    '<div class="biotope-live">',
+    `<img src="data:image/png;base64,${png}" width="${picture.width}" alt="${escapeHtml(setup.title)}">`,
+    `<script type="${type}">${code}</script>`,
+    `<script type="application/json">${json}</script>`,
+    `<script type="text/x-biotope-data">${gzipSync(data).toString("base64")}</script>`,
+    `<script>${startScript(type)}</script></div>`,
+  ].join("");
+}
+
+export const isLiveChart = (html: string): boolean => html.startsWith('<div class="biotope-live">');
+
+/** For a page with several live charts. */
+export function withOneCopyOfCode(html: string): string {
+  const seen = new Set<string>();
+  return html.replace(new RegExp(`<script type="${CODE_TYPE}(\\w+)">[^<]*</script>`, "g"), (script, hash) =>
+    seen.has(hash) ? "" : (seen.add(hash), script),
+  );
+}
