@@ -18,8 +18,8 @@ export async function readRaster(
 }
 
 /**
- * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GeoParquet, FlatGeobuf, KML, GPX, GML, DXF, GraphML, or a table with
- * coordinates or WKT.
+ * Reads GeoJSON, TopoJSON, a shapefile, a GeoPackage, GeoParquet, FlatGeobuf, KML, GPX, GML, DXF, GraphML,
+ * OpenStreetMap, or a table with coordinates or WKT.
  */
 export async function readVector(path: string, options: FileOptions = {}): Promise<Vector<GeoFeature>> {
   return (await files.reader(path)).vector(path, options);

@@ -127,15 +127,21 @@ export class Linework {
     }
   }
 
-  /** Nothing leads through these points any more: each piece that touches one gets an end of its own. */
+  /** Nothing leads through these points any more: each becomes a dead end for each of its neighbours. */
   cutAt(points: Set<number>): void {
-    const own = (point: number): number => {
+    const made = new Map<string, number>();
+    const endOf = (point: number, neighbour: number): number => {
       if (!points.has(point)) return point;
-      this.marks.set(this.xs.length, this.marks.get(point)!);
-      this.ys.push(this.ys[point]);
-      return this.xs.push(this.xs[point]) - 1;
+      const key = `${point} ${neighbour}`;
+      if (!made.has(key)) {
+        made.set(key, this.xs.length);
+        this.marks.set(this.xs.length, this.marks.get(point)!);
+        this.xs.push(this.xs[point]);
+        this.ys.push(this.ys[point]);
+      }
+      return made.get(key)!;
     };
     if (points.size > 0)
-      this.pieces = this.pieces.map(({ from, to, line }) => ({ from: own(from), to: own(to), line }));
+      this.pieces = this.pieces.map(({ from, to, line }) => ({ from: endOf(from, to), to: endOf(to, from), line }));
   }
 }

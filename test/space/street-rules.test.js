@@ -168,7 +168,7 @@ suite("the rules of streets", () => {
     );
     const points = collection(...tags.map((it, i) => feature("Point", lonLat(i, 0), tagsOf(it))));
     const converted = [points, collection(onMap("0 0, 1 0, 2 0, 3 0, 4 0, 5 0"))];
-    for (const source of [extract, await readVector(extract, { layer: "highway" }), converted])
+    for (const source of [extract, [extract, extract], await readVector(extract, { layer: "highway" }), converted])
       for (const [mode, pieces] of Object.entries({ drive: 3, cycle: 2, walk: 1 })) {
         const space = await spaceOf(source, { mode });
         assert.equal(space.pieces().length, pieces);
