@@ -4,8 +4,10 @@ import type { Tags } from "./tags.js";
 
 const MPH = 1.609344;
 const UNITS: Record<string, number> = { mph: MPH, knots: 1.852, "m/s": 3.6 };
-/** A walking pace in law, and the speed that Germany advises where it sets no limit. */
-export const [WALK, UNLIMITED] = [7, 130];
+/** A walking pace in law. */
+export const WALK = 7;
+/** What Germany advises where it sets no limit. */
+const UNLIMITED = 130;
 
 /** What a kind of road allows in most countries, as in "FI:urban". */
 const KINDS = new Map(
