@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { model, readRaster, readTable, readVector, writeRaster, writeTable, writeVector } from "biotope";
 import { from } from "arquero";
+import { zipSync } from "fflate";
 import { parquetReadObjects } from "hyparquet";
 import { parquetWriteFile } from "hyparquet-writer";
 import { gdal, literal, networkx } from "../baselines/python.js";
@@ -70,7 +71,6 @@ const VECTORS = {
   "a CSV with WKT": ["csv", "-lco", "GEOMETRY=AS_WKT"],
   FlatGeobuf: ["fgb"],
   KML: ["kml", "-f", "KML"],
-  KMZ: ["kmz", "-f", "LIBKML"],
   GML: ["gml", "-f", "GML"],
   DXF: ["dxf", "-skipfailures"],
 };
@@ -132,6 +132,13 @@ const READ = {
     run("ogr2ogr", ...options, path, streetsFile(count));
     return readingVector(path, ogrReading(path));
   }),
+  // GDAL's own writer of KMZ takes many minutes over so many features.
+  KMZ(count) {
+    const [text, path] = [fresh("doc.kml"), scratch("streets.kmz")];
+    run("ogr2ogr", "-f", "KML", text, streetsFile(count));
+    writeFileSync(path, zipSync({ "doc.kml": readFileSync(text) }, { level: 1 }));
+    return readingVector(path, ogrReading(path));
+  },
   GPX(count) {
     const path = scratch(`streets-${count}.gpx`);
     run("ogr2ogr", "-dsco", "GPX_USE_EXTENSIONS=YES", path, streetsFile(count));

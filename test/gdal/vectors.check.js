@@ -75,10 +75,19 @@ suite("vectors and tables, beside ogr2ogr", () => {
       const [vector, expected] = [await readVector(path), theirs(path)];
       assert.ok(expected.length >= 6);
       assert.deepEqual(shapesOf(vector.features), shapesOf(expected));
-      assert.deepEqual(vector.features.map(own), expected.map(own));
+      // With no schema, GDAL itself drops the zeros of codes.
+      if (options.includes("XSISCHEMA=OFF")) assert.deepEqual(vector.features.map(own), FEATURES.map(own));
+      else assert.deepEqual(vector.features.map(own), expected.map(own));
       const point = vector.toGeoJSON().features.find(({ geometry }) => geometry?.type === "Point");
       near(point.geometry.coordinates.slice(0, 2), LINE[0], 1e-4);
     });
+
+  test("GML whose shapes are in several CRSs is refused", () => {
+    const member = (code) =>
+      `<gml:featureMember><P><g><gml:Point srsName="EPSG:${code}"><gml:pos>500000 0</gml:pos></gml:Point></g></P></gml:featureMember>`;
+    const path = writeFile(".gml", `<C xmlns:gml="http://www.opengis.net/gml">${member(32632)}${member(32633)}</C>`);
+    return assert.rejects(readVector(path), /several CRSs \(32632, 32633\)/);
+  });
 
   test("FlatGeobuf keeps long ids, dates and truth values", async () => {
     const csv = "WKT,cell,seen,wet\nPOINT (1 2),617700169958293503,2024-03-01T06:00:00+02:00,true\n";
@@ -97,6 +106,7 @@ suite("vectors and tables, beside ogr2ogr", () => {
       assert.deepEqual(shapesOf((await readVector(path, { layer })).features), shapesOf(theirs(path, layer)));
     await assert.rejects(readVector(path), /Choose from "waypoints", "routes", "tracks"/);
     assert.deepEqual((await readTable(gpx(track))).objects(), [{ name: "Walk" }]);
+    await assert.rejects(readVector(gpx(at("wpt", "14,5"))), /lon="14,5"/);
     const fixes = await readTable(path, { table: "track_points" });
     assert.deepEqual(
       [fixes.array("ele"), fixes.array("time")],

@@ -107,6 +107,7 @@ suite("reading tables", () => {
       ["id\tn\na\t12.500\nb\t870", { decimal: "," }, [12500, 870]],
       ["id\tn\na\t1,234", { decimal: "." }, [1234]],
       [labelled, { headerRows: 2 }, [410, 520]],
+      ["id,n\n-,-\na,410\nb,520", { headerRows: 2 }, [410, 520]],
       [labelled, { headerRows: 1 }, ["Estimate!!Total", "410", "520"]],
       ["id,name,n\n,,Households\na,x,410\nb,y,-", { headerRows: 2 }, [410, null]],
       [Buffer.from("n\nK\xf6ln \x80", "latin1"), { encoding: "windows-1252" }, ["Köln €"]],

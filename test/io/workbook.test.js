@@ -90,16 +90,18 @@ suite("workbooks", () => {
   });
 
   test("numbers that are stored as text are not guessed at", async () => {
-    assert.deepEqual(await column(["1.234", "1,5"]), ["1.234", "1,5"]);
-    assert.deepEqual(await column(["1.234", "1,5", 2.125], { decimal: "," }), [1234, 1.5, 2.125]);
+    assert.deepEqual(await column(["1.234", "1,5", 2.125]), [1234, 1.5, 2.125]);
+    assert.deepEqual(await column(["1.10", "new"]), ["1.10", "new"]);
+    await assert.rejects(column(["1.234", 2.5]), /"1.234", in row 2.*`decimal`/);
+    assert.deepEqual(await column(["1.234", 2.125], { decimal: "," }), [1234, 2.125]);
   });
 
-  test("empty and hidden sheets count only where they are named", async () => {
+  test("notes, and empty or hidden sheets, count only where they are named", async () => {
     const wells = [
       ["lon", "lat"],
       [8, 50],
     ];
-    const path = workbook({ Lists: [["kind"], ["dug"]], Wells: wells, Sheet3: [] });
+    const path = workbook({ Lists: [["kind"], ["dug"]], "Read me": [["Hello"]], Wells: wells, Sheet3: [] });
     assert.deepEqual((await readVector(path)).features[0].geometry.coordinates, [8, 50]);
     assert.deepEqual((await readTable(path, { table: "Lists" })).objects(), [{ kind: "dug" }]);
     await assert.rejects(readTable(workbook({ Old: wells, New: wells })), /Choose from "Old", "New", with the `table`/);

@@ -77,6 +77,9 @@ function startsWithLabels(columns: ColumnTexts[]): boolean {
       findRow(cells, (cell, row) => row > 0 && isNumber(cell)) >= 0,
   );
   if (numeric.some((cells) => isNumber(cells.at(0)!))) return false;
+  // A dash also says that a column has no unit.
+  const filled = columns.map((cells) => cells.at(0)!).filter(Boolean);
+  if (numeric.length > 0 && filled.length > 1 && filled.every((cell) => /^[-–—]+$/.test(cell))) return true;
   const labels = numeric
     .filter((cells) => findRow(cells, (cell, row) => row > 0 && isText(cell)) < 0)
     .map((cells) => cells.at(0)!)

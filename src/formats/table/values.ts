@@ -1,4 +1,5 @@
 // The values of a table that is being written, as every format takes them.
+import { typed } from "../../core/util/csv-values.js";
 import { quoted } from "../../core/util/errors.js";
 
 /** What a table can hold. Anything else is written as JSON. */
@@ -71,4 +72,11 @@ export function timeOfDay(time: number): string {
     .toISOString()
     .slice(11)
     .replace(/(\.000)?Z/, "");
+}
+
+/** Types a column of XML's texts, as a CSV's are. With a comma, which could mark decimals or thousands, it stays text. */
+export function typedTexts(name: string, texts: string[]): unknown[] {
+  return texts.some((text) => text.includes(","))
+    ? texts.map((text) => text || null)
+    : typed(`The column "${name}"`, texts, ".");
 }

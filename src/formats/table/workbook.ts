@@ -1,7 +1,7 @@
 // The sheets of an Excel workbook. GDAL's reader takes a title for the header, and loses each cell's type with it.
 import { binary } from "#host";
 import type { Records } from "../../core/layers/vector/records.js";
-import { type DecimalMark, guarded, isNumber, markOf, toNumber } from "../../core/util/csv-values.js";
+import { type DecimalMark, guarded, isMissing, isNumber, markOf, toNumber } from "../../core/util/csv-values.js";
 import type { RecordsRequest } from "../format.js";
 import { checkValueCount, COPY_AGAIN, headOf, type InputFile, withContent } from "../input/input-file.js";
 import { type Attributes, walkXml, type XmlVisitor } from "../input/xml.js";
@@ -20,12 +20,16 @@ interface Workbook {
   readonly isFrom1904: boolean;
 }
 
+/** Sheets that tell of the others. */
+const NOTES = /^(read[ _]?me|notes?|about|info(rmation)?|metadata|contents|cover( sheet)?|licen[cs]e)$/i;
 const DAY = 86_400_000;
 const MAX_COLUMNS = 16_384;
 
 export function readRecords(file: InputFile, { name, decimal, headerRows, choose }: RecordsRequest): Records {
   const workbook = openWorkbook(file);
-  const isMain = workbook.sheets.map((it, _, { length }) => length === 1 || (!it.isHidden && hasValues(it.file)));
+  const isMain = workbook.sheets.map(
+    (it, _, { length }) => length === 1 || (!it.isHidden && !NOTES.test(it.name) && hasValues(it.file)),
+  );
   const sheets = [true, false].flatMap((main) => workbook.sheets.filter((_, i) => isMain[i] === main));
   const sheet =
     sheets[
@@ -34,12 +38,13 @@ export function readRecords(file: InputFile, { name, decimal, headerRows, choose
         isMain.filter(Boolean).length,
       )
     ];
-  const rows = withoutNotes(rowsOf(sheet.file, workbook, decimal));
+  const rows = withoutNotes(rowsOf(sheet.file, workbook));
   const sample = rows.slice(0, SAMPLE_ROWS);
   const filled = sample.filter(({ cells }) => cells.filter(Boolean).length > 1);
   const header = headerOf(sample, "row", filled.length === 0);
   const below = rows.slice(rows.indexOf(header) + 1);
   const width = below.reduce((most, row) => Math.max(most, row.width), header.width);
+  settleMarks(below.slice((headerRows ?? 1) - 1), decimal);
   const body = new Body({ ...header, width }, headerRows);
   for (const row of below) body.add(row);
   return body.records(name, "row", (columns) => columns.map(() => "."));
@@ -139,7 +144,7 @@ function stringsIn(file: InputFile | undefined): string[] {
 }
 
 /** The rows that have any value, with each as a CSV would have it. */
-function rowsOf(sheet: InputFile, workbook: Workbook, decimal: DecimalMark | undefined): Row[] {
+function rowsOf(sheet: InputFile, workbook: Workbook): Row[] {
   const rows: Row[] = [];
   let line = 0;
   let column = -1;
@@ -159,7 +164,9 @@ function rowsOf(sheet: InputFile, workbook: Workbook, decimal: DecimalMark | und
     if (type === "b") return String(value === "1" || value === "true");
     const text = type === "s" ? workbook.strings[+value] : value;
     if (text === undefined) throw new Error(`Row ${line} refers to a text that is missing. ${COPY_AGAIN}`);
-    return withPoint(unescaped(text).trim(), decimal);
+    const bare = unescaped(text).trim();
+    // Kept apart from true numbers, whose mark is always a point.
+    return /[.,]/.test(bare) && isNumber(bare) ? guarded(bare) : bare;
   };
   walkPart(sheet, {
     open(name, attributes) {
@@ -196,11 +203,27 @@ function columnOf(reference: string): number {
   return column - 1;
 }
 
-/** A number that is stored as text counts as one only where its decimal mark is sure. */
-function withPoint(text: string, decimal: DecimalMark | undefined): string {
-  if (!/[.,]/.test(text) || !isNumber(text) || markOf(text) === ".") return text;
-  const number = decimal && toNumber(text, decimal);
-  return number === undefined ? guarded(text) : String(number);
+const isMarkedText = (cell = ""): boolean => cell[0] === "'" && isNumber(cell.slice(1));
+
+/** In columns of nothing but numbers, writes those that are stored as text with a point, as the others are. */
+function settleMarks(rows: Row[], decimal: DecimalMark | undefined): void {
+  const columns = new Set<number>();
+  for (const { cells } of rows) cells.forEach((cell, i) => isMarkedText(cell) && columns.add(i));
+  const numeric = [...columns].filter((i) =>
+    rows.every(({ cells: { [i]: cell = "" } }) => isMarkedText(cell) || isNumber(cell) || isMissing(cell)),
+  );
+  const marked = numeric.map((i) => rows.filter(({ cells }) => isMarkedText(cells[i])));
+  const own = numeric.map((i, n) => marked[n].map(({ cells }) => markOf(cells[i].slice(1))).find(Boolean));
+  const shown = [...new Set(own.filter(Boolean))];
+  numeric.forEach((i, n) => {
+    const mark = own[n] ?? decimal ?? (shown.length === 1 ? shown[0] : undefined);
+    const [{ cells: first, line }] = marked[n];
+    if (!mark)
+      throw new Error(
+        `The mark in the text "${first[i].slice(1)}", in row ${line}, could be for decimals or thousands. Give the \`decimal\` option, "." or ",".`,
+      );
+    for (const { cells } of marked[n]) cells[i] = String(toNumber(cells[i].slice(1), mark) ?? cells[i]);
+  });
 }
 
 function textOfNumber(number: number, kind: NumberKind, isFrom1904: boolean): string {

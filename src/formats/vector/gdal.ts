@@ -16,6 +16,7 @@ import {
   sideFile,
   withContent,
 } from "../input/input-file.js";
+import { typedTexts } from "../table/values.js";
 import { parseFlatGeobuf } from "./flatgeobuf.js";
 
 type Parsed = ReturnType<typeof parseFlatGeobuf>;
@@ -42,19 +43,34 @@ export function readRecords(file: InputFile, request: RecordsRequest): Records {
 const READERS: Record<string, Reader> = {
   ".gml"(bytes, { choose }, file) {
     const schema = sideFile(file, ".xsd");
-    return parseFlatGeobuf(
+    const parsed = parseFlatGeobuf(
       gdal.toFlatGeobuf({
         driver: "GML",
         files: { "file.gml": bytes, ...(schema && { "file.xsd": bytesOf(schema) }) },
-        config: { GML_DOWNLOAD_WFS_SCHEMA: "NO", GML_SKIP_RESOLVE_ELEMS: "ALL" },
+        config: {
+          GML_DOWNLOAD_WFS_SCHEMA: "NO",
+          GML_SKIP_RESOLVE_ELEMS: "ALL",
+          ...(!schema && { GML_FIELDTYPES: "ALWAYS_STRING" }),
+        },
         choose: (layers) => layers[choose(layers)],
       }),
     );
+    if (!parsed.named) checkOneCrs(binary.latin1(bytes));
+    // GDAL's own guess would make 1001 of the code 01001.
+    if (!schema) typeColumns(parsed);
+    return parsed;
   },
 
   ".gpx"(bytes, request) {
     // GDAL has every layer in every file, and would parse the whole of it to count each.
     const text = binary.latin1(bytes);
+    // GDAL would take "50,1" for 50, and a word for 0.
+    const odd =
+      /<(?:wpt|rtept|trkpt)\s[^<>]*?\b(l(?:at|on)\s*=\s*["'](?!\s*[-+]?[\d.]+(?:e[-+]?\d+)?\s*["'])[^<>"']*["'])/i.exec(
+        text,
+      );
+    if (odd)
+      throw new Error(`One of its points has ${odd[1].slice(0, 40)}. Write a number there, with a decimal point.`);
     const having = (layers: Record<string, string>): string[] =>
       Object.keys(layers).filter((layer) => new RegExp(`<${layers[layer]}[\\s>]`).test(text));
     const main = having({ waypoints: "wpt", routes: "rte", tracks: "trk" });
@@ -89,6 +105,26 @@ const READERS: Record<string, Reader> = {
     return withoutEmptyColumns({ named, features: drawn.filter((it) => !layer || it.properties.Layer === layer) });
   },
 };
+
+/** GDAL names no CRS for a layer whose features differ in theirs, and leaves their numbers as they are. */
+function checkOneCrs(gml: string): void {
+  const codes = new Set<string>();
+  for (const [, code] of gml.matchAll(/srsName=["'][^"'<>]*?(\d{4,6})["']/g)) codes.add(code);
+  if (codes.size > 1)
+    throw new Error(
+      `Its shapes are in several CRSs (${[...codes].join(", ")}). Bring them into one, with \`ogr2ogr -t_srs\`.`,
+    );
+}
+
+function typeColumns({ features }: Parsed): void {
+  for (const name of Object.keys(features[0]?.properties ?? {})) {
+    const values = typedTexts(
+      name,
+      features.map(({ properties }) => String(properties[name] ?? "")),
+    );
+    features.forEach(({ properties }, row) => (properties[name] = values[row]));
+  }
+}
 
 /** GDAL gives a column for all that the format could hold. */
 function withoutEmptyColumns({ features, named }: Parsed): Parsed {

@@ -4,11 +4,11 @@ import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
 import { checkedGeometry, type GeometryJson } from "../../core/layers/vector/geometry.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
-import { typed } from "../../core/util/csv-values.js";
 import type { RecordsRequest } from "../format.js";
 import { baseName, checkValueCount, COPY_AGAIN, endingOf, type InputFile, withoutEnding } from "../input/input-file.js";
 import { type Attributes, walkXml, xmlTextOf } from "../input/xml.js";
 import { filesInZip } from "../input/zip.js";
+import { typedTexts } from "../table/values.js";
 
 export { prepare } from "../input/xml.js";
 
@@ -62,9 +62,7 @@ export function readRecords(file: InputFile, { name, crs, encoding, choose }: Re
   checkValueCount(names.size * placemarks.length);
   const columns = [...names].map((column) => {
     const cells = placemarks.map(({ values }) => values.get(column) ?? "");
-    // A comma could mark decimals or thousands.
-    const isText = contents.texts.has(column) || cells.some((cell) => cell.includes(","));
-    return isText ? cells.map((cell) => cell || null) : typed(`The column "${column}"`, cells, ".");
+    return contents.texts.has(column) ? cells.map((cell) => cell || null) : typedTexts(column, cells);
   });
   if (!names.has("folder") && placemarks.some(({ folder }) => folder.name !== placemarks[0].folder.name)) {
     names.add("folder");
