@@ -143,11 +143,11 @@ function shapeOf(table: FlatTable, given: number, left: { bytes: number }, nesti
   if (type === "MultiPolygon") return { type, coordinates: parts(3).map(({ coordinates }) => coordinates) };
 
   const [z, heights] = table.list(GEOMETRY.z, 8);
-  const points: number[][] = [];
-  for (let i = 0; 2 * i + 1 < numbers; i++) {
+  const points = new Array<number[]>(numbers >>> 1);
+  for (let i = 0; i < points.length; i++) {
     const x = view.getFloat64(xy + 16 * i, true);
     const y = view.getFloat64(xy + 16 * i + 8, true);
-    points.push(i < heights ? [x, y, view.getFloat64(z + 8 * i, true)] : [x, y]);
+    points[i] = i < heights ? [x, y, view.getFloat64(z + 8 * i, true)] : [x, y];
   }
   if (type === "Point" || points.length === 0) return { type, coordinates: points[0] ?? [] };
   if (type === "LineString" || type === "MultiPoint") return { type, coordinates: points };

@@ -49,7 +49,7 @@ export function writeVector(
 ): Promise<void> {
   if (typeof layer !== "string" || /^(gpkg_|sqlite_|rtree_|$)/i.test(layer))
     throw mustBe("`layer`", `a name that does not start with "gpkg_", "sqlite_" or "rtree_"`, layer);
-  const features = vector.featuresIn(vector.projection);
+  const features = vector.raw;
   const columns = columnsOf(features);
   checkSqliteNames(columns.map(({ name }) => name));
   return to.changeDatabase((database) => {
@@ -64,7 +64,7 @@ export function writeVector(
   });
 }
 
-function columnsOf(features: GeoFeature[]): Column[] {
+function columnsOf(features: readonly GeoFeature[]): Column[] {
   const keys = [...keysIn(features.map(({ properties }) => properties))];
   const column = (name: string, valueOf: (feature: GeoFeature) => unknown): Column => {
     const values = features.map((feature) => toValue(valueOf(feature)));
@@ -138,7 +138,13 @@ function srsIdOf(database: Database, projection: Projection | undefined): number
   return id;
 }
 
-function addLayer(database: Database, layer: string, features: GeoFeature[], columns: Column[], srsId: number): void {
+function addLayer(
+  database: Database,
+  layer: string,
+  features: readonly GeoFeature[],
+  columns: Column[],
+  srsId: number,
+): void {
   const free = (name: string): string => {
     let unique = name;
     for (let copy = 1; columns.some((it) => it.name.toLowerCase() === unique); copy++) unique = `${name}_${copy}`;

@@ -70,7 +70,7 @@ export function parseWkb(bytes: Uint8Array, at: number): Geometry | null {
 
 let scratch: DataView = new DataView(new ArrayBuffer(0));
 
-/** In ISO's form, after `start` bytes that are left for the caller. A missing height is 0. */
+/** In ISO's form, after `start` bytes that are left for the caller. A missing height is 0. The bytes are good until the next call. */
 export function toWkb(geometry: Geometry, hasHeights: boolean, start: number): Uint8Array {
   let at = start;
   const room = (): void => {
@@ -100,5 +100,5 @@ export function toWkb(geometry: Geometry, hasHeights: boolean, start: number): U
     else list(coordinates as unknown[][], (part) => shape({ type: type.slice("Multi".length), coordinates: part }));
   };
   shape(geometry);
-  return new Uint8Array(scratch.buffer.slice(0, at));
+  return new Uint8Array(scratch.buffer, 0, at);
 }
