@@ -135,9 +135,9 @@ export const cases = {
   "3,000 agents on the terrain": async () => rate(await terrain()),
   "100,000 agents on a grid": async () => rate(await crowd({})),
   "100,000 agents, coloured by a field": async () => rate(await crowd({ state: "well" })),
-  "a frame of flocking, with 4,000 birds": besideAgentScript("flocking", { side: 474, birds: 4000, vision: 15 }),
-  "a frame of wolf-sheep, on 200 by 200 cells": besideAgentScript("wolf-sheep", {
-    ...{ side: 200, initialSheep: 4000, initialWolves: 2000, regrowth: 10, sheepBirth: 0.4, wolfBirth: 0.2 },
+  "a frame of flocking, with 1,000 birds": besideAgentScript("flocking", { side: 237, birds: 1000, vision: 15 }),
+  "a frame of wolf-sheep, on 100 by 100 cells": besideAgentScript("wolf-sheep", {
+    ...{ side: 100, initialSheep: 1000, initialWolves: 500, regrowth: 10, sheepBirth: 0.4, wolfBirth: 0.2 },
   }),
   async "opening, and the answer to a button"() {
     const path = await saved(await terrain());

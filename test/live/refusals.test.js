@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { grid, model } from "biotope";
+import { grid, model, uniform } from "biotope";
 import { chart } from "biotope/notebook";
 import { paramsActingAtRestart } from "../../dist/node/live/param-timing.js";
 
@@ -43,6 +43,9 @@ suite("live()", () => {
       .event((world) => void (world.params.both + world.params.side), { every: ({ params }) => params.every })
       .action("act", ({ params }) => void params.acted);
     assert.deepEqual([...paramsActingAtRestart(await timed.start())], ["side", "first"]);
+    const born = timed.agents("a", { n: 0 }, (breed) => breed.init((me, { params }) => (me.n = params.unused)));
+    assert.ok(paramsActingAtRestart(await born.start()).has("unused"));
+    assert.ok(!paramsActingAtRestart(await born.event(({ a }) => void a.build(uniform(1))).start()).has("unused"));
     const passing = timed
       .measure({ m: ({ params }) => growth(params) })
       .extend("r", (r) => r.init((_, { params }) => params.passed));

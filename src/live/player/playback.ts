@@ -82,7 +82,7 @@ export class Playback {
   release(): void {
     this.tasks = [];
     this.undrawn = undefined;
-    this.isStale = this.lacksDigest = false;
+    this.isStale = false;
     this.run.release();
   }
 

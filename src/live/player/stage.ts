@@ -29,7 +29,8 @@ export class Stage {
   private readonly ring = box("ring");
   private readonly zoomButtons: HTMLElement;
   readonly tools = box("tools");
-  readonly element = box("stage", this.maps, this.others);
+  /** Its slot shows the chart's picture until the first frame is drawn. */
+  readonly element = box("stage", element("slot"), this.maps, this.others);
   private readonly panels: PanelView[] = [];
   private readonly overlays: HTMLElement[] = [];
   private zoom = WHOLE;

@@ -8,7 +8,7 @@ export const STYLE = `
   --ink: #1f2a2c; --faint: #5d696c; --line: #d9e0dd; --paper: #f4f7f5; --field: #fff;
   --accent: #1c6f5a; --on-accent: #fff; --alarm: #b3261e; --waiting: #9a5b00;
   color-scheme: light; color: var(--ink); background: var(--paper); border: 1px solid var(--line); border-radius: 10px;
-  font: 14px/1.35 system-ui, "Segoe UI", sans-serif; text-align: left; overflow: hidden; contain: inline-size;
+  font: 14px/1.35 system-ui, "Segoe UI", sans-serif; text-align: left; position: relative; overflow: hidden; contain: inline-size;
 }
 .player.dark {
   --ink: #e6ecea; --faint: #a3b0ad; --line: #3c4745; --paper: #1d2423; --field: #2a3331;
@@ -62,13 +62,15 @@ input::-webkit-inner-spin-button { display: none; }
 input[aria-invalid="true"] { border-color: var(--alarm); }
 pre { margin: 0; font: 12.5px/1.5 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; white-space: pre-wrap; overflow-wrap: anywhere; }
 .failure, .notice { margin: 10px 14px; padding: 8px 12px; border-left: 3px solid var(--alarm); background: var(--field); }
-.notice { display: flex; align-items: center; gap: 14px; border-color: var(--waiting); }
+.notice { position: absolute; z-index: 1; box-shadow: 0 2px 10px #0004; display: flex; align-items: center; gap: 14px; border-color: var(--waiting); }
 
 .stage {
   --ink: #1f2a2c; --faint: #5d696c; --line: #d9e0dd; --field: #fff; --accent: #1c6f5a;
   color-scheme: light; color: var(--ink); background: #fff; padding: 10px 0 6px; border-block: 1px solid var(--line);
 }
-.starting .stage { min-height: 420px; }
+.player:not(.starting) slot { display: none; }
+.starting :is(.maps, .others) { height: 0; overflow: hidden; }
+::slotted(img) { display: block; max-width: 100%; margin: auto; }
 .maps, .others { display: flex; flex-wrap: wrap; align-content: start; align-items: start; justify-content: space-evenly; gap: 4px 0; }
 .beside { display: flex; justify-content: space-evenly; }
 .beside .others { display: grid; min-width: 200px; justify-content: stretch; }

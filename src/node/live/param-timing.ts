@@ -8,15 +8,17 @@ import { eachNode } from "../../core/util/code/parse.js";
 import { keyOf, syntaxOf } from "../../core/util/code/syntax.js";
 
 /** The callbacks that can run after the start. */
-function laterCallbacks({ activities, members, measures, stops, actions = {} }: Plan): unknown[] {
+function laterCallbacks({ activities, members, measures, stops, actions = {} }: Plan, builds: boolean): unknown[] {
   return [
     ...activities.map(({ act }) => act),
     ...Object.values(measures),
     ...stops,
     ...Object.values(actions),
     ...members.flatMap((member): unknown[] => [
-      // An agent's `init` also runs for those that are built later.
-      ...member.hooks.flatMap(({ phase, run }) => (phase !== "init" || member.kind === "breed" ? [run] : [])),
+      // An agent's `init` also runs for those that are built or arrive later.
+      ...member.hooks.flatMap(({ phase, run }) =>
+        phase !== "init" || (member.kind === "breed" && (builds || member.arrivals.length > 0)) ? [run] : [],
+      ),
       member.kind === "member" && member.definition,
     ]),
   ];
@@ -68,7 +70,12 @@ function keysReadBy({ objects }: References): Set<string> {
 export function paramsActingAtRestart({ plan, origin, context }: SimulationImpl): Set<string> {
   const given = Object.values(origin.given);
   const functions = [...Object.values(plan.params), ...given];
-  const later = keysReadBy(new References({ ...plan, ...NO_PARTS }, [...laterCallbacks(plan), ...functions]));
+  const laterCode = (builds: boolean): References =>
+    new References({ ...plan, ...NO_PARTS }, [...laterCallbacks(plan, builds), ...functions]);
+  const builds = [...laterCode(false).objects].some(
+    ([code]) => typeof code === "function" && /\bbuild\b/.test(String(code)),
+  );
+  const later = keysReadBy(laterCode(builds));
   const anywhere = keysReadBy(new References(plan, given));
   const waits = (name: string): boolean => {
     try {

@@ -36,9 +36,12 @@ export function densityMarks(group: AgentSet, view: MapView, shading: Shading): 
     return counts.map((count, block) => count / (open[block] || 1) || NaN);
   };
   if (nodes) return nodeValues(nodes, view, colorScale, () => [...densities()]);
+  const blocks = atPixels(view, cellGeometry, (cell) => (side === 1 || occupancy.isOpen(cell) ? blockOf(cell) : NaN));
   return new Picture(view, colorScale, () => {
-    const values = densities();
-    colorScale.extent.include(values);
-    return atPixels(view, cellGeometry, (cell) => (side === 1 || occupancy.isOpen(cell) ? values[blockOf(cell)] : NaN));
+    const byBlock = densities();
+    colorScale.extent.include(byBlock);
+    const values = blocks.values.slice();
+    for (let i = 0; i < values.length; i++) if (values[i] >= 0) values[i] = byBlock[values[i] | 0];
+    return { ...blocks, values };
   });
 }

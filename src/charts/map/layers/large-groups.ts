@@ -21,11 +21,18 @@ function translucentDensity(group: AgentSet, { view }: AgentPositions, color: st
 /** Together, the rare values of a field may take this share of the dots beyond their own. */
 const RARE_SHARE = 0.01;
 
+/** As `% 1`, which is several times slower. */
+const fraction = (value: number): number => value - Math.floor(value);
+
 /** How many agents have each value, unless they are amounts with too many values for any to be rare. */
 function countsOf(values: readonly unknown[]): Map<unknown, number> | undefined {
-  const counts = new Map<unknown, number>();
-  for (const value of values) if (counts.set(value, (counts.get(value) ?? 0) + 1).size > 255) return undefined;
-  return counts;
+  const tallies = new Map<unknown, { count: number }>();
+  for (const value of values) {
+    const tally = tallies.get(value);
+    if (tally) tally.count++;
+    else if (tallies.set(value, { count: 1 }).size > 255) return undefined;
+  }
+  return new Map([...tallies].map(([value, { count }]) => [value, count]));
 }
 
 /** Each dot shows one of the agents on it, picked evenly by id, so that the colours keep their shares. Rare ones win. */
@@ -42,28 +49,35 @@ function dots(group: AgentSet, agentPositions: AgentPositions, { field, colorSca
     const painter = new BitmapPainter(view, size);
     const { values } = painter.bitmap;
     const best = new Float32Array(values.length);
-    const shown = new Array<unknown>(values.length).fill(null);
+    const shown = new Int32Array(values.length);
     const members = group.members();
     const own = members.map((agent) => (field === undefined ? 0 : agent[field]));
     const counts = countsOf(own);
     const winners = counts ? (RARE_SHARE * Math.min(members.length, values.length)) / counts.size : 0;
-    for (const [i, agent] of members.entries()) {
-      const { id } = agent;
-      const count = counts?.get(own[i]) ?? 1;
-      const [x, y] = layout.positionOf(agent);
-      const priority = (id * Math.LN2) % 1 < winners / count ? 2 + 1 / count : 1 - ((id * Math.SQRT2) % 1);
+    // The cheap test comes first, since few pass it.
+    const mostRare = winners / Math.min(...(counts?.values() ?? []));
+    for (let i = 0; i < members.length; i++) {
+      const { id } = members[i];
+      const position = layout.positionOf(members[i]);
+      const lot = fraction(id * Math.LN2);
+      const count = lot < mostRare ? counts!.get(own[i])! : Infinity;
+      const priority = lot < winners / count ? 2 + 1 / count : 1 - fraction(id * Math.SQRT2);
       const angle = id * GOLDEN_ANGLE;
-      const out = spread && spread * Math.sqrt((id * Math.E) % 1);
+      const out = spread && spread * Math.sqrt(fraction(id * Math.E));
       const pixel = painter.pixelAt(
-        view.pixelX(x) + (out && out * Math.cos(angle)),
-        view.pixelY(y) + (out && out * Math.sin(angle)),
+        view.pixelX(position[0]) + (out && out * Math.cos(angle)),
+        view.pixelY(position[1]) + (out && out * Math.sin(angle)),
       );
       if (pixel < 0 || priority < best[pixel]) continue;
       best[pixel] = priority;
-      shown[pixel] = own[i];
+      shown[pixel] = i;
     }
-    colorScale.column([...new Set(shown)]);
-    for (let pixel = 0; pixel < values.length; pixel++) values[pixel] = colorScale.code(shown[pixel]);
+    const codes = new Map<unknown, number>();
+    for (let pixel = 0; pixel < values.length; pixel++) if (best[pixel] > 0) codes.set(own[shown[pixel]], NaN);
+    colorScale.column([...codes.keys()]);
+    for (const value of codes.keys()) codes.set(value, colorScale.code(value));
+    for (let pixel = 0; pixel < values.length; pixel++)
+      if (best[pixel] > 0) values[pixel] = codes.get(own[shown[pixel]])!;
     return painter.bitmap;
   });
 }

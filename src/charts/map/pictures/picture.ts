@@ -117,7 +117,11 @@ function paletteOf(colors: readonly string[]): number[][] {
 function rgbaOf({ width, height, values }: Bitmap, { colors, numbering }: ColorScale): RgbaImage {
   const palette = new Uint32Array(Uint8Array.from(paletteOf(colors).flat()).buffer);
   const pixels = new Uint32Array(values.length);
-  for (let i = 0; i < values.length; i++) pixels[i] = palette[numbering(values[i])];
+  for (let i = 0, last = NaN, color = 0; i < values.length; i++) {
+    if (values[i] !== values[i]) continue;
+    if (values[i] !== last) color = palette[numbering((last = values[i]))];
+    pixels[i] = color;
+  }
   return { width, height, rgba: new Uint8ClampedArray(pixels.buffer) };
 }
 
