@@ -127,9 +127,11 @@ const READ = {
     await writeRaster(path, await readRaster(terrain(count)));
     return readingRaster(path, { NumPy: gdal(`made = numpy.loadtxt(${literal(path)}, delimiter=",")`, "made.mean()") });
   },
-  ...mapValues(VECTORS, ([ending, ...options]) => (count) => {
+  ...mapValues(VECTORS, ([ending, ...options]) => async (count) => {
     const path = scratch(`streets-${count}.${ending}`);
     run("ogr2ogr", ...options, path, streetsFile(count));
+    // A call that lasts long is not made again, and the first would count the loading of a library.
+    await readVector(path);
     return readingVector(path, ogrReading(path));
   }),
   // GDAL's own writer of KMZ takes many minutes over so many features.

@@ -136,6 +136,22 @@ suite("vectors and tables, beside ogr2ogr", () => {
     near(all.nearest([0, 0]).distance, 2, 0.01);
   });
 
+  test("a drawing whose blocks multiply past the limit is refused", async () => {
+    const block = (name, body) => `0 BLOCK 2 ${name} 10 0 20 0 ${body} 0 ENDBLK`;
+    const read = (...blocks) =>
+      readVector(
+        writeFile(
+          ".dxf",
+          dxf({ HEADER: "9 $ACADVER 1 AC1015", BLOCKS: blocks.join(" "), ENTITIES: "0 INSERT 2 a 70 100 71 100" }),
+        ),
+      );
+    await assert.rejects(
+      read(block("a", "0 INSERT 2 b 70 100 71 100"), block("b", "0 POINT 10 0 20 0")),
+      /limit of 10000000 shapes/,
+    );
+    await assert.rejects(read(block("a", "0 INSERT 2 a")), /hold themselves/);
+  });
+
   test("a workbook has GDAL's values", async () => {
     const csv = writeFile(".csv", "name,born,seen,mass\nZoë,2024-03-01,2024-03-01 06:30:15,1.234\nAl,1950-12-31,,\n");
     assert.deepEqual(

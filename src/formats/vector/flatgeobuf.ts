@@ -1,8 +1,10 @@
 // FlatGeobuf, in which GDAL also hands over what it reads. Its own library rounds long ids, and cannot be read in a tick.
+import type { Geometry } from "geojson";
 import { projectionFromText } from "../../core/geo/crs/naming.js";
+import { isClosed } from "../../core/geo/geometry/parts.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { eachFeature, layerOf } from "../../core/layers/vector/features.js";
-import { checkedGeometry, type GeometryJson, MAX_NESTING, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
+import { type GeometryJson, MAX_NESTING, POSITION_BYTES } from "../../core/layers/vector/geometry.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
 import type { GeoFeature } from "../../core/layers/vector/vector.js";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
@@ -93,7 +95,7 @@ export function parseFlatGeobuf(bytes: Uint8Array): { features: GeoFeature[]; na
     const isEmpty = !shape || (shape.geometries ?? (shape.coordinates as unknown[])).length === 0;
     return {
       type: "Feature",
-      geometry: isEmpty ? null : checkedGeometry(shape),
+      geometry: isEmpty ? null : (shape as Geometry),
       properties: objectOf((i) => values[i]),
     };
   });
@@ -136,7 +138,7 @@ function shapeOf(table: FlatTable, given: number, left: { bytes: number }, nesti
   const type = SIMPLE_TYPES[given || table.number(GEOMETRY.type, 1)];
   if (!type) throw new Error(CURVED);
   const [xy, numbers] = table.list(GEOMETRY.xy, 8);
-  if ((left.bytes -= 4 + 8 * numbers) < 0 || nesting > MAX_NESTING + 1) throw new RangeError();
+  if ((left.bytes -= 4 + 8 * numbers) < 0 || nesting > MAX_NESTING) throw new RangeError();
   const parts = (of: number): GeometryJson[] =>
     table.tables(GEOMETRY.parts).map((part) => shapeOf(part, of, left, nesting + 1));
   if (type === "GeometryCollection") return { type, geometries: parts(0) };
@@ -147,6 +149,7 @@ function shapeOf(table: FlatTable, given: number, left: { bytes: number }, nesti
   for (let i = 0; i < points.length; i++) {
     const x = view.getFloat64(xy + 16 * i, true);
     const y = view.getFloat64(xy + 16 * i + 8, true);
+    if (!Number.isFinite(x + y)) throw new Error("has a point that is not two numbers");
     points[i] = i < heights ? [x, y, view.getFloat64(z + 8 * i, true)] : [x, y];
   }
   if (type === "Point" || points.length === 0) return { type, coordinates: points[0] ?? [] };
@@ -155,5 +158,7 @@ function shapeOf(table: FlatTable, given: number, left: { bytes: number }, nesti
   let end = 0;
   const path = (_: unknown, i: number): number[][] =>
     points.slice(end, (end = Math.max(end, view.getUint32(ends + 4 * i, true))));
-  return { type, coordinates: length > 1 ? Array.from({ length }, path) : [points] };
+  const paths = length > 1 ? Array.from({ length }, path) : [points];
+  if (type === "Polygon") for (const ring of paths) if (!isClosed(ring)) ring.push([...ring[0]]);
+  return { type, coordinates: paths };
 }

@@ -17,6 +17,7 @@ import {
   withContent,
 } from "../input/input-file.js";
 import { typedTexts } from "../table/values.js";
+import { checkBlocks } from "./dxf-blocks.js";
 import { parseFlatGeobuf } from "./flatgeobuf.js";
 
 type Parsed = ReturnType<typeof parseFlatGeobuf>;
@@ -82,12 +83,12 @@ const READERS: Record<string, Reader> = {
   },
 
   ".dxf"(bytes, { choose, encoding }) {
-    const head = binary.latin1(bytes.subarray(0, 2 ** 16));
-    if (head.startsWith("AutoCAD Binary DXF")) throw new Error("It is a binary DXF. Save it as an ASCII one.");
-    if (!/\n\s*EOF\b/.test(binary.latin1(bytes.subarray(-1024))))
-      throw new Error(`It is cut short, or is not DXF. ${COPY_AGAIN}`);
+    const text = binary.latin1(bytes);
+    if (text.startsWith("AutoCAD Binary DXF")) throw new Error("It is a binary DXF. Save it as an ASCII one.");
+    if (!/\n\s*EOF\b/.test(text.slice(-1024))) throw new Error(`It is cut short, or is not DXF. ${COPY_AGAIN}`);
+    checkBlocks(text);
     // From 2007 on a drawing is in UTF-8, and still names the code page that GDAL goes by.
-    const isUtf8 = Number(/\$ACADVER\s+1\s+AC(\d+)/.exec(head)?.[1]) >= 1021;
+    const isUtf8 = Number(/\$ACADVER\s+1\s+AC(\d+)/.exec(text)?.[1]) >= 1021;
     const page = encoding ?? (isUtf8 ? "UTF-8" : undefined);
     const { features, named } = parseFlatGeobuf(
       gdal.toFlatGeobuf({

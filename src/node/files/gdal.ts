@@ -2,7 +2,7 @@
 // The package's own interface mounts the disk and sets globals, so this takes the module beneath it, of a pinned version.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { checkBytes, COPY_AGAIN, damaged } from "../../formats/input/input-file.js";
+import { COPY_AGAIN, damaged } from "../../formats/input/input-file.js";
 import type { Gdal } from "../../formats/decoders.js";
 
 interface GdalModule {
@@ -16,7 +16,6 @@ interface GdalModule {
     readFile(path: string): Uint8Array;
     readdir(path: string): string[];
     unlink(path: string): void;
-    write(stream: { position: number }, ...rest: unknown[]): number;
   };
 }
 
@@ -58,13 +57,6 @@ async function start(): Promise<Gdal> {
   };
   call("CPLSetErrorHandler", module.addFunction(onError, "viii"));
   call("GDALAllRegister");
-
-  // A drawing can repeat its blocks without end.
-  const { write } = FS;
-  FS.write = (stream, ...rest) => {
-    checkBytes("Converted, it", stream.position);
-    return write(stream, ...rest);
-  };
 
   const taken: number[] = [];
   const allocate = (bytes: number): number => taken[taken.push(call("malloc", bytes)) - 1];
