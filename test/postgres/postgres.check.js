@@ -141,6 +141,8 @@ suite("reading PostgreSQL", () => {
       points.toGeoJSON().features.map(({ geometry }) => geometry),
       [{ type: "Point", coordinates: [10, 50] }, null, null],
     );
+    const none = await readVector(at("query=select null::geometry(Point, 32632) where false"));
+    assert.deepEqual([none.features.length, none.crs.name], [0, "EPSG:32632"]);
     assert.deepEqual((await readTable(at("table=s3857"))).columnNames(), ["gid", "name"]);
     const byColumns = await readVector(at("query=select 10.5 as lon, 50 as lat"));
     assert.deepEqual(byColumns.toGeoJSON().features[0].geometry.coordinates, [10.5, 50]);

@@ -29,7 +29,8 @@ const REMEDIES: [RegExp, string][] = [
   [/^2BP01/, "Drop what depends on the table, or write to another."],
   [/^53300/, "Use fewer workers, or try again later."],
   [/^53/, "Free some room on the server."],
-  [/^(57014|55P03)/, "The server has set a limit of time. Ask for less, or have it raised."],
+  [/^55P03/, "Another program is using the table. End its transaction, or choose another table."],
+  [/^57014/, "The server has set a limit of time. Ask for less, or have it raised."],
   [/^E[A-Z_]+ |^timeout/, "Check the host and the port, and that the server is running."],
   [/SSL|certificate/, "Check `sslmode` and `sslrootcert` in the address."],
 ];

@@ -56,7 +56,7 @@ export class DatabaseReader extends FileReader {
         throw new Error(
           `Its features have the SRIDs ${[...srids].join(", ")}. Bring them into one, with ST_Transform.`,
         );
-      const named = await projectionOfSrid(connection, [...srids][0]);
+      const named = await projectionOfSrid(connection, [...srids][0] ?? selection.columns[shape].srid);
       return recordsOfVector(layerOf(name, features, named, crs));
     });
   }
@@ -125,7 +125,7 @@ function geometryOf(hex: string | null, srids: Set<number>): Geometry | null {
 }
 
 /** An SRID is the database's own number, which need not be EPSG's. */
-async function projectionOfSrid(connection: Connection, srid = 0): Promise<() => Projection | undefined> {
+async function projectionOfSrid(connection: Connection, srid: number): Promise<() => Projection | undefined> {
   if (srid === 0) return () => undefined;
   const [authority, code, wkt, proj] = await connection.row(
     `select auth_name, auth_srid, srtext, proj4text from ${await postgisSchema(connection)}.spatial_ref_sys where srid = $1`,

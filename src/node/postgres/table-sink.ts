@@ -75,7 +75,8 @@ export class TableSink<Piece> implements Sink<Piece> {
         ...(this.exists ? [`drop table ${this.table}`] : []),
         `create table ${this.table} (${ROW_NUMBER} bigint primary key)`,
       ];
-      for (const statement of ["begin", ...this.changes(), "rollback"]) await this.connection.query(statement);
+      for (const statement of ["begin", "set local lock_timeout = '10s'", ...this.changes(), "rollback"])
+        await this.connection.query(statement);
     });
   }
 
@@ -152,7 +153,10 @@ export class TableSink<Piece> implements Sink<Piece> {
     const clauses = [...this.types].flatMap(([name, type = "text"]) => {
       const [column, old] = [identifier(name), this.stored.get(name)];
       if (old === undefined) return `add ${column} ${type}`;
-      return old === type ? [] : `alter ${column} type ${type} using ${textOfColumn(column, old)}::${type}`;
+      // The server leaves out a schema that is on its search path.
+      return old === type || type.endsWith(`.${old}`)
+        ? []
+        : `alter ${column} type ${type} using ${textOfColumn(column, old)}::${type}`;
     });
     return [...this.preparation, ...(clauses.length > 0 ? [`alter table ${this.table} ${clauses}`] : [])];
   }

@@ -8,6 +8,8 @@ export interface ColumnType {
   readonly type: string;
   readonly isNumber: boolean;
   readonly isGeometry: boolean;
+  /** That which a column of geometry states, or else 0. */
+  readonly srid: number;
   /** Whether ORDER BY takes it. */
   readonly hasOrder: boolean;
   parse(text: string): unknown;
@@ -71,7 +73,7 @@ export async function typesOf(connection: Connection, fields: FieldDef[]): Promi
   if (twin) throw new Error(`Two of its columns are named "${twin.name}". Give one another name, with AS.`);
   const { rows } = await connection.query(BASE_TYPES, [[...new Set(fields.map(({ dataTypeID }) => dataTypeID))]]);
   const listIn = driver().types.getTypeParser(TEXT_ARRAY as never) as (text: string) => unknown[];
-  return fields.map(({ name, dataTypeID }) => {
+  return fields.map(({ name, dataTypeID, dataTypeModifier }) => {
     const [, type, category, list] = rows.find(([id]) => +id! === dataTypeID) as string[];
     const parse = PARSERS.get(type) ?? ((text: string) => text);
     const parseAll = (it: unknown): unknown =>
@@ -82,6 +84,7 @@ export async function typesOf(connection: Connection, fields: FieldDef[]): Promi
       type: isList ? `${type}[]` : type,
       isNumber: !isList && Object.hasOwn(NUMBERS, type),
       isGeometry: !isList && /^geo(metry|graphy)$/.test(type),
+      srid: dataTypeModifier < 0 ? 0 : (dataTypeModifier >> 8) & 0xfffff,
       hasOrder: "BDEINRSTV".includes(category) || /^(uuid|bytea|jsonb|geometry|geography)$/.test(type),
       parse: isList ? (text) => parseAll(listIn(text)) : parse,
     };
