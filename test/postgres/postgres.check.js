@@ -190,6 +190,7 @@ suite("reading PostgreSQL", () => {
         [`query=(select i, j from ${name} ORDER BY herd DESC LIMIT 5)`, descending.slice(0, 5)],
         [`query=select i, 1 as limit, count(*) over (order by herd) from ${name} offset 2 limit 3`, [3, 4, 5]],
         [`query=select distinct on (herd) herd, i from ${name} order by herd`, [3, 1, 2]],
+        [`query=select distinct on (i) herd, i from ${name} limit 99`, byHerd],
       ])
         assert.deepEqual([...(await readTable(at(settings))).array("i")], expected, settings);
   });
@@ -240,6 +241,7 @@ suite("reading PostgreSQL", () => {
     sql(`create table vast (${Array.from({ length: 1000 }, (_, i) => `c${i} int`)});
       insert into vast (c0) select generate_series(0, 100000); analyze vast`);
     await refuses(readTable(at("table=vast")), /limit of 100000000 values/);
+    await refuses(query("select * from vast, deer"), /limit of 100000000 values/);
   });
 
   test("with no driver, it says what to install", () => {

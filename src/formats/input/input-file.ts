@@ -6,7 +6,7 @@ import { messageOf, mustBe } from "../../core/util/errors.js";
 
 /** The most that is held in memory at once: a zip, or one file unpacked. */
 const MAX_BYTES = 2_000_000_000;
-const MAX_VALUES = 100_000_000;
+export const MAX_VALUES = 100_000_000;
 export const COPY_AGAIN = "Copy or export it again.";
 
 export interface InputFile {

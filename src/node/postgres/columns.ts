@@ -1,8 +1,8 @@
 // The types of the columns that are written, and their values in the text of COPY.
-import { host } from "#host";
 import type { Geometry } from "geojson";
 import { partsOf, pathsOf } from "../../core/geo/geometry/parts.js";
 import { asText, type TableValue, toValue } from "../../formats/table/values.js";
+import { toWkb } from "../../formats/vector/wkb.js";
 
 /** One column of some rows. Its type is undefined while it has only nulls. */
 export interface TypedValues {
@@ -59,16 +59,19 @@ function copyText(value: TableValue): string {
   return `${String(year > 0 ? year : 1 - year).padStart(4, "0")}${asText(value).slice(-20)}${year > 0 ? "" : " BC"}`;
 }
 
-/** `schema` is that of PostGIS. */
+/** In WKB, as hex. `schema` is that of PostGIS. */
 export function typedGeometries(geometries: (Geometry | null)[], schema: string, srid: number): TypedValues {
-  const { geoJSONToWkt } = host.require("betterknown");
+  const heights = geometries.map((it) => pathsOf(partsOf(it)).some((path) => path.some(({ length }) => length > 2)));
   const kinds = new Set<string>();
-  for (const geometry of geometries)
-    if (geometry) kinds.add(geometry.type + (pathsOf(partsOf(geometry))[0]?.[0]?.length > 2 ? "Z" : ""));
+  geometries.forEach((geometry, row) => geometry && kinds.add(geometry.type + (heights[row] ? "Z" : "")));
   const types = [...kinds].map((kind): string | undefined => `${schema}.geometry(${kind},${srid})`);
+  const hexAt = (row: number): string => {
+    const { buffer, byteOffset, length } = toWkb(geometries[row]!, heights[row], 0);
+    return Buffer.from(buffer, byteOffset, length).toString("hex");
+  };
   return {
     type: types.reduce(widerType, undefined),
-    textAt: (row) => (geometries[row] ? `SRID=${srid};${geoJSONToWkt(geometries[row])}` : NULL),
+    textAt: (row) => (geometries[row] ? `SRID=${srid};${hexAt(row)}` : NULL),
   };
 }
 

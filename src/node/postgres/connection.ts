@@ -111,7 +111,10 @@ export class Connection {
   }
 
   /** One statement: the protocol that takes values refuses a second. */
-  query(text: string, values: unknown[] = []): Promise<{ rows: TextRow[]; fields: FieldDef[] }> {
+  query(
+    text: string,
+    values: unknown[] = [],
+  ): Promise<{ rows: TextRow[]; fields: FieldDef[]; rowCount: number | null }> {
     const config = { text, values, rowMode: "array", queryMode: "extended" } as QueryArrayConfig;
     return this.client.query(config).catch((error) => this.fail(error));
   }

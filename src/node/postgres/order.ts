@@ -46,7 +46,9 @@ export function withWholeOrder(sql: string, columns: ColumnType[]): { sql: strin
   const find = (word: RegExp): number =>
     outer.findIndex(({ text }, i) => word.test(text) && !/^(as|\.)$/.test(outer[i - 1]?.text));
   const [isOrdered, limit] = [find(/^order$/) >= 0, outer[find(/^(limit|offset|fetch)$/)]];
-  if (!isOrdered && !limit) return undefined;
+  // DISTINCT ON takes no order but one that starts with its own keys.
+  const isDistinctOn = outer.some(({ text }, i) => text === "distinct" && outer[i + 1]?.text === "on");
+  if (!isOrdered && (!limit || isDistinctOn)) return undefined;
   const keys = columns.flatMap(({ hasOrder }, i) => (hasOrder ? i + 1 : []));
   // With ties, more keys would keep fewer rows.
   const keepsTies = outer.at(-2)?.text === "with" && outer.at(-1)!.text === "ties";

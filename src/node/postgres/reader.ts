@@ -9,7 +9,7 @@ import { type Records, recordsOfColumns, recordsOfVector } from "../../core/laye
 import { checkOptions, quoted } from "../../core/util/errors.js";
 import { SPLIT, watchedList } from "../../core/util/memory.js";
 import { tableOf } from "../../core/util/table.js";
-import { reading, viewOf } from "../../formats/input/input-file.js";
+import { reading } from "../../formats/input/input-file.js";
 import { FileReader } from "../../formats/reader.js";
 import type { FileOptions } from "../../core/layers/vector/file-options.js";
 import { parseWkb } from "../../formats/vector/wkb.js";
@@ -116,9 +116,8 @@ function geometryColumnOf({ columns }: Selection, { geometry }: Address): number
 function geometryOf(hex: string | null, srids: Set<number>): Geometry | null {
   if (hex === null) return null;
   const bytes = Buffer.from(hex, "hex");
-  const [view, isLittle] = [viewOf(bytes), bytes[0] === 1];
-  const hasSrid = view.getUint32(1, isLittle) & HAS_SRID;
-  const srid = hasSrid ? view.getInt32(5, isLittle) : 0;
+  const int = (at: number): number => (bytes[0] === 1 ? bytes.readInt32LE(at) : bytes.readInt32BE(at));
+  const srid = int(1) & HAS_SRID ? int(5) : 0;
   const geometry = parseWkb(bytes, 0);
   if (geometry) srids.add(srid);
   return geometry;

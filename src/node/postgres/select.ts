@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { quoted } from "../../core/util/errors.js";
 import { checkMemory } from "../../core/util/memory.js";
-import { checkValueCount } from "../../formats/input/input-file.js";
+import { checkValueCount, MAX_VALUES } from "../../formats/input/input-file.js";
 import { type Address, qualified, tableOf } from "./address.js";
 import type { Connection, ServerError, TextRow } from "./connection.js";
 import { sortRows, withWholeOrder } from "./order.js";
@@ -13,7 +13,7 @@ export const ROW_NUMBER = "biotope_row";
 
 /** As the server sends them. */
 const MAX_BYTES = 2_000_000_000;
-const BYTES_AT_ONCE = 2 ** 22;
+const BYTES_AT_ONCE = 2 ** 21;
 /** What a value takes beside its text, here and once it is parsed. */
 const VALUE_BYTES = 32;
 const FEWER = "Ask for fewer rows or columns, with a query";
@@ -38,6 +38,7 @@ export async function select(connection: Connection, address: Address): Promise<
     throw new Error(`Its query must be one SELECT, which changes nothing. ${error.message}`);
   });
   const columns = await typesOf(connection, (await connection.query("fetch 0 from found")).fields);
+  await checkLength(connection, sql, columns.length);
   const ordered = withWholeOrder(sql, columns);
   if (ordered) await connection.query("close found").then(() => declare(ordered.sql));
   const rows = await fetchAll(connection, columns.length);
@@ -46,8 +47,24 @@ export async function select(connection: Connection, address: Address): Promise<
   if (!ordered?.isOrdered) sortRows(rows, columns, [...keys, ...columns.keys()]);
 
   const hash = createHash("sha256").update(JSON.stringify(columns.map(({ name, type }) => [name, type])));
-  for (let at = 0; at < rows.length; at += 64) hash.update(JSON.stringify(rows.slice(at, at + 64)));
-  return { columns, rows, key, hash: hash.digest("hex") };
+  let text = "";
+  for (const row of rows) {
+    // No value has a NUL in it.
+    for (const value of row) text += value === null ? "\0-" : "\0+" + value;
+    if (text.length < 2 ** 16) continue;
+    hash.update(text);
+    text = "";
+  }
+  return { columns, rows, key, hash: hash.update(text).digest("hex") };
+}
+
+/** Where the planner expects too many rows, the server counts them, which is much quicker than sending them. */
+async function checkLength(connection: Connection, sql: string, width: number): Promise<void> {
+  const most = Math.floor(MAX_VALUES / (width || 1));
+  const [plan] = await connection.row(`explain ${sql}`);
+  if (!(Number(/ rows=(\d+) width=\d+\)$/.exec(plan!)?.[1]) > most)) return;
+  await connection.query(`declare counted no scroll cursor for ${sql}`);
+  checkValueCount((await connection.query(`move ${most + 1} in counted`)).rowCount! * width);
 }
 
 async function fetchAll(connection: Connection, width: number): Promise<TextRow[]> {
@@ -69,20 +86,14 @@ async function fetchAll(connection: Connection, width: number): Promise<TextRow[
 
 /** Tables, views and foreign tables, but for the server's own and those of extensions. */
 const RELATIONS = `
-  select nspname, relname, pg_table_is_visible(c.oid), c.oid, reltuples * relnatts, relnatts
+  select nspname, relname, pg_table_is_visible(c.oid), c.oid
   from pg_class c join pg_namespace n on n.oid = relnamespace where relkind in ('r', 'p', 'v', 'm', 'f')`;
 const OF_USERS = `and nspname !~ '^(pg_|information_schema$)' and not relispartition
   and not exists (select from pg_depend where objid = c.oid and deptype = 'e') order by 1, 2 limit ${LISTED + 1}`;
 
 async function wholeTable(connection: Connection, address: Address): Promise<{ sql: string; key: string[] }> {
-  const [schema, name, , id, estimate, width] = (await relationOf(connection, address)) as string[];
+  const [schema, name, , id] = (await relationOf(connection, address)) as string[];
   const table = qualified({ schema, name });
-  try {
-    checkValueCount(+estimate);
-  } catch {
-    // That was the planner's estimate, which may be out of date.
-    checkValueCount(+(await connection.row(`select count(*) from ${table}`))[0]! * +width);
-  }
   const { rows } = await connection.query(
     `select attname from pg_constraint, unnest(conkey) with ordinality as key (number, place), pg_attribute
      where conrelid = $1 and contype = 'p' and attrelid = conrelid and attnum = number order by place`,
