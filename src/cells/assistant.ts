@@ -3,12 +3,11 @@ import ts from "./typescript.cjs";
 
 export type Cursor = { code: string; cursor_pos: number };
 
+type Completions = { start: number; end: number; candidates: string[]; original?: ts.CompletionInfo };
+
 /** A compiler that knows the earlier cells. */
 interface LanguageService {
-  complete(
-    code: string,
-    at: number,
-  ): { start: number; end: number; candidates: string[]; original?: ts.CompletionInfo };
+  complete(code: string, at: number): Completions;
   inspect(code: string, at: number): ts.QuickInfo | undefined;
 }
 
@@ -20,12 +19,38 @@ const unitsBefore = ({ code, cursor_pos: points }: Cursor): number => [...code].
 const pointsBefore = (code: string, units: number): number => [...code.slice(0, units)].length;
 
 export function completeReply(service: LanguageService, cursor: Cursor): object {
-  const { start, end, candidates, original } = service.complete(cursor.code, unitsBefore(cursor));
+  const at = unitsBefore(cursor);
+  const found = service.complete(cursor.code, at);
+  const { start, end, candidates, original } = { ...found, ...withinQuotes(cursor.code, at, found.candidates) };
   const [from, to] = [start, end].map((units) => pointsBefore(cursor.code, units));
   const kinds = new Map(original?.entries.map(({ name, kind }) => [name, KINDS[kind] ?? kind]));
   const types = candidates.map((text) => ({ start: from, end: to, text, type: kinds.get(text) }));
   const metadata = { _jupyter_types_experimental: types };
   return { status: "ok", matches: candidates, cursor_start: from, cursor_end: to, metadata };
+}
+
+/** The compiler gives every text that fits there, to take the place of what has been typed. */
+function withinQuotes(code: string, at: number, all: string[]): Omit<Completions, "original"> | undefined {
+  let literal: ts.StringLiteralLike | undefined;
+  const visit = (node: ts.Node): void => {
+    if (ts.isStringLiteralLike(node) && node.getStart() < at && at < node.end + Number(!!node.isUnterminated))
+      literal = node;
+    node.forEachChild(visit);
+  };
+  visit(ts.createSourceFile("cell.ts", code, ts.ScriptTarget.ES2022, true));
+  if (!literal) return undefined;
+  const whole = code.slice(literal.getStart() + 1, at);
+  // Of an import's path, it gives the last part.
+  const typed = all.some((text) => text.includes("/")) ? whole : whole.slice(whole.lastIndexOf("/") + 1);
+  const candidates = all.filter((text) => text.toLowerCase().startsWith(typed.toLowerCase()));
+  return { start: at - typed.length, end: literal.isUnterminated ? at : literal.end - 1, candidates };
+}
+
+/** Such code goes on, even after a blank line. */
+export function endsInTemplateOrComment(code: string): boolean {
+  const file = ts.createSourceFile("cell.ts", code, ts.ScriptTarget.ES2022);
+  const { parseDiagnostics } = file as unknown as { parseDiagnostics: ts.Diagnostic[] };
+  return parseDiagnostics.some(({ messageText }) => /^(Unterminated template|'\*\/' expected)/.test(`${messageText}`));
 }
 
 /** The name under the cursor; or, among the arguments of a call, the function. */

@@ -9,6 +9,8 @@ type LoadPackage = (name: string) => object;
 const MISSING_NAME = /^(?:Cannot find name|No value exists in scope for the shorthand property) '(.+?)'/;
 const MISSING_MEMBER = /^Property '.+?' does not exist|has no exported member/;
 const MISSING_PACKAGE = /^Cannot find module '[^./]/;
+const UNAWAITED =
+  /^(?:(?:Argument of type|Type) 'Promise<.*' is not assignable to (?:parameter of )?type '(?!Promise)|Property '.+?' does not exist on type 'Promise<)/;
 const DECLARATIONS = [
   ts.isVariableDeclaration,
   ts.isBindingElement,
@@ -44,7 +46,22 @@ export function withHints(diagnostics: Diagnostic[], cells: RanCell[], load: Loa
       messageText: hint ? `${name ? `Cannot find name '${name}'.` : text} ${hint}` : text,
     });
   }
-  return hinted.size > 0 ? [...hinted.values()] : diagnostics;
+  return hinted.size > 0 ? [...hinted.values()] : withRemedies(diagnostics, cells.at(-1)!.source);
+}
+
+/** In the place of a long explanation, whose parts share their start. */
+function withRemedies(diagnostics: Diagnostic[], source: string): Diagnostic[] {
+  return [...new Set(diagnostics.map(({ start }) => start))].flatMap((start) => {
+    const parts = diagnostics.filter((it) => it.start === start);
+    const says = (pattern: RegExp): boolean => parts.some(({ messageText }) => pattern.test(messageText.trim()));
+    const isCharted = /\bchart\(\s*$/.test(source.slice(0, start.offset));
+    const remedy = says(UNAWAITED)
+      ? "This is a promise, and not yet its result. Put `await` before the call that gave it, as in: const sim = await model.start()"
+      : isCharted && says(/^Argument of type 'Model</)
+        ? "chart() draws a simulation, and this is a model. Start it first, as in: chart(await model.start())"
+        : undefined;
+    return remedy ? { ...parts[0], messageText: remedy } : parts;
+  });
 }
 
 function whereToFind(name: string, cells: RanCell[], load: LoadPackage): string | undefined {

@@ -37,4 +37,4 @@ if (process.env.JPY_PARENT_PID) setInterval(() => process.ppid === parent || pro
 
 // The rest serves `biotope report`, which starts the kernel with a channel to it. Jupyter opens none.
 process.on("disconnect", () => process.exit());
-process.send?.({ shell: server.shell.lastEndpoint, iopub: server.iopub.lastEndpoint });
+process.send?.({ shell: server.shell.lastEndpoint, iopub: server.iopub.lastEndpoint, heartbeat: server.heartbeat });

@@ -1,5 +1,6 @@
 // The only way to tslab. It uses tslab's inner modules, so package.json pins its version.
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type ts from "../cells/typescript.cjs";
 
 export type { Converter, ConvertResult } from "tslab/dist/converter.js";
@@ -34,6 +35,15 @@ function mendCompiler(compiler: typeof ts): void {
   const { watchFile } = compiler.sys;
   compiler.sys.watchFile = (path, ...rest) =>
     path.endsWith("package.json") ? { close() {} } : watchFile!(path, ...rest);
+  // tslab looks for Node's types in its own node_modules, and npm mostly puts them beside it.
+  const manifest = require.resolve("tslab/package.json");
+  const expected = join(manifest, "../node_modules/@types").replaceAll("\\", "/");
+  const actual = join(createRequire(manifest).resolve("@types/node/package.json"), "../..");
+  for (const method of ["directoryExists", "getDirectories", "fileExists", "readFile", "realpath"] as const) {
+    const own = compiler.sys[method] as (path: string, encoding?: string) => never;
+    compiler.sys[method] = (path: string, encoding?: string) =>
+      own(path.startsWith(expected) ? actual + path.slice(expected.length) : path, encoding);
+  }
   // The compiler parses a module with `await (…)` twice, and keeps the first tree as the original of the second. The
   // first has no path, so naming a type from another file fails an assertion.
   const originals = new WeakMap<object, { path?: string } | undefined>();

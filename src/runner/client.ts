@@ -20,6 +20,8 @@ type Listener = (message: Message) => void;
 const DELIMITER = "<IDS|MSG>";
 
 export class Kernel {
+  /** Of its sockets, once it has started. */
+  addresses?: Record<"shell" | "iopub" | "heartbeat", string>;
   private readonly key = randomUUID();
   private readonly session = randomUUID();
   private readonly shell = new Dealer({ linger: 0, sendTimeout: 0 });
@@ -47,9 +49,9 @@ export class Kernel {
       const ports = ["shell", "iopub", "stdin", "control", "hb"].map((socket) => [`${socket}_port`, 0]);
       const connection = { transport: "tcp", ip: "127.0.0.1", signature_scheme: "hmac-sha256", key: this.key };
       await writeFile(file, JSON.stringify({ ...connection, ...Object.fromEntries(ports) }), { mode: 0o600 });
-      const [{ shell, iopub }] = await this.whileAlive(once(this.launch(file, folder, signal), "message"));
-      this.shell.connect(shell);
-      this.iopub.connect(iopub);
+      [this.addresses] = await this.whileAlive(once(this.launch(file, folder, signal), "message"));
+      this.shell.connect(this.addresses!.shell);
+      this.iopub.connect(this.addresses!.iopub);
       this.iopub.subscribe();
     } finally {
       await rm(secrets, { recursive: true });

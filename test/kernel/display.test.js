@@ -61,6 +61,20 @@ suite("what the kernel shows of a value", () => {
     const at = (verb, code) => it.kernel.ask(verb, { code: code.replace("|", ""), cursor_pos: [...code].indexOf("|") });
     const { matches, cursor_start: start, cursor_end: end } = await at("complete", `"🐑🐑"; sim.world.she|.size`);
     assert.deepEqual([matches, start, end], [["sheep"], 16, 19]);
+    await shown(`const hunt = (prey: "rabbits" | "deer") => prey`);
+    for (const [code, expected] of [
+      [`"🐑"; hunt("rab|`, `"🐑"; hunt("rabbits`],
+      [`hunt("rab|")`, `hunt("rabbits")`],
+      [`hunt('D|og')`, `hunt('deer')`],
+      [`sim.world["shee|"]`, `sim.world["sheep"]`],
+    ]) {
+      const reply = await at("complete", code);
+      const typed = [...code.replace("|", "")];
+      const completed = reply.matches.map((it) =>
+        typed.toSpliced(reply.cursor_start, reply.cursor_end - reply.cursor_start, it).join(""),
+      );
+      assert.deepEqual(completed, [expected]);
+    }
     for (const code of [`"🐑🐑🐑"; sim.s|tep()`, "sim.step(|", "sim.step(String(1), |)"])
       assert.match((await at("inspect", code)).data["text/plain"], /^One tick\.[^]*step\(\): void/);
     assert.equal((await at("inspect", "|")).found, false);

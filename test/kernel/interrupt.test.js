@@ -104,9 +104,43 @@ import { useKernel } from "./support.js";
   test("a long run shows its progress, which then goes; an interrupt also comes as a message", async () => {
     const seen = [];
     const follow = (bars) => seen.push(bars) === 1 && it.kernel.ask("interrupt", {});
-    assert.equal(await it.kernel.execute("await ants.run({ steps: 1e12 })", () => {}, follow), false);
+    const messages = [];
+    const code = `console.log("a"); const d = require("tslab").newDisplay(); d.text("b"); d.text("c"); await ants.run({ steps: 1e12 })`;
+    assert.equal(await it.kernel.execute(code, (message) => messages.push(message), follow), false);
+    // The bar's own output goes with the others, which come again as they were.
+    const cleared = messages.findIndex(({ type }) => type === "clear_output");
+    const after = messages
+      .slice(cleared)
+      .map(({ type, content }) => content.text ?? content.data?.["text/plain"] ?? type);
+    assert.deepEqual(after, ["clear_output", "a\n", "c", "error"]);
     assert.match(seen[0][0].text, /^Ants: [\d,]+ of 1,000,000,000,000 ticks, .+ left$/);
     assert.deepEqual(seen.at(-1), []);
+  });
+
+  test("an interrupt cuts a slow pace short, and a second leaves the simulation free", async () => {
+    for (const times of [1, 2]) {
+      let shown = 0;
+      const stop = async () => {
+        for (let i = 0; i < times; i++) await setTimeout(5, signal());
+      };
+      const code = "const sim = await ants.start(); await chart(sim).play(9, { pace: 0.001 })";
+      const { trace } = await failure(code, ({ type }) => type === "display_data" && !shown++ && stop());
+      assert.match(trace, /^Interrupted/);
+      assert.equal(await text(SAME_AS_UNBROKEN), "true");
+    }
+  });
+
+  test("a model or a promise in the place of a simulation gets a remedy", async () => {
+    assert.match(
+      (await failure("chart(ants)")).evalue,
+      /^chart\(\) draws a simulation.*start\(\)\)\n.*\n +chart\(ants\)$/,
+    );
+    for (const code of [
+      "chart(ants.start())",
+      "const late = ants.start(); late.step()",
+      "chart(ants.run({ steps: 1 }))",
+    ])
+      assert.match((await failure(code)).evalue, /^This is a promise.*await.*\n.*\n.*$/);
   });
 
   test("a cell waits for a run or a play that it forgot to await", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Request, Subscriber } from "zeromq";
 import { useKernel } from "./support.js";
 
 suite("the kernel's messages", () => {
@@ -14,6 +15,66 @@ suite("the kernel's messages", () => {
     assert.equal((await it.kernel.ask("debug", {})).status, "error");
     assert.equal((await it.kernel.ask("execute", { code: "console.log(1)", silent: true })).execution_count, it.count);
     assert.equal(late, 0);
+  });
+
+  test("a result that cannot be sent is an error with its cell's count", async () => {
+    const code = `({ [Symbol.for("Jupyter.display")]: () => ({ "application/json": { big: BigInt(1) } }) })`;
+    let reply;
+    assert.match((await failure(code)).evalue, /cannot be written as JSON/);
+    while ((reply = await it.kernel.ask("execute", { code })).status === "aborted");
+    assert.deepEqual([reply.status, reply.execution_count], ["error", ++it.count]);
+  });
+
+  test("user expressions are evaluated after the cell, and each fails by itself", async () => {
+    const expressions = { twice: "2 * asked", object: "{ asked }", wrong: "unknown" };
+    const reply = await it.kernel.ask("execute", { code: "const asked = 21", user_expressions: expressions });
+    const { twice, object, wrong } = reply.user_expressions;
+    assert.deepEqual(twice, { status: "ok", data: { "text/plain": "42" }, metadata: {} });
+    assert.deepEqual([object.data["text/plain"], wrong.status], ["{ asked: 21 }", "error"]);
+    assert.deepEqual([reply.status, reply.execution_count], ["ok", ++it.count]);
+  });
+
+  test("code is incomplete within a template or a comment", async () => {
+    for (const [status, ...codes] of [
+      ["incomplete", "`a", "`a ${1} b\n\n", "`a ${", "/* a", "f(1,"],
+      ["complete", "`a`", "'`' // `", "/`/"],
+    ])
+      for (const code of codes) assert.equal((await it.kernel.ask("is_complete", { code })).status, status, code);
+  });
+
+  test("a comm is closed, and headers have the kernel's own session", async () => {
+    const { kernel } = it;
+    const listener = new Subscriber({ linger: 0 });
+    listener.connect(kernel.addresses.iopub);
+    listener.subscribe();
+    const heard = [];
+    const ask = setInterval(
+      () => kernel.send("comm_open", { comm_id: "c1", target_name: "t", data: {} }, () => {}),
+      20,
+    );
+    for await (const frames of listener) {
+      heard.push(frames.slice(-4).map((frame) => JSON.parse(frame)));
+      if (heard.length > 2 && heard.at(-1)[0].msg_type === "comm_close") break;
+      if (heard.length > 20) break;
+    }
+    clearInterval(ask);
+    listener.close();
+    assert.deepEqual(heard.at(-1)[3], { comm_id: "c1", data: {} });
+    assert.equal(new Set(heard.map(([header]) => header.session)).size, 1);
+    assert.notEqual(heard[0][0].session, heard[0][1].session);
+  });
+
+  test("the heart beats while a cell is busy", async () => {
+    const socket = new Request({ linger: 0, receiveTimeout: 10_000 });
+    socket.connect(it.kernel.addresses.heartbeat);
+    let echo;
+    const ping = () => socket.send("ping").then(() => socket.receive());
+    await run(
+      `console.log("busy"); while (!require("node:fs").existsSync("echoed"));`,
+      () => (echo ??= ping().finally(() => writeFileSync(join(it.folder, "echoed"), ""))),
+    );
+    assert.equal(String(await echo), "ping");
+    socket.close();
   });
 
   test("cells that wait behind a failure are turned away, and the next one is not", async () => {

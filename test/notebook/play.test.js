@@ -82,6 +82,15 @@ suite("play", () => {
     }
   });
 
+  test("a long play that is interrupted early keeps frames of the ticks that it took", async () => {
+    const sim = await walker.event(({ clock }) => clock.tick === 73 && process.emit("SIGINT")).start();
+    const spec = (await shownBy(() => assert.rejects(chart(sim).play(5000), /after tick 73/))).at(-1)[VEGA_LITE];
+    for (const tick of [4, 20, 44, 60]) {
+      spec.params[0].value = tick;
+      assert.equal((await dataOf(spec, "symbol"))[0].x, tick);
+    }
+  });
+
   test("a loaded simulation plays on, and a measure that it lacked starts where it was first taken", async () => {
     const sim = await walker.start();
     await sim.run(4);

@@ -149,7 +149,7 @@ export class SimulationImpl extends SimulationCore implements Omit<Simulation<An
   async advance(
     verb: string,
     given: number | undefined,
-    watch?: () => Promise<void>,
+    watch?: (job: Job) => Promise<void>,
     finish?: (...failure: unknown[]) => Promise<void>,
   ): Promise<void> {
     this.checkIdle(verb);
@@ -165,11 +165,11 @@ export class SimulationImpl extends SimulationCore implements Omit<Simulation<An
     this.running = true;
     await job.run(async () => {
       try {
-        if (watch) await watch();
+        if (watch) await watch(job);
         while (job.done < steps && !job.interrupted && !this.stopped) {
           this.tick();
           job.done++;
-          if (watch) await watch();
+          if (watch) await watch(job);
           if (job.tired) await job.rest();
         }
         this.checkWatches();

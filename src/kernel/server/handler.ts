@@ -1,5 +1,5 @@
 // Answers the requests about the kernel and about code, in the place of tslab's own answers.
-import { completeReply, type Cursor, inspectReply } from "../../cells/assistant.js";
+import { completeReply, type Cursor, endsInTemplateOrComment, inspectReply } from "../../cells/assistant.js";
 import ts from "../../cells/typescript.cjs";
 import { type Executor, type JupyterHandlerImpl, tslab } from "../../node/tslab.js";
 
@@ -18,6 +18,12 @@ export class RequestHandler extends tslab().JupyterHandlerImpl {
 
   override handleComplete(cursor: Cursor): ReplyOf<"handleComplete"> {
     return completeReply(this.compiler, cursor) as ReplyOf<"handleComplete">;
+  }
+
+  override handleIsComplete(request: { code: string }): ReplyOf<"handleIsComplete"> {
+    return endsInTemplateOrComment(request.code)
+      ? { status: "incomplete", indent: "" }
+      : super.handleIsComplete(request);
   }
 
   override handleInspect(cursor: Cursor): ReplyOf<"handleInspect"> {

@@ -1,19 +1,28 @@
 // tslab's server, made to keep to Jupyter's protocol.
+import { randomUUID } from "node:crypto";
 import { writeSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Router } from "zeromq";
 import { jsonWithoutPasswords } from "../../core/util/address.js";
 import { messageOf } from "../../core/util/errors.js";
 import { setDisplayWriter, tslab, type ZmqServer } from "../../node/tslab.js";
-import { wellFormed } from "../messages.js";
+import { type Failure, wellFormed } from "../messages.js";
 import { RequestHandler } from "./handler.js";
+import { startHeartbeat } from "./heartbeat.js";
+import { OutputLog } from "./output-log.js";
 import type { Send } from "./publisher.js";
 import type { Session } from "./session.js";
 import type { KernelSupervisor } from "./supervisor.js";
 import { failureOf } from "./traceback.js";
 
 type ShellRequest = Parameters<ZmqServer["handleExecute"]>[1];
-type Execute = { code: string; silent?: boolean; store_history?: boolean; stop_on_error?: boolean };
+type Execute = {
+  code: string;
+  silent?: boolean;
+  store_history?: boolean;
+  stop_on_error?: boolean;
+  user_expressions?: object;
+};
 
 /** A client sends the cells of "Run all" together. Those behind a failure have this long to arrive, in milliseconds. */
 const LATE_CELLS = 100;
@@ -29,7 +38,17 @@ class UnknownRequest {
   constructor(readonly request: ShellRequest) {}
 }
 
+function unsendable(error: unknown): Failure {
+  const [cause] = messageOf(error).split("\n");
+  const evalue = `The result cannot be shown, since it cannot be written as JSON (${cause}). Give plain values.`;
+  return { ename: "Error", evalue, traceback: [`Error: ${evalue}`] };
+}
+
 export class Server extends tslab().ZmqServer {
+  /** In the header of each message. A client tells by it that a kernel has been restarted. */
+  private readonly id = randomUUID();
+  /** The address at which pings are answered. */
+  heartbeat: string | null = null;
   private count = 0;
   private failures = 0;
   private queue: Promise<unknown> = Promise.resolve();
@@ -46,7 +65,12 @@ export class Server extends tslab().ZmqServer {
       const { transport, ip, key, signature_scheme: scheme = "hmac-sha256" } = this.connInfo;
       if (!key || scheme !== "hmac-sha256")
         throw new Error(`The kernel takes only signed messages. Give "${connectionFile}" a key, for "hmac-sha256".`);
-      return socket.bind(transport === "ipc" ? `ipc://${ip}-${port}` : `tcp://${ip || "127.0.0.1"}:${port}`);
+      const address = transport === "ipc" ? `ipc://${ip}-${port}` : `tcp://${ip || "127.0.0.1"}:${port}`;
+      if ((socket as unknown) !== this.hb) return socket.bind(address);
+      return startHeartbeat(async (own) => {
+        await own.bind(address);
+        this.heartbeat = own.lastEndpoint;
+      });
     };
   }
 
@@ -62,6 +86,14 @@ export class Server extends tslab().ZmqServer {
 
   /** tslab's only hook between checking a request and printing a warning about its type into the last cell. */
   override publishStatus(status: string, request: ShellRequest): void {
+    if (status === "busy") {
+      const createReply = request.createReply.bind(request);
+      request.createReply = () => {
+        const reply = createReply();
+        reply.header.session = this.id;
+        return reply;
+      };
+    }
     super.publishStatus(status, request);
     if (status === "busy" && !KNOWN.test(request.header.msg_type)) throw new UnknownRequest(request);
   }
@@ -72,7 +104,8 @@ export class Server extends tslab().ZmqServer {
       .then(() => (failures === this.failures ? this.execute(request) : { status: "aborted" }))
       // The client waits for a reply, whatever has gone wrong.
       .catch((error) => ({ status: "error", ...failureOf(error, []) })));
-    this.sender(socket, request)("execute_reply", { execution_count: this.count, ...(await reply) });
+    const content = await reply;
+    this.sender(socket, request)("execute_reply", { execution_count: this.count, ...content });
   }
 
   override handleShutdown(socket: Router, request: ShellRequest): void {
@@ -87,6 +120,9 @@ export class Server extends tslab().ZmqServer {
   private handleOther(socket: Router, request: ShellRequest): void {
     const { msg_type: type } = request.header;
     if (type === "interrupt_request") this.supervisor.watchdog.interrupt();
+    // The kernel has no targets for comms.
+    const { comm_id: comm } = request.content as { comm_id?: string };
+    if (type === "comm_open") this.sender(this.iopub, request)("comm_close", { comm_id: comm, data: {} });
     const reply = REPLIES[type] ?? { status: "error", ename: "Unsupported", evalue: type, traceback: [] };
     if (type.endsWith("_request")) this.sender(socket, request)(type.replace(/request$/, "reply"), reply);
     this.publishStatus("idle", request);
@@ -95,7 +131,8 @@ export class Server extends tslab().ZmqServer {
   private async execute(request: ShellRequest): Promise<object> {
     const { code, silent, store_history: counted = true, stop_on_error: stops = true } = request.content as Execute;
     const { publisher } = this.supervisor;
-    const send: Send = silent ? () => {} : this.sender(this.iopub, request);
+    const log = new OutputLog(silent ? () => {} : this.sender(this.iopub, request));
+    const { send } = log;
     const publish: Send = (type, content) => publisher.publish(send, type, content);
     const count = { execution_count: counted && !silent ? ++this.count : this.count };
     // As in Python, what comes after a cell has ended goes to the last one that ran.
@@ -103,9 +140,17 @@ export class Server extends tslab().ZmqServer {
     setDisplayWriter((content, update) => publish(update ? "update_display_data" : "display_data", content));
 
     publish("execute_input", { code, ...count });
-    const { data, failure } = await this.session.run(code, count.execution_count, publish);
+    const result = await this.session.run(code, count.execution_count, publish);
+    let { failure } = result;
     publisher.endWrites();
-    if (data) publish("execute_result", { ...count, data, metadata: {} });
+    publisher.flush();
+    log.removeBars();
+    try {
+      if (result.data) publish("execute_result", { ...count, data: result.data, metadata: {} });
+    } catch (error) {
+      failure = unsendable(error);
+    }
+    const expressions = failure ? {} : await this.valuesOf((request.content as Execute).user_expressions);
     if (failure) publish("error", failure);
     if (failure && stops && !silent) {
       await setTimeout(LATE_CELLS);
@@ -114,7 +159,28 @@ export class Server extends tslab().ZmqServer {
     const records = await this.supervisor.collector?.close();
     if (records) publish("biotope_records", records);
     publisher.flush();
-    return failure ? { status: "error", ...count, ...failure } : { status: "ok", ...count, user_expressions: {} };
+    return failure
+      ? { status: "error", ...count, ...failure }
+      : { status: "ok", ...count, user_expressions: expressions };
+  }
+
+  /** Of a request's `user_expressions`, each of which fails by itself. */
+  private async valuesOf(expressions: object | undefined): Promise<object> {
+    const values: [string, object][] = [];
+    for (const [name, code] of Object.entries(expressions ?? {})) {
+      const { data = { "text/plain": "undefined" }, failure } = await this.session.run(
+        `(${code}\n)`,
+        this.count,
+        () => {},
+      );
+      try {
+        JSON.stringify(data);
+        values.push([name, failure ? { status: "error", ...failure } : { status: "ok", data, metadata: {} }]);
+      } catch (error) {
+        values.push([name, { status: "error", ...unsendable(error) }]);
+      }
+    }
+    return Object.fromEntries(values);
   }
 
   private sender(socket: unknown, request: ShellRequest): Send {
