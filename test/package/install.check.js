@@ -43,6 +43,14 @@ for (const [source, locate] of Object.entries(SOURCES)) {
       assert.deepEqual(["src", "test", "dist/.tsbuildinfo"].filter(has), []);
     });
 
+    test("a notebook in a folder with no node_modules knows Node's globals", () => {
+      const bare = join(folder, source, "bare.ipynb");
+      const cells = [{ cell_type: "code", source: "console.log(process.pid > 0)" }];
+      fs.writeFileSync(bare, JSON.stringify({ cells, metadata: {}, nbformat: 4 }));
+      run(`npx biotope report "${bare}"`, tools);
+      assert.equal(json(tools, "out", "bare.ipynb").cells[0].outputs[0].text, "true\n");
+    });
+
     test("a new project reports and verifies, once it has moved and the copy that made it is gone", () => {
       run(`npx biotope new "${made}"`, tools);
       assert.equal(json(made, "package.json").name, "etude-sao-miguel");
