@@ -10,7 +10,7 @@ import { filesOnDisk, matching, pathsIn } from "./disk.js";
 const SIDE_FILE = /^(\.(prj|dbf|xsd|cpg|wld|\w\ww|\w{3,4}w)|\.\w+(\.aux\.xml|\.msk|-wal))(\.gz)?$/i;
 
 /** The files on disk that a path in a model leads to: those that it matches, holds or lists, and their side files. */
-export async function filesOf(path: string): Promise<string[]> {
+async function filesOf(path: string): Promise<string[]> {
   let files = existsSync(path) ? [path] : /[*?]/.test(path) ? matching(path) : [];
   if (files[0] === path && statSync(path).isDirectory()) files = pathsIn(path);
   const list = filesOnDisk(files.filter((file) => statSync(file).isFile())).find(
