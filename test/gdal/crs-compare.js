@@ -7,7 +7,8 @@ const apart = ([a, b], [c, d]) =>
   111_200 * Math.hypot((((a - c + 540) % 360) - 180) * Math.cos((b * Math.PI) / 180), b - d);
 const worst = (these, those) => Math.max(...these.map((place, i) => apart(place, those[i])));
 
-function verdictOf({ text, points, places }) {
+/** `byCode` is where GDAL puts the points when it is given the code. */
+function verdictOf({ code, text, points, places }, byCode) {
   let projection;
   try {
     projection = projectionFromText(text);
@@ -17,13 +18,17 @@ function verdictOf({ text, points, places }) {
   const placed = (by) => points.map((point) => by.toLonLat(...point));
   const metres = worst(placed(projection), places);
   if (metres <= 10) return { verdict: "within 10 m" };
-  // The text itself, as today's PROJ reads it with none of Biotope's naming between.
-  const isProjs = worst(placed(projection), placed(proj().projection(text))) < 1;
+  if (byCode && worst(placed(projection), byCode) <= 10) return { verdict: "as GDAL reads its code" };
+  // The text itself, or the code that it was made from, as today's PROJ reads it with none of Biotope's naming between.
+  const asked = projection.name === code ? code : text;
+  const isProjs = worst(placed(projection), placed(proj().projection(asked))) < 1;
   return { verdict: isProjs ? "PROJ has changed" : "wrong", metres: Math.round(metres), name: projection.name };
 }
 
+let coded;
 for await (const line of createInterface({ input: process.stdin })) {
   const answer = JSON.parse(line);
   const { code, spelling, method } = answer;
-  console.log(JSON.stringify({ code, spelling, method, ...verdictOf(answer) }));
+  if (spelling === "code") coded = answer;
+  console.log(JSON.stringify({ code, spelling, method, ...verdictOf(answer, coded?.code === code && coded.places) }));
 }

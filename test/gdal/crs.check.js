@@ -109,7 +109,8 @@ suite("CRSs beside GDAL", () => {
         ]);
         const place = transformed(["-s_srs", read.split("\n").at(-1), "-t_srs", "EPSG:4326"], corner);
         if (!(apart(place, expected) < 0.01)) wrong.push(`${crs} ${ending}: ${place}`);
-        if (crs.startsWith("EPSG") && !read.includes(`${crs}\n`)) wrong.push(`${crs} ${ending}: GDAL reads ${read}`);
+        if (crs.startsWith("EPSG") && !read.endsWith(`ID["EPSG",${crs.slice(5)}]]`))
+          wrong.push(`${crs} ${ending}: GDAL reads ${read}`);
       }
     }
     assert.deepEqual(wrong, []);

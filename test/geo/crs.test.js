@@ -37,6 +37,7 @@ suite("CRSs", () => {
       [OLD_QGIS, [556597.45, 6106854.83], [5, 48]],
       [GRADS, [1, 52], [3.236569, 46.799954]],
       [ROTATED, [0, 0], [18, 50.75]],
+      [`${utm({ False_Easting: 7 }).slice(0, -1)},AUTHORITY["EPSG","990001"]]`, [7, 0], [15, 0]],
       // These are named for a UTM zone, and are not quite that.
       [utm({ Central_Meridian: 16 }), [5e5, 0], [16, 0]],
       [utm({ Latitude_Of_Origin: 10 }), [5e5, 0], [15, 10]],
@@ -104,6 +105,15 @@ suite("CRSs", () => {
     await assert.rejects(readVector(pointIn(utm(), [5e5, 5e6]), { crs: "EPSG:32632" }), /is in EPSG:32633, but/);
   });
 
+  test("an equirectangular file is not guessed at, and both remedies work", async () => {
+    const path = pointIn(wktOf(projectionOf("EPSG:4087")), [0, 2226389.816]);
+    const { message } = await readVector(path).catch((error) => error);
+    const [older, newer] = /"(\+proj.*)" if .* otherwise "(.*)"/.exec(message).slice(1);
+    near(await lonLatOf(path, { crs: older }), [0, 20], 1e-6);
+    // The meridian's arc to 20° is 2,212,366.254 m.
+    near(await lonLatOf(pointIn(wktOf(projectionOf(newer)), [0, 2212366.254]), { crs: newer }), [0, 20], 1e-6);
+  });
+
   test("where one region's datum shift gives way to another's, lengths and changes of map stay smooth", () => {
     const [zone, degrees] = [projectionOf("EPSG:26714"), projectionOf("EPSG:4267")];
     const eastings = times(3000, (i) => zone.toLonLat(5e5, 1e6 + 1000 * i)[0]);
@@ -137,6 +147,7 @@ suite("CRSs", () => {
       ["+proj=tmerc +ellps=bessel +nadgrids=own.gsb", /needs a grid/],
       ["+proj=longlat +R=3396190", /celestial body/],
       [utm().slice(0, -20), /missing/],
+      [utm().replace("0.9996", "0,9996"), /decimal commas/],
       ["Amersfoort", /no known form/],
       [`${"PROJCS[".repeat(5000)}${"]".repeat(5000)}`, /nesting/],
       [`+proj=merc ${"+x_0=1 ".repeat(1e4)}`, /more than 50000 characters/],

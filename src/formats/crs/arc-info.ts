@@ -23,5 +23,5 @@ export function arcInfoCodeOf(text: string): string {
     item("Projection") === "UTM" && /^(METERS)?$/.test(item("Units")) && !+item("Xshift") && north % 1e7 === 0;
   if (isUtm && zone >= first && zone <= last && (!isSouth || lonLat === 4326))
     return `EPSG:${utm + zone + (isSouth ? 100 : 0)}`;
-  throw new Error("Of ArcInfo's projection files, only geographic ones and UTM are read.");
+  throw new Error("Of ArcInfo's projection files, only geographic ones and UTM are read. Give the `crs` option.");
 }

@@ -1,6 +1,7 @@
 // Reads and writes the .prj file that gives the CRS of the file beside it.
 import { projectionFromText } from "../../core/geo/crs/naming.js";
 import type { Projection } from "../../core/geo/crs/projection.js";
+import { messageOf } from "../../core/util/errors.js";
 import type { Destination } from "../format.js";
 import { baseName, type InputFile, sideFile, utf8Of, withoutEnding } from "../input/input-file.js";
 import { wktOf } from "./wkt.js";
@@ -12,7 +13,7 @@ export function projectionBeside(file: InputFile): Projection | undefined {
   try {
     return text ? projectionFromText(text) : undefined;
   } catch (cause) {
-    throw new Error(`Biotope cannot compute the CRS in "${side!.name}". Say what it is in with the \`crs\` option.`, {
+    throw new Error(`Biotope cannot compute the CRS in "${side!.name}". ${messageOf(cause)}`, {
       cause,
     });
   }

@@ -33,6 +33,9 @@ function resolved(text: string): Projection | undefined {
   // PROJ would take other words for the start of some CRS's name.
   if (!/^(\w+:[\w.+]+$|urn:|https?:|\+?\w+=|\w+\s*[[(]|\{)/i.test(spelled))
     throw unusable(text, "it has no known form");
+  // PROJ would pass over what follows such a comma.
+  if (/(PARAMETER|UNIT|PRIMEM)\["[^"]{0,200}",\s*-?\d+,\d/i.test(spelled))
+    throw unusable(text, "its numbers have decimal commas, where WKT needs points");
   const library = proj();
   try {
     // Esri's codes are often given as EPSG's, and some have since become EPSG's.
@@ -51,7 +54,7 @@ function unusable(text: string, reason: string): Error {
   const shown = /^\w+:\w{1,20}$/.test(text) ? text : describe(text.length > 60 ? `${text.slice(0, 60)}…` : text);
   return new Error(
     `${shown} is not a CRS that Biotope can compute: ${reason.replace(/\.$/, "")}. ` +
-      'Give `crs` as an EPSG code such as "EPSG:32633", a PROJ string or WKT.',
+      'Give the `crs` option as an EPSG code such as "EPSG:32633", a PROJ string or WKT.',
   );
 }
 

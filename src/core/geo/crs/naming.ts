@@ -24,12 +24,12 @@ export function chooseProjection(
   option: string | undefined,
   sample: Position,
 ): Projection | undefined {
-  if (option === undefined) return named();
+  if (option === undefined) return checkedClear(named());
   if (option === "none") return undefined;
   const given = projectionFromText(option);
   let own;
   try {
-    own = named();
+    own = checkedClear(named());
   } catch {
     // The option is also the remedy for a CRS that cannot be read.
     return given;
@@ -43,6 +43,14 @@ export function chooseProjection(
     `The file is in ${own.name}, but the \`crs\` option says ${given.name}. ` +
       `Leave the option out: a layer is brought into the space's CRS without it. ` +
       "If it is the file that is wrong, remove its .prj, or set its CRS in a GIS.",
+  );
+}
+
+function checkedClear(projection: Projection | undefined): Projection | undefined {
+  if (!projection?.formerly) return projection;
+  throw new Error(
+    "Its CRS is equirectangular, which GIS programs compute in two ways, up to 20 km apart. Give the `crs` option: " +
+      `"${projection.formerly}" if an older one made it, such as GDAL 3.6, and otherwise ${JSON.stringify(projection.name)}.`,
   );
 }
 

@@ -23,6 +23,8 @@ export interface Projection extends Transforms {
   readonly metresPerUnit: number;
   /** Where it is meant to be used, in longitude and latitude. */
   readonly area?: Box;
+  /** What older GIS programs meant by it, where that is kilometres from what it means now. */
+  readonly formerly?: string;
   /** To and from its own datum. The way to WGS 84 may jump where one region's shift gives way to another's. */
   readonly onDatum?: Transforms & { readonly datum: string };
 }

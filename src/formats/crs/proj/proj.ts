@@ -8,6 +8,7 @@ const [GEOGRAPHIC_2D, GEOGRAPHIC_3D, PROJECTED, COMPOUND, ENGINEERING, BOUND] = 
 const [WKT2, WKT1] = [2, 4];
 const [EQUIVALENT, LONGITUDE_FIRST, CRS_CATEGORY] = [2, 0, 3];
 
+const CODES = /,\s*(AUTHORITY|ID)\[[^[\]]*\]/;
 const DEGREE = Math.PI / 180;
 const EARTH_RADIUS = 6_371_000;
 /** In degrees: about 5 cm and 7 m. */
@@ -38,8 +39,12 @@ export class Proj {
       const keepsDatum = /\+(datum|towgs84)=/.test(terms) || isNameless(this.datumOf(plain));
       const isWhole = terms.includes("+datum=WGS84") || (keepsDatum && isNameless(plain));
       if (isWhole && this.isSame(crs, terms)) return terms;
-      // Its area limits the shifts to choose from, and only WKT 2 holds it.
-      return this.areaOf(plain) ? this.wkt(crs, WKT2) : this.written(crs);
+      // Its area and its datum's exact name choose the shift, and WKT 1 may hold neither.
+      const written = this.written(crs);
+      const datums = [plain, this.unbound(this.parsed(written))].map((it) =>
+        library.text(library.ask("get_name", this.datumOf(it))),
+      );
+      return this.areaOf(plain) || datums[0] !== datums[1] ? this.wkt(crs, WKT2) : written;
     });
   }
 
@@ -74,6 +79,7 @@ export class Proj {
         toLonLat: transforms.toLonLat,
         fromLonLat: transforms.fromLonLat,
         onDatum,
+        formerly: this.formerly(crs),
       };
     });
   }
@@ -116,7 +122,7 @@ export class Proj {
     });
   }
 
-  hasCode(authority: string, code: number): boolean {
+  hasCode(authority: string, code: number | string): boolean {
     const { library } = this;
     return library.scope(() => library.make("create_from_database", authority, `${code}`, CRS_CATEGORY, 0, 0) !== 0);
   }
@@ -132,6 +138,9 @@ export class Proj {
     const { library } = this;
     const isTerms = /^\+?\w+=/.test(text);
     let crs = library.make("create", isTerms && !text.includes("type=crs") ? `${text} +type=crs` : text);
+    // This build stops at a code that it does not have, such as a newer one or a database's own.
+    if (CODES.test(text) && !(crs && this.hasKnownCodes(crs)))
+      crs = library.make("create", text.replace(new RegExp(CODES, "g"), ""));
     if (!crs || !library.ask("is_crs", crs)) throw new Error(library.complaint ?? "it is no CRS");
     if (text.startsWith("EPSG:") && library.ask("is_deprecated", crs)) {
       // As GDAL does, since a code is mostly withdrawn for a mistake in its definition.
@@ -141,6 +150,15 @@ export class Proj {
     if (library.ask("get_type", crs) === COMPOUND) crs = library.make("crs_get_sub_crs", crs, 0);
     const type = library.ask("get_type", this.unbound(crs));
     return type === GEOGRAPHIC_3D || type === PROJECTED ? library.make("crs_demote_to_2D", 0, crs) : crs;
+  }
+
+  private hasKnownCodes(crs: Pointer): boolean {
+    const { library } = this;
+    const flat = library.ask("get_type", crs) === COMPOUND ? library.make("crs_get_sub_crs", crs, 0) : crs;
+    return [this.unbound(flat), library.make("crs_get_geodetic_crs", flat)].every((it) => {
+      const [authority, code] = (it && this.codeOf(it)?.split(":")) || [];
+      return !code || this.hasCode(authority, code);
+    });
   }
 
   /** Without the datum shift that its text states. */
@@ -160,8 +178,10 @@ export class Proj {
     if (own) yield own;
     if (/^unknown$/i.test(name)) return;
     const found = library.list("create_from_name", 0, name, [library.ask("get_type", crs)], 1, 0, 9, 0);
-    const codes = found.flatMap((it) => this.codeOf(it) ?? []);
-    yield* [...codes.filter((it) => it.startsWith("EPSG:")), ...codes.filter((it) => !it.startsWith("EPSG:"))];
+    // EPSG's come first, and of those the one that has the name as its own, not as an alias.
+    const rank = (it: Pointer): number =>
+      (this.codeOf(it)?.startsWith("EPSG:") ? 0 : 2) + (library.text(library.ask("get_name", it)) === name ? 0 : 1);
+    yield* found.sort((a, b) => rank(a) - rank(b)).flatMap((it) => this.codeOf(it) ?? []);
   }
 
   /** Its PROJ string, without what goes without saying. */
@@ -175,11 +195,14 @@ export class Proj {
     const { library } = this;
     const [plain, coded] = [this.unbound(crs), this.parsedIfAble(code)];
     if (!coded || this.codeOf(coded) !== code) return false;
-    const datums = [plain, coded].map((it) => this.datumOf(it));
-    if (!library.call("is_equivalent_to_with_ctx", ...datums, EQUIVALENT)) return false;
+    // Datums are renamed now and then, so a text with its own code need only have the ellipsoid and the meridian.
+    const parts = code === this.codeOf(plain) ? ["get_ellipsoid", "get_prime_meridian"] : ["crs_get_datum_forced"];
+    const isSameIn = (part: string): number =>
+      library.call("is_equivalent_to_with_ctx", library.make(part, plain), library.make(part, coded), EQUIVALENT);
+    if (!parts.every(isSameIn)) return false;
     const [west, south, east, north] = this.areaOf(coded) ?? [0, 0, 0, 0];
-    const agree = (one: Pointer, lonLat: Pointer, shares: number[], degrees: number): boolean => {
-      const [there, back] = [coded, one].map((it) => this.operation(it, lonLat));
+    const agree = (one: Pointer, target: (crs: Pointer) => Pointer, shares: number[], degrees: number): boolean => {
+      const [there, back] = [coded, one].map((it) => this.operation(it, target(it)));
       const isNear = shares.every((share) => {
         const point = library.transform(there, -1, west + share * (east - west), south + share * (north - south));
         const [a, b] = [there, back].map((it) => library.transform(it, 1, ...point));
@@ -188,8 +211,8 @@ export class Proj {
       for (const operation of [there, back]) library.ask("destroy", operation);
       return isNear;
     };
-    if (!agree(plain, this.lonLatOf(coded), [0.2, 0.45, 0.8], SAME_PLACE)) return false;
-    return plain === crs || agree(crs, library.make("create", "EPSG:4326"), [0.5], SAME_SHIFT);
+    if (!agree(plain, (it) => this.lonLatOf(it), [0.2, 0.45, 0.8], SAME_PLACE)) return false;
+    return plain === crs || agree(crs, () => library.make("create", "EPSG:4326"), [0.5], SAME_SHIFT);
   }
 
   /** But for names, and the order of axes. */
@@ -224,6 +247,18 @@ export class Proj {
     const area = this.library.numbers(4, (...to) => this.library.call("get_area_of_use", crs, ...to, 0));
     if (!area || area[0] < -180) return undefined;
     return [area[0], area[1], area[2] < area[0] ? area[2] + 360 : area[2], area[3]];
+  }
+
+  /** PROJ used to take the equirectangular projection for spherical on any ellipsoid. */
+  private formerly(crs: Pointer): string | undefined {
+    const { library } = this;
+    const terms = this.termsOf(crs);
+    if (!terms.startsWith("+proj=eqc ") || /\+(R|f=0\b)/.test(terms)) return undefined;
+    const ellipsoid = library.make("get_ellipsoid", crs);
+    const [major, minor] = library.numbers(2, (...to) =>
+      library.call("ellipsoid_get_parameters", ellipsoid, ...to, 0, 0),
+    )!;
+    return major === minor ? undefined : `${terms.replace(/ \+(datum|ellps|a|b|rf|towgs84)=\S+/g, "")} +R=${major}`;
   }
 
   private datumOf(crs: Pointer): Pointer {
