@@ -1,8 +1,11 @@
 // A chart as the builder's calls describe it, and the panels and frame store that are made from that.
+import { checkChoice } from "../core/util/errors.js";
 import { assignmentsFor, Palette } from "./colors/palette.js";
 import { FrameStore } from "./frames/frame-store.js";
+import type { Backdrop, BackdropSource } from "./map/layers/backdrop.js";
 import type { MapPlan } from "./map/plan.js";
-import type { Panel, PanelMaker } from "./panel.js";
+import type { MapView } from "./map/view.js";
+import type { LogAxes, Panel, PanelMaker } from "./panel.js";
 import { bandPanels } from "./panels/bands.js";
 import { barPanels } from "./panels/bars.js";
 import { bestFitPanels } from "./panels/best-fit.js";
@@ -14,6 +17,7 @@ import { phasePanel } from "./panels/phase.js";
 import { posteriorPanels } from "./panels/posterior.js";
 import { scatterPanel } from "./panels/scatter.js";
 import { sharePanels } from "./panels/shares.js";
+import { spaceTimePanel } from "./panels/space-time.js";
 import type { ExperimentTable } from "./source/experiment.js";
 import type { Scene } from "./source/scene.js";
 import { type ChartSource, sweepFor } from "./source/source.js";
@@ -27,6 +31,7 @@ const SIMULATION_PANELS = {
   phase: phasePanel,
   histogram: histogramPanel,
   scatter: scatterPanel,
+  spaceTime: spaceTimePanel,
 };
 
 type AfterSource<F> = F extends (source: ChartSource, ...rest: infer Rest) => PanelMaker ? Rest : never;
@@ -74,6 +79,43 @@ export function withSettings(plan: ChartPlan, settings: object): ChartPlan {
   return { ...plan, parts, settings: merged(plan.settings, whole) };
 }
 
+/** The axes are kept among the last part's settings, as `log`. */
+export function withLogAxes(plan: ChartPlan, axes: LogAxes): ChartPlan {
+  const last = plan.parts.at(-1);
+  if (!(last && "call" in last && ["lines", "phase", "scatter", "histogram"].includes(last.call![0])))
+    throw new Error(
+      "log() follows lines(), phase(), scatter() or histogram(). For a layer's colours, give it { log: true }.",
+    );
+  for (const axis of axes) checkChoice("An axis", axis, ["x", "y"]);
+  return withSettings(plan, { log: axes.length > 0 ? axes : ["y"] });
+}
+
+function mapSize({ source }: ChartPlan, parts: readonly ChartPart[]): number[] {
+  return countMaps(parts) > 1 ? [400, 400] : [source.simulation ? 560 : 700, 560];
+}
+
+/** Those that must be painted before the chart is drawn, each with the view of its map. */
+export function backdropsOf(plan: ChartPlan): [Backdrop, BackdropSource, MapView][] {
+  return plan.parts.flatMap((part) =>
+    ("maps" in part ? part.maps : []).flatMap((map) => {
+      const entries = map.entries.filter(({ source }) => source);
+      if (entries.length === 0) return [];
+      const [panel] = mapPanels(
+        plan.source.scene,
+        [map],
+        mapSize(plan, plan.parts),
+        part.settings ?? {},
+        new Palette(),
+      );
+      return entries.map((it): [Backdrop, BackdropSource, MapView] => [
+        it.member as Backdrop,
+        it.source!,
+        panel.map!.view,
+      ]);
+    }),
+  );
+}
+
 /** It has no frame yet. Capture one, and then ask it for a spec. */
 export function newFrameStore(
   plan: ChartPlan,
@@ -83,7 +125,7 @@ export function newFrameStore(
   const { source, settings } = plan;
   const { simulation } = source;
   const parts = partsOfChart(plan);
-  const size = countMaps(parts) > 1 ? [400, 400] : [simulation ? 560 : 700, 560];
+  const size = mapSize(plan, parts);
   const heading = { title: simulation && scene.title, calendar: simulation?.plan.calendar, settings };
   return new FrameStore(heading, panelsOf(parts, scene, size, palette), palette);
 }
@@ -102,12 +144,13 @@ export function panelsOf(parts: readonly ChartPart[], scene: Scene, size: number
   const maps = parts.flatMap((part) =>
     "maps" in part ? mapPanels(scene, part.maps, size, part.settings ?? {}, palette) : [],
   );
-  const others = parts.flatMap((part) =>
-    ("make" in part ? part.make(palette) : []).map((panel): Panel => ({
+  const others = parts.flatMap((part) => {
+    const { log, ...settings } = part.settings ?? {};
+    return ("make" in part ? part.make(palette, log as LogAxes) : []).map((panel): Panel => ({
       ...panel,
-      draw: (layersOf, context) => tunedPanel(panel.draw(layersOf, context), part.settings ?? {}),
-    })),
-  );
+      draw: (layersOf, context) => tunedPanel(panel.draw(layersOf, context), settings),
+    }));
+  });
   if (maps.length + others.length === 0)
     throw new Error("There is nothing to draw. Give the model a layer, agents in a space, or a measure.");
   return [...maps, ...others];

@@ -1,5 +1,5 @@
 // The public types of charts, with their documentation.
-import type { Group, Links } from "../core/agents/types.js";
+import type { Agent, Group, Links } from "../core/agents/types.js";
 import type { Raster } from "../core/layers/raster/types.js";
 import type { Vector } from "../core/layers/vector/types.js";
 import type { Network } from "../core/space/space.js";
@@ -8,6 +8,7 @@ type NameOf<W, T> = { [K in keyof W]: W[K] extends T ? K : never }[keyof W] & st
 type NameOfGroup<W> = NameOf<W, { tally(field: never): unknown }>;
 type ParamNameOf<W> = W extends { params: infer P } ? keyof P & string : never;
 type FieldOf<G> = G extends Group<infer S> ? keyof S & string : never;
+type MemberOf<G> = G extends Group<infer S> ? Agent<S> : never;
 /** Any text, for which editors still offer the `Known` ones. */
 type OpenText<Known> = Known | (string & Record<never, never>);
 
@@ -23,6 +24,12 @@ export interface Chart<W> {
   phase(x: string, y: string): this;
   /** How many agents have each value of a field. */
   histogram<N extends NameOfGroup<W>>(group: N, field: FieldOf<W[N]> | "x" | "y"): this;
+  /** How many ticks had each value of a measure. Of a sweep or of several runs: how many ended with each. */
+  histogram(measure: string): this;
+  /** A row of a raster, or where a group's agents are along x, with the ticks of `play` from the top down. */
+  spaceTime(name: NameOf<W, Raster> | NameOfGroup<W>, style?: SpaceTimeStyle): this;
+  /** Gives the lines, phase plot, scatter plot or histogram before it log scales. Default: on "y". */
+  log(...axes: ("x" | "y")[]): this;
   /** A dot for each agent, by two of its fields. */
   scatter<N extends NameOfGroup<W>>(
     group: N,
@@ -66,15 +73,21 @@ export interface Chart<W> {
 
 /** Layers are drawn in the order given, the last on top. */
 export interface MapBuilder<W> {
+  /** A PNG, a JPEG or a GeoTIFF in its own colours. One that says nothing of its place is stretched over the map. */
+  picture(path: string, style?: PictureStyle): this;
+  /** Tiles from an address with `{z}`, `{x}` and `{y}`. They are fetched when the chart is drawn, and are kept in it. */
+  basemap(address: string, style: BasemapStyle): this;
   raster(name: NameOf<W, Raster>, style?: RasterStyle<NameOf<W, Raster>>): this;
   /** A vector, or a member that can `draw`. With a property as its `color`, it is a choropleth. */
-  vector(name: NameOf<W, Pick<Vector<unknown>, "features"> | { draw(): unknown }>, style?: ColorStyle): this;
+  vector(name: NameOf<W, Pick<Vector<unknown>, "features"> | { draw(): unknown }>, style?: VectorStyle): this;
   /** A layer of streets, or "space". */
   network(name: NameOf<W, Pick<Network, "edges">>, style?: { color?: string }): this;
-  links(name: NameOf<W, Pick<Links<never>, "weight">>, style?: { color?: string }): this;
-  agents<N extends NameOfGroup<W>>(name: N, style?: AgentStyle<FieldOf<W[N]>>): this;
+  links(name: NameOf<W, Pick<Links<never>, "weight">>, style?: LinkStyle): this;
+  agents<N extends NameOfGroup<W>>(name: N, style?: AgentStyle<FieldOf<W[N]>, MemberOf<W[N]>>): this;
+  /** A view, such as `sim.world.sheep.where(test)`. */
+  agents<G extends { tally(field: never): unknown }>(view: G, style?: AgentStyle<FieldOf<G>, MemberOf<G>>): this;
   /** Agents per cell. */
-  density(name: NameOfGroup<W>, style?: Shading): this;
+  density<N extends NameOfGroup<W>>(name: N, style?: Shading & Pick<AgentStyle<string, MemberOf<W[N]>>, "where">): this;
   /** Merges your own Vega-Lite `mark`, `encoding` or `transform` into the layer before it. */
   vegaLite(settings: object): this;
 }
@@ -84,6 +97,10 @@ export interface Shading {
   scheme?: string | readonly string[];
   /** The values at the ends of the scale. Default: round numbers about all that have been seen. */
   domain?: readonly number[];
+  /** A log scale, on which 0 and less are no-data. */
+  log?: boolean;
+  /** What the legend calls it. */
+  title?: string;
 }
 
 export interface ColorStyle<Field = string> extends Shading {
@@ -102,11 +119,74 @@ export interface RasterStyle<Name = string> extends Shading {
   relief?: Name;
 }
 
-export interface AgentStyle<Field = string> extends ColorStyle<Field> {
+export interface VectorStyle extends ColorStyle {
+  /** A property to write on each feature. */
+  label?: string;
+}
+
+export interface LinkStyle extends Shading {
+  /** A CSS colour, or "weight". */
+  color?: OpenText<"weight">;
+}
+
+export interface PictureStyle {
+  /** From 0 to 1. */
+  opacity?: number;
+  /** Written in the map's corner. */
+  credit?: string;
+  /** For a file that names none. */
+  crs?: string;
+}
+
+export interface BasemapStyle extends Pick<PictureStyle, "opacity"> {
+  /** What the makers of the tiles ask for. It is written in the map's corner. */
+  credit: string;
+  /** Default: the level whose pixels are about the map's, up to 18. */
+  zoom?: number;
+}
+
+export interface SpaceTimeStyle extends ColorStyle, Pick<RasterStyle, "categories"> {
+  /** Of cells, from 0 in the south. Default: a raster's middle row, and agents in any. */
+  row?: number;
+}
+
+type MarkerShape =
+  | "circle"
+  | "square"
+  | "triangle"
+  | "diamond"
+  | "cross"
+  | "arrow"
+  | "person"
+  | "sheep"
+  | "wolf"
+  | "bird"
+  | "fish"
+  | "tree"
+  | "house"
+  | "car"
+  | "flag"
+  | "star"
+  | `M${string}`;
+
+export interface AgentStyle<Field = string, Member = object> extends ColorStyle<Field> {
   /** A diameter in pixels, or a field to size by. */
   size?: Field | number;
-  /** A shape, or a field to choose one by. Agents with the field `heading` are arrows, which point along it. */
-  shape?: Field | "circle" | "square" | "triangle" | "diamond" | "cross" | "arrow";
+  /** In place of `size`: a distance in the space's units, which are metres where it has a CRS, or a field of them. */
+  diameter?: Field | number;
+  /**
+   * A shape, an icon, an SVG path from -1 to 1, or a field to choose one by. "cell" fills each agent's square, hexagon
+   * or polygon. Agents with the field `heading` are arrows, which point along it.
+   */
+  shape?: Field | MarkerShape | "cell";
+  /** The shape for each value of that field. */
+  shapes?: Record<string, MarkerShape>;
+  /** A field to write above each. */
+  label?: Field | "id";
+  /** Draws only those who pass. */
+  where?: (agent: Member) => boolean;
+  /** Their steps in `play` leave lines for good: all of them, or those after which this field is true. */
+  pen?: boolean | Field;
   /** A line through where each was in so many ticks of `play`. */
   trail?: number;
 }

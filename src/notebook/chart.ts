@@ -15,9 +15,17 @@ import { explorerPanels } from "../charts/panels/explorer.js";
 import { heatmapPanels } from "../charts/panels/heatmap.js";
 import { planMaps } from "../charts/panels/map.js";
 import { posteriorPanels } from "../charts/panels/posterior.js";
-import { type ChartPart, type ChartPlan, newFrameStore, partOf, withSettings } from "../charts/plan.js";
+import {
+  backdropsOf,
+  type ChartPart,
+  type ChartPlan,
+  newFrameStore,
+  partOf,
+  withLogAxes,
+  withSettings,
+} from "../charts/plan.js";
 import { type ChartSource, simulationFor, sourceOf } from "../charts/source/source.js";
-import type { Chart, ColorStyle, RasterStyle } from "../charts/types.js";
+import type { Chart, ColorStyle, RasterStyle, SpaceTimeStyle, VectorStyle } from "../charts/types.js";
 import { openOutput } from "./display.js";
 import { bundleOf, save, show } from "./outputs.js";
 import { play } from "./play.js";
@@ -31,7 +39,7 @@ export function chart<S extends Pick<Simulation<unknown>, "world" | "step">>(sim
 /** A map of a raster on its own. With `relief`, its values are heights in metres, and shade it. */
 export function chart(raster: Raster, style?: RasterStyle<boolean>): Chart<object>;
 /** A map of a vector on its own. With a property as its `color`, it is a choropleth. */
-export function chart(vector: Pick<Vector<unknown>, "features">, style?: ColorStyle): Chart<object>;
+export function chart(vector: Pick<Vector<unknown>, "features">, style?: VectorStyle): Chart<object>;
 /** The table of an experiment, or the measures of finished runs; given several, a colour for each. */
 export function chart(runs: FinishedRun | Record<string, AnyRun> | readonly AnyRun[]): Chart<object>;
 export function chart(source: unknown, style?: RasterStyle<boolean> | ColorStyle): unknown {
@@ -69,12 +77,20 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
     return this.with(partOf(this.source, ["phase", x, y]));
   }
 
-  histogram(group: string, field: string): ChartBuilder {
+  histogram(group: string, field?: string): ChartBuilder {
     return this.with(partOf(this.source, ["histogram", group, field]));
   }
 
   scatter(group: string, x: string, y: string, style?: ColorStyle): ChartBuilder {
     return this.with(partOf(this.source, ["scatter", group, { x, y }, style]));
+  }
+
+  spaceTime(name: string, style?: SpaceTimeStyle): ChartBuilder {
+    return this.with(partOf(this.source, ["spaceTime", name, style]));
+  }
+
+  log(...axes: ("x" | "y")[]): ChartBuilder {
+    return new ChartBuilder(withLogAxes(this.plan, axes));
   }
 
   bands(measures?: string | string[], options?: object): ChartBuilder {
@@ -125,7 +141,7 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       };
       await play(simulation, steps, { kept, pace, live });
     };
-    return attended(start());
+    return this.whenPainted(start);
   }
 
   live(controls: object = {}): Promise<void> {
@@ -137,15 +153,15 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       this.lived = { tick: this.source.scene.tick(), html };
       openOutput()?.({ data: { "text/html": html, "text/plain": this.source.scene.title }, metadata: {} });
     };
-    return attended(start());
+    return this.whenPainted(start);
   }
 
   show(): Promise<void> {
-    return attended((async () => show(this.present("show"), this.source.scene.title))());
+    return this.whenPainted(async () => show(this.present("show"), this.source.scene.title));
   }
 
-  async spec(): Promise<object> {
-    return this.present("spec").latest();
+  spec(): Promise<object> {
+    return this.whenPainted(async () => this.present("spec").latest());
   }
 
   save(path: string): Promise<void> {
@@ -155,12 +171,24 @@ class ChartBuilder implements Record<keyof Chart<object>, unknown> {
       const live = this.lived?.tick === scene.tick() ? this.lived.html : undefined;
       await save(path, scene.title, () => this.present("save"), this.played?.lastTick === scene.tick(), live);
     };
-    return attended(start());
+    return this.whenPainted(start);
   }
 
   /** Shows a chart that is the last value of a cell. */
   [Symbol.for("Jupyter.display")](): Promise<object> {
-    return bundleOf(this.present("show"), this.source.scene.title).then(({ data }) => data);
+    return this.whenPainted(async () => (await bundleOf(this.present("show"), this.source.scene.title)).data);
+  }
+
+  /** Pictures and base maps are read first. With none, the work starts at once. */
+  private whenPainted<T>(work: () => Promise<T>): Promise<T> {
+    const start = async (): Promise<T> => {
+      for (const backdrop of backdropsOf(this.plan)) {
+        const { paintBackdrop } = await import("../node/render/backdrops.js");
+        await paintBackdrop(...backdrop, this.source.scene.cellGeometry);
+      }
+      return work();
+    };
+    return attended(start());
   }
 
   /** Straight after a `play` it is the played frames, so every format has the scales and the layout of the slider's last frame. */

@@ -1,3 +1,15 @@
 // The entry `biotope/notebook`.
 export { chart } from "./chart.js";
-export type { AgentStyle, Chart, ColorStyle, MapBuilder, RasterStyle, Shading } from "../charts/types.js";
+export type {
+  AgentStyle,
+  BasemapStyle,
+  Chart,
+  ColorStyle,
+  LinkStyle,
+  MapBuilder,
+  PictureStyle,
+  RasterStyle,
+  Shading,
+  SpaceTimeStyle,
+  VectorStyle,
+} from "../charts/types.js";

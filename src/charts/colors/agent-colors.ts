@@ -18,9 +18,16 @@ export function valuesOfField(group: AgentSet, field: string): unknown[] {
 }
 
 export function coloringOfGroup(group: AgentSet, style: ColorStyle, palette: Palette): Coloring {
-  const { color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)), colors, scheme, domain } = style;
+  const {
+    color = colorFieldOf(group.fields, (field) => valuesOfField(group, field)),
+    colors,
+    scheme,
+    domain,
+    log,
+    title,
+  } = style;
   const categorical = group.breeds.some((breed) => typeof (usualValueOf(breed, color ?? "") ?? 0) !== "number");
-  const options = { color, colors, scheme, domain, categorical };
+  const options = { color, colors, scheme, domain, log, title, categorical };
   const coloring = coloringOf(group.name, group.fields, options, palette, () => palette.colorOf(group.name));
   if (coloring.color) palette.choose(group.name, coloring.color);
   return coloring;

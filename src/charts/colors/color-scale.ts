@@ -1,6 +1,6 @@
 // Scales from the values of a field or a raster to colours.
 import { describe, mustBe } from "../../core/util/errors.js";
-import { columnsFor } from "../spec/guides.js";
+import { columnsFor, logGuide } from "../spec/guides.js";
 import { numberOf, ValueRange } from "../spec/numbers.js";
 import type { DataValue, Spec } from "../spec/spec.js";
 import type { ColorStyle } from "../types.js";
@@ -10,7 +10,8 @@ import { DISTINCT_COLORS, Palette } from "./palette.js";
 /** Light enough at both ends for lines and agents to stand out on it. */
 const SAND_TO_GREEN = ["#f6ecd2", "#dfe0a4", "#aecd85", "#76b06e", "#3f8f5e"];
 
-export const COLOR_OPTIONS = ["color", "colors", "scheme", "domain"];
+export const SHADING_OPTIONS = ["scheme", "domain", "log", "title"];
+export const COLOR_OPTIONS = ["color", "colors", ...SHADING_OPTIONS];
 
 /** With "2" before "10". */
 export const inOrder = new Intl.Collator("en", { numeric: true }).compare;
@@ -53,7 +54,10 @@ export class ColorScale {
     const { title, domain, colors } = options;
     this.title = title;
     this.ramp = rampOf(options.scheme ?? (options.soft ? SAND_TO_GREEN : "plasma"));
-    this.diverges = isDiverging(options.scheme);
+    this.diverges = !options.log && isDiverging(options.scheme);
+    if (title !== undefined && typeof title !== "string") throw mustBe("The title of a legend", "a text", title);
+    if (options.log && domain && !(domain[0] > 0))
+      throw mustBe(`The domain of "${title}"`, "above 0 on a log scale", domain);
     this.categorical = options.categorical === true || colors !== undefined;
     if (domain !== undefined && !(domain?.length === 2 && domain.every(Number.isFinite) && domain[0] < domain[1]))
       throw mustBe(`The domain of "${title}"`, "[low, high]", domain);
@@ -72,9 +76,9 @@ export class ColorScale {
   }
 
   private checkKind(): void {
-    if (this.categorical && (this.options.scheme || this.options.domain))
+    if (this.categorical && (this.options.scheme || this.options.domain || this.options.log))
       throw new Error(
-        `"${this.title}" has categories, and \`scheme\` and \`domain\` are for amounts. Give it \`colors\`.`,
+        `"${this.title}" has categories, and ${this.options.log ? "`log` is" : "`scheme` and `domain` are"} for amounts. Give it \`colors\`.`,
       );
   }
 
@@ -121,6 +125,7 @@ export class ColorScale {
 
   /** The values at the ends of the ramp, with 0 between them where it is the middle. */
   get domain(): readonly number[] {
+    if (this.options.log) return this.options.domain ?? this.extent.powers;
     const { rounded } = this.extent;
     const [low, high] = this.options.domain ?? (this.diverges ? aboutZero(rounded) : rounded);
     return this.diverges && low < 0 && high > 0 ? [low, 0, high] : [low, high];
@@ -131,6 +136,10 @@ export class ColorScale {
     if (this.categorical) return (code) => code + 1 || 0;
     const { domain } = this;
     const [low, high, half] = [domain[0], domain.at(-1)!, (this.ramp.length - 1) / 2];
+    if (this.options.log) {
+      const steps = (2 * half) / Math.log(high / low);
+      return (code) => (code > 0 ? (1.5 + Math.min(2 * half, Math.max(0, Math.log(code / low) * steps))) | 0 : 0);
+    }
     const middle = domain.length > 2 ? 0 : low / 2 + high / 2;
     const [below, above] = [half / (middle - low), half / (high - middle)];
     return (code) =>
@@ -161,6 +170,16 @@ export class ColorScale {
     const values = this.extent.whole && middle % 1 !== 0 ? [low, high] : [low, middle, high];
     const format = Math.max(-low, high) >= 1e7 || high - low < 1e-4 ? ".6~g" : ",.7~r";
     const scale = { domain, range: this.ramp, interpolate: "rgb", clamp: true, nice: false };
+    if (this.options.log) {
+      const condition = { test: `!(datum.${field} > 0)`, value: noData };
+      return {
+        ...common,
+        condition,
+        type: "quantitative",
+        scale: { ...scale, type: "log" },
+        legend: logGuide(domain, 4),
+      };
+    }
     return { ...common, type: "quantitative", scale, legend: { values, format } };
   }
 }
@@ -185,8 +204,11 @@ export function coloringOf(
   usual: () => string,
 ): Coloring {
   if (color !== undefined && fields.includes(color))
-    return { field: color, colorScale: new ColorScale({ title: `${color} of ${name}`, ...options }, palette) };
-  const stray = (["colors", "scheme", "domain"] as const).find((option) => options[option] !== undefined);
+    return {
+      field: color,
+      colorScale: new ColorScale({ ...options, title: options.title ?? `${color} of ${name}` }, palette),
+    };
+  const stray = (["colors", "scheme", "domain", "log"] as const).find((option) => options[option] !== undefined);
   const plain = checkColor(`The color of "${name}"`, color ?? usual(), fields);
   if (stray) throw new Error(`\`${stray}\` for "${name}" needs \`color\` to name the field whose values it is for.`);
   return { color: plain, colorScale: ColorScale.plain(plain) };

@@ -1,6 +1,7 @@
 // What every layer of a map is given, and what it gives back.
 import type { Palette } from "../colors/palette.js";
 import type { MarkLayer } from "../panel.js";
+import type { Spec } from "../spec/spec.js";
 import type { KeyEntry } from "./key.js";
 import type { AgentPositions } from "./layout/agent-positions.js";
 import type { MapView } from "./view.js";
@@ -22,6 +23,8 @@ export interface MapContext {
 export interface MapLayer {
   /** From the bottom up. */
   readonly markLayers: readonly MarkLayer[];
+  /** Over all the layers. */
+  readonly onTop?: readonly Spec[];
   /** It is asked at each drawing, and so may grow. */
   key?(): KeyEntry[];
 }

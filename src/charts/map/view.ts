@@ -65,8 +65,8 @@ export class MapView {
   /** Pixels for each unit of x and of y. */
   readonly scaleX: number;
   readonly scaleY: number;
-  /** On a map, the ground that a pixel covers. */
-  private readonly metresPerPixel: number;
+  /** The ground that a pixel covers or, with no CRS, the units. */
+  readonly metresPerPixel: number;
   private readonly rounding: number;
 
   constructor(

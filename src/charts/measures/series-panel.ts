@@ -4,7 +4,7 @@ import { DISTINCT_COLORS, type Palette } from "../colors/palette.js";
 import type { MarkLayer, Panel } from "../panel.js";
 import type { MeasureSeries } from "../source/history.js";
 import type { SpecContext } from "../spec/context.js";
-import { columnsFor, SIDE_AXIS } from "../spec/guides.js";
+import { columnsFor, onLogScale, SIDE_AXIS } from "../spec/guides.js";
 import { ValueRange } from "../spec/numbers.js";
 import type { Spec } from "../spec/spec.js";
 
@@ -47,6 +47,12 @@ export function seriesData(context: SpecContext, rows: readonly SeriesRow[], ...
   return { data: context.data(rows, () => [...rows]), transform: [{ flatten: lists }, ...more] };
 }
 
+/** What a log scale cannot show becomes a gap. */
+export function aboveZero<Row extends SeriesRow>(row: Row, fields: readonly string[]): Row {
+  const kept = (field: string): unknown[] => (row[field] as number[]).map((value) => (value > 0 ? value : null));
+  return { ...row, ...Object.fromEntries(fields.map((field) => [field, kept(field)])) };
+}
+
 export function timeAxis(context: SpecContext, rows: readonly SeriesRow[]): Spec {
   const first = rows.length > 0 ? Math.min(...rows.map(({ tick }) => tick[0] ?? 0)) : 0;
   const scale = { domain: [first, Math.max(first + 1, context.options.endTick)], nice: false, zero: false };
@@ -59,10 +65,23 @@ export function timeAxis(context: SpecContext, rows: readonly SeriesRow[]): Spec
 }
 
 /** It spans what has been measured, and from 0 unless `tight`. */
-export function amountAxis(field: string, rows: readonly SeriesRow[], title: string | null, tight = false): Spec {
+export function amountAxis(
+  field: string,
+  rows: readonly SeriesRow[],
+  title: string | null,
+  tight = false,
+  isLog = false,
+): Spec {
   const extent = new ValueRange();
   for (const row of rows) extent.include(row[field] as unknown[]);
   if (!tight) extent.include([0]);
   const axis = { ...SIDE_AXIS, ...(extent.whole && { tickMinStep: 1 }) };
-  return { field, type: "quantitative", title, axis, scale: { domain: extent.rounded, nice: false, zero: false } };
+  const channel = {
+    field,
+    type: "quantitative",
+    title,
+    axis,
+    scale: { domain: extent.rounded, nice: false, zero: false },
+  };
+  return isLog ? onLogScale(channel, extent.powers) : channel;
 }

@@ -1,10 +1,11 @@
 // The panels of lines(): measures over time.
 import { DISTINCT_COLORS } from "../colors/palette.js";
 import { faintLines, lineLayers } from "../measures/line-layers.js";
-import { amountAxis, labelsOf, runCountOf, seriesPanel, timeAxis } from "../measures/series-panel.js";
+import { aboveZero, amountAxis, labelsOf, runCountOf, seriesPanel, timeAxis } from "../measures/series-panel.js";
 import type { PanelMaker } from "../panel.js";
-import { checkNames, chosenSeries, isText, pointsOf } from "../source/history.js";
+import { checkNames, chosenSeries, isText, type MeasureSeries, pointsOf } from "../source/history.js";
 import { type ChartSource, historyFor } from "../source/source.js";
+import { onLogScale } from "../spec/guides.js";
 
 /** The measures named share a panel. With none named each has its own, since their units differ. */
 export function linePanels(source: ChartSource, names: readonly string[]): PanelMaker {
@@ -19,7 +20,7 @@ export function linePanels(source: ChartSource, names: readonly string[]): Panel
       : names.length > 0
         ? [names]
         : wanted.map((it) => [it]);
-  return (palette) =>
+  return (palette, log = []) =>
     groups.map((group) =>
       seriesPanel(
         group.join(", ") + runCountOf(runs),
@@ -27,18 +28,26 @@ export function linePanels(source: ChartSource, names: readonly string[]): Panel
         palette,
         (context, color) => {
           const series = chosenSeries(history, group);
+          const pointsUntil = (it: MeasureSeries, last: number): ReturnType<typeof pointsOf> => {
+            const { tick, value } = pointsOf(it, last);
+            const skipped = log.includes("x") ? tick.filter((at) => at <= 0).length : 0;
+            const points = { series: "", tick: tick.slice(skipped), value: value.slice(skipped) };
+            return { tick: points.tick, value: aboveZero(points, log.includes("y") ? ["value"] : []).value };
+          };
           const rows = labelsOf(series).map((label, i) => ({
             series: label,
-            ...pointsOf(series[i], context.options.tick),
+            ...pointsUntil(series[i], context.options.tick),
           }));
           const earlier = (history.earlier ?? []).flatMap((columns, run) =>
             series.flatMap(({ measure, column }, i) => {
               const same = columns.find((it) => it.measure === measure && it.column === column);
-              const points = same && pointsOf(same, context.options.endTick);
+              const points = same && pointsUntil(same, context.options.endTick);
               return points ? [{ series: rows[i].series, run: points.tick.map(() => run), ...points }] : [];
             }),
           );
-          const encoding = { x: timeAxis(context, rows), y: amountAxis("value", [...rows, ...earlier], null), color };
+          const time = timeAxis(context, rows);
+          const x = log.includes("x") ? onLogScale(time, [1, Math.max(10, context.options.endTick)]) : time;
+          const encoding = { x, y: amountAxis("value", [...rows, ...earlier], null, false, log.includes("y")), color };
           return [
             ...(earlier.length > 0 ? [faintLines(context, earlier, encoding)] : []),
             ...lineLayers(context, rows, encoding, [["value", "value"]], runs.length > DISTINCT_COLORS),

@@ -11,7 +11,7 @@ import type { MapLayer } from "../map/layer.js";
 import { spaceLayers } from "../map/layers/space.js";
 import { AgentPositions } from "../map/layout/agent-positions.js";
 import { layoutOf } from "../map/layout/layout.js";
-import { MapPlan } from "../map/plan.js";
+import { MapPlan, type PlannedLayer } from "../map/plan.js";
 import { type MapRegion, MapView } from "../map/view.js";
 import type { MarkLayer, Panel } from "../panel.js";
 import type { Scene } from "../source/scene.js";
@@ -59,7 +59,8 @@ export function mapPanels(
   const made = new Map<unknown, MapLayer>();
 
   return plans.map(({ entries }) => {
-    const members = entries.map(({ member }) => member);
+    const isBackdrop = ({ call }: PlannedLayer): boolean => call[0] === "backdrop";
+    const members = entries.filter((it) => !isBackdrop(it)).map(({ member }) => member);
     const isShared = scene.cellGeometry !== undefined || !members.some(isGeoLayer);
     if (!isShared && !members.every(isGeoLayer))
       throw new Error(
@@ -73,11 +74,11 @@ export function mapPanels(
 
     // The space's own lines and closed cells go over the rasters that fill areas, and under all else.
     const isArea = (it: unknown): boolean => it instanceof RasterLayer && !areDiscs(it.cellGeometry);
-    const under = members.findLastIndex(isArea) + 1;
+    const under = entries.findLastIndex((it) => isArea(it.member) || isBackdrop(it)) + 1;
+    const raster = entries.slice(0, under).findLast(({ member }) => isArea(member))?.member as RasterLayer | undefined;
     const layers: (MapLayer & { settings?: Spec })[] = [];
     for (const [i, entry] of [...entries, undefined].entries()) {
-      if (i === under)
-        layers.push(...spaceLayers(scene, view, members[under - 1] as RasterLayer | undefined, members, once));
+      if (i === under) layers.push(...spaceLayers(scene, view, raster, members, once));
       const earlier = layers.flatMap((it) => it.key?.() ?? []);
       if (entry)
         layers.push({
@@ -87,7 +88,7 @@ export function mapPanels(
               palette,
               agentPositions,
               earlier,
-              overRaster: under > 0,
+              overRaster: raster !== undefined,
               isTuned: [settings, entry.settings].some(tunesMarks),
             }),
           ),
@@ -156,6 +157,7 @@ function mapSpec(
     height: view.height,
     layer: [
       ...layers,
+      ...drawn.flatMap(({ onTop = [] }) => onTop),
       outline,
       ...view.scaleBar(),
       ...keyLayers(

@@ -2,8 +2,8 @@
 import { NEUTRAL } from "../colors/colors.js";
 import { DISTINCT_COLORS } from "../colors/palette.js";
 import { DOT, lineLayers } from "../measures/line-layers.js";
-import { amountAxis, runCountOf, seriesData, seriesPanel } from "../measures/series-panel.js";
-import type { PanelMaker } from "../panel.js";
+import { aboveZero, amountAxis, runCountOf, seriesData, seriesPanel } from "../measures/series-panel.js";
+import type { LogAxes, PanelMaker } from "../panel.js";
 import { checkNames, chosenSeries, type MeasureSeries, pointsOf } from "../source/history.js";
 import { type ChartSource, historyFor } from "../source/source.js";
 import type { SpecContext } from "../spec/context.js";
@@ -24,16 +24,18 @@ export function phasePanel(source: ChartSource, x: string, y: string): PanelMake
     return found[0];
   };
   for (const name of [x, y]) seriesOf(name, runs[0]);
-  const layers = (context: SpecContext, color: Spec): Spec[] => {
+  const layers = (log: LogAxes, context: SpecContext, color: Spec): Spec[] => {
     const rows = runs.flatMap((run) => {
       const [across, up] = [x, y]
         .map((name) => seriesOf(name, run))
         .map((it) => it && pointsOf(it, context.options.tick));
-      return across && up ? [{ series: run ?? title, tick: across.tick, x: across.value, y: up.value }] : [];
+      return across && up
+        ? [aboveZero({ series: run ?? title, tick: across.tick, x: across.value, y: up.value }, log)]
+        : [];
     });
 
-    const across = merged(amountAxis("x", rows, x, true), { axis: { minExtent: 0, tickCount: 5 } });
-    const encoding = { x: across, y: amountAxis("y", rows, y, true), color };
+    const across = merged(amountAxis("x", rows, x, true, log.includes("x")), { axis: { minExtent: 0, tickCount: 5 } });
+    const encoding = { x: across, y: amountAxis("y", rows, y, true, log.includes("y")), color };
     const drawn = lineLayers(
       context,
       rows,
@@ -55,5 +57,7 @@ export function phasePanel(source: ChartSource, x: string, y: string): PanelMake
       ? drawn
       : [...drawn, { ...drawn[0], ...seriesData(context, latest), mark: { ...DOT, color: NEUTRAL } }];
   };
-  return (palette) => [seriesPanel(title, () => runs.map((run) => run ?? title), palette, layers)];
+  return (palette, log = []) => [
+    seriesPanel(title, () => runs.map((run) => run ?? title), palette, layers.bind(null, log)),
+  ];
 }

@@ -5,13 +5,13 @@ import { coloringOfGroup } from "../colors/agent-colors.js";
 import { COLOR_OPTIONS } from "../colors/color-scale.js";
 import { isPale } from "../colors/colors.js";
 import type { Palette } from "../colors/palette.js";
-import type { MarkLayer, Panel, PanelMaker } from "../panel.js";
+import type { LogAxes, MarkLayer, Panel, PanelMaker } from "../panel.js";
 import { type ChartSource, groupFor } from "../source/source.js";
 import { tooltipOf } from "../spec/expressions.js";
-import { SIDE_AXIS } from "../spec/guides.js";
+import { onLogScale, SIDE_AXIS } from "../spec/guides.js";
 import { numberOf, ValueRange } from "../spec/numbers.js";
 import { merged } from "../spec/settings.js";
-import type { DataColumns } from "../spec/spec.js";
+import type { DataColumns, Spec } from "../spec/spec.js";
 import type { ColorStyle } from "../types.js";
 
 /** More dots than this hide one another on a small panel. */
@@ -25,10 +25,16 @@ export function scatterPanel(
 ): PanelMaker {
   checkOptions("scatter", style, COLOR_OPTIONS);
   const group = groupFor("scatter", source, name, [fields.x, fields.y]);
-  return (palette) => [newPanel(group, fields, style, palette)];
+  return (palette, log = []) => [newPanel(group, fields, style, palette, log)];
 }
 
-function newPanel(group: AgentSet, fields: { x: string; y: string }, style: ColorStyle, palette: Palette): Panel {
+function newPanel(
+  group: AgentSet,
+  fields: { x: string; y: string },
+  style: ColorStyle,
+  palette: Palette,
+  log: LogAxes,
+): Panel {
   const { color, field, colorScale } = coloringOfGroup(group, style, palette);
   const extents = { x: new ValueRange(), y: new ValueRange() };
   let most = 0;
@@ -44,7 +50,10 @@ function newPanel(group: AgentSet, fields: { x: string; y: string }, style: Colo
             `The field "${fields[axis]}" is text, which a scatter plot cannot place. Use it as the color.`,
           );
         extents[axis].include(values.map((value) => (typeof value === "boolean" ? Number(value) : value)));
-        return (agent: (typeof members)[0]) => numberOf(agent[fields[axis]]);
+        return (agent: (typeof members)[0]) => {
+          const value = numberOf(agent[fields[axis]]);
+          return log.includes(axis) && !(value! > 0) ? null : value;
+        };
       });
       // The sample is by id, so the same agents are drawn from frame to frame.
       members = members.filter(
@@ -57,7 +66,7 @@ function newPanel(group: AgentSet, fields: { x: string; y: string }, style: Colo
       return columns;
     },
     draw(keyframes, context) {
-      const axisOf = (axis: "x" | "y"): object => ({
+      const plainAxis = (axis: "x" | "y"): Spec => ({
         field: axis,
         type: "quantitative",
         title: fields[axis],
@@ -68,6 +77,8 @@ function newPanel(group: AgentSet, fields: { x: string; y: string }, style: Colo
           ...(axis === "x" && { minExtent: 0, tickCount: 5 }),
         },
       });
+      const axisOf = (axis: "x" | "y"): Spec =>
+        log.includes(axis) ? onLogScale(plainAxis(axis), extents[axis].powers) : plainAxis(axis);
       const shown = Object.entries({ id: group.name, ...fields, ...(field !== undefined && { color: field }) });
       const tooltip = tooltipOf(shown.map(([column, title]) => [title, `datum.${column}`]));
       const mark = {

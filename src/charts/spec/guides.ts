@@ -19,6 +19,20 @@ export function amountChannel(field: string, title: string | null, domain: reado
   };
 }
 
+/** The ends of a log scale, and at most `most` values to mark on it, with their format. */
+export function logGuide([low, high]: readonly number[], most: number): { values: number[]; format: string } {
+  const [first, last] = [Math.ceil(Math.log10(low) - 1e-9), Math.floor(Math.log10(high) + 1e-9)];
+  const step = Math.max(1, Math.ceil((last - first) / (most - 1)));
+  const powers = Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, i) => +`1e${first + i * step}`);
+  return { values: powers.length > 1 ? powers : [low, high], format: high > 1e6 || low < 1e-4 ? "~e" : ",.3~r" };
+}
+
+/** The channel on a log scale. Its values must be above 0. */
+export function onLogScale(channel: Spec, domain: readonly number[]): Spec {
+  const axis = { ...(channel.axis as Spec), tickMinStep: undefined, tickCount: undefined, ...logGuide(domain, 6) };
+  return { ...channel, scale: { ...(channel.scale as Spec), type: "log", domain, nice: false, zero: undefined }, axis };
+}
+
 /** A channel on which the labels stand at 0, 1, 2 and so on. */
 export function labelChannel(field: string, title: string | null, labels: readonly string[], across: boolean): Spec {
   const slanted = across && labels.length * (Math.max(...labels.slice(0, 99).map(({ length }) => length)) + 1) > 60;

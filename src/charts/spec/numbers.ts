@@ -4,18 +4,21 @@
 export class ValueRange {
   min = Infinity;
   max = -Infinity;
+  /** Above 0. */
+  least = Infinity;
   /** Whether all are whole numbers. */
   whole = true;
 
   include(values: ArrayLike<unknown>): void {
-    let { min, max } = this;
+    let { min, max, least } = this;
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
       if (typeof value !== "number") continue;
       if (value < min && value > -Infinity) min = value;
       if (value > max && value < Infinity) max = value;
+      if (value < least && value > 0) least = value;
     }
-    [this.min, this.max] = [min, max];
+    [this.min, this.max, this.least] = [min, max, least];
     for (let i = 0; this.whole && i < values.length; i++) this.whole = !((values[i] as number) % 1);
   }
 
@@ -24,6 +27,13 @@ export class ValueRange {
     const { min, max } = this;
     if (min < max) return [min, max];
     return min === max && min !== 0 ? [Math.min(0, min), Math.max(0, min)] : [0, 1];
+  }
+
+  /** For a log scale: out to powers of ten about the values above 0. */
+  get powers(): [number, number] {
+    if (this.least === Infinity) return [1, 10];
+    const low = Math.floor(Math.log10(this.least) + 1e-6);
+    return [+`1e${low}`, +`1e${Math.max(low + 1, Math.ceil(Math.log10(this.max) - 1e-6))}`];
   }
 
   /** Out to round numbers, which a little more data seldom moves. */

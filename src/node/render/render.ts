@@ -7,7 +7,7 @@ import type { TopLevelSpec } from "vega-lite";
 import { packed, type Spec } from "../../charts/spec/spec.js";
 
 /** Pixels of a PNG for each one of the chart, so that it is sharp on dense screens. */
-const PNG_SCALE = 1.5;
+export const PNG_SCALE = 1.5;
 
 /** These await at their top level, so `require`, with which a notebook loads this module, cannot load them. */
 export function loadVega(): Promise<[typeof import("vega"), typeof import("vega-lite")]> {

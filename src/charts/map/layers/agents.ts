@@ -1,7 +1,7 @@
 // The layer of a group of agents, with a marker for each.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { drawingOf } from "../../../core/space/drawing.js";
-import { checkChoice, mustBe } from "../../../core/util/errors.js";
+import { mustBe } from "../../../core/util/errors.js";
 import { coloringOfGroup } from "../../colors/agent-colors.js";
 import { type Coloring, inOrder, labelOf } from "../../colors/color-scale.js";
 import { isPale, NO_DATA } from "../../colors/colors.js";
@@ -10,24 +10,19 @@ import type { MarkLayer } from "../../panel.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import { tooltipOf } from "../../spec/expressions.js";
 import { numberOf, ValueRange } from "../../spec/numbers.js";
-import type { DataColumns, Spec } from "../../spec/spec.js";
+import type { DataColumns, DataValue, Spec } from "../../spec/spec.js";
 import type { AgentStyle } from "../../types.js";
 import type { MapContext, MapLayer } from "../layer.js";
 import { type AgentPositions, looseDiameter } from "../layout/agent-positions.js";
+import { SYMBOLS } from "../key.js";
+import { type Label, labelMarks } from "../marks/labels.js";
+import { IN_TURN, isIcon, namedShape, symbolOf } from "../marks/shapes.js";
 import { type MarkerScales, MOST_LIVE_MARKS, spritesOf } from "../marks/sprites.js";
 import { MOST_MARKS, SwitchedMarks } from "../marks/switched.js";
+import { filledCells } from "./filled-cells.js";
 import { largeGroupMarks } from "./large-groups.js";
+import type { Pen } from "./pen.js";
 import type { Trails } from "./trails.js";
-
-const SHAPES: Record<string, string> = {
-  circle: "circle",
-  triangle: "triangle-up",
-  square: "square",
-  diamond: "diamond",
-  cross: "cross",
-  arrow: "M0,-1.5L0.95,1.1L0,0.5L-0.95,1.1Z",
-};
-const IN_TURN = [...Object.values(SHAPES).slice(0, 5), "triangle-down", "triangle-right", "triangle-left"];
 
 /** A group's agents on a map. */
 export function agentsLayer(
@@ -35,20 +30,41 @@ export function agentsLayer(
   style: AgentStyle,
   { palette, isTuned, ...context }: MapContext,
   trails?: Trails,
+  pen?: Pen,
 ): MapLayer {
   const agentPositions = context.agentPositions();
   const coloring = coloringOfGroup(group, style, palette);
   const { color } = coloring;
-  const markers = new Markers(group, agentPositions, style, coloring, palette, isTuned);
-  agentPositions.groups.add(group);
-  const body = new SwitchedMarks(
-    markers,
-    () => group.size > MOST_MARKS,
-    () => largeGroupMarks(group, agentPositions, coloring),
-  );
+  const { view } = agentPositions;
+  const { label, title = group.name } = style;
+  const fills = style.shape === "cell";
+  if (fills && (style.size ?? style.diameter) !== undefined)
+    throw new Error(`"${group.name}" fills its cells, and so takes no \`size\` or \`diameter\`.`);
+  if (label !== undefined && label !== "id") group.checkField(label);
+  const markers = fills ? undefined : new Markers(group, agentPositions, style, coloring, palette, isTuned);
+  // What is drawn to scale stays where it is.
+  if (markers && style.diameter === undefined) agentPositions.groups.add(group);
+  const body = markers
+    ? new SwitchedMarks(
+        markers,
+        () => group.size > MOST_MARKS,
+        () => largeGroupMarks(group, agentPositions, coloring),
+      )
+    : filledCells(group, view, coloring);
+  const labels = (): Label[] =>
+    (group.size > MOST_MARKS ? [] : group.members()).map((agent) => {
+      const [x, y] = agentPositions.of(agent);
+      return [view.pixelX(x), view.pixelY(y) - (markers ? markers.widthOf(agent) / 2 + 7 : 0), agent[label!]];
+    });
+  const shape = (): string | false | undefined => (markers ? markers.used && markers.shape : SYMBOLS.area);
   return {
-    markLayers: [...(trails?.markLayers(agentPositions, color ?? "#555") ?? []), body],
-    key: () => (color && markers.shape && markers.used ? [{ label: group.name, color, shape: markers.shape }] : []),
+    markLayers: [
+      ...(pen ? [pen.markLayer(agentPositions, coloring)] : []),
+      ...(trails?.markLayers(agentPositions, color ?? "#555") ?? []),
+      body,
+      ...(label === undefined ? [] : [labelMarks(view, labels)]),
+    ],
+    key: () => (color && shape() ? [{ label: title, color, shape: shape() as string }] : []),
   };
 }
 
@@ -60,6 +76,8 @@ class Markers implements MarkLayer<DataColumns> {
   private readonly fields: Record<string, string> = {};
   private readonly sizes = new ValueRange();
   private readonly shapes = new Set<string>();
+  /** The symbols that the style gives to values. */
+  private readonly symbols = new Map<string, string>();
   private most = 0;
 
   constructor(
@@ -71,15 +89,39 @@ class Markers implements MarkLayer<DataColumns> {
     private readonly isTuned: boolean,
   ) {
     const heads = group.fields.includes("heading") && !agentPositions.view.abstract;
-    const { size, shape = heads ? "arrow" : "circle" } = style;
+    const { size, diameter, shapes, shape = heads ? "arrow" : "circle" } = style;
     if (coloring.field !== undefined) this.fields.color = coloring.field;
     if (typeof size === "string") group.checkField((this.fields.size = size));
     else if (size !== undefined && !(size > 0 && size < Infinity))
       throw mustBe(`The size of "${group.name}"`, "pixels above 0, or a field", size);
-    checkChoice(`The shape of "${group.name}"`, shape, [...Object.keys(SHAPES), ...group.fields]);
+    if (diameter !== undefined && size !== undefined)
+      throw new Error(
+        `Give "${group.name}" a \`size\` in pixels or a \`diameter\` in the space's units, and not both.`,
+      );
+    if (diameter !== undefined && agentPositions.view.abstract)
+      throw new Error(`This map has no distances, so "${group.name}" can have no \`diameter\`. Give it a \`size\`.`);
+    if (typeof diameter === "string") group.checkField((this.fields.diameter = diameter));
+    else if (diameter !== undefined && !(diameter > 0 && diameter < Infinity))
+      throw mustBe(`The diameter of "${group.name}"`, "a distance above 0, or a field", diameter);
     if (group.fields.includes(shape)) this.fields.shape = shape;
-    else this.shape = SHAPES[shape];
+    else this.shape = symbolOf(`The shape of "${group.name}"`, shape, ["cell", ...group.fields]);
+    if (shapes && this.shape)
+      throw new Error(`\`shapes\` for "${group.name}" needs \`shape\` to name the field whose values it is for.`);
+    for (const [value, it] of Object.entries(shapes ?? {}))
+      this.symbols.set(value, symbolOf(`The shape for "${value}"`, it));
     if (shape === "arrow") group.checkField((this.fields.angle = "heading"));
+  }
+
+  /** In pixels, near enough to set a label by. */
+  widthOf(agent: Record<string, unknown>): number {
+    const { size, diameter } = this.style;
+    if (diameter === undefined) return typeof size === "number" ? size : this.fitting();
+    const distance = typeof diameter === "string" ? (numberOf(agent[diameter]) ?? 0) : diameter;
+    return distance / this.agentPositions.view.metresPerPixel;
+  }
+
+  private givenSymbol(label: string): string | undefined {
+    return this.symbols.get(label) ?? namedShape(label);
   }
 
   sample(): DataColumns {
@@ -98,6 +140,7 @@ class Markers implements MarkLayer<DataColumns> {
     if (agentPositions.spreads) columns.room = positions.map(([, , room]) => room);
     if ("color" in fields) columns.color = this.coloring.colorScale.column(valuesOf(fields.color));
     if ("size" in fields) this.sizes.include((columns.size = valuesOf(fields.size).map(numberOf)));
+    if ("diameter" in fields) this.sizes.include((columns.diameter = valuesOf(fields.diameter).map(numberOf)));
     if ("angle" in fields) columns.angle = valuesOf(fields.angle).map((angle) => Math.round(numberOf(angle) ?? 0));
     if ("shape" in fields) {
       const labels = (columns.shape = valuesOf(fields.shape).map(labelOf));
@@ -111,9 +154,17 @@ class Markers implements MarkLayer<DataColumns> {
     const { group, fields, agentPositions } = this;
     const { color, colorScale } = this.coloring;
     const { view } = agentPositions;
-    const diameter = typeof this.style.size === "number" ? this.style.size : this.diameter(context);
-    const shrinks = agentPositions.spreads && this.style.size === undefined;
-    const width = shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter);
+    const { size, diameter: distance } = this.style;
+    const isToScale = distance !== undefined;
+    const widest = typeof distance === "number" ? distance : Math.max(0, this.sizes.max);
+    const diameter = isToScale
+      ? widest / view.metresPerPixel
+      : typeof size === "number"
+        ? size
+        : this.diameter(context);
+    const shrinks = agentPositions.spreads && size === undefined && !isToScale;
+    const own = "diameter" in fields ? `max(0, datum.diameter) / ${view.metresPerPixel}` : undefined;
+    const width = own ?? (shrinks ? `min(${diameter}, datum.room || ${diameter})` : String(diameter));
     const titleOf = (field: string): string => `${field} of ${group.name}`;
     const legend = { symbolFillColor: color ?? "#999", symbolStrokeWidth: 0 };
     const encoding: Spec = view.position({ field: "x" }, { field: "y" });
@@ -129,9 +180,28 @@ class Markers implements MarkLayer<DataColumns> {
       const [domain, all] = [[...this.shapes], [...this.palette.shapesOf(fields.shape)]];
       // Shapes are few, so those of absent values are kept for them only while there are enough.
       const order = all.length > IN_TURN.length ? domain : all;
-      const scale = { domain, range: domain.map((label) => IN_TURN[order.indexOf(label) % IN_TURN.length]) };
-      const shapes = fields.shape === fields.color ? {} : { ...legend, columns: 4 };
-      encoding.shape = { field: "shape", type: "nominal", title: titleOf(fields.shape), scale, legend: shapes };
+      const scale = {
+        domain,
+        range: domain.map((label) => this.givenSymbol(label) ?? IN_TURN[order.indexOf(label) % IN_TURN.length]),
+      };
+      const large = scale.range.some(isIcon) && { symbolSize: 220 };
+      const isShared = fields.shape === fields.color;
+      const shapes = { ...(!isShared && { ...legend, columns: 4 }), ...large };
+      encoding.shape = {
+        field: "shape",
+        type: "nominal",
+        title: isShared ? colorScale.title : titleOf(fields.shape),
+        scale,
+        legend: shapes,
+      };
+      // Icons stand in the legend of their colours, which takes one field and one domain.
+      const names = (encoding.color as { scale?: { domain: DataValue[] } } | undefined)?.scale?.domain;
+      if (isShared && large && colorScale.categorical && names && domain.every((label) => names.includes(label))) {
+        const range = names.map(
+          (it) => scale.range[domain.indexOf(it as string)] ?? this.givenSymbol(it as string) ?? "circle",
+        );
+        Object.assign(encoding.shape as Spec, { field: "color", scale: { domain: names, range } });
+      }
     }
     const shown = { ...(!agentPositions.spreads && !view.abstract && { x: "x", y: "y" }), ...fields };
     const tips = Object.entries(shown).map(([column, field]) => [field, `datum.${column}`] as const);
@@ -143,12 +213,13 @@ class Markers implements MarkLayer<DataColumns> {
       opacity: 1,
       color,
       shape: this.shape,
-      size: shrinks ? { expr: `pow(${width}, 2)` } : diameter ** 2,
+      ...(isToScale && { clip: true }),
+      size: shrinks || own ? { expr: `pow(${width}, 2)` } : diameter ** 2,
       stroke: color && !isPale(color) ? "white" : "#333",
       strokeWidth: { expr: `min(${color ? 0.8 : 0.6}, ${width} / 12)` },
       tooltip: tooltipOf([[group.name, "datum.id"], ...tips]),
     };
-    if (!context.options.isLive || this.isTuned || this.most <= MOST_LIVE_MARKS || diameter > 100)
+    if (!context.options.isLive || this.isTuned || this.most <= MOST_LIVE_MARKS || diameter > 100 || own)
       return [{ ...context.columns(this, keyframes), mark, encoding }];
     const scales = this.scalesOf(encoding, mark.stroke, diameter, shrinks);
     const image = {
@@ -195,6 +266,8 @@ class Markers implements MarkLayer<DataColumns> {
     if (nodes?.polygons)
       return Math.min(7, Math.max(2.5, radius * Math.sqrt(cellGeometry.size / (this.most + cellGeometry.size))));
     const cell = nodes ? Math.min(10, 1.2 * radius) : Math.min(18, 1.6 * radius);
-    return Math.max(cell, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1);
+    const symbols = this.shape ? [this.shape] : [...this.shapes].map((label) => this.givenSymbol(label) ?? "");
+    const icon = symbols.some(isIcon) ? Math.min(18, 0.6 * Math.sqrt((view.width * view.height) / (this.most + 1))) : 0;
+    return Math.max(cell, icon, looseDiameter(view, this.most)) * ("angle" in this.fields ? 1.15 : 1);
   }
 }

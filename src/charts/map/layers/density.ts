@@ -26,13 +26,14 @@ export function densityMarks(group: AgentSet, view: MapView, shading: Shading): 
   for (let cell = 0; cell < cellGeometry.size; cell++) if (occupancy.isOpen(cell)) open[blockOf(cell)]++;
   const colorScale = new ColorScale({
     ...shading,
-    title: `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}`,
+    title: shading.title ?? `${group.name} per cell${side > 1 ? `, over ${side} × ${side}` : ""}`,
   });
   colorScale.extent.include([0]);
   const densities = (): Float64Array => {
     const counts = new Float64Array(open.length);
-    const list = group.slotsOfAll();
+    const list = group.filter ? [] : group.slotsOfAll();
     for (let i = 0; i < list.length; i++) counts[blockOf(slots.cell[list[i]])]++;
+    if (group.filter) for (const { cell } of group.members()) counts[blockOf(cell)]++;
     return counts.map((count, block) => count / (open[block] || 1) || NaN);
   };
   if (nodes) return nodeValues(nodes, view, colorScale, () => [...densities()]);

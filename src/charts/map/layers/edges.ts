@@ -64,7 +64,7 @@ function bowed([[x0, y0], [x1, y1]]: Path): Path {
   });
 }
 
-export function linksLayer(links: LinksImpl, agentPositions: AgentPositions, color: string): MapLayer {
+export function linksLayer(links: LinksImpl, agentPositions: AgentPositions, color: string, label: string): MapLayer {
   const { view } = agentPositions;
   let most = 0;
   const read = (): LineSegments => {
@@ -75,6 +75,6 @@ export function linksLayer(links: LinksImpl, agentPositions: AgentPositions, col
   };
   return {
     markLayers: [strokes(view, () => ({ color, width: widthFor(most), opacity: 0.75, arrows: links.directed }), read)],
-    key: () => [{ label: links.name, color, shape: links.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
+    key: () => [{ label, color, shape: links.directed ? SYMBOLS.oneWay : SYMBOLS.line }],
   };
 }

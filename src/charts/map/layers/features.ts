@@ -1,18 +1,20 @@
 // The layer of a vector.
 import type { Geometry } from "geojson";
 import { checkMixable, transformBetween } from "../../../core/geo/crs/projection.js";
-import { partsOf } from "../../../core/geo/geometry/parts.js";
+import { boxOf, type GeometryParts, partsOf } from "../../../core/geo/geometry/parts.js";
 import { mapGeometry } from "../../../core/geo/geometry/transform.js";
 import type { VectorLayer } from "../../../core/layers/vector/vector.js";
+import { unknownName } from "../../../core/util/errors.js";
 import { colorFieldOf, coloringOf, labelOf } from "../../colors/color-scale.js";
 import { cssColor } from "../../colors/colors.js";
 import { DrawnMember } from "../../source/drawn-member.js";
 import { numberOf } from "../../spec/numbers.js";
 import type { DataColumns, DataValue } from "../../spec/spec.js";
-import type { ColorStyle } from "../../types.js";
+import type { VectorStyle } from "../../types.js";
 import { SYMBOLS } from "../key.js";
 import type { MapContext, MapLayer } from "../layer.js";
-import { figureMarks, Figures, KINDS } from "../marks/figures.js";
+import { areaOf, figureMarks, Figures, KINDS } from "../marks/figures.js";
+import { type Label, labelMarks } from "../marks/labels.js";
 import { MOST_MARKS } from "../marks/switched.js";
 
 const USUAL = {
@@ -28,7 +30,7 @@ type FeatureFields = Record<string, unknown>;
 export function featuresLayer(
   vector: VectorLayer<unknown>,
   name: string,
-  style: ColorStyle,
+  style: VectorStyle,
   { view, palette, earlier, overRaster }: MapContext,
 ): MapLayer {
   checkMixable(`"${name}"`, vector.projection, view.projection);
@@ -88,12 +90,47 @@ export function featuresLayer(
       tips.forEach((tip, n) => (columns[`tip${n}`] = shown.map((i) => tipOf(valueAt(i, tip)))));
     return columns;
   };
+  const { label } = style;
+  if (label !== undefined && vector.raw.length > 0 && !named.has(label))
+    throw unknownName(`property of "${name}"`, label, [...named]);
+  const labels = (): Label[] =>
+    vector.raw.flatMap(({ geometry }, i): Label[] => {
+      const place = geometry && labelPlace(figures.list[figureOf(geometry)]);
+      return place ? [[place[0], place[1], valueAt(i, label!)]] : [];
+    });
   // A fill, however faint, would take the pointer from the raster under it.
   const marks = overRaster && color ? { polygons: { fill: null } } : {};
   return {
-    markLayers: [figureMarks(figures, { coloring, marks, tips: tips.map((tip, n) => [tip, `tip${n}`]) }, read)],
-    key: () => (color ? [{ label: name, color, shape }] : []),
+    markLayers: [
+      figureMarks(figures, { coloring, marks, tips: tips.map((tip, n) => [tip, `tip${n}`]) }, read),
+      ...(label === undefined ? [] : [labelMarks(view, labels)]),
+    ],
+    key: () => (color ? [{ label: style.title ?? name, color, shape }] : []),
   };
+}
+
+/** In the widest part of the largest polygon's middle, halfway along a line, or above a point. */
+function labelPlace({ polygons, lines, points }: GeometryParts): number[] | undefined {
+  if (polygons.length > 0) {
+    const rings = polygons.reduce((a, b) => (Math.abs(areaOf(b[0])) > Math.abs(areaOf(a[0])) ? b : a));
+    const [left, top, , bottom] = boxOf([rings[0]]);
+    const y = (top + bottom) / 2;
+    const crossings = rings
+      .flatMap((ring) =>
+        ring.slice(1).flatMap(([x1, y1], i) => {
+          const [x0, y0] = ring[i];
+          return y0 > y !== y1 > y ? [x0 + ((y - y0) * (x1 - x0)) / (y1 - y0)] : [];
+        }),
+      )
+      .sort((a, b) => a - b);
+    let [from, to] = [left, left];
+    for (let i = 1; i < crossings.length; i += 2)
+      if (crossings[i] - crossings[i - 1] > to - from) [from, to] = [crossings[i - 1], crossings[i]];
+    return [(from + to) / 2, y];
+  }
+  if (lines.length === 0) return points[0] && [points[0][0], points[0][1] - 11];
+  const line = lines.reduce((a, b) => (b.length > a.length ? b : a));
+  return [0, 1].map((axis) => (line[(line.length - 1) >> 1][axis] + line[line.length >> 1][axis]) / 2);
 }
 
 function tipOf(value: unknown): DataValue {

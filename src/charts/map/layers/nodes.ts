@@ -66,19 +66,24 @@ function nodeFigures(nodes: NodeDrawing, view: MapView): NodeFigures {
   return figuresByView.get(view) ?? figuresByView.set(view, new NodeFigures(nodes, view)).get(view)!;
 }
 
-/** A disc or a polygon for each node, in the colour of its value. */
+/** A disc or a polygon for each node, in the colour of its value, or `plain` if it has one. */
 export function nodeValues(
   nodes: NodeDrawing,
   view: MapView,
   colorScale: ColorScale,
   read: () => unknown[],
+  plain?: string,
 ): MarkLayer {
   const figures = nodeFigures(nodes, view);
-  const style: FigureStyle = { coloring: { field: colorScale.title!, colorScale }, tips: cellTip(nodes) };
+  const coloring: Coloring = plain ? { color: plain, colorScale } : { field: colorScale.title!, colorScale };
+  const style: FigureStyle = { coloring, tips: cellTip(nodes) };
   return figureMarks(figures, style, () => {
     const { first, radius } = figures.update();
     style.radius = radius;
-    style.marks = { points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 } };
+    style.marks = {
+      points: { stroke: "#666", strokeWidth: radius < 3 ? 0.2 : 0.5 },
+      ...(plain && { polygons: { fillOpacity: 1, stroke: "#555", strokeWidth: 0.5 } }),
+    };
     const color: DataValue[] = colorScale.column(read());
     const shown = [...color.keys()].filter((node) => color[node] !== null);
     const background = backgroundOf(color);

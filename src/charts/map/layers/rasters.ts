@@ -14,14 +14,13 @@ import { atPixels, eachCellInView, withRareCells } from "../pictures/shrink.js";
 import type { MapView } from "../view.js";
 import { nodeValues } from "./nodes.js";
 
-export function rasterMarks(
-  raster: RasterLayer,
+/** A raster's scale, and the name of each of its values if they are classes. */
+export function rasterColoring(
   title: string,
-  view: MapView,
-  style: RasterStyle,
+  style: Omit<RasterStyle, "relief">,
   palette: Palette,
-): MarkLayer {
-  const { categories, scheme, domain } = style;
+): { colorScale: ColorScale; nameOf: (value: number) => string } {
+  const { categories, scheme, domain, log } = style;
   if (
     categories !== undefined &&
     categories !== true &&
@@ -34,9 +33,29 @@ export function rasterMarks(
     style.colors &&
     Object.fromEntries(Object.entries(style.colors).map(([key, color]) => [names.get(+key) ?? key, color]));
   const colorScale = new ColorScale(
-    { title, scheme, domain, colors, categorical: categories !== undefined, names: [...names.values()], soft: true },
+    {
+      title: style.title ?? title,
+      scheme,
+      domain,
+      log,
+      colors,
+      categorical: categories !== undefined,
+      names: [...names.values()],
+      soft: true,
+    },
     palette,
   );
+  return { colorScale, nameOf };
+}
+
+export function rasterMarks(
+  raster: RasterLayer,
+  title: string,
+  view: MapView,
+  style: RasterStyle,
+  palette: Palette,
+): MarkLayer {
+  const { colorScale, nameOf } = rasterColoring(title, style, palette);
   const { nodes } = drawingOf(raster.cellGeometry);
   if (nodes)
     return nodeValues(nodes, view, colorScale, () =>

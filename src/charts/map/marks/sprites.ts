@@ -53,7 +53,8 @@ export function spritesOf(view: MapView, columns: DataColumns, scales: MarkerSca
     const symbol = scales.shape(shape?.[i]);
     const halves = Math.round(2 * scales.diameter(size?.[i], room?.[i]));
     const turns = angle ? Math.round(((((angle[i] as number) % 360) + 360) % 360) / TURN) : 0;
-    const key = (((color ? fillNumber(fill) : 0) * 8 + (shape ? shapeNumber(symbol) : 0)) * 64 + turns) * 256 + halves;
+    const key =
+      (((color ? fillNumber(fill) : 0) * 256 + (shape ? shapeNumber(symbol) : 0)) * 64 + turns) * 256 + halves;
     let number = numbers.get(key);
     if (number === undefined) {
       const [diameter, { stroke }] = [halves / 2, scales];

@@ -127,7 +127,7 @@ function pathsOf(ends: readonly number[]): Path[] {
 }
 
 /** On every long line, and on short ones, such as the pieces of a street, where there is none near. */
-function arrowheads(ends: readonly number[]): Path[] {
+export function arrowheads(ends: readonly number[]): Path[] {
   const heads: Path[] = [];
   const taken = new Set<number>();
   for (let i = 0; i < ends.length; i += 4) {

@@ -33,26 +33,29 @@ export class Picture implements MarkLayer<Bitmap> {
 
   /** `sample` tells `colorScale` of the values that it meets. */
   constructor(
-    private readonly view: MapView,
+    private readonly view: Pick<MapView, "whole" | "width" | "height">,
     private readonly colorScale: ColorScale,
     readonly sample: () => Bitmap,
   ) {}
 
   draw(keyframes: readonly Keyframe<Bitmap>[], context: SpecContext): Spec[] {
-    const { colorScale, view } = this;
+    const hasTips = context.options.hovers && this.colorScale.title !== undefined;
+    return [this.image(keyframes, context), ...this.legend(), ...(hasTips ? [this.tooltips(keyframes, context)] : [])];
+  }
+
+  image(keyframes: readonly Keyframe<Bitmap>[], context: SpecContext): Spec {
     const field = context.options.isLive ? "pixels" : "url";
-    const image = {
+    return {
       ...context.timed(this, keyframes, (bitmap) => ({ [field]: this.urlOf(bitmap, context.options.isLive) })),
       mark: { type: "image", aspect: false, smooth: false, aria: false },
-      encoding: { ...view.whole, url: { field, type: "nominal" } },
+      encoding: { ...this.view.whole, url: { field, type: "nominal" } },
     };
-    if (colorScale.title === undefined) return [image];
-    const legend = {
-      data: { values: [] },
-      mark: { type: "square", opacity: 1 },
-      encoding: { color: colorScale.channel("value") },
-    };
-    return [image, legend, ...(context.options.hovers ? [this.tooltips(keyframes, context)] : [])];
+  }
+
+  legend(): Spec[] {
+    if (this.colorScale.title === undefined) return [];
+    const encoding = { color: this.colorScale.channel("value") };
+    return [{ data: { values: [] }, mark: { type: "square", opacity: 1 }, encoding }];
   }
 
   /** An image has one tooltip for all its pixels, so clear tiles lie over it, each with the value at its middle. */
