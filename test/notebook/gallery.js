@@ -1,9 +1,12 @@
 // A named, seeded chart of each kind. Those with `steps` are played first.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { at, circle, grid, hexGrid, model, network, plane, readRaster, readVector, uniform } from "biotope";
 import { chart } from "biotope/notebook";
+import { encode } from "fast-png";
 import { assignmentsByTitle } from "../../dist/charts/colors/palette.js";
 import { times } from "../support/checks.js";
-import { box, collection, feature } from "../support/files.js";
+import { box, collection, feature, folder } from "../support/files.js";
 import { played } from "../support/picture.js";
 import { experiments } from "./experiments.gallery.js";
 
@@ -221,6 +224,37 @@ export const gallery = {
       )
       .start();
     return { drawn: chart(sim).map((map) => map.raster("change", { scheme: "redblue" }).agents("birds")) };
+  },
+
+  async styles() {
+    const ground = join(folder, "ground.png");
+    writeFileSync(ground, encode({ width: 1, height: 1, channels: 3, data: Uint8Array.of(230, 240, 220) }));
+    const sim = await epidemic(grid(8, 6), 6).links("ties", "people").start();
+    const [a, b, c] = sim.world.people;
+    sim.world.ties.add(a, b, 1);
+    sim.world.ties.add(b, c, 100);
+    const drawn = chart(sim)
+      .map((map) =>
+        map
+          .picture(ground, { credit: "© Us" })
+          .agents("people", { shape: "cell", color: "age", log: true, title: "Age" })
+          .links("ties", { color: "weight" })
+          .agents("people", { diameter: "contacts", color: "#0002", where: ({ age }) => age > 40 })
+          .agents("people", {
+            shape: "state",
+            shapes: { infected: "person" },
+            color: "state",
+            label: "age",
+            pen: true,
+          }),
+      )
+      .vegaLite({ width: 240 })
+      .spaceTime("people")
+      .lines("infected")
+      .log("x", "y")
+      .histogram("infected")
+      .log("x", "y");
+    return { drawn, steps: 3 };
   },
 
   async settings() {

@@ -137,7 +137,7 @@ function mapSpec(
     const main = groups.find((group) => group.some((it) => markOf(it).tooltip || markOf(it).type === "square"));
     if ((settings.encoding as { color?: Spec })?.color?.scale && main?.some((it) => markOf(it).type === "image"))
       throw new Error(
-        "A picture is painted before Vega-Lite sees it. For its scale, use `scheme`, `domain` or `colors`.",
+        "A picture is painted before Vega-Lite sees it. For its scale, use `scheme`, `domain`, `log` or `colors`.",
       );
     return groups.flatMap((group) => (main && group !== main ? group : tunedLayers(group, settings)));
   });

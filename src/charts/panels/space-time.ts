@@ -83,7 +83,8 @@ export function spaceTimePanel(source: ChartSource, name: string, style: SpaceTi
 
   // These belong to the chart and not to a drawing, so they outlast a `play`.
   const rows = new Map<number, unknown[]>();
-  let [first, stride] = [NaN, 1];
+  let first = NaN;
+  let stride = 1;
   const follow = (): void => {
     const tick = scene.tick();
     if (rows.size === 0) first = tick;

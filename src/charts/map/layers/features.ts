@@ -123,7 +123,8 @@ function labelPlace({ polygons, lines, points }: GeometryParts): number[] | unde
         }),
       )
       .sort((a, b) => a - b);
-    let [from, to] = [left, left];
+    let from = left;
+    let to = left;
     for (let i = 1; i < crossings.length; i += 2)
       if (crossings[i] - crossings[i - 1] > to - from) [from, to] = [crossings[i - 1], crossings[i]];
     return [(from + to) / 2, y];
