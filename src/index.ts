@@ -18,7 +18,7 @@ export type { Change, TimedChange } from "./core/engine/changes.js";
 export type { FileOptions, TextOptions } from "./core/layers/vector/file-options.js";
 export type { ClockOptions } from "./core/engine/clock.js";
 export type { Extent, GridOptions, RasterOptions, Setting, Timing, VectorOptions } from "./core/engine/plan/plan.js";
-export type { RasterFileOptions } from "./core/files.js";
+export type { RasterFileOptions } from "./core/layers/raster/file-options.js";
 export type { Output } from "./core/engine/outputs.js";
 export { recordOf, type RunRecord } from "./core/engine/record.js";
 export type { RunOptions, Simulation } from "./core/engine/simulation.js";

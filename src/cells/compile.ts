@@ -1,6 +1,6 @@
 // Turns a cell that tslab has checked into JavaScript. tslab's own output has no source map, and gets several ordinary
 // forms wrong, such as `{ seed }`, `const { a: b } = earlier` and `[a, b] = aSet`.
-import { withoutPowerOperator } from "../core/util/code/powers.js";
+import { withoutPowerOperator } from "./powers.js";
 import { recordingInsertions } from "./closures/instrument.js";
 import { needsRecorder, startRecorder } from "./closures/recorder.js";
 import { columnBefore, type Insertion, insert } from "./insertions.js";

@@ -6,18 +6,6 @@ import type { SqliteOpener } from "../formats/table/sqlite.js";
 import type { Raster } from "./layers/raster/raster.js";
 import type { Vector } from "./layers/vector/vector.js";
 
-/** Which part of a raster's file is read, and how. */
-export interface RasterFileOptions {
-  /** For a file that names none. */
-  crs?: string;
-  /** Counts from 1. Of a NetCDF variable, a step of its time. */
-  band?: number;
-  /** Of a NetCDF file that has several. */
-  variable?: string;
-  /** A value for each further dimension of a NetCDF variable, such as `{ level: 850 }`. */
-  select?: Readonly<Record<string, number | string>>;
-}
-
 export interface Files {
   /** The readers of every format, over the host's files and folders. `source` is what a refusal names. */
   reader(source: unknown): Promise<FileReader>;

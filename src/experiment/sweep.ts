@@ -1,5 +1,6 @@
 // Runs a model for many params and seeds.
 import type { ColumnTable } from "arquero";
+import { checkSurplus } from "../core/util/surplus.js";
 import { isAddress, shown } from "../core/util/address.js";
 import { checkChoice, checkOptions, checkWhole, counted, mustBe } from "../core/util/errors.js";
 import { attended } from "../core/util/interrupt.js";
@@ -38,7 +39,9 @@ export interface Sweep<W> {
 }
 
 /** Runs a model for many params and seeds, on all cores. */
-export function sweep<W>(model: Model<W>): Sweep<W> {
+export function sweep<W>(model: Model<W>): Sweep<W>;
+export function sweep<W>(model: Model<W>, surplus?: undefined): Sweep<W> {
+  checkSurplus("sweep(model).vary({ param: [values] })", surplus);
   return new SweepImpl(checkModel("sweep", model), [], 1) as unknown as Sweep<W>;
 }
 

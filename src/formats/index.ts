@@ -1,7 +1,7 @@
 // The public functions that read and write files. The host loads the formats when one of them is called.
 import type { ColumnTable } from "arquero";
 import { files } from "#host";
-import type { RasterFileOptions } from "../core/files.js";
+import type { RasterFileOptions } from "../core/layers/raster/file-options.js";
 import type { Raster } from "../core/layers/raster/raster.js";
 import type { GeoFeature, Vector } from "../core/layers/vector/vector.js";
 import type { FileOptions, TextOptions } from "../core/layers/vector/file-options.js";

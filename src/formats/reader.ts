@@ -1,7 +1,7 @@
 // Reads rasters, vectors, tables and series of them from a file system. Each part loads when it is first needed.
 import type { ColumnTable } from "arquero";
 import { host } from "#host";
-import type { RasterFileOptions } from "../core/files.js";
+import type { RasterFileOptions } from "../core/layers/raster/file-options.js";
 import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import type { RasterLayer } from "../core/layers/raster/raster.js";
 import { noGeometry } from "../core/layers/vector/located.js";

@@ -4,7 +4,7 @@ import { host } from "#host";
 import { makeProcessPortable } from "../core/util/portable/environment.js";
 import { sleep } from "./server/publisher.js";
 import { Server } from "./server/server.js";
-import { Session } from "./server/session.js";
+import { KernelSession } from "./server/session.js";
 import { KernelSupervisor } from "./server/supervisor.js";
 
 // The default of 10 can end a stack inside a library, before it reaches the cell.
@@ -18,7 +18,7 @@ const collector = keepsRecords ? new (await import("./server/record-collector.js
 const supervisor = new KernelSupervisor(collector, purpose === "verify");
 supervise(supervisor);
 const watching = supervisor.watchdog.start();
-const session = new Session(supervisor);
+const session = new KernelSession(supervisor);
 const server = new Server(process.argv[2], session, supervisor);
 await watching;
 await server.init();

@@ -1,7 +1,7 @@
 // What a record must say of a model's code, since it may give another result on another day or machine.
 import type { AnyNode } from "acorn";
 import { childrenOf, eachNode, parseScript } from "../core/util/code/parse.js";
-import { isPower } from "../core/util/code/powers.js";
+import { isPower } from "../cells/powers.js";
 import { keyOf, type Syntax, syntaxOf } from "../core/util/code/syntax.js";
 import { BUILT_IN_MATH, UNPORTABLE } from "../core/util/portable/environment.js";
 

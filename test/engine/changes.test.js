@@ -65,6 +65,23 @@ suite("changes", () => {
     }
   });
 
+  test("one that was made by hand is made again by a list, and the list of them is a copy", async () => {
+    const sim = await field.start();
+    sim.change({ action: "draw" });
+    await sim.run(1, { changes: [{ tick: 0, action: "draw" }] });
+    sim.changes.pop().tick = 5;
+    assert.deepEqual([sim.world.draws.length, sim.changes.map(({ tick }) => tick)], [2, [0, 0]]);
+  });
+
+  test("include the new params of a branch, so that its list repeats it", async () => {
+    const sim = await field.start();
+    await sim.run(2, { changes: [{ tick: 1, params: { sown: 2 } }] });
+    const branch = await sim.branch({ params: { sown: 1, herd: 5 } });
+    await branch.run(2);
+    assert.deepEqual(branch.changes.at(-1), { tick: 2, params: { sown: 1 } });
+    assert.equal((await field.run({ steps: 4, changes: branch.changes })).digest, branch.digest());
+  });
+
   test("reach a callback that holds the params, and no other run", async () => {
     const [sim, other] = [await field.start(), await field.start()];
     const { params } = sim.world;

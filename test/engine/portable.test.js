@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { model, recordOf, uniform } from "biotope";
-import { withoutPowerOperator } from "../../dist/core/util/code/powers.js";
+import { withoutPowerOperator } from "../../dist/cells/powers.js";
 import { assertEven, times } from "../support/checks.js";
 import { writeFile } from "../support/files.js";
 import { useKernel } from "../kernel/support.js";

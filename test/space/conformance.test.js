@@ -196,7 +196,9 @@ const CHECKS = {
       const holds = (dx, dy, share) => space.cellGeometry.cellAt(x + share * dx, y + share * dy) === cell;
       for (const corner of tiles?.outline ?? []) assert.ok(holds(...corner, 0.99) && !holds(...corner, 1.01));
     }
-    if (!nodes) return assert.equal(space.cellGeometry.layout.width * space.cellGeometry.layout.height, space.size);
+    const { layout } = space.cellGeometry;
+    assert.ok(nodes || layout, "Cells that are drawn with no `nodes` need a LatticeGeometry.");
+    if (!nodes) return assert.equal(layout.width * layout.height, space.size);
     const drawn = times(nodes.graph.edges, (edge) => {
       const [to, from] = nodes.graph.target.subarray(2 * edge);
       return { open: [`${from} ${to}`, `${to} ${from}`], "one way": [`${from} ${to}`], closed: [] }[

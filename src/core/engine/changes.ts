@@ -49,7 +49,7 @@ export function checkedChange(
   if (takesPlace && at === undefined)
     throw new Error(`The action "${action}" takes a place. Give the change \`at: [x, y]\`.`);
   if (!takesPlace && at !== undefined)
-    throw new Error("`at` is for an action that takes a place, as its second argument.");
+    throw new Error("`at` is for an action that takes a place: a second argument, with no default value.");
   if (takesPlace && plan.space) world.space.cellAt(at!);
   return {
     tick,

@@ -111,7 +111,7 @@ export async function recordOf(result: object): Promise<RunRecord> {
   const named = (value: unknown): unknown =>
     isPlain(value)
       ? JSON.parse(jsonWithoutPasswords(value))
-      : `(${(value as { name?: string })?.name || shown(String(value)).slice(0, 40)})`;
+      : `(${(value as { name?: string })?.name || shown(value instanceof Date ? String(value.toJSON()) : String(value)).slice(0, 40)})`;
   const allNamed = (values: [string, unknown][]): RunRecord["params"] =>
     Object.fromEntries(values.map(([name, value]) => [name, named(value)]));
   return {

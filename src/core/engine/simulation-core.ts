@@ -47,7 +47,7 @@ export class SimulationCore {
   stopped = false;
   readonly measures: Measures;
   /** Those that have been made, in their order. */
-  readonly changes: MadeChange[] = [];
+  readonly madeChanges: MadeChange[] = [];
   /** Of those that have changed, as they were at the start. */
   readonly firstParams: Record<string, unknown> = {};
   protected schedule: Schedule;
@@ -114,7 +114,7 @@ export class SimulationCore {
   /** If the params are refused, nothing has changed. An action that fails leaves the simulation unfinished. */
   protected makeChange(change: MadeChange): void {
     const { tick, params, action, at } = change;
-    const { context, changes } = this;
+    const { context, madeChanges: changes } = this;
     if (params) this.setParams(ownCopy(params, "A change's `params`"));
     const { state } = context.random;
     let ordinal = 1;

@@ -4,6 +4,7 @@ import { files } from "#host";
 import type { AgentStore } from "../agents/agent-store.js";
 import { checkOptions, checkWhole, messageOf, mustBe } from "../util/errors.js";
 import { attended, Job, supervisor } from "../util/interrupt.js";
+import { deepCopy } from "../util/values/copy.js";
 import { tableOf } from "../util/table.js";
 import {
   type AnyChange,
@@ -68,6 +69,9 @@ declare module "../files.js" {
 /** Starts a model, on one worker or several. */
 export type ModelStarter = (plan: Plan, options: AnyStartOptions) => Promise<SimulationImpl>;
 
+/** A run that lists such a change again, for the same tick, means another. */
+const byHand = new WeakSet<MadeChange>();
+
 export class SimulationImpl extends SimulationCore implements Omit<Simulation<AnyWorld>, "changes" | "branch"> {
   private running = false;
   private isRecorded = false;
@@ -92,7 +96,7 @@ export class SimulationImpl extends SimulationCore implements Omit<Simulation<An
     const given = Object.entries(origin.given).filter(([, value]) => value !== undefined);
     const params = { ...plan.params, ...Object.fromEntries(given) };
     const { paths, startedAt } = origin;
-    const [ticks, changes] = [world.clock.tick, [...this.changes]];
+    const [ticks, changes] = [world.clock.tick, this.changes];
     return { paths, startedAt, kind: "run", plan, seed, params, changes, ticks, runs: 1, ...this.digested() };
   }
 
@@ -115,7 +119,8 @@ export class SimulationImpl extends SimulationCore implements Omit<Simulation<An
     checkOptions("run", options, ["outputs", "checkpoint", "changes"]);
     const { outputs, checkpoint, changes } = options;
     const { plan, world } = this;
-    const pending = pendingChanges(plan, world, changes ?? [], this.changes, checkSteps(plan, "run", steps));
+    const listed = this.madeChanges.filter((it) => it.tick < world.clock.tick || !byHand.has(it));
+    const pending = pendingChanges(plan, world, changes ?? [], listed, checkSteps(plan, "run", steps));
     const changeDue = async (): Promise<void> => {
       while (pending.at(-1)?.tick === world.clock.tick) this.takeChange(pending.pop()!);
     };
@@ -137,7 +142,13 @@ export class SimulationImpl extends SimulationCore implements Omit<Simulation<An
   change(change: AnyChange): void {
     this.checkIdle("change");
     checkOptions("change", change, ["params", "action", "at"]);
-    this.takeChange(checkedChange(this.plan, this.world, change, this.world.clock.tick));
+    const checked = checkedChange(this.plan, this.world, change, this.world.clock.tick);
+    this.takeChange(checked);
+    byHand.add(checked);
+  }
+
+  get changes(): MadeChange[] {
+    return deepCopy(this.madeChanges);
   }
 
   private takeChange(change: MadeChange): void {

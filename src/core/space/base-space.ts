@@ -9,7 +9,7 @@ import type { Streams } from "../random/random.js";
 import { tieSeedFor } from "../random/ties.js";
 import { SpaceQueries } from "./base/queries.js";
 import type { Spot } from "./index/slots.js";
-import { leadsTo, type MoveContext, NO_REMAINDER, noWay, type Pace } from "./moves.js";
+import { leadsTo, type MoveContext, NO_REMAINDER, noWay, type TravelLimits } from "./moves.js";
 import type { RangeImpl } from "./range.js";
 import { Frontier } from "./routes/frontier.js";
 import { type Passes, shortestWay } from "./routes/shortest-way.js";
@@ -164,7 +164,13 @@ export abstract class BaseSpace extends SpaceQueries implements Space {
   }
 
   /** Along a route. `space` is the one that the agent is in, which is another where this is a layer of streets. */
-  travelTo(mover: MoveContext, slot: number, target: Place, { distance, by }: Pace, _space: BaseSpace): boolean {
+  travelTo(
+    mover: MoveContext,
+    slot: number,
+    target: Place,
+    { distance, by }: TravelLimits,
+    _space: BaseSpace,
+  ): boolean {
     if (by !== undefined && by !== "length")
       throw new Error("Off a network, a route goes by length. Leave `by` out, or give `along`.");
     return this.walkTo(mover, slot, target, distance, false);

@@ -3,7 +3,7 @@ import type { CellGeometry } from "../geo/cells/cell-geometry.js";
 import type { ShapeIndex } from "../geo/geometry/shape-index.js";
 import type { Position } from "../geo/place.js";
 
-/** With neither `tiles` nor `nodes`, the cells are the pixels of a raster. */
+/** Without `nodes`, the cells must be a `LatticeGeometry`: pixels, or else `tiles`. */
 export interface SpaceDrawing {
   /** False where the positions of cells mean nothing, and a map may lay them out anew. */
   readonly hasPositions: boolean;

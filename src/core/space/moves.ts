@@ -28,7 +28,7 @@ export interface MoveContext {
 export const NO_REMAINDER: Position = [0, 0];
 
 /** One tick's worth of `travelTo`. */
-export interface Pace {
+export interface TravelLimits {
   /** How far it goes, where no speed limit slows it. */
   readonly distance: number;
   /** How far a limit of 1 km/h lets it go. */

@@ -58,7 +58,7 @@ export class LargeMap<K, V> {
   }
 }
 
-export interface Tags<K, V> {
+export interface WeakLookup<K, V> {
   get(key: K): V | undefined;
   set(key: K, value: V): void;
 }
@@ -74,7 +74,7 @@ export class Given {
 const MOST_WEAK_KEYS = 2 ** 20;
 
 /** A WeakMap for any number of keys. After many, each value is kept on its key, in a field that nothing else can see. */
-export function largeWeakMap<K extends object, V>(): Tags<K, V> {
+export function largeWeakMap<K extends object, V>(): WeakLookup<K, V> {
   const map = new WeakMap<K, V>();
   let left = MOST_WEAK_KEYS;
   return class Tag extends Given {
@@ -96,7 +96,7 @@ export function largeWeakMap<K extends object, V>(): Tags<K, V> {
 }
 
 /** A WeakMap for any number of agents, which leaves their shape, and so the speed of their code, as it is. */
-export class WeakMapById<K extends { id: number }, V> implements Tags<K, V> {
+export class WeakMapById<K extends { id: number }, V> implements WeakLookup<K, V> {
   private readonly maps = new Array<WeakMap<K, V> | undefined>(61);
 
   get(key: K): V | undefined {

@@ -11,7 +11,7 @@ import { RequestHandler } from "./handler.js";
 import { startHeartbeat } from "./heartbeat.js";
 import { OutputLog } from "./output-log.js";
 import type { Send } from "./publisher.js";
-import type { Session } from "./session.js";
+import type { KernelSession } from "./session.js";
 import type { KernelSupervisor } from "./supervisor.js";
 import { failureOf } from "./traceback.js";
 
@@ -55,7 +55,7 @@ export class Server extends tslab().ZmqServer {
 
   constructor(
     connectionFile: string,
-    private readonly session: Session,
+    private readonly session: KernelSession,
     private readonly supervisor: KernelSupervisor,
   ) {
     super(new RequestHandler(session.executor), connectionFile);

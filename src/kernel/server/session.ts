@@ -5,7 +5,7 @@ import { CompileError, type RanCell } from "../../cells/compile-error.js";
 import { compileCell } from "../../cells/compile.js";
 import { withHints } from "../../cells/hints.js";
 import { TopLevelNames } from "../../cells/names.js";
-import { withoutPowerOperator } from "../../core/util/code/powers.js";
+import { withoutPowerOperator } from "../../cells/powers.js";
 import { attended } from "../../core/util/interrupt.js";
 import { leaveModel } from "../../core/util/portable/environment.js";
 import { type Converter, type ConvertResult, type Executor, tslab } from "../../node/tslab.js";
@@ -36,7 +36,7 @@ function convertNaming(stock: Converter, declarations: string, source: string): 
   return convertNaming(stock, `import * as ${alias} from ${JSON.stringify(path)};\n${declarations}`, source);
 }
 
-export class Session {
+export class KernelSession {
   readonly executor: Executor;
   private readonly cells: RanCell[] = [];
   private readonly names = new TopLevelNames();

@@ -7,7 +7,7 @@ import { type Vector, VectorLayer } from "../../core/layers/vector/vector.js";
 import { checkOptions, mustBe } from "../../core/util/errors.js";
 import type { Destination } from "../../formats/format.js";
 import { writeRasterTo, writeVectorTo } from "../../formats/write.js";
-import type { NamedColumns, Sink, SinkOptions } from "../outputs/sinks/sink.js";
+import type { NamedColumns, Sink, SinkOptions } from "../outputs/sinks/types.js";
 import { fileOnDisk } from "./disk.js";
 import { cannotWrite, writeWith, writing } from "./write.js";
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire, type LoadFnOutput, type LoadHook, type ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
 import type compiler from "../../cells/typescript.cjs";
-import { withoutPowerOperator } from "../../core/util/code/powers.js";
+import { withoutPowerOperator } from "../../cells/powers.js";
 import { packageOf } from "../closures/packages.js";
 
 const isTypeScript = (url: string | undefined): boolean => /^file:.*\.m?ts$/.test(url ?? "");

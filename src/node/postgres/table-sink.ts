@@ -2,7 +2,7 @@
 import { counted, messageOf } from "../../core/util/errors.js";
 import { supervisor } from "../../core/util/interrupt.js";
 import { cannotWrite } from "../files/write.js";
-import type { Sink } from "../outputs/sinks/sink.js";
+import type { Sink } from "../outputs/sinks/types.js";
 import type { TableMark } from "../outputs/sinks/writer.js";
 import { type Address, identifier, qualified, type TableName } from "./address.js";
 import { NULLS, textOfColumn, type TypedValues, widerType } from "./columns.js";

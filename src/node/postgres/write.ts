@@ -4,7 +4,7 @@ import { keysIn } from "../../core/geo/geometry/properties.js";
 import type { VectorLayer } from "../../core/layers/vector/vector.js";
 import { checkColumns } from "../../formats/table/values.js";
 import { cannotWrite } from "../files/write.js";
-import type { NamedColumns, Sink, SinkOptions } from "../outputs/sinks/sink.js";
+import type { NamedColumns, Sink, SinkOptions } from "../outputs/sinks/types.js";
 import { parseAddress, tableOf } from "./address.js";
 import { typedGeometries, typedValues, type TypedValues } from "./columns.js";
 import { Connection, postgisSchema } from "./connection.js";

@@ -107,7 +107,7 @@ export function packed(
     firstSeed: simulation.firstSeed,
     params: each(params, (name) => `The param "${name}"`),
     firstParams: each(simulation.firstParams, (name) => `The param "${name}"`),
-    changes: withTiles ? packer.pack(simulation.changes, "A change") : undefined,
+    changes: withTiles ? packer.pack(simulation.madeChanges, "A change") : undefined,
     rolls: packer.pack(rolls, ""),
     members: each(members, (name) => `"${name}"`),
     series: packer.pack(series, ""),
@@ -151,6 +151,15 @@ export async function resume<S extends SimulationCore>(
     { ...saved, params: Object.fromEntries(kept) },
     new Unpacker(data, names, simulation.world, setsOutside),
   );
+  // Objects are left out, since a checkpoint may not be able to name them, and a record counts them in the model's hash.
+  const renewed = Object.entries(given).filter(
+    ([name, value]) =>
+      isGiven(name) &&
+      Object(value) !== value &&
+      Object.hasOwn(saved.params, name) &&
+      !Object.is(value, new Unpacker(data, names).unpack(saved.params[name])),
+  );
+  if (renewed.length > 0) simulation.madeChanges.push({ tick: saved.tick, params: Object.fromEntries(renewed) });
   files.restoreWritten(
     simulation,
     new Unpacker(data, names).unpack(saved.outputs ?? null) as Uint8Array | null,
@@ -178,7 +187,7 @@ export function restore(simulation: SimulationCore, saved: Checkpoint, unpacker:
     else unpacker.unpack(value, (world.params as Record<string, unknown>)[name]);
   simulation.setParams(changed);
   for (const change of saved.changes ? (unpacker.unpack(saved.changes) as MadeChange[]) : [])
-    simulation.changes.push(change);
+    simulation.madeChanges.push(change);
   for (const [name, value] of Object.entries(saved.members)) {
     if (context.customMembers.has(name)) continue;
     const isPlain = plan.members.some((member) => member.name === name && member.kind === "layer");

@@ -1,5 +1,5 @@
 // A model as plain data, which the builders make and the engine starts.
-import type { RasterFileOptions } from "../../files.js";
+import type { RasterFileOptions } from "../../layers/raster/file-options.js";
 import type { AnyAgent } from "../../agents/agent.js";
 import type { Mapping, RowOptions } from "../../agents/placement/mapping.js";
 import type { AgentSchema } from "../../agents/agent-schema.js";

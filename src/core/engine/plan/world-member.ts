@@ -1,5 +1,5 @@
 // The public interface for members of the world that come from outside the library.
-import type { RasterFileOptions } from "../../files.js";
+import type { RasterFileOptions } from "../../layers/raster/file-options.js";
 import type { Agent } from "../../agents/types.js";
 import type { Raster } from "../../layers/raster/raster.js";
 import type { Resampling } from "../../layers/raster/resampling/resample.js";

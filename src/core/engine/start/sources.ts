@@ -8,7 +8,7 @@ import { CellGeometry } from "../../geo/cells/cell-geometry.js";
 import { SquareGeometry, squaresOf } from "../../geo/cells/squares.js";
 import { overlap, showBox } from "../../geo/place.js";
 import { LON_LAT, turnsOf, withProj } from "../../geo/crs/projection.js";
-import type { RasterFileOptions } from "../../files.js";
+import type { RasterFileOptions } from "../../layers/raster/file-options.js";
 import type { FileReader } from "../../../formats/reader.js";
 import type { Series } from "../../../formats/series/series.js";
 import { recordsOf } from "../../layers/vector/located.js";
@@ -130,7 +130,12 @@ export class Sources {
     if (Array.isArray(source) && typeof source[0] === "string") {
       const parts = await Promise.all(source.map((path) => this.vector(name, path, options)));
       const { projection } = parts[0];
-      return new VectorLayer(name, parts.flatMap((part) => part.featuresIn(projection)), projection, (it) => it);
+      return new VectorLayer(
+        name,
+        parts.flatMap((part) => part.featuresIn(projection)),
+        projection,
+        (it) => it,
+      );
     }
     if (source instanceof VectorLayer) {
       checkUnread(source.name, file, "readVector");

@@ -5,7 +5,7 @@ import type { Cell, Place, Position } from "../../geo/place.js";
 import type { Streams } from "../../random/random.js";
 import { type BaseSpace, STEP_TRIES, type RandomStepper } from "../base-space.js";
 import type { Spot } from "../index/slots.js";
-import { type MoveContext, NO_REMAINDER, type Pace } from "../moves.js";
+import { type MoveContext, NO_REMAINDER, type TravelLimits } from "../moves.js";
 import type { RangeImpl } from "../range.js";
 import { GraphSpace } from "./graph-space.js";
 import { ride } from "./ride.js";
@@ -34,7 +34,7 @@ export class NetworkSpace extends GraphSpace {
     return ride(this, this, mover, slot, target, { distance, perLimit: Infinity, by: undefined }, true);
   }
 
-  override travelTo(mover: MoveContext, slot: number, target: Place, pace: Pace, space: BaseSpace): boolean {
+  override travelTo(mover: MoveContext, slot: number, target: Place, pace: TravelLimits, space: BaseSpace): boolean {
     mover.remainders.keep(slot, NO_REMAINDER);
     return ride(this, space, mover, slot, target, pace, false);
   }

@@ -2,7 +2,7 @@
 import { RIM, shortest, straightDistance } from "../../geo/crs/metric.js";
 import { type Cell, type Place, type Position, toPosition } from "../../geo/place.js";
 import type { BaseSpace } from "../base-space.js";
-import { leadsTo, type MoveContext, noWay, type Pace } from "../moves.js";
+import { leadsTo, type MoveContext, noWay, type TravelLimits } from "../moves.js";
 import type { GraphSpace } from "./graph-space.js";
 import type { GraphPoint, Way } from "./router.js";
 
@@ -31,7 +31,7 @@ export function ride(
   mover: MoveContext,
   slot: number,
   target: Place,
-  pace: Pace,
+  pace: TravelLimits,
   waits: boolean,
 ): boolean {
   const { by, distance } = pace;
@@ -101,7 +101,7 @@ export function ride(
 function rideOn(
   network: GraphSpace,
   ride: Ride,
-  { distance, perLimit }: Pace,
+  { distance, perLimit }: TravelLimits,
   takes: (cell: Cell) => boolean,
   enters: (arc: number) => boolean,
 ): Ride {

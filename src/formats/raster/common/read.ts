@@ -1,5 +1,5 @@
 // Makes a raster of a file in any format: places it, picks the cells to read, and decodes their values.
-import type { RasterFileOptions } from "../../../core/files.js";
+import type { RasterFileOptions } from "../../../core/layers/raster/file-options.js";
 import { cellValues } from "../../../core/util/memory.js";
 import { type CellGeometry, checkSize } from "../../../core/geo/cells/cell-geometry.js";
 import { type CellLayout, plainLayout } from "../../../core/geo/cells/lattice-geometry.js";

@@ -1,5 +1,5 @@
 // What a raster format gives: its header, and a way to read its cells.
-import type { RasterFileOptions } from "../../../core/files.js";
+import type { RasterFileOptions } from "../../../core/layers/raster/file-options.js";
 import type { CellLayout } from "../../../core/geo/cells/lattice-geometry.js";
 import type { Projection } from "../../../core/geo/crs/projection.js";
 

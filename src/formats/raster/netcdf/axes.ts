@@ -1,11 +1,11 @@
 // Which of a variable's dimensions run east and north, and where the cells lie along them.
 import { isTime } from "./times.js";
-import { type NetCdfFile, namedBy, textIn, valuesOf, type Variable } from "./variable.js";
+import { type NetCdfFile, namedBy, textIn, valuesOf, type NetcdfVariable } from "./variable.js";
 
 export interface Axis {
   /** Among the variable's dimensions. */
   readonly index: number;
-  readonly coordinate?: Variable;
+  readonly coordinate?: NetcdfVariable;
 }
 
 /** The centre of the first cell, and the step to the next. */
@@ -32,22 +32,22 @@ const SIGNS = {
 type Direction = keyof typeof SIGNS;
 
 export const lastName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const namesOf = (variable: Variable): string[] => [lastName(variable.name), textIn(variable, "standard_name")];
+const namesOf = (variable: NetcdfVariable): string[] => [lastName(variable.name), textIn(variable, "standard_name")];
 
-export function isInDegrees(variable: Variable, direction: Direction): boolean {
+export function isInDegrees(variable: NetcdfVariable, direction: Direction): boolean {
   const [{ units, degrees }, own] = [SIGNS[direction], textIn(variable, "units")];
   return units.test(own) || (/^(deg.*)?$/i.test(own) && namesOf(variable).some((name) => degrees.test(name)));
 }
 
-const runs = (variable: Variable, direction: Direction): boolean =>
+const runs = (variable: NetcdfVariable, direction: Direction): boolean =>
   isInDegrees(variable, direction) ||
   textIn(variable, "axis").toUpperCase() === direction ||
   namesOf(variable).some((name) => SIGNS[direction].other.test(name));
 
 /** The variables that give a value for each step of a dimension, its own first. */
-export function coordinatesOf(file: NetCdfFile, variable: Variable, index: number): Variable[] {
+export function coordinatesOf(file: NetCdfFile, variable: NetcdfVariable, index: number): NetcdfVariable[] {
   const [dimension, length] = [variable.dimensions[index], variable.shape[index]];
-  const isPlace = (it: Variable): boolean => runs(it, "X") || runs(it, "Y");
+  const isPlace = (it: NetcdfVariable): boolean => runs(it, "X") || runs(it, "Y");
   return [
     ...file.variables.filter(({ name }) => name === dimension),
     ...namedBy(file, variable, "coordinates"),
@@ -56,7 +56,7 @@ export function coordinatesOf(file: NetCdfFile, variable: Variable, index: numbe
 }
 
 /** Where nothing says, they are the last two that are not times. */
-export function axesOf(file: NetCdfFile, variable: Variable): [x: Axis, y: Axis] | undefined {
+export function axesOf(file: NetCdfFile, variable: NetcdfVariable): [x: Axis, y: Axis] | undefined {
   const all = variable.dimensions.map((name, index) => {
     const coordinates = coordinatesOf(file, variable, index).filter(({ isNumeric }) => isNumeric);
     return { name, index, coordinates };
@@ -81,7 +81,7 @@ export function axesOf(file: NetCdfFile, variable: Variable): [x: Axis, y: Axis]
 }
 
 /** The step is NaN for one cell with no bounds. */
-export function spacingOf(file: NetCdfFile, coordinate: Variable, isLongitude: boolean): Spacing {
+export function spacingOf(file: NetCdfFile, coordinate: NetcdfVariable, isLongitude: boolean): Spacing {
   const centres = valuesOf(coordinate);
   const { length } = centres;
   if (length === 1) {

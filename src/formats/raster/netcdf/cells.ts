@@ -1,6 +1,6 @@
 // Reads a box of a NetCDF variable's cells, and marks those without data.
 import { pick, type Samples } from "../common/samples.js";
-import { numbersIn, textIn, type Variable } from "./variable.js";
+import { numbersIn, textIn, type NetcdfVariable } from "./variable.js";
 
 /** The most values that are kept for the steps to come. */
 const MAX_KEPT = 2 ** 25;
@@ -27,7 +27,7 @@ export interface CellBox {
  * of its steps are kept.
  */
 export function boxReader(
-  variable: Variable,
+  variable: NetcdfVariable,
   along: number | undefined,
 ): (start: number[], count: number[]) => CellBox {
   const kept = new Map<string, CellBox & { from: number; to: number }>();
@@ -54,7 +54,7 @@ export function boxReader(
 export type TakeRow = (values: Samples, at: number, stride: number, row: Float64Array) => Samples;
 
 /** `sample` shows the type of the variable's values. */
-export function rowTaker(variable: Variable, sample: Samples): TakeRow {
+export function rowTaker(variable: NetcdfVariable, sample: Samples): TakeRow {
   const isFloat = (it: unknown): boolean => it instanceof Float32Array || it instanceof Float64Array;
   // Classic files have only signed numbers, and say so where they mean others.
   const wrap =

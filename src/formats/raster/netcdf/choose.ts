@@ -4,14 +4,14 @@ import { parseTime } from "../../../core/util/time.js";
 import { MissingVariable, type RasterChoice } from "../common/stored.js";
 import { type Axis, axesOf, coordinatesOf, isInDegrees, lastName } from "./axes.js";
 import { isTime, timesOf } from "./times.js";
-import { checkLength, type NetCdfFile, namedBy, textIn, valuesOf, type Variable } from "./variable.js";
+import { checkLength, type NetCdfFile, namedBy, textIn, valuesOf, type NetcdfVariable } from "./variable.js";
 
 export interface Steps {
   /** The step that is taken of each dimension. */
   readonly start: number[];
   /** The dimension whose steps are the bands. */
   readonly along?: number;
-  readonly time?: Variable;
+  readonly time?: NetcdfVariable;
   /** ERA5's "expver", of whose steps one has the final data and another the latest. */
   readonly merged?: number;
 }
@@ -19,12 +19,12 @@ export interface Steps {
 const listed = (items: string[]): string =>
   items.length > 40 ? `${items.slice(0, 20).join(", ")}, …, ${items.at(-1)}` : items.join(", ");
 
-export function chooseVariable(file: NetCdfFile, wanted: string | undefined): [Variable, x: Axis, y: Axis] {
+export function chooseVariable(file: NetCdfFile, wanted: string | undefined): [NetcdfVariable, x: Axis, y: Axis] {
   const auxiliary = new Set(
     file.variables.flatMap((it) => ["bounds", "climatology", "coordinates"].flatMap((name) => namedBy(file, it, name))),
   );
-  const isGrid = (it: Variable): boolean => it.isNumeric && it.shape.length > 1 && !!axesOf(file, it);
-  const isData = (it: Variable): boolean =>
+  const isGrid = (it: NetcdfVariable): boolean => it.isNumeric && it.shape.length > 1 && !!axesOf(file, it);
+  const isData = (it: NetcdfVariable): boolean =>
     !auxiliary.has(it) &&
     !isInDegrees(it, "X") &&
     !isInDegrees(it, "Y") &&
@@ -52,7 +52,7 @@ export function chooseVariable(file: NetCdfFile, wanted: string | undefined): [V
   throw new MissingVariable(`It has no variable ${describe(wanted)} on a grid. ${choose}`);
 }
 
-export function chooseSteps(file: NetCdfFile, variable: Variable, axes: Axis[], choice: RasterChoice): Steps {
+export function chooseSteps(file: NetCdfFile, variable: NetcdfVariable, axes: Axis[], choice: RasterChoice): Steps {
   const { dimensions, shape } = variable;
   dimensions.forEach((name, index) => checkLength(name, shape[index]));
   const others = dimensions
@@ -106,7 +106,7 @@ const shownTime = (time: number): string =>
   time === time ? new Date(time).toISOString().replace(/(T00:00)?:00\.000Z$/, "") : "";
 
 /** Steps with no coordinate count from 1. */
-function labelsOf(file: NetCdfFile, coordinate: Variable | undefined, length: number): (string | number)[] {
+function labelsOf(file: NetCdfFile, coordinate: NetcdfVariable | undefined, length: number): (string | number)[] {
   if (coordinate && isTime(coordinate)) return timesOf(file, coordinate).starts.map(shownTime);
   if (coordinate?.isNumeric) return valuesOf(coordinate);
   return coordinate?.texts?.() ?? Array.from({ length }, (_, i) => i + 1);

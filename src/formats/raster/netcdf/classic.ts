@@ -2,7 +2,7 @@
 import { NetCDFReader } from "netcdfjs";
 import { checkBytes, checkRange, damaged, type FileContent } from "../../input/input-file.js";
 import { type Samples, swapBytes } from "../common/samples.js";
-import { type Attributes, type NetCdfFile, utf8, type Variable } from "./variable.js";
+import { type NetcdfAttributes, type NetCdfFile, utf8, type NetcdfVariable } from "./variable.js";
 
 const TYPES = {
   byte: Int8Array,
@@ -42,7 +42,7 @@ export function openClassic(content: FileContent): NetCdfFile {
 
   return {
     attributes: attributesOf(globalAttributes),
-    variables: sized.map(({ name, dimensions: ids, attributes, type, Type, offset, record }): Variable => {
+    variables: sized.map(({ name, dimensions: ids, attributes, type, Type, offset, record }): NetcdfVariable => {
       const shape = ids.map((id) => lengthOf(id) || records);
       const strides = shape.map((_, i) => shape.slice(i + 1).reduce((a, b) => a * b, Type.BYTES_PER_ELEMENT));
       if (record) strides[0] = recordBytes;
@@ -76,7 +76,7 @@ function headerOf(content: FileContent): NetCDFReader["header"] {
   }
 }
 
-function attributesOf(list: unknown = []): Attributes {
+function attributesOf(list: unknown = []): NetcdfAttributes {
   return new Map(
     (list as { name: string; type: TypeName; value: string | number | number[] }[]).map(({ name, type, value }) => [
       name,

@@ -1,5 +1,5 @@
 // The CRS that a CF grid mapping gives, as text for the CRS's own code to read.
-import { type NetCdfFile, numbersIn, textIn, type Variable } from "./variable.js";
+import { type NetCdfFile, numbersIn, textIn, type NetcdfVariable } from "./variable.js";
 
 /** Where CF, GDAL, ArcGIS and others keep a whole definition. */
 const DEFINITIONS =
@@ -22,12 +22,12 @@ const METHODS = new Map(
   }),
 );
 
-export function definitionIn(...owners: (Variable | NetCdfFile | undefined)[]): string | undefined {
+export function definitionIn(...owners: (NetcdfVariable | NetCdfFile | undefined)[]): string | undefined {
   return owners.flatMap((owner) => (owner ? DEFINITIONS.map((name) => textIn(owner, name)) : [])).find(Boolean);
 }
 
 /** A PROJ string, in metres or degrees. `metres` are in the unit of the file's x and y. */
-export function spelledOut(mapping: Variable, metres: number): string {
+export function spelledOut(mapping: NetcdfVariable, metres: number): string {
   const kind = textIn(mapping, "grid_mapping_name");
   const number = (...names: string[]): number | undefined => names.flatMap((name) => numbersIn(mapping, name))[0];
   const terms = (given: Record<string, number | string | undefined>): string =>

@@ -2,7 +2,7 @@
 import { Dataset, File, Group, ready } from "h5wasm";
 import { damaged, type FileContent } from "../../input/input-file.js";
 import type { Samples } from "../common/samples.js";
-import { type Attributes, type NetCdfFile, utf8, type Variable } from "./variable.js";
+import { type NetcdfAttributes, type NetCdfFile, utf8, type NetcdfVariable } from "./variable.js";
 
 const [INTEGER, FLOAT, STRING, ENUM] = [0, 1, 3, 8];
 /** Deflate, shuffle, Fletcher32, SZIP, N-bit and scale-offset are built in. */
@@ -65,7 +65,7 @@ function datasetsIn(group: Group, depth: number): Dataset[] {
     );
 }
 
-function variableOf(content: FileContent, dataset: Dataset): Variable | undefined {
+function variableOf(content: FileContent, dataset: Dataset): NetcdfVariable | undefined {
   const { path, metadata } = dataset;
   const { type, chunks } = metadata;
   const [attributes, shape] = [attributesOf(dataset), metadata.shape ?? []];
@@ -96,8 +96,8 @@ function variableOf(content: FileContent, dataset: Dataset): Variable | undefine
   };
 }
 
-function attributesOf(owner: Group | Dataset): Attributes {
-  const attributes: Attributes = new Map();
+function attributesOf(owner: Group | Dataset): NetcdfAttributes {
+  const attributes: NetcdfAttributes = new Map();
   for (const [name, attribute] of Object.entries(owner.attrs)) {
     const { type, size } = attribute.metadata;
     // One number alone comes without its type.

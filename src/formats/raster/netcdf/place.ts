@@ -6,7 +6,7 @@ import { straightDistance } from "../../../core/geo/crs/metric.js";
 import type { Georeference } from "../common/stored.js";
 import { type Axis, isInDegrees, REGRID, type Spacing, spacingOf } from "./axes.js";
 import { definitionIn, spelledOut } from "./grid-mapping.js";
-import { type NetCdfFile, namedBy, numbersIn, textIn, type Variable } from "./variable.js";
+import { type NetCdfFile, namedBy, numbersIn, textIn, type NetcdfVariable } from "./variable.js";
 
 /** The raster has its northern row first, as GDAL has, and a map of the globe starts at 180° west. */
 export interface GridPlace {
@@ -26,7 +26,7 @@ const METRES: [RegExp, number][] = [
 /** In metres: longitudes and latitudes that a file lists may be on another datum. */
 const DATUM_SHIFT = 1000;
 
-export function placeOf(file: NetCdfFile, variable: Variable, x: Axis, y: Axis): GridPlace {
+export function placeOf(file: NetCdfFile, variable: NetcdfVariable, x: Axis, y: Axis): GridPlace {
   let width = variable.shape[x.index];
   const height = variable.shape[y.index];
   const [mapping] = namedBy(file, variable, "grid_mapping");
@@ -97,7 +97,12 @@ function attempt(read: () => Projection | undefined): [Projection | undefined, u
 }
 
 /** The longitude and the latitude of every cell, where the file lists them. */
-function listedDegrees(file: NetCdfFile, variable: Variable, x: Axis, y: Axis): [Variable, Variable] | undefined {
+function listedDegrees(
+  file: NetCdfFile,
+  variable: NetcdfVariable,
+  x: Axis,
+  y: Axis,
+): [NetcdfVariable, NetcdfVariable] | undefined {
   const own = String([y, x].map(({ index }) => variable.dimensions[index]));
   const tables = file.variables.filter(
     ({ dimensions, isNumeric }) => isNumeric && String(dimensions.slice(-2)) === own,
@@ -107,7 +112,7 @@ function listedDegrees(file: NetCdfFile, variable: Variable, x: Axis, y: Axis): 
 }
 
 /** Grid mappings are often written by hand, so the file's own degrees are asked whether this one is true. */
-function mismatch(projection: Projection, listed: Variable[], [east, north]: Spacing[]): Error | undefined {
+function mismatch(projection: Projection, listed: NetcdfVariable[], [east, north]: Spacing[]): Error | undefined {
   const { shape } = listed[0];
   const [height, width] = shape.slice(-2);
   const ground = metricOf(LON_LAT);

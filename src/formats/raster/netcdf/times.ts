@@ -1,5 +1,5 @@
 // The dates of a time axis, by the CF conventions' units and calendars.
-import { type NetCdfFile, namedBy, textIn, valuesOf, type Variable } from "./variable.js";
+import { type NetCdfFile, namedBy, textIn, valuesOf, type NetcdfVariable } from "./variable.js";
 import type { BandTimes } from "../common/stored.js";
 
 const DAY = 864e5;
@@ -42,13 +42,13 @@ const CALENDARS = new Map<string, Calendar>(
   }),
 );
 
-export function isTime(variable: Variable): boolean {
+export function isTime(variable: NetcdfVariable): boolean {
   const units = textIn(variable, "units");
   return variable.isNumeric && (/\bsince\b/i.test(units) || ABSOLUTE.test(units));
 }
 
 /** A step with bounds starts at the first of them. */
-export function timesOf(file: NetCdfFile, axis: Variable): BandTimes {
+export function timesOf(file: NetCdfFile, axis: NetcdfVariable): BandTimes {
   const toTimes = converterOf(axis);
   const stamps = valuesOf(axis);
   const [bounds] = namedBy(file, axis, "bounds");
@@ -64,7 +64,7 @@ export function timesOf(file: NetCdfFile, axis: Variable): BandTimes {
 }
 
 /** A date keeps its name. One that the real calendar lacks is its month's last day or, where that has come already, NaN. */
-function converterOf(axis: Variable): (values: number[]) => number[] {
+function converterOf(axis: NetcdfVariable): (values: number[]) => number[] {
   const [units, name] = [textIn(axis, "units"), textIn(axis, "calendar").toLowerCase() || "standard"];
   const refuse = (cause: string): never => {
     throw new Error(`Its times, "${axis.name}", ${cause}. Give their dates as \`bands\`, or choose one by \`band\`.`);

@@ -2,14 +2,14 @@
 import { binary } from "#host";
 import type { Samples } from "../common/samples.js";
 
-export type Attributes = Map<string, string | Samples>;
+export type NetcdfAttributes = Map<string, string | Samples>;
 
-export interface Variable {
+export interface NetcdfVariable {
   /** With its groups, as in "Grid/rain". */
   readonly name: string;
   readonly dimensions: string[];
   readonly shape: number[];
-  readonly attributes: Attributes;
+  readonly attributes: NetcdfAttributes;
   /** Whether it holds numbers, rather than text or records. */
   readonly isNumeric: boolean;
   /** The shape of the pieces that it is compressed in. */
@@ -21,8 +21,8 @@ export interface Variable {
 }
 
 export interface NetCdfFile {
-  readonly variables: Variable[];
-  readonly attributes: Attributes;
+  readonly variables: NetcdfVariable[];
+  readonly attributes: NetcdfAttributes;
 }
 
 /** The most values along one dimension: hours for two centuries. */
@@ -36,12 +36,12 @@ export function utf8(text: string): string {
   return binary.isUtf8(bytes) ? new TextDecoder().decode(bytes) : text;
 }
 
-export function textIn({ attributes }: { attributes: Attributes }, name: string): string {
+export function textIn({ attributes }: { attributes: NetcdfAttributes }, name: string): string {
   const value = attributes.get(name);
   return typeof value === "string" ? value.trim() : "";
 }
 
-export function numbersIn({ attributes }: { attributes: Attributes }, name: string): number[] {
+export function numbersIn({ attributes }: { attributes: NetcdfAttributes }, name: string): number[] {
   const value = attributes.get(name) ?? "";
   if (typeof value !== "string") return asWritten(value);
   return value
@@ -66,7 +66,7 @@ export function checkLength(dimension: string, length: number): void {
 }
 
 /** All the values of a coordinate, or of its bounds. */
-export function valuesOf(variable: Variable): number[] {
+export function valuesOf(variable: NetcdfVariable): number[] {
   const { dimensions, shape } = variable;
   dimensions.forEach((name, i) => checkLength(name, shape[i]));
   const [[scale = 1], [offset = 0]] = [numbersIn(variable, "scale_factor"), numbersIn(variable, "add_offset")];
@@ -75,7 +75,7 @@ export function valuesOf(variable: Variable): number[] {
 }
 
 /** The variables that an attribute names. In a file with groups, they may be in the same one or any above it. */
-export function namedBy({ variables }: NetCdfFile, variable: Variable, attribute: string): Variable[] {
+export function namedBy({ variables }: NetCdfFile, variable: NetcdfVariable, attribute: string): NetcdfVariable[] {
   const groups = variable.name.split("/").slice(0, -1);
   return textIn(variable, attribute)
     .split(/[\s:,]+/)

@@ -3,7 +3,7 @@ import { files } from "#host";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
 import type { Decoders } from "../../decoders.js";
 import type { StoredRaster } from "../common/stored.js";
-import { pictureOf, type Pixels } from "./pixels.js";
+import { pictureOf, type DecodedPicture } from "./pixels.js";
 
 const HARMLESS = /extraneous bytes before marker 0xd9|unknown JFIF revision|Invalid SOS parameters/i;
 let decoder: Decoders["jpeg"] | undefined;
@@ -26,7 +26,7 @@ export function openRaster(content: FileContent): StoredRaster {
   return pictureOf(frame.getUint16(3), frame.getUint16(1), bands, () => pixelsOf(content.read(0, content.size)));
 }
 
-function pixelsOf(bytes: Uint8Array): Pixels {
+function pixelsOf(bytes: Uint8Array): DecodedPicture {
   const { pixels, complaints } = decoder!.decode(bytes);
   const harm = complaints.find((line) => !HARMLESS.test(line));
   if (harm || !pixels) throw damaged(harm);

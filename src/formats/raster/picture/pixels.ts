@@ -7,7 +7,7 @@ import type { CellArea, PutCells, StoredRaster } from "../common/stored.js";
 /** A picture is decoded whole. */
 const MAX_PIXELS = 250_000_000;
 
-export interface Pixels {
+export interface DecodedPicture {
   /** From the top left, with `channels` numbers for each pixel. */
   readonly samples: Samples;
   readonly channels: number;
@@ -16,9 +16,9 @@ export interface Pixels {
 }
 
 /** `decode` is called once cells are wanted. */
-export function pictureOf(width: number, height: number, bands: number, decode: () => Pixels): StoredRaster {
+export function pictureOf(width: number, height: number, bands: number, decode: () => DecodedPicture): StoredRaster {
   if (!(width > 0 && height > 0)) throw damaged("it has no pixels");
-  let pixels: Pixels | undefined;
+  let pixels: DecodedPicture | undefined;
   return {
     width,
     height,
@@ -36,7 +36,7 @@ export function pictureOf(width: number, height: number, bands: number, decode: 
 }
 
 function readPixels(
-  { samples, channels, isTransparent }: Pixels,
+  { samples, channels, isTransparent }: DecodedPicture,
   width: number,
   band: number,
   [left, top, right, bottom]: CellArea,

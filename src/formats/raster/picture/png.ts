@@ -5,7 +5,7 @@ import { binary } from "#host";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
 import { unpackBits } from "../common/samples.js";
 import type { StoredRaster } from "../common/stored.js";
-import { pictureOf, type Pixels } from "./pixels.js";
+import { pictureOf, type DecodedPicture } from "./pixels.js";
 
 /** By the header's colour type. */
 const BANDS = [1, 0, 3, 1, 2, 0, 4];
@@ -54,7 +54,7 @@ function joined(parts: Uint8Array[]): Uint8Array {
   return whole;
 }
 
-function pixelsOf(bytes: Uint8Array, limit: number): Pixels {
+function pixelsOf(bytes: Uint8Array, limit: number): DecodedPicture {
   let png;
   try {
     png = decode(unpacked(bytes, limit));

@@ -2,7 +2,7 @@
 import { isClosed, type Path, twiceArea } from "../../../core/geo/geometry/parts.js";
 import { pointInside } from "../../../core/geo/geometry/point-inside.js";
 import { ShapeIndex } from "../../../core/geo/geometry/shape-index.js";
-import type { Tags } from "./extract.js";
+import type { OsmTags } from "./extract.js";
 
 const AREA_KEYS = ["building", "landuse", "amenity", "leisure", "shop", "tourism"];
 /** By key, the values of what is a line even where it closes. */
@@ -19,7 +19,7 @@ const LINES = Object.entries({
 });
 
 /** Of a way that ends where it began. */
-export function isArea(tags: Tags): boolean {
+export function isArea(tags: OsmTags): boolean {
   if (tags.area === "yes" || tags.area === "no") return tags.area === "yes";
   if ("highway" in tags) return /^(services|rest_area)$/.test(tags.highway);
   // A school may have its fence on the same way.

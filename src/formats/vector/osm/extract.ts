@@ -4,14 +4,14 @@ import { LargeMap } from "../../../core/util/maps.js";
 import { checkMemory, SPLIT } from "../../../core/util/memory.js";
 import type { TagFilter } from "./tag-filter.js";
 
-export type Tags = Record<string, string>;
+export type OsmTags = Record<string, string>;
 
 export interface Tagged {
-  readonly tags: Tags;
+  readonly tags: OsmTags;
 }
 
 /** A way in a relation. Overpass can give its positions there. */
-export interface Member {
+export interface RelationMember {
   readonly way: number;
   readonly role: string;
   path?: number[][];
@@ -62,8 +62,8 @@ export class Extract {
   // Those that the filter takes, by id.
   readonly points = new LargeMap<number, Tagged>();
   readonly ways = new LargeMap<number, Tagged>();
-  readonly relations = new LargeMap<number, Tagged & { members: Member[] }>();
-  readonly streetNodes = new LargeMap<number, Tags>();
+  readonly relations = new LargeMap<number, Tagged & { members: RelationMember[] }>();
+  readonly streetNodes = new LargeMap<number, OsmTags>();
   // Any node may be in a way that comes later, and any way in a relation.
   private readonly nodeIds = new Ids();
   private readonly lons = new Numbers();
@@ -93,7 +93,7 @@ export class Extract {
   }
 
   /** Only one that is an area has a geometry. */
-  addRelation(id: number, members: Member[], tags: readonly string[]): void {
+  addRelation(id: number, members: RelationMember[], tags: readonly string[]): void {
     const isArea = tags.some(
       (text, i) => i % 2 === 0 && text === "type" && /^(multipolygon|boundary)$/.test(tags[i + 1]),
     );
@@ -116,8 +116,8 @@ export class Extract {
   }
 }
 
-function objectOf(tags: readonly string[]): Tags {
-  const object: Tags = {};
+function objectOf(tags: readonly string[]): OsmTags {
+  const object: OsmTags = {};
   for (let i = 0; i < tags.length; i += 2) object[tags[i]] = tags[i + 1];
   return object;
 }

@@ -9,7 +9,7 @@ import { MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import type { RecordsRequest } from "../../format.js";
 import { checkBytes, headOf, type InputFile, withContent } from "../../input/input-file.js";
 import { isArea, polygonsOf } from "./areas.js";
-import { Extract, type Tagged, type Tags } from "./extract.js";
+import { Extract, type Tagged, type OsmTags } from "./extract.js";
 import { readPbf } from "./pbf.js";
 import { TagFilter } from "./tag-filter.js";
 import { readXml } from "./xml.js";
@@ -18,7 +18,7 @@ import { readXml } from "./xml.js";
 export interface WayNodes {
   readonly ids: number[];
   /** By the index in `ids`. */
-  readonly tags?: Record<number, Tags>;
+  readonly tags?: Record<number, OsmTags>;
 }
 
 export type OsmFeature = GeoFeature & { nodes?: WayNodes };

@@ -4,7 +4,7 @@ import { binary } from "#host";
 import { describe } from "../../../core/util/errors.js";
 import { MemoryError, MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import { damaged, type FileContent, viewOf } from "../../input/input-file.js";
-import type { Extract, Member } from "./extract.js";
+import type { Extract, RelationMember } from "./extract.js";
 
 /** The format's own limits. */
 const [MAX_HEADER, MAX_BLOCK] = [2 ** 16, 2 ** 25];
@@ -161,7 +161,9 @@ class Block {
       else if (field === 2 || field === 3) readCounts(pbf, field === 2 ? keys : values);
       else if (field === 8 || field === 10) readCounts(pbf, field === 8 ? roles : types);
       else if (field === 9) readSteps(pbf, ids);
-    const members = ids.flatMap((way, i): Member[] => (types[i] === 1 ? [{ way, role: this.string(roles[i]) }] : []));
+    const members = ids.flatMap((way, i): RelationMember[] =>
+      types[i] === 1 ? [{ way, role: this.string(roles[i]) }] : [],
+    );
     this.extract.addRelation(id, members, this.tagsOf(keys, values));
   }
 }

@@ -1,7 +1,7 @@
 // OpenStreetMap's XML, as its site, Overpass, JOSM and osmium write it. It is read a part at a time.
 import { damaged, type FileContent, headOf } from "../../input/input-file.js";
 import { walkXml } from "../../input/xml.js";
-import type { Extract, Member } from "./extract.js";
+import type { Extract, RelationMember } from "./extract.js";
 
 type Attributes = Record<string, string | undefined>;
 
@@ -32,8 +32,8 @@ class Objects {
   private attributes: Attributes = {};
   private readonly tags: string[] = [];
   private readonly refs: number[] = [];
-  private members: Member[] = [];
-  private member: Member | undefined = undefined;
+  private members: RelationMember[] = [];
+  private member: RelationMember | undefined = undefined;
 
   constructor(private readonly extract: Extract) {}
 

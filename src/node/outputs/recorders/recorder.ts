@@ -1,6 +1,6 @@
 // What takes one output's data at each tick that is due, and gives it to a file.
 import type { AnyOutput } from "../outputs.js";
-import type { Sink } from "../sinks/sink.js";
+import type { Sink } from "../sinks/types.js";
 
 export interface Recorder {
   take(): void | Promise<void>;

@@ -1,6 +1,6 @@
 // Takes the `**` operator out of code that Biotope compiles.
 import type { AnyNode, Expression } from "acorn";
-import { eachNode, parseScript } from "./parse.js";
+import { eachNode, parseScript } from "../core/util/code/parse.js";
 
 /** Rewrites `**` as `Math.pow`, which can be made portable where the operator cannot. Every line keeps its number. */
 export function withoutPowerOperator(code: string): string {
