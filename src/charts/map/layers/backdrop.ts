@@ -19,7 +19,7 @@ export type BackdropSource =
   | { readonly path: string; readonly crs: string | undefined }
   | { readonly address: string; readonly zoom: number | undefined };
 
-export const MOST_ZOOM = 22;
+const MOST_ZOOM = 22;
 
 export function backdropOf({ opacity = 1, credit }: PictureStyle): Backdrop {
   if (!(typeof opacity === "number" && opacity >= 0 && opacity <= 1))
