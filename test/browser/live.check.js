@@ -290,6 +290,42 @@ suite("a live page", () => {
     await keep("live panels", page, { fullPage: true });
   });
 
+  test("paints many agents as Vega draws them, by colour, size, shape and heading", async () => {
+    const sim = await model("Birds")
+      .space(plane(100, 100))
+      .agents("birds", { heading: 0, age: 0, kind: "" }, (breed) =>
+        breed.place(uniform(300)).init((me, { random }) => {
+          Object.assign(me, { heading: random.float(-360, 360), age: random.int(1, 9), kind: "abc"[me.id % 3] });
+        }),
+      )
+      .start();
+    // In blocks of 8 by 8 pixels, since a sprite lies on whole pixels.
+    const blocksOf = async (define) => {
+      const [player, page] = await open(await saved(chart(sim).map(define)));
+      await player.digest();
+      await player.atTick(0);
+      return page.locator(".maps canvas").evaluate((canvas) => {
+        const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        const sums = [];
+        data.forEach((value, i) => {
+          const block = 4 * ((((i >> 2) / width) >> 3) * 100 + (((i >> 2) % width) >> 3)) + (i & 3);
+          sums[block] = (sums[block] ?? 0) + 255 - value;
+        });
+        return Array.from(sums, (sum) => sum ?? 0);
+      });
+    };
+    for (const style of [
+      { color: "age", size: 18 },
+      { color: "kind", shape: "kind", size: "age" },
+    ]) {
+      const painted = await blocksOf((map) => map.agents("birds", style));
+      const drawn = await blocksOf((map) => map.agents("birds", style).vegaLite({ mark: { clip: true } }));
+      const total = (values) => values.reduce((sum, value) => sum + Math.abs(value), 0);
+      const share = total(painted.map((value, i) => value - drawn[i])) / total(drawn);
+      assert.ok(share > 0 && share < 0.12, String(share));
+    }
+  });
+
   test("rests out of sight, comes back as it was, and ends its worker when it is taken away", async () => {
     const [player, page] = await open(meadowUrl);
     await player.press("cull");

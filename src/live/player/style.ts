@@ -73,6 +73,7 @@ pre { margin: 0; font: 12.5px/1.5 ui-monospace, Menlo, Consolas, "DejaVu Sans Mo
 ::slotted(img) { display: block; max-width: 100%; margin: auto; }
 .maps, .others { display: flex; flex-wrap: wrap; align-content: start; align-items: start; justify-content: space-evenly; gap: 4px 0; }
 .beside { display: flex; justify-content: space-evenly; }
+.beside .others:not(:has(.panel, .card:not([hidden]), .measures div)) { display: none; }
 .beside .others { display: grid; min-width: 200px; justify-content: stretch; }
 .panel { position: relative; max-width: 100%; width: fit-content; }
 canvas { display: block; max-width: 100%; height: auto !important; }

@@ -14,15 +14,19 @@ const shortHash = (data: string | Uint8Array): string => createHash("sha256").up
 /** The first chart that runs unpacks the player for all that have the same. */
 const startScript = (type: string): string => `{
   const element = document.currentScript.parentNode;
-  const unpack = (text) =>
-    new Response(new Blob([Uint8Array.from(atob(text), (char) => char.charCodeAt(0))]).stream().pipeThrough(new DecompressionStream("gzip")));
+  const unpack = (base64) => {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  };
   const [setup, data] = [...element.querySelectorAll("script")].slice(-3).map((script) => script.textContent);
   window[Symbol.for("${type}")] ??= (async () => {
     const code = [element, document].map((it) => it.querySelector('script[type="${type}"]')).find(Boolean);
-    const [player, worker] = code.textContent.split(" ");
+    const [player, worker] = await Promise.all(code.textContent.split(" ").map((it) => unpack(it).blob()));
     const module = {};
-    new Function("module", await unpack(player).text())(module);
-    return [module.exports, URL.createObjectURL(new Blob([await unpack(worker).text()], { type: "text/javascript" }))];
+    new Function("module", await player.text())(module);
+    return [module.exports, URL.createObjectURL(new Blob([worker], { type: "text/javascript" }))];
   })();
   window[Symbol.for("${type}")].then(([player, workerUrl]) =>
     player.start(element, JSON.parse(setup), workerUrl, () => unpack(data).arrayBuffer()));
