@@ -24,9 +24,11 @@ suite("the HTML report, in Chromium with no network", () => {
   let browser, page;
 
   suiteSetup(async () => {
+    // Without its live chart, which adds to the played one's size. live-notebook.check.js has those in a report.
     const tutorial = project
       .read(TUTORIAL)
-      .cells.map(
+      .cells.filter(({ id }) => id !== "live-herd")
+      .map(
         ({ cell_type: type, source }) =>
           `${type === "code" || source[0][0] === "#" ? "" : "## Findings\n"}${source.join("")}`,
       );
