@@ -5,6 +5,8 @@ import { layoutOver } from "../../geo/cells/layout-over.js";
 import { SquareGeometry } from "../../geo/cells/squares.js";
 import { loadCrs, projectionFromText } from "../../geo/crs/naming.js";
 import { type Projection, transformBetween } from "../../geo/crs/projection.js";
+import { partsOf, pathsOf } from "../../geo/geometry/parts.js";
+import { reprojection } from "../../geo/geometry/transform.js";
 import { type Box, emptyBox, stretch } from "../../geo/place.js";
 import { type Vector, VectorLayer } from "../vector/vector.js";
 import { type Raster, RasterLayer } from "./raster.js";
@@ -31,7 +33,9 @@ export async function blankRaster(
   const [own, from] = extentOf(over, wanted);
   if (wanted && !from) throw new Error("What the blank raster is to cover has no CRS. Read it with the `crs` option.");
   const projection = wanted ?? from;
-  const box = from === projection ? own : boxIn(own, from!, projection!);
+  let box = own;
+  if (from !== projection)
+    box = over instanceof VectorLayer ? boxOfShapes(over, projection!) : boxIn(own, from!, projection!);
   if (!box.every(Number.isFinite) || (projection?.inDegrees && (box[1] < -91 || box[3] > 91)))
     throw new Error(`The extent [${own.join(", ")}] is not on the map of ${projection!.name}. Check it, and \`crs\`.`);
   // Features on the rim must have a cell, as they have in a space over them.
@@ -45,13 +49,24 @@ export async function blankRaster(
 function extentOf(over: unknown, wanted: Projection | undefined): [Box, Projection | undefined] {
   if (over instanceof RasterLayer) return [over.cellGeometry.box, over.cellGeometry.projection];
   if (over instanceof VectorLayer && over.shapes.count > 0) return [over.shapes.box, over.projection];
-  if (Array.isArray(over) && over.length === 4 && over.every(Number.isFinite) && over[0] < over[2] && over[1] < over[3])
-    return [over as Box, wanted];
+  if (Array.isArray(over) && over.length === 4 && over.every(Number.isFinite)) {
+    const [west, south, , north] = over;
+    const east = wanted?.inDegrees && over[2] < west ? over[2] + 360 : over[2];
+    if (west < east && south < north) return [[west, south, east, north], wanted];
+  }
   throw mustBe(
     "The extent of a blank raster",
     "[west, south, east, north], a raster, or a vector with geometry (await readVector)",
     over,
   );
+}
+
+/** Their own box may hold far more than they do: across the antimeridian, it goes round the globe. */
+function boxOfShapes(vector: VectorLayer<unknown>, to: Projection): Box {
+  const [reprojected, box] = [reprojection(vector.name, vector.projection, to), emptyBox()];
+  for (const { geometry } of vector.raw)
+    for (const path of pathsOf(partsOf(reprojected(geometry)))) for (const [x, y] of path) stretch(box, x, y);
+  return box;
 }
 
 function boxIn([west, south, east, north]: Box, from: Projection, to: Projection): Box {
