@@ -1,6 +1,7 @@
 // GML, GPX and DXF, which GDAL in WebAssembly reads. It is given one driver, and sees only the bytes that it is handed.
 import { binary, files } from "#host";
 import { projectionFromText } from "../../core/geo/crs/naming.js";
+import type { Projection } from "../../core/geo/crs/projection.js";
 import { objectMaker } from "../../core/geo/geometry/properties.js";
 import { layerOf } from "../../core/layers/vector/features.js";
 import { type Records, recordsOfVector } from "../../core/layers/vector/records.js";
@@ -19,9 +20,15 @@ import {
 import { typedTexts } from "../table/values.js";
 import { checkBlocks } from "./dxf-blocks.js";
 import { parseFlatGeobuf } from "./flatgeobuf.js";
+import { checkAxes, crsAmong, withPlainCrsNames } from "./gml-crs.js";
 
 type Parsed = ReturnType<typeof parseFlatGeobuf>;
-type Reader = (bytes: Uint8Array, request: RecordsRequest, file: InputFile) => Parsed;
+/** `projection` is for a CRS that takes more than to read `named`. */
+type Reader = (
+  bytes: Uint8Array,
+  request: RecordsRequest,
+  file: InputFile,
+) => Parsed & { projection?: () => Projection | undefined };
 
 const MAX_BYTES = 500_000_000;
 let gdal: Gdal;
@@ -35,19 +42,20 @@ export function readRecords(file: InputFile, request: RecordsRequest): Records {
     checkBytes("It", content.size, MAX_BYTES);
     return content.read(0, content.size);
   });
-  const { features, named } = READERS[endingOf(file.name)](bytes, request, file);
-  return recordsOfVector(
-    layerOf(request.name, features, () => (named ? projectionFromText(named) : projectionBeside(file)), request.crs),
-  );
+  const { features, named, projection } = READERS[endingOf(file.name)](bytes, request, file);
+  const own = (): Projection | undefined =>
+    named ? projectionFromText(named) : (projectionBeside(file) ?? projection?.());
+  return recordsOfVector(layerOf(request.name, features, own, request.crs));
 }
 
 const READERS: Record<string, Reader> = {
   ".gml"(bytes, { choose }, file) {
     const schema = sideFile(file, ".xsd");
+    const { gml, names, isCompound } = withPlainCrsNames(bytes);
     const parsed = parseFlatGeobuf(
       gdal.toFlatGeobuf({
         driver: "GML",
-        files: { "file.gml": bytes, ...(schema && { "file.xsd": bytesOf(schema) }) },
+        files: { "file.gml": gml, ...(schema && { "file.xsd": bytesOf(schema) }) },
         config: {
           GML_DOWNLOAD_WFS_SCHEMA: "NO",
           GML_SKIP_RESOLVE_ELEMS: "ALL",
@@ -56,10 +64,11 @@ const READERS: Record<string, Reader> = {
         choose: (layers) => layers[choose(layers)],
       }),
     );
-    if (!parsed.named) checkOneCrs(binary.latin1(bytes));
     // GDAL's own guess would make 1001 of the code 01001.
     if (!schema) typeColumns(parsed);
-    return parsed;
+    const shape = parsed.features.find(({ geometry }) => geometry)?.geometry;
+    if (shape && parsed.named && isCompound) checkAxes(shape, parsed.named);
+    return shape && !parsed.named ? { ...parsed, projection: crsAmong(names) } : parsed;
   },
 
   ".gpx"(bytes, request) {
@@ -106,16 +115,6 @@ const READERS: Record<string, Reader> = {
     return withoutEmptyColumns({ named, features: drawn.filter((it) => !layer || it.properties.Layer === layer) });
   },
 };
-
-/** GDAL names no CRS for a layer whose features differ in theirs, and leaves their numbers as they are. */
-function checkOneCrs(gml: string): void {
-  const codes = new Set<string>();
-  for (const [, code] of gml.matchAll(/srsName=["'][^"'<>]*?(\d{4,6})["']/g)) codes.add(code);
-  if (codes.size > 1)
-    throw new Error(
-      `Its shapes are in several CRSs (${[...codes].join(", ")}). Bring them into one, with \`ogr2ogr -t_srs\`.`,
-    );
-}
 
 function typeColumns({ features }: Parsed): void {
   for (const name of Object.keys(features[0]?.properties ?? {})) {
