@@ -51,7 +51,7 @@ export function placeOf(file: NetCdfFile, variable: NetcdfVariable, x: Axis, y: 
   const isInOwnUnit = own && (metres !== 1000 || own.metresPerUnit === 1000);
   if (!own && kind) [own, fault] = attempt(() => projectionFromText(spelledOut(mapping, metres)));
   // A file that was brought onto degrees often keeps the mapping that it had before.
-  if (inDegrees && !own?.inDegrees) [own, fault] = [LON_LAT, undefined];
+  if (inDegrees && !own?.isGeographic) [own, fault] = [LON_LAT, undefined];
 
   // A satellite's x and y are the angles that it looks at.
   const altitude = kind === "geostationary" && /^rad/i.test(units) && numbersIn(mapping, "perspective_point_height")[0];
@@ -60,7 +60,8 @@ export function placeOf(file: NetCdfFile, variable: NetcdfVariable, x: Axis, y: 
   if (own && listed && !inDegrees) fault = mismatch(own, listed, [east, north]);
 
   let firstColumn = 0;
-  if (inDegrees && east.step > 0) {
+  // GDAL calls grads degrees too.
+  if (inDegrees && own?.inDegrees && east.step > 0) {
     const round = Math.round(360 / east.step);
     // Some repeat the first column at the end.
     if ((width === round || width === round + 1) && Math.abs(round * east.step - 360) < east.step / 10) {
