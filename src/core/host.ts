@@ -1,4 +1,5 @@
 // All that the core needs of the outside. The package's conditional import "#host" gives Node's or a browser's.
+import type { CrsFinder, CrsLibrary } from "./geo/crs/projection.js";
 
 /** The packages and tables that are slow to load, and that are asked for where nothing can wait. */
 export interface Packages {
@@ -7,9 +8,9 @@ export interface Packages {
   arquero: Pick<typeof import("arquero"), "table">;
   betterknown: typeof import("betterknown");
   /** Our own code that finds the CRS of a text. */
-  crs: typeof import("../formats/crs/resolve.js");
+  crs: CrsFinder;
   "eslint-scope": typeof import("eslint-scope");
-  proj: import("../formats/crs/proj/proj.js").Proj;
+  proj: CrsLibrary;
   /** Direction numbers, by dimension. */
   sobol: number[][];
 }

@@ -42,12 +42,18 @@ function resolved(text: string): Projection | undefined {
     const [, own, code] = /^(EPSG|ESRI):(\d+)$/.exec(spelled) ?? [];
     const authority = code && [own, own === "EPSG" ? "ESRI" : "EPSG"].find((it) => library.hasCode(it, +code));
     if (code && !authority) throw new Error("there is no such code");
-    const name = library.nameOf(authority ? `${authority}:${code}` : spelled);
+    const name = withoutMirror(library.nameOf(authority ? `${authority}:${code}` : spelled));
     if (name && !known.has(name)) known.set(name, commonProjection(name) ?? library.projection(name));
     return name ? known.get(name) : undefined;
   } catch (cause) {
     throw unusable(text, messageOf(cause));
   }
+}
+
+/** Esri's codes for South Africa's Lo have a scale of -1, which GDAL 3.6 cannot compute. EPSG's are the same maps. */
+function withoutMirror(name: string | undefined): string | undefined {
+  const [, datum, zone] = /^ESRI:1024([78])(\d)$/.exec(name ?? "") ?? [];
+  return datum ? `EPSG:${datum === "7" ? 22275 + 2 * +zone : 2046 + +zone}` : name;
 }
 
 function unusable(text: string, reason: string): Error {

@@ -1,6 +1,5 @@
 // Projections, and the transforms between them.
 import { host } from "#host";
-import type { Packages } from "../../host.js";
 import { describe } from "../../util/errors.js";
 import type { Box, Position } from "../place.js";
 
@@ -29,6 +28,23 @@ export interface Projection extends Transforms {
   readonly onDatum?: Transforms & { readonly datum: string };
 }
 
+/** Finds the CRS that a text names. Undefined for local coordinates. */
+export interface CrsFinder {
+  projectionIn(text: string): Projection | undefined;
+}
+
+/** What is asked of PROJ. */
+export interface CrsLibrary {
+  nameOf(text: string): string | undefined;
+  projection(name: string): Projection;
+  wktOf(name: string): string;
+  inUnit(text: string, metres: number): string;
+  part(kind: string, code: number): string | undefined;
+  lonLatOn(datum: string): string | undefined;
+  hasCode(authority: string, code: number | string): boolean;
+  unit(code: number): number | undefined;
+}
+
 const unmoved: Transform = (x, y) => [x, y];
 
 export const LON_LAT: Projection = {
@@ -50,7 +66,7 @@ export function projectionOf(text: string): Projection {
 }
 
 /** A page has it only within `withProj`. */
-export function proj(): Packages["proj"] {
+export function proj(): CrsLibrary {
   if (!host.has("proj")) refusalsForProj++;
   return host.require("proj");
 }

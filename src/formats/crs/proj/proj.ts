@@ -1,5 +1,5 @@
 // Asks PROJ what a CRS means, what it is called, and how it is written.
-import type { Projection, Transforms } from "../../../core/geo/crs/projection.js";
+import type { CrsLibrary, Projection, Transforms } from "../../../core/geo/crs/projection.js";
 import type { Box } from "../../../core/geo/place.js";
 import type { Pointer, ProjLibrary } from "./library.js";
 
@@ -14,7 +14,7 @@ const EARTH_RADIUS = 6_371_000;
 /** In degrees: about 5 cm and 7 m. */
 const [SAME_PLACE, SAME_SHIFT] = [5e-7, 7e-5];
 
-export class Proj {
+export class Proj implements CrsLibrary {
   constructor(private readonly library: ProjLibrary) {}
 
   /**
@@ -86,7 +86,8 @@ export class Proj {
 
   /** WKT 1, which most programs read, unless that cannot say it. */
   wktOf(name: string): string {
-    return this.library.scope(() => this.written(this.parsed(name)));
+    // Without its axes, GDAL would take them from its code, and swap those of a polar map that has north first.
+    return this.library.scope(() => this.written(this.parsed(name), "OUTPUT_AXIS=YES"));
   }
 
   /** The same CRS in a unit of this many metres, as WKT. */
@@ -232,14 +233,14 @@ export class Proj {
     }
   }
 
-  private written(crs: Pointer): string {
-    const first = this.wkt(crs, WKT1);
+  private written(crs: Pointer, ...options: string[]): string {
+    const first = this.wkt(crs, WKT1, ...options);
     return first && this.isSame(crs, first) ? first : this.wkt(crs, WKT2);
   }
 
   /** Empty if that version cannot say it. */
-  private wkt(object: Pointer, version: number): string {
-    return this.library.text(this.library.call("as_wkt", object, version, ["MULTILINE=NO"]));
+  private wkt(object: Pointer, version: number, ...options: string[]): string {
+    return this.library.text(this.library.call("as_wkt", object, version, ["MULTILINE=NO", ...options]));
   }
 
   /** East is past 180° where it crosses the antimeridian. */
