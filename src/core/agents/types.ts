@@ -26,7 +26,7 @@ export interface AgentVerbs<S> {
   readonly y: number;
   /** Moves throw, changing nothing, out of the space, beyond the range that the breed `moves` or into a full cell. */
   moveTo(place: Place): void;
-  /** East and north; in ground metres on a map. On cells, what a step leaves over is added to the next. */
+  /** Along x and y, which in most CRSs are east and north; in ground metres on a map. On cells, what a step leaves over is added to the next. */
   moveBy(dx: number, dy: number): void;
   /**
    * At most `distance` straight towards the target, stopping short of an edge, no-data or a full cell; true once it is

@@ -1,7 +1,7 @@
 // Positions, cells and boxes, and how messages show them.
 import { mustBe } from "../util/errors.js";
 
-/** East, then north, in the coordinates of the space or data set. */
+/** In the coordinates of the space or data set: in most CRSs, east and then north. */
 export type Position = readonly [x: number, y: number];
 /** A cell's index in its space: a plain integer, so a cell costs no object. */
 export type Cell = number;

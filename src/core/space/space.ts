@@ -17,7 +17,7 @@ export interface Space {
   adjacent(cell: Cell): Cell[];
   /** Straight ground metres on a map. Otherwise Chebyshev on a square grid, along the edges of a network, else Euclidean. */
   distance(from: Place, to: Place): number;
-  /** Degrees clockwise from the map's north, so that east is 90. */
+  /** Degrees clockwise from the top of the map, so that along x is 90. */
   bearing(from: Place, to: Place): number;
   /** The shortest way through adjacent cells; undefined where there is none. */
   route(from: Place, to: Place): Route | undefined;

@@ -53,7 +53,7 @@ export interface Raster {
   focal(statistic: keyof Stats, range: Range): Raster;
   /** Degrees, by Horn's method; no data on the rim. */
   slope(): Raster;
-  /** The bearing of the way down, in degrees clockwise from the map's north; no data on the flat. */
+  /** The bearing of the way down, in degrees clockwise from the top of the map; no data on the flat. */
   aspect(): Raster;
   /** From each centre to the nearest feature, or to the nearest centre of a cell that passes; Infinity if there is none. */
   distanceTo(target: Vector<unknown> | ((value: number, cell: Cell) => boolean)): Raster;
