@@ -121,5 +121,5 @@ footer { font-size: 13px; }
   button, .heading button, .zoom button { min-width: 38px; min-height: 38px; }
   .param > input[type="range"], .pace input { height: 32px; }
 }
-@media print { .toolbar, .zoom, footer button { display: none; } }
+@media print { .toolbar, .zoom, button, input[type="range"] { display: none; } }
 `;
