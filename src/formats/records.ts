@@ -18,11 +18,12 @@ export interface OpenRecords {
 /** `option` is the caller's name for `layer`. */
 export async function openRecords(
   { kind, path, files }: Located,
-  { crs, layer, encoding, decimal, headerRows }: FileOptions,
+  { crs, layer, encoding, decimal, skipRows, headerRows }: FileOptions,
   option: "layer" | "table",
 ): Promise<OpenRecords> {
   if (encoding !== undefined) await (await import("./input/text.js")).loadEncoding(encoding);
   if (decimal !== undefined) checkChoice("`decimal`", decimal, [".", ","]);
+  if (skipRows !== undefined) checkWhole("`skipRows`", skipRows, 0);
   if (headerRows !== undefined) checkWhole("`headerRows`", headerRows, 1);
   // By its whole name, a file can be chosen whatever lies beside it.
   const named = kind === "file" ? [] : files.filter(({ name }) => baseName(name) === layer);
@@ -48,6 +49,7 @@ export async function openRecords(
     crs,
     encoding,
     decimal,
+    skipRows,
     headerRows,
     layer: hasChosen ? undefined : layer,
     choose,

@@ -412,3 +412,94 @@ suite("NetCDF's grids", () => {
     assert.throws(() => series.slice(1), /changed during the run/);
   });
 });
+
+suite("NetCDF files of one series", () => {
+  const folderOf = (...paths) =>
+    writeFolder(Object.fromEntries(paths.map((path, i) => [`${i}.nc`, readFileSync(path)])));
+  const bounded = (since, bounds, first, more = "") =>
+    dated(
+      `days since ${since}`,
+      bounds.map(([low]) => low),
+      {
+        more: `time:bounds = "b"; double b(time, two); ${more}`,
+        data: `b = ${bounds};`,
+        first,
+      },
+    );
+  const valueAt = async (path, start, options) => {
+    const space = grid(await readRaster(path));
+    const built = model("m").space(space).clock({ start, step: 1, unit: "days" });
+    return (await built.raster("v", (raster) => raster.from(path, options)).start()).world.v.get(0);
+  };
+
+  test("a time that no bounds cover is outside the series", async () => {
+    const years = folderOf(bounded("2018-01-01", [[0, 365]], 1), bounded("2020-01-01", [[0, 366]], 2));
+    for (const [start, outside] of [["2019-01-01"], ["2019-07-01"], ["2022-07-01", "repeat"]])
+      await assert.rejects(valueAt(years, start, { outside }), /nothing from 2019-01-01 to 2020-01-01/);
+    assert.equal(await valueAt(years, "2019-07-01", { outside: "hold" }), 1);
+    assert.deepEqual([await valueAt(years, "2018-12-31"), await valueAt(years, "2020-01-01")], [1, 2]);
+    await assert.rejects(
+      valueAt(
+        bounded(
+          "2020-01-01",
+          [
+            [0, 1],
+            [2, 3],
+          ],
+          1,
+        ),
+        "2020-01-02",
+      ),
+      /nothing from 2020-01-02/,
+    );
+  });
+
+  test("other calendars, and bounds that name their last day, leave no gaps", async () => {
+    const days = times(5, (i) => [i, i + 1]);
+    for (const calendar of ["360_day", "noleap", "all_leap"])
+      for (const year of [2019, 2020])
+        assert.deepEqual(
+          (await reader.rasterSeries(bounded(`${year}-02-27`, days, 1, `time:calendar = "${calendar}";`))).gaps,
+          {},
+        );
+    assert.equal(
+      await valueAt(
+        bounded(
+          "2019-01-01",
+          [
+            [0, 30],
+            [31, 58],
+          ],
+          1,
+        ),
+        "2019-01-31T12:00",
+      ),
+      1,
+    );
+  });
+
+  test("their units must agree, however they are spelled", async () => {
+    const files = (...units) =>
+      units.map((it, i) => dated("days since 2020-01-01", [i], { more: `v:units = "${it}";` }));
+    for (const units of [
+      ["K", "degC"],
+      ["mm/day", "mm/s"],
+      ["m s-1", "m s"],
+      ["1", "%"],
+    ])
+      await assert.rejects(
+        datesOf(folderOf(...files(...units))),
+        new RegExp(`0.nc" is in "${units[0]}", but .*1.nc" is in "${units[1]}"`),
+      );
+    for (const units of [
+      ["K", "kelvin", "degK", ""],
+      ["degC", "°C", "degrees Celsius", "degree_C"],
+      ["kg m-2 s-1", "kg/m^2/s", "kg m**-2 s**-1", "kg/(m² s)"],
+      ["mm/day", "mm d-1", "millimetres per day"],
+    ])
+      assert.equal((await datesOf(folderOf(...files(...units)))).length, units.length);
+    const [kelvin, celsius] = files("K", "degC");
+    const { slice } = await reader.rasterSeries({ 2020: kelvin, 2021: celsius });
+    assert.throws(() => [0, 1].map(slice), /is in "K", but .* is in "degC"/);
+  });
+});

@@ -11,6 +11,17 @@ const ring = (side, points) =>
   `<${side}BoundaryIs><LinearRing><coordinates>\n${points.join("\n\t")}\n</coordinates></LinearRing></${side}BoundaryIs>`;
 
 suite("KML", () => {
+  test("a field that the schema calls bool is true or false", async () => {
+    const data = (value) =>
+      `<ExtendedData><SchemaData><SimpleData name="wet">${value}</SimpleData></SchemaData></ExtendedData>`;
+    const points = [1, 0, "true", ""].map((value) => point("a", data(value))).join("");
+    const features = await read(kml(`<Schema><SimpleField name="wet" type="bool"/></Schema>${points}`));
+    assert.deepEqual(
+      features.map(({ properties }) => properties.wet),
+      [true, false, true, null],
+    );
+  });
+
   test("each kind of shape is read", async () => {
     const [outer, hole] = [box(0, 0, 3, 3), box(1, 1, 2, 2)];
     const polygon = `<Polygon>${ring("inner", hole)}${ring("outer", outer)}</Polygon>`;

@@ -39,6 +39,12 @@ function workbook(sheets, settings = "") {
 
 const read = async (rows, options, settings) =>
   (await readTable(workbook({ Sheet1: rows }, settings), options)).objects();
+/** As a spreadsheet saves it, with every line as wide as the widest. */
+async function readAsCsv(rows, options) {
+  const length = Math.max(...rows.map((row) => row.length));
+  const text = rows.map((row) => `${Array.from({ length }, (_, i) => row[i])}\n`).join("");
+  return (await readTable(writeFile(".csv", text), options)).objects();
+}
 const column = async (cells, ...rest) =>
   (await read([["a", "n"], ...cells.map((cell) => [cell, 1])], ...rest)).map(({ a }) => a);
 
@@ -72,6 +78,45 @@ suite("workbooks", () => {
         { code: "12", mass: 1200 },
       ]);
   });
+
+  for (const [format, readRows] of Object.entries({ workbook: read, CSV: readAsCsv })) {
+    const values = async (...given) => (await readRows(...given)).map((it) => Object.values(it).join()).join(" ");
+    const table = [
+      ["name", "n"],
+      ["A", 1],
+      ["B", 2],
+    ];
+
+    test(`notes below a table are told from its last records, in a ${format}`, async () => {
+      assert.equal(await values([...table, [], ["C"], ["D"]]), "A,1 B,2 C, D,");
+      assert.equal(await values([...table, [], ["C"], [], ["Source: ONS"], ["May"]]), "A,1 B,2 C,");
+      assert.equal(await values([...table, ["Total", 3], [], ["Source: ONS", 2021]]), "A,1 B,2");
+      assert.equal(await values([...table, [], ["All were weighed in May"]]), "A,1 B,2");
+      for (const below of [[["Red deer"]], [["Note: by night"], ["C", 3]]])
+        await assert.rejects(values([...table, [], ...below]), /From (row|line) 5 .*notes or records/);
+      assert.equal(await values([...table, ["Red deer"]]), "A,1 B,2 Red deer,");
+    });
+
+    test(`the header is found or asked for, in a ${format}`, async () => {
+      assert.equal(await values([["Site:", "Oak wood"], ["Year:", 2024], [], ...table]), "A,1 B,2");
+      const unlabelled = [["Site", "Oak wood"], ["By", "hand"], [], ...table];
+      await assert.rejects(values(unlabelled), /`skipRows: 0`.*`skipRows: 3`/);
+      assert.equal(await values(unlabelled, { skipRows: 3 }), "A,1 B,2");
+      for (const cells of [
+        ["x", "y"],
+        [1.5, 2],
+      ]) {
+        const sparse = [["id"], ["a", ...cells], ["b", ...cells]];
+        await assert.rejects(values(sparse), /`skipRows: 0`.*`skipRows: 1`/);
+        assert.deepEqual((await readRows(sparse, { skipRows: 0 }))[0], {
+          id: "a",
+          column2: cells[0],
+          column3: cells[1],
+        });
+      }
+      await assert.rejects(values(table, { skipRows: 3 }), /nothing below (row|line) 3/);
+    });
+  }
 
   test("a cell's format says whether its number is a date, a time or a duration", async () => {
     const dates = (...texts) => texts.map((text) => new Date(text));

@@ -8,7 +8,7 @@ import type { FileContent } from "../input/input-file.js";
 import { decode } from "../input/text.js";
 import { delimiterOf, marksOf } from "../table/csv/parse.js";
 import { eachRow, sampleOf } from "../table/csv/rows.js";
-import type { Row } from "../table/cells.js";
+import type { Row } from "../table/row.js";
 import type { StoredRaster } from "./common/stored.js";
 import { writeRows } from "./common/write.js";
 import { gridOfTriples } from "./xyz.js";

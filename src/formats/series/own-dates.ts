@@ -3,6 +3,7 @@ import { cannotRead, type InputFile } from "../input/input-file.js";
 import { withStored } from "../raster/common/read.js";
 import { MissingVariable, type RasterChoice } from "../raster/common/stored.js";
 import type { SeriesSlice } from "./series.js";
+import { sameUnits } from "./units.js";
 
 const DAY = 864e5;
 
@@ -16,21 +17,32 @@ export async function ownDates(
   let lack;
   for (const file of files)
     try {
-      found.push({ file, times: await withStored(file, choice, (stored) => stored.times?.()) });
+      found.push(await withStored(file, choice, (stored) => ({ file, times: stored.times?.(), units: stored.units })));
     } catch (cause) {
       lack = files.length > 1 ? cannotRead(file.name, cause) : cause;
       if (!(mayLackVariable && cause instanceof MissingVariable)) throw lack;
     }
   if (found.length === 0) throw lack;
+  const checkUnits = sameUnits();
+  for (const { file, units } of found) checkUnits(file.name, units);
   files = found.map(({ file }) => file);
   if (!found.every(({ times }) => times)) return { files };
   const slices = found
-    .flatMap(({ file, times }) => times!.starts.map((time, i) => ({ time, file, band: i + 1, end: times!.end })))
+    .flatMap(({ file, times }) => times!.starts.map((time, i) => ({ time, file, band: i + 1, end: times!.ends?.[i] })))
     .filter(({ time }) => time === time)
     .sort((a, b) => a.time - b.time);
   // Files that were made from one template all have its date, and their own only in their names.
   if (files.length > 1 && slices.length === files.length && slices[0].time === slices.at(-1)!.time) return { files };
   return { files, slices: slices.some(({ end }) => end !== undefined) ? slices : fromStartsOfPeriods(slices) };
+}
+
+/** By slice, when it ends, if that is before the next starts. A month "to the 31st" or a day "to 23:00" leaves no gap. */
+export function gapsAfter(slices: SeriesSlice[]): Record<number, number> {
+  return Object.fromEntries(
+    slices.flatMap(({ time, end = Infinity }, i) =>
+      slices[i + 1]?.time - end > Math.min(DAY, (end - time) / 2) ? [[i, end]] : [],
+    ),
+  );
 }
 
 /** Each gives the start of the year, month or day that a time is the middle or the last day of, and otherwise NaN. */

@@ -9,8 +9,9 @@ import type { RasterChoice, StoredRaster } from "../raster/common/stored.js";
 import { dataFiles, type Format, formatOf, RASTER_FORMATS } from "../registry.js";
 import { type DatedFile, datedByName, datedPaths, listedIn, listIn } from "./dated.js";
 import { keptContent } from "./kept-file.js";
-import { ownDates } from "./own-dates.js";
+import { gapsAfter, ownDates } from "./own-dates.js";
 import { checkSynchronous, inOrder, keyOf, type Series, type SeriesSlice } from "./series.js";
+import { sameUnits } from "./units.js";
 
 export interface SeriesOptions extends RasterRequest {
   /** Makes a series of one file's bands, which it counts from 0. */
@@ -99,11 +100,13 @@ async function seriesOf(name: string, given: SeriesSlice[], options: SeriesOptio
     throw cannotRead(name, "Its files have dates already. Leave out the times of bands.");
   const loaded = await loadFormats(slices);
   const choice = choiceOf(options);
+  const checkUnits = sameUnits();
   // Slices that are bands of one file share its header.
   let last: { file: InputFile; content: FileContent; stored?: StoredRaster } | undefined;
   return {
     name,
     end: slices.at(-1)!.end,
+    gaps: gapsAfter(slices),
     times: slices.map(({ time }) => time),
     keys: slices.map(keyOf),
     slice(index) {
@@ -117,6 +120,7 @@ async function seriesOf(name: string, given: SeriesSlice[], options: SeriesOptio
           if (!loaded.has(format)) throw new Error(`It is ${format.title}. Give it an ending that says so.`);
           last.stored = loaded.get(format)!.openRaster!(last.content, choice) as StoredRaster;
         }
+        checkUnits(file.name, last.stored.units);
         if (band === undefined && last.stored.times && last.stored.bands > 1)
           throw new Error(`It has ${last.stored.bands} times of its own. Give its path or a pattern, and no dates.`);
         return rasterOf(name, file, last.stored, { ...options, band });

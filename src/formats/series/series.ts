@@ -9,6 +9,8 @@ export interface Series<Layer> {
   readonly times: number[];
   /** When the last ends, where its file says. */
   readonly end?: number;
+  /** By slice, when it ends, where its file says so and the next starts later. */
+  readonly gaps?: Record<number, number>;
   /** Equal where slices are the same. */
   readonly keys: string[];
   /** Reads and decodes it afresh. */

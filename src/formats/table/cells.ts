@@ -15,24 +15,13 @@ import {
 import { counted } from "../../core/util/errors.js";
 import { checkMemory, SPLIT } from "../../core/util/memory.js";
 import { checkValueCount } from "../input/input-file.js";
+import { type LineNoun, type Row, SAMPLE_ROWS, wordsIn } from "./row.js";
 import { TextList } from "./text-list.js";
 
-/** The header is among so many rows. */
-export const SAMPLE_ROWS = 200;
 /** What a column takes before it has any rows. */
 const COLUMN_BYTES = 800;
 
-/** What an editor or a spreadsheet calls what it numbers. */
 const CAPITALS = { line: "Line", row: "Row" };
-type LineNoun = keyof typeof CAPITALS;
-
-export interface Row {
-  /** Without the empty ones at the end. */
-  cells: string[];
-  /** How many there were with them. */
-  width: number;
-  line: number;
-}
 
 /** The commonest; of equals, the greatest. */
 export function commonest(numbers: number[]): number {
@@ -41,8 +30,62 @@ export function commonest(numbers: number[]): number {
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
-/** The header is the first row as wide as most, below any titles and notes. */
-export function headerOf(rows: Row[], noun: LineNoun, isOneColumn: boolean): Row {
+const isYear = (cell: string): boolean => /^\d{4}$/.test(cell);
+
+/** Whether a row has, in some column, a name where those below have numbers, dates or codes. */
+function namesValues({ cells }: Row, below: Row[]): boolean {
+  return cells.some((name, i) => {
+    const values = isMissing(name) ? [] : below.map((row) => row.cells[i] ?? "").filter((cell) => !isMissing(cell));
+    if (values.length === 0) return false;
+    if (isYear(name)) return !values.every(isYear);
+    return /\d/.test(name) ? !isNumber(name) && values.every(isNumber) : values.every((cell) => /\d/.test(cell));
+  });
+}
+
+/** How many rows at the top are titles or such as "Site: | Oak wood", down to an empty row with a table below it. */
+function labelledRows(rows: Row[]): number {
+  const end = rows.findIndex(({ cells }) => {
+    const [first, ...rest] = cells.filter(Boolean);
+    return rest.length > 0 && (!first.endsWith(":") || rest[0].endsWith(":"));
+  });
+  const isLabelled = rows.slice(0, end).some(({ cells }) => cells.filter(Boolean).length > 1);
+  return end > 0 && isLabelled && rows[end].isAfterBlank && !rows[end].cells.some((it) => isNumber(it) && !isYear(it))
+    ? end
+    : 0;
+}
+
+/** Refuses a header that another row could as well be. */
+function checkHeader(rows: Row[], index: number, noun: LineNoun): void {
+  const [above, header] = [rows[index - 1], rows[index]];
+  // A line of a CSV that has too few separators is no header.
+  const isAboveNames =
+    above &&
+    !header.isAfterBlank &&
+    (noun === "row" || above.width >= header.cells.length) &&
+    above.cells.every((cell) => wordsIn(cell) < 3 && !/^#|:/.test(cell)) &&
+    rows.length > index + 1 &&
+    !namesValues(header, rows.slice(index + 1));
+  const isLaterNames = (row: Row, i: number): boolean =>
+    i > index + 1 &&
+    row.isAfterBlank &&
+    !rows[i + 1]?.isAfterBlank &&
+    row.cells.filter(Boolean).length > 1 &&
+    !row.cells.some((cell) => isNumber(cell) || (cell !== "" && isMissing(cell))) &&
+    namesValues(row, rows.slice(i + 1)) &&
+    !namesValues(header, rows.slice(index + 1, i));
+  const [first, second] = isAboveNames ? [above, header] : [header, rows.find(isLaterNames)];
+  if (second)
+    throw new Error(
+      `The header could be ${noun} ${first.line} or ${noun} ${second.line}. ` +
+        `Give the option \`skipRows: ${first.line - 1}\` for the first, or \`skipRows: ${second.line - 1}\` for the second.`,
+    );
+}
+
+/** The header is the first row as wide as most, below any titles and notes. With `skipRows`, `rows` start at it. */
+export function headerOf(rows: Row[], noun: LineNoun, isOneColumn: boolean, skipRows?: number): Row {
+  if (skipRows !== undefined && rows.length > 0) return rows[0];
+  if (skipRows) throw new Error(`It has nothing below ${noun} ${skipRows}. Give a smaller \`skipRows\`.`);
+  rows = rows.slice(labelledRows(rows));
   const widths = rows.map(({ cells }) => cells.length);
   const usual = isOneColumn ? 1 : Math.max(2, commonest(widths.filter((width) => width > 1)));
   const hasNumber = (row: Row | undefined): boolean => row?.cells.some(isNumber) ?? false;
@@ -59,11 +102,11 @@ export function headerOf(rows: Row[], noun: LineNoun, isOneColumn: boolean): Row
   );
   const [above, header] = [rows[index - 1], rows[index]];
   if (!header) throw new Error(`It has only blank ${noun}s. Export it again.`);
-  const isYear = (cell: string): boolean => /^\d{4}$/.test(cell);
   const hasData = header.cells.some((cell) => isNumber(cell) && !isYear(cell));
   if (hasData && above?.cells.length > 1 && above.line === header.line - 1) return above;
   if (header.cells.every(isNumber) && hasData)
     throw new Error(`${CAPITALS[noun]} ${header.line} holds numbers, not names. Add a header that names the columns.`);
+  checkHeader(rows, index, noun);
   return header;
 }
 

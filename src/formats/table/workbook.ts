@@ -6,7 +6,9 @@ import type { RecordsRequest } from "../format.js";
 import { checkValueCount, COPY_AGAIN, headOf, type InputFile, withContent } from "../input/input-file.js";
 import { type Attributes, walkXml, type XmlVisitor } from "../input/xml.js";
 import { filesInZip } from "../input/zip.js";
-import { Body, headerOf, type Row, SAMPLE_ROWS } from "./cells.js";
+import { Body, headerOf } from "./cells.js";
+import { withoutNotes } from "./notes.js";
+import { type Row, SAMPLE_ROWS } from "./row.js";
 import { timeOfDay } from "./values.js";
 
 /** What a cell's format makes of its number. */
@@ -25,7 +27,7 @@ const NOTES = /^(read[ _]?me|notes?|about|info(rmation)?|metadata|contents|cover
 const DAY = 86_400_000;
 const MAX_COLUMNS = 16_384;
 
-export function readRecords(file: InputFile, { name, decimal, headerRows, choose }: RecordsRequest): Records {
+export function readRecords(file: InputFile, { name, decimal, skipRows, headerRows, choose }: RecordsRequest): Records {
   const workbook = openWorkbook(file);
   const isMain = workbook.sheets.map(
     (it, _, { length }) => length === 1 || (!it.isHidden && !NOTES.test(it.name) && hasValues(it.file)),
@@ -38,11 +40,11 @@ export function readRecords(file: InputFile, { name, decimal, headerRows, choose
         isMain.filter(Boolean).length,
       )
     ];
-  const rows = withoutNotes(rowsOf(sheet.file, workbook));
+  const rows = rowsOf(sheet.file, workbook).filter(({ line }) => line > (skipRows ?? 0));
   const sample = rows.slice(0, SAMPLE_ROWS);
   const filled = sample.filter(({ cells }) => cells.filter(Boolean).length > 1);
-  const header = headerOf(sample, "row", filled.length === 0);
-  const below = rows.slice(rows.indexOf(header) + 1);
+  const header = headerOf(sample, "row", filled.length === 0, skipRows);
+  const below = withoutNotes(header, rows.slice(rows.indexOf(header) + 1), "row");
   const width = below.reduce((most, row) => Math.max(most, row.width), header.width);
   settleMarks(below.slice((headerRows ?? 1) - 1), decimal);
   const body = new Body({ ...header, width }, headerRows);
@@ -55,14 +57,6 @@ function hasValues(sheet: InputFile): boolean {
     sheet,
     (content) => content.size > 2 ** 22 || /<(\w+:)?(v|is)[ >]/.test(binary.latin1(content.read(0, content.size))),
   );
-}
-
-/** Sources and footnotes: lone texts at the end, with an empty row between them and a table of several columns. */
-function withoutNotes(rows: Row[]): Row[] {
-  const isLone = ({ cells }: Row): boolean => cells.findIndex(Boolean) === cells.length - 1 && !isNumber(cells.at(-1)!);
-  const last = rows.findLastIndex((row) => !isLone(row));
-  const first = rows.findIndex((row, i) => last >= 0 && i > last && row.line > rows[i - 1].line + 1);
-  return first < 0 ? rows : rows.slice(0, first);
 }
 
 function walkPart(file: InputFile | undefined, visitor: XmlVisitor): void {
@@ -187,7 +181,12 @@ function rowsOf(sheet: InputFile, workbook: Workbook): Row[] {
         cells[column] = text;
       } else if (name === "row" && cells.length > 0) {
         checkValueCount((count += cells.length));
-        rows.push({ cells: cells.slice(), width: cells.length, line });
+        rows.push({
+          cells: cells.slice(),
+          width: cells.length,
+          line,
+          isAfterBlank: line > (rows.at(-1)?.line ?? 0) + 1,
+        });
       }
     },
   });

@@ -27,6 +27,8 @@ interface Contents {
   readonly placemarks: Placemark[];
   /** The columns that stay text, whatever they hold. */
   readonly texts: Set<string>;
+  /** The columns that a schema calls `bool`, whose values may be 0 and 1. */
+  readonly booleans: Set<string>;
   hasLinks: boolean;
 }
 
@@ -43,7 +45,12 @@ const COLUMNS = new Map(
 );
 
 export function readRecords(file: InputFile, { name, crs, encoding, choose }: RecordsRequest): Records {
-  const contents: Contents = { placemarks: [], texts: new Set(["Name", "description", "address"]), hasLinks: false };
+  const contents: Contents = {
+    placemarks: [],
+    texts: new Set(["Name", "description", "address"]),
+    booleans: new Set(),
+    hasLinks: false,
+  };
   const parts = endingOf(file.name) === ".kmz" ? filesInZip(file).filter((it) => endingOf(it.name) === ".kml") : [file];
   for (const part of parts) collect(xmlTextOf(part, encoding), { name: withoutEnding(baseName(file.name)) }, contents);
   if (contents.placemarks.length === 0)
@@ -61,7 +68,8 @@ export function readRecords(file: InputFile, { name, crs, encoding, choose }: Re
   for (const { values } of placemarks) for (const column of values.keys()) names.add(column);
   checkValueCount(names.size * placemarks.length);
   const columns = [...names].map((column) => {
-    const cells = placemarks.map(({ values }) => values.get(column) ?? "");
+    let cells = placemarks.map(({ values }) => values.get(column) ?? "");
+    if (contents.booleans.has(column)) cells = cells.map((cell) => (/^[01]$/.test(cell) ? String(cell === "1") : cell));
     return contents.texts.has(column) ? cells.map((cell) => cell || null) : typedTexts(column, cells);
   });
   if (!names.has("folder") && placemarks.some(({ folder }) => folder.name !== placemarks[0].folder.name)) {
@@ -143,6 +151,7 @@ function collect(xml: string, folder: Folder, contents: Contents): void {
       else if (name === "Folder" || name === "Document") folder = { name: folder.name, parent: folder };
       else if (name === "NetworkLink") contents.hasLinks = true;
       else if (name === "SimpleField" && /string/i.test(attributes.type)) contents.texts.add(attributes.name);
+      else if (name === "SimpleField" && /bool/i.test(attributes.type)) contents.booleans.add(attributes.name);
     },
     close(name, text) {
       const { attributes } = open.pop()!;

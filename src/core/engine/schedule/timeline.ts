@@ -3,7 +3,7 @@ import { firstAbove } from "../../util/arrays.js";
 import { type Calendar, stepsUntil, timeAt } from "../clock.js";
 
 export const OUTSIDES = ["error", "hold", "repeat"] as const;
-/** What a series does at a time before its first slice or after its last. */
+/** What a series does at a time that none of its slices covers. */
 export type Outside = (typeof OUTSIDES)[number];
 
 /** The step from one time to another: in months where it is a whole number of them. */
@@ -27,6 +27,7 @@ export class Timeline {
     private readonly starts: readonly number[],
     private readonly outside: Outside = "error",
     end?: number,
+    private readonly gaps: Record<number, number> = {},
   ) {
     const last = starts.at(-1)!;
     // Steps of 30 days are a month apart now and then, by chance.
@@ -59,7 +60,13 @@ export class Timeline {
         `"${this.name}" runs from ${shown(starts[0])}${end < Infinity ? ` to ${shown(end)}` : ""}, and has nothing for ${shown(time)}. ` +
           `Keep the clock within it, or give its .from() the option { outside: "hold" } or { outside: "repeat" }.`,
       );
-    return { index: time >= starts.at(-1)! ? starts.length - 1 : Math.max(0, firstAbove(starts, time) - 1), round };
+    const index = time >= starts.at(-1)! ? starts.length - 1 : Math.max(0, firstAbove(starts, time) - 1);
+    if (outside !== "hold" && time >= this.gaps[index])
+      throw new Error(
+        `"${this.name}" has nothing from ${shown(this.gaps[index])} to ${shown(starts[index + 1])}. ` +
+          `Add those times, or give its .from() the option { outside: "hold" }.`,
+      );
+    return { index, round };
   }
 }
 

@@ -130,12 +130,12 @@ export async function loadVector(
 }
 
 function timelineOf(
-  { name, times, end }: Omit<FeatureSeries, "slice">,
+  { name, times, end, gaps }: Omit<FeatureSeries, "slice"> & Pick<Series<unknown>, "gaps">,
   outside: Outside | undefined,
   context: RunContext,
 ): Timeline {
   checkDated(`"${name}" is a time series`, context.calendar);
-  return new Timeline(name, times, outside, end);
+  return new Timeline(name, times, outside, end, gaps);
 }
 
 function checkNoSeries(option: unknown): void {

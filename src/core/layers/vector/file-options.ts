@@ -6,6 +6,8 @@ export interface TextOptions {
   encoding?: string;
   /** For numbers such as 1.234, whose mark could also part thousands. */
   decimal?: "." | ",";
+  /** How many rows lie above the header, empty ones too. Default: the header is looked for. */
+  skipRows?: number;
   /** How many rows the header has. The first names the columns, and the others are passed over. */
   headerRows?: number;
 }
@@ -18,7 +20,7 @@ export interface FileOptions extends TextOptions {
   layer?: string;
 }
 
-export const TEXT_OPTIONS = ["encoding", "decimal", "headerRows"] as const;
+export const TEXT_OPTIONS = ["encoding", "decimal", "skipRows", "headerRows"] as const;
 export const FILE_OPTIONS = ["crs", "layer", ...TEXT_OPTIONS] as const;
 
 /** Those that are given, of options that hold others too. */

@@ -33,8 +33,8 @@ export class MissingVariable extends Error {}
 /** In milliseconds. A start is NaN for a date that the real calendar lacks. */
 export interface BandTimes {
   readonly starts: number[];
-  /** Of the last, where the file gives each a start and an end. */
-  readonly end?: number;
+  /** Where the file gives each a start and an end. */
+  readonly ends?: number[];
 }
 
 /** A raster as its format has it, before side files, options and windows. Bands count from 0. */
@@ -44,6 +44,8 @@ export interface StoredRaster {
   readonly bands: number;
   /** Where the file has dates for its bands. */
   times?(): BandTimes;
+  /** Of its values, where the file names them. */
+  readonly units?: string;
   readonly placement?: Georeference;
   /** Throws where the file's CRS cannot be made out. */
   projection?(): Projection | undefined;

@@ -5,7 +5,7 @@ import { boxReader, type TakeRow, rowTaker } from "./cells.js";
 import { chooseSteps, chooseVariable } from "./choose.js";
 import { placeOf } from "./place.js";
 import { timesOf } from "./times.js";
-import { type NetCdfFile, numbersIn } from "./variable.js";
+import { type NetCdfFile, numbersIn, textIn } from "./variable.js";
 
 /** A large grid is read in strips of about so many cells, or of its chunks' height. */
 const CELLS_AT_ONCE = 2 ** 24;
@@ -59,6 +59,7 @@ export function openRaster(content: FileContent, choice: RasterChoice = {}): Sto
     height,
     bands: along === undefined ? 1 : shape[along],
     times: time && (() => timesOf(file, time)),
+    units: textIn(variable, "units"),
     placement,
     projection,
     coding: () => ({ scale: numbersIn(variable, "scale_factor")[0], offset: numbersIn(variable, "add_offset")[0] }),

@@ -59,12 +59,14 @@ export function timesOf(file: NetCdfFile, axis: NetcdfVariable): BandTimes {
     (stamp, i) => lows[i] < highs[i] && lows[i] <= stamp && stamp <= highs[i] && lows[i] !== lows[i - 1],
   );
   if (!isBounded) return { starts: toTimes(stamps) };
-  const last = highs.reduce((a, b) => Math.max(a, b));
-  return { starts: toTimes(lows), end: toTimes([last])[0] };
+  return { starts: toTimes(lows), ends: toTimes(highs, true) };
 }
 
-/** A date keeps its name. One that the real calendar lacks is its month's last day or, where that has come already, NaN. */
-function converterOf(axis: NetcdfVariable): (values: number[]) => number[] {
+/**
+ * A date keeps its name. One that the real calendar lacks is its month's last day or, where that has come already, NaN.
+ * As an end, it is the end of its month.
+ */
+function converterOf(axis: NetcdfVariable): (values: number[], areEnds?: boolean) => number[] {
   const [units, name] = [textIn(axis, "units"), textIn(axis, "calendar").toLowerCase() || "standard"];
   const refuse = (cause: string): never => {
     throw new Error(`Its times, "${axis.name}", ${cause}. Give their dates as \`bands\`, or choose one by \`band\`.`);
@@ -72,7 +74,7 @@ function converterOf(axis: NetcdfVariable): (values: number[]) => number[] {
   const calendar =
     CALENDARS.get(name) ?? CALENDARS.get(`${name}_day`) ?? refuse(`are in the unknown calendar "${name}"`);
   const sinceYear0 = counterOf(units, calendar) ?? refuse(`are in the unknown unit "${units}"`);
-  return (values) => {
+  return (values, areEnds) => {
     let before = -Infinity;
     return values.map((value) => {
       const [days, clock] = sinceYear0(value);
@@ -81,6 +83,7 @@ function converterOf(axis: NetcdfVariable): (values: number[]) => number[] {
       while (calendar(month) > days) month--;
       const [day, length] = [days - calendar(month), gregorian(month + 1) - gregorian(month)];
       const time = (gregorian(month) - gregorian(1970 * 12) + Math.min(day, length - 1)) * DAY + clock;
+      if (areEnds) return day >= length ? time - clock + DAY : time;
       return day >= length && time <= before ? NaN : (before = time);
     });
   };

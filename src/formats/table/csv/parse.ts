@@ -2,7 +2,9 @@
 import { type ColumnTexts, findRow, isNumber, type DecimalMark, markOf } from "../../../core/util/csv-values.js";
 import type { TextOptions } from "../../../core/layers/vector/file-options.js";
 import type { Records } from "../../../core/layers/vector/records.js";
-import { Body, commonest, headerOf, type Row } from "../cells.js";
+import { Body, commonest, headerOf } from "../cells.js";
+import { withoutNotes } from "../notes.js";
+import { type Row, SAMPLE_ROWS } from "../row.js";
 import { eachRow, sampleOf } from "./rows.js";
 
 /** In order of preference: a file with semicolons may be full of commas, but seldom the reverse. */
@@ -98,18 +100,23 @@ function bodyOf(text: string, delimiter: string, header: Row, headerRows: number
   const body = new Body(header, headerRows);
   let short: Row | undefined;
   let last: Row | undefined;
-  eachRow(text, delimiter, (row) => {
-    if (row.line <= header.line || row.cells.length === 0) return;
-    const isShort = row.width < header.cells.length;
-    if (isShort && row.cells[0][0] === "#") return;
+  const isShort = (row: Row): boolean => row.width < header.cells.length;
+  const add = (row: Row): void => {
     if (row.cells.length > header.width)
       throw new Error(
         `Line ${row.line} has ${row.cells.length} values, but the header in line ${header.line} has ${header.width} names. ` +
           `Put quotes round any value that holds the separator, ${JSON.stringify(delimiter)}.`,
       );
     body.add((last = row));
-    if (isShort && body.length > 0) short ??= row;
+    if (isShort(row) && body.length > 0) short ??= row;
+  };
+  // The last rows wait, since they may be notes.
+  const waiting: Row[] = [];
+  eachRow(text, delimiter, (row) => {
+    if (row.line <= header.line || row.cells.length === 0 || (isShort(row) && row.cells[0][0] === "#")) return;
+    if (waiting.push(row) === 2 * SAMPLE_ROWS) waiting.splice(0, SAMPLE_ROWS).forEach(add);
   });
+  withoutNotes(header, waiting, "line").forEach(add);
   // Hand-typed rows may stop early, but only the last doing so is a sign of damage, and spaces hide which value is left out.
   if (short && (delimiter === " " || (short === last && body.length > 1)))
     throw new Error(
@@ -118,10 +125,19 @@ function bodyOf(text: string, delimiter: string, header: Row, headerRows: number
   return body;
 }
 
-export function parseCsv(name: string, text: string, { decimal, headerRows }: TextOptions = {}): Records {
+/** Empties the first lines, so that the others keep their numbers. */
+function withBlankLines(text: string, count: number): string {
+  const newline = text.includes("\n") ? "\n" : "\r";
+  let start = 0;
+  for (let line = 0; line < count; line++) if (!(start = text.indexOf(newline, start) + 1)) return "";
+  return newline.repeat(count) + text.slice(start);
+}
+
+export function parseCsv(name: string, text: string, { decimal, skipRows, headerRows }: TextOptions = {}): Records {
+  if (skipRows) text = withBlankLines(text, skipRows);
   const delimiter = delimiterOf(text);
   // A copy, since a slice of the text would keep all of it in memory.
-  const header = structuredClone(headerOf(sampleOf(text, delimiter), "line", delimiter === NO_DELIMITER));
+  const header = structuredClone(headerOf(sampleOf(text, delimiter), "line", delimiter === NO_DELIMITER, skipRows));
   return bodyOf(text, delimiter, header, headerRows).records(name, "line", (columns, where) =>
     marksOf(columns, delimiter, where, { decimal, names: header.cells }),
   );

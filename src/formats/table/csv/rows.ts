@@ -3,7 +3,7 @@ import Papa from "papaparse";
 import { tidy } from "../../../core/util/csv-values.js";
 import { checkMemory, MemoryWatch, SPLIT } from "../../../core/util/memory.js";
 import { replaced } from "../../input/text.js";
-import { type Row, SAMPLE_ROWS } from "../cells.js";
+import { type Row, SAMPLE_ROWS } from "../row.js";
 
 /** Papa gets so many characters at a time. It may search all that it has for a delimiter, after each row. */
 const PIECE = 2 ** 16;
@@ -18,6 +18,7 @@ export function eachRow(text: string, delimiter: string, visit: (row: Row) => vo
   const watch = new MemoryWatch("Reading it", text.length, SPLIT);
   let line = 1;
   let start = 0;
+  let isAfterBlank = false;
   let rowsLeft = sample ? SAMPLE_ROWS : Infinity;
   for (let length = PIECE, isLast = false; !isLast && rowsLeft > 0;) {
     // Papa would drop a byte-order mark, and count from after it.
@@ -45,7 +46,8 @@ export function eachRow(text: string, delimiter: string, visit: (row: Row) => vo
           cells[width - 1] = cells[width - 1].replace(/\r$/, "");
         for (let i = 0; i < width; i++) cells[i] = tidy(cells[i]);
         while (cells.at(-1) === "") cells.pop();
-        visit({ cells, width, line });
+        visit({ cells, width, line, isAfterBlank });
+        isAfterBlank = cells.length === 0;
         for (let at; (at = text.indexOf(newline, start)) >= 0 && at < cursor; start = at + 1) line++;
         if (--rowsLeft === 0) parser.abort();
       },
