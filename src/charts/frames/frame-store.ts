@@ -2,7 +2,8 @@
 import { host } from "#host";
 import type { Calendar } from "../../core/engine/clock.js";
 import type { Palette } from "../colors/palette.js";
-import type { MarkLayer, Panel } from "../panel.js";
+import type { MarkLayer } from "../mark-layer.js";
+import type { Panel } from "../panel.js";
 import { arrange } from "../spec/arrange.js";
 import { type Keyframe, SpecContext, type SpecOptions } from "../spec/context.js";
 import { merged } from "../spec/settings.js";

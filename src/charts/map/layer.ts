@@ -1,6 +1,6 @@
 // What every layer of a map is given, and what it gives back.
 import type { Palette } from "../colors/palette.js";
-import type { MarkLayer } from "../panel.js";
+import type { MarkLayer } from "../mark-layer.js";
 import type { Spec } from "../spec/spec.js";
 import type { KeyEntry } from "./key.js";
 import type { AgentPositions } from "./layout/agent-positions.js";

@@ -1,7 +1,8 @@
 // What the panels of measures share: a colour for each series, their data and their axes.
 import { NEUTRAL } from "../colors/colors.js";
 import { DISTINCT_COLORS, type Palette } from "../colors/palette.js";
-import type { MarkLayer, Panel } from "../panel.js";
+import type { MarkLayer } from "../mark-layer.js";
+import type { Panel } from "../panel.js";
 import type { MeasureSeries } from "../source/history.js";
 import type { SpecContext } from "../spec/context.js";
 import { columnsFor, onLogScale, SIDE_AXIS } from "../spec/guides.js";

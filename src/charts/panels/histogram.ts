@@ -2,7 +2,8 @@
 import { unknownName } from "../../core/util/errors.js";
 import { inOrder } from "../colors/color-scale.js";
 import { NEUTRAL } from "../colors/colors.js";
-import type { LogAxes, MarkLayer, PanelMaker } from "../panel.js";
+import type { MarkLayer } from "../mark-layer.js";
+import type { LogAxes, PanelMaker } from "../panel.js";
 import { checkNames, chosenSeries, historyOfRun } from "../source/history.js";
 import { type ChartSource, groupFor, sweepFor } from "../source/source.js";
 import type { Keyframe, SpecContext } from "../spec/context.js";

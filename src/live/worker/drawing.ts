@@ -2,7 +2,8 @@
 import { host } from "#host";
 import { assignmentsFor, Palette } from "../../charts/colors/palette.js";
 import { MapPlan } from "../../charts/map/plan.js";
-import type { MapContents, MarkLayer, Panel } from "../../charts/panel.js";
+import type { MarkLayer } from "../../charts/mark-layer.js";
+import type { MapContents, Panel } from "../../charts/panel.js";
 import { type ChartPart, countMaps, panelsOf, partOf } from "../../charts/plan.js";
 import type { MeasureSeries } from "../../charts/source/history.js";
 import { type ChartSource, sourceOf } from "../../charts/source/source.js";

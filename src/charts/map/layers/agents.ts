@@ -6,7 +6,7 @@ import { coloringOfGroup } from "../../colors/agent-colors.js";
 import { type Coloring, inOrder, labelOf } from "../../colors/color-scale.js";
 import { isPale, NO_DATA } from "../../colors/colors.js";
 import type { Palette } from "../../colors/palette.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import { tooltipOf } from "../../spec/expressions.js";
 import { numberOf, ValueRange } from "../../spec/numbers.js";

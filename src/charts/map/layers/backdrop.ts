@@ -1,7 +1,7 @@
 // A picture or a base map under the other layers. Whoever has files and a network paints it first.
 import type { Box } from "../../../core/geo/place.js";
 import { checkOptions, mustBe } from "../../../core/util/errors.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { BasemapStyle, PictureStyle } from "../../types.js";
 import type { MapLayer } from "../layer.js";
 import { outlinedText, printable } from "../marks/labels.js";

@@ -3,7 +3,7 @@ import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Cell } from "../../../core/geo/place.js";
 import { drawingOf } from "../../../core/space/drawing.js";
 import { ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Shading } from "../../types.js";
 import { Picture } from "../pictures/picture.js";
 import { atPixels } from "../pictures/shrink.js";

@@ -3,7 +3,7 @@ import { rgb } from "d3-color";
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import { drawingOf } from "../../../core/space/drawing.js";
 import type { Coloring } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import { areDiscs, arePixels } from "../cells.js";
 import type { AgentPositions } from "../layout/agent-positions.js";
 import { GOLDEN_ANGLE } from "../layout/forces.js";

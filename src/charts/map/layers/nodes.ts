@@ -2,7 +2,7 @@
 import type { Path } from "../../../core/geo/geometry/parts.js";
 import type { NodeDrawing } from "../../../core/space/drawing.js";
 import { type Coloring, ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { DataColumns, DataValue } from "../../spec/spec.js";
 import type { NodePlaces } from "../layout/forces.js";
 import { nodeRadius, placesOf } from "../layout/layout.js";

@@ -2,7 +2,7 @@
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Position } from "../../../core/geo/place.js";
 import type { Coloring } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { AgentPositions } from "../layout/agent-positions.js";
 import { LineSegments } from "../marks/strokes.js";
 import { BitmapPainter } from "../pictures/painter.js";

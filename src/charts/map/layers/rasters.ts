@@ -6,7 +6,7 @@ import { drawingOf } from "../../../core/space/drawing.js";
 import { mustBe } from "../../../core/util/errors.js";
 import { ColorScale } from "../../colors/color-scale.js";
 import type { Palette } from "../../colors/palette.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import { tidy } from "../../spec/numbers.js";
 import type { RasterStyle } from "../../types.js";
 import { type Bitmap, Picture } from "../pictures/picture.js";

@@ -5,7 +5,7 @@ import type { RasterLayer } from "../../../core/layers/raster/raster.js";
 import type { BaseSpace } from "../../../core/space/base-space.js";
 import { drawingOf, type TileDrawing } from "../../../core/space/drawing.js";
 import { ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Scene } from "../../source/scene.js";
 import { tileWidth } from "../cells.js";
 import { SYMBOLS } from "../key.js";

@@ -1,7 +1,7 @@
 // Lines through where agents have been.
 import type { AgentSet } from "../../../core/agents/groups/group.js";
 import type { Position } from "../../../core/geo/place.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { AgentPositions } from "../layout/agent-positions.js";
 import { LineSegments, strokes } from "../marks/strokes.js";
 import { MOST_MARKS } from "../marks/switched.js";

@@ -1,7 +1,7 @@
 // Links in the colours of their weights.
 import type { LinksImpl } from "../../../core/agents/links/links.js";
 import type { ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import { tooltipOf } from "../../spec/expressions.js";
 import type { DataColumns } from "../../spec/spec.js";
 import type { AgentPositions } from "../layout/agent-positions.js";

@@ -6,7 +6,7 @@ import type { CellGeometry } from "../../../core/geo/cells/cell-geometry.js";
 import type { Cell, Position } from "../../../core/geo/place.js";
 import type { BaseSpace } from "../../../core/space/base-space.js";
 import { drawingOf, type SpaceDrawing } from "../../../core/space/drawing.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Spec } from "../../spec/spec.js";
 import { arePixels, tileWidth } from "../cells.js";
 import { MOST_MARKS } from "../marks/switched.js";

@@ -3,7 +3,7 @@ import { host } from "#host";
 import { boxOf, type GeometryParts, type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
 import type { Coloring } from "../../colors/color-scale.js";
 import { isPale } from "../../colors/colors.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import { tooltipOf } from "../../spec/expressions.js";
 import type { DataColumns, DataValue, Spec } from "../../spec/spec.js";

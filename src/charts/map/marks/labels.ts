@@ -1,6 +1,6 @@
 // Words on a map, of which none hides another.
 import { labelOf } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import { tidy } from "../../spec/numbers.js";
 import type { DataColumns, Spec } from "../../spec/spec.js";
 import type { MapView } from "../view.js";

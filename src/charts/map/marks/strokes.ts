@@ -4,7 +4,7 @@ import { shortest } from "../../../core/geo/crs/metric.js";
 import { type Path, shiftsOnto } from "../../../core/geo/geometry/parts.js";
 import type { Box, Position } from "../../../core/geo/place.js";
 import { ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import type { Spec } from "../../spec/spec.js";
 import { BitmapPainter } from "../pictures/painter.js";

@@ -1,5 +1,5 @@
 // Marks that give way to a picture in the frames where they would be too many.
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import type { Spec } from "../../spec/spec.js";
 

@@ -2,7 +2,7 @@
 import { rgb } from "d3-color";
 import { encode } from "fast-png";
 import type { ColorScale } from "../../colors/color-scale.js";
-import type { MarkLayer } from "../../panel.js";
+import type { MarkLayer } from "../../mark-layer.js";
 import type { Keyframe, SpecContext } from "../../spec/context.js";
 import { tooltipOf } from "../../spec/expressions.js";
 import { tidy } from "../../spec/numbers.js";
