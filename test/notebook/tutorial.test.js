@@ -22,7 +22,9 @@ suite("the first tutorial, in the real kernel", () => {
     const messages = [];
     const ok = await kernel.execute(source, (message) => messages.push(message));
     assert.ok(ok, messages.at(-1)?.content.traceback?.join("\n"));
-    return messages.filter(({ content }) => content.data);
+    // After that, the kernel only sends the outputs again, to be rid of a progress bar.
+    const cleared = messages.findIndex(({ type }) => type === "clear_output");
+    return messages.slice(0, cleared < 0 ? undefined : cleared).filter(({ content }) => content.data);
   }
 
   suiteSetup(async function () {
