@@ -76,7 +76,12 @@ export async function withAgents(draft: Draft, entry: Section, name: string): Pr
     source,
     options: { ...options, columns: { ...options.columns, ...fixed } },
   }));
-  draft.change(breed, { schema: new AgentSchema(breed.name, defaults), mappings, arrivals, hooks: [...draws, ...breed.hooks] });
+  draft.change(breed, {
+    schema: new AgentSchema(breed.name, defaults),
+    mappings,
+    arrivals,
+    hooks: [...draws, ...breed.hooks],
+  });
 
   const frequency = entry.whole(1, "frequency", "executionFrequency") ?? 1;
   if (frequency > 1)
@@ -112,7 +117,8 @@ function drawOf(setting: Section, field: string | undefined, defaults: object): 
   if (!/^uniform(Distribution)?$/i.test(kind))
     return void setting.remark(undefined, `is not honoured: of the distributions, only "UniformDistribution" is`);
   const [low, high] = values.map((value) => converted(value, 0) as number);
-  if (values.length !== 2 || !(low <= high)) setting.refuse("values", "must be the least and the greatest, such as [0, 1]");
+  if (values.length !== 2 || !(low <= high))
+    setting.refuse("values", "must be the least and the greatest, such as [0, 1]");
   return { phase: "init", run: (me: AnyAgent, { random }) => void (me[field] = low + (high - low) * random.float()) };
 }
 

@@ -35,7 +35,9 @@ export class Section {
     const keys = Object.keys(this.json).filter((key) => spellings.some((it) => it.toLowerCase() === key.toLowerCase()));
     for (const key of keys) this.unread.delete(key);
     // An empty list beside one of another spelling says nothing.
-    const given = keys.filter((key) => this.json[key] !== null && !(keys[1] && JSON.stringify(this.json[key]) === "[]"));
+    const given = keys.filter(
+      (key) => this.json[key] !== null && !(keys[1] && JSON.stringify(this.json[key]) === "[]"),
+    );
     if (given.some((key) => JSON.stringify(this.json[key]) !== JSON.stringify(this.json[given[0]])))
       throw new Error(
         `In "${this.file}", ${given.map((key) => this.path(key)).join(" and ")} mean the same, and differ. Keep one.`,
@@ -153,7 +155,8 @@ function repeatedKeys(text: string): string[] {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
     onObjectProperty(key, _offset, _length, line) {
-      if (open.at(-1)!.has(key)) notices.push(`Line ${line + 1} has the key "${key}" again, so its earlier value is left out.`);
+      if (open.at(-1)!.has(key))
+        notices.push(`Line ${line + 1} has the key "${key}" again, so its earlier value is left out.`);
       open.at(-1)!.add(key);
     },
   });
