@@ -39,7 +39,8 @@ function survivesCopying(): boolean {
  * callbacks and classes that it has met, so a loop shared by every model of a notebook grows slower with each one.
  */
 export function specialise<F extends (...args: never[]) => unknown>(source: F): F {
-  return (areCopiesSound ??= survivesCopying()) ? (compile(String(source)) as F) : source;
+  areCopiesSound ??= survivesCopying();
+  return areCopiesSound ? (compile(String(source)) as F) : source;
 }
 
 /** Gives each owner a copy of its own, and the same one every time. */
