@@ -1,7 +1,7 @@
 // A raster as CSV: rows of numbers with no header, or else a list of x, y and value.
 import type { SquareGeometry } from "../../core/geo/cells/squares.js";
 import { describe } from "../../core/util/errors.js";
-import { cellValues } from "../../core/util/memory.js";
+import { cellValues, checkMemory, SPLIT } from "../../core/util/memory.js";
 import { isMissing, isNumber, toNumber } from "../../core/util/csv-values.js";
 import type { Destination } from "../format.js";
 import type { FileContent } from "../input/input-file.js";
@@ -77,6 +77,7 @@ export function openRaster(content: FileContent): StoredRaster {
     lengths.push(cells.length);
     width = Math.max(width, cells.length);
   });
+  checkMemory("Listing its rows", { heap: 32 * lengths.length }, SPLIT);
   const filled = [...lengths.keys()].filter((row) => lengths[row] > 0);
   // With no names, three columns or one row are such a list where they can hardly be so by chance.
   const isLine = !named && filled.length === 1 && width % 3 === 0;
