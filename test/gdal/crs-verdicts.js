@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 
-/** Known faults, listed in docs/limits.md: PROJ takes their WKT, if it has no code, for another CRS on a like datum. */
-const MISTAKEN = ["EPSG:4264", "EPSG:4381", "ESRI:37246", "IGNF:TAHAA53UTM5S.BORA01"];
+/** Withdrawn codes whose WKT names a datum that PROJ now takes for another. */
+const WITHDRAWN = ["EPSG:4264", "EPSG:4381"];
 
 /** For every `step`th CRS. In a process of its own, since PROJ keeps each CRS that it has read. */
 export function verdictsOf(first, step) {
@@ -19,7 +19,7 @@ export function checkVerdicts(verdicts) {
     (counts[spelling] ??= {})[verdict] = (counts[spelling][verdict] ?? 0) + 1;
   console.table(counts);
   assert.deepEqual(
-    verdicts.filter((it) => it.verdict === "wrong" && !(MISTAKEN.includes(it.code) && it.metres < 300)),
+    verdicts.filter((it) => it.verdict === "wrong" && !(WITHDRAWN.includes(it.code) && it.metres < 120)),
     [],
   );
   for (const spelling of ["code", "Esri WKT", "WKT1", "WKT2"]) {
