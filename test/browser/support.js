@@ -46,7 +46,8 @@ export function openBrowser() {
   const executablePath = candidates.find((path) => fs.existsSync(path));
   if (!executablePath) throw new Error("Chromium is not on the PATH.");
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath, args });
+  // With no locale, as in CI, Chromium cannot open a file whose path is not ASCII.
+  return chromium.launch({ executablePath, args, env: { ...process.env, LC_ALL: "C.UTF-8" } });
 }
 
 export async function keep(name, target, options) {
