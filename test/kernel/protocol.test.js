@@ -19,9 +19,8 @@ suite("the kernel's messages", () => {
 
   test("a result that cannot be sent is an error with its cell's count", async () => {
     const code = `({ [Symbol.for("Jupyter.display")]: () => ({ "application/json": { big: BigInt(1) } }) })`;
-    let reply;
     assert.match((await failure(code)).evalue, /cannot be written as JSON/);
-    while ((reply = await it.kernel.ask("execute", { code })).status === "aborted");
+    const reply = await it.kernel.ask("execute", { code });
     assert.deepEqual([reply.status, reply.execution_count], ["error", ++it.count]);
   });
 
@@ -81,6 +80,12 @@ suite("the kernel's messages", () => {
     const [, behind] = await Promise.all([run("throw 1"), it.kernel.ask("execute", { code: "const sneaked = 1" })]);
     assert.equal(behind.status, "aborted");
     assert.match((await failure("sneaked")).evalue, /Cannot find name/);
+  });
+
+  test("a cell that is sent as soon as an error shows is run", async () => {
+    let next;
+    await run("throw 1", ({ type }) => type === "error" && (next = run("1")));
+    assert.equal((await next).ok, true);
   });
 
   test("none of 20,000 quick lines is lost", async () => {

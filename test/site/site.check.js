@@ -188,10 +188,21 @@ suite("a site", () => {
     });
   });
 
-  test("a notebook of another kernel reads files of awkward names", async () => {
+  test("a notebook of another kernel reads files of awkward names, from the site and dragged in", async () => {
     const notebook = await student.open("Week 1/Leçon (2).ipynb");
     await notebook.runAll();
-    assert.equal(await notebook.run('console.log((await readTable("Forêt & pré.CSV")).get("x"))'), "7");
+    const { page } = notebook;
+    const name = "Côte 5%.csv".normalize("NFD");
+    const data = { items: [], files: [join(writeFolder({ [name]: "x\n8\n" }), name)], dragOperationsMask: 1 };
+    await page.locator(".jp-DirListing-item", { hasText: "Leçon" }).waitFor();
+    const { x, y, height } = await page.locator(".jp-DirListing-content").boundingBox();
+    const devTools = await student.context.newCDPSession(page);
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await devTools.send("Input.dispatchDragEvent", { type, x: x + 50, y: y + height - 10, data });
+    await page.locator(".jp-DirListing-item", { hasText: "5pct" }).waitFor();
+    const reading =
+      'for (const name of ["Forêt & pré.CSV", "Côte 5pct.csv"]) console.log((await readTable(name)).get("x"))';
+    assert.equal(await notebook.run(reading), "7\n8");
     assert.match(await notebook.run('fs.writeFileSync("5%.txt", "")'), /did not save.*cannot have % in its name/);
   });
 
@@ -246,7 +257,7 @@ suite("a site", () => {
     assert.equal(loaded.digest(), (await makeMeadow().run({ steps: 5 })).digest);
   });
 
-  test("an interrupt stops a run and keeps the names, and a second one stops a loop that never ends", async () => {
+  test("an interrupt stops a run or a sweep and keeps the names, and a second one stops a loop that never ends", async () => {
     const notebook = await openMeadow();
     await notebook.begin('fs.writeFileSync("kept.txt", "kept"); const sim = await meadow.start(); await sim.run(1e9)');
     await notebook.shows(/./);
@@ -254,12 +265,24 @@ suite("a site", () => {
     await notebook.shows(/Interrupted/);
     assert.equal(await notebook.run("sim.world.clock.tick > 0"), "true");
 
+    await notebook.begin("await sweep(meadow).replicates(2).run({ steps: 1e9 })");
+    await notebook.shows(/./);
+    await notebook.command("notebook:interrupt-kernel");
+    await notebook.shows(/Interrupted after 0 runs/);
+
     await notebook.begin('console.log("begun"); for (;;);');
     await notebook.shows(/begun/);
     await notebook.command("notebook:interrupt-kernel");
     await notebook.shows(/Interrupt again/);
     await notebook.command("notebook:interrupt-kernel");
     await notebook.shows(/was restarted/);
+
+    // The new kernel is still loading.
+    await notebook.kernelIs("idle");
+    await notebook.begin("await new Promise(() => {})");
+    await notebook.kernelIs("busy");
+    await notebook.command("notebook:interrupt-kernel");
+    await notebook.shows(/The cell was interrupted/);
     assert.match(await notebook.run("sim"), /Cannot find name 'sim'/);
     assert.equal(await notebook.run('import * as fs from "fs"; fs.readFileSync("kept.txt", "utf8")'), "kept");
 

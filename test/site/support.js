@@ -124,6 +124,11 @@ async function openNotebook(page, address, path) {
       ),
     lastText: async () => textIn((await notebook.cells()).at(-1).outputs),
     shows: (pattern) => until(String(pattern), async () => pattern.test(await notebook.lastText())),
+    kernelIs: (status) =>
+      page.waitForFunction(
+        (status) => jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === status,
+        status,
+      ),
     async reload() {
       await page.reload();
       await ready();

@@ -71,11 +71,12 @@ export class CellQueue {
       failure = unsendable(error);
     }
     const expressions = failure ? {} : await this.valuesOf(request.user_expressions);
-    if (failure) publish("error", failure);
     if (failure && stops && !silent) {
       await setTimeout(LATE_CELLS);
       this.failures++;
     }
+    // Only now, so that a cell which is run in answer to the error is not turned away.
+    if (failure) publish("error", failure);
     const records = await this.supervisor.collector?.close();
     if (records) publish("biotope_records", records);
     publisher.flush();

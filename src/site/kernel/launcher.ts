@@ -48,7 +48,8 @@ export function launch(): SiteKernel {
       if (type === "inspect_request") return handler.handleInspect(content as Cursor);
       return type === "is_complete_request" ? handler.handleIsComplete(content as Cursor) : plainReply(type);
     },
-    interrupt: () => supervisor.cell?.interrupt(),
+    // While the kernel loads, a cell and its interrupt wait together, and the queue takes a microtask to begin the cell.
+    interrupt: () => queueMicrotask(() => supervisor.cell?.interrupt()),
     reportStray: (error) => session.reportStray(error),
   };
 }
