@@ -4,7 +4,7 @@ import { host } from "#host";
 import type { RasterFileOptions } from "../core/layers/raster/file-options.js";
 import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import type { RasterLayer } from "../core/layers/raster/raster.js";
-import { noGeometry } from "../core/layers/vector/located.js";
+import { vectorOf } from "../core/layers/vector/located.js";
 import type { Records } from "../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../core/layers/vector/vector.js";
 import { checkOptions, mustBe } from "../core/util/errors.js";
@@ -49,8 +49,7 @@ export class FileReader {
   async vector(path: string, options: FileOptions = {}): Promise<VectorLayer<GeoFeature>> {
     checkOptions("readVector", options, FILE_OPTIONS);
     const records = await this.records(path, options);
-    if (records.vector) return records.vector;
-    throw cannotRead(path, noGeometry(records));
+    return reading(path, async () => vectorOf(records));
   }
 
   async table(path: string, options: TextOptions & { table?: string } = {}): Promise<ColumnTable> {

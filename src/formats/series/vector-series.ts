@@ -1,5 +1,5 @@
 // Opens a time series of vector files.
-import { noGeometry } from "../../core/layers/vector/located.js";
+import { vectorOf } from "../../core/layers/vector/located.js";
 import type { Records } from "../../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../../core/layers/vector/vector.js";
 import { cannotRead, reading } from "../input/input-file.js";
@@ -35,9 +35,7 @@ export async function openVectorSeries(
   const slice = (index: number): VectorLayer<GeoFeature> => {
     try {
       const { file, read } = opened[index];
-      const records = withGeometry(read() as Records, file, options.crs);
-      if (records.vector) return records.vector;
-      throw noGeometry(records);
+      return vectorOf(withGeometry(read() as Records, file, options.crs));
     } catch (cause) {
       throw cannotRead(slices[index].file.name, cause);
     }

@@ -74,7 +74,7 @@ export class BatchBuilder {
 
   /** Every worker draws each position, and the one that has the cell makes the agent. */
   private make(
-    { cells, xs, ys, values: given }: Placement,
+    { cells, xs, ys, fill }: Placement,
     places: Int32Array,
     values: Fields[] | undefined,
     isOwn: ((cell: Cell) => boolean) | undefined,
@@ -102,7 +102,7 @@ export class BatchBuilder {
       to.tile = places[i];
       const slot = (batch[made++] = lifecycle.admit(to));
       const agent = (agents[slot] = new Agent(breed, slot, to.cell, defaults));
-      if (given !== undefined) assign(agent, given[i]);
+      if (fill !== undefined) fill(agent, i);
       if (values !== undefined) assign(agent, values[i]);
       watch?.step(made);
     }

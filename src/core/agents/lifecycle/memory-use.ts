@@ -21,11 +21,11 @@ function bytesOfAgent(breed: BreedContext): number {
   return AGENT_BYTES + LIST_BYTES + fields;
 }
 
-/** Refuses at once what cannot fit, whatever their fields come to hold. `besides` is for each, while they are placed. */
-export function checkRoomFor(breed: BreedContext, count: number, besides = 0): void {
+/** Refuses at once what cannot fit, whatever their fields come to hold. */
+export function checkRoomFor(breed: BreedContext, count: number): void {
   if (count < FEW) return;
   checkTotal(breed.agentStore.size + count);
-  const heap = count * (bytesOfAgent(breed) + besides);
+  const heap = count * bytesOfAgent(breed);
   checkMemory(making(breed, count), { heap, buffers: count * 48 }, FEWER);
 }
 

@@ -1,5 +1,5 @@
 // Agents from the rows of a table or the features of a vector.
-import { longList } from "../../util/arrays.js";
+import { integers } from "../../util/arrays.js";
 import { deepCopy } from "../../util/values/copy.js";
 import { quoted, unknownName } from "../../util/errors.js";
 import { LON_LAT } from "../../geo/crs/projection.js";
@@ -7,19 +7,15 @@ import { reprojection } from "../../geo/geometry/transform.js";
 import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
 import { Streams } from "../../random/random.js";
-import type { Fields } from "../agent.js";
 import type { BreedContext } from "../agent-store.js";
-import { amountsIn, fieldsFrom, findName } from "./columns.js";
-import { checkRoomFor, watchOver } from "../lifecycle/memory-use.js";
+import { amountsIn, type FieldColumn, fieldsFrom, findName } from "./columns.js";
+import { checkRoomFor } from "../lifecycle/memory-use.js";
 import type { Placement, RowOptions } from "./mapping.js";
 import { apportion, placeUniform, repeated } from "./draws.js";
 import { Sites, StartPlaces } from "./sites.js";
 
-/** The least that the values for one agent take, until it is made. */
-const VALUES_BYTES = 48;
-
 export class AgentRows {
-  readonly values: Fields[];
+  private readonly fields: FieldColumn[];
   private readonly sites: Sites | undefined;
 
   constructor(
@@ -27,42 +23,41 @@ export class AgentRows {
     private readonly breed: BreedContext,
     private readonly options: RowOptions,
   ) {
-    this.values = fieldsFrom(records, breed, options.columns, breed.agentStore.timeZone);
+    this.fields = fieldsFrom(records, breed, options.columns, breed.agentStore.timeZone);
     this.sites = breed.agentStore.hasSpace ? sitesOf(positioned(records, breed, options), breed) : undefined;
   }
 
   /** Whether the rows give the agents anything at all. */
   get isUsed(): boolean {
-    return this.sites !== undefined || this.values.every((values) => Object.keys(values).length > 0);
+    return this.sites !== undefined || this.fields.length > 0 || this.records.length === 0;
   }
 
   /** An agent for each entry of `rows`: at its row's own position or, if `scattered`, anywhere in its geometry. */
   place(rows: Int32Array, scattered: boolean): Placement {
     const { space, random, policy } = this.breed.agentStore;
     const { sites, options } = this;
-    if (!policy) checkRoomFor(this.breed, rows.length, VALUES_BYTES);
-    const watch = watchOver(this.breed, rows.length);
-    const valuesOf = (row: number, done: number): Fields => {
-      watch?.step(done);
-      const values = { ...this.values[row] };
-      for (const field in values) values[field] = deepCopy(values[field]);
-      return values;
-    };
+    if (!policy) checkRoomFor(this.breed, rows.length);
     if (!sites) {
-      const values = longList<Fields>(rows.length);
-      rows.forEach((row, i) => (values[i] = valuesOf(row, i)));
-      const placement = placeUniform(values.length, Infinity, this.breed.agentStore);
+      const placement = placeUniform(rows.length, Infinity, this.breed.agentStore);
       // Cells come sorted, which would put the file's first rows in the south.
-      if (!placement.xs) random.permute(placement.cells, 0, values.length);
-      return { ...placement, values };
+      if (!placement.xs) random.permute(placement.cells, 0, rows.length);
+      return { ...placement, fill: this.fillFrom(rows) };
     }
-    const [spots, values] = [new StartPlaces(space), [] as Fields[]];
+    const [spots, placed] = [new StartPlaces(space), integers(rows.length)];
     for (const row of rows) {
       const fault = sites.place(row, spots, scattered ? random : undefined);
-      if (!fault) values.push(valuesOf(row, values.length));
+      if (!fault) placed[spots.size - 1] = row;
       else if (fault === "full" || !options.skipOutside) throw this.refusal(row, fault);
     }
-    return { ...spots.placement, values };
+    return { ...spots.placement, fill: this.fillFrom(placed) };
+  }
+
+  private fillFrom(rows: Int32Array): Placement["fill"] {
+    const { fields } = this;
+    return (agent, nth) => {
+      for (const { 0: field, 1: values } of fields)
+        if (values[rows[nth]] !== undefined) agent[field] = deepCopy(values[rows[nth]]);
+    };
   }
 
   /** The rows go round until there are `count`. */
@@ -91,11 +86,12 @@ export class AgentRows {
 
   /** It counts the rows, since to skip a few is not to skip half. */
   private refusal(row: number, fault: "outside" | "full"): Error {
-    const count = this.values.filter((_, row) => this.isOutside(row)).length;
+    const { length } = this.records;
+    const count = new Uint8Array(length).filter((_, row) => this.isOutside(row)).length;
     return this.sites!.refusal(
       row,
       fault,
-      `, or leave such rows out (${count} of ${this.values.length}) with { skipOutside: true }`,
+      `, or leave such rows out (${count} of ${length}) with { skipOutside: true }`,
     );
   }
 
@@ -144,7 +140,8 @@ function positioned(records: Records, breed: BreedContext, { position, crs }: Ro
 
 export function sitesOf({ vector, name, where }: Records, { space }: BreedContext): Sites | undefined {
   if (!vector) return undefined;
-  const reproject = reprojection(vector.name, vector.projection, space.cellGeometry.projection);
-  const geometries = vector.raw.map(({ geometry }) => reproject(geometry));
+  const { projection } = space.cellGeometry;
+  const reproject = vector.projection !== projection && reprojection(vector.name, vector.projection, projection);
+  const geometries = vector.raw.map(({ geometry }) => (reproject ? reproject(geometry) : geometry));
   return new Sites(geometries, space, (row) => `In "${name}", ${where(row)}`);
 }

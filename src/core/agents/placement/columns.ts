@@ -1,10 +1,10 @@
 // Reads a table's columns as fields, dates and amounts.
 import { isMissing } from "../../util/numerals.js";
 import { counted, describe, quoted, unknownName } from "../../util/errors.js";
-import { MemoryWatch, SPLIT, watchedList } from "../../util/memory.js";
+import { SPLIT, watchedList } from "../../util/memory.js";
 import { parseTimes } from "../../util/time.js";
 import type { Records } from "../../layers/vector/records.js";
-import { type AnyBreed, checkFields, type Fields } from "../agent.js";
+import { type AnyBreed, checkFields } from "../agent.js";
 
 /** "Init Energy", "init_energy" and "initEnergy" are one name. */
 export function looseName(name: string): string {
@@ -26,23 +26,28 @@ const MIDNIGHT = /T00:00:00\.000Z$/;
 const MISFIT = Symbol("misfit");
 const isGap = (text: string): boolean => isMissing(text.trim()) || /^nan$/i.test(text);
 
+/** A field, and its value in each row. */
+export type FieldColumn = readonly [field: string, values: readonly unknown[]];
+
 /** Reads all the rows at once, so that a value that does not fit is found before anyone is made. */
-export function fieldsFrom(records: Records, breed: AnyBreed, choices: ColumnChoices = {}, zone?: string): Fields[] {
+export function fieldsFrom(
+  records: Records,
+  breed: AnyBreed,
+  choices: ColumnChoices = {},
+  zone?: string,
+): FieldColumn[] {
   const { fields, defaults } = breed.schema;
   checkFields(breed, choices, "`columns`");
   const what = `Taking fields from the ${counted(records.length, "row")} of "${records.name}"`;
-  const rows = watchedList(what, records.length, SPLIT, (): Fields => ({}));
-  for (const field of fields) {
+  return fields.flatMap((field): FieldColumn[] => {
     const chosen = Object.hasOwn(choices, field) ? choices[field] : undefined;
     const column = chosen === null ? undefined : findName(records.columns, chosen ?? field);
     if (chosen && column === undefined) throw unknownName(`column of "${records.name}"`, chosen, records.columns);
-    if (column === undefined) continue;
+    if (column === undefined) return [];
     const { kind, read } = readerFor(defaults[field], records, column, zone);
-    const watch = new MemoryWatch(what, rows.length, SPLIT);
-    rows.forEach((values, row) => {
-      watch.step(row);
+    const values = watchedList(what, records.length, SPLIT, (row) => {
       const value = read(row);
-      if (value !== MISFIT) return void (values[field] = value);
+      if (value !== MISFIT) return value;
       const text = records.text(row, column);
       const [has, remedy] = isGap(text)
         ? [
@@ -55,8 +60,8 @@ export function fieldsFrom(records: Records, breed: AnyBreed, choices: ColumnCho
           `but the field "${field}" of "${breed.name}" needs ${kind}. ${remedy}`,
       );
     });
-  }
-  return rows;
+    return [[field, values]];
+  });
 }
 
 /** A field's default says what its values must be. */

@@ -29,8 +29,8 @@ export interface Placement {
   /** Where they stand, if the mapping gave positions. */
   readonly xs?: ArrayLike<number>;
   readonly ys?: ArrayLike<number>;
-  /** For their fields. */
-  readonly values?: Record<string, unknown>[];
+  /** Gives the nth agent the values of its fields. */
+  fill?(agent: Record<string, unknown>, nth: number): void;
 }
 
 export type MappingPlan = { readonly kind: "mapping" } & PlacingRule;

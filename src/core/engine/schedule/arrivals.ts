@@ -2,7 +2,7 @@
 import type { BreedImpl } from "../../agents/breed.js";
 import { findName } from "../../agents/placement/columns.js";
 import { AgentRows, sitesOf } from "../../agents/placement/agent-rows.js";
-import { checkCount, type MappingPlan, type RowOptions } from "../../agents/placement/mapping.js";
+import { checkCount, type MappingPlan, type Placement, type RowOptions } from "../../agents/placement/mapping.js";
 import { integers } from "../../util/arrays.js";
 import { located } from "../../layers/vector/located.js";
 import type { Records } from "../../layers/vector/records.js";
@@ -43,9 +43,13 @@ export function arrivalsOf(
           due.reduce((sum, [, count]) => sum + count, 0),
         );
         for (const [row, count] of due) {
-          const placement = agentRows.place(integers(count).fill(row), true);
-          for (const values of ends ? placement.values! : []) values[field!] = ends!.pointOf(row, context.random);
-          breed.build({ kind: "mapping", by: "placed", placement } as MappingPlan);
+          const placed = agentRows.place(integers(count).fill(row), true);
+          const goals = ends ? Array.from(placed.cells, () => ends.pointOf(row, context.random)) : [];
+          const fill: Placement["fill"] = (agent, nth) => {
+            placed.fill!(agent, nth);
+            if (goals[nth]) agent[field!] = goals[nth];
+          };
+          breed.build({ kind: "mapping", by: "placed", placement: { ...placed, fill } } as MappingPlan);
         }
       });
     },

@@ -3,7 +3,13 @@ import { deepCopy } from "../../util/values/copy.js";
 
 export function keysIn(objects: readonly object[]): Set<string> {
   const keys = new Set<string>();
-  for (const object of objects) for (const key of Object.keys(object)) keys.add(key);
+  let before: string[] = [];
+  for (const object of objects) {
+    const own = Object.keys(object);
+    // Most rows have the keys of the one before, which is quicker to see than to look up.
+    for (let i = 0; i < own.length; i++) if (own[i] !== before[i]) keys.add(own[i]);
+    before = own;
+  }
   return keys;
 }
 

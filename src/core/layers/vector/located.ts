@@ -4,7 +4,7 @@ import type { ColumnTable } from "arquero";
 import type { Geometry } from "geojson";
 import { isMissing } from "../../util/numerals.js";
 import { counted, describe, messageOf, mustBe, quoted } from "../../util/errors.js";
-import { checkMemory, SPLIT, watchedList } from "../../util/memory.js";
+import { checkMemory, MemoryWatch, SPLIT, watchedList } from "../../util/memory.js";
 import { LON_LAT, type Projection, projectionOf } from "../../geo/crs/projection.js";
 import { keysIn, objectMaker } from "../../geo/geometry/properties.js";
 import { layerOf } from "./features.js";
@@ -65,7 +65,9 @@ export function recordsOf(source: unknown, crs: string | undefined): Records {
   return located(recordsOfColumns("the table", columns), crs);
 }
 
-/** `own` gives the CRS that its file names. `given` are x and y or a column of WKT, and make features with no properties. */
+const NO_PROPERTIES = Object.freeze({});
+
+/** `own` gives the CRS that its file names. `given` are x and y or a column of WKT. The features have no properties. */
 export function located(
   records: Records,
   crs: string | undefined,
@@ -75,14 +77,10 @@ export function located(
   const found = given ? { columns: given, named: undefined } : geometryColumnsOf(records, crs);
   if (!found) return records;
   const { columns, named } = found;
-  const kept = given ? [] : records.columns.filter((column) => columns.length === 2 || column !== columns[0]);
-  const what = `Making ${counted(records.length, "feature")} of "${records.name}"`;
-  checkMemory(what, { heap: records.length * (FEATURE_BYTES + POSITION_BYTES + 16 * kept.length) }, SPLIT);
-  const objectOf = objectMaker(kept);
-  const features = watchedList(what, records.length, SPLIT, (row): GeoFeature => {
-    const properties = objectOf((i) => records.value(row, kept[i]));
+  checkMemory(making(records), { heap: records.length * (FEATURE_BYTES + POSITION_BYTES) }, SPLIT);
+  const features = watchedList(making(records), records.length, SPLIT, (row): GeoFeature => {
     try {
-      return { type: "Feature", geometry: geometryAt(records, row, columns), properties };
+      return { type: "Feature", geometry: geometryAt(records, row, columns), properties: NO_PROPERTIES };
     } catch (cause) {
       throw new Error(`In ${records.where(row)}, ${messageOf(cause)}`);
     }
@@ -91,10 +89,26 @@ export function located(
   return { ...records, vector, geometryColumns: columns };
 }
 
-export function noGeometry({ columns }: Records): Error {
-  return new Error(
-    `None of its columns (${quoted(columns)}) says where a row lies. Name two of them "lon" and "lat" or "x" and "y", or one "WKT".`,
-  );
+/** Its vector. Where that is from a table, the columns become the properties of its features, in place. */
+export function vectorOf(records: Records): VectorLayer<GeoFeature> {
+  const { vector, columns, length, geometryColumns: used = [] } = records;
+  if (!vector)
+    throw new Error(
+      `None of its columns (${quoted(columns)}) says where a row lies. Name two of them "lon" and "lat" or "x" and "y", or one "WKT".`,
+    );
+  if (used.length === 0) return vector;
+  const kept = columns.filter((column) => used.length === 2 || column !== used[0]);
+  checkMemory(making(records), { heap: length * 16 * kept.length }, SPLIT);
+  const [objectOf, watch] = [objectMaker(kept), new MemoryWatch(making(records), length, SPLIT)];
+  vector.raw.forEach((feature, row) => {
+    feature.properties = objectOf((i) => records.value(row, kept[i]));
+    watch.step(row + 1);
+  });
+  return vector;
+}
+
+function making({ length, name }: Records): string {
+  return `Making ${counted(length, "feature")} of "${name}"`;
 }
 
 function geometryColumnsOf(

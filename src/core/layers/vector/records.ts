@@ -19,7 +19,7 @@ export interface Records {
   number(row: number, column: string): number | undefined;
   /** Such as "line 12" or "feature 3". */
   where(row: number): string;
-  /** A feature for each row, where the file has geometry. */
+  /** A feature for each row, where the file has geometry. Those of a table have no properties: see `vectorOf`. */
   readonly vector?: VectorLayer<GeoFeature>;
   /** The columns of a table that gave it: x and y, or one of WKT. */
   readonly geometryColumns?: string[];

@@ -118,8 +118,9 @@ export function related(
     const region = byX || byY ? new PreparedGeometry(mapGeometry(geometry!, (x, y) => [x + byX, y + byY])) : given;
     for (const shape of shapes.around(region.padded(...region.box))) {
       const own = geometryOf(shape);
-      const ready = prepared.get(own) ?? new PreparedGeometry(own);
-      if (own.type !== "Point") prepared.set(own, ready);
+      const kept = own.type === "Point" ? undefined : prepared.get(own);
+      const ready = kept ?? new PreparedGeometry(own);
+      if (!kept && own.type !== "Point") prepared.set(own, ready);
       if (holds(ready, region)) found.add(shape);
     }
   }
