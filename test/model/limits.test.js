@@ -84,8 +84,9 @@ suite("a chance above 1", () => {
 
   test("is true where it is worked out, even if it equals a param", async () => {
     const doomed = herd((me, { random, params }) => {
-      const odds = params.speed * 15;
-      if (random.chance(odds) && random.chance(params.births / 15) && !random.chance(0)) me.die();
+      // Not random.chance(30), nor random.chance(params.births).
+      const births = params.speed * 15;
+      if (random.chance(births) && random.chance(params.births / 15) && !random.chance(0)) me.die();
     });
     const sim = await doomed.start();
     sim.step();

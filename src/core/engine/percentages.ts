@@ -4,6 +4,9 @@ import type { Plan } from "./plan/plan.js";
 
 /** A call whose argument is only a number or a name. It keeps the number, or the name's last part. */
 const BARE_CHANCE = /\.chance\(\s*(?:(\d+(?:\.\d+)?)|(?:[\w$]+\.)*([\w$]+))\s*,?\s*\)/g;
+const COMMENT = /\s\/\/.*|\/\*[^]*?\*\//g;
+/** Keeps the name that gets the result of a sum or a call. */
+const WORKED_OUT = /([\w$]+)\s*(?:[-+*/]=|=(?![=>])(?=[^;]*[-+*/(]))/g;
 
 interface Suspect {
   readonly what: string;
@@ -15,9 +18,13 @@ const suspectsByPlan = new WeakMap<Plan, Suspect[]>();
 /** The numbers, params and outer variables that the model's code gives to `chance` as they are. */
 function suspectsIn(plan: Plan): Suspect[] {
   const { objects, variables } = referencesOf(plan);
-  const calls = [...objects].flatMap(([code]) =>
-    typeof code === "function" ? [...Function.prototype.toString.call(code).matchAll(BARE_CHANCE)] : [],
-  );
+  const calls = [...objects].flatMap(([code]) => {
+    const text = typeof code === "function" ? Function.prototype.toString.call(code).replace(COMMENT, "") : "";
+    const workedOut = [...text.matchAll(WORKED_OUT)].map(([, name]) => name);
+    return [...text.matchAll(BARE_CHANCE)].filter(
+      ([call, , name]) => call.includes("params.") || !workedOut.includes(name),
+    );
+  });
   return calls.flatMap(([, number, name]): Suspect[] => {
     if (number) return [{ what: "", valueIn: () => Number(number) }];
     if (Object.hasOwn(plan.params, name))
