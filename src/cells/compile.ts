@@ -39,7 +39,7 @@ export function compileCell(source: string, earlier: TopLevelNames, isValue: (na
   const changes = [
     ...imported.flatMap(({ insertions }) => insertions),
     ...(last ? passed(last, "__tslab__.value = ") : []),
-    ...watched(file, last, false),
+    ...watched(file, last),
   ];
   const { outputText, sourceMapText } = ts.transpileModule(insert(file.text, changes), {
     compilerOptions: OPTIONS,
@@ -101,36 +101,46 @@ function passed(expression: ts.Expression, to: string): Insertion[] {
 /** A function's source may be sent to another thread, which has no helpers. */
 const helper = (name: string): string => `(globalThis.__tslab__?.${name} ?? ((value) => value))`;
 
-/** Only a promise of Biotope's is waited for on the spot. Another may depend on the lines that follow. */
-const WAIT_IF_DROPPED = ", __tslab__.dropped && await __tslab__.wait(__tslab__.dropped)";
+/** Only a call that sets Biotope to work is waited for on the spot. Another may depend on the lines that follow. */
+const WAIT_IF_DROPPED =
+  ", globalThis.__tslab__?.dropped && await globalThis.__tslab__.wait(globalThis.__tslab__.dropped)";
 
-/** Lets the session end a cell at any `await`, and see the promises that the cell drops or keeps. */
-function watched(node: ts.Node, last: ts.Node | undefined, isInner: boolean, found: Insertion[] = []): Insertion[] {
+/** Lets the session end a cell at any `await`, and see the promises that the cell drops or uses. */
+function watched(node: ts.Node, last: ts.Node | undefined, found: Insertion[] = []): Insertion[] {
   if (ts.isAwaitExpression(node)) found.push(...passed(node.expression, helper("wait")));
   if (ts.isForOfStatement(node) && node.awaitModifier) found.push(...passed(node.expression, helper("each")));
-  if (!isInner && ts.isCallExpression(node)) {
-    if (ts.isExpressionStatement(node.parent)) {
-      found.push(...passed(node, "__tslab__.attend"));
+  if (ts.isCallExpression(node)) {
+    const owner = ts.findAncestor(node, (it) => ts.isFunctionLike(it) || ts.isClassLike(it) || ts.isModuleBlock(it));
+    const canWait = !owner || ts.getCombinedModifierFlags(owner as ts.Declaration) & ts.ModifierFlags.Async;
+    if (canWait && ts.isExpressionStatement(node.parent)) {
+      // A bracket at the start of a line would go on from the line before.
+      found.push(...passed(node, owner ? `0, ${helper("dropInFunction()")}` : "__tslab__.drop()"));
       if (node !== last) found.push({ at: node.end, text: WAIT_IF_DROPPED });
-    } else if (isKept(node)) found.push(...passed(node, "__tslab__.keep"));
+    } else if (!owner && isUsed(node)) found.push(...passed(node, "__tslab__.use()"));
   }
-  const encloses = ts.isFunctionLike(node) || ts.isClassLike(node) || ts.isModuleDeclaration(node);
-  node.forEachChild((child) => void watched(child, last, isInner || encloses, found));
+  node.forEachChild((child) => void watched(child, last, found));
   return found;
 }
 
-const HOLDERS = [
+const USERS = [
   ts.isVariableDeclaration,
   ts.isPropertyAssignment,
   ts.isArrayLiteralExpression,
   ts.isTemplateSpan,
   ts.isSpreadAssignment,
+  ts.isIfStatement,
+  ts.isWhileStatement,
+  ts.isDoStatement,
+  ts.isPrefixUnaryExpression,
 ];
 
-/** Whether a call's result is given a name, stored or passed on. */
-function isKept(call: ts.CallExpression): boolean {
+/** Whether a call's result is given a name, stored, passed on, tested or computed with. */
+function isUsed(call: ts.CallExpression): boolean {
   const { parent } = call;
   if (ts.isCallExpression(parent)) return parent.expression !== call;
-  if (ts.isBinaryExpression(parent)) return parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-  return HOLDERS.some((is) => is(parent));
+  if (ts.isConditionalExpression(parent)) return parent.condition === call;
+  // The last part of `ready && show()` may be there only for what it does.
+  if (ts.isBinaryExpression(parent))
+    return parent.left === call || !/^(?:&&|\|\||\?\?|,)$/.test(parent.operatorToken.getText());
+  return USERS.some((is) => is(parent));
 }

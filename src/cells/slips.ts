@@ -1,10 +1,10 @@
 // Code that has the right types and runs with no error, but cannot do what its writer meant.
 import type { Diagnostic } from "./compile-error.js";
-import { parseModule } from "./syntax.js";
+import { checkerOf, parseModule, symbolOf } from "./syntax.js";
 import ts from "./typescript.cjs";
 
 /** Says what is wrong with a node, and how to mend it. */
-type Check = (node: ts.Node) => string | undefined;
+type Check = (node: ts.Node, checker: ts.TypeChecker) => string | undefined;
 
 const VERB_WITH_NO_ARGUMENT = /^(?:die|spawn|wander|moveToEmpty)$/;
 const COMPARISON = /^===?$/;
@@ -47,11 +47,24 @@ const nobodyPlaced: Check = (node) => {
     : undefined;
 };
 
-const listAsTest: Check = (node) => {
-  const test = ts.isIfStatement(node) ? node.expression : ts.isConditionalExpression(node) ? node.condition : undefined;
-  const list = test && ts.isPrefixUnaryExpression(test) ? test.operand : test;
-  return list && argumentsOf(list, /^me\.neighbors$/)
-    ? "A list counts as true even when it is empty. To ask if there are any, write me.count(…) > 0."
+const listAsTest: Check = (node, checker) =>
+  isTested(node) && givesList(valueOf(node, checker))
+    ? "A list or a group counts as true even when it is empty. To ask if there are any, " +
+      "write me.count(…) > 0, or compare its length or size with 0."
+    : undefined;
+
+const asyncTest: Check = (node) => {
+  const [test] = argumentsOf(node, /\.(?:filter|some|every|find|findIndex|sort)$/) ?? [];
+  return test && ts.isFunctionLike(test) && ts.getCombinedModifierFlags(test) & ts.ModifierFlags.Async
+    ? "This does not wait for an async function, and takes its promise for its answer. Use a for…of loop, with await in it."
+    : undefined;
+};
+
+/** Only the powers that models use: other numbers are likely to be masks. */
+const caretAsPower: Check = (node) => {
+  if (!ts.isBinaryExpression(node) || node.operatorToken.kind !== ts.SyntaxKind.CaretToken) return undefined;
+  return /^(?:[23]|\d*\.\d+)$/.test(node.right.getFirstToken()?.getText() ?? node.right.getText())
+    ? "^ is not a power here: it flips bits. For a power, write **. To flip bits, write the number as 0b10 or the like."
     : undefined;
 };
 
@@ -68,13 +81,24 @@ const changeAfterAdoption: Check = (node) => {
     : undefined;
 };
 
-const CHECKS = [uncalledVerb, droppedResult, percentage, headingAsPlace, nobodyPlaced, listAsTest, changeAfterAdoption];
+const CHECKS = [
+  uncalledVerb,
+  droppedResult,
+  percentage,
+  headingAsPlace,
+  nobodyPlaced,
+  listAsTest,
+  asyncTest,
+  caretAsPower,
+  changeAfterAdoption,
+];
 
 export function slipsIn(source: string): Diagnostic[] {
   const file = parseModule(source);
+  const checker = checkerOf(file);
   const found: Diagnostic[] = [];
   file.forEachChild(function visit(node) {
-    for (const messageText of CHECKS.flatMap((check) => check(node) ?? [])) {
+    for (const messageText of CHECKS.flatMap((check) => check(node, checker) ?? [])) {
       const offset = node.getStart();
       found.push({ messageText, start: { offset, ...file.getLineAndCharacterOfPosition(offset) } });
     }
@@ -87,6 +111,28 @@ export function slipsIn(source: string): Diagnostic[] {
 function isDropped({ parent }: ts.Node): boolean {
   if (ts.isExpressionStatement(parent)) return !ts.isSourceFile(parent.parent);
   return ts.isArrowFunction(parent) && argumentsOf(parent.parent, /\.behavior$/)?.[1] === parent;
+}
+
+function givesList(node: ts.Node): boolean {
+  // The user's own `filter` may be a test, but would hardly take a function.
+  const isFiltered = argumentsOf(node, /\.(?:where|filter)$/)?.some(ts.isFunctionLike);
+  return !ts.isOptionalChain(node) && (isFiltered || argumentsOf(node, /^me\.neighbors$/) !== undefined);
+}
+
+/** Whether only its truth counts. */
+function isTested(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isIfStatement(parent) || ts.isWhileStatement(parent)) return parent.expression === node;
+  if (ts.isConditionalExpression(parent)) return parent.condition === node;
+  if (ts.isPrefixUnaryExpression(parent)) return parent.operator === ts.SyntaxKind.ExclamationToken;
+  return ts.isBinaryExpression(parent) && /^(?:&&|\|\|)$/.test(parent.operatorToken.getText()) && isTested(parent);
+}
+
+/** What a constant of this cell was given, or else the node itself. */
+function valueOf(node: ts.Node, checker: ts.TypeChecker): ts.Node {
+  const named = ts.isIdentifier(node) ? symbolOf(node, checker)?.valueDeclaration : undefined;
+  const isConstant = named && ts.isVariableDeclaration(named) && named.parent.flags & ts.NodeFlags.Const;
+  return (isConstant && named.initializer) || node;
 }
 
 /** A number that is written out, a heading or a bearing with or without a turn, or a draw from the full circle. */

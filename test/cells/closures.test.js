@@ -57,7 +57,7 @@ function stopRecorder() {
 
 /** Runs a cell as a kernel does, and gives its last value. */
 function valueOf(source, exports = {}, earlier = new TopLevelNames()) {
-  const helpers = { attend: (value) => value, keep: (value) => value };
+  const helpers = { drop: () => (it) => it, use: () => (it) => it };
   const { code } = compileCell(source, earlier, () => true);
   new Function("exports", "__tslab__", code)(exports, helpers);
   return helpers.value;

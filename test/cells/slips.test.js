@@ -21,6 +21,16 @@ suite("code that cannot do what was meant", () => {
     ["breed.place(at(0, 0))", "at([0, 0])", "breed.place(at([0, 0], 0)).place(at(3, 4)); at(0, 0)"],
     [inTurn("if (!me.neighbors(wolves)) me.wander();"), "me.count", inTurn("if (me.neighbors(wolves)[0]) me.die();")],
     ["me.neighbors(wolves) ? 1 : 0", "me.count", "me.pick(wolves) ? 1 : 0"],
+    ["if (old && sheep.where((it) => it.ill)) go()", "size", "if (all.where(() => a).size && rule.filter(me)) go()"],
+    [
+      "const ill = all.filter((it) => it.ill); while (ill) go()",
+      "length",
+      "const ill = all?.filter(() => a); if (ill) go()",
+    ],
+    ["const near = me.neighbors(wolves); !near", "me.count", "const near = me.neighbors(wolves); (near) => !near"],
+    ["seeds.filter(async (it) => await dies(it))", "for…of", "seeds.map(async (it) => await dies(it))"],
+    ["dx ^ 2 + 1", "write **", "dx ** 2 + (side ^ 1) + (side ^ 0b10) + (hash ^ 61)"],
+    ["area ^ 0.5", "write **", "hash ^ (hash >>> 2)"],
     [inTurn("goats.adopt(me); me.age = 0;"), "change next", inTurn("me.age = 0; goats.adopt(me); other.age = 0;")],
     [inTurn("goats.adopt(me); me.age += 1;"), "change next", inTurn("if (old) goats.adopt(me); me.age += 1;")],
   ])

@@ -176,13 +176,36 @@ import { useKernel } from "./support.js";
     assert.equal(await text("held(); const kept = held; release(); const later = held(); 1"), "1");
   });
 
+  test("the next line waits for a run that a function of the user's has begun", async () => {
+    await shown("const own = await ants.start(), { clock } = own.world; function plain() { own.run(2) }");
+    await shown("async function twice() { const n = 1\nown.run(n)\nown.run(n); return clock.tick }");
+    assert.equal(await text("await twice()"), "2");
+    assert.equal(await text("twice(); clock.tick"), "4");
+    assert.equal(await text("plain(); clock.tick"), "6");
+    const each = "async (n) => { const it = await ants.start(); await it.run(n); sum += it.world.clock.tick }";
+    assert.equal(await text(`let sum = 0; [1, 2, 3].forEach(${each}); sum`), "6");
+    assert.equal(await text("const going = []; going.push(own.run(1)); sum = clock.tick; await going[0]; sum"), "6");
+  });
+
+  test("a model that reaches an async function goes to workers", async () => {
+    const code = `import { sweep as many } from "biotope";
+      class Farm { cows = 7; async load() { console.log(await this.cows) } count() { return this.cows } }
+      const farm = new Farm(), counted = ants.measure({ cows: () => farm.count() });
+      (await many(counted).replicates(2).run({ steps: 1, workers: 2 })).array("cows").join(" ")`;
+    assert.match(await text(code), /^'?7 7'?$/);
+  });
+
   test("a promise that is kept in the place of its result fails the cell, at its line", async () => {
     await shown(`import * as lib from "biotope"; (await import("node:fs")).writeFileSync("few.csv", "a,b\\n1,2\\n")`);
+    await shown("const stopped = async () => (await ants.start()).stopped");
     for (const code of [
       "const swept = lib.sweep(ants).replicates(2).run({ steps: 1, workers: 1 })",
       `const few = lib.readTable("few.csv")`,
       "console.log(ants.run({ steps: 1 }))",
       "const all = [1, 2].map((seed) => ants.start({ seed }))",
+      "if (stopped()) 1",
+      "const word = stopped() ? 1 : 0",
+      `"stopped: " + stopped()`,
     ])
       assert.match((await failure(`1;\n${code}`)).trace, /^Error: This is a promise.*\n.*line 2\n/, code);
     await shown(

@@ -36,19 +36,13 @@ export function supervisor(): Supervisor | undefined {
   return shared[SUPERVISOR];
 }
 
-const ATTENDED = Symbol.for("biotope.attended");
-
 /** Keeps a notebook's cell open until the work is done, even if the cell forgot its `await`. */
 export function attended<T>(given: Promise<T> | (() => Promise<T>)): Promise<T> {
   const work = typeof given === "function" ? given() : given;
   if (!supervisor()?.attend) return work;
   supervisor()!.attend!(work);
   // A promise of its own, so that a failure which nobody awaits is still reported.
-  return Object.defineProperty(work.then(), ATTENDED, { value: true });
-}
-
-export function isAttended(value: unknown): value is Promise<unknown> {
-  return value instanceof Promise && ATTENDED in value;
+  return work.then();
 }
 
 /** Work of `total` ticks or runs, perhaps Infinity. It counts them in `done`, and stops when it is `interrupted`. */

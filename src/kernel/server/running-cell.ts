@@ -14,8 +14,13 @@ export class RunningCell {
   /** Once set, the notebook's functions that were waiting never go on. */
   abandoned = false;
   readonly progress: Progress;
+  /** How many pieces of work it has begun. */
+  begun = 0;
+  /** The number of the last whose promise it holds. */
+  held = 0;
   private asked = false;
-  private readonly unawaited = new Set<Promise<unknown>>();
+  /** Those still going, each with its number. */
+  private readonly going = new Map<Promise<unknown>, number>();
   private jobEnded?: () => void;
   private fail!: (reason: unknown) => void;
   private readonly failed = new Promise<never>((_, reject) => (this.fail = reject));
@@ -45,19 +50,31 @@ export class RunningCell {
 
   /** The failure of `work` is left to whoever awaits it. */
   attend(work: Promise<unknown>): void {
-    const over = (): boolean => this.unawaited.delete(ended);
+    const over = (): boolean => this.going.delete(ended);
     const ended: Promise<unknown> = work.then(over, over);
-    this.unawaited.add(ended);
+    this.going.set(ended, ++this.begun);
+  }
+
+  /** The work that is still going, of all but the first `since` pieces. */
+  goingSince(since: number): Promise<unknown>[] {
+    return since === this.begun ? [] : [...this.going].flatMap(([ended, number]) => (number > since ? [ended] : []));
+  }
+
+  /** Waits for that work, and for whatever it leads to. */
+  async finish(since: number): Promise<void> {
+    do {
+      await Promise.all(this.goingSince(since));
+      // Node reports an unhandled rejection only between turns of the event loop.
+      await setImmediate();
+    } while (this.goingSince(since).length > 0);
   }
 
   /** Waits for what the cell's code has left going. */
   async settled(): Promise<void> {
     do {
-      await Promise.all(this.unawaited);
       while (this.progress.jobs.length > 0) await new Promise<void>((resolve) => (this.jobEnded = resolve));
-      // Node reports an unhandled rejection only between turns of the event loop.
-      await setImmediate();
-    } while (this.unawaited.size + this.progress.jobs.length > 0);
+      await this.finish(0);
+    } while (this.progress.jobs.length > 0);
   }
 
   /** True only once, so that code which catches its interruption cannot outlast a second. */

@@ -9,7 +9,7 @@ import { withoutExports } from "../../cells/syntax.js";
 import { TopLevelNames } from "../../cells/names.js";
 import { withoutPowerOperator } from "../../cells/powers.js";
 import { UnawaitedPromises } from "../../cells/unawaited.js";
-import { attended, isAttended } from "../../core/util/interrupt.js";
+import { attended } from "../../core/util/interrupt.js";
 import { leaveModel } from "../../core/util/portable/environment.js";
 import { type Converter, type ConvertResult, type Executor, tslab } from "../../node/tslab.js";
 import { bundleOf } from "../display/display.js";
@@ -56,6 +56,8 @@ export class KernelSession {
     const { close } = stock;
     this.executor = createExecutor(process.cwd(), { node: converter, browser: converter, close }, console);
     Object.assign(__tslab__, this.helpers());
+    // Or it would pass for an outer variable of any model that reaches an async function.
+    Object.defineProperty(globalThis, "__tslab__", { enumerable: false });
   }
 
   /** Runs a cell, and gives its last value or its error. `count` is the number that errors call it by. */
@@ -110,14 +112,35 @@ export class KernelSession {
         if (cell?.abandoned) await new Promise(() => {});
       }
     };
+    /** Is called before a call, and gives a function for its result that knows whether it has left work going. */
+    const watching = (then: (result: unknown, cell: RunningCell, since?: number) => unknown) => () => {
+      const { cell } = supervisor;
+      const since = cell?.begun;
+      return (result: unknown) => {
+        __tslab__.dropped = undefined;
+        return cell ? then(result, cell, cell.goingSince(since!).length > 0 ? since : undefined) : result;
+      };
+    };
     return {
       wait,
       link: (name: string, get: () => unknown) => names.link(name, get),
-      attend(result: unknown) {
-        __tslab__.dropped = isAttended(result) && result;
-        return result instanceof Promise && !__tslab__.dropped ? attended(result) : result;
-      },
-      keep: (result: unknown) => this.unawaited.note(result),
+      drop: watching((result, cell, since) => {
+        if (since === undefined) return result instanceof Promise ? attended(result) : result;
+        // Work whose promise the cell holds, as after `jobs.push(sim.run())`, is the cell's to wait for.
+        const loose = Math.max(since, cell.held);
+        __tslab__.dropped =
+          result instanceof Promise ? result : cell.goingSince(loose).length > 0 && cell.finish(loose);
+        return result;
+      }),
+      dropInFunction: watching((result, _, since) => (__tslab__.dropped = since !== undefined && result)),
+      use: watching((result, cell, since) => {
+        const promise = since !== undefined && (Array.isArray(result) ? result[0] : result);
+        if (promise instanceof Promise) {
+          this.unawaited.note(promise);
+          cell.held = cell.begun;
+        }
+        return result;
+      }),
       async *each(source: AsyncIterable<unknown>) {
         const { cell } = supervisor;
         for await (const item of source) {
