@@ -258,6 +258,22 @@ suite("a live page", () => {
     assert.ok(sizes[1] < 2e6 && sizes[0] > 3e6, String(sizes));
   });
 
+  test("a refused restart explains itself beside the param at fault, and no other", async () => {
+    const limited = model("Limited")
+      .params({ risk: 0.1, size: 1 })
+      .limits({ risk: [0, 1] })
+      .measure({ risk: ({ params }) => params.risk });
+    const [player] = await open(await saved(chart(await limited.start())));
+    await player.atTick(0);
+    const [risk, size] = ["risk", "size"].map((name) => player.named("spinbutton", name));
+    await size.fill("2");
+    await risk.fill("30");
+    await player.press("Restart");
+    await player.alert('The param "risk" must be a number from 0 to 1, not 30. For 30%, write 0.3.');
+    await player.steps(1);
+    assert.notEqual(await size.getAttribute("aria-invalid"), "true");
+  });
+
   test("shows an exception as Node does, stops an endless tick, and recovers", async () => {
     const faulty = meadow.params({ fault: "none" }).behavior("sheep", function stumble(me, { params }) {
       if (params.fault === "throw") throw new Error("<b>Lame</b>");

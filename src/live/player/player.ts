@@ -207,8 +207,10 @@ export class Player {
           ? this.fields.filter(({ control, value }) => value !== before.params[control.name])
           : [this.seed];
         if (error instanceof Released || suspects.length === 0) throw error;
+        const { message } = error as Error;
+        const named = suspects.filter(({ control }) => message.includes(`param "${control.name}"`));
         const atRestart = suspects.filter(({ control }) => control.actsAtRestart);
-        for (const field of atRestart.length > 0 ? atRestart : suspects) field.explain((error as Error).message);
+        for (const field of [named, atRestart, suspects].find(({ length }) => length > 0)!) field.explain(message);
         return;
       }
       for (const field of [...this.fields, this.seed]) field.explain();
