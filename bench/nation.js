@@ -1,6 +1,7 @@
 // Times an epidemic on a nation's contacts, by threads and by MPI, beside the same on NumPy edge lists. Each is a process
 // of its own. Usage: node bench/nation.js [PEOPLE] [ways, such as "2 threads" or NumPy]
 import { execFileSync } from "node:child_process";
+import { writeSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { leadRanks } from "../dist/cli/ranks.js";
 import { startOnWorkers } from "../dist/core/engine/start/workers.js";
@@ -14,7 +15,8 @@ const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 async function runOne(people, workers) {
   let facts = {};
-  process.on("exit", () => console.log(JSON.stringify({ kB: process.resourceUsage().maxRSS, ...facts })));
+  // Not by the console, which on most ranks goes through the leader.
+  process.on("exit", () => writeSync(1, `${JSON.stringify({ kB: process.resourceUsage().maxRSS, ...facts })}\n`));
   const ranks = await leadRanks(serve);
   const [plan, params] = [await readModel(pathOf("models/nation.ts")), { people }];
   const began = performance.now();

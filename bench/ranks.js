@@ -15,8 +15,11 @@ import { MpiTransport } from "../dist/node/parallel/transport/mpi.js";
 import { RankCommunicator } from "../dist/node/parallel/transport/rank-communicator.js";
 
 const PARAMS = { side: 1000, initialSheep: 100_000, initialWolves: 50_000 };
-/** Tiles are weighed once in each five ticks. In the last five, a mean over the sheep is measured too. */
-const STAGES = { plain: [5, 10], "with a mean": [10, 15] };
+const isNation = process.argv.includes("nation");
+/** Counting begins after this tick, which for the epidemic is near its peak. */
+const FIRST = isNation ? 20 : 5;
+/** Tiles are weighed once in each five ticks. In the last five, a mean over the agents is measured too. */
+const STAGES = { plain: [FIRST, FIRST + 5], "with a mean": [FIRST + 5, FIRST + 10] };
 
 /** Each call's kind, and the bytes that this rank hands to it and gets from it. */
 const CALLS = {
@@ -28,7 +31,7 @@ const CALLS = {
   Iallgatherv: (own, _count, _type, all) => ["collectives", own.byteLength + all.byteLength],
 };
 
-async function runRank(folder, isNation) {
+async function runRank(folder) {
   const mpi = await startMpi();
   const counts = { messages: 0, collectives: 0, "bytes of messages": 0, "bytes of collectives": 0 };
   for (const [name, describe] of Object.entries(CALLS)) {
@@ -57,14 +60,14 @@ async function runRank(folder, isNation) {
     fileURLToPath(new URL(`models/${isNation ? "nation" : "wolf-sheep"}.ts`, import.meta.url)),
   );
   const energy = isNation
-    ? ({ clock, ill }) => (clock.tick > 10 ? ill.mean((me) => me.since) : 0)
-    : ({ clock, sheep }) => (clock.tick > 10 ? sheep.mean((me) => me.energy) : 0);
+    ? ({ clock, ill }) => (clock.tick > FIRST + 5 ? ill.mean((me) => me.since) : 0)
+    : ({ clock, sheep }) => (clock.tick > FIRST + 5 ? sheep.mean((me) => me.energy) : 0);
   const sim = await lead(
     communicator,
     { ...plan, tiled: true, measures: { ...plan.measures, energy } },
     { params: isNation ? { people: 1e6 } : PARAMS },
   );
-  await sim.run(15);
+  await sim.run(FIRST + 10);
   report.digest = sim.digest();
 }
 
@@ -106,7 +109,7 @@ async function borders(side, ranks) {
   return { side, ranks, "all tiles": partition.count, ...most };
 }
 
-if (isRank()) await runRank(process.argv[2], process.argv[3] === "nation");
+if (isRank()) await runRank(process.argv[2]);
 else if (process.argv[2] === "borders")
   console.table([await borders(1000, 4), await borders(1000, 32), await borders(4700, 64), await borders(4700, 1024)]);
 else {
