@@ -161,8 +161,15 @@ export class CliqueLinks extends LinksImpl {
     return this.keys.id.filter((key) => key !== undefined);
   }
 
-  eachMember(key: Key, visit: (slot: number) => unknown): void {
-    this.members.each(this.keys.numberOf(key), visit);
+  /** The members who pass, and for each the index of its key. */
+  membersOf(keys: readonly Key[], passes: (slot: number) => boolean): [slots: Int32Array, indexes: Int32Array] {
+    const numbers = keys.map((key) => this.keys.numberOf(key));
+    const most = numbers.reduce((sum, number) => sum + this.sizes[number], 0);
+    const [slots, indexes] = [integers(most), new Int32Array(most)];
+    let [count, index] = [0, 0];
+    const visit = (slot: number): unknown => passes(slot) && ((slots[count] = slot), (indexes[count++] = index));
+    for (; index < numbers.length; index++) this.members.each(numbers[index], visit);
+    return [slots.subarray(0, count), indexes.subarray(0, count)];
   }
 
   /** A large clique would be searched for each who leaves the worker, so `releaseAll` does it now and then. */

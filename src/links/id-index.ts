@@ -1,8 +1,9 @@
 // Finds a slot by its id, a whole number. It is a hash table of slots, in which those that are no longer in use are passed
 // over. With millions of ids it is several times as quick as a Map.
+import { integers } from "../core/util/arrays.js";
 
 export class IdIndex {
-  private table = new Int32Array(0);
+  private table = integers(0);
   /** How many more entries it takes. */
   private room = 0;
   /** Ids mostly begin by counting up with their slots. One that is so far above its slot needs no entry. */
@@ -51,7 +52,7 @@ export class IdIndex {
     let count = 0;
     for (let slot = 1; slot < capacity; slot++) count += +(this.needsEntry(slot) && this.isInUse(slot));
     // Not much shorter than the slots, all of which a rebuild goes through.
-    this.table = new Int32Array(2 ** (32 - Math.clz32(Math.max(2.5 * count, capacity / 2) + 8)));
+    this.table = integers(2 ** (32 - Math.clz32(Math.max(2.5 * count, capacity / 2) + 8)));
     this.room = this.table.length / 2;
     for (let slot = 1; slot < capacity; slot++) if (this.needsEntry(slot) && this.isInUse(slot)) this.add(slot);
   }

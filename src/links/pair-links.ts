@@ -2,7 +2,7 @@
 import { type AnyAgent, SLOT } from "../core/agents/agent.js";
 import { checkEdgeCount, edgeCountOf, type GraphRecipe } from "../core/space/network/recipe.js";
 import { generateEdges } from "../core/space/network/generators.js";
-import { grown, longList } from "../core/util/arrays.js";
+import { discard, grown, longList } from "../core/util/arrays.js";
 import { counted, mustBe } from "../core/util/errors.js";
 import type { LargeMap } from "../core/util/maps.js";
 import { checkMemory } from "../core/util/memory.js";
@@ -193,7 +193,10 @@ export class PairLinks extends LinksImpl {
     const ends = isHere ? keepOwn(all, lengths, nodes, isHere) : all;
     toSlots(ends, slots);
     const isHeld = journal !== undefined || this.changes?.heldSizes !== undefined;
-    if (this.count === 0 && !lengths && !isHeld) return this.fill(ends, !recipe.directed);
+    if (this.count === 0 && !lengths && !isHeld) {
+      this.fill(ends, !recipe.directed);
+      return discard(ends, slots);
+    }
     for (let i = 0; i < ends.length; i += 2) {
       const [from, to, values] = [ends[i + 1], ends[i], { weight: lengths?.[i / 2] ?? 1 }];
       if (from !== to) this.change(from, to, values);

@@ -1,5 +1,5 @@
 // Messages on their way, as rows of numbers. An object for each would live just long enough to fill the heap.
-import { grown } from "../core/util/arrays.js";
+import { grown, integers } from "../core/util/arrays.js";
 import { checkMemory } from "../core/util/memory.js";
 
 /** With an `Address` for each agent. */
@@ -19,7 +19,7 @@ export class Envelopes {
   rows = new Float64Array(16 * WIDTH);
   /** By number. */
   readonly fields: (CarriedFields | undefined)[] = [];
-  private lists = new Int32Array(0);
+  private lists = integers(0);
 
   add(
     slot: number,
@@ -49,7 +49,7 @@ export class Envelopes {
   /** One of three lists for delivering these. New ones for each step would set off full collections. */
   list(which: 0 | 1 | 2, length: number): Int32Array {
     const room = this.rows.length / WIDTH;
-    if (this.lists.length < 3 * room) this.lists = new Int32Array(3 * room);
+    if (this.lists.length < 3 * room) this.lists = integers(3 * room);
     return this.lists.subarray(which * room, which * room + length);
   }
 

@@ -1,5 +1,5 @@
 // What all the breeds of one simulation share: the agents by slot, their ids and their groups.
-import { longList } from "../util/arrays.js";
+import { integers, longList } from "../util/arrays.js";
 import type { Streams } from "../random/random.js";
 import { tieRank, type TieSource } from "../random/ties.js";
 import type { AccessPolicy } from "../space/access-policy.js";
@@ -123,7 +123,7 @@ export class AgentStore implements TieSource {
   }
 
   livingSlots(): Int32Array {
-    const slots = new Int32Array(this.size);
+    const slots = integers(this.size);
     for (let slot = 1, count = 0; count < slots.length; slot++)
       if (this.agents[slot] !== undefined) slots[count++] = slot;
     return slots;

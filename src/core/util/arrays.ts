@@ -3,9 +3,32 @@ const [SLAB, MOST_FROM_SLAB] = [2 ** 14, 2 ** 10];
 let slab = new ArrayBuffer(0);
 let taken = SLAB;
 
+const LARGE = 2 ** 22;
+let uncounted = 0;
+
+/**
+ * V8 collects its whole heap after every 64 MB of ArrayBuffers, which among millions of agents takes half a second of a
+ * core each time. It does not count shared ones, so the next large arrays, up to so many bytes, are of that kind.
+ */
+export function leaveUncounted(bytes: number): void {
+  uncounted = bytes;
+}
+
+function memoryFor(bytes: number): ArrayBufferLike {
+  if (bytes < LARGE || bytes > uncounted) return new ArrayBuffer(bytes);
+  uncounted -= bytes;
+  return new SharedArrayBuffer(bytes);
+}
+
+/** Empties large arrays that are no longer needed, whose memory would else wait for a full collection. */
+export function discard(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays)
+    if (buffer instanceof ArrayBuffer && buffer.byteLength >= LARGE) structuredClone(buffer, { transfer: [buffer] });
+}
+
 /** Zeros. Short arrays share their memory, since asking for some takes longer than a small model's tick. */
 export function integers(length: number): Int32Array {
-  if (length > MOST_FROM_SLAB) return new Int32Array(length);
+  if (length > MOST_FROM_SLAB) return new Int32Array(memoryFor(4 * length));
   if (taken + length > SLAB) [slab, taken] = [new ArrayBuffer(4 * SLAB), 0];
   return new Int32Array(slab, 4 * ((taken += length) - length), length);
 }
@@ -15,7 +38,7 @@ export function grown<A extends Uint8Array | Int16Array | Int32Array | Float64Ar
   const longer =
     array instanceof Int32Array
       ? (integers(length) as A)
-      : new (array.constructor as new (length: number) => A)(length);
+      : new (array.constructor as new (memory: ArrayBufferLike) => A)(memoryFor(length * array.BYTES_PER_ELEMENT));
   longer.set(array);
   return longer;
 }

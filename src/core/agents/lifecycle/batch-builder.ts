@@ -1,5 +1,5 @@
 // Builds a batch of agents from a mapping.
-import { integers } from "../../util/arrays.js";
+import { integers, leaveUncounted } from "../../util/arrays.js";
 import { checkFunction, mustBe } from "../../util/errors.js";
 import { watchedList } from "../../util/memory.js";
 import type { Cell } from "../../geo/place.js";
@@ -12,6 +12,9 @@ import type { Mapping, Placement } from "../placement/mapping.js";
 import { place } from "../placement/placement.js";
 import type { BreedParts } from "../verbs/agent-class.js";
 import { checkRoomFor, FEWER, making, watchOver } from "./memory-use.js";
+
+/** About what the arrays for an agent's links and messages come to take. */
+const LINKED_BYTES = 256;
 
 export type AgentFactory = ((cell: Cell) => Fields) | { build(cell: Cell): Fields };
 
@@ -61,8 +64,11 @@ export class BatchBuilder {
     checkRoomFor(breed, count);
     // With room for those in a worker's halo, the first of whom would else double its storage.
     breed.lifecycle.reserve(isOwn ? count + (count >> 3) : count);
-    // And for the far ends of links, while the heap is small: a large array sets off a collection.
-    if (isOwn && space.slots.tile) space.slots.reserve(2 * count);
+    if (isOwn && space.slots.tile) {
+      // And for the far ends of links. Workers leave no core idle for the collections that their arrays would set off.
+      space.slots.reserve(2 * count);
+      leaveUncounted(LINKED_BYTES * count);
+    }
     const [batch, firstId] = [integers(count), agentStore.nextId];
     this.make(placement, places, values, isOwn, batch);
     for (const group of groups) for (const slot of batch) group.add(agentStore.agents[slot]!);

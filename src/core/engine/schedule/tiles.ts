@@ -7,6 +7,7 @@ import type { CellValues } from "../../layers/raster/storage/values.js";
 import { PENDING, TotalLayer } from "../../layers/total.js";
 import type { StreamKey, Streams } from "../../random/random.js";
 import type { TilePartition, Spans } from "../../space/tiling/tile-partition.js";
+import { integers } from "../../util/arrays.js";
 import { packTile } from "../state/packed-tile.js";
 import { type Digest, hashOf } from "../state/hasher.js";
 import type { Clock } from "../clock.js";
@@ -135,7 +136,7 @@ export class Tiling implements AgentTiles, CellTiles {
   sortByTile(given: Int32Array): SlotsByTile {
     const { partition } = this;
     const size = given.length;
-    if (this.byTile.length < size) [this.byTile, this.tileOf] = [1, 2].map(() => new Int32Array(size + (size >> 2)));
+    if (this.byTile.length < size) [this.byTile, this.tileOf] = [1, 2].map(() => integers(size + (size >> 2)));
     const { byTile, tileOf } = this;
     const starts = new Int32Array(partition.count + 1);
     countByTile(given, this.agentStore.space.slots.place, partition, tileOf, starts);

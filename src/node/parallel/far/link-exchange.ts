@@ -99,15 +99,15 @@ export class LinkExchange {
   /** Of these cliques, from the other workers. */
   private fetchMembers(links: CliqueLinks, keys: Key[]): void {
     const { far, communicator } = this;
-    const answers = new Map<number, [Float64Array, Key[]]>();
+    // Each member, and the index of its clique among those wanted.
+    const answers = new Map<number, [Float64Array, Int32Array]>();
     communicator.allGather("cliques", keys).forEach((wanted, rank) => {
-      const [slots, theirs]: [number[], Key[]] = [[], []];
-      for (const key of rank === communicator.rank ? [] : wanted)
-        links.eachMember(key, (slot) => far.isHere(slot) && slots.push(slot) && theirs.push(key));
-      if (slots.length > 0) answers.set(rank, [far.refs(slots), theirs]);
+      if (rank === communicator.rank) return;
+      const [slots, cliques] = links.membersOf(wanted, (slot) => far.isHere(slot));
+      if (slots.length > 0) answers.set(rank, [far.refs(slots), cliques]);
     });
-    for (const [, [refs, theirs]] of communicator.exchange("members", answers))
-      links.putAll(far.slotsOf(refs), (_, i) => theirs[i]);
+    for (const [, [refs, cliques]] of communicator.exchange("members", answers))
+      links.putAll(far.slotsOf(refs), (_, i) => keys[cliques[i]]);
   }
 
   /** After each worker has given its own agents their first links. */
