@@ -195,7 +195,9 @@ export class PairLinks extends LinksImpl {
     const isHeld = journal !== undefined || this.changes?.heldSizes !== undefined;
     if (this.count === 0 && !lengths && !isHeld) {
       this.fill(ends, !recipe.directed);
-      return discard(ends, slots);
+      // A worker has no full collection coming.
+      if (isHere) discard(ends, slots, isHere);
+      return;
     }
     for (let i = 0; i < ends.length; i += 2) {
       const [from, to, values] = [ends[i + 1], ends[i], { weight: lengths?.[i / 2] ?? 1 }];
@@ -290,6 +292,7 @@ function keepOwn(ends: Int32Array, lengths: Float64Array | undefined, nodes: Nod
     isNeeded[(ends[kept++] = from)] = isNeeded[(ends[kept++] = to)] = 1;
   }
   nodes.findFar!(isNeeded);
+  discard(isNeeded);
   return ends.subarray(0, kept);
 }
 

@@ -20,7 +20,10 @@ function memoryFor(bytes: number): ArrayBufferLike {
   return new SharedArrayBuffer(bytes);
 }
 
-/** Empties large arrays that are no longer needed, whose memory would else wait for a full collection. */
+/**
+ * Empties large arrays, whose memory would else wait for a full collection. From then on V8 checks each use of any typed
+ * array for that, which costs a percent or so.
+ */
 export function discard(...arrays: ArrayBufferView[]): void {
   for (const { buffer } of arrays)
     if (buffer instanceof ArrayBuffer && buffer.byteLength >= LARGE) structuredClone(buffer, { transfer: [buffer] });
