@@ -9,7 +9,7 @@ import type { Records } from "../core/layers/vector/records.js";
 import type { GeoFeature, VectorLayer } from "../core/layers/vector/vector.js";
 import { checkOptions, mustBe } from "../core/util/errors.js";
 import { tableOf } from "../core/util/table.js";
-import { cannotRead, reading } from "./input/input-file.js";
+import { reading } from "./input/input-file.js";
 import { type FileSystem, locate, locateOrMatch } from "./input/locate.js";
 import { openRecords, withGeometry } from "./records.js";
 import { dataFiles, formatOf, formatWithSignature, RASTER_FORMATS, RECORD_FORMATS } from "./registry.js";

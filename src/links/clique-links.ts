@@ -166,7 +166,8 @@ export class CliqueLinks extends LinksImpl {
     const numbers = keys.map((key) => this.keys.numberOf(key));
     const most = numbers.reduce((sum, number) => sum + this.sizes[number], 0);
     const [slots, indexes] = [integers(most), new Int32Array(most)];
-    let [count, index] = [0, 0];
+    let count = 0;
+    let index = 0;
     const visit = (slot: number): unknown => passes(slot) && ((slots[count] = slot), (indexes[count++] = index));
     for (; index < numbers.length; index++) this.members.each(numbers[index], visit);
     return [slots.subarray(0, count), indexes.subarray(0, count)];
