@@ -93,7 +93,6 @@ export class GraphEdge implements Edge {
 
   set length(length: number) {
     this.put(this.#data.graph.length, this.number, checkEdgeLength(length));
-    this.#data.graph.leastLength = Math.min(this.#data.graph.leastLength, length);
   }
 
   get speed(): number {

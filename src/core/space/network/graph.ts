@@ -20,8 +20,6 @@ export class Graph {
   edges = 0;
   /** Counts the changes, so that what was worked out from the graph can tell that it is stale. */
   version = 0;
-  /** No edge is shorter. */
-  leastLength = Infinity;
   /** By node; -1 ends a list. */
   readonly first: Int32Array;
   // By arc.
@@ -59,7 +57,6 @@ export class Graph {
     }
     this.edges++;
     this.length[edge] = length;
-    this.leastLength = Math.min(this.leastLength, length);
     this.speed[edge] = speed;
     this.line[edge] = line;
     this.link(2 * edge, from, to, 0);

@@ -253,7 +253,7 @@ export class DistanceSearch {
   readonly nodes: Cell[] = [];
   private readonly frontier: Frontier;
   private version = -1;
-  /** How many of them it has gone on from. The goal and those at the rim wait, since they may be hubs. */
+  /** How many of them it has gone on from. The last waits, since a goal may be a hub. */
   private followed = 0;
 
   constructor(private readonly graph: Graph) {
@@ -263,19 +263,17 @@ export class DistanceSearch {
   /** Goes on until it has passed `radius` or reached `goal`. */
   spread(from: Cell, radius: number, goal: Cell = -1): void {
     const { frontier, nodes } = this;
-    const { first, next, target, barred, length, leastLength, version } = this.graph;
+    const { first, next, target, barred, length, version } = this.graph;
     if (nodes[0] !== from || this.version !== version) {
       [nodes.length, this.followed, this.version] = [0, 0, version];
       frontier.begin();
       frontier.reach(from, 0, -1, 0);
     }
     while (goal < 0 || !frontier.isSettled(goal)) {
-      while (this.followed < nodes.length && frontier.cost[nodes[this.followed]] + leastLength <= radius) {
-        const node = nodes[this.followed++];
-        for (let arc = first[node]; arc >= 0; arc = next[arc]) {
-          const cost = frontier.cost[node] + length[arc >> 1];
-          if (barred[arc] === 0 && frontier.improves(target[arc], cost, arc)) frontier.reach(target[arc], cost, arc, 0);
-        }
+      const last = this.followed < nodes.length ? nodes[this.followed++] : -1;
+      for (let arc = last < 0 ? -1 : first[last]; arc >= 0; arc = next[arc]) {
+        const cost = frontier.cost[last] + length[arc >> 1];
+        if (barred[arc] === 0 && frontier.improves(target[arc], cost, arc)) frontier.reach(target[arc], cost, arc, 0);
       }
       const node = frontier.take(radius);
       if (node < 0) return;
