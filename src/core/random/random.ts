@@ -132,7 +132,7 @@ export class Streams implements Random {
   /** 32 random bits, signed. */
   word(): number {
     const { b, c, counter } = this;
-    const word = (((this.a + b) | 0) + counter) | 0;
+    const word = (this.a + b + counter) | 0;
     this.counter = (counter + 1) | 0;
     this.a = b ^ (b >>> 9);
     this.b = (c + (c << 3)) | 0;
@@ -196,7 +196,7 @@ export class Streams implements Random {
     if (typeof probability !== "number" || !(probability <= 1) || surplus !== undefined)
       this.checkChance(probability, surplus);
     const margin = probability * 2 ** 32 - (this.word() >>> 0);
-    return Math.abs(margin - 0.5) >= 0.5 ? margin > 0 : this.closeCall(margin);
+    return margin * (margin - 1) >= 0 ? margin > 0 : this.closeCall(margin);
   }
 
   private checkChance(probability: number, surplus: undefined): void {

@@ -89,6 +89,14 @@ function defineAgent(
     agentStore.policy?.moves(slot, from, to);
   }
 
+  function finishStep(agent: Agent, to: Cell, surplus: undefined): void {
+    if (surplus !== undefined) refuseSurplus("wander(), and give the breed a range in .moves()", surplus);
+    const breed = agent[breedKey];
+    const slot = agent[slotKey];
+    if (to < 0) breed.mover.wander(slot);
+    else afterMove(agent, slot, (breed.slots.cell[slot] = to));
+  }
+
   /** Leaves the neighbours that pass on the stack of hits, from its old top. */
   function find(agent: Agent, verb: string, among: AgentSet, first?: Range | AgentTest, second?: AgentTest): void {
     const breed = agent[breedKey];
@@ -259,15 +267,13 @@ function defineAgent(
     }
 
     wander(surplus?: never): void {
-      if (surplus !== undefined) refuseSurplus("wander(), and give the breed a range in .moves()", surplus);
       const breed = this[breedKey];
       const slot = living(this, "wander");
       const to = breed.mover.quickStepper.step(this[cellKey], breed.random);
-      if (to < 0) return breed.mover.wander(slot);
-      breed.slots.cell[slot] = to;
       // A call that is seldom made is not inlined, which leaves V8 room to inline this method in a behaviour.
-      if (breed.slotSet.watchers > 0 || breed.agentStore.policy !== undefined) afterMove(this, slot, to);
-      else this[cellKey] = to;
+      if (to < 0 || surplus !== undefined || breed.slotSet.watchers > 0 || breed.agentStore.policy !== undefined)
+        finishStep(this, to, surplus);
+      else breed.slots.cell[slot] = this[cellKey] = to;
     }
 
     moveToEmpty(surplus?: never): void {

@@ -174,9 +174,13 @@ export class Bins {
 
   /** One at random of those but `skip` in a bin, or 0. */
   pick(bin: number, skip: number, random: Streams): number {
-    const first = this.head[bin];
-    if (first === 0) return 0;
+    // Most are empty. V8 inlines only so much into a behaviour, so the rest is a call.
+    return this.head[bin] === 0 ? 0 : this.pickAmongFew(bin, skip, random);
+  }
+
+  private pickAmongFew(bin: number, skip: number, random: Streams): number {
     const { next } = this;
+    const first = this.head[bin];
     let count = 0;
     for (let slot = first; slot !== 0; slot = next[slot])
       if (slot !== skip && ++count > CROWDED) return this.pickAmongMany(bin, skip, random);

@@ -33,7 +33,7 @@ export function wordsOver(words: Int32Array, cells: Spans): Int32Array {
 }
 
 /** Each callback gets a copy of this, in which its tables are constants. */
-function lookUpIn(next: Next, table: Float64Array, bytes: Int32Array | undefined): LookUp {
+function lookUpIn(next: Next, table: Float64Array, pairs: Uint16Array | undefined): LookUp {
   function inSpan(values: Float64Array, start: Cell, end: Cell): void {
     for (let cell = start; cell < end; cell++) {
       const value = values[cell];
@@ -44,11 +44,17 @@ function lookUpIn(next: Next, table: Float64Array, bytes: Int32Array | undefined
   function inBytes(words: Int32Array): void {
     for (let i = 0; i < words.length; i++) {
       const word = words[i];
-      const low = bytes![word & 255] | (bytes![(word >> 8) & 255] << 8);
-      words[i] = low | (bytes![(word >> 16) & 255] << 16) | (bytes![word >>> 24] << 24);
+      words[i] = pairs![word & 0xffff] | (pairs![word >>> 16] << 16);
     }
   }
-  return { span: inSpan, bytes: bytes && inBytes };
+  return { span: inSpan, bytes: pairs && inBytes };
+}
+
+/** The results for two cells at once. */
+function pairsOf(results: number[]): Uint16Array {
+  const pairs = new Uint16Array(1 << 16);
+  for (let pair = 0; pair < pairs.length; pair++) pairs[pair] = results[pair & 255] | (results[pair >> 8] << 8);
+  return pairs;
 }
 
 /** An arrow function with a choice in it, and with no name but its one parameter. The text is proof, and no guess. */
@@ -60,6 +66,6 @@ export function lookUpFor(text: string, next: Next): LookUp | undefined {
   const results = BARE_CHOICE.test(text) ? Array.from({ length: 256 }, (_, value) => next(value, 0)) : [];
   const fits =
     results.length > 0 && results.every((it) => typeof it === "number") && Object.is(results[0], next(-0, 0));
-  const bytes = results.every(isByte) ? Int32Array.from(results) : undefined;
-  return known.set(text, fits ? specialise(lookUpIn)(next, Float64Array.from(results), bytes) : undefined).get(text);
+  const pairs = fits && results.every(isByte) ? pairsOf(results) : undefined;
+  return known.set(text, fits ? specialise(lookUpIn)(next, Float64Array.from(results), pairs) : undefined).get(text);
 }
