@@ -7,8 +7,8 @@ import { FEWER } from "./slot-lists.js";
 
 export type LinkFields = Record<string, PlainValue>;
 
-/** New values for a link, with the old one that they may have been worked out from. An assignment `makes` no link. */
-export type LinkEdit = [values: LinkFields, makes: boolean, read?: [field: string, before: PlainValue | undefined]];
+/** New values for a link, with the old ones that they may have been worked out from. An assignment `makes` no link. */
+export type LinkEdit = [values: LinkFields, makes: boolean, read: [field: string, before: PlainValue | undefined][]];
 
 export const UNWEIGHTED: LinkFields = { weight: 1 };
 /** Memory is checked each time that so many more rows are in use. */

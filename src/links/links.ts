@@ -12,6 +12,7 @@ import { checkMemory } from "../core/util/memory.js";
 import { tableOf } from "../core/util/table.js";
 import { IDENTITY } from "../core/util/values/identity.js";
 import type { PlainValue } from "../core/agents/fields/plain-value.js";
+import { LinkReads } from "./link-reads.js";
 import { type LinkEdit, type LinkFields, LinkValues, UNWEIGHTED } from "./link-values.js";
 import { ABSENT, FEWER, type SlotLists } from "./slot-lists.js";
 import type { TileChanges } from "./tile-changes.js";
@@ -29,6 +30,7 @@ export abstract class LinksImpl extends StoredLinks {
   count = 0;
   /** Of a tiled model. */
   changes: TileChanges | undefined = undefined;
+  readonly reads: LinkReads;
   protected readonly values: LinkValues;
   private readonly weights: number[];
   /** Until `from` or `cliques` has made the first links. */
@@ -43,6 +45,7 @@ export abstract class LinksImpl extends StoredLinks {
     const { name, directed, fields } = plan;
     this.name = name;
     this.directed = directed;
+    this.reads = new LinkReads(directed);
     this.values = new LinkValues(name, fields);
     this.weights = this.values.columns.get("weight") as number[];
     this.isUnmade = plan.shape !== undefined || plan.cliques !== undefined;
@@ -190,18 +193,16 @@ export abstract class LinksImpl extends StoredLinks {
       throw new Error(`${verb}() takes both ends of a link of "${this.name}". For all of an agent's links, use of().`);
   }
 
+  /** In simultaneous order it is the rule that all read the old value. */
   private noteRead(from: AnyAgent, to: AnyAgent, field: string): void {
-    if (this.changes === undefined) return;
-    this.changes.columnsRead.add(this.values.columns.get(field)!);
-    this.changes.lastRead = [this, from, to, field];
+    if (this.changes === undefined || this.changes.tile < 0 || this.agentStore.journal !== undefined) return;
+    if (to) this.reads.add(from, to, field);
   }
 
-  /** The field of this link, if it is the last that a tile's turn has read. In simultaneous order all read the old value. */
-  protected fieldJustRead(from: AnyAgent, to: AnyAgent): string | undefined {
-    const read = this.agentStore.journal === undefined ? this.changes?.lastRead : undefined;
-    if (read === undefined || read[0] !== this || this.changes!.tile < 0) return undefined;
-    const [, start, end, field] = read;
-    return (start === from && end === to) || (!this.directed && start === to && end === from) ? field : undefined;
+  /** The fields among these that a tile's turn has read of this link, with their present values. */
+  protected readAmong(from: AnyAgent, to: AnyAgent, values: LinkFields): LinkEdit[2] {
+    const read = Object.keys(values).filter((field) => this.reads.has(from, to, field));
+    return read.map((field) => [field, this.values.columns.get(field)![this.rowBetween(from, to)]]);
   }
 
   weight(from: AnyAgent, to: AnyAgent): number | undefined {
@@ -225,14 +226,12 @@ export abstract class LinksImpl extends StoredLinks {
       return (column && column[this.rowBetween(link.from, link.to)]) ?? link[key];
     },
     set: (link, key: string, value: PlainValue) => {
-      const column = this.values.columns.get(key) ?? this.refuseChange(key);
-      const row = this.rowBetween(link.from, link.to);
-      if (row === ABSENT)
+      if (!this.values.columns.has(key)) this.refuseChange(key);
+      if (this.rowBetween(link.from, link.to) === ABSENT)
         throw new Error(`This link of "${this.name}" has gone, so its ${key} cannot be assigned. Add it again.`);
       this.checkEditable();
-      const edit: LinkEdit = [this.values.check({ [key]: value }), false];
-      // In simultaneous order it is the rule that all read the old value.
-      if (this.agentStore.journal === undefined && this.changes?.columnsRead.has(column)) edit[2] = [key, column[row]];
+      const checked = this.values.check({ [key]: value });
+      const edit: LinkEdit = [checked, false, this.readAmong(link.from, link.to, checked)];
       this.change(this.slotOf(link.from), this.slotOf(link.to), edit);
       link[key] = value;
       return true;

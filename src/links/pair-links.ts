@@ -36,9 +36,8 @@ export class PairLinks extends LinksImpl {
     const end = this.checkEnd(to);
     if (from === to) throw new Error(`Agent ${from.id} cannot be linked to itself. Choose another agent.`);
     const checked = this.values.check(values);
-    const field = this.fieldJustRead(from, to);
-    const isDerived = field !== undefined && checked !== UNWEIGHTED && field in checked;
-    this.change(start, end, isDerived ? [checked, true, [field, this.valueAt(start, end)?.[field]]] : checked);
+    const read = checked === UNWEIGHTED || this.changes === undefined ? undefined : this.readAmong(from, to, checked);
+    this.change(start, end, read?.length ? [checked, true, read] : checked);
   }
 
   remove(from: AnyAgent, to: AnyAgent): void {
@@ -94,9 +93,8 @@ export class PairLinks extends LinksImpl {
 
   /** Of two tiles that each do `link.met++`, the later would undo the earlier's. */
   private checkUnchanged(from: number, to: number, row: number, [, , read]: LinkEdit): void {
-    if (read === undefined) return;
-    const [field, before] = read;
-    if (Object.is(this.values.columns.get(field)![row], before)) return;
+    const field = read.find(([name, before]) => !Object.is(this.values.columns.get(name)![row], before))?.[0];
+    if (field === undefined) return;
     const { id } = this.agentStore.space.slots;
     throw new Error(
       `Two tiles have changed the ${field} of the link of "${this.name}" between agents ${id[from]} and ${id[to]} at once, ` +

@@ -39,9 +39,6 @@ export class TileChanges implements TileListener {
   heldSizes: Map<object, number> | undefined = undefined;
   /** Who has died in this turn, with their slots. */
   readonly dying: [AnyAgent, number][] = [];
-  /** The columns of links' values that this turn has read. */
-  readonly columnsRead = new Set<object>();
-  lastRead: [links: object, from: AnyAgent, to: AnyAgent, field: string] | undefined = undefined;
   protected readonly agentStore: AgentStore;
   readonly links: readonly LinksImpl[];
   /** Of this colour. */
@@ -84,8 +81,6 @@ export class TileChanges implements TileListener {
 
   beginTurn(tile: number): void {
     this.tile = tile;
-    this.columnsRead.clear();
-    this.lastRead = undefined;
   }
 
   /** Before it is made. */
@@ -105,6 +100,7 @@ export class TileChanges implements TileListener {
       this.dead.set(slot, agent);
       this.slotsOfDead.set(agent, slot);
     }
+    for (const { reads } of this.links) reads.clear();
     this.dying.length = 0;
     this.tile = -1;
   }

@@ -104,6 +104,13 @@ suite("links' fields", () => {
     const each = (meet) => (ties, me) => ties.of(me).forEach((other) => meet(ties, me, other));
     await assert.rejects(weightsAfter(knit, each(count)), /Two tiles have changed the weight/);
     await assert.rejects(weightsAfter(knit, each(again)), /Two tiles have changed the met/);
+    const allAtOnce = (ties, me) => {
+      const weights = ties.of(me).map((other) => [other, ties.weight(me, other), ties.link(me, other).met]);
+      for (const [other, weight] of weights.slice(1, -1)) ties.add(me, other, weight + 1);
+    };
+    const second = (ties, a, b) => ties.add(a, b, { met: ties.link(a, b).met + 1, weight: ties.weight(a, b) });
+    await assert.rejects(weightsAfter(knit, allAtOnce), /Two tiles have changed the weight/);
+    await assert.rejects(weightsAfter(knit, each(second)), /Two tiles have changed the met/);
     const lower = each((ties, a, b) => a.id < b.id && count(ties, a, b));
     assert.deepEqual(await weightsAfter(knit, lower), [3]);
     assert.deepEqual(
