@@ -89,6 +89,11 @@ export class CliqueLinks extends LinksImpl {
     return this.valueAt(this.slotHere(agent)) ?? null;
   }
 
+  protected copyOf(agent: AnyAgent): (heir: AnyAgent) => void {
+    const key = this.cliqueOf(agent);
+    return (heir) => this.assign(heir, key);
+  }
+
   valueAt(slot: number): Key | undefined {
     return this.keys.id[this.numberOf(slot)];
   }

@@ -70,6 +70,8 @@ export abstract class LinksImpl extends StoredLinks {
   abstract release(slot: number): void;
   /** Over all agents, this gives enough pairs to show who belongs together. */
   abstract eachTie(slot: number, visit: (from: number, to: number) => void): void;
+  /** What gives another agent the links that this one has now. */
+  protected abstract copyOf(agent: AnyAgent): (heir: AnyAgent) => void;
   /** By the slots of its ends. */
   protected abstract rowOf(from: number, to: number): number;
   /** In order of their ends' ids. */
@@ -78,6 +80,11 @@ export abstract class LinksImpl extends StoredLinks {
   begin(setting: unknown): void {
     this.make(setting);
     this.isUnmade = false;
+  }
+
+  handOver(agent: AnyAgent, breed: AnyBreed): ((heir: AnyAgent) => void) | undefined {
+    const canHave = !this.isUnmade && this.breeds.includes(agent[BREED]) && this.breeds.includes(breed);
+    return canHave ? this.copyOf(agent) : undefined;
   }
 
   get [IDENTITY](): string {
@@ -216,7 +223,9 @@ export abstract class LinksImpl extends StoredLinks {
   link(from: AnyAgent, to: AnyAgent): AnyLink | undefined {
     this.checkBothEnds("link", arguments.length);
     const row = this.rowBetween(from, to);
-    return row === ABSENT ? undefined : new Proxy({ from, to, ...this.values.read(row) } as AnyLink, this.handler);
+    if (row !== ABSENT) return new Proxy({ from, to, ...this.values.read(row) } as AnyLink, this.handler);
+    // It may go on to add the link with a first count.
+    if (this.changes !== undefined) for (const field of this.values.columns.keys()) this.noteRead(from, to, field);
   }
 
   private readonly handler: ProxyHandler<AnyLink & Record<string, unknown>> = {

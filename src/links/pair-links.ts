@@ -61,6 +61,19 @@ export class PairLinks extends LinksImpl {
     return this.agentsIn(this.incoming, this.slotHere(agent));
   }
 
+  protected copyOf(agent: AnyAgent): (heir: AnyAgent) => void {
+    const incoming = this.directed ? this.to(agent) : [];
+    const pairs = [...this.of(agent).map((to) => [agent, to]), ...incoming.map((from) => [from, agent])];
+    if (pairs.length > 0 && (this.changes || this.agentStore.journal))
+      throw new Error(
+        `adopt() cannot pass on the links "${this.name}" of agent ${agent.id} in ${this.changes ? "a tiled model" : "simultaneous order"}, ` +
+          "where both ends could change at once. Keep one breed, with the state in a field or a group.",
+      );
+    const values = pairs.map(([from, to]) => this.valueAt(from[SLOT], to[SLOT]));
+    return (heir) =>
+      pairs.forEach(([from, to], i) => this.add(from === agent ? heir : from, to === agent ? heir : to, values[i]));
+  }
+
   protected rowOf(from: number, to: number): number {
     return this.outgoing.rowOf(from, to);
   }

@@ -142,6 +142,81 @@ suite("adopt", () => {
     assert.deepEqual([back.tail, back.cell, back.alive], [7, 1, true]);
   });
 
+  test("passes on the links, groups, timers and part of a step that both breeds can have", async () => {
+    const both = ["tadpoles", "frogs"];
+    const it = model("pond")
+      .space(grid(9, 9))
+      .agents("tadpoles", {}, (breed) => breed.place(at([0, 0], 3)))
+      .agents("frogs", {})
+      .group("hungry", both)
+      .group("small", "tadpoles")
+      .links("follows", both, { since: 0 }, (links) => links.directed())
+      .links("shoals", "tadpoles")
+      .links("homes", both, (links) => links.cliques(() => "reeds"))
+      .timer("naps", both, () => {});
+    const { tadpoles, frogs, hungry, small, follows, shoals, homes, naps } = await worldOf(it);
+    const [first, young, third] = tadpoles;
+    follows.add(first, young, { since: 3 });
+    follows.add(young, third, 2);
+    shoals.add(young, third);
+    for (const group of [hungry, small]) group.add(young);
+    naps.set(young, 2.5);
+    young.moveForward(0.4, 90);
+    const frog = frogs.adopt(young);
+    frog.moveForward(0.4, 90);
+    assert.deepEqual(follows.table().objects(), [
+      { from: 1, to: 4, weight: 1, since: 3 },
+      { from: 4, to: 3, weight: 2, since: 0 },
+    ]);
+    assert.deepEqual([hungry.has(frog), small.size, shoals.size], [true, 0, 0]);
+    assert.deepEqual([homes.cliqueOf(frog), naps.left(frog), frog.x], ["reeds", 2.5, 1]);
+
+    const linked = it.event(({ tadpoles: [a, b], follows }) => follows.add(a, b));
+    const grow = (me, { frogs }) => frogs.adopt(me);
+    for (const refused of [
+      linked.behavior("tadpoles", grow, { order: "simultaneous" }),
+      linked.behavior("tadpoles", grow).tiled(),
+    ])
+      await assert.rejects(refused.run({ steps: 1 }), /cannot pass on the links "follows"/);
+    const { world } = await linked
+      .behavior("tadpoles", grow)
+      .start()
+      .then((sim) => (sim.step(), sim));
+    assert.deepEqual([world.frogs.size, world.follows.size], [3, 1]);
+  });
+
+  test("refuses to make two of one", async () => {
+    const { tadpoles, frogs } = await worldOf(pond);
+    const [young] = tadpoles;
+    frogs.adopt(young).die();
+    assert.throws(() => frogs.adopt(young), /adopted already/);
+  });
+
+  const GROWING = {
+    "after a step": (me, { frogs }) => (me.wander(), frogs.adopt(me)),
+    "onto a free cell": (me, { frogs }) => frogs.adopt(me, uniform(1)),
+    "its neighbour": (me, { frogs, tadpoles }) => void (me.count(tadpoles) > 0 && frogs.adopt(me.pick(tadpoles))),
+  };
+  for (const [how, grow] of Object.entries(GROWING))
+    test(`in simultaneous order neither loses nor doubles an agent: ${how}`, async () => {
+      const it = model("crowded")
+        .space(grid(30, 30, { capacity: 1 }))
+        .agents("tadpoles", { name: 0 }, (breed) =>
+          breed
+            .place(uniform(600))
+            .moves(moore(1))
+            .init((me) => (me.name = me.id)),
+        )
+        .agents("frogs", { name: 0 })
+        .behavior("tadpoles", grow, { order: "simultaneous" });
+      const sim = await it.start();
+      await sim.run(2);
+      const all = [...sim.world.tadpoles, ...sim.world.frogs];
+      assert.ok(sim.world.frogs.size > 400);
+      for (const key of ["name", "cell"]) assert.equal(new Set(all.map((me) => me[key])).size, 600);
+      assert.equal(all.length, 600);
+    });
+
   for (const order of ["shuffled", "simultaneous"])
     test(`in ${order} order keeps every cell filled, with one digest on two workers`, async () => {
       const it = pond

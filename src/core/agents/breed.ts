@@ -1,20 +1,19 @@
 // A breed in one simulation, which joins its moves, queries, births and deaths to its group of agents.
-import { mustBe } from "../util/errors.js";
 import { checkSurplus } from "../util/surplus.js";
-import { copyState } from "../util/values/copy.js";
 import type { Streams } from "../random/random.js";
 import type { BaseSpace } from "../space/base-space.js";
 import { SlotSet } from "../space/index/slot-set.js";
 import type { Slots } from "../space/index/slots.js";
 import type { Range } from "../space/range.js";
-import { type AnyAgent, type AnyBreed, BREED, isAgent } from "./agent.js";
+import { type AnyAgent, type AnyBreed, BREED } from "./agent.js";
 import type { AgentSchema } from "./agent-schema.js";
 import type { AgentStore, SlotTimer } from "./agent-store.js";
 import { AgentSet } from "./groups/group.js";
 import type { OpenGroupImpl } from "./groups/open-group.js";
+import { adopt } from "./lifecycle/adoption.js";
 import { type AgentFactory, BatchBuilder } from "./lifecycle/batch-builder.js";
 import { Lifecycle } from "./lifecycle/lifecycle.js";
-import { at, type Mapping } from "./placement/mapping.js";
+import type { Mapping } from "./placement/mapping.js";
 import type { BreedParts } from "./verbs/agent-class.js";
 import { Extras } from "./verbs/extras.js";
 import { Mover } from "./verbs/mover.js";
@@ -89,23 +88,8 @@ export class BreedImpl extends AgentSet implements BreedParts {
 
   adopt(agent: AnyAgent, mapping?: Mapping, surplus?: never): AnyAgent {
     checkSurplus("adopt(agent, mapping)", surplus);
-    if (!isAgent(agent) || breedOf(agent).agentStore !== this.agentStore)
-      throw mustBe("What a breed adopts", "an agent of this simulation", agent);
-    if (mapping !== undefined && (mapping as { count?: number })?.count !== 1)
-      throw mustBe("The mapping of adopt", "for one agent, such as uniform(1) or at(place)", mapping);
-    const shared = this.schema.fields.filter((field) => breedOf(agent).schema.fields.includes(field));
-    const values = copyState(Object.fromEntries(shared.map((field) => [field, agent[field]])), { what: "A field" });
     this.prepare();
-    // In its own place it needs its own room. Elsewhere it lives on if the mapping does not fit.
-    if (mapping === undefined && agent.alive) agent.die();
-    const [adopted] = this.builder.build(
-      mapping ?? at(agent),
-      () => values,
-      [],
-      () => {},
-    );
-    if (agent.alive) agent.die();
-    return adopted;
+    return adopt(this, this.builder, agent, mapping);
   }
 }
 

@@ -129,8 +129,8 @@ export interface Breed<S> extends Group<S> {
     groups?: readonly OpenGroup<S>[],
   ): Agent<S>[];
   /**
-   * Takes in an agent of another breed, which dies, or a dead one. The new agent has a new id and copies of the fields
-   * that both have, and skips `init`. It stands where the old one did, or where a mapping such as `uniform(1)` puts it.
+   * Takes in an agent of another breed, which dies, or a dead one. The new agent has a new id, skips `init`, and gets the
+   * fields, links, groups and timers that both breeds have. It stands where the old one did, or where a mapping such as `uniform(1)` puts it.
    */
   adopt<T>(agent: Agent<T>, mapping?: Mapping): Agent<S>;
 }
