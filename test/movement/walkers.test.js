@@ -111,6 +111,29 @@ suite("walkers", () => {
     assert.ok(crowd.every((me) => Math.hypot(me.x - 5, me.y - 5) < 3));
   });
 
+  test("gather as closely when they come through a door in a thin stream", async () => {
+    const { walker, secondsUntil } = await floorWith(wallWithDoor(5, 10, 0.8), { space: plane(40, 10), step: 1 });
+    const crowd = times(40, (i) => walker([1 + 0.7 * (i % 5), 2 + 0.7 * Math.floor(i / 5)], [30, 5]));
+    secondsUntil(() => crowd.every((me) => me.there));
+    assert.ok(crowd.every((me) => Math.hypot(me.x - 30, me.y - 5) < 6));
+  });
+
+  test("take no exit that a wall fills, or that one has been added over", async () => {
+    const [area, door, far] = [[19, 4, 20, 6], line([20, 4], [20, 6]), [0, 4, 1, 6]];
+    assert.equal((await floorWith([area])).floor.distance([15, 5], area), Infinity);
+    for (const exit of [area, door]) {
+      const { sim, floor, walker, secondsUntil } = await floorWith([[9, 0, 10, 1]]);
+      const me = walker([15, 5], [exit, far]);
+      floor.removeWall(floor.walls[0]);
+      const wall = floor.addWall(exit);
+      assert.equal((await sim.branch()).world.floor.distance([15, 5], exit), Infinity);
+      secondsUntil(() => me.there);
+      assert.ok(me.x < 1);
+      floor.removeWall(wall);
+      assert.ok(floor.distance([15, 5], exit) < 5);
+    }
+  });
+
   test("catch up with an agent that keeps moving, with a body or without, and leave themselves out of a group", async () => {
     const walks = (floor, me) => floor.walk(me, [19, 5], { speed: 1.1 });
     for (const flee of [walks, (_, me) => me.moveTo([me.x + 0.22, 5])])

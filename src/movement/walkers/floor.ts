@@ -84,6 +84,8 @@ export abstract class WalledFloor<B extends Body, W extends World = World> imple
   protected readonly shapes: ShapeReader;
   protected bodies = new AgentMap<B>();
   private features: readonly GeoFeature[];
+  /** How many of those, at the front, it has had from the start. */
+  private firstWalls: number;
   private readonly borders: Segment[];
   private indexed: WallIndex | undefined = undefined;
 
@@ -103,6 +105,7 @@ export abstract class WalledFloor<B extends Body, W extends World = World> imple
         ? wallsOfPicture(read.path, read.brightness, box)
         : this.shapes.features("A wall", read ?? (options.walls === undefined ? [] : sourceOf(options, world))),
     );
+    this.firstWalls = this.features.length;
     const points = this.features.flatMap((wall) => this.outlinesOf(wall).flatMap(({ paths }) => paths.flat()));
     if (points.length > 0) checkExtent(boxOf(points.map((it) => frame.toSpace(...it))), box, !!world.space.crs);
   }
@@ -137,6 +140,7 @@ export abstract class WalledFloor<B extends Body, W extends World = World> imple
 
   removeWall(wall: GeoFeature): void {
     if (!this.features.includes(wall)) throw mustBe("The wall to remove", "one of `walls`, as addWall gives", wall);
+    if (this.features.indexOf(wall) < this.firstWalls) this.firstWalls--;
     this.replaceWalls(this.features.filter((it) => it !== wall));
   }
 
@@ -155,11 +159,12 @@ export abstract class WalledFloor<B extends Body, W extends World = World> imple
   }
 
   save(): unknown {
-    return { walls: this.features, bodies: this.saved([...this.bodies.values()]) };
+    return { walls: this.features, firstWalls: this.firstWalls, bodies: this.saved([...this.bodies.values()]) };
   }
 
   restore(state: unknown): void {
-    const { walls, bodies } = state as { walls: GeoFeature[]; bodies: object };
+    const { walls, firstWalls, bodies } = state as { walls: GeoFeature[]; firstWalls: number; bodies: object };
+    this.firstWalls = firstWalls;
     this.replaceWalls([...walls]);
     this.bodies = new AgentMap(this.restored(bodies));
   }
@@ -241,7 +246,9 @@ export abstract class WalledFloor<B extends Body, W extends World = World> imple
   }
 
   private indexOf(features: readonly GeoFeature[]): WallIndex {
-    const segments = features.flatMap((wall) => this.outlinesOf(wall)).flatMap((it, number) => segmentsOf(it, number));
-    return new WallIndex([...this.borders, ...segments], (x, y) => this.world.space.contains(this.frame.toSpace(x, y)));
+    let number = 0;
+    const segments = features.map((wall) => this.outlinesOf(wall).flatMap((it) => segmentsOf(it, number++)));
+    const contains = (x: number, y: number): boolean => this.world.space.contains(this.frame.toSpace(x, y));
+    return new WallIndex([...this.borders, ...segments.flat()], contains, segments.slice(this.firstWalls).flat());
   }
 }

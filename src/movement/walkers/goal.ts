@@ -50,7 +50,8 @@ export class Goal {
         return spot ? [new Segment(spot, spot)] : [];
       }
       const own = sides.flatMap((side) => stretchesOf(side, 0, (x, y) => walls.fits(x, y, radius + 2 * SPARE)));
-      return own.length > 0 ? own : sides.flatMap((side) => stretchesBefore(side, sides, walls, radius));
+      if (own.length > 0) return own;
+      return sides.flatMap((side) => stretchesBefore(side, sides, outline.kind === "polygon", walls, radius));
     });
   }
 }
@@ -68,8 +69,17 @@ function stretchesOf({ x, y, dx, dy }: Segment, aside: number, passes: (x: numbe
   return stretches;
 }
 
-/** An exit that is drawn on a wall, or on the edge of the plane, is a door that the whole body must be before. */
-function stretchesBefore(side: Segment, sides: Segment[], walls: WallIndex, radius: number): Segment[] {
+/**
+ * An exit that is drawn along a wall, or the edge of the plane, is a door that the whole body must be before. But a wall
+ * that has been added there shuts it, and so does one that fills an area.
+ */
+function stretchesBefore(
+  side: Segment,
+  sides: Segment[],
+  isArea: boolean,
+  walls: WallIndex,
+  radius: number,
+): Segment[] {
   const { dx, dy } = side;
   const along = radius / lengthOf(dx, dy);
   return [1, -1].flatMap((sign) => {
@@ -78,6 +88,9 @@ function stretchesBefore(side: Segment, sides: Segment[], walls: WallIndex, radi
       walls.isClear(x, y, x + share * aside * dy, y - share * aside * dx, 0);
     const isBefore = (x: number, y: number, share: number): boolean =>
       sides.some((it) => it.distance(x + aside * dy + share * dx, y - aside * dx + share * dy) < radius / 10);
+    const isShut = (x: number, y: number): boolean =>
+      walls.added.some((it) => it.crosses(x, y, 2 * aside * dy, -2 * aside * dx)) ||
+      (isArea && walls.isInsideWall(x + 1.01 * aside * dy, y - 1.01 * aside * dx));
     return stretchesOf(
       side,
       aside,
@@ -86,7 +99,8 @@ function stretchesBefore(side: Segment, sides: Segment[], walls: WallIndex, radi
         isClear(x, y, 0.99) &&
         !isClear(x, y, 2) &&
         isBefore(x, y, along) &&
-        isBefore(x, y, -along),
+        isBefore(x, y, -along) &&
+        !isShut(x, y),
     );
   });
 }

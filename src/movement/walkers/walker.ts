@@ -199,10 +199,10 @@ export class Walker extends WalkerNumbers implements Body {
     if (this.lingers > 0) this.lingers = this.lingers > 1.5 * seconds ? this.lingers - seconds : 0;
   }
 
-  /** Not all can stand on one point, so it is also there when it meets those who are. */
+  /** Not all can stand on one point, so it is also there when those who are let it come no nearer. */
   isLookingFor(other: Walker): boolean {
     if (this.companion !== undefined && other.agent === this.companion) return true;
-    return other.hasArrived && this.goal!.key === other.goal!.key;
+    return other.hasArrived && this.held > HESITATION && this.goal!.key === other.goal!.key;
   }
 
   /** Two who come at a door from its two sides face each other, and yet are bound the same way. */

@@ -22,10 +22,11 @@ export class WallIndex {
   /** Lines that are tried one after another mostly end at the same wall. */
   private lastInTheWay: Segment;
 
-  /** `contains` tells where the plane has ground. Its borders are among the segments. */
+  /** `contains` tells where the plane has ground. Its borders are among the segments, as are those `added` since the start. */
   constructor(
     readonly segments: readonly Segment[],
     readonly contains: (x: number, y: number) => boolean,
+    readonly added: readonly Segment[],
   ) {
     const [west, south, east, north] = boxOf(segments.flatMap(({ from, to }) => [from, to]));
     this.west = west;
