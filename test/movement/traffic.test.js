@@ -263,6 +263,42 @@ suite("traffic at junctions", () => {
     assert.equal(phases.join(""), `${"0".repeat(10)}aa${"1".repeat(20)}aa`);
   });
 
+  test("behind keeps to the lane where vehicles change theirs in a junction", async () => {
+    const ends = [
+      [0, 100],
+      [200, 100],
+      [100, 0],
+      [100, 200],
+    ];
+    const streets = ends.map((end, i) => street([end, [100, 100]], { lanes: i < 2 ? 4 : 2 }));
+    const sim = await town(streets)
+      .agents("cars", { goal: 0 }, (breed) => ends.reduce((it, end) => it.place(at(end, 6)), breed))
+      .behavior("cars", (me, { road, random }) => {
+        assert.ok(!(road.behind(me)?.gap < -1e-6), `a gap of ${road.behind(me)?.gap}`);
+        if (road.drive(me, ends[me.goal])) me.goal = random.int(0, 3);
+      })
+      .start();
+    await sim.run(900);
+    assert.ok(sim.world.road.size > 10);
+  });
+
+  test("goes round roadworks on the street that a trip begins and ends on, as route() does", async () => {
+    const crescent = street([
+      [0, 100],
+      [200, 100],
+      [200, 300],
+      [0, 300],
+    ]);
+    const main = street([0, 100, 300, 400].map((y) => [0, y]));
+    const trip = { from: [190, 100], to: [190, 300] };
+    const sim = await withTrips(town([crescent, main]), [trip]).start();
+    const { space } = sim.world;
+    space.edges()[1].speed = 5;
+    await sim.run(200);
+    near(tripsOf(sim.world)[0].metres, space.route(trip.from, trip.to, { by: "time" }).length, 0.01);
+    near(tripsOf(sim.world)[0].metres, 580, 0.01);
+  });
+
   test("a queue spills back, and leaves the junction behind it free", async () => {
     const features = [
       street(

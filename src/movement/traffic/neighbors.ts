@@ -46,26 +46,31 @@ export function vehicleBehind(road: Road, v: number, lane: number): Found {
   let best: Found;
   const { route } = road.trips[v]!;
   const here = vehicles.here[v];
+  const isOwn = lane === claims.lane[here];
+  const held = new Set<number>();
+  for (let claim = here; claim >= 0; claim = claims.previous[claim]) held.add(claims.lane[claim]);
   /**
    * `path` are the links from this lane's to the asker's, `offset` is the asker's from this lane's start, and `length`
-   * is how much of its body lies along that path.
+   * is how much of its body lies along that path. `into` is the lane after this one.
    */
-  const search = (lane: number, path: readonly number[], offset: number, length: number): void => {
+  const search = (lane: number, path: readonly number[], offset: number, length: number, into = -1): void => {
     for (let claim = nextIn(road, v, lane, offset, "behind"); claim >= 0; claim = claims.behind[claim]) {
       const u = claims.vehicle[claim];
       const distance = offset - road.offsetOf(claim);
       if (distance > offset) break;
       if (u === v || !path.every((link, i) => road.trips[u]!.route[claims.leg[claim] + i] === link)) continue;
+      if (into >= 0 && claims.next[claim] >= 0 && claims.lane[claims.next[claim]] !== into) continue;
       if (!best || distance - length < best[1]) best = [u, distance - length];
       return;
     }
     if (offset > SIGHT) return;
     for (const link of links.incoming[links.from[path[0]]]) {
       if (path.includes(link) || (path.slice(0, 2).includes(links.reverseOf(link)) && path.length > 1)) continue;
-      const along = route[claims.leg[here] - path.length] === link ? length : Math.min(length, offset);
-      for (let before = links.firstLane[link]; before < links.firstLane[link + 1]; before++)
-        if (laneInLine(streets, before, path[0]) === lane)
-          search(before, [link, ...path], offset + links.length[link], along);
+      for (let before = links.firstLane[link]; before < links.firstLane[link + 1]; before++) {
+        if (laneInLine(streets, before, path[0]) !== lane) continue;
+        const cameBy = isOwn ? held.has(before) : route[claims.leg[here] - path.length] === link;
+        search(before, [link, ...path], offset + links.length[link], cameBy ? length : Math.min(length, offset), lane);
+      }
     }
   };
   search(lane, [links.linkOfLane[lane]], road.offsetOf(here), vehicles.length[v]);

@@ -33,7 +33,7 @@ export function waitedTooLong({ agent, goal }: Trip, obstacle: Obstacle, seconds
   const cause =
     typeof obstacle === "string"
       ? CAUSES[obstacle]
-      : `agent ${obstacle.agent.id} stands in its way. Have that drive() on or leave() the road`;
+      : `agent ${obstacle.agent.id} stands in its way${obstacle.isStanding ? ". Have that drive() on" : ", with a maxSpeed of 0. Have that go on"} or leave() the road`;
   return new Error(
     `${showAgent(agent)} has waited at ${showPosition(agent.position)} for over ${seconds} s to drive to ` +
       `${showPosition(goal.position)}: ${cause}, or give traffic() a larger \`longestWait\`.`,

@@ -55,13 +55,20 @@ export class Router {
     const { first, other, seconds } = onward;
     const { values, width } = landmarks;
     const { length } = links;
-    const { freeTime, hasClosed } = rules;
+    const { freeTime, hasClosed, isUneven } = rules;
     const pace = maxSpeed > 0 ? 1 / maxSpeed : 0;
     const timeOf = (link: number): number =>
-      Math.max(freeTime[link] + (delays === undefined ? 0 : delays[link]), length[link] * pace);
-    const timeOn = (link: number, from: number, to: number): number =>
-      (timeOf(link) * (to - Math.max(0, from))) / (length[link] || 1) +
-      (rules.closureOn(link, from, to) < Infinity ? CLOSED : 0);
+      Math.max(
+        freeTime[link] + (delays === undefined ? 0 : delays[link]),
+        pace > 0 && isUneven[link] === 1 ? rules.timeBetween(link, 0, length[link], pace) : length[link] * pace,
+      );
+    const timeOn = (link: number, from: number, to: number): number => {
+      const [part, whole] =
+        isUneven[link] === 1
+          ? [rules.timeBetween(link, from, to, pace), rules.timeBetween(link, 0, length[link], pace)]
+          : [to - Math.max(0, from), length[link]];
+      return (timeOf(link) * part) / (whole || 1) + (rules.closureOn(link, from, to) < Infinity ? CLOSED : 0);
+    };
     const number = ++this.searches;
     const leave = (link: number, time: number, before: number): void => {
       for (let turn = first[link]; turn < first[link + 1]; turn++) {

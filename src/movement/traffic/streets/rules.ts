@@ -93,6 +93,17 @@ export class Rules {
     return speed === Infinity ? USUAL_SPEED : speed;
   }
 
+  /** The seconds between two offsets of a link, at its limits or at the `pace` in seconds a metre, if that is slower. */
+  timeBetween(link: number, from: number, to: number, pace: number): number {
+    const { start, end, firstSegment } = this.links;
+    let time = 0;
+    for (let segment = firstSegment[link]; segment < firstSegment[link + 1]; segment++) {
+      const metres = Math.min(to, end[segment]) - Math.max(from, start[segment]);
+      if (metres > 0) time += metres * Math.max(pace, 1 / this.desired(segment, Infinity));
+    }
+    return time;
+  }
+
   /**
    * The offset of the first closed edge that a vehicle would enter between two offsets, or Infinity. One that is in a
    * closed stretch may drive out of it. A vehicle that has yet to reach the link is at a negative offset.
