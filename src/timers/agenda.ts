@@ -47,7 +47,7 @@ export class Agenda {
   /** In a tiled model: the agents' timers that are due on this worker, and those of the tile that has its turn. */
   private readonly dueInTiles = new Heap(this.entries);
   private readonly dueInTile = new Heap(this.entries);
-  /** Where a new setting goes that is due in this tick, while timers go off. An agent's must be before `barrier`. */
+  /** Where a new setting goes that is due in this tick, while timers go off. An agent's must not be after `barrier`. */
   private worldsHeap: Heap | undefined = undefined;
   private agentsHeap: Heap | undefined = undefined;
   private barrier = Infinity;
@@ -93,7 +93,7 @@ export class Agenda {
     const { settings, isWorlds } = timer;
     settings.clear(slot);
     if (moment !== moment) return;
-    const heap = isWorlds ? this.worldsHeap : moment < this.barrier ? this.agentsHeap : undefined;
+    const heap = isWorlds ? this.worldsHeap : moment <= this.barrier ? this.agentsHeap : undefined;
     if (heap !== undefined && moment <= this.context.clock.tick) this.enqueue(heap, timer, slot, moment);
     else settings.file(slot, moment);
   }
@@ -232,12 +232,12 @@ export class Agenda {
     for (let pass = 0; ;) {
       this.moment = NaN;
       for (const timer of ofAgents) this.collect(timer, dueInTiles);
-      const firstHere = entries.timers[dueInTiles.peek()];
+      const firstHere = this.isNext(dueInTiles) ? entries.timers[dueInTiles.peek()] : -1;
       const moments = tiling.leastOfWorkers(
         this.timers.map((_, i) => (i === firstHere ? dueInTiles.earliest : Infinity)),
       );
       const moment = Math.min(...moments);
-      if (moment < due.earliest) {
+      if (moment < Infinity) {
         this.pause();
         this.context.perform(ALL_TIMERS, () => {
           passes.step(moment, this.timers[moments.indexOf(moment)].name);
@@ -249,14 +249,20 @@ export class Agenda {
     }
   }
 
+  /** Whether the first of these agents' timers comes before all the world's. */
+  private isNext(heap: Heap): boolean {
+    const entry = heap.peek();
+    return entry >= 0 && !this.due.precedes(entry, heap.earliest);
+  }
+
   private passOverTiles(tiling: Tiling, ofAgents: readonly TimerState[], pass: number): void {
     const { dueInTiles, dueInTile, entries } = this;
     const { partition } = tiling;
     const { slots } = this.agentStore.space;
-    const barrier = (this.barrier = this.due.earliest);
+    this.barrier = this.due.earliest;
     const listDue = (): Int32Array => {
       const due: number[] = [];
-      while (dueInTiles.earliest < barrier) due.push(this.putBack(dueInTiles));
+      while (this.isNext(dueInTiles)) due.push(this.putBack(dueInTiles));
       return Int32Array.from(due);
     };
     const turn = (share: Int32Array, tile: number): void => {
@@ -270,7 +276,8 @@ export class Agenda {
         }
       }
       for (let entry; (entry = dueInTile.peek()) >= 0;)
-        if (partition.tileOf(slots.place[entries.slots[entry]]) === tile) this.fire(dueInTile.pop(), pass, tile);
+        if (this.isNext(dueInTile) && partition.tileOf(slots.place[entries.slots[entry]]) === tile)
+          this.fire(dueInTile.pop(), pass, tile);
         else this.putBack(dueInTile);
       this.agentsHeap = undefined;
       this.pause();

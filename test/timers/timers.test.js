@@ -246,6 +246,24 @@ suite("timers", () => {
     await assert.rejects(meddling.run({ steps: 1 }), /changes the timer "ring" of agent \d .* changes only itself/);
   });
 
+  test("the same agents win their ties with the world's timer, tiled or not, on any number of workers", async () => {
+    const it = ringing(300)
+      .space(grid(128, 128))
+      .timer("gong", (world) => noting("gong")({ id: 0 }, world))
+      .event(({ gong }) => gong.set(1))
+      .behavior("bells", (me, { ring }) => ring.set(me, 1));
+    const winners = async (made, workers) => {
+      const sim = await made.start({ workers });
+      await sim.run(9);
+      const rings = ringsOf(sim, "who", "now");
+      const beforeGong = ([who, now], i) => who > 0 && i < rings.findIndex((it) => it[0] === 0 && it[1] === now);
+      return rings.filter(beforeGong).map(String).sort();
+    };
+    const plain = await winners(it, 1);
+    assert.ok(plain.length > 300 && plain.length < 2100);
+    for (const workers of [1, 2]) assert.deepEqual(await winners(it.tiled(), workers), plain);
+  });
+
   test("in a tiled model the order holds in each tile, and against the world's timers", async () => {
     const sim = await ringing(600)
       .space(grid(128, 128))
