@@ -99,6 +99,7 @@ suite("agents from data", () => {
       /\.csv", line 5, the column "age" has "true", but the field "age" of "ants" needs a number/,
     );
     await refuses({ age: 0 }, ["x,y,age", "1,1,"], /line 2.*no value.*NaN/);
+    await refuses({ home: 0 }, ["x,y,home", "1,1,12345678901234567"], /line 2.*too long to keep exactly.*default ""/);
     await refuses({ old: false }, ["x,y,old", "1,1,maybe"], /line 2.*true or false/);
     await refuses({ ages: [0] }, ["x;y;ages", "1;1;['a']"], /line 2.*list of numbers/);
     await refuses({}, ["x,y", "1,1", "9,1"], /line 3, at \(9, 1\), is .*outside.*skipOutside/);

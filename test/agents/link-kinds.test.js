@@ -124,6 +124,13 @@ suite("links' fields", () => {
     const strangers = model()
       .agents("people", {}, (breed) => breed.place(uniform(2000)))
       .links("ties", "people");
+    const meetOpposite = (ties, me, people) => {
+      const other = [...people].find(({ id }) => id === 2001 - me.id);
+      if (ties.link(me, other)) ties.link(me, other).weight++;
+      else ties.add(me, other, 1);
+    };
+    const once = (ties, me, people) => ties.size === 0 && meetOpposite(ties, me, people);
+    await assert.rejects(weightsAfter(strangers, once), /Two tiles have changed the weight/);
     const ends = (isDue) => (ties, me, people) =>
       isDue(me.id) &&
       count(
@@ -260,6 +267,13 @@ suite("cliques", () => {
       homes((links) => links.cliques(() => 1).directed()),
       /both cliques\(\) and directed/,
     );
+    const staffed = town(2).group("nurses", "people");
+    for (const declare of [
+      () => staffed.links("ward", "nurses", (links) => links.cliques(() => 1)),
+      () => staffed.timer("shift", "nurses", () => {}),
+      () => staffed.message("call", "nurses", {}, () => {}),
+    ])
+      assert.throws(declare, /whole breeds, and "nurses" is a group/);
     const { world } = await homes((links) => links.cliques(() => NaN));
     assert.equal(world.homes.size, 0);
     assert.throws(() => world.homes.add(...world.people), /assign/);

@@ -140,7 +140,9 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
     const fields = typeof rest[0] === "object" && { fields: rest.shift() as LinksPlan["fields"] };
     checkSurplus("links(name, breeds, fields, define)", rest[1] as undefined);
     const member = { ...BARE, name, breeds, dependsOn: breeds, directed: false, ...fields };
-    return this.add({ ...member, kind: "links" }, rest[0] as AnyDefine);
+    const made = this.add({ ...member, kind: "links" }, rest[0] as AnyDefine);
+    if ((find(made.plan.members, name, "links") as LinksPlan).cliques) onlyBreeds(this.plan, between, "cliques()");
+    return made;
   }
 
   streets(name: string, source: unknown, options: object = {}): ModelImpl {
@@ -162,7 +164,9 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
 
   timer(name: string, ...rest: unknown[]): ModelImpl {
     const breeds =
-      typeof rest[0] === "string" || Array.isArray(rest[0]) ? breedsIn(this.plan, rest.shift() as NameList) : [];
+      typeof rest[0] === "string" || Array.isArray(rest[0])
+        ? onlyBreeds(this.plan, rest.shift() as NameList, "timer()")
+        : [];
     const [act, options = {}] = rest as [AnyDefine?, Pick<TimerPlan, "first">?];
     if (breeds.length > 0)
       checkSurplus("timer(name, breed, action), and set it in the breed's init", rest[1] as undefined);
@@ -174,7 +178,7 @@ export class ModelImpl implements Record<keyof Model<World>, unknown> {
     const member = {
       ...BARE,
       name,
-      breeds: breedsIn(this.plan, to),
+      breeds: onlyBreeds(this.plan, to, "message()"),
       fields: checkObject(`The fields of "${name}"`, fields),
     };
     return this.add({ ...member, kind: "message", act: checkCallback(`The action of the message "${name}"`, act) });
@@ -293,6 +297,15 @@ function groupsNamed({ members }: Plan, names: NameList): Member[] {
     );
   const groups = members.filter(({ kind }) => kind === "breed" || kind === "group");
   return listOf(names).map((name) => find(groups, name, "breed or group"));
+}
+
+/** For what would otherwise apply to a group's whole breeds, and not to its members. */
+function onlyBreeds(plan: Plan, names: NameList, method: string): string[] {
+  const group = groupsNamed(plan, names).find(({ kind }) => kind === "group");
+  if (!group) return breedsIn(plan, names);
+  throw new Error(
+    `${method} is for whole breeds, and "${group.name}" is a group. Name its breeds, and ask ${group.name}.has(me).`,
+  );
 }
 
 function breedsIn(plan: Plan, names: NameList): string[] {

@@ -25,6 +25,8 @@ export type ColumnChoices = Readonly<Record<string, string | null>>;
 const MIDNIGHT = /T00:00:00\.000Z$/;
 const MISFIT = Symbol("misfit");
 const isGap = (text: string): boolean => isMissing(text.trim()) || /^nan$/i.test(text);
+/** A number would round it, and so make different ids equal. */
+const isLongId = (text: string): boolean => /^\d+$/.test(text) && Number(text) > Number.MAX_SAFE_INTEGER;
 
 /** A field, and its value in each row. */
 export type FieldColumn = readonly [field: string, values: readonly unknown[]];
@@ -54,7 +56,12 @@ export function fieldsFrom(
             "no value",
             `Fill it in, or let the field take gaps with the default ${kind === "a number" ? "NaN" : "null"}.`,
           ]
-        : [describe(text), "Mend the value, or give the field a default of its type."];
+        : isLongId(text.trim())
+          ? [
+              `${text}, which is too long to keep exactly`,
+              'For an id, give the field the default "". Write an amount as 1.2e17.',
+            ]
+          : [describe(text), "Mend the value, or give the field a default of its type."];
       throw new Error(
         `In "${records.name}", ${records.where(row)}, the column "${column}" has ${has}, ` +
           `but the field "${field}" of "${breed.name}" needs ${kind}. ${remedy}`,
@@ -77,6 +84,7 @@ function readerFor(
     const gap = Number.isNaN(usual) ? NaN : MISFIT;
     const read = (row: number): unknown => {
       const number = records.number(row, column);
+      if (Math.abs(number!) > Number.MAX_SAFE_INTEGER && isLongId(text(row))) return MISFIT;
       return !Number.isFinite(number) && isGap(text(row)) ? gap : (number ?? MISFIT);
     };
     return { kind: "a number", read };
