@@ -23,7 +23,7 @@ export const daisyworld = model("Daisyworld")
     layer
       .init((planet, { params }) => ([planet.sun, planet.albedo] = [params.sun, ALBEDO.bare]))
       .tick((planet, { daisies, params, space }) => {
-        planet.sun += params.brightening;
+        planet.sun = Math.max(0, planet.sun + params.brightening);
         planet.albedo = ALBEDO.bare + daisies.sum((me) => ALBEDO[me.kind] - ALBEDO.bare) / space.size;
       }),
   )
