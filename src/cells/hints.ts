@@ -96,6 +96,8 @@ function withRemedies(diagnostics: Diagnostic[], source: string): Diagnostic[] {
 /** The compiler stops these slips before the model can explain them. `before` is the code that leads up to one. */
 function adviceFor(message: string, before: string): string | undefined {
   if (RASTER_AS_LIST.test(message)) return OVER_CELLS;
+  if (message.includes("'allowImportingTsExtensions'")) return 'Leave the ending out, as in: from "./rules"';
+  if (message.includes("is not under 'rootDir'")) return "Keep the file in the notebook's folder, or in one below it.";
   if (/^Expected [\d-]+ arguments, but got/.test(message) && TAKES_PLACE.test(calleeAt(before)))
     return "Write a position in brackets, as [x, y].";
   if (/^Expected [\d-]+ arguments, but got/.test(message) && /^[gs]et$/.test(calleeAt(before)))

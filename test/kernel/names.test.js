@@ -136,6 +136,19 @@ suite("what cells declare, import and await", () => {
     while ((await text(`import { version } from "./typed"; version`)) !== "2") await setTimeout(100);
   });
 
+  test("an edit reaches the files that import the edited one, also past a cell that is refused", async () => {
+    const write = (name, text) => writeFileSync(join(it.folder, name), text);
+    write("inner.ts", "export const rate: number = 1;");
+    write("middle.ts", 'export { rate } from "./inner.js";');
+    write("outer.ts", 'import { rate } from "./middle"; export const tenfold = 10 * rate;');
+    const importing = `import { tenfold } from "./outer";`;
+    assert.equal(await text(`${importing} tenfold`), "10");
+    write("inner.ts", "export const rate: number = 2;");
+    await setTimeout(1000);
+    assert.equal((await failure(`${importing} tenfold ^ 2`)).ename, "CompileError");
+    while ((await text(`${importing} tenfold`)) !== "20") await setTimeout(100);
+  });
+
   test("installing a package meanwhile does no harm", async () => {
     writeFileSync(join(it.folder, "package.json"), "{}");
     mkdirSync(join(it.folder, "node_modules/late"));

@@ -7,7 +7,6 @@ import { withHints } from "../../cells/hints.js";
 import { slipsIn } from "../../cells/slips.js";
 import { withoutExports } from "../../cells/syntax.js";
 import { TopLevelNames } from "../../cells/names.js";
-import { withoutPowerOperator } from "../../cells/powers.js";
 import { UnawaitedPromises } from "../../cells/unawaited.js";
 import { attended } from "../../core/util/interrupt.js";
 import { leaveModel } from "../../core/util/portable/environment.js";
@@ -16,6 +15,7 @@ import { bundleOf } from "../display/display.js";
 import type { MimeBundle, Failure } from "../messages.js";
 import { notebookRequire } from "../notebook-require.js";
 import type { CellSupervisor } from "./cell-supervisor.js";
+import { ImportedFiles } from "./imported-files.js";
 import type { Send } from "./publisher.js";
 import { RunningCell } from "./running-cell.js";
 import { failureOf, scriptName } from "./traceback.js";
@@ -43,6 +43,7 @@ export class KernelSession {
   readonly executor: Executor;
   private readonly cells: RanCell[] = [];
   private readonly names = new TopLevelNames();
+  private readonly imported = new ImportedFiles();
   private unawaited = new UnawaitedPromises();
 
   constructor(private readonly supervisor: CellSupervisor) {
@@ -159,16 +160,17 @@ export class KernelSession {
 
   private compile(result: ConvertResult): ConvertResult {
     const cell = this.cells.at(-1)!;
+    this.imported.note(result.sideOutputs);
     const slips = slipsIn(cell.source);
     if (slips.length > 0) throw new CompileError(slips, cell);
     const { names } = this;
     // tslab's output exports every value that the cell declares or imports, and no type.
     cell.compiled = compileCell(cell.source, names, (name) => result.output!.includes(`exports.${name} = `));
     for (const name of cell.compiled.names) names.declare(name, cell.count);
-    for (const { path } of result.sideOutputs ?? []) this.supervisor.collector?.compiled.add(path.replace(/js$/, "ts"));
+    const sideOutputs = this.imported.takeStale();
+    for (const { path } of sideOutputs) this.supervisor.collector?.compiled.add(path.replace(/js$/, "ts"));
     // With nothing to run, the executor keeps the cell's types at once, so a cell that is interrupted keeps its names.
     // It also keeps clear of the signal handlers, which it would swap.
-    const sideOutputs = result.sideOutputs?.map(({ path, data }) => ({ path, data: withoutPowerOperator(data) }));
     return { ...result, sideOutputs, output: undefined };
   }
 }
