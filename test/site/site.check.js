@@ -58,6 +58,7 @@ suite("a site", () => {
     "meadow.ipynb": notebookOf(MEADOW),
     "Week 1/Leçon (2).ipynb": `\ufeff${notebookOf(MEADOW).replace('"name":"biotope"', '"name":"tslab"')}`,
     ["Week 1/Forêt & pré.CSV".normalize("NFD")]: "x\r\n7\r\n",
+    "latin.csv": Buffer.from("name\nMüller\n", "latin1"),
     "firefox.ipynb": notebookOf(
       MEADOW,
       "(await meadow.run({ steps: 3 })).digest",
@@ -270,7 +271,7 @@ suite("a site", () => {
     await notebook.command("notebook:interrupt-kernel");
     await notebook.shows(/Interrupted after 0 runs/);
 
-    await notebook.begin('console.log("begun"); for (;;);');
+    await notebook.begin('await sim.save("last.biotope"); console.log("begun"); for (;;);');
     await notebook.shows(/begun/);
     await notebook.command("notebook:interrupt-kernel");
     await notebook.shows(/Interrupt again/);
@@ -285,12 +286,38 @@ suite("a site", () => {
     await notebook.shows(/The cell was interrupted/);
     assert.match(await notebook.run("sim"), /Cannot find name 'sim'/);
     assert.equal(await notebook.run('import * as fs from "fs"; fs.readFileSync("kept.txt", "utf8")'), "kept");
+    assert.equal(await notebook.run('fs.existsSync("last.biotope")'), "true");
 
     await notebook.begin('for (;;) console.log("flood");');
     await notebook.shows(/flood\n[^]*only the first 100,000 characters/);
     await notebook.page.getByRole("button", { name: "Restart the kernel", exact: true }).click();
     await notebook.page.getByRole("dialog").getByRole("button", { name: "Confirm Kernel Restart" }).click();
     await until("the restart", async () => (await notebook.run("6 * 7")) === "42");
+  });
+
+  test("a file in another encoding keeps its bytes through a download and a new name", async () => {
+    const notebook = await openMeadow();
+    const { page } = notebook;
+    await page.locator(".jp-DirListing-item", { hasText: "latin.csv" }).click();
+    const [file] = await Promise.all([page.waitForEvent("download"), notebook.command("filebrowser:download")]);
+    assert.equal(fs.readFileSync(await file.path(), "latin1"), "name\nMüller\n");
+    await page.evaluate("jupyterapp.serviceManager.contents.rename('latin.csv', 'names.csv').then(() => {})");
+    assert.equal(await notebook.run('(await readTable("names.csv", { encoding: "latin1" })).get("name")'), "Müller");
+  });
+
+  test("a run with outputs goes on from its checkpoint after a reload", async () => {
+    const notebook = await openMeadow();
+    const options =
+      '{ checkpoint: { to: "long.biotope", every: 500 }, outputs: [{ of: "sheep", to: "long.csv", every: 500 }] }';
+    await notebook.begin(`await (await meadow.start()).run(1e9, ${options})`);
+    await notebook.page.locator(".jp-DirListing-item", { hasText: "long.biotope" }).waitFor();
+    await notebook.reload();
+    await notebook.run(MEADOW);
+    // As if the page had closed between saving the rows and the checkpoint.
+    await notebook.run('fs.appendFileSync(fs.readdirSync(".").find((it) => it.includes("long.csv"))!, "9999,1")');
+    const resumed = `const sim = await meadow.load("long.biotope"); await sim.run(500, ${options});
+      new Set((await readTable("long.csv")).array("tick")).size - sim.world.clock.tick / 500`;
+    assert.equal(await notebook.run(resumed), "1");
   });
 
   test("cells, files and live charts outlast a reload, with no saving by hand", async () => {

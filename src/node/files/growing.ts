@@ -101,7 +101,8 @@ export class GrowingOutput extends OutputFile {
 async function hashOfStart(path: string, bytes: number): Promise<Hash | undefined> {
   if ((statSync(path, { throwIfNoEntry: false })?.size ?? -1) < bytes) return undefined;
   const hash = createHash("sha256");
-  if (bytes > 0)
-    for await (const piece of createReadStream(path, { end: bytes - 1, highWaterMark: 2 ** 20 })) hash.update(piece);
+  // A site's disk heeds the end only with a start.
+  const part = { start: 0, end: bytes - 1, highWaterMark: 2 ** 20 };
+  if (bytes > 0) for await (const piece of createReadStream(path, part)) hash.update(piece);
   return hash;
 }

@@ -1,5 +1,11 @@
 // The JupyterLite extension that registers the kernel. It has the form of a container of webpack's module federation.
-import { keepBytesOfUploads, refusePercentSigns, saveBeforeDownload, saveInTurn } from "./saving.js";
+import {
+  keepBytesOfOtherEncodings,
+  keepBytesOfUploads,
+  refusePercentSigns,
+  saveBeforeDownload,
+  saveInTurn,
+} from "./saving.js";
 import type {
   Application,
   DocumentContext,
@@ -40,6 +46,7 @@ async function plugin(): Promise<object> {
     ) {
       refusePercentSigns(contents);
       keepBytesOfUploads(contents);
+      keepBytesOfOtherEncodings(contents.defaultDrive);
       const open = new Set<DocumentContext>();
       saveBeforeDownload(commands, open);
       docRegistry.addWidgetExtension("Notebook", {

@@ -8,17 +8,20 @@ export interface ContentsModel {
   size: number;
   format: "text" | "base64" | "json";
   content: unknown;
+  writable?: boolean;
   /** Of an upload in pieces: 1, 2 and so on, and -1 for the last. */
   chunk?: number;
 }
 
 export interface Contents {
-  get(path: string, options: { content: boolean }): Promise<ContentsModel>;
+  get(path: string, options: { content: boolean; format?: string }): Promise<ContentsModel>;
   save(path: string, model: Partial<ContentsModel>): Promise<ContentsModel>;
   newUntitled(options: { path: string; type: string }): Promise<ContentsModel>;
   rename(from: string, to: string): Promise<ContentsModel>;
   delete(path: string): Promise<void>;
   getDownloadUrl(path: string): Promise<string>;
+  /** What does the work, and calls its own `get` for that. */
+  readonly defaultDrive: Contents;
   readonly fileChanged: {
     connect(listener: (sender: unknown, change: { newValue: Partial<ContentsModel> | null }) => void): void;
   };

@@ -17,7 +17,8 @@ declare class Worker {
 const INTERRUPT_WAIT = 2000;
 const UNHEARD =
   "The cell is too busy to hear the interrupt. Interrupt again to stop it now: the kernel then restarts, and forgets its names.\n";
-const STOPPED = "The kernel was restarted to stop this cell. Your files are kept. Run the cells above it again.";
+const STOPPED =
+  "The kernel was restarted to stop this cell. Your files are kept, but perhaps not the last that this cell wrote. Run the cells above it again.";
 
 const isCell = ({ header }: Message): boolean => header.msg_type === "execute_request";
 

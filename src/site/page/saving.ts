@@ -53,6 +53,20 @@ export function keepBytesOfUploads(contents: Contents): void {
   };
 }
 
+/** Or it would spoil a site's file in another encoding by renaming, copying, downloading or editing it. */
+export function keepBytesOfOtherEncodings(drive: Pick<Contents, "get" | "getDownloadUrl">): void {
+  const get = drive.get.bind(drive);
+  drive.get = async (path, options) => {
+    const model = await get(path, options);
+    if (model.format !== "text" || !(model.content as string | null)?.includes("\ufffd")) return model;
+    const bytes = new Uint8Array(await (await fetch(await drive.getDownloadUrl(path))).arrayBuffer());
+    if (asText(bytes) !== undefined) return model;
+    // An editor asks for text, and may then only show it.
+    if (options.format === "text") return { ...model, writable: false };
+    return { ...model, format: "base64", content: toBase64(bytes), size: bytes.length };
+  };
+}
+
 /** JupyterLite decodes a path as it would an address, so it could neither read nor delete a file with such a name. */
 export function refusePercentSigns(contents: Contents): void {
   const [save, rename] = [contents.save.bind(contents), contents.rename.bind(contents)];

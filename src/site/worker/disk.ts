@@ -50,6 +50,13 @@ export function addFile(path: string, size: number, read: () => Buffer): void {
   });
 }
 
+/** Biotope ends the writing of each file by giving it its name. */
+export function afterRenaming(listener: () => void): void {
+  const core = memory.vol._core;
+  const { rename } = core;
+  Object.assign(core, { rename: (from: string, to: string) => (rename(from, to), listener()) });
+}
+
 /** A package that finds itself in a browser fetches its WebAssembly, by the path that it has on this disk. */
 export function fetchPackagesFromDisk(): void {
   globalThis.fetch = new Proxy(fetch, {

@@ -24,17 +24,21 @@ export function applyChanges(changed: DriveEntry[], removed: string[]): void {
   }
 }
 
-/** Since the last call. A file that is still being written has a temporary name, and waits for the end of its cell. */
-export function takeWrites(withTemporaries: boolean): DriveWrites {
+/**
+ * Since the last call. A file that is still being written has a temporary name. It waits for the end of its cell, or for
+ * another to be finished, since that may be a checkpoint which needs its rows.
+ */
+export function takeWrites(isCellOver: boolean): DriveWrites {
   const paths = fs.readdirSync(DRIVE, { recursive: true }).map(String).sort();
   const present = new Set(paths);
   const removed = [...stamps.keys()].filter((path) => !present.has(path));
   for (const path of removed) stamps.delete(path);
-  const written = paths.flatMap((path): DriveWrites["written"] => {
+  const changed = paths.filter((path) => stampOf(path) !== stamps.get(path));
+  if (!isCellOver && changed.every((path) => /\.tmp\b/.test(path))) return { written: [], removed };
+  const written = changed.map((path): DriveWrites["written"][0] => {
     const stamp = stampOf(path);
-    if (stamp === stamps.get(path) || (!withTemporaries && /\.tmp\b/.test(path))) return [];
     stamps.set(path, stamp);
-    return [[path, stamp === FOLDER ? undefined : (fs.readFileSync(`${DRIVE}/${path}`) as Buffer)]];
+    return [path, stamp === FOLDER ? undefined : (fs.readFileSync(`${DRIVE}/${path}`) as Buffer)];
   });
   return { written, removed };
 }

@@ -3,7 +3,7 @@ import "./globals.js";
 import { startRecorder } from "../../cells/closures/recorder.js";
 import { messageOf } from "../../core/util/errors.js";
 import { DRIVE, LAUNCHER, type Manifest, type PageMessage, type WorkerMessage } from "../protocol.js";
-import { fetchPackagesFromDisk, fs, install } from "./disk.js";
+import { afterRenaming, fetchPackagesFromDisk, fs, install } from "./disk.js";
 import { applyChanges, takeWrites } from "./drive.js";
 import { builtIn, createRequire, Module } from "./loader.js";
 import { useNodeConsole } from "./console.js";
@@ -20,6 +20,9 @@ declare function addEventListener<Event>(
 
 /** In milliseconds: how often a long cell's files are saved. */
 const SAVING = 5000;
+/** In between, files are saved as they are finished, up to so many megabytes, of which each saving counts at least one. */
+const MOST_AT_ONCE = 16;
+let savedAtOnce = 0;
 
 async function load(): Promise<Launcher> {
   const { downloads, packages } = MANIFEST;
@@ -34,9 +37,11 @@ async function load(): Promise<Launcher> {
   return launcher;
 }
 
-function saveFiles(isCellOver: boolean): void {
+/** Gives how many bytes. */
+function saveFiles(isCellOver: boolean): number {
   const writes = takeWrites(isCellOver);
   if (writes.written.length + writes.removed.length > 0) postMessage({ kind: "drive", ...writes });
+  return writes.written.reduce((sum, [, bytes]) => sum + (bytes?.length ?? 0), 0);
 }
 
 let kernel: ReturnType<Launcher["launch"]>;
@@ -51,7 +56,9 @@ function start({ launch }: Launcher, folder: string): void {
       event.preventDefault();
       kernel.reportStray(type === "error" ? event.error : event.reason);
     });
-  setInterval(() => saveFiles(false), SAVING);
+  setInterval(() => (saveFiles(false), (savedAtOnce = 0)), SAVING);
+  // A loop that never ends may follow, and no timer goes off in that.
+  afterRenaming(() => savedAtOnce < MOST_AT_ONCE && (savedAtOnce += 1 + saveFiles(false) / 2 ** 20));
 }
 
 async function answer(id: string, type: string, request: object): Promise<void> {
