@@ -29,9 +29,10 @@ export async function tryRandomTown(seed, count) {
     return [a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])];
   };
   const drivers = [{}, {}, { by: "traffic" }, { length: 12, maxSpeed: 40 }, { length: 1.8, minGap: 0.5, maxSpeed: 18 }];
-  const trips = Array.from({ length: count }, () => ({
+  const trips = Array.from({ length: count }, (_, i) => ({
     ...{ from: anywhere(), to: anywhere(), at: 1 + Math.floor(120 * unit()) },
     options: pick(drivers),
+    isGiven: i % 4 === 0,
   }));
   const options = { keep: pick(["left", "right"]), step: pick([0.25, 0.5, 1]) };
   const closing = Math.floor(unit() * 2 * features.length);

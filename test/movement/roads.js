@@ -31,7 +31,7 @@ export function streetGrid(size, block, tagsOf = () => ({})) {
   return features;
 }
 
-/** Each trip is `{ from, to, at, ...options }`. Once it has arrived, its `took` has the road's totals. */
+/** Each trip is `{ from, to, at, options }`, and `isGiven` for one that is given its route. Once it has arrived, its `took` has the road's totals. */
 export function withTrips(part, trips) {
   return part
     .agents("cars", { number: 0, took: null })
@@ -40,9 +40,11 @@ export function withTrips(part, trips) {
         if (tick === clock.tick) cars.build(at(from), () => ({ number }))[0].moveTo(space.nearest(from));
       }),
     )
-    .behavior("cars", (me, { road }) => {
-      const { to, options } = trips[me.number];
-      if (!me.took && road.drive(me, to, options)) me.took = road.trip(me);
+    .behavior("cars", (me, { road, space }) => {
+      const { to, options, isGiven } = trips[me.number];
+      const edges = isGiven && !road.trip(me) ? space.route(me, to)?.edges : undefined;
+      if (!me.took && road.drive(me, to, edges?.length > 0 ? { ...options, route: edges } : options))
+        me.took = road.trip(me);
     });
 }
 

@@ -299,6 +299,74 @@ suite("traffic at junctions", () => {
     near(tripsOf(sim.world)[0].metres, 580, 0.01);
   });
 
+  test("a steady stream lets in a car that sets out in a junction, beside it or along the street", async () => {
+    const main = street(
+      [0, 400, 800].map((x) => [x, 0]),
+      { highway: "primary" },
+    );
+    const side = street(
+      [-200, 0, 200].map((y) => [400, y]),
+      { highway: "residential" },
+    );
+    const stream = times(130, (i) => ({ from: [0, 0], to: [800, 0], at: 1 + 2 * i }));
+    for (const from of [
+      [400, 0],
+      [400, -3],
+      [397, 0],
+      [380, 0],
+      [200, 0],
+      [403, 0],
+    ]) {
+      const to = from[0] === 400 ? [400, 200] : [800, 0];
+      const sim = await driven(town([main, side]), [{ from, to, at: 60 }, ...stream], 260);
+      assert.ok(tripsOf(sim.world)[0]?.waited < 100, `from ${from}`);
+    }
+  });
+
+  test("a bus goes round a closure on every lap of its line", async () => {
+    const sim = await town(streetGrid(3, 200))
+      .agents("buses", { metres: 0 }, (breed) => breed.place(at([0, 0])))
+      .behavior("buses", (me, { clock, road, space }) => {
+        const lap = [
+          [100, 0],
+          [200, 100],
+          [100, 200],
+          [0, 100],
+        ].map((it) => space.nearest(it).edge);
+        if (clock.tick === 5) lap[1].open = false;
+        if (road.drive(me, [0, 0], { route: [...lap, ...lap, ...lap] })) me.metres = road.trip(me).metres;
+      })
+      .start();
+    await sim.run(600);
+    near([...sim.world.buses][0].metres, 3 * (800 + 400), 1e-6);
+  });
+
+  test("a layer keeps a street that ends on the east or north edge", async () => {
+    const { world } = await model("edge")
+      .space(plane(200, 100))
+      .streets(
+        "streets",
+        lines([
+          street([
+            [0, 50],
+            [200, 50],
+          ]),
+          street([
+            [100, 0],
+            [100, 100],
+          ]),
+        ]),
+      )
+      .start();
+    assert.deepEqual(
+      world.streets
+        .edges()
+        .map(({ length }) => Math.round(length))
+        .sort(),
+      [100, 200],
+    );
+  });
+
   test("a queue spills back, and leaves the junction behind it free", async () => {
     const features = [
       street(

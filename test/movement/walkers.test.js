@@ -131,6 +131,9 @@ suite("walkers", () => {
       assert.ok(me.x < 1);
       floor.removeWall(wall);
       assert.ok(floor.distance([15, 5], exit) < 5);
+      if (exit !== door) continue;
+      floor.addWall(line([20, 4], [20, 5.7]));
+      assert.equal(floor.distance([15, 5], door), Infinity, "what is left of the door is too narrow");
     }
   });
 

@@ -5,6 +5,7 @@ import { Entering } from "./driving/entering.js";
 import { chooseSpeeds, move } from "./driving/following.js";
 import { gridlocked } from "./driving/gridlock.js";
 import { LaneChanges } from "./driving/lane-changes.js";
+import { LettingIn } from "./driving/letting-in.js";
 import { renumber } from "./driving/renumber.js";
 import { RightOfWay } from "./driving/right-of-way.js";
 import { Road } from "./driving/road.js";
@@ -41,6 +42,7 @@ export class Fleet {
   gridlocks = 0;
   private readonly planner: Planner;
   private readonly entering: Entering;
+  private readonly lettingIn: LettingIn;
   private readonly laneChanges: LaneChanges;
   private steps = 0;
   private reviewed: number;
@@ -58,6 +60,7 @@ export class Fleet {
     this.counts = new Counts(streets, settings.period, now - (now % settings.period));
     this.way = new RightOfWay(this.road, settings.patience);
     this.entering = new Entering(this.road, this.way);
+    this.lettingIn = new LettingIn(this.road, settings.patience);
     this.laneChanges = new LaneChanges(this.road);
     this.planner = new Planner(this.road, this.counts);
     this.reviewed = this.stirred = now;
@@ -110,12 +113,12 @@ export class Fleet {
 
   /** For a vehicle on the road whose goal has changed. */
   redirect(trip: Trip, goal: StreetPoint, given: readonly Edge[] | undefined): void {
-    const before = trip.goal;
+    const before = { goal: trip.goal, isGiven: trip.isGiven };
     try {
-      trip.goal = goal;
+      Object.assign(trip, { goal, isGiven: given !== undefined });
       trip.isStale = !this.planner.reroute(trip, true, given);
     } catch (error) {
-      trip.goal = before;
+      Object.assign(trip, before);
       throw error;
     }
   }
@@ -152,6 +155,7 @@ export class Fleet {
       this.laneChanges.step(this.steps++ % 2 === 0 ? 1 : -1, this.now);
       chooseSpeeds(road, step);
       move(road, way, counts, step, arrive);
+      this.lettingIn.release();
       this.now = i === steps ? begun + seconds : begun + i * step;
       counts.advance(this.now);
       streets.signals.advance(this.now);
@@ -165,7 +169,11 @@ export class Fleet {
     let kept = 0;
     this.entering.beginStep();
     for (const trip of waiting) {
-      if (trip.ready > now || trip.isBarred || trip.driver.maxSpeed === 0 || !this.entering.enter(trip, now)) {
+      const isNext =
+        trip.ready <= now && !trip.isBarred && trip.driver.maxSpeed !== 0 && !this.entering.isQueueing(trip);
+      if (isNext) this.lettingIn.holdFor(trip, now);
+      else trip.planned = now;
+      if (!isNext || !this.entering.enter(trip, now)) {
         waiting[kept++] = trip;
         continue;
       }
@@ -188,9 +196,13 @@ export class Fleet {
   /** It leaves the road where it is, and sets out from there anew. */
   private pullOver(trip: Trip, seconds: number, avoidsJams: boolean): void {
     trip.start = this.pointOf(trip.vehicle);
-    trip.pulledOver = this.road.vehicles.segment[trip.vehicle];
+    const { vehicles, claims } = this.road;
+    const here = vehicles.here[trip.vehicle];
+    [trip.route, trip.from] = [trip.route.slice(claims.leg[here]), this.road.offsetOf(here)];
+    trip.pulledOver = vehicles.segment[trip.vehicle];
+    trip.planned = this.now;
     trip.ready = this.now + seconds;
-    trip.isStale = false;
+    if (trip.isStale) trip.isGiven = trip.isStale = false;
     this.takeOff(trip);
     this.planner.setOut(trip, undefined, avoidsJams || undefined);
     this.waiting.push(trip);

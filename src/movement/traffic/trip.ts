@@ -18,6 +18,8 @@ export interface Trip {
   route: number[];
   from: number;
   to: number;
+  /** The route is the user's, and is left only to go round a closed edge. */
+  isGiven: boolean;
   /** Its row in `Vehicles`, or -1 off the road. */
   vehicle: number;
   /** `drive` has been called in this tick. */
@@ -34,6 +36,7 @@ export interface Trip {
   x: number;
   y: number;
   asked: number;
+  /** When it last chose its route or, off the road, became the first to wait at its start. */
   planned: number;
   /** When it was last seen with nothing lasting in its way. */
   unbarred: number;

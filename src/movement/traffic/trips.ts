@@ -174,6 +174,7 @@ export class Trips {
       route: [],
       from: 0,
       to: 0,
+      isGiven: given !== undefined,
       isBarred: false,
       mayTurn: false,
       isStale: false,

@@ -89,7 +89,7 @@ function stretchesBefore(
     const isBefore = (x: number, y: number, share: number): boolean =>
       sides.some((it) => it.distance(x + aside * dy + share * dx, y - aside * dx + share * dy) < radius / 10);
     const isShut = (x: number, y: number): boolean =>
-      walls.added.some((it) => it.crosses(x, y, 2 * aside * dy, -2 * aside * dx)) ||
+      walls.added.some((it) => it.distance(x + aside * dy, y - aside * dx) < radius) ||
       (isArea && walls.isInsideWall(x + 1.01 * aside * dy, y - 1.01 * aside * dx));
     return stretchesOf(
       side,

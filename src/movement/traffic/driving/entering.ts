@@ -24,11 +24,15 @@ export class Entering {
     if (this.refused.size > 0) this.refused.clear();
   }
 
+  /** Whether one that waits at the same place has found no gap in this step. */
+  isQueueing({ route, from }: Trip): boolean {
+    return this.refused.get(route[0]) === from;
+  }
+
   /** Tries each lane, from the kerb. */
   enter(trip: Trip, now: number): boolean {
     const { firstLane } = this.road.streets.links;
     const link = trip.route[0];
-    if (this.refused.get(link) === trip.from) return false;
     for (let lane = firstLane[link]; lane < firstLane[link + 1]; lane++)
       if (this.enterLane(trip, lane, now)) return true;
     this.refused.set(link, trip.from);

@@ -21,8 +21,7 @@ export class Planner {
   /** From its `start`, in either direction. */
   setOut(trip: Trip, given?: readonly Edge[], byTraffic = trip.driver.by === "traffic"): void {
     const starts = this.road.streets.links.pointsAt(trip.start, "leaving");
-    this.follow(trip, this.find(trip, starts, given, byTraffic));
-    if (given && trip.isBarred) this.setOut(trip);
+    this.follow(trip, this.find(trip, starts, given, byTraffic, 0, trip.from));
   }
 
   /** From the last link that it has leave to enter. Where it is `urgent`, it first gives up what leave it can. */
@@ -39,13 +38,13 @@ export class Planner {
       return false;
     }
     const start = { link: road.linkOf(last), offset: road.offsetOf(last) };
-    const { links, to } = this.find(trip, [start], given, trip.driver.by === "traffic");
+    const { links, to } = this.find(trip, [start], given, trip.driver.by === "traffic", claims.leg[last], start.offset);
     const route = [...trip.route.slice(0, claims.leg[last]), ...links];
     // Looking ahead anew would have it forget how long it has given way.
     if (!urgent && route.length === trip.route.length && route.every((link, i) => link === trip.route[i])) return true;
     this.follow(trip, { links: route, from: trip.from, to });
     road.lookAhead(v);
-    return given && trip.isBarred ? this.reroute(trip, true) : true;
+    return true;
   }
 
   /** Whether it could get there from its `start` without meeting a closed edge. */
@@ -62,11 +61,39 @@ export class Planner {
   }
 
   private isClosed(route: readonly number[], leg: number, from: number, to: number): boolean {
+    return this.closedLeg(route, leg, from, to) >= 0;
+  }
+
+  /** The first from `leg` on, or -1. */
+  private closedLeg(route: readonly number[], leg: number, from: number, to: number): number {
     const { rules } = this.road.streets;
     for (let i = leg; i < route.length; i++)
-      if (rules.closureOn(route[i], i === leg ? from : -1, i === route.length - 1 ? to : Infinity) < Infinity)
-        return true;
-    return false;
+      if (rules.closureOn(route[i], i === leg ? from : -1, i === route.length - 1 ? to : Infinity) < Infinity) return i;
+    return -1;
+  }
+
+  /** Leaves a way before each closed stretch, and joins it again at the first open link after that. */
+  private roundClosures(trip: Trip, starts: LinkPoint[], { links: own, from, to }: Way): Way {
+    const { links: all, rules } = this.road.streets;
+    const links: number[] = [];
+    let next = 0;
+    for (let shut; (shut = this.closedLeg(own, next, next === 0 ? from : -1, to)) >= 0;) {
+      let open = shut + 1;
+      while (open < own.length && rules.closureOn(own[open], -1, open === own.length - 1 ? to : Infinity) < Infinity)
+        open++;
+      const last = Math.max(0, shut - 1);
+      const detour = this.router.find(
+        last === 0 ? starts : [{ link: own[last], offset: all.length[own[last]] }],
+        open < own.length ? [{ link: own[open], offset: 0 }] : all.pointsAt(trip.goal, "coming"),
+        trip.driver.maxSpeed / 3.6,
+        undefined,
+      )!;
+      if (last === 0) from = detour.from;
+      if (open === own.length) return { links: links.concat(own.slice(next, last), detour.links), from, to: detour.to };
+      for (const link of own.slice(next, last).concat(detour.links.slice(0, -1))) links.push(link);
+      next = open;
+    }
+    return { links: links.concat(own.slice(next)), from, to };
   }
 
   private follow(trip: Trip, { links, from, to }: Way): void {
@@ -81,11 +108,20 @@ export class Planner {
     return this.router.find(starts, goals, driver.maxSpeed / 3.6, byTraffic ? this.counts.delays : undefined);
   }
 
-  private find(trip: Trip, starts: LinkPoint[], given: readonly Edge[] | undefined, byTraffic: boolean): Way {
+  /** A route that was given earlier goes on from the offset `from` of its link number `leg`. */
+  private find(
+    trip: Trip,
+    starts: LinkPoint[],
+    given: readonly Edge[] | undefined,
+    byTraffic: boolean,
+    leg: number,
+    from: number,
+  ): Way {
     const { links } = this.road.streets;
-    const way = given
-      ? wayAlong(links, given, starts, links.pointsAt(trip.goal, "coming"))
-      : this.search(trip, starts, byTraffic);
+    if (given)
+      return this.roundClosures(trip, starts, wayAlong(links, given, starts, links.pointsAt(trip.goal, "coming")));
+    if (trip.isGiven) return this.roundClosures(trip, starts, { links: trip.route.slice(leg), from, to: trip.to });
+    const way = this.search(trip, starts, byTraffic);
     if (way) return way;
     const { agent, goal } = trip;
     throw new Error(
