@@ -1,4 +1,5 @@
 // Makes a graph of streets. Each point of a line is a node, so that every edge is straight.
+import type { CellGeometry } from "../core/geo/cells/cell-geometry.js";
 import { metricOf } from "../core/geo/crs/ground-metric.js";
 import { type Metric, straightDistance } from "../core/geo/crs/metric.js";
 import type { Projection } from "../core/geo/crs/projection.js";
@@ -24,16 +25,25 @@ const OF_ONE_DIRECTION = /^(u|v|key|reversed|from|to|source|target|length|bearin
 
 export interface StreetSetting {
   readonly projection: Projection | undefined;
-  /** Says which points may be used. */
-  readonly keeps?: (x: number, y: number) => boolean;
+  /** That the streets must lie in. */
+  readonly space?: CellGeometry;
   /** Its cells must be those of a checkpoint of format 1. */
   readonly isFormat1: boolean;
+}
+
+/** The east and north edges are just outside a space, and a street that ends on one would lose its last segment. */
+function inside(space: CellGeometry, point: readonly number[], isFormat1?: boolean): readonly number[] | undefined {
+  const { 0: x, 1: y } = point;
+  if (space.cellAt(x, y) >= 0) return point;
+  const [west, south, east, north] = space.box;
+  const moved = [x === east ? x - 1e-9 * (east - west) : x, y === north ? y - 1e-9 * (north - south) : y];
+  return !isFormat1 && space.cellAt(moved[0], moved[1]) >= 0 ? moved : undefined;
 }
 
 export function graphOfStreets(
   sources: readonly StreetSource[],
   options: StreetOptions,
-  { projection, keeps = () => true, isFormat1 }: StreetSetting,
+  { projection, space, isFormat1 }: StreetSetting,
 ): GraphData {
   const features = sources.flatMap((source) => source.features);
   const positions = features.reduce((sum, { geometry }) => sum + countPositions(geometry), 0);
@@ -41,7 +51,7 @@ export function graphOfStreets(
   checkMemory(`Making streets of ${counted(positions, "point")}`, { heap }, SPLIT);
   const mode = options.mode;
   const { streets, usualSpeed } = (isFormat1 ? streetsOfFormat1 : streetsIn)(sources, options);
-  const linework = new Linework(streets, keeps);
+  const linework = new Linework(streets, (point) => (space ? inside(space, point, isFormat1) : point));
   if (linework.pieces.length === 0)
     throw new Error(
       mode

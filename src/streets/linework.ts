@@ -27,17 +27,18 @@ export class Linework {
   private readonly moreAt = new Map<number, Map<number, number>>();
   private readonly alias = new Map<number, number>();
 
-  /** `keeps` says which points may be used. */
+  /** `place` gives where a point lies, or undefined if it may not be used. */
   constructor(
     readonly streets: readonly Street[],
-    keeps: (x: number, y: number) => boolean,
+    place: (point: readonly number[]) => readonly number[] | undefined,
   ) {
     streets.forEach(({ paths, nodes }, line) => {
       let index = 0;
       for (const path of paths)
         for (let i = 0, from = -1; i < path.length; i++, index++) {
-          const { 0: x, 1: y } = path[i];
-          const to = keeps(x, y) ? this.numberOf(x, y, nodes?.ids[index] ?? NaN, line) : -1;
+          const point = place(path[i]);
+          const { 0: x, 1: y } = point ?? path[i];
+          const to = point ? this.numberOf(x, y, nodes?.ids[index] ?? NaN, line) : -1;
           if (to >= 0) {
             if (i === 0 || i === path.length - 1) this.ends.add(to);
             else this.isPassed[to] = true;

@@ -61,7 +61,10 @@ async function graphOfLines(
     options: options.bySource?.[i],
     features: cellGeometry ? inSpaceCrs(vector.name, vector, cellGeometry).raw : vector.featuresIn(projection),
   }));
-  const keeps = cellGeometry && ((x: number, y: number): boolean => cellGeometry.cellAt(x, y) >= 0);
   const { graphOfStreets } = await import("../../../streets/graph.js");
-  return graphOfStreets(lines, { ...options, mode }, { projection, keeps, isFormat1: hasStreetsOfFormat1 });
+  return graphOfStreets(
+    lines,
+    { ...options, mode },
+    { projection, space: cellGeometry, isFormat1: hasStreetsOfFormat1 },
+  );
 }
