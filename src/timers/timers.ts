@@ -138,25 +138,32 @@ class AgentTimer {
 /** The one key of a timer of the world. Workers watch it, as they do the keys of a layer. */
 const MOMENT: unique symbol = Symbol("moment");
 
+type HeldSetting = [moment: number, madeAt: number];
+
 class WorldTimerImpl implements WorldTimer {
   readonly [MOMENT]: Float64Array;
   readonly #agenda: Agenda;
   readonly #timer: TimerState;
-  /** What the tile that has its turn has set it to. */
-  #held: number | undefined = undefined;
+  /** What the tile that has its turn has set it to, and when. */
+  #held: HeldSetting | undefined = undefined;
 
   constructor(plan: TimerPlan, agenda: Agenda) {
     const { context } = (this.#agenda = agenda);
     const timer = (this.#timer = agenda.add(plan));
     const put = (moment: number): void => agenda.put(timer, 0, moment);
     this[MOMENT] = timer.settings.bySlot.subarray(0, 1);
+    // Agents' timers go off tile by tile, and the setting that was made last by the clock must stay.
+    let latest = -Infinity;
     context.tiling?.heldBack.push({
       take: () => {
         const held = this.#held;
-        this.#held = undefined;
+        [this.#held, latest] = [undefined, -Infinity];
         return held;
       },
-      land: put,
+      land([moment, madeAt]: HeldSetting) {
+        if (madeAt >= latest) put(moment);
+        latest = Math.max(latest, madeAt);
+      },
     });
     context.customMembers.set(plan.name, { save: () => this.#moment, restore: put });
     Object.preventExtensions(this);
@@ -167,7 +174,7 @@ class WorldTimerImpl implements WorldTimer {
   }
 
   get #moment(): number {
-    return this.#held ?? this[MOMENT][0];
+    return this.#held?.[0] ?? this[MOMENT][0];
   }
 
   set(delay: Delay, surplus?: never): void {
@@ -196,7 +203,8 @@ class WorldTimerImpl implements WorldTimer {
 
   #change(moment: number): void {
     if (this.#agenda.agentStore.journal !== undefined) this.#noteChange(moment);
-    if (this.#agenda.context.tiling?.inTile) this.#held = moment;
+    const { tiling, clock } = this.#agenda.context;
+    if (tiling?.inTile) this.#held = [moment, clock.now];
     else this.#agenda.put(this.#timer, 0, moment);
   }
 

@@ -264,6 +264,20 @@ suite("timers", () => {
     for (const workers of [1, 2]) assert.deepEqual(await winners(it.tiled(), workers), plain);
   });
 
+  test("of agents' settings of a world's timer, the last by the clock stays, in tiles too", async () => {
+    const it = bells(500)
+      .space(grid(128, 128))
+      .timer("quiet", () => {})
+      .timer("ring", "bells", (_, { quiet }) => quiet.set(5))
+      .extend("bells", (breed) => breed.init((me, { ring }) => ring.set(me, (((me.id * 37) % 500) + 1) / 512)))
+      .behavior("bells", () => {});
+    for (const [made, workers] of [[it], [it.tiled()], [it.tiled(), 2]]) {
+      const sim = await made.start({ workers });
+      await sim.run(1);
+      assert.equal(sim.world.quiet.left(), 4 + 500 / 512);
+    }
+  });
+
   test("in a tiled model the order holds in each tile, and against the world's timers", async () => {
     const sim = await ringing(600)
       .space(grid(128, 128))
