@@ -156,6 +156,13 @@ suite("dated counts", () => {
   };
   const firstDays = ["2024-10-24", "2024-10-25"].map((time) => ({ time, cases: 48 }));
 
+  test("a last row within a period is compared with that part of it", async () => {
+    const weekly = flat.measure({ cases: ({ params }) => params.rate }, { sum: 7 });
+    const observed = [7, 14, 17].map((tick, i) => ({ tick, cases: [14, 14, 6][i] }));
+    const best = await calibrate(weekly, { rate: [0, 3, 1] }).fit(observed, { ...here, runs: 32 });
+    assert.deepEqual([best.get("rate", 0), best.get("distance", 0)], [2, 0]);
+  });
+
   test("a prediction goes on day by day past the end of summer time, or month by month", async () => {
     assert.deepEqual((await predicted(daily, firstDays, "6 days")).array("median"), [48, 48, 48, 48, 50, 48]);
     const months = ["2024-11-01", "2024-12-01", "2025-01-01"].map((time) => ({ time, cases: 48 }));
