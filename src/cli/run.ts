@@ -72,6 +72,12 @@ export async function run(path: string, options: RunFlags): Promise<void> {
   const { clock } = simulation.world;
   if (resume !== undefined && steps! < clock.tick)
     throw new Error(`"${resume}" is at tick ${clock.tick}, past the end. --steps counts from the start of the run.`);
+  const { renewed = [] } = simulation.origin;
+  if (renewed.length > 0 && goesOnInPlace(options))
+    throw new Error(
+      `"${resume}" holds a run with another ${renewed.join(" and ")}. Delete it to start anew, ` +
+        "or give another --checkpoint and --out to branch off from it.",
+    );
   // A clash of columns is better found before a long run than after it.
   simulation.measures.table();
   if (scenario?.showsProgress ?? true) supervise(new Progress(showInTerminal));
@@ -93,10 +99,13 @@ export async function run(path: string, options: RunFlags): Promise<void> {
   console.log(simulation.digest());
 }
 
+const goesOnInPlace = ({ checkpoint, resume }: RunFlags): boolean =>
+  resume !== undefined && checkpoint !== undefined && resolve(resume) === resolve(checkpoint);
+
 /** A run that was stopped before its first checkpoint starts again. */
-function checkpointToResume({ checkpoint, resume }: RunFlags): string | undefined {
-  const isOwn = resume !== undefined && checkpoint !== undefined && resolve(resume) === resolve(checkpoint);
-  if (!isOwn || existsSync(resume)) return resume;
+function checkpointToResume(options: RunFlags): string | undefined {
+  const { resume } = options;
+  if (!goesOnInPlace(options) || existsSync(resume!)) return resume;
   console.error(`There is no checkpoint at "${resume}" yet, so the run starts at tick 0.`);
   return undefined;
 }

@@ -105,6 +105,8 @@ export abstract class LinksImpl extends StoredLinks {
     if (slot > 0 && this.breeds.includes(agent[BREED])) return slot;
     if (slot === 0 && agent?.[SLOT] > 0 && this.agentStore.agents[agent[SLOT]] === agent) return agent[SLOT];
     if (!isAgent(agent)) throw mustBe(`An end of a link of "${this.name}"`, "an agent", agent);
+    // This throws for one who was kept in a variable, and has gone to another worker.
+    void agent.alive;
     return 0;
   }
 

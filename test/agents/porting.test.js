@@ -186,10 +186,12 @@ suite("adopt", () => {
   });
 
   test("refuses to make two of one", async () => {
-    const { tadpoles, frogs } = await worldOf(pond);
-    const [young] = tadpoles;
-    frogs.adopt(young).die();
-    assert.throws(() => frogs.adopt(young), /adopted already/);
+    const sim = await pond.layer("away", { list: [] }).start();
+    const [young] = sim.world.tadpoles;
+    sim.world.away.list.push(young);
+    sim.world.frogs.adopt(young).die();
+    for (const { frogs, away } of [sim.world, (await sim.branch()).world])
+      assert.throws(() => frogs.adopt(away.list[0]), /adopted already/);
   });
 
   const GROWING = {

@@ -31,6 +31,14 @@ suite("signals", () => {
       checkResumed(home, whole, words);
     });
 
+  test("a run does not go on in its own checkpoint under another seed", () => {
+    const home = herdProject();
+    runHerd(home, ["--seed", "5", ...SAVING]);
+    const { status, stderr } = runHerd(home, ["--seed", "6", ...RESUMING]);
+    assert.deepEqual([status, /holds a run with another seed/.test(stderr)], [1, true]);
+    assert.equal(runHerd(home, ["--seed", "5", ...RESUMING]).status, 0);
+  });
+
   test("a run that was killed on another machine leaves nothing behind", () => {
     const home = herdProject();
     runHerd(home, SAVING, { killAt: 130 });

@@ -90,11 +90,13 @@ suite("one model on several threads", () => {
           .place(at([1, 1]))
           .moves(moore(1)),
       )
+      .links("ties", "ants")
       .behavior("ants", (me) => (me.age += stride));
     const sim = await ants.tiled().start({ workers: 4 });
     const before = [...sim.world.ants];
     sim.step();
     assert.throws(() => before.map(({ age }) => age), /has gone to another worker/);
+    assert.throws(() => before.map((ant) => sim.world.ties.of(ant)), /has gone to another worker/);
     stride = 2;
     assert.throws(() => sim.step(), /"stride" has changed since the start/);
     stride = 1;

@@ -16,6 +16,8 @@ import type { AnyWorld } from "./world.js";
 
 /** How a simulation was started. */
 export interface StartRecord {
+  /** Of one that was loaded: "seed" and the names of params, where it was given others than the checkpoint's. */
+  renewed?: readonly string[];
   /** Of the files that it has read. */
   readonly paths: Set<string>;
   readonly startedAt: number;

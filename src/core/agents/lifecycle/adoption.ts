@@ -12,8 +12,7 @@ import type { BatchBuilder } from "./batch-builder.js";
 
 type Breed = BreedParts & { readonly openGroups: OpenGroupImpl[]; readonly timers: SlotTimer[] };
 
-/** It leads only to an error, or to a birth that is dropped in the same tick, and so is not saved. */
-const wasAdopted = new WeakMapById<AnyAgent, boolean>();
+export const wasAdopted = new WeakMapById<AnyAgent, boolean>();
 
 export function adopt(breed: Breed, builder: BatchBuilder, agent: AnyAgent, mapping: Mapping | undefined): AnyAgent {
   const { agentStore } = breed;

@@ -143,6 +143,7 @@ export async function restored<S extends SimulationCore>(
   for (const [name, value] of Object.entries(replaced)) simulation.origin.replaced[name] = unpack(value);
   if (renewed.length > 0) simulation.madeChanges.push({ tick: saved.tick, params: Object.fromEntries(renewed) });
   simulation.context.random.seed = seed ?? saved.seed;
+  simulation.origin.renewed = [...(simulation.seed === saved.seed ? [] : ["seed"]), ...renewed.map(([name]) => name)];
   return { simulation, unpacker, random: simulation.seed === saved.seed ? saved.random : undefined };
 }
 

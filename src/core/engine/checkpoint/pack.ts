@@ -1,6 +1,7 @@
 // Turns values into the data of a checkpoint.
 import { isAddress, withoutPasswords } from "../../util/address.js";
 import { BREED, isAgent, SLOT } from "../../agents/agent.js";
+import { wasAdopted } from "../../agents/lifecycle/adoption.js";
 import { AgentSet } from "../../agents/groups/group.js";
 import { Zone } from "../../util/portable/dates.js";
 import { describe } from "../../util/errors.js";
@@ -123,8 +124,10 @@ export class Packer implements Packed {
       watchedList(PACKING, values.length, LESS_STATE, (i) => this.value(values[i]));
     if (isGeometry(object)) return { type: "geometry", items: [], detail: object };
     if (object instanceof RangeImpl) return { type: "range", items: itemsOf(partsOf(object)) };
-    if (isAgent(object))
-      return { type: "dead", items: itemsOf(partsOf(object)), detail: [object[BREED].name, object.cell, object[SLOT]] };
+    if (isAgent(object)) {
+      const detail = [object[BREED].name, object.cell, object[SLOT], ...(wasAdopted.get(object) ? [true] : [])];
+      return { type: "dead", items: itemsOf(partsOf(object)), detail };
+    }
     if (object instanceof VectorLayer)
       return { type: "vector", items: itemsOf([vectorState(object)]), detail: [object.name, object.projection?.name] };
     if (object instanceof RasterLayer) {

@@ -1,5 +1,6 @@
 // Turns the data of a checkpoint back into values.
 import { type AnyAgent, CELL, type DeadAgentPlace, SLOT } from "../../agents/agent.js";
+import { wasAdopted } from "../../agents/lifecycle/adoption.js";
 import type { BreedImpl } from "../../agents/breed.js";
 import { Zone } from "../../util/portable/dates.js";
 import { giveIdentity } from "../../util/values/identity.js";
@@ -115,8 +116,11 @@ export class Unpacker {
         return /\d(Clamped)?Array$/.test(kind) ? new (Reflect.get(globalThis, kind))(buffer) : buffer;
       }
       case "dead": {
-        const [breed, cell, place] = detail as [string, number, DeadAgentPlace];
-        return world ? Object.assign(blankAgent(world[breed] as BreedImpl, 0), { [SLOT]: place, [CELL]: cell }) : {};
+        if (!world) return {};
+        const [breed, cell, place, isAdopted] = detail as [string, number, DeadAgentPlace, true?];
+        const agent = Object.assign(blankAgent(world[breed] as BreedImpl, 0), { [SLOT]: place, [CELL]: cell });
+        if (isAdopted) wasAdopted.set(agent, true);
+        return agent;
       }
       case "vector": {
         const [title, crs] = detail as [string, string | null];
