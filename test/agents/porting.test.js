@@ -1,6 +1,6 @@
 // What those who bring a model from another tool look for first.
 import assert from "node:assert/strict";
-import { at, circle, grid, hexGrid, model, moore, plane, uniform } from "biotope";
+import { at, circle, grid, hexGrid, model, moore, network, plane, uniform } from "biotope";
 import { times } from "../support/checks.js";
 import { newPath } from "../support/files.js";
 
@@ -185,6 +185,29 @@ suite("adopt", () => {
     assert.deepEqual([world.frogs.size, world.follows.size], [3, 1]);
   });
 
+  test("leaves an agent part-way along its street", async () => {
+    const street = {
+      type: "Feature",
+      properties: {},
+      geometry: {
+        type: "LineString",
+        coordinates: [
+          [0, 0],
+          [100, 0],
+        ],
+      },
+    };
+    const { space, cars, buses } = await worldOf(
+      model("town")
+        .space(network.fromLines({ type: "FeatureCollection", features: [street] }, { crs: "none" }))
+        .agents("cars", {}, (breed) => breed.place(uniform(1)))
+        .agents("buses", {}),
+    );
+    const [car] = cars;
+    car.moveTo(space.nearest([40, 0]));
+    assert.deepEqual(buses.adopt(car).position, [40, 0]);
+  });
+
   test("refuses to make two of one", async () => {
     const sim = await pond.layer("away", { list: [] }).start();
     const [young] = sim.world.tadpoles;
@@ -230,6 +253,11 @@ suite("adopt", () => {
       assert.ok(frogs + young === 900 && Math.abs(young - 441) < 50);
       assert.equal(two.digest, one.digest);
     });
+});
+
+test("a param whose default is NaN outlasts a branch", async () => {
+  const sim = await model("unset").params({ from: NaN }).start();
+  assert.ok(Number.isNaN((await sim.branch()).world.params.from));
 });
 
 test("explore takes a circle for a straight distance on a grid", async () => {

@@ -156,10 +156,12 @@ suite("dated counts", () => {
   };
   const firstDays = ["2024-10-24", "2024-10-25"].map((time) => ({ time, cases: 48 }));
 
-  test("a last row within a period is compared with that part of it", async () => {
+  test("a last row within a period is refused, and whole periods are fitted", async () => {
     const weekly = flat.measure({ cases: ({ params }) => params.rate }, { sum: 7 });
     const observed = [7, 14, 17].map((tick, i) => ({ tick, cases: [14, 14, 6][i] }));
-    const best = await calibrate(weekly, { rate: [0, 3, 1] }).fit(observed, { ...here, runs: 32 });
+    const fit = async (rows) => calibrate(weekly, { rate: [0, 3, 1] }).fit(rows, { ...here, runs: 32 });
+    await assert.rejects(fit(observed), /"cases" at tick 17, which ends none/);
+    const best = await fit(observed.with(2, { tick: 17, cases: null }));
     assert.deepEqual([best.get("rate", 0), best.get("distance", 0)], [2, 0]);
   });
 

@@ -323,6 +323,14 @@ suite("traffic at junctions", () => {
     }
   });
 
+  test("those who set out just behind a car leave it the gap that it has waited for", async () => {
+    const streets = [street([0, 300, 600].map((x) => [x, 0])), street([-200, 0, 200].map((y) => [300, y]))];
+    const stream = times(300, (i) => ({ from: [0, 0], to: [600, 0], at: 1 + 3 * i }));
+    const trips = [{ from: [14, 0], to: [600, 0], at: 400 }, ...stream];
+    const sim = await driven(town(streets, { signals: [[300, 0]] }), trips, 1000);
+    assert.ok(tripsOf(sim.world)[0]?.waited < 400 && sim.world.road.waiting > 0);
+  });
+
   test("a bus goes round a closure on every lap of its line", async () => {
     const sim = await town(streetGrid(3, 200))
       .agents("buses", { metres: 0 }, (breed) => breed.place(at([0, 0])))

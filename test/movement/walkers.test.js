@@ -115,7 +115,8 @@ suite("walkers", () => {
     const { walker, secondsUntil } = await floorWith(wallWithDoor(5, 10, 0.8), { space: plane(40, 10), step: 1 });
     const crowd = times(40, (i) => walker([1 + 0.7 * (i % 5), 2 + 0.7 * Math.floor(i / 5)], [30, 5]));
     secondsUntil(() => crowd.every((me) => me.there));
-    assert.ok(crowd.every((me) => Math.hypot(me.x - 30, me.y - 5) < 6));
+    assert.ok(crowd.every((me) => Math.hypot(me.x - 30, me.y - 5) < 3.5));
+    assert.ok(crowd.filter((me) => me.x > 30).length > 10, "on the far side too");
   });
 
   test("take no exit that a wall fills, or that one has been added over", async () => {

@@ -1,6 +1,7 @@
 // Observed data, as numbers to hold a run's measures against.
 import type { ColumnTable } from "arquero";
 import type { Plan } from "../../core/engine/plan/plan.js";
+import { PeriodSummary } from "../../core/engine/schedule/periods.js";
 import { mustBe } from "../../core/util/errors.js";
 import { observedTicks } from "./observed-ticks.js";
 
@@ -38,5 +39,23 @@ export class Target {
     );
     if (this.values.every(Number.isNaN))
       throw new Error("The observed data have no values. Give each measure's column its name.");
+    this.measures.forEach((measure, k) => {
+      const observedAt = ticks?.filter((_, row) => !Number.isNaN(this.values[k * rows.length + row]));
+      if (observedAt) checkWholePeriods(measure, observedAt, plan);
+    });
   }
+}
+
+/** Within a period, a measure still has the last one's value. Only a table with a row for each tick would expect that. */
+function checkWholePeriods(measure: string, ticks: number[], { periods = {}, calendar }: Plan): void {
+  const period = Object.hasOwn(periods, measure) && periods[measure];
+  if (!period) return;
+  const { isEnd } = new PeriodSummary(measure, period, calendar);
+  const within = ticks.find((tick) => !isEnd(tick));
+  const all = new Set(ticks);
+  if (within === undefined || (all.size > 2 && ticks.filter((tick) => !all.has(tick - 1)).length === 1)) return;
+  throw new Error(
+    `The observed data have "${measure}" at tick ${within}, which ends none of that measure's periods. ` +
+      "Leave out a part of a period, and start the clock where the data's periods start.",
+  );
 }

@@ -10,14 +10,13 @@ export function measuresAt({ measures, plan, world }: SimulationImpl, ticks: rea
   const table = measures.table(ticks.map((tick) => Math.min(tick, last)));
   const { periods = {} } = plan;
   const latest = ticks.reduce((most, tick) => Math.max(most, tick));
-  if (latest < last) return table;
+  if (latest <= last) return table;
   measures.columns.forEach((column, k) => {
     const period = Object.hasOwn(periods, column.measure) && periods[column.measure];
     if (!period) return;
     const summary = new PeriodSummary(column.measure, period, plan.calendar);
     const ends = twoEnds(summary, last, latest);
-    if (endsWithinPeriod(ticks, latest, summary)) ends.push(latest);
-    const final = summary.isEnd(last) ? column.values[last] : summary.soFar(column, last);
+    const final = ends[0] === last ? column.values[last] : summary.soFar(column, last);
     const [, values] = table[k + 1];
     ticks.forEach((tick, row) => {
       if (tick >= ends[0]) values[row] = tick >= ends[1] && period.mean === undefined ? 0 : final;
@@ -45,14 +44,6 @@ export function measuresEvery(simulation: SimulationImpl, every: Ticks, steps: n
   for (let tick = 1; ticks.at(-1)! < settled; tick++) if (isDue(tick)) ticks.push(tick);
   const [, ...columns] = measuresAt(simulation, ticks);
   return [["tick", ticks.map((tick) => Math.min(tick, steps))], ...columns];
-}
-
-/** Whether these are the rows of a table by periods, whose last has only a part of one. */
-function endsWithinPeriod(ticks: readonly number[], latest: number, { isEnd }: PeriodSummary): boolean {
-  if (!ticks.every((tick) => isEnd(tick) === tick < latest)) return false;
-  let start = latest;
-  while (!isEnd(start)) start--;
-  return ticks.includes(start);
 }
 
 /** The first two ticks from `first` to `latest` that end a period. */

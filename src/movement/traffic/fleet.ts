@@ -171,9 +171,10 @@ export class Fleet {
     for (const trip of waiting) {
       const isNext =
         trip.ready <= now && !trip.isBarred && trip.driver.maxSpeed !== 0 && !this.entering.isQueueing(trip);
-      if (isNext) this.lettingIn.holdFor(trip, now);
-      else trip.planned = now;
-      if (!isNext || !this.entering.enter(trip, now)) {
+      if (!isNext) trip.planned = now;
+      const tries = isNext && !this.lettingIn.wouldTakeGap(trip);
+      if (tries) this.lettingIn.holdFor(trip, now);
+      if (!tries || !this.entering.enter(trip, now)) {
         waiting[kept++] = trip;
         continue;
       }

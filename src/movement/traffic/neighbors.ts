@@ -58,8 +58,10 @@ export function vehicleBehind(road: Road, v: number, lane: number): Found {
       const u = claims.vehicle[claim];
       const distance = offset - road.offsetOf(claim);
       if (distance > offset) break;
-      if (u === v || !path.every((link, i) => road.trips[u]!.route[claims.leg[claim] + i] === link)) continue;
-      if (into >= 0 && claims.next[claim] >= 0 && claims.lane[claims.next[claim]] !== into) continue;
+      const follows =
+        path.every((link, i) => road.trips[u]!.route[claims.leg[claim] + i] === link) &&
+        (into < 0 || claims.next[claim] < 0 || claims.lane[claims.next[claim]] === into);
+      if (u === v || !(follows || (isOwn && held.has(lane)))) continue;
       if (!best || distance - length < best[1]) best = [u, distance - length];
       return;
     }
@@ -73,8 +75,15 @@ export function vehicleBehind(road: Road, v: number, lane: number): Found {
       }
     }
   };
-  search(lane, [links.linkOfLane[lane]], road.offsetOf(here), vehicles.length[v]);
+  search(lane, [links.linkOfLane[lane]], road.offsetOf(here), lengthOnRoad(road, v));
   return within(best);
+}
+
+/** The rear of one that has just set out in a junction is still at the kerb. */
+function lengthOnRoad(road: Road, v: number): number {
+  const { vehicles, claims } = road;
+  const first = vehicles.first[v];
+  return Math.min(vehicles.length[v], claims.lane[first] < 0 ? road.offsetOf(claims.next[first]) : Infinity);
 }
 
 function within(found: Found): Found {

@@ -1,6 +1,7 @@
 // One step of the collision-free speed model (Tordeux, Chraibi and Seyfried, arXiv:1512.05597).
 import type { Random } from "biotope";
 import { Bins } from "./bins.js";
+import { Gatherings } from "./gatherings.js";
 import { SPARE } from "./goal.js";
 import { lengthOf, type Segment } from "./segment.js";
 import { COLUMNS, FLAG_BITS, Snapshot } from "./snapshot.js";
@@ -54,6 +55,7 @@ export class SpeedModel {
   /** How often a walker has squeezed past others. */
   squeezes = 0;
   private readonly bins = new Bins();
+  private readonly gatherings = new Gatherings();
   private snapshot = new Snapshot(0);
   private rows = this.snapshot.rows;
   private steps = new Float64Array(0);
@@ -81,6 +83,7 @@ export class SpeedModel {
     }
     const { bins, snapshot, steps } = this;
     snapshot.clear();
+    this.gatherings.clear();
     this.crowd = crowd;
     this.seconds = seconds;
     let widest = 0;
@@ -95,6 +98,7 @@ export class SpeedModel {
     for (let i = 0; i < crowd.length; i++) {
       const me = crowd[i];
       if (me.isOnItsWay) me.aim(walls, ways, seconds);
+      else if (me.hasArrived) this.gatherings.add(me);
       snapshot.note(me, bins.places[i] * ROW, seconds);
     }
     const arrivals = [];
@@ -192,7 +196,8 @@ export class SpeedModel {
       const distance = sqrt(dx[k] * dx[k] + dy[k] * dy[k]);
       const gap = distance - rows[row + RADIUS] - rows[other + RADIUS];
       if (gap >= FELT || this.isHidden(k)) continue;
-      if (flags & SEEKING && this.walkerAt(place).isLookingFor(this.walkerAt(found[k]))) return "target";
+      if (flags & SEEKING && this.walkerAt(place).isLookingFor(this.walkerAt(found[k]), this.gatherings))
+        return "target";
       if (meeting === "none") meeting = "near";
       if (this.passesThrough(k)) {
         if (flags & SQUEEZING) this.countSqueeze();
@@ -328,7 +333,7 @@ export class SpeedModel {
     return turn;
   }
 
-  /** Those who wait in an area spread out in it, or the first to arrive would bar it to the rest. */
+  /** Those who wait in an area or round a point spread out in it, or the first to arrive would bar it to the rest. */
   private makesRoom(): boolean {
     const me = this.walkerAt(this.place);
     const length = lengthOf(this.x, this.y);
@@ -336,7 +341,10 @@ export class SpeedModel {
     this.scale(min(0.5, min(me.freeSpeed * this.seconds, FELT / 2) / length));
     this.slide();
     this.scale(this.shareAmongOthers(Infinity));
-    return me.goal!.holds(me.x + this.x, me.y + this.y);
+    const [x, y] = [me.x + this.x, me.y + this.y];
+    if (!me.end?.isPoint) return me.goal!.holds(x, y);
+    const radius = this.gatherings.radiusFor(me);
+    return radius > 0 && me.end.distance(x, y) <= max(radius, me.end.distance(me.x, me.y));
   }
 
   private scale(share: number): void {

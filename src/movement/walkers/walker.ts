@@ -1,6 +1,7 @@
 // One walker's state, and how it follows its way.
 import type { Agent, Position } from "biotope";
 import type { Body } from "./floor.js";
+import type { Gatherings } from "./gatherings.js";
 import type { Goal } from "./goal.js";
 import { lengthOf, type Segment } from "./segment.js";
 import { WalkerNumbers } from "./walker-numbers.js";
@@ -199,10 +200,11 @@ export class Walker extends WalkerNumbers implements Body {
     if (this.lingers > 0) this.lingers = this.lingers > 1.5 * seconds ? this.lingers - seconds : 0;
   }
 
-  /** Not all can stand on one point, so it is also there when those who are let it come no nearer. */
-  isLookingFor(other: Walker): boolean {
+  /** Not all can stand on one point, so it is also there when it meets those who are, within their circle or after a wait. */
+  isLookingFor(other: Walker, gatherings: Gatherings): boolean {
     if (this.companion !== undefined && other.agent === this.companion) return true;
-    return other.hasArrived && this.held > HESITATION && this.goal!.key === other.goal!.key;
+    if (!other.hasArrived || this.goal!.key !== other.goal!.key) return false;
+    return this.held > PATIENCE || this.toAim + this.beyond <= gatherings.radiusFor(this) + 2 * this.radius;
   }
 
   /** Two who come at a door from its two sides face each other, and yet are bound the same way. */

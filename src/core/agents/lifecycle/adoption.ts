@@ -51,7 +51,11 @@ function belongingsOf(agent: AnyAgent, old: Breed, breed: Breed, staysPut: boole
   const moments = timers.map((timer) => timer.momentOf(agent[SLOT]));
   const links = breed.agentStore.links.map((kind) => kind.handOver(agent, breed));
   const remainder = staysPut ? old.mover.remainders.of(agent) : undefined;
+  const spot = new Spot();
+  breed.slots.read(agent[SLOT], spot);
   return (heir) => {
+    // A mapping puts nobody part-way along a street.
+    if (staysPut && breed.slots.free) breed.mover.put(heir[SLOT], spot);
     for (const group of groups) group.add(heir);
     timers.forEach((timer, i) => timer.put(heir[SLOT], moments[i]));
     for (const relink of links) relink?.(heir);

@@ -1,5 +1,5 @@
 // A simulation's state as a checkpoint, and back; and branches, which are made by way of one.
-import { files } from "#host";
+import { files, host } from "#host";
 import { isAddress, shown } from "../../util/address.js";
 import { checkOptions } from "../../util/errors.js";
 import type { MadeChange } from "../changes.js";
@@ -143,7 +143,18 @@ export async function restored<S extends SimulationCore>(
   for (const [name, value] of Object.entries(replaced)) simulation.origin.replaced[name] = unpack(value);
   if (renewed.length > 0) simulation.madeChanges.push({ tick: saved.tick, params: Object.fromEntries(renewed) });
   simulation.context.random.seed = seed ?? saved.seed;
-  simulation.origin.renewed = [...(simulation.seed === saved.seed ? [] : ["seed"]), ...renewed.map(([name]) => name)];
+  const differs = (name: string): boolean => {
+    let before;
+    try {
+      before = unpack(saved.params[name]);
+    } catch {
+      // A param may be given just because the model no longer has the code that it held.
+      return true;
+    }
+    return !host.isDeepEqual(Reflect.get(given, name), before);
+  };
+  const differing = Object.keys(saved.params).filter((name) => isGiven(name) && differs(name));
+  simulation.origin.renewed = simulation.seed === saved.seed ? differing : ["seed", ...differing];
   return { simulation, unpacker, random: simulation.seed === saved.seed ? saved.random : undefined };
 }
 

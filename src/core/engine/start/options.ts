@@ -38,7 +38,7 @@ export function checkParam(plan: Plan, name: string, value: unknown): void {
   if (
     value !== undefined &&
     (typeof usual === "number" || typeof usual === "boolean") &&
-    (typeof value !== typeof usual || Number.isNaN(value))
+    (typeof value !== typeof usual || (Number.isNaN(value) && !Number.isNaN(usual)))
   )
     throw mustBe(`The param "${name}"`, `a ${typeof usual}, like its default ${describe(usual)}`, value);
   if (value !== undefined) checkLimits(plan, name, value as number);

@@ -10,12 +10,16 @@ import type { Road } from "./road.js";
 const [FREE, SHORT_CYCLE, LONG_CYCLE] = [30, 60, 600];
 /** In metres: a car and its gap. */
 const WAITING_ROOM = 7;
+/** In metres: nobody who asked later sets out within this of one for whom traffic is held. */
+const KEPT_FREE = 40;
 /** In metres, for the last step of braking. */
 const SLACK = 0.5;
 
 /** A hold lasts one step, so none of this is state. */
 export class LettingIn {
   private readonly held: number[] = [];
+  /** By link: the offsets of those for whom it is held. */
+  private readonly gaps = new Map<number, number[]>();
   private readonly seen = new Set<number>();
   /** The link that the vehicle in hand would enter. */
   private link = -1;
@@ -35,6 +39,7 @@ export class LettingIn {
     const link = (this.link = route[0]);
     this.holdsAll = now % SHORT_CYCLE < SHORT_CYCLE - FREE;
     if (!this.holdsAll && now - planned < LONG_CYCLE) return;
+    this.gaps.set(link, [...(this.gaps.get(link) ?? []), offset]);
     this.seen.clear();
     this.holdBefore(link, offset - driver.length, 0);
     const needsNextJunction = junctions.line[link] < Math.max(offset, junctions.mouth[link] + WAITING_ROOM);
@@ -42,9 +47,14 @@ export class LettingIn {
     for (const other of links.incoming[links.to[link]]) this.holdBefore(other, Infinity, 0);
   }
 
+  wouldTakeGap({ route, from }: Trip): boolean {
+    return this.gaps.get(route[0])?.some((offset) => Math.abs(offset - from) < KEPT_FREE) ?? false;
+  }
+
   /** After the step. */
   release(): void {
     const { road, held } = this;
+    if (this.gaps.size > 0) this.gaps.clear();
     for (const v of held.splice(0)) if (road.vehicles.first[v] >= 0) road.lookAhead(v);
   }
 

@@ -82,13 +82,13 @@ export class Planner {
       while (open < own.length && rules.closureOn(own[open], -1, open === own.length - 1 ? to : Infinity) < Infinity)
         open++;
       const last = Math.max(0, shut - 1);
-      const detour = this.router.find(
-        last === 0 ? starts : [{ link: own[last], offset: all.length[own[last]] }],
-        open < own.length ? [{ link: own[open], offset: 0 }] : all.pointsAt(trip.goal, "coming"),
-        trip.driver.maxSpeed / 3.6,
-        undefined,
-      )!;
-      if (last === 0) from = detour.from;
+      const goals = open < own.length ? [{ link: own[open], offset: 0 }] : all.pointsAt(trip.goal, "coming");
+      const wayFrom = (points: LinkPoint[]): Way =>
+        this.router.find(points, goals, trip.driver.maxSpeed / 3.6, undefined)!;
+      let detour = shut > 0 ? wayFrom([{ link: own[last], offset: all.length[own[last]] }]) : undefined;
+      // It may have to set out in the other direction.
+      if (!detour || (last === 0 && this.isClosed(detour.links, 0, detour.from, detour.to)))
+        from = (detour = wayFrom(starts)).from;
       if (open === own.length) return { links: links.concat(own.slice(next, last), detour.links), from, to: detour.to };
       for (const link of own.slice(next, last).concat(detour.links.slice(0, -1))) links.push(link);
       next = open;
