@@ -99,7 +99,7 @@ export const CLAIMS = {
     "grows from # minutes to #": `meanMinutes`,
     "the mean trip takes # minutes": `retimed.world.cars.mean((me) => me.minutes)`,
     "Most cars come along the avenue": `road.stats(avenue).count + road.stats(space.nearest([450, 100]).edge).count > 200`,
-    "Hardly: it takes # minutes": `knowing.world.cars.mean((me) => me.minutes)`,
+    "No: it takes # minutes": `knowing.world.cars.mean((me) => me.minutes)`,
     "It adds # minutes": `byCase.get("minutes", 1) - byCase.get("minutes", 0)`,
   },
   "08-evacuation.ipynb": {
